@@ -1,0 +1,51 @@
+// A boid too small for a mesh becomes a soft ellipse that covers as much as its body does at its attitude.
+
+// The least radius in pixels, so that a splat does not twinkle as it moves.
+const SPLAT_BLUR: f32 = 1.15;
+
+// `spot` is its place in clip space and its opacity. `traits` is its axes in pixels and its color, as halves.
+struct Splat {
+    spot: vec4f,
+    traits: vec4u,
+}
+
+fn splat_of(figure: Figure, look: Look) -> Splat {
+    let clip = clip_from_offset(figure.offset);
+    let body = world_from_body(figure);
+    let distance = length(figure.offset);
+    let to_eye = (-figure.offset / distance) * body;
+
+    var area = length(look.area * to_eye);
+    var half_size = look.half_size;
+    if look.wing_area > 0.0 {
+        let wing = wing_of(figure);
+        let tilt = 0.5 * (wing.arm + wing.hand);
+        let spread = 1.0 - 0.6 * wing.fold;
+        let facing = abs(cos(tilt) * to_eye.y + vec2f(1.0, -1.0) * sin(tilt) * to_eye.x);
+        // Seen from the side, the far wing is hidden behind the near one.
+        let wings = mix(0.5 * (facing.x + facing.y), 0.5 * max(facing.x, facing.y), to_eye.x * to_eye.x);
+        area += look.wing_area * spread * wings;
+        half_size.y += 0.5 * half_size.x * spread * abs(sin(tilt));
+        half_size.x *= spread * cos(tilt);
+    }
+
+    // The body's axes on the screen give the ellipse, by a Cholesky factor of their covariance.
+    let pixels = figure.length * view.focal_pixels / clip.w;
+    let across = (view.right - view.forward * dot(figure.offset, view.right) / clip.w) * body * half_size * pixels;
+    let upward = (view.up - view.forward * dot(figure.offset, view.up) / clip.w) * body * half_size * pixels;
+    let width = sqrt(dot(across, across) + SPLAT_BLUR * SPLAT_BLUR);
+    let shear = dot(across, upward) / width;
+    let height = sqrt(max(dot(upward, upward) - shear * shear, 0.0) + SPLAT_BLUR * SPLAT_BLUR);
+    // The kernel (1 - r^2)^2 covers a third of its ellipse.
+    let opacity = area * pixels * pixels * (distance / clip.w) / (TAU / 6.0 * width * height);
+
+    let facing = (look.area + look.wing_area * UP) * to_eye;
+    let color = shade(look.paint * vec4f(vec3f(figure.tone), 1.0), body * unit_or(facing, to_eye), figure.offset);
+    let halves = vec4u(
+        pack2x16float(vec2f(width, shear)),
+        pack2x16float(vec2f(height, 0.0)),
+        pack2x16float(color.rg),
+        pack2x16float(color.bb),
+    );
+    return Splat(vec4f(clip.xyz / clip.w, opacity), halves);
+}

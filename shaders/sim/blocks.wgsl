@@ -1,0 +1,111 @@
+// Divides each block into cells, by the number and the bounds of a sample of the boids in it.
+
+const TALLY_STRIDE: u32 = 32u;
+
+// All zero between steps. Every field only grows, so the order of the threads cannot matter.
+struct Tally {
+    samples: atomic<u32>,
+    // Coordinates as `ordered` gives them; the lows are inverted.
+    lows: array<atomic<u32>, 3>,
+    highs: array<atomic<u32>, 3>,
+}
+
+@group(0) @binding(1) var<uniform> survey: Survey;
+@group(0) @binding(2) var<storage> places: array<Place>;
+@group(0) @binding(3) var<storage, read_write> tallies: array<Tally, MAX_BLOCKS>;
+@group(0) @binding(4) var<storage, read_write> grid: Grid;
+
+// Cells in each thread's share of the inner blocks, and of the ring.
+var<workgroup> shares: array<vec2u, WORKGROUP>;
+
+// Integers that sort as the floats do.
+fn ordered(position: vec3f) -> vec3u {
+    let bits = bitcast<vec3u>(position);
+    return select(bits | vec3u(0x80000000u), ~bits, bits >= vec3u(0x80000000u));
+}
+
+fn from_ordered(bits: vec3u) -> vec3f {
+    return bitcast<vec3f>(select(~bits, bits & vec3u(0x7fffffffu), bits >= vec3u(0x80000000u)));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn tally(thread: Thread) {
+    let sample = thread_index(thread);
+    if sample * TALLY_STRIDE >= params.count {
+        return;
+    }
+    let position = fold(places[sample_index(sample, TALLY_STRIDE, params.count)].position);
+    let block = block_index(survey, position);
+    let bits = ordered(position);
+    atomicAdd(&tallies[block].samples, 1u);
+    for (var axis = 0; axis < 3; axis++) {
+        atomicMax(&tallies[block].lows[axis], ~bits[axis]);
+        atomicMax(&tallies[block].highs[axis], bits[axis]);
+    }
+}
+
+// The side of the cubes of which about `cubes` fill a box, even one that is as flat as a sheet or a line.
+fn cube_side(extent: vec3f, cubes: f32) -> f32 {
+    let longest = largest(extent);
+    let shape = max(extent / longest, vec3f(1e-9));
+    let line = 1.0 / cubes;
+    let sheet = sqrt(largest(shape * shape.yzx) / cubes);
+    let solid = pow(shape.x * shape.y * shape.z / cubes, 1.0 / 3.0);
+    return longest * max(line, max(sheet, solid));
+}
+
+// Takes a block's tally and clears it. A block never gets more cells than the boids its samples stand for.
+fn divide(index: u32) -> Block {
+    let samples = atomicExchange(&tallies[index].samples, 0u);
+    if samples == 0u {
+        return Block(vec3f(), 0u, vec3f(1e-9), 1u | 1u << 14u | 1u << 23u);
+    }
+    var lows = vec3u();
+    var highs = vec3u();
+    for (var axis = 0; axis < 3; axis++) {
+        lows[axis] = ~atomicExchange(&tallies[index].lows[axis], 0u);
+        highs[axis] = atomicExchange(&tallies[index].highs[axis], 0u);
+    }
+    let low = from_ordered(lows);
+    let extent = max(from_ordered(highs) - low, vec3f(1e-6));
+    let boids = samples * TALLY_STRIDE;
+    let cubes = extent / cube_side(extent, f32(boids) / BOIDS_PER_CUBE);
+    let rows = vec2u(clamp(round(cubes.yz), vec2f(1.0), vec2f(511.0)));
+    let row_cells = clamp(min(u32(cubes.x * f32(CELLS_PER_CUBE)), boids / (rows.x * rows.y)), 1u, 16383u);
+    let cells = vec3u(row_cells, rows);
+    return Block(low, 0u, vec3f(cells) / extent, cells.x | cells.y << 14u | cells.z << 23u);
+}
+
+// A block's number of cells, as x for an inner block and as y for one of the ring.
+fn cells_by_kind(index: u32, block: Block) -> vec2u {
+    let size = survey.blocks;
+    let coords = vec3u(index, index / size.x, index / (size.x * size.y)) % size;
+    let cells = block_cells(block);
+    let in_ring = any(coords == vec3u()) || any(coords == size - 1u);
+    return cells.x * cells.y * cells.z * vec2u(u32(!in_ring), u32(in_ring));
+}
+
+// One workgroup. The ring's cells come last, which keeps strays out of the flock's boxes in the tree.
+@compute @workgroup_size(WORKGROUP)
+fn lay_out(@builtin(local_invocation_index) lane: u32) {
+    let share = (survey.block_count + WORKGROUP - 1u) / WORKGROUP;
+    let end = min((lane + 1u) * share, survey.block_count);
+    var own = vec2u();
+    for (var index = lane * share; index < end; index++) {
+        let block = divide(index);
+        grid.blocks[index] = block;
+        own += cells_by_kind(index, block);
+    }
+    shares[lane] = own;
+    workgroupBarrier();
+
+    var next = vec2u();
+    for (var other = 0u; other < WORKGROUP && lane * share < end; other++) {
+        next += select(vec2u(), shares[other], other < lane) + vec2u(0u, shares[other].x);
+    }
+    for (var index = lane * share; index < end; index++) {
+        let cells = cells_by_kind(index, grid.blocks[index]);
+        grid.blocks[index].first_cell = select(next.y, next.x, cells.x > 0u);
+        next += cells;
+    }
+}

@@ -1,0 +1,61 @@
+// The grid has two levels. Blocks divide the bulk of the flock, with an outer ring that reaches to infinity.
+// Each block is divided into cells to suit its own density. Boids are sorted by block, then by z, y and x.
+// Both maps from a coordinate only have to be monotonic, so a poor choice costs time and never a neighbor.
+
+const MAX_BLOCKS: u32 = 16384u;
+// A cube of cells holds about this many boids...
+const BOIDS_PER_CUBE: f32 = 8.0;
+// ...and is sliced into this many cells along x. A row of cells is one run in memory however thin they are.
+const CELLS_PER_CUBE: u32 = 8u;
+
+struct Survey {
+    // Blocks, ring included.
+    origin: vec3f,
+    block_count: u32,
+    scale: vec3f,
+    cut_short: u32,
+    blocks: vec3u,
+    // The bulk of the flock, from a sample: its middle, mean velocity, and standard deviation on each axis.
+    center: vec3f,
+    velocity: vec3f,
+    spread: vec3f,
+}
+
+struct Block {
+    origin: vec3f,
+    first_cell: u32,
+    scale: vec3f,
+    // 14 bits for x, and 9 each for y and z.
+    cells: u32,
+}
+
+struct Grid {
+    blocks: array<Block, MAX_BLOCKS>,
+    // The index of each cell's first boid.
+    starts: array<u32>,
+}
+
+fn block_coords(survey: Survey, position: vec3f) -> vec3u {
+    return vec3u(clamp((position - survey.origin) * survey.scale, vec3f(), vec3f(survey.blocks - 1u)));
+}
+
+fn row_major(coords: vec3u, size: vec3u) -> u32 {
+    return coords.x + size.x * (coords.y + size.y * coords.z);
+}
+
+fn block_index(survey: Survey, position: vec3f) -> u32 {
+    return row_major(block_coords(survey, position), survey.blocks);
+}
+
+fn block_cells(block: Block) -> vec3u {
+    return (vec3u(block.cells) >> vec3u(0u, 14u, 23u)) & vec3u(16383u, 511u, 511u);
+}
+
+fn cell_coords(block: Block, position: vec3f) -> vec3u {
+    return vec3u(clamp((position - block.origin) * block.scale, vec3f(), vec3f(block_cells(block) - 1u)));
+}
+
+// One boid from each stretch of `stride`, at random so that no pattern in their order can fool a sample.
+fn sample_index(sample: u32, stride: u32, count: u32) -> u32 {
+    return min(sample * stride + hash(sample) % stride, count - 1u);
+}

@@ -1,0 +1,85 @@
+// The scene as the kernels see it. Weights are already multiplied into gains.
+
+struct Gait {
+    flies: u32,
+    // Beats a second, at rest and for each meter a second of speed.
+    beat_rate: f32,
+    beat_rate_per_speed: f32,
+    max_speed: f32,
+}
+
+struct Species {
+    gait: Gait,
+    min_speed: f32,
+    cruise_speed: f32,
+    max_speed: f32,
+    max_force: f32,
+    // 0 for a species that heeds all within the radius.
+    nearest: u32,
+    radius: f32,
+    // c * |c|, where c is the cosine of half the field of view.
+    view: f32,
+    personal_space: f32,
+    spacing: f32,
+    separation: f32,
+    alignment: f32,
+    cohesion: f32,
+    level: f32,
+    cruise: f32,
+    jitter: f32,
+    jitter_steps: u32,
+    flee: f32,
+    home: f32,
+    height: f32,
+    // Steps for the preferred height to rise and fall once.
+    height_steps: u32,
+}
+
+struct Predator {
+    gait: Gait,
+    // It hunts from this step until that one.
+    start: u32,
+    stop: u32,
+    speed: f32,
+    max_force: f32,
+    scare_radius: f32,
+    attack: f32,
+    overshoot: f32,
+    length: f32,
+}
+
+struct Params {
+    world_size: vec3f,
+    steer_edges: u32,
+    count: u32,
+    seed: u32,
+    dt: f32,
+    predator_count: u32,
+    species: array<Species, MAX_SPECIES>,
+    predators: array<Predator, MAX_PREDATORS>,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+
+// Fixed when the pipeline is made, so that other scenes pay nothing for it.
+override WRAP: bool = false;
+
+// A position inside a wrapped world, or an offset the short way round. Leaves what is in range untouched.
+fn fold(vector: vec3f) -> vec3f {
+    if !WRAP {
+        return vector;
+    }
+    let half = 0.5 * params.world_size;
+    let folded = vector - params.world_size * round(vector / params.world_size);
+    return select(clamp(folded, -half, half), vector, abs(vector) <= half);
+}
+
+// Mesa 22's software driver silently ends every loop of a thread after 65,535 turns in all.
+// Once that has happened, this loop ends early too. Its bound is one that no compiler can know.
+fn loops_were_cut_short() -> bool {
+    var turns = 0u;
+    for (var left = 3u | (params.seed & 4u); left != 0u; left &= left - 1u) {
+        turns++;
+    }
+    return turns < 2u;
+}

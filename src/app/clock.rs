@@ -1,0 +1,83 @@
+//! Turns wall time into whole simulation steps, and a place between the last two.
+
+/// Steps are held back so that a frame takes about this many seconds at most. The run then slows; no step is skipped.
+const LONGEST_FRAME: f32 = 0.15;
+/// Seconds over which the rates shown are averaged.
+const AVERAGING: f32 = 0.7;
+
+pub(super) struct Clock {
+    /// From 0 at the state before the last step to 1 at the newest.
+    pub blend: f32,
+    last_steps: u32,
+    /// Fading sums.
+    frames: f32,
+    wall_seconds: f32,
+    run_seconds: f32,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Tick {
+    pub steps: u32,
+    /// How far the drawn moment moves on.
+    pub seconds: f32,
+}
+
+impl Clock {
+    pub fn new() -> Self {
+        Self { blend: 1.0, last_steps: 1, frames: 0.0, wall_seconds: 0.0, run_seconds: 0.0 }
+    }
+
+    pub fn advance(&mut self, wall_seconds: f32, rate: u32) -> Tick {
+        let affordable = (self.last_steps + 1) as f32 * LONGEST_FRAME / wall_seconds.max(1e-6);
+        let moved = (wall_seconds.min(LONGEST_FRAME) * rate as f32).min(affordable.max(1.0));
+        let steps = (self.blend + moved - 1.0).ceil().max(0.0);
+        self.blend += moved - steps;
+        self.last_steps = steps as u32;
+        let seconds = moved / rate as f32;
+
+        let keep = (-wall_seconds / AVERAGING).exp();
+        self.frames = self.frames * keep + 1.0;
+        self.wall_seconds = self.wall_seconds * keep + wall_seconds;
+        self.run_seconds = self.run_seconds * keep + seconds;
+        Tick { steps: self.last_steps, seconds }
+    }
+
+    /// Takes one step, and shows its end.
+    pub fn single_step(&mut self, rate: u32) -> Tick {
+        let moved = 2.0 - std::mem::replace(&mut self.blend, 1.0);
+        Tick { steps: 1, seconds: moved / rate as f32 }
+    }
+
+    pub fn frames_per_second(&self) -> f32 {
+        self.frames / self.wall_seconds.max(1e-3)
+    }
+
+    /// Seconds of the run for each real second.
+    pub fn speed(&self) -> f32 {
+        if self.wall_seconds > 0.0 { self.run_seconds / self.wall_seconds } else { 1.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_frame_rate_does_not_change_the_number_of_steps() {
+        for fps in [12, 30, 60, 144] {
+            let mut clock = Clock::new();
+            let steps: u32 = (0..10 * fps).map(|_| clock.advance(1.0 / fps as f32, 60).steps).sum();
+            assert!(steps.abs_diff(600) <= 4, "{steps} steps at {fps} frames a second");
+            assert!((0.0..=1.0).contains(&clock.blend));
+            assert!((clock.frames_per_second() - fps as f32).abs() < 0.1);
+        }
+    }
+
+    #[test]
+    fn a_slow_machine_slows_the_run_and_says_so() {
+        let mut clock = Clock::new();
+        let ticks: Vec<Tick> = (0..5).map(|_| clock.advance(2.0, 60)).collect();
+        assert!(ticks.iter().all(|tick| tick.steps == 1));
+        assert!((clock.speed() - 1.0 / 120.0).abs() < 1e-5);
+    }
+}

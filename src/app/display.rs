@@ -1,0 +1,95 @@
+//! The window and its surface.
+
+use std::sync::Arc;
+
+use wgpu::CurrentSurfaceTexture as Current;
+use winit::dpi::LogicalSize;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Window};
+
+use super::no_window;
+use crate::error::Result;
+use crate::gpu::{self, Gpu};
+use crate::render::Size;
+
+pub(super) struct Display {
+    pub window: Arc<Window>,
+    pub gpu: Gpu,
+    pub format: wgpu::TextureFormat,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    /// The size that the surface is set up for, unless it must be set up again.
+    configured: Option<Size>,
+}
+
+impl Display {
+    pub fn open(event_loop: &ActiveEventLoop, size: Size, adapter: Option<&str>) -> Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title("Stormo")
+            .with_inner_size(LogicalSize::new(size.width, size.height));
+        let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+        let instance = gpu::instance();
+        // With no driver at all there is no surface either, and the missing driver is the better message.
+        pollster::block_on(gpu::adapters(&instance))?;
+        let surface = instance.create_surface(Arc::clone(&window)).map_err(no_window)?;
+        let gpu = pollster::block_on(Gpu::open(&instance, adapter, Some(&surface)))?;
+        // egui blends in sRGB, so it wants a target that leaves values as they are.
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let format = formats.iter().find(|format| plain.contains(format)).or(formats.first());
+        let format = *format.ok_or_else(|| no_window("the adapter offers no format for it"))?;
+        Ok(Self { window, gpu, format, instance, surface, configured: None })
+    }
+
+    /// The window's size in pixels, shrunk in proportion if it is past the adapter's largest texture.
+    pub fn size(&self) -> Size {
+        let winit::dpi::PhysicalSize { width, height } = self.window.inner_size();
+        let (longest, most) = (width.max(height), self.gpu.device.limits().max_texture_dimension_2d);
+        let shrink = |side: u32| if longest > most { side * most / longest } else { side };
+        Size { width: shrink(width), height: shrink(height) }
+    }
+
+    /// The next picture to draw, or `None` while there is nothing to draw on.
+    pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let size = self.size();
+        if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
+            return Ok(None);
+        }
+        if self.configured.replace(size) != Some(size) {
+            self.configure(size)?;
+        }
+        match self.surface.get_current_texture() {
+            Current::Success(texture) => return Ok(Some(texture)),
+            Current::Suboptimal(texture) => {
+                self.configured = None;
+                return Ok(Some(texture));
+            }
+            Current::Timeout | Current::Occluded => {}
+            Current::Outdated | Current::Validation => self.configured = None,
+            Current::Lost => {
+                self.surface = self.instance.create_surface(Arc::clone(&self.window)).map_err(no_window)?;
+                self.configured = None;
+            }
+        }
+        self.window.request_redraw();
+        self.gpu.check().map(|()| None)
+    }
+
+    fn configure(&self, size: Size) -> Result<()> {
+        let default = self.surface.get_default_config(&self.gpu.adapter, size.width, size.height);
+        let default = default.ok_or_else(|| no_window("the adapter can no longer draw to it"))?;
+        let config =
+            wgpu::SurfaceConfiguration { format: self.format, present_mode: wgpu::PresentMode::AutoVsync, ..default };
+        self.surface.configure(&self.gpu.device, &config);
+        self.gpu.check()
+    }
+
+    pub fn present(&self, texture: wgpu::SurfaceTexture) {
+        self.window.pre_present_notify();
+        self.gpu.queue.present(texture);
+    }
+
+    pub fn toggle_full_screen(&self) {
+        self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+    }
+}

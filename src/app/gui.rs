@@ -1,0 +1,89 @@
+//! Runs egui and paints what it drew.
+
+use egui::{Color32, Context, ViewportId};
+use glam::Vec2;
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use super::display::Display;
+use crate::render::begin_pass;
+
+pub(super) struct Gui {
+    context: Context,
+    state: egui_winit::State,
+    renderer: egui_wgpu::Renderer,
+    shapes: Vec<egui::ClippedPrimitive>,
+    /// Textures that egui has done with once the present shapes are painted.
+    stale: Vec<egui::TextureId>,
+}
+
+impl Gui {
+    pub fn new(display: &Display) -> Self {
+        let Display { window, gpu, format, .. } = display;
+        let context = Context::default();
+        context.set_theme(egui::Theme::Dark);
+        context.global_style_mut(|style| {
+            style.visuals.window_fill = Color32::from_rgba_unmultiplied(12, 17, 26, 225);
+            style.visuals.window_shadow = egui::Shadow::NONE;
+            style.visuals.window_stroke = egui::Stroke::NONE;
+            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
+            style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(225);
+            style.visuals.slider_trailing_fill = true;
+            style.interaction.selectable_labels = false;
+            style.interaction.tooltip_delay = 0.3;
+            style.spacing.button_padding = egui::vec2(7.0, 3.0);
+            style.spacing.item_spacing.y = 4.0;
+        });
+        let (scale, texture_side) =
+            (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
+        let state =
+            egui_winit::State::new(context.clone(), ViewportId::ROOT, window, Some(scale), None, Some(texture_side));
+        let renderer = egui_wgpu::Renderer::new(&gpu.device, *format, Default::default());
+        Self { context, state, renderer, shapes: Vec::new(), stale: Vec::new() }
+    }
+
+    pub fn handle(&mut self, window: &Window, event: &WindowEvent) {
+        if self.state.on_window_event(window, event).repaint {
+            window.request_redraw();
+        }
+    }
+
+    /// Whether a pixel of the window is on the panel or another of egui's windows.
+    pub fn covers(&self, pixel: Vec2) -> bool {
+        let point = egui::pos2(pixel.x, pixel.y) / self.context.pixels_per_point();
+        self.context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background)
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.context.text_edit_focused()
+    }
+
+    pub fn run(&mut self, display: &Display, draw: impl FnMut(&mut egui::Ui)) {
+        let Display { window, gpu, .. } = display;
+        let mut output = self.context.run_ui(self.state.take_egui_input(window), draw);
+        self.state.handle_platform_output(window, output.platform_output);
+        self.stale.drain(..).for_each(|id| self.renderer.free_texture(&id));
+        self.stale.extend(output.textures_delta.free.drain());
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
+        }
+        self.shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        if self.context.has_requested_repaint() {
+            window.request_redraw();
+        }
+    }
+
+    pub fn record(&mut self, display: &Display, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
+        let Display { window, gpu, .. } = display;
+        let size = target.texture().size();
+        let shrunk = (size.width as f32 / window.inner_size().width as f32).min(1.0);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [size.width, size.height],
+            pixels_per_point: self.context.pixels_per_point() * shrunk,
+        };
+        // It returns commands only for paint callbacks, and there are none.
+        self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &self.shapes, &screen);
+        let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Load).forget_lifetime();
+        self.renderer.render(&mut pass, &self.shapes, &screen);
+    }
+}

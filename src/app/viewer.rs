@@ -1,0 +1,179 @@
+//! The viewer's state, what each action does to it, and its frame.
+
+use std::time::Instant;
+
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+
+use super::Launch;
+use super::display::Display;
+use super::gui::Gui;
+use super::input::{Action, Input};
+use super::panel::Panel;
+use super::show::Show;
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::scene::{BUILT_IN, Neighbors, Scene};
+use crate::sim::Animal;
+
+/// The most boids that the viewer starts with on a software adapter, unless the user gave a count.
+const SOFTWARE_COUNT: u32 = 3000;
+
+pub(super) struct Viewer {
+    // Fields drop in order, and all that uses the device must go before it.
+    show: Show,
+    gui: Gui,
+    display: Display,
+    input: Input,
+    panel: Panel,
+    /// From `--init`, for a reset to return to.
+    boids: Option<Vec<Animal>>,
+    count: Option<u32>,
+    /// `None` when no time is owed: before the first frame, and after a pause or a spell unseen.
+    last_frame: Option<Instant>,
+    is_occluded: bool,
+}
+
+impl Viewer {
+    pub fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self> {
+        let Launch { name, mut scene, boids, count, adapter, size, paused } = launch;
+        let display = Display::open(event_loop, size, adapter.as_deref())?;
+        let notice = if boids.is_none() { fit_to_adapter(&mut scene, &display.gpu)? } else { None };
+        let show = Show::start(&display, &scene, boids.as_deref())?;
+        let panel = Panel::new(paused, display.gpu.name());
+        let (gui, input) = (Gui::new(&display), Input::default());
+        let mut viewer = Self { show, gui, display, input, panel, boids, count, last_frame: None, is_occluded: false };
+        viewer.announce(name, notice);
+        Ok(viewer)
+    }
+
+    fn announce(&mut self, name: String, notice: Option<String>) {
+        self.display.window.set_title(&format!("Stormo: {name}"));
+        self.panel.set_scene(name, self.show.simulation.scene(), notice);
+        self.display.window.request_redraw();
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        match *event {
+            WindowEvent::RedrawRequested => return self.frame(),
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+            _ => {}
+        }
+        let action = self.input.action(event, &self.display.window, &self.gui);
+        // egui would take Tab and Space to work its own widgets.
+        if self.gui.is_typing() || !matches!(event, WindowEvent::KeyboardInput { .. }) {
+            self.gui.handle(&self.display.window, event);
+        }
+        action.map_or(Ok(()), |action| self.act(action))
+    }
+
+    fn act(&mut self, action: Action) -> Result<()> {
+        self.display.window.request_redraw();
+        let (flock, aspect) = (self.show.flock(), self.display.size().aspect());
+        match (action, &mut self.show.camera) {
+            (Action::Orbit(drag), Some(camera)) => camera.turn(drag),
+            (Action::Pan(drag), Some(camera)) => camera.pan(drag),
+            (Action::Zoom(factor), Some(camera)) => camera.zoom(factor),
+            (Action::Frame, Some(camera)) => camera.frame(&flock, aspect),
+            (Action::Orbit(_) | Action::Pan(_) | Action::Zoom(_) | Action::Frame, None) => {}
+            (Action::OpenScene(index), _) => self.open_built_in(BUILT_IN[index].name)?,
+            (Action::ToggleHunter, _) => self.edit(|scene| set_hunting(scene, !scene.has_hunters())),
+            (Action::ToggleNearest, _) => self.edit(|scene| {
+                let by_radius = scene.species[0].neighbors == Neighbors::Radius;
+                let neighbors = if by_radius { Neighbors::Nearest } else { Neighbors::Radius };
+                scene.species.iter_mut().for_each(|species| species.neighbors = neighbors);
+            }),
+            (Action::TogglePause, _) => self.panel.paused ^= true,
+            (Action::Step, _) => {
+                self.panel.paused = true;
+                let tick = self.show.clock.single_step(self.show.simulation.scene().run.rate);
+                self.show.advance(&self.display, tick);
+            }
+            (Action::Reset, _) => self.restart(&self.show.simulation.scene().clone())?,
+            (Action::TogglePanel, _) => self.panel.is_shown ^= true,
+            (Action::ToggleHelp, _) => self.panel.shows_help ^= true,
+            (Action::ToggleFullScreen, _) => self.display.toggle_full_screen(),
+        }
+        self.panel.shows_hint &= !matches!(action, Action::ToggleHunter | Action::ToggleHelp | Action::OpenScene(_));
+        Ok(())
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut Scene)) {
+        let mut scene = self.show.simulation.scene().clone();
+        change(&mut scene);
+        self.show.edit(&self.display, &scene);
+    }
+
+    fn open_built_in(&mut self, name: &str) -> Result<()> {
+        let mut scene = Scene::built_in(name)?;
+        if let Some(count) = self.count {
+            scene.set_count(count)?;
+        }
+        set_hunting(&mut scene, self.show.simulation.scene().has_hunters());
+        let notice = fit_to_adapter(&mut scene, &self.display.gpu)?;
+        self.boids = None;
+        self.restart(&scene)?;
+        self.announce(name.into(), notice);
+        Ok(())
+    }
+
+    fn restart(&mut self, scene: &Scene) -> Result<()> {
+        self.show = Show::start(&self.display, scene, self.boids.as_deref())?;
+        self.last_frame = None;
+        Ok(())
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let last_frame = self.last_frame.take();
+        self.show.look_for_flock(&self.display)?;
+        if self.show.camera.is_none() {
+            self.display.window.request_redraw();
+            return Ok(());
+        }
+        if self.is_occluded {
+            return Ok(());
+        }
+        let Some(texture) = self.display.acquire()? else { return Ok(()) };
+
+        let mut scene = self.show.simulation.scene().clone();
+        let mut actions = Vec::new();
+        self.gui.run(&self.display, |ui| self.panel.show(ui, &mut scene, &mut self.show, &mut actions));
+        self.show.edit(&self.display, &scene);
+
+        if !self.panel.paused {
+            let now = *self.last_frame.insert(Instant::now());
+            if let Some(last_frame) = last_frame {
+                let tick = self.show.clock.advance((now - last_frame).as_secs_f32(), scene.run.rate);
+                self.show.advance(&self.display, tick);
+            }
+            self.display.window.request_redraw();
+        }
+        let target = texture.texture.create_view(&Default::default());
+        self.display.gpu.submit(|encoder| {
+            self.show.record(encoder, &target);
+            self.gui.record(&self.display, encoder, &target);
+        });
+        self.display.present(texture);
+        self.display.gpu.check()?;
+        actions.into_iter().try_for_each(|action| self.act(action))
+    }
+}
+
+/// The switch acts at once, whatever times the scene gave.
+fn set_hunting(scene: &mut Scene, hunting: bool) {
+    for predator in &mut scene.predators {
+        (predator.enabled, predator.start, predator.stop) = (hunting, 0.0, None);
+    }
+}
+
+/// Lowers a count that the user did not choose on a slow adapter, and returns the words that say so.
+fn fit_to_adapter(scene: &mut Scene, gpu: &Gpu) -> Result<Option<String>> {
+    let full = scene.count();
+    if scene.count_given || !gpu.is_software() || full <= SOFTWARE_COUNT {
+        return Ok(None);
+    }
+    scene.set_count(SOFTWARE_COUNT)?;
+    let notice = format!("No GPU found, so showing {SOFTWARE_COUNT} of {full} boids. Choose with --count.");
+    eprintln!("{notice}");
+    Ok(Some(notice))
+}

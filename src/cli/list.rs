@@ -1,0 +1,30 @@
+//! `stormo scenes` and `stormo adapters`.
+
+use super::print;
+use crate::error::Result;
+use crate::gpu;
+use crate::scene::{BUILT_IN, Scene};
+
+pub(super) fn scenes(name: Option<&str>) -> Result<()> {
+    match name {
+        Some(name) => print(&Scene::built_in(name)?.to_toml()),
+        None => BUILT_IN.iter().try_for_each(|scene| print(&format!("{:<12} {}\n", scene.name, scene.about))),
+    }
+}
+
+pub(super) fn adapters() -> Result<()> {
+    for adapter in pollster::block_on(gpu::adapters(&gpu::instance()))? {
+        let kind = match adapter.get_info().device_type {
+            wgpu::DeviceType::DiscreteGpu => "discrete GPU",
+            wgpu::DeviceType::IntegratedGpu => "integrated GPU",
+            wgpu::DeviceType::Cpu => "software",
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => "GPU",
+        };
+        let holds = match gpu::missing_feature(&adapter) {
+            Some(missing) => format!("cannot be used, since it lacks {missing}"),
+            None => format!("up to {} boids by its buffer limits, if its memory allows", gpu::capacity(&adapter)),
+        };
+        print(&format!("{} ({kind}): {holds}\n", gpu::describe(&adapter)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! The `stormo` command.
+
+mod bench;
+mod list;
+mod options;
+mod progress;
+mod render;
+mod run;
+mod values;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use self::options::SceneOptions;
+use crate::error::{Error, Result};
+use crate::io::Target;
+use crate::render::Size;
+
+/// Fish school and flee a shark; starlings wheel and flee a falcon. With no command, opens the viewer.
+#[derive(Parser)]
+#[command(name = "stormo", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    viewer: Viewer,
+}
+
+#[derive(Args)]
+struct Viewer {
+    /// A built-in scene's name, or a path to a TOML file
+    #[arg(default_value = "fish")]
+    scene: String,
+    #[command(flatten)]
+    options: SceneOptions,
+    /// The window's size
+    #[arg(long, value_name = "WxH", value_parser = values::size, default_value = "1280x720")]
+    size: Size,
+    /// Starts paused
+    #[arg(long)]
+    paused: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Simulates with no window, and writes data
+    Run(run::Run),
+    /// Draws a picture with no window
+    Render(render::Render),
+    /// Times each stage
+    Bench(bench::Bench),
+    /// Lists the built-in scenes, or prints one as complete TOML
+    Scenes {
+        /// The scene to print
+        name: Option<String>,
+    },
+    /// Lists the GPUs, and the largest flock that each can hold
+    Adapters,
+}
+
+/// Runs the command line. Not part of the library's interface.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let result = match cli.command {
+        None => view(cli.viewer),
+        Some(Command::Run(run)) => run.run(),
+        Some(Command::Render(render)) => render.run(),
+        Some(Command::Bench(bench)) => bench.run(),
+        Some(Command::Scenes { name }) => list::scenes(name.as_deref()),
+        Some(Command::Adapters) => list::adapters(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // Nothing more can be done if standard error is closed too.
+            let _ = writeln!(std::io::stderr(), "error: {error}");
+            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+/// The reader of standard output, such as `head`, has all that it wants.
+fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Output { source, .. } if source.kind() == ErrorKind::BrokenPipe)
+}
+
+fn view(viewer: Viewer) -> Result<()> {
+    let setup = viewer.options.load(&viewer.scene)?;
+    crate::app::run(crate::app::Launch {
+        name: viewer.scene,
+        scene: setup.scene,
+        boids: setup.boids,
+        count: viewer.options.count,
+        adapter: setup.adapter,
+        size: viewer.size,
+        paused: viewer.paused,
+    })
+}
+
+/// Unlike `print!`, does not panic when standard output is closed or full.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = std::io::stdout();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| Target::Stdout.failed(error))
+}

@@ -1,0 +1,43 @@
+//! Takes steps under a progress bar, which shows on standard error if that is a terminal.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::error::Result;
+use crate::sim::Simulation;
+
+/// Boid-steps between updates of the bar: about a second of a software adapter's time.
+const WORK_PER_UPDATE: u32 = 2_000_000;
+
+pub(super) struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new(steps: u32) -> Self {
+        let style = ProgressStyle::with_template("{msg:10} {wide_bar} {human_pos}/{human_len} steps, {eta} left");
+        let bar = ProgressBar::new(steps.into()).with_style(style.expect("the template is valid"));
+        Self(bar.with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn warm_up(&self, simulation: &mut Simulation, steps: u32) -> Result<()> {
+        self.0.set_message("warming up");
+        if steps > 0 {
+            simulation.warm_up_by(|simulation| self.step(simulation, steps))?;
+        }
+        self.0.set_message("simulating");
+        Ok(())
+    }
+
+    pub fn step(&self, simulation: &mut Simulation, steps: u32) -> Result<()> {
+        let batch = (WORK_PER_UPDATE / simulation.scene().count().max(1)).clamp(4, 256);
+        for first in (0..steps).step_by(batch as usize) {
+            let steps = batch.min(steps - first);
+            simulation.step(steps)?;
+            simulation.wait()?;
+            self.count(steps);
+        }
+        Ok(())
+    }
+
+    pub fn count(&self, steps: u32) {
+        self.0.inc(steps.into());
+    }
+}

@@ -1,0 +1,38 @@
+/// What went wrong, in words that name the cause and the cure.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A scene, an option or an input file is wrong, or past a stated limit.
+    #[error("{0}")]
+    Input(String),
+    /// There is no usable GPU, or it failed.
+    #[error("{0}")]
+    Gpu(String),
+    /// The viewer's window could not be opened.
+    #[error("{0}")]
+    Window(String),
+    /// An output could not be written.
+    #[error("cannot write {name}: {source}")]
+    #[non_exhaustive]
+    Output {
+        /// The file's path, or `standard output`.
+        name: String,
+        /// The system's reason.
+        source: std::io::Error,
+    },
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Ends a message about an unknown name with the nearest valid one, or else with all of them.
+pub(crate) fn suggest(unknown: &str, valid: &[&str]) -> String {
+    let unknown = unknown.to_lowercase();
+    let nearest = valid
+        .iter()
+        .map(|name| (strsim::jaro_winkler(&unknown, &name.to_lowercase()), name))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    match nearest {
+        Some((likeness, name)) if likeness > 0.85 => format!("did you mean `{name}`?"),
+        _ => format!("choose from {}", valid.join(", ")),
+    }
+}

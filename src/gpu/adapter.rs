@@ -1,0 +1,99 @@
+//! Finds and chooses adapters.
+
+use wgpu::{Adapter, DeviceType, DownlevelFlags};
+
+use crate::error::{Error, Result};
+use crate::scene::{MAX_COUNT, MAX_PREDATORS};
+
+/// The longest of a run's arrays has this many bytes for each boid and predator.
+const LONGEST_ARRAY_STRIDE: u64 = 16;
+
+const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
+    "Stormo needs a Mac that supports Metal"
+} else if cfg!(windows) {
+    "install your graphics card's driver, with DirectX 12 or Vulkan"
+} else {
+    "install your graphics card's Vulkan driver, or Mesa's, which also runs with no GPU \
+     (on Debian and Ubuntu: sudo apt install mesa-vulkan-drivers libvulkan1)"
+};
+
+pub(crate) fn instance() -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+}
+
+/// Every adapter, the likely fastest first. It is an error to have none.
+pub(crate) async fn adapters(instance: &wgpu::Instance) -> Result<Vec<Adapter>> {
+    let saves_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::IntegratedGpu if saves_power => 0,
+        DeviceType::DiscreteGpu => 1,
+        DeviceType::IntegratedGpu => 2,
+        DeviceType::VirtualGpu | DeviceType::Other => 3,
+        DeviceType::Cpu => 4,
+    });
+    if adapters.is_empty() {
+        let narrowed = std::env::var("WGPU_BACKEND").map(|backend| format!(" for WGPU_BACKEND={backend}"));
+        return Err(Error::Gpu(format!("found no GPU adapter{}; {DRIVER_ADVICE}", narrowed.unwrap_or_default())));
+    }
+    Ok(adapters)
+}
+
+pub(super) async fn choose(
+    instance: &wgpu::Instance,
+    name: Option<&str>,
+    surface: Option<&wgpu::Surface<'_>>,
+) -> Result<Adapter> {
+    let mut adapters = adapters(instance).await?;
+    if let Some(name) = name.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()) {
+        let all: Vec<String> = adapters.iter().map(describe).collect();
+        adapters.retain(|adapter| describe(adapter).to_lowercase().contains(&name.to_lowercase()));
+        if adapters.is_empty() {
+            return Err(Error::Input(format!("no adapter's name contains `{name}`; choose from: {}", all.join("; "))));
+        }
+    }
+    let mut refusals = Vec::new();
+    for adapter in adapters {
+        let cannot_present = surface.is_some_and(|surface| !adapter.is_surface_supported(surface));
+        match missing_feature(&adapter).or(cannot_present.then_some("a way to draw to this window")) {
+            None => return Ok(adapter),
+            Some(missing) => refusals.push(format!("{} lacks {missing}", describe(&adapter))),
+        }
+    }
+    Err(Error::Gpu(format!("{}; {DRIVER_ADVICE}", refusals.join("; "))))
+}
+
+pub(crate) fn missing_feature(adapter: &Adapter) -> Option<&'static str> {
+    let flags = adapter.get_downlevel_capabilities().flags;
+    let needs = [
+        (flags.contains(DownlevelFlags::COMPUTE_SHADERS), "compute shaders"),
+        (flags.contains(DownlevelFlags::VERTEX_STORAGE), "storage buffers in vertex shaders"),
+        (flags.contains(DownlevelFlags::INDIRECT_EXECUTION), "indirect drawing"),
+        (flags.contains(DownlevelFlags::SHADER_F16_IN_F32), "packed half floats"),
+        (adapter.limits().max_storage_buffers_per_shader_stage >= 8, "8 storage buffers to a shader"),
+    ];
+    needs.into_iter().find(|(has, _)| !has).map(|(_, what)| what)
+}
+
+/// WebGPU's defaults, so that what runs here runs anywhere, but with all the room that the adapter has.
+pub(super) fn limits(adapter: &Adapter) -> wgpu::Limits {
+    let own = adapter.limits();
+    wgpu::Limits {
+        max_buffer_size: own.max_buffer_size,
+        max_storage_buffer_binding_size: own.max_storage_buffer_binding_size,
+        ..wgpu::Limits::default().using_resolution(own.clone()).or_worse_values_from(&own)
+    }
+}
+
+/// The most boids that the adapter's buffer limits allow. Its memory may run out sooner.
+pub(crate) fn capacity(adapter: &Adapter) -> u32 {
+    let limits = adapter.limits();
+    let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+    (bytes / LONGEST_ARRAY_STRIDE).saturating_sub(MAX_PREDATORS as u64).min(MAX_COUNT.into()) as u32
+}
+
+pub(crate) fn describe(adapter: &Adapter) -> String {
+    let info = adapter.get_info();
+    let parts = [info.name, info.driver_info, format!("{:?}", info.backend)];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,129 @@
+//! The device, and the few helpers that every GPU stage shares.
+
+mod adapter;
+mod kernel;
+mod readback;
+mod scan;
+pub(crate) mod shaders;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use wgpu::util::DeviceExt;
+
+pub(crate) use adapter::{adapters, capacity, describe, instance, missing_feature};
+pub(crate) use kernel::{Kernel, KernelSpec, WORKGROUP, bind};
+pub(crate) use readback::Peek;
+pub(crate) use scan::Scan;
+
+use crate::error::{Error, Result};
+
+/// A GPU, or a software stand-in for one. Clones share the device and its compiled shaders.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pipelines: Arc<Mutex<HashMap<KernelSpec, wgpu::ComputePipeline>>>,
+    /// The first error that the device reported. Those after it are only its echoes.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, or the fastest whose name contains `name` in any letter case.
+    pub async fn new(name: Option<&str>) -> Result<Self> {
+        Self::open(&instance(), name, None).await
+    }
+
+    pub(crate) async fn open(
+        instance: &wgpu::Instance,
+        name: Option<&str>,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let adapter = adapter::choose(instance, name, surface).await?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter::limits(&adapter), ..Default::default() };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
+            Error::Gpu(format!("cannot open {}: {error}; try another with --adapter", describe(&adapter)))
+        })?;
+
+        let failure = Arc::new(OnceLock::new());
+        let on_error = Arc::clone(&failure);
+        device.on_uncaptured_error(Arc::new(move |error| {
+            on_error.get_or_init(|| match error {
+                wgpu::Error::OutOfMemory { .. } => "it ran out of memory; try a smaller --count or --size".into(),
+                other => other.to_string(),
+            });
+        }));
+        let on_loss = Arc::clone(&failure);
+        device.set_device_lost_callback(move |_, why| {
+            on_loss.get_or_init(|| format!("the device was lost ({why}); try again, with a smaller --count or radius"));
+        });
+        Ok(Self { adapter, device, queue, pipelines: Arc::default(), failure })
+    }
+
+    /// The adapter, its driver and its graphics API.
+    pub fn name(&self) -> String {
+        describe(&self.adapter)
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Fails if the device has reported an error.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |why| Err(self.failed(why)))
+    }
+
+    fn failed(&self, why: impl std::fmt::Display) -> Error {
+        Error::Gpu(format!("{} failed: {why}", self.name()))
+    }
+
+    /// Blocks until a submission is done, or all of them.
+    pub(crate) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        self.check()?;
+        let polled = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        self.check()?;
+        polled.map(drop).map_err(|error| self.failed(error))
+    }
+
+    pub(crate) fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        record(&mut encoder);
+        self.queue.submit([encoder.finish()])
+    }
+
+    /// Room for `count` items and at least one, zeroed, that kernels can bind and the CPU can copy.
+    pub(crate) fn buffer<T>(&self, label: &str, count: u32, also: wgpu::BufferUsages) -> wgpu::Buffer {
+        use wgpu::BufferUsages as Usage;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: u64::from(count.max(1)) * size_of::<T>() as u64,
+            usage: Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST | also,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(crate) fn storage<T>(&self, label: &str, count: u32) -> wgpu::Buffer {
+        self.buffer::<T>(label, count, wgpu::BufferUsages::empty())
+    }
+
+    pub(crate) fn uniform<T>(&self, label: &str) -> wgpu::Buffer {
+        self.buffer::<T>(label, 1, wgpu::BufferUsages::UNIFORM)
+    }
+
+    /// A small buffer that never changes.
+    pub(crate) fn constant<T: bytemuck::Pod>(
+        &self,
+        label: &str,
+        items: &[T],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let contents = bytemuck::cast_slice(items);
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
+    }
+
+    pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, items: &[T]) {
+        self.queue.write_buffer(buffer, 0, bytemuck::cast_slice(items));
+    }
+}

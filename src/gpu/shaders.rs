@@ -1,0 +1,140 @@
+//! The shaders, built into the binary. WGSL has no imports, so each is its files joined.
+
+use super::{Gpu, KernelSpec};
+
+macro_rules! shaders {
+    ($($name:ident: $($file:literal)+;)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Shader {
+            $($name,)+
+        }
+
+        impl Shader {
+            #[cfg(test)]
+            const ALL: &[Self] = &[$(Self::$name),+];
+
+            fn source(self) -> &'static str {
+                match self {
+                    $(Self::$name => concat!(
+                        include_str!("../../shaders/shared/math.wgsl"),
+                        include_str!("../../shaders/shared/dispatch.wgsl"),
+                        include_str!("../../shaders/shared/state.wgsl"),
+                        $(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+
+                    ),)+
+                }
+            }
+        }
+    };
+}
+
+shaders! {
+    Scan: "shared/scan";
+    Survey: "sim/params" "sim/grid" "sim/survey";
+    Blocks: "sim/params" "sim/grid" "sim/blocks";
+    Sort: "sim/params" "sim/grid" "sim/sort";
+    Tree: "sim/params" "sim/bounds" "sim/tree";
+    Steer: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/law" "sim/gait" "sim/steer";
+    Hunt: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/gait" "sim/hunt";
+    Links: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/links";
+    Cull: "render/view" "render/noise" "render/water" "render/dusk" "render/light"
+        "render/figure" "render/bend" "render/splat" "render/cull";
+    Animals: "render/view" "render/noise" "render/water" "render/dusk" "render/light"
+        "render/figure" "render/bend" "render/animals";
+    Composite: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/composite";
+}
+
+impl Shader {
+    pub fn entry(self, entry: &'static str) -> KernelSpec {
+        KernelSpec { shader: self, entry, switches: Vec::new() }
+    }
+
+    pub fn module(self, gpu: &Gpu) -> wgpu::ShaderModule {
+        gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(&format!("{self:?}")),
+            source: wgpu::ShaderSource::Wgsl(self.source().into()),
+        })
+    }
+}
+
+impl KernelSpec {
+    pub fn switch(mut self, name: &'static str, on: bool) -> Self {
+        self.switches.push((name, on));
+        self
+    }
+
+    pub fn constants(&self) -> Vec<(&'static str, f64)> {
+        self.switches.iter().map(|&(name, on)| (name, f64::from(on))).collect()
+    }
+}
+
+/// Declares structs that a shader shares, and a test that each has the same layout there.
+/// Fields whose names start with `_` are padding.
+macro_rules! shared_structs {
+    ($shader:ident; $($(#[$meta:meta])* $name:ident { $($field:ident: $kind:ty,)+ })+) => {
+        $(
+            $(#[$meta])*
+            #[repr(C)]
+            #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+            pub(crate) struct $name {
+                $(pub $field: $kind,)+
+            }
+        )+
+
+        #[test]
+        fn structs_have_the_same_layout_in_wgsl() {
+            use $crate::gpu::shaders::{Shader, tests::layout};
+            $(
+                let mut fields = vec![$((stringify!($field).to_owned(), std::mem::offset_of!($name, $field))),+];
+                fields.retain(|(name, _)| !name.starts_with('_'));
+                assert_eq!((size_of::<$name>(), fields), layout(Shader::$shader, stringify!($name)));
+            )+
+        }
+    };
+}
+
+pub(crate) use shared_structs;
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use wgpu::naga;
+
+    use super::Shader;
+
+    fn parse(shader: Shader) -> naga::Module {
+        let source = shader.source();
+        naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
+    }
+
+    /// A WGSL struct's size, and its members' names and offsets.
+    pub fn layout(shader: Shader, name: &str) -> (usize, Vec<(String, usize)>) {
+        let module = parse(shader);
+        let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).expect(name);
+        let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is not a struct") };
+        (*span as usize, members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize)).collect())
+    }
+
+    pub fn constant(shader: Shader, name: &str) -> u32 {
+        let module = parse(shader);
+        let (_, found) = module.constants.iter().find(|(_, each)| each.name.as_deref() == Some(name)).expect(name);
+        match module.global_expressions[found.init] {
+            naga::Expression::Literal(naga::Literal::U32(value)) => value,
+            ref other => panic!("{name} is {other:?}"),
+        }
+    }
+
+    #[test]
+    fn every_shader_is_valid_with_no_optional_capability() {
+        let core = naga::valid::Capabilities::default() | naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+        for &shader in Shader::ALL {
+            let mut validator = naga::valid::Validator::new(Default::default(), core);
+            if let Err(error) = validator.validate(&parse(shader)) {
+                panic!("{shader:?}: {}", error.emit_to_string(shader.source()));
+            }
+        }
+    }
+
+    #[test]
+    fn workgroups_are_the_size_that_dispatches_assume() {
+        assert_eq!(constant(Shader::Scan, "WORKGROUP"), crate::gpu::WORKGROUP);
+    }
+}

@@ -1,0 +1,89 @@
+//! An output that replaces its target only once it is whole.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Target {
+    Stdout,
+    File(PathBuf),
+}
+
+impl Target {
+    /// The file that a path leads to, through any links, so that two spellings of one file compare equal.
+    pub fn file(path: &Path) -> Self {
+        let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+        Self::File(path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned()))
+    }
+
+    pub fn failed(&self, source: io::Error) -> Error {
+        let name = match self {
+            Self::Stdout => "standard output".into(),
+            Self::File(path) => path.display().to_string(),
+        };
+        Error::Output { name, source }
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub(crate) struct Output {
+    pub target: Target,
+    /// Beside the target, and removed if the output is dropped unfinished.
+    draft: Option<NamedTempFile>,
+}
+
+impl Output {
+    pub fn create(target: &Target) -> Result<Self> {
+        let draft = match target {
+            Target::Stdout => None,
+            Target::File(path) => Some(draft_beside(path).map_err(|error| target.failed(error))?),
+        };
+        Ok(Self { target: target.clone(), draft })
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.flush().map_err(|error| self.target.failed(error))?;
+        if let (Some(draft), Target::File(path)) = (self.draft, &self.target) {
+            draft.as_file().sync_all().map_err(|error| self.target.failed(error))?;
+            draft.persist(path).map_err(|error| self.target.failed(error.error))?;
+        }
+        Ok(())
+    }
+}
+
+fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let old = path.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(io::Error::other("it is a folder or a device; name a file"));
+    }
+    if !folder_of(path).is_dir() {
+        return Err(io::Error::new(io::ErrorKind::NotFound, "its folder does not exist; make that first"));
+    }
+    // Opened as any new file is, because a temporary file would be private to its owner.
+    let open = |draft: &Path| std::fs::File::create_new(draft);
+    let draft = tempfile::Builder::new().prefix(".stormo-").suffix(".part").make_in(folder_of(path), open)?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    Ok(draft)
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.draft {
+            Some(draft) => draft.as_file_mut().write(bytes),
+            None => io::stdout().write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if self.draft.is_some() { Ok(()) } else { io::stdout().flush() }
+    }
+}

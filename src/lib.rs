@@ -1,0 +1,31 @@
+//! Stormo simulates flocks of millions on the GPU, with exact neighbors and repeatable runs.
+//!
+//! ```
+//! use stormo::{Gpu, Scene, Simulation};
+//!
+//! let gpu = pollster::block_on(Gpu::new(None))?;
+//! let mut scene = Scene::built_in("starlings")?;
+//! scene.set_count(500)?;
+//! scene.set("species.cohesion", "1.5")?;
+//! let mut simulation = Simulation::new(&gpu, &scene)?;
+//! simulation.step(60)?;
+//! assert!(simulation.boids()?.iter().all(|bird| bird.neighbors <= 7));
+//! # Ok::<(), stormo::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod app;
+#[doc(hidden)]
+pub mod cli;
+mod error;
+mod gpu;
+mod io;
+mod render;
+mod scene;
+mod sim;
+
+pub use error::Error;
+pub use gpu::Gpu;
+pub use scene::Scene;
+pub use sim::{Animal, Link, Simulation};

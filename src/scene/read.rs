@@ -1,0 +1,152 @@
+//! Reads a scene file.
+
+use std::io::Read;
+use std::path::Path;
+
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use super::{FORMAT, MAX_PREDATORS, MAX_SPECIES, Scene, Section};
+use crate::error::{Error, Result, suggest};
+use crate::io::open_text;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// What is wrong with the value at a dotted path.
+struct Fault {
+    path: Vec<String>,
+    why: String,
+}
+
+impl Fault {
+    fn new(why: impl Into<String>) -> Self {
+        Self { path: Vec::new(), why: why.into() }
+    }
+
+    fn under(mut self, key: impl ToString) -> Self {
+        self.path.insert(0, key.to_string());
+        self
+    }
+
+    fn line_in(&self, text: &str) -> Option<usize> {
+        let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+        let (mut value, mut start) = (&root, 0);
+        for key in &self.path {
+            let found = value.get(key.as_str()).or_else(|| value.get(key.parse::<usize>().ok()?));
+            if let Some(found) = found {
+                (value, start) = (found.get_ref(), found.span().start);
+            }
+        }
+        Some(text[..start].matches('\n').count() + 1)
+    }
+}
+
+type Checked<T> = std::result::Result<T, Fault>;
+
+impl Scene {
+    /// Reads a scene file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let named = |why: String| Error::Input(format!("{}: {why}", path.display()));
+        let mut text = String::new();
+        let read = open_text(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text));
+        if read.map_err(|error| named(error.to_string()))? as u64 > MAX_FILE_BYTES {
+            return Err(named("a scene file may hold at most 1 MiB; is this one?".into()));
+        }
+        Self::from_toml(&text).map_err(|error| named(error.to_string()))
+    }
+
+    /// Reads the text of a scene file.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        let table: Table = text.parse().map_err(|error| Error::Input(format!("{error}").trim_end().into()))?;
+        from_table(&table).map_err(|fault| {
+            let line = fault.line_in(text).map(|line| format!("line {line}: ")).unwrap_or_default();
+            Error::Input(format!("{line}{}: {}", fault.path.join("."), fault.why))
+        })
+    }
+}
+
+fn from_table(table: &Table) -> Checked<Scene> {
+    if let Some(format) = table.get("format").filter(|format| format.as_integer() != Some(FORMAT)) {
+        let why = format!("this version of Stormo reads format {FORMAT}, not {format}; a newer one may read it");
+        return Err(Fault::new(why).under("format"));
+    }
+    let base = table.get("base").map(|name| {
+        let name = name.as_str().map_or_else(|| name.to_string(), str::to_owned);
+        Scene::built_in(&name).map_err(|error| Fault::new(error.to_string()).under("base"))
+    });
+    let has_base = base.is_some();
+    let mut scene = base.transpose()?.unwrap_or_default();
+    for (key, value) in table {
+        assign_top(&mut scene, key, value, has_base).map_err(|fault| fault.under(key))?;
+    }
+    Ok(scene)
+}
+
+fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Checked<()> {
+    match key {
+        "format" | "base" => Ok(()),
+        "world" => assign_all(&mut scene.world, value),
+        "camera" => assign_all(&mut scene.camera, value),
+        "look" => assign_all(&mut scene.look, value),
+        "species" => {
+            let entries = entries(value, MAX_SPECIES)?;
+            if entries.is_empty() {
+                return Err(Fault::new("a scene needs a species; for no boids, give it `count = 0`"));
+            }
+            scene.count_given = entries.iter().any(|entry| entry.get("count").is_some());
+            if !has_base {
+                scene.species.clear();
+            }
+            let names: Vec<String> = scene.species.iter().map(|species| species.name.clone()).collect();
+            let named = |name: &Value| names.iter().position(|known| name.as_str() == Some(known));
+            merge(&mut scene.species, entries, MAX_SPECIES, named)
+        }
+        "predator" => {
+            if !has_base {
+                scene.predators.clear();
+            }
+            merge(&mut scene.predators, entries(value, MAX_PREDATORS)?, MAX_PREDATORS, |_| None)
+        }
+        "seed" | "rate" => scene.run.assign(key, value).map_err(Fault::new),
+        _ => Err(Fault::new(unknown_top_key(key))),
+    }
+}
+
+pub(super) fn unknown_top_key(key: &str) -> String {
+    let keys = ["format", "base", "seed", "rate", "world", "species", "predator", "camera", "look"];
+    format!("no such key; {}", suggest(key, &keys))
+}
+
+fn assign_all(section: &mut impl Section, value: &Value) -> Checked<()> {
+    let table = value.as_table().ok_or_else(|| Fault::new("must be a table of keys, under a [heading]"))?;
+    table.iter().try_for_each(|(key, value)| section.assign(key, value).map_err(|why| Fault::new(why).under(key)))
+}
+
+/// A list's entries. `[species]` is as clear as a single `[[species]]`, so both are taken.
+fn entries(value: &Value, most: usize) -> Checked<&[Value]> {
+    let entries = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    if entries.len() > most { Err(too_many(most)) } else { Ok(entries) }
+}
+
+fn too_many(most: usize) -> Fault {
+    Fault::new(format!("a scene may have at most {most} of these, its base's included"))
+}
+
+/// Changes the base's entry of the same name, or with no name the base's next one; the rest are added.
+fn merge<S: Section>(
+    list: &mut Vec<S>,
+    entries: &[Value],
+    most: usize,
+    position_of: impl Fn(&Value) -> Option<usize>,
+) -> Checked<()> {
+    let mut unnamed = 0..list.len();
+    for (index, entry) in entries.iter().enumerate() {
+        let position = entry.get("name").map_or_else(|| unnamed.next(), &position_of).unwrap_or_else(|| {
+            list.push(S::default());
+            list.len() - 1
+        });
+        assign_all(&mut list[position], entry).map_err(|fault| fault.under(index))?;
+    }
+    if list.len() > most { Err(too_many(most)) } else { Ok(()) }
+}

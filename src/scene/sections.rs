@@ -1,0 +1,177 @@
+//! Every scene key, with its default, unit, range and help. Within one format the defaults never change.
+
+use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
+
+pub(crate) const MAX_COUNT: u32 = 200_000_000;
+pub(crate) const MAX_SPECIES: usize = 8;
+pub(crate) const MAX_PREDATORS: usize = 16;
+/// In meters. Squared distances stay far from the end of 32-bit floats.
+pub(crate) const MAX_LENGTH: f64 = 1e6;
+
+const WEIGHT: Range = 0.0..=1000.0;
+const LENGTH: Range = 0.0..=MAX_LENGTH;
+const PLACE: Range = -MAX_LENGTH..=MAX_LENGTH;
+const SPEED: Range = 0.0..=10_000.0;
+const FORCE: Range = 0.0..=1e6;
+const TIME: Range = 0.0..=1e6;
+
+choice!(Edges { Steer = "steer", Wrap = "wrap", Open = "open" });
+choice!(Body { Fish = "fish", Starling = "starling", Arrow = "arrow" });
+choice!(PredatorBody { Shark = "shark", Falcon = "falcon" });
+choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
+choice!(Start { Flock = "flock", Scattered = "scattered" });
+choice!(Backdrop { Water = "water", Dusk = "dusk", Plain = "plain" });
+
+section! {
+    /// The keys at the top of a scene file.
+    Run {
+        /// One scene and one seed give one run.
+        seed: i64 = 1;
+        /// Simulation steps a second, whatever the display does.
+        rate: u32 = 60, "1/s", 1.0..=10_000.0;
+    }
+}
+
+section! {
+    World {
+        /// Width, height and depth, centered on the origin.
+        size: [f32; 3] = [30.0, 12.0, 30.0], "m", 0.001..=MAX_LENGTH;
+        /// At the edges boids steer back inside, wrap round to the other side, or meet nothing.
+        edges: Edges = Edges::Steer;
+    }
+}
+
+section! {
+    Species {
+        /// Names the species in tracks and in --set.
+        name: String = "sardine".into(), "", 1.0..=100.0;
+        /// How it is drawn, and whether it swims or flies.
+        body: Body = Body::Fish;
+        /// How many there are.
+        count: u32 = 2000, "", 0.0..=MAX_COUNT as f64;
+        /// From nose to tail.
+        length: f32 = 0.2, "m", 0.0001..=1000.0;
+
+        /// It never moves slower.
+        min_speed: f32 = 0.15, "m/s", SPEED;
+        /// The speed it returns to, as far as its limits allow.
+        cruise_speed: f32 = 0.45, "m/s", SPEED;
+        /// It never moves faster.
+        max_speed: f32 = 2.0, "m/s", SPEED;
+        /// The limit on the sum of separation, alignment, cohesion, level, cruise and jitter.
+        max_force: f32 = 1.5, "m/s^2", FORCE;
+
+        /// It heeds all boids in view within the radius, or the nearest few however far.
+        neighbors: Neighbors = Neighbors::Radius;
+        /// How far it sees, when it heeds all within the radius.
+        radius: f32 = 0.55, "m", LENGTH;
+        /// How many it heeds, when it heeds the nearest.
+        nearest: u32 = 7, "", 1.0..=32.0;
+        /// Its field of view; the rest is a blind cone behind it.
+        fov: f32 = 300.0, "degrees", 0.0..=360.0;
+        /// Closer than this, any boid is avoided, seen or not; 0 turns it off.
+        personal_space: f32 = 0.12, "m", LENGTH;
+
+        /// Weight of keeping its distance from neighbors.
+        separation: f32 = 1.0, "", WEIGHT;
+        /// Weight of matching its neighbors' velocity.
+        alignment: f32 = 1.0, "", WEIGHT;
+        /// Weight of moving toward its neighbors.
+        cohesion: f32 = 1.0, "", WEIGHT;
+        /// Weight of the pull to level travel.
+        level: f32 = 1.0, "", WEIGHT;
+        /// Weight of returning to the cruise speed.
+        cruise: f32 = 1.0, "", WEIGHT;
+        /// Weight of its own random wandering.
+        jitter: f32 = 1.0, "", WEIGHT;
+        /// Weight of fleeing from predators.
+        flee: f32 = 1.0, "", WEIGHT;
+        /// Weight of the gentle pull to the middle of a world with steer edges.
+        home: f32 = 1.0, "", WEIGHT;
+        /// Weight of the pull to a preferred height, which rises and falls across a world with steer edges.
+        height: f32 = 1.0, "", WEIGHT;
+
+        /// Separation reaches this far, and at least across the personal space.
+        spacing: f32 = 0.35, "m", LENGTH;
+        /// The push from a boid at no distance, at weight 1.
+        separation_gain: f32 = 2.0, "m/s^2", FORCE;
+        /// How fast it takes up its neighbors' velocity, at weight 1.
+        alignment_gain: f32 = 2.5, "1/s", WEIGHT;
+        /// The pull when all its neighbors lie one way, at weight 1.
+        cohesion_gain: f32 = 0.7, "m/s^2", FORCE;
+        /// The most that jitter adds along each axis, at weight 1.
+        jitter_gain: f32 = 0.3, "m/s^2", FORCE;
+        /// How long jitter takes to blend to a new direction.
+        jitter_period: f32 = 0.5, "s", 0.0..=1000.0;
+
+        /// It starts as one flock heading along x, or scattered over the world and heading every way.
+        start: Start = Start::Flock;
+        /// The middle of the starting flock.
+        start_center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
+        /// How tightly the starting flock is packed.
+        start_density: f32 = 80.0, "1/m^3", 1e-9..=1e12;
+    }
+}
+
+section! {
+    Predator {
+        /// How it is drawn, and whether it swims or flies.
+        body: PredatorBody = PredatorBody::Shark;
+        /// Whether it hunts in this run.
+        enabled: bool = false;
+        /// When it enters.
+        start: f32 = 0.0, "s", TIME;
+        /// When it gives up and leaves; left out, it never does.
+        stop: Option<f32> = None, "s", TIME;
+        /// It keeps this speed.
+        speed: f32 = 2.5, "m/s", SPEED;
+        /// The limit on its turning.
+        max_force: f32 = 2.5, "m/s^2", FORCE;
+        /// Boids closer than this flee.
+        scare_radius: f32 = 1.8, "m", LENGTH;
+        /// How long it chases the nearest boid ahead, from first contact.
+        attack: f32 = 3.0, "s", TIME;
+        /// How long it then carries straight on, before it comes round again.
+        overshoot: f32 = 2.0, "s", TIME;
+    }
+}
+
+section! {
+    Camera {
+        /// Whether it keeps the flock in frame.
+        follow: bool = true;
+        /// The point it looks at, when it does not follow.
+        target: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
+        /// How far it stands from that point; 0 fits the flock.
+        distance: f32 = 0.0, "m", LENGTH;
+        /// Its bearing: 0 looks along -z, and 90 along -x.
+        yaw: f32 = 0.0, "degrees", -360.0..=360.0;
+        /// Its elevation: above 0 it looks down.
+        pitch: f32 = 0.0, "degrees", -90.0..=90.0;
+        /// The vertical field of view.
+        fov: f32 = 45.0, "degrees", 1.0..=150.0;
+        /// How fast it circles by itself.
+        orbit: f32 = 0.0, "degrees/s", -360.0..=360.0;
+    }
+}
+
+section! {
+    Look {
+        /// What the animals move in.
+        backdrop: Backdrop = Backdrop::Water;
+        /// Draws boids this many times life size. The simulation does not change.
+        boid_size: f32 = 1.0, "", 0.1..=100.0;
+        /// Draws predators this many times life size. The simulation does not change.
+        predator_size: f32 = 1.0, "", 0.1..=100.0;
+    }
+}
+
+impl PredatorBody {
+    /// From nose to tail, in meters: a blacktip and a peregrine.
+    pub fn length(self) -> f32 {
+        match self {
+            Self::Shark => 2.2,
+            Self::Falcon => 0.46,
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The machinery that lets a setting be declared once, for files, `--set`, the panel and the printed TOML.
+
+use std::ops::RangeInclusive;
+
+use toml::Value;
+
+use crate::error::suggest;
+
+pub(crate) type Range = RangeInclusive<f64>;
+
+/// The range of a setting that is not a number.
+pub(crate) const UNBOUNDED: Range = f64::MIN..=f64::MAX;
+
+/// One key of the section `S`.
+pub(crate) struct Setting<S> {
+    pub key: &'static str,
+    pub help: &'static str,
+    pub unit: &'static str,
+    pub range: Range,
+    /// What a value must be, such as "a number from 0 to 360".
+    pub allowed: fn(&Range) -> String,
+    /// `None` for an optional key that is left out.
+    pub get: fn(&S) -> Option<Value>,
+    /// Returns `None`, and changes nothing, if the value is not allowed.
+    pub put: fn(&mut S, &Value, &Range) -> Option<()>,
+}
+
+/// A table of a scene file.
+pub(crate) trait Section: Default + 'static {
+    const SETTINGS: &'static [Setting<Self>];
+
+    fn setting(key: &str) -> Result<&'static Setting<Self>, String> {
+        Self::SETTINGS.iter().find(|setting| setting.key == key).ok_or_else(|| {
+            let keys: Vec<&str> = Self::SETTINGS.iter().map(|setting| setting.key).collect();
+            format!("no such key; {}", suggest(key, &keys))
+        })
+    }
+
+    fn assign(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        let setting = Self::setting(key)?;
+        (setting.put)(self, value, &setting.range)
+            .ok_or_else(|| format!("must be {}, not {value}", (setting.allowed)(&setting.range)))
+    }
+}
+
+/// A type that a setting can have.
+pub(crate) trait Kind: Sized {
+    fn allowed(range: &Range) -> String;
+    fn from_toml(value: &Value, range: &Range) -> Option<Self>;
+    fn to_toml(&self) -> Option<Value>;
+}
+
+fn number(value: &Value, range: &Range) -> Option<f64> {
+    let number = value.as_float().or(value.as_integer().map(|whole| whole as f64))?;
+    range.contains(&number).then_some(number)
+}
+
+impl Kind for f32 {
+    fn allowed(range: &Range) -> String {
+        format!("a number from {} to {}", range.start(), range.end())
+    }
+
+    fn from_toml(value: &Value, range: &Range) -> Option<Self> {
+        number(value, range).map(|number| number as f32)
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        // By way of text, so that 0.55 is not printed as 0.550000011920929.
+        self.to_string().parse().ok().map(Value::Float)
+    }
+}
+
+impl Kind for Option<f32> {
+    fn allowed(range: &Range) -> String {
+        f32::allowed(range)
+    }
+
+    fn from_toml(value: &Value, range: &Range) -> Option<Self> {
+        f32::from_toml(value, range).map(Some)
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        self.as_ref()?.to_toml()
+    }
+}
+
+impl Kind for [f32; 3] {
+    fn allowed(range: &Range) -> String {
+        format!("three numbers [x, y, z], each from {} to {}", range.start(), range.end())
+    }
+
+    fn from_toml(value: &Value, range: &Range) -> Option<Self> {
+        let numbers = value.as_array()?.iter().map(|item| f32::from_toml(item, range));
+        numbers.collect::<Option<Vec<f32>>>()?.try_into().ok()
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        self.iter().map(f32::to_toml).collect::<Option<_>>().map(Value::Array)
+    }
+}
+
+impl Kind for u32 {
+    fn allowed(range: &Range) -> String {
+        format!("a whole number from {} to {}", range.start(), range.end())
+    }
+
+    fn from_toml(value: &Value, range: &Range) -> Option<Self> {
+        number(value, range).filter(|number| number.fract() == 0.0).map(|number| number as u32)
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        Some(Value::Integer(i64::from(*self)))
+    }
+}
+
+impl Kind for i64 {
+    fn allowed(_: &Range) -> String {
+        format!("a whole number from 0 to {}", i64::MAX)
+    }
+
+    fn from_toml(value: &Value, _: &Range) -> Option<Self> {
+        value.as_integer().filter(|whole| *whole >= 0)
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        Some(Value::Integer(*self))
+    }
+}
+
+impl Kind for bool {
+    fn allowed(_: &Range) -> String {
+        "true or false".into()
+    }
+
+    fn from_toml(value: &Value, _: &Range) -> Option<Self> {
+        value.as_bool()
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        Some(Value::Boolean(*self))
+    }
+}
+
+impl Kind for String {
+    fn allowed(range: &Range) -> String {
+        format!("text of {} to {} characters", range.start(), range.end())
+    }
+
+    fn from_toml(value: &Value, range: &Range) -> Option<Self> {
+        let text = value.as_str()?;
+        range.contains(&(text.chars().count() as f64)).then(|| text.to_owned())
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        Some(Value::String(self.clone()))
+    }
+}
+
+/// Declares a section: each line is `key: Type = default, "unit", range;` under its help text.
+macro_rules! section {
+    ($(#[$meta:meta])* $name:ident {
+        $($(#[doc = $help:literal])+ $key:ident: $kind:ty = $default:expr $(, $unit:literal, $range:expr)?;)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        pub(crate) struct $name {
+            $($(#[doc = $help])+ pub $key: $kind,)+
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($key: $default,)+ }
+            }
+        }
+
+        impl Section for $name {
+            const SETTINGS: &'static [Setting<Self>] = &[$(Setting {
+                key: stringify!($key),
+                help: concat!($($help),+).trim_ascii(),
+                unit: concat!($($unit)?),
+                range: ($($range,)? UNBOUNDED,).0,
+                allowed: <$kind>::allowed,
+                get: |section| section.$key.to_toml(),
+                put: |section, value, range| <$kind>::from_toml(value, range).map(|new| section.$key = new),
+            },)+];
+        }
+    };
+}
+
+/// Declares a setting's type that is one of a few words.
+macro_rules! choice {
+    ($name:ident { $($variant:ident = $word:literal),+ }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum $name {
+            $($variant,)+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn word(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)+
+                }
+            }
+        }
+
+        impl Kind for $name {
+            fn allowed(_: &Range) -> String {
+                format!("one of {}", [$($word),+].join(", "))
+            }
+
+            fn from_toml(value: &toml::Value, _: &Range) -> Option<Self> {
+                let word = value.as_str()?;
+                Self::ALL.iter().copied().find(|choice| choice.word().eq_ignore_ascii_case(word))
+            }
+
+            fn to_toml(&self) -> Option<toml::Value> {
+                Some(self.word().into())
+            }
+        }
+    };
+}
+
+pub(crate) use {choice, section};

@@ -1,0 +1,33 @@
+//! Writes a scene as complete, commented TOML.
+
+use super::{FORMAT, Scene, Section};
+
+impl Scene {
+    /// Every setting as commented TOML, with no `base`, which reads back to the same scene.
+    pub fn to_toml(&self) -> String {
+        let mut text = format!("format = {FORMAT}\n");
+        if self.predators.is_empty() {
+            text += "predator = []\n";
+        }
+        text += &section("", &self.run);
+        text += &section("\n[world]", &self.world);
+        text.extend(self.species.iter().map(|species| section("\n[[species]]", species)));
+        text.extend(self.predators.iter().map(|predator| section("\n[[predator]]", predator)));
+        text += &section("\n[camera]", &self.camera);
+        text + &section("\n[look]", &self.look)
+    }
+}
+
+fn section<S: Section>(heading: &str, section: &S) -> String {
+    let mut text = format!("{heading}\n");
+    for setting in S::SETTINGS {
+        let assignment = match (setting.get)(section) {
+            Some(value) => format!("{} = {value}", setting.key),
+            None => format!("# {} =", setting.key),
+        };
+        let unit = if setting.unit.is_empty() { String::new() } else { format!(", in {}", setting.unit) };
+        let allowed = (setting.allowed)(&setting.range);
+        text += &format!("{assignment:<28} # {} ({allowed}{unit})\n", setting.help);
+    }
+    text
+}

@@ -1,0 +1,164 @@
+//! Turns a scene into the numbers that the kernels read.
+
+use glam::Vec3;
+
+use crate::gpu::shaders::shared_structs;
+use crate::scene::{self, Body, Edges, MAX_PREDATORS, MAX_SPECIES, Neighbors, PredatorBody, Scene};
+
+/// Fleeing at weight 1, as a multiple of the most that all the ordinary rules together may steer.
+const FLEE_GAIN: f32 = 8.0 / 3.0;
+const NEVER: u32 = u32::MAX;
+
+shared_structs! {
+    Steer;
+    Gait {
+        flies: u32,
+        beat_rate: f32,
+        beat_rate_per_speed: f32,
+        max_speed: f32,
+    }
+    Species {
+        gait: Gait,
+        min_speed: f32,
+        cruise_speed: f32,
+        max_speed: f32,
+        max_force: f32,
+        nearest: u32,
+        radius: f32,
+        view: f32,
+        personal_space: f32,
+        spacing: f32,
+        separation: f32,
+        alignment: f32,
+        cohesion: f32,
+        level: f32,
+        cruise: f32,
+        jitter: f32,
+        jitter_steps: u32,
+        flee: f32,
+        home: f32,
+        height: f32,
+        height_steps: u32,
+    }
+    Predator {
+        gait: Gait,
+        start: u32,
+        stop: u32,
+        speed: f32,
+        max_force: f32,
+        scare_radius: f32,
+        attack: f32,
+        overshoot: f32,
+        length: f32,
+    }
+    Params {
+        world_size: Vec3,
+        steer_edges: u32,
+        count: u32,
+        seed: u32,
+        dt: f32,
+        predator_count: u32,
+        species: [Species; MAX_SPECIES],
+        predators: [Predator; MAX_PREDATORS],
+    }
+}
+
+impl Params {
+    /// Predators' times count from the step `warmup_steps`.
+    pub fn new(scene: &Scene, warmup_steps: u32) -> Self {
+        let mut params = Self {
+            world_size: scene.world.size.into(),
+            steer_edges: (scene.world.edges == Edges::Steer).into(),
+            count: scene.count(),
+            seed: fastrand::Rng::with_seed(scene.run.seed as u64).u32(..),
+            dt: 1.0 / scene.run.rate as f32,
+            predator_count: scene.predators.len() as u32,
+            ..Self::default()
+        };
+        for (slot, species) in params.species.iter_mut().zip(&scene.species) {
+            *slot = Species::new(scene, species);
+        }
+        for (slot, predator) in params.predators.iter_mut().zip(&scene.predators) {
+            *slot = Predator::new(scene, predator, warmup_steps);
+        }
+        params
+    }
+}
+
+impl Species {
+    fn new(scene: &Scene, species: &scene::Species) -> Self {
+        let cruise_speed = species.cruise_speed.clamp(species.min_speed, species.max_speed);
+        let crossing_seconds = f64::from(scene.world.size[0]) / f64::from(cruise_speed);
+        Self {
+            gait: match species.body {
+                Body::Starling => Gait::bird(species.length),
+                Body::Fish | Body::Arrow => Gait::fish(species.length, species.max_speed, 1.0),
+            },
+            min_speed: species.min_speed,
+            cruise_speed,
+            max_speed: species.max_speed,
+            max_force: species.max_force,
+            nearest: if species.neighbors == Neighbors::Nearest { species.nearest } else { 0 },
+            radius: species.radius,
+            view: view(species.fov),
+            personal_space: species.personal_space,
+            spacing: species.spacing.max(species.personal_space).max(1e-18),
+            separation: species.separation * species.separation_gain,
+            alignment: species.alignment * species.alignment_gain,
+            cohesion: species.cohesion * species.cohesion_gain,
+            level: species.level,
+            cruise: species.cruise,
+            jitter: species.jitter * species.jitter_gain,
+            jitter_steps: scene.steps_in(species.jitter_period.into()).max(1),
+            flee: species.flee * FLEE_GAIN * species.max_force,
+            home: species.home,
+            height: species.height,
+            height_steps: scene.steps_in(crossing_seconds).clamp(1, 1 << 28),
+        }
+    }
+}
+
+/// c * |c| for c = cos(fov / 2), by the double angle, which is exact at 90, 180 and 270 degrees.
+fn view(fov: f32) -> f32 {
+    let square = ((1.0 + f64::from(fov).to_radians().cos()) / 2.0) as f32;
+    match fov {
+        // Beyond -1, so that rounding cannot hide a boid straight behind.
+        360.0 => -2.0,
+        180.0.. => -square,
+        _ => square,
+    }
+}
+
+impl Predator {
+    fn new(scene: &Scene, predator: &scene::Predator, warmup_steps: u32) -> Self {
+        let step_at = |seconds: f32| warmup_steps.saturating_add(scene.steps_in(seconds.into()));
+        let length = predator.body.length();
+        Self {
+            gait: match predator.body {
+                PredatorBody::Falcon => Gait::bird(length),
+                // A shark gets more from each stroke than a small fish does.
+                PredatorBody::Shark => Gait::fish(length, 1.5 * predator.speed, 0.4),
+            },
+            start: if predator.enabled { step_at(predator.start) } else { NEVER },
+            stop: predator.stop.map_or(NEVER, step_at),
+            speed: predator.speed,
+            max_force: predator.max_force,
+            scare_radius: predator.scare_radius,
+            attack: predator.attack,
+            overshoot: predator.overshoot,
+            length,
+        }
+    }
+}
+
+impl Gait {
+    /// A starling of 0.2 m beats 13 times a second, and a longer bird more slowly in proportion.
+    fn bird(length: f32) -> Self {
+        Self { flies: 1, beat_rate: 2.6 / length, ..Self::default() }
+    }
+
+    /// Bainbridge's line: at f beats a second, a fish swims 0.75 f - 1 body lengths a second.
+    fn fish(length: f32, max_speed: f32, tempo: f32) -> Self {
+        Self { flies: 0, beat_rate: tempo / 0.75, beat_rate_per_speed: tempo / (0.75 * length), max_speed }
+    }
+}

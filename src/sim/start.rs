@@ -1,0 +1,89 @@
+//! Where the boids of a run begin.
+
+use std::f32::consts::PI;
+
+use fastrand::Rng;
+use glam::Vec3;
+
+use super::Animal;
+use crate::error::{Error, Result};
+use crate::scene::{Scene, Species, Start};
+
+/// The starting flock's half-axes, relative to each other.
+const FLOCK_SHAPE: Vec3 = Vec3::new(1.25, 0.36, 0.8);
+/// How far each starting heading strays from the flock's, in radians along each axis.
+const HEADING_SPREAD: f32 = 0.15;
+/// The largest coordinate or speed that a run can be given. Their products stay finite in 32 bits.
+pub(crate) const MAX_COORDINATE: f32 = 1e9;
+pub(crate) const MAX_VELOCITY: f32 = 1e6;
+
+pub(super) fn random_boids(scene: &Scene) -> Vec<Animal> {
+    let mut random = Rng::with_seed(scene.run.seed as u64);
+    let mut boids = Vec::with_capacity(scene.count() as usize);
+    for (index, species) in scene.species.iter().enumerate() {
+        let volume = species.count as f32 / species.start_density;
+        let half_axes = FLOCK_SHAPE * (volume / (4.0 / 3.0 * PI * FLOCK_SHAPE.element_product())).cbrt();
+        for _ in 0..species.count {
+            let (position, velocity) = match species.start {
+                Start::Flock => (
+                    Vec3::from(species.start_center) + half_axes * in_ball(&mut random),
+                    at_cruise(species, Vec3::X + HEADING_SPREAD * in_cube(&mut random)),
+                ),
+                Start::Scattered => {
+                    (0.5 * Vec3::from(scene.world.size) * in_cube(&mut random), random_velocity(species, &mut random))
+                }
+            };
+            let boid = Animal::new(boids.len() as u32, position.into(), velocity.into());
+            boids.push(Animal { species: index as u32, beat: random.f32(), effort: 0.5, ..boid });
+        }
+    }
+    boids
+}
+
+/// Any heading, at cruise speed.
+pub(crate) fn random_velocity(species: &Species, random: &mut Rng) -> Vec3 {
+    at_cruise(species, in_ball(random))
+}
+
+fn at_cruise(species: &Species, direction: Vec3) -> Vec3 {
+    direction.normalize_or(Vec3::X) * species.cruise_speed.clamp(species.min_speed, species.max_speed)
+}
+
+fn in_cube(random: &mut Rng) -> Vec3 {
+    Vec3::new(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0
+}
+
+fn in_ball(random: &mut Rng) -> Vec3 {
+    loop {
+        let point = in_cube(random);
+        if point.length_squared() <= 1.0 {
+            return point;
+        }
+    }
+}
+
+/// Checks boids that a caller supplies, puts them in order of id, and gives the scene their counts.
+pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
+    boids.sort_by_key(|boid| boid.id);
+    if let Some(pair) = boids.windows(2).find(|pair| pair[0].id == pair[1].id) {
+        return Err(Error::Input(format!("two boids have the id {}; give each its own", pair[0].id)));
+    }
+    for species in &mut scene.species {
+        species.count = 0;
+    }
+    for boid in boids {
+        let within = |numbers: &[f32], most: f32| numbers.iter().all(|number| number.abs() <= most);
+        let refuse = |why: String| Error::Input(format!("boid {}: {why}", boid.id));
+        if !within(&boid.position, MAX_COORDINATE) || !within(&boid.velocity, MAX_VELOCITY) {
+            let limits = format!("{MAX_COORDINATE:e} m and {MAX_VELOCITY:e} m/s");
+            return Err(refuse(format!("its position and velocity must be numbers within {limits} of zero")));
+        }
+        if !within(&[boid.bank], 180.0) || !within(&[boid.beat - 0.5, boid.effort - 0.5], 0.5) {
+            return Err(refuse("its bank must be from -180 to 180, and its beat and effort from 0 to 1".into()));
+        }
+        let missing = || refuse(format!("the scene has no species at position {}", boid.species));
+        scene.species.get_mut(boid.species as usize).ok_or_else(missing)?.count += 1;
+    }
+    scene.count_given = true;
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! The state of a run: as it lies on the GPU, and as callers see it.
+
+use glam::Vec3;
+
+use crate::gpu::Gpu;
+use crate::gpu::shaders::shared_structs;
+use crate::scene::MAX_PREDATORS;
+
+const SPECIES_MASK: u32 = 7;
+pub(super) const CUT_SHORT: u32 = 8;
+const NEIGHBORS_SHIFT: u32 = 4;
+const AWAY: u32 = 0;
+
+shared_structs! {
+    Steer;
+    Place {
+        position: Vec3,
+        id: u32,
+    }
+    Motion {
+        velocity: Vec3,
+        tag: u32,
+    }
+    Pose {
+        bank: f32,
+        beat: f32,
+        effort: f32,
+        reach: f32,
+    }
+    Hunter {
+        position: Vec3,
+        phase: u32,
+        velocity: Vec3,
+        timer: f32,
+        bank: f32,
+        beat: f32,
+        effort: f32,
+        presence: f32,
+    }
+    Hunt {
+        hunters: [Hunter; MAX_PREDATORS],
+        step: u32,
+        _end: [u32; 3],
+    }
+}
+
+/// A boid or a predator at one step, in meters, seconds and degrees.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Animal {
+    /// Stable for its life, and unique among boids or among predators.
+    pub id: u32,
+    /// Its position in the scene's list of species, or of predators.
+    pub species: u32,
+    /// Where it is; y is up.
+    pub position: [f32; 3],
+    /// How fast it moves, and which way it faces.
+    pub velocity: [f32; 3],
+    /// Roll about the heading, positive with the right wing down.
+    pub bank: f32,
+    /// Phase of the wing or tail beat, from 0 to 1.
+    pub beat: f32,
+    /// Strength of the beat, from 0 (gliding) to 1.
+    pub effort: f32,
+    /// How many neighbors it steered by in the last step.
+    pub neighbors: u32,
+}
+
+impl Animal {
+    /// A boid of the first species, to start a run with.
+    pub fn new(id: u32, position: [f32; 3], velocity: [f32; 3]) -> Self {
+        Self { id, position, velocity, ..Self::default() }
+    }
+
+    pub(super) fn from_boid(place: &Place, motion: &Motion, pose: &Pose) -> Self {
+        Self {
+            id: place.id,
+            species: motion.tag & SPECIES_MASK,
+            position: place.position.into(),
+            velocity: motion.velocity.into(),
+            bank: pose.bank.to_degrees(),
+            beat: pose.beat,
+            effort: pose.effort,
+            neighbors: motion.tag >> NEIGHBORS_SHIFT,
+        }
+    }
+
+    pub(super) fn from_hunter(slot: u32, hunter: &Hunter) -> Option<Self> {
+        (hunter.phase != AWAY).then(|| Self {
+            species: slot,
+            bank: hunter.bank.to_degrees(),
+            beat: hunter.beat,
+            effort: hunter.effort,
+            ..Self::new(slot, hunter.position.into(), hunter.velocity.into())
+        })
+    }
+}
+
+/// One copy of every boid.
+pub(crate) struct Flock {
+    pub places: wgpu::Buffer,
+    pub motions: wgpu::Buffer,
+    pub poses: wgpu::Buffer,
+}
+
+impl Flock {
+    pub(super) fn new(gpu: &Gpu, count: u32) -> Self {
+        Self {
+            places: gpu.storage::<Place>("places", count),
+            motions: gpu.storage::<Motion>("motions", count),
+            poses: gpu.storage::<Pose>("poses", count),
+        }
+    }
+
+    pub(super) fn upload(&self, gpu: &Gpu, boids: &[Animal]) {
+        let place = |boid: &Animal| Place { position: boid.position.into(), id: boid.id };
+        let motion = |boid: &Animal| Motion { velocity: boid.velocity.into(), tag: boid.species };
+        let pose =
+            |boid: &Animal| Pose { bank: boid.bank.to_radians(), beat: boid.beat, effort: boid.effort, reach: 0.0 };
+        gpu.write(&self.places, &boids.iter().map(place).collect::<Vec<_>>());
+        gpu.write(&self.motions, &boids.iter().map(motion).collect::<Vec<_>>());
+        gpu.write(&self.poses, &boids.iter().map(pose).collect::<Vec<_>>());
+    }
+
+    /// The three arrays at consecutive binding numbers.
+    pub fn at(&self, first: u32) -> [(u32, &wgpu::Buffer); 3] {
+        [(first, &self.places), (first + 1, &self.motions), (first + 2, &self.poses)]
+    }
+}
+
+#[test]
+fn tags_mean_the_same_in_wgsl() {
+    use crate::gpu::shaders::{Shader, tests::constant};
+    let ours = [SPECIES_MASK, CUT_SHORT, NEIGHBORS_SHIFT, AWAY];
+    assert_eq!(
+        ["SPECIES_MASK", "CUT_SHORT", "NEIGHBORS_SHIFT", "AWAY"].map(|name| constant(Shader::Steer, name)),
+        ours
+    );
+}
