@@ -1,9 +1,6 @@
 // Drops what is out of the picture, picks each boid's level of detail, and lists them by bin.
 // The lists keep the boids' order, so the same state always gives the same picture.
 
-// The least size, in pixels, for each level of mesh.
-const LEVEL_PIXELS: vec3f = vec3f(70.0, 20.0, 5.0);
-
 struct Draw {
     index_count: u32,
     instance_count: u32,
@@ -61,7 +58,7 @@ fn classify(thread: Thread) {
     if any(abs(clip.xy) > clip.w + margin) || clip.w < -size {
         return;
     }
-    let level = dot(vec3u(vec3f(size * view.focal_pixels) < LEVEL_PIXELS * clip.w), vec3u(1u));
+    let level = dot(vec3u(vec3f(size * view.focal_pixels) < view.level_pixels * clip.w), vec3u(1u));
     let bin = select(species * MESH_LEVELS + level, view.bin_count - 1u, level == MESH_LEVELS);
     atomicOr(&members[word_of(bin, index)], 1u << (index % 32u));
     atomicAdd(&counts[word_of(bin, index)], 1u);

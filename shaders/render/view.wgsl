@@ -30,6 +30,8 @@ struct View {
     pixels: vec2f,
     count: u32,
     bin_count: u32,
+    // The least size, in pixels, for each level of mesh.
+    level_pixels: vec3f,
     looks: array<Look, MAX_SPECIES>,
     // x is the length; a uniform array's items must be 16 bytes.
     predator_sizes: array<vec4f, MAX_PREDATORS>,

@@ -23,11 +23,11 @@ fn begin(hunter: ptr<function, Hunter>, phase: u32) {
     (*hunter).timer = 0.0;
 }
 
-// Comes in level, from the side and a little ahead.
+// Comes in level, from the side and ahead.
 fn enter(slot: u32, predator: Predator) -> Hunter {
     let course = unit_or(survey.velocity * vec3f(1.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0));
-    let side = select(-1.0, 1.0, ((params.seed + slot) & 1u) == 0u);
-    let outward = normalize(side * right_of(course) + (0.5 - 0.3 * f32(slot / 2u)) * course);
+    let side = select(-1.0, 1.0, slot % 2u == 0u);
+    let outward = normalize(side * right_of(course) + (1.2 - 0.4 * f32(slot / 2u)) * course);
     let gap = min(ENTRY_RADII * max(predator.scare_radius, predator.length), ENTRY_SECONDS * predator.speed);
     var position = fold(survey.center + outward * (2.5 * length(survey.spread * outward) + gap));
     var heading = -outward;

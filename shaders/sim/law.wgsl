@@ -116,7 +116,11 @@ fn edge() -> vec3f {
     let past = clamp((vec2f(length(level_share()), abs(share.y)) - MARGIN) / (1.0 - MARGIN), vec2f(), vec2f(4.0));
     let inward = -unit_or(level_share(), vec3f()) * past.x / level_half_size()
         - sign(share.y) * UP * past.y / params.world_size.y;
-    return EDGE_GAIN * speed_square * inward;
+    // Braking alone would never turn a boid that meets the edge head-on at its least speed.
+    let forward = heading();
+    let against = min(dot(inward, forward), 0.0);
+    let aside = unit_or(inward - forward * dot(inward, forward), right_of(forward));
+    return EDGE_GAIN * speed_square * (inward - 0.5 * against * aside);
 }
 
 // The preferred height is the mean of two slow waves that cross the world, like rising air.

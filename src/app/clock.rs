@@ -1,7 +1,7 @@
 //! Turns wall time into whole simulation steps, and a place between the last two.
 
 /// Steps are held back so that a frame takes about this many seconds at most. The run then slows; no step is skipped.
-const LONGEST_FRAME: f32 = 0.15;
+const LONGEST_FRAME: f32 = 0.2;
 /// Seconds over which the rates shown are averaged.
 const AVERAGING: f32 = 0.7;
 

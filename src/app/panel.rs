@@ -78,7 +78,8 @@ impl Panel {
         };
         ui.horizontal(|ui| {
             for (index, built_in) in BUILT_IN.iter().enumerate() {
-                let button = egui::Button::new(capitalized(built_in.name)).selected(self.scene_name == built_in.name);
+                let button = egui::Button::new(capitalized(built_in.name))
+                    .selected(self.scene_name.eq_ignore_ascii_case(built_in.name));
                 on_click(ui.add(button), &(index + 1).to_string(), Action::OpenScene(index));
             }
             if let Some(hunter) = hunter {
@@ -104,6 +105,7 @@ impl Panel {
             });
             slider(ui, "Boid size", "boid_size", from_mut(&mut scene.look), look);
             slider(ui, "Predator size", "predator_size", from_mut(&mut scene.look), look);
+            slider(ui, "Detail", "detail", from_mut(&mut scene.look), look);
             if let Some(camera) = &mut show.camera
                 && ui.checkbox(&mut camera.follow, "Follow the flock").on_hover_text("Key: F").changed()
                 && camera.follow

@@ -17,7 +17,8 @@ use crate::scene::{BUILT_IN, Neighbors, Scene};
 use crate::sim::Animal;
 
 /// The most boids that the viewer starts with on a software adapter, unless the user gave a count.
-const SOFTWARE_COUNT: u32 = 3000;
+const SOFTWARE_COUNT: u32 = 1500;
+const SOFTWARE_DETAIL: f32 = 0.4;
 
 pub(super) struct Viewer {
     // Fields drop in order, and all that uses the device must go before it.
@@ -173,7 +174,9 @@ fn fit_to_adapter(scene: &mut Scene, gpu: &Gpu) -> Result<Option<String>> {
         return Ok(None);
     }
     scene.set_count(SOFTWARE_COUNT)?;
-    let notice = format!("No GPU found, so showing {SOFTWARE_COUNT} of {full} boids. Choose with --count.");
+    scene.look.detail *= SOFTWARE_DETAIL;
+    let notice =
+        format!("No GPU found, so showing {SOFTWARE_COUNT} of {full} boids, in less detail. Choose with --count.");
     eprintln!("{notice}");
     Ok(Some(notice))
 }

@@ -54,6 +54,9 @@ impl SceneOptions {
         scene.run.seed = self.seed.unwrap_or(scene.run.seed);
         scene.check()?;
         let boids = self.init.as_ref().map(|path| read_boids(path, &self.column, &scene)).transpose()?;
+        if boids.as_ref().is_some_and(Vec::is_empty) {
+            eprintln!("warning: the --init file has a header but no boids");
+        }
         let inputs = self.init.iter().map(PathBuf::as_path).chain([Path::new(name)]).map(Target::file).collect();
         Ok(Setup { scene, boids, adapter: self.adapter.clone(), inputs })
     }
@@ -61,7 +64,7 @@ impl SceneOptions {
 
 fn open_scene(name: &str) -> Result<Scene> {
     let (names, path) = (BUILT_IN.map(|built_in| built_in.name), Path::new(name));
-    if names.contains(&name) {
+    if names.iter().any(|built_in| built_in.eq_ignore_ascii_case(name)) {
         Scene::built_in(name)
     } else if path.exists() || path.extension().is_some() || path.components().count() > 1 {
         Scene::open(path)

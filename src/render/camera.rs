@@ -10,8 +10,9 @@ const REACH_PER_SPREAD: f32 = 2.236;
 /// Seconds over which the follower smooths the flock's motion, and over which it closes in on it.
 const SMOOTHING: f32 = 0.35;
 const CLOSING: f32 = 1.2;
-/// Seconds over which the distance adapts to the flock's size.
-const FITTING: f32 = 4.0;
+/// Seconds over which the distance adapts to a flock that spreads, and to one that shrinks.
+const BACKING_OFF: f32 = 1.5;
+const MOVING_IN: f32 = 5.0;
 const MAX_DISTANCE: f32 = 1e7;
 
 #[derive(Clone, Debug)]
@@ -71,7 +72,7 @@ impl Camera {
         let level = 0.8 * flock.spread.x.hypot(flock.spread.z);
         let upright = (flock.spread.y * self.pitch.cos()).hypot(level * self.pitch.sin());
         let half_height = REACH_PER_SPREAD * (level / aspect).max(upright);
-        (1.1 * half_height / (0.5 * self.fov).tan() + level).max(8.0 * self.body_length)
+        (1.25 * half_height / (0.5 * self.fov).tan() + level).max(8.0 * self.body_length)
     }
 
     /// Moves on by `seconds` of the run, to where the flock is by then.
@@ -87,7 +88,8 @@ impl Camera {
         self.lag = self.lag.lerp(flock.center - self.target, ease(SMOOTHING));
         self.target += self.lag * ease(CLOSING);
         if self.fits {
-            self.distance += (self.fitted_distance(flock, aspect) - self.distance) * ease(FITTING);
+            let change = self.fitted_distance(flock, aspect) - self.distance;
+            self.distance += change * ease(if change > 0.0 { BACKING_OFF } else { MOVING_IN });
         }
     }
 

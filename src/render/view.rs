@@ -8,6 +8,10 @@ use crate::gpu::shaders::shared_structs;
 use crate::scene::{MAX_PREDATORS, MAX_SPECIES};
 use crate::sim::Simulation;
 
+/// The least size for a fine body and for a medium one, and the size below which a boid is a splat.
+const MESH_PIXELS: Vec2 = Vec2::new(70.0, 20.0);
+const SPLAT_PIXELS: f32 = 5.0;
+
 shared_structs! {
     Cull;
     Look {
@@ -31,6 +35,8 @@ shared_structs! {
         pixels: Vec2,
         count: u32,
         bin_count: u32,
+        level_pixels: Vec3,
+        _level_pixels: u32,
         looks: [Look; MAX_SPECIES],
         predator_sizes: [Vec4; MAX_PREDATORS],
     }
@@ -76,6 +82,7 @@ impl View {
             pixels: Vec2::new(size.width as f32, size.height as f32),
             count: scene.count(),
             bin_count,
+            level_pixels: (MESH_PIXELS / scene.look.detail).extend(SPLAT_PIXELS).max(Vec3::splat(SPLAT_PIXELS)),
             ..Self::default()
         };
         for ((slot, look), species) in view.looks.iter_mut().zip(looks).zip(&scene.species) {

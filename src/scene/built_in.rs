@@ -23,7 +23,7 @@ pub(crate) const BUILT_IN: [BuiltIn; 2] = [
 impl Scene {
     /// One of the scenes that `stormo scenes` lists.
     pub fn built_in(name: &str) -> Result<Self> {
-        let Some(built_in) = BUILT_IN.iter().find(|built_in| built_in.name == name) else {
+        let Some(built_in) = BUILT_IN.iter().find(|built_in| built_in.name.eq_ignore_ascii_case(name)) else {
             let names = BUILT_IN.map(|built_in| built_in.name);
             return Err(Error::Input(format!("no built-in scene is named `{name}`; {}", suggest(name, &names))));
         };

@@ -163,6 +163,8 @@ section! {
         boid_size: f32 = 1.0, "", 0.1..=100.0;
         /// Draws predators this many times life size. The simulation does not change.
         predator_size: f32 = 1.0, "", 0.1..=100.0;
+        /// How far off boids keep their finer bodies. Less is faster.
+        detail: f32 = 1.0, "", 0.1..=100.0;
     }
 }
 

@@ -1,0 +1,33 @@
+//! Bank, beat and effort come from the motion.
+
+use crate::support::*;
+
+#[test]
+fn birds_lean_into_turns_as_far_as_the_turn_needs() {
+    // Heading along +x, the right wing points along +z. The pull home turns each toward z = 0.
+    let birds = [([0.0, 0.0, -100.0], [11.0, 0.0, 0.0]), ([0.0, 0.0, 100.0], [11.0, 0.0, 0.0])];
+    let mut simulation = start_with(&still("starlings", "world.edges=steer home=1"), &birds);
+    let (before, next) = (after(&mut simulation, 45), after(&mut simulation, 1));
+    let turning = velocity(&next[0]).reject_from(velocity(&before[0])).length() * 60.0;
+    let needed = (turning / 9.81).atan().to_degrees() as f32;
+    assert!(needed > 15.0 && (next[0].bank - needed).abs() < 1.0, "{next:?} for {needed}");
+    assert!((next[1].bank + needed).abs() < 1.0, "{next:?}");
+}
+
+#[test]
+fn birds_flap_to_climb_and_glide_down() {
+    let birds = [3.0, 0.0, -3.0].map(|climb| ([0.0, 0.0, 99.0 * climb], [10.0, climb, 0.0]));
+    let birds = after(&mut start_with(&still("starlings", ""), &birds), 60);
+    assert!(birds[0].effort > 0.95 && (0.3..0.8).contains(&birds[1].effort) && birds[2].effort < 0.05, "{birds:?}");
+}
+
+#[test]
+fn fish_beat_faster_and_harder_with_speed() {
+    let mut simulation = start_with(&still("fish", ""), &[0.2, 1.6].map(|speed| ([0.0; 3], [speed, 0.0, 0.0])));
+    let (before, next) = (after(&mut simulation, 60), after(&mut simulation, 1));
+    // Bainbridge's line, at 1 and at 8 body lengths a second.
+    for (index, rate) in [8.0 / 3.0, 12.0].into_iter().enumerate() {
+        assert!(((next[index].beat - before[index].beat).rem_euclid(1.0) * 60.0 - rate).abs() < 0.01);
+    }
+    assert!(next[1].effort > next[0].effort + 0.3);
+}

@@ -1,0 +1,101 @@
+//! The shark and the falcon, and fleeing from them.
+
+use stormo::{Animal, Simulation};
+
+use crate::support::*;
+
+fn distances_to_hunter(simulation: &mut Simulation, steps: u32) -> Vec<f64> {
+    let boids = after(simulation, steps);
+    let hunter = position(&simulation.predators().unwrap()[0]);
+    boids.iter().map(|boid| position(boid).distance(hunter)).collect()
+}
+
+#[test]
+fn a_hunter_enters_outside_the_flock_and_reaches_it_within_five_seconds() {
+    for name in ["fish", "starlings"] {
+        for (count, warmup) in [(1, 0), (200, 600), (200, 1500), (8000, 10)] {
+            let scene = scene(name, &format!("count={count} predator.enabled=true"));
+            let scare_radius = Settings::of(&scene).number("predator.0.scare_radius");
+            let mut simulation = start(&scene);
+            simulation.warm_up(warmup).unwrap();
+            assert!(distances_to_hunter(&mut simulation, 0).iter().all(|&distance| distance > scare_radius));
+            let reached = (0..60).any(|_| {
+                distances_to_hunter(&mut simulation, 5).iter().any(|&distance| distance < 0.75 * scare_radius)
+            });
+            assert!(reached, "{name}, {count} boids after {warmup} steps");
+        }
+    }
+}
+
+#[test]
+fn a_hunter_turns_toward_the_nearest_boid_ahead() {
+    let settings = "count=40 start=scattered min_speed=0 cruise_speed=0 predator.enabled=true predator.attack=1000";
+    let mut simulation = start(&still("fish", settings));
+    let (mut turns, mut nearest_was_behind) = (0, 0);
+    for _ in 0..100 {
+        let boids = after(&mut simulation, 9);
+        let hunter = simulation.predators().unwrap().remove(0);
+        let offsets = || boids.iter().map(|boid| position(boid) - position(&hunter));
+        let nearer = |a: &glam::DVec3, b: &glam::DVec3| a.length().total_cmp(&b.length());
+        let Some(prey) = offsets().filter(|offset| offset.dot(velocity(&hunter)) >= 0.0).min_by(nearer) else {
+            continue;
+        };
+        simulation.step(1).unwrap();
+        let turn = velocity(&simulation.predators().unwrap()[0]).reject_from(velocity(&hunter));
+        if prey.angle_between(velocity(&hunter)) > 0.01 {
+            assert!(
+                turn.angle_between(prey.reject_from(velocity(&hunter))) < 0.02,
+                "{hunter:?} turned {turn}, not to {prey}"
+            );
+            turns += 1;
+            nearest_was_behind += usize::from(offsets().min_by(nearer) != Some(prey));
+        }
+    }
+    assert!(turns > 20 && nearest_was_behind > 5, "{turns} turns, {nearest_was_behind} past a nearer boid");
+}
+
+#[test]
+fn fleeing_empties_the_space_around_the_hunter() {
+    for name in ["fish", "starlings"] {
+        let [fleeing, heedless] = [1, 0].map(|flee| {
+            let scene = scene(name, &format!("count=2000 predator.enabled=true flee={flee}"));
+            let close = Settings::of(&scene).number("predator.0.scare_radius") / 3.0;
+            let mut simulation = start(&scene);
+            simulation.warm_up(120).unwrap();
+            (0..300).flat_map(|_| distances_to_hunter(&mut simulation, 6)).filter(|&distance| distance < close).count()
+        });
+        println!("{name}: {fleeing} close to the hunter, against {heedless} with no fleeing");
+        assert!(heedless > 100 && 3 * fleeing < heedless, "{name}: {fleeing} against {heedless}");
+    }
+}
+
+#[test]
+fn fleeing_is_harder_than_all_the_other_rules_may_steer() {
+    let mut simulation = start(&still("starlings", "count=500 flee=1 predator.enabled=true min_speed=0 max_speed=100"));
+    let mut hardest: f64 = 0.0;
+    let mut before = simulation.boids().unwrap();
+    for _ in 0..180 {
+        let next = after(&mut simulation, 1);
+        hardest =
+            before.iter().zip(&next).map(|(a, b)| velocity(a).distance(velocity(b)) * 60.0).fold(hardest, f64::max);
+        before = next;
+    }
+    assert!(hardest > 2.0 * Settings::of(simulation.scene()).number("species.0.max_force"), "{hardest}");
+}
+
+#[test]
+fn a_hunter_keeps_its_times_and_stays_out_of_the_warm_up() {
+    let run = |settings: &str| -> (Vec<Animal>, Vec<usize>) {
+        let mut simulation = start(&scene("fish", &format!("count=100 {settings}")));
+        simulation.warm_up(300).unwrap();
+        let warmed = simulation.boids().unwrap();
+        // At steps 0, 59, 60, 119 and 300.
+        let present = [0, 59, 1, 59, 181]
+            .map(|steps| simulation.step(steps).map(|()| simulation.predators().unwrap().len()).unwrap());
+        (warmed, present.into())
+    };
+    let (calm, absent) = run("");
+    assert_eq!(absent, [0; 5]);
+    assert_eq!(run("predator.enabled=true"), (calm.clone(), vec![1; 5]));
+    assert_eq!(run("predator.enabled=true predator.start=1 predator.stop=2"), (calm, vec![0, 0, 1, 1, 0]));
+}

@@ -1,0 +1,149 @@
+//! The steering kernel against a plain CPU twin of the law in docs/model.md.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, Vec3};
+use stormo::{Animal, Scene, Simulation};
+
+use crate::neighbors::Rule;
+use crate::support::*;
+
+struct Twin<'a> {
+    settings: &'a Settings,
+    boids: &'a [Animal],
+    predators: &'a [Animal],
+    step: u32,
+    me: &'a Animal,
+}
+
+impl Twin<'_> {
+    fn key(&self, key: &str) -> f64 {
+        self.settings.number(&format!("species.{}.{key}", self.me.species))
+    }
+
+    fn offset_to(&self, other: &Animal) -> DVec3 {
+        short_way(position(other) - position(self.me), self.settings.wrap())
+    }
+
+    fn ordinary_rules(&self) -> DVec3 {
+        let own = velocity(self.me);
+        let found = Rule::of(self.settings, self.me.species).neighbors(self.me, self.boids, 0.0);
+        let is_neighbor = |other: &Animal| found.iter().any(|(_, id)| *id == other.id);
+        let spacing = self.key("spacing").max(self.key("personal_space"));
+        let personal_space = self.key("personal_space");
+        let mut push = DVec3::ZERO;
+        for other in self.boids.iter().filter(|other| other.id != self.me.id) {
+            let offset = self.offset_to(other);
+            if is_neighbor(other) || offset.length() < personal_space {
+                push -= offset.normalize() * (1.0 - offset.length() / spacing).max(0.0).powi(2);
+            }
+        }
+        let mut sum = self.key("separation") * self.key("separation_gain") * push;
+
+        let kin: Vec<&Animal> =
+            self.boids.iter().filter(|other| is_neighbor(other) && other.species == self.me.species).collect();
+        if !kin.is_empty() {
+            let mean_velocity = kin.iter().map(|other| velocity(other)).sum::<DVec3>() / kin.len() as f64;
+            sum += self.key("alignment") * self.key("alignment_gain") * (mean_velocity - own);
+            let offsets = || kin.iter().map(|other| self.offset_to(other));
+            let lopsidedness = offsets().sum::<DVec3>() / offsets().map(DVec3::length).sum::<f64>();
+            sum += self.key("cohesion") * self.key("cohesion_gain") * lopsidedness * lopsidedness.length();
+        }
+        sum -= self.key("level") * 0.5 * own.y * DVec3::Y;
+        sum += self.key("cruise") * (self.key("cruise_speed") - own.length()) * own.normalize();
+        sum.clamp_length_max(self.key("max_force"))
+    }
+
+    fn world_rules(&self) -> DVec3 {
+        let half = self.settings.world_size() / 2.0;
+        let share = position(self.me) / half;
+        let (level, level_half) = (share.with_y(0.0), half.x.min(half.z));
+        let cruise = self.key("cruise_speed");
+        let home = -self.key("home") * 10.0 * cruise * cruise / level_half * (level / 0.55).clamp_length_max(1.0);
+
+        let past = |share: f64| ((share - 0.55) / 0.45).clamp(0.0, 4.0);
+        let inward = -level.normalize() * past(level.length()) / level_half
+            - share.y.signum() * DVec3::Y * past(share.y.abs()) / (2.0 * half.y);
+        let against = inward.dot(velocity(self.me).normalize()).min(0.0);
+        let aside = inward.reject_from(velocity(self.me)).normalize_or_zero();
+        let edge = 18.0 * velocity(self.me).length().max(cruise).powi(2) * (inward - 0.5 * against * aside);
+
+        let period = (2.0 * half.x / cruise * self.settings.number("rate")).round();
+        let wave = |along: f64, period: f64| (TAU * (along + f64::from(self.step) / period)).sin();
+        let preferred = 0.1 * (wave(share.x, period) + wave(share.z / 0.7, (period * 8.0 / 5.0).floor()));
+        let height = self.key("height") * 8.0 * cruise * cruise / half.y * (preferred - share.y).clamp(-1.0, 1.0);
+        home + edge + height * DVec3::Y
+    }
+
+    fn flee(&self, predator: &Animal) -> DVec3 {
+        let away = -self.offset_to(predator);
+        let closeness = 1.0 - away.length() / self.settings.number(&format!("predator.{}.scare_radius", predator.id));
+        let direction = (away.normalize() + away.reject_from(velocity(predator)).normalize()).normalize();
+        self.key("flee") * 8.0 / 3.0 * self.key("max_force") * (2.0 * closeness).clamp(0.0, 1.0) * direction
+    }
+
+    fn next_velocity(&self) -> DVec3 {
+        let mut acceleration =
+            self.ordinary_rules() + self.predators.iter().map(|predator| self.flee(predator)).sum::<DVec3>();
+        if self.settings.word("world.edges") == "steer" {
+            acceleration += self.world_rules();
+        }
+        let velocity = velocity(self.me) + acceleration / self.settings.number("rate");
+        velocity.clamp_length(self.key("min_speed"), self.key("max_speed"))
+    }
+}
+
+/// A disordered crowd that reaches past the world's margins, with a hunter in among it.
+fn compare(scene: &Scene, size: f32, speed: f32, species: u32) {
+    let settings = Settings::of(scene);
+    let mut random = fastrand::Rng::with_seed(7);
+    let boids: Vec<Animal> = (0..600)
+        .map(|id| {
+            let mut boid = Animal::new(
+                id,
+                (size * in_cube(&mut random)).into(),
+                (speed * (in_cube(&mut random) + Vec3::X)).into(),
+            );
+            boid.species = id % species;
+            boid
+        })
+        .collect();
+    let mut simulation = Simulation::with_boids(gpu(), scene, &boids).unwrap();
+    let mut fleeing = 0;
+    for skipped in [0, 20, 40, 40] {
+        let boids = after(&mut simulation, skipped);
+        let (predators, step) = (simulation.predators().unwrap(), simulation.steps());
+        for (me, next) in boids.iter().zip(after(&mut simulation, 1)) {
+            let twin = Twin { settings: &settings, boids: &boids, predators: &predators, step, me };
+            let expected = twin.next_velocity();
+            // A ten-thousandth of the most that the ordinary rules can do in a step, and the velocity's own rounding.
+            let tolerance = 1e-4 * twin.key("max_force") / settings.number("rate") + 1e-6 * expected.length();
+            assert!(
+                velocity(&next).distance(expected) < tolerance,
+                "step {step}: {me:?}\nbecame {next:?}\nnot {expected}"
+            );
+            let moved = short_way(position(&next) - position(me), settings.wrap());
+            assert!(moved.distance(expected / settings.number("rate")) < 1e-5, "step {step}: {me:?} moved {moved}");
+            fleeing += usize::from(twin.flee(&predators[0]) != DVec3::ZERO);
+        }
+    }
+    assert!(fleeing > 10, "only {fleeing} boids were near the hunter");
+}
+
+#[test]
+fn the_kernel_follows_the_law() {
+    for neighbors in ["radius", "nearest"] {
+        for edges in ["steer", "wrap", "open"] {
+            let common = format!("neighbors={neighbors} world.edges={edges} jitter=0 predator.enabled=true");
+            compare(&scene("fish", &format!("{common} world.size=[3,2.4,2.6]")), 1.0, 0.4, 1);
+            compare(&scene("starlings", &format!("{common} world.size=[60,13,50] personal_space=1")), 6.0, 7.0, 1);
+        }
+    }
+}
+
+#[test]
+fn the_kernel_follows_the_law_with_two_species() {
+    let toml = "base = 'fish'\nrate = 50\n[[species]]\nname = 'herring'\nneighbors = 'nearest'\nnearest = 12\nfov = 200\n\
+                cohesion = 2.5\nalignment = 0.3\nseparation = 0.6\nlevel = 3\npersonal_space = 0.4\nmax_force = 6";
+    compare(&with(Scene::from_toml(toml).unwrap(), "jitter=0 predator.enabled=true"), 1.0, 0.4, 2);
+}

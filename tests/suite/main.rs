@@ -1,0 +1,15 @@
+//! Every integration test, in one binary, since each further binary would link all of wgpu again.
+
+mod commands;
+mod flocks;
+mod gait;
+mod hunt;
+mod init_files;
+mod law;
+mod neighbors;
+mod pictures;
+mod rules;
+mod scene_files;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,185 @@
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::sync::OnceLock;
+
+use glam::{DVec3, Vec3};
+use stormo::{Animal, Gpu, Scene, Simulation};
+
+/// With no adapter this fails, and so does every test that needs one.
+pub fn gpu() -> &'static Gpu {
+    static GPU: OnceLock<Gpu> = OnceLock::new();
+    GPU.get_or_init(|| pollster::block_on(Gpu::new(None)).unwrap())
+}
+
+/// Applies `KEY=VALUE` words. A key with no dot is a species' key.
+pub fn with(mut scene: Scene, settings: &str) -> Scene {
+    for setting in settings.split_whitespace() {
+        let (key, value) = setting.split_once('=').unwrap();
+        let is_whole = key.contains('.') || ["seed", "rate"].contains(&key);
+        scene.set(&if is_whole { key.into() } else { format!("species.{key}") }, value).unwrap();
+    }
+    scene
+}
+
+pub fn scene(name: &str, settings: &str) -> Scene {
+    with(Scene::built_in(name).unwrap(), settings)
+}
+
+/// A scene in which nothing steers, but for what `settings` turns back on.
+pub fn still(name: &str, settings: &str) -> Scene {
+    let off = "world.edges=open separation=0 alignment=0 cohesion=0 level=0 cruise=0 jitter=0 flee=0 home=0 height=0";
+    scene(name, &format!("{off} {settings}"))
+}
+
+pub fn start(scene: &Scene) -> Simulation {
+    Simulation::new(gpu(), scene).unwrap()
+}
+
+/// Starts from (position, velocity) pairs, numbered in order.
+pub fn start_with(scene: &Scene, boids: &[([f32; 3], [f32; 3])]) -> Simulation {
+    let boids: Vec<Animal> = boids.iter().zip(0..).map(|(boid, id)| Animal::new(id, boid.0, boid.1)).collect();
+    Simulation::with_boids(gpu(), scene, &boids).unwrap()
+}
+
+pub fn after(simulation: &mut Simulation, steps: u32) -> Vec<Animal> {
+    simulation.step(steps).unwrap();
+    simulation.boids().unwrap()
+}
+
+pub fn position(animal: &Animal) -> DVec3 {
+    Vec3::from(animal.position).as_dvec3()
+}
+
+pub fn velocity(animal: &Animal) -> DVec3 {
+    Vec3::from(animal.velocity).as_dvec3()
+}
+
+pub fn mean<T>(items: &[T], of: impl Fn(&T) -> f64) -> f64 {
+    items.iter().map(of).sum::<f64>() / items.len() as f64
+}
+
+pub fn order(boids: &[Animal]) -> f64 {
+    boids.iter().map(|boid| velocity(boid).normalize_or_zero()).sum::<DVec3>().length() / boids.len() as f64
+}
+
+pub fn in_cube(random: &mut fastrand::Rng) -> Vec3 {
+    Vec3::new(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0
+}
+
+/// A scene's settings, read back from its own TOML.
+pub struct Settings(toml::Table);
+
+impl Settings {
+    pub fn of(scene: &Scene) -> Self {
+        Self(scene.to_toml().parse().unwrap())
+    }
+
+    /// By dotted path, with positions for lists.
+    pub fn value(&self, path: &str) -> &toml::Value {
+        let mut keys = path.split('.');
+        let top = &self.0[keys.next().unwrap()];
+        keys.fold(top, |value, key| key.parse::<usize>().map_or_else(|_| &value[key], |index| &value[index]))
+    }
+
+    pub fn number(&self, path: &str) -> f64 {
+        let value = self.value(path);
+        value.as_float().unwrap_or_else(|| value.as_integer().unwrap() as f64)
+    }
+
+    pub fn word(&self, path: &str) -> &str {
+        self.value(path).as_str().unwrap()
+    }
+
+    pub fn world_size(&self) -> DVec3 {
+        [0, 1, 2].map(|axis| f64::from(self.number(&format!("world.size.{axis}")) as f32)).into()
+    }
+
+    /// The world's size, if it wraps.
+    pub fn wrap(&self) -> Option<DVec3> {
+        (self.word("world.edges") == "wrap").then(|| self.world_size())
+    }
+}
+
+pub fn short_way(offset: DVec3, wrap: Option<DVec3>) -> DVec3 {
+    wrap.map_or(offset, |size| offset - size * (offset / size).map(f64::round_ties_even))
+}
+
+/// A scratch folder to run the program in.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_stormo"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    /// Runs a command that must succeed, and gives its standard output.
+    pub fn run(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Runs a command that must be refused as bad input, with each of `words` in its message.
+    pub fn refuses(&self, arguments: &str, words: &[&str]) {
+        assert_fails(&self.command(arguments).output().unwrap(), 2, words);
+    }
+}
+
+#[track_caller]
+pub fn assert_fails(output: &Output, status: i32, words: &[&str]) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(status), "{words:?}: {message}");
+    assert!(words.iter().all(|word| message.contains(word)) && !message.contains("panicked"), "{words:?}: {message}");
+}
+
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    pub fn from_png(bytes: &[u8]) -> Self {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+        let mut buffer = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut buffer).unwrap();
+        assert_eq!((info.color_type, info.bit_depth), (png::ColorType::Rgb, png::BitDepth::Eight));
+        Self { width: info.width as usize, height: info.height as usize, pixels: buffer.as_chunks().0.to_vec() }
+    }
+
+    /// How many pixels differ, among those from the column `left` on.
+    pub fn differences(&self, other: &Self, left: usize) -> usize {
+        assert_eq!((self.width, self.height), (other.width, other.height));
+        let pairs = self.pixels.iter().zip(&other.pixels).enumerate();
+        pairs.filter(|(index, (a, b))| index % self.width >= left && a != b).count()
+    }
+
+    pub fn mean_color(&self) -> [f64; 3] {
+        [0, 1, 2].map(|channel| mean(&self.pixels, |pixel| pixel[channel].into()))
+    }
+}

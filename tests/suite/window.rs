@@ -1,0 +1,197 @@
+//! The real window, on an X server of its own, driven as a person would.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::support::*;
+
+/// Only a hang should reach this.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// The panel ends before this column.
+const PAST_PANEL: usize = 300;
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Asked rather than killed, so that the X server removes its lock file.
+        if let Ok(None) = self.0.try_wait() {
+            let _ = Command::new("kill").arg(self.0.id().to_string()).status();
+        }
+        let _ = self.0.wait();
+    }
+}
+
+fn spawn(command: &mut Command) -> Process {
+    Process(
+        command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs what tests need")),
+    )
+}
+
+#[track_caller]
+fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+struct Desktop {
+    viewer: Process,
+    _manager: Process,
+    _server: Process,
+    display: String,
+    window: String,
+}
+
+impl Desktop {
+    fn open(arguments: &str, scale: &str) -> Self {
+        let options = ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp", "-noreset"];
+        let mut server = spawn(Command::new("Xvfb").args(options).stdout(Stdio::piped()).stderr(Stdio::null()));
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let manager = spawn(Command::new("openbox").env("DISPLAY", &display).stdout(Stdio::null()));
+        eventually("the window manager", || xdotool(&display, "get_desktop"));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_stormo"));
+        command
+            .args(arguments.split(' '))
+            .env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY")
+            .stderr(Stdio::piped());
+        let viewer = spawn(command.env("WINIT_X11_SCALE_FACTOR", scale));
+        let window = eventually("the window", || xdotool(&display, "search --onlyvisible --name ^Stormo"));
+        let desktop = Self { viewer, _manager: manager, _server: server, display, window };
+        desktop.send("windowactivate --sync WINDOW");
+        desktop.wait_for("the first frame", |picture| picture.mean_color()[2] > 50.0);
+        desktop
+    }
+
+    fn send(&self, commands: &str) -> String {
+        xdotool(&self.display, &commands.replace("WINDOW", &self.window)).expect(commands)
+    }
+
+    fn picture(&self) -> Image {
+        let mut import = Command::new("import");
+        let output = import
+            .args(["-silent", "-window", &self.window, "png24:-"])
+            .env("DISPLAY", &self.display)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "no screenshot; has the viewer stopped?");
+        Image::from_png(&output.stdout)
+    }
+
+    #[track_caller]
+    fn wait_for(&self, what: &str, holds: impl Fn(&Image) -> bool) -> Image {
+        eventually(what, || Some(self.picture()).filter(&holds))
+    }
+
+    /// The picture once it has not changed for a second.
+    #[track_caller]
+    fn settled(&self) -> Image {
+        eventually("a still picture", || {
+            let first = self.picture();
+            sleep(Duration::from_secs(1));
+            Some(self.picture()).filter(|second| second.pixels == first.pixels)
+        })
+    }
+
+    /// Sends input that must change the picture from the column `left` on, and gives the still picture after it.
+    #[track_caller]
+    fn changes(&self, before: &Image, left: usize, commands: &str) -> Image {
+        self.send(commands);
+        self.wait_for(commands, |picture| picture.differences(before, left) > 20);
+        self.settled()
+    }
+
+    /// Closes the window as its close button does, and gives what the viewer printed.
+    fn close(mut self) -> String {
+        self.send("key alt+F4");
+        let status = eventually("the viewer to exit", || self.viewer.0.try_wait().unwrap());
+        let mut messages = String::new();
+        self.viewer.0.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
+        assert!(status.success(), "{status}: {messages}");
+        messages
+    }
+}
+
+fn xdotool(display: &str, commands: &str) -> Option<String> {
+    let output = Command::new("xdotool").args(commands.split(' ')).env("DISPLAY", display).output().unwrap();
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
+fn drag(button: u32, from: &str, to: &str) -> String {
+    format!("mousemove --window WINDOW {from} mousedown {button} mousemove --window WINDOW {to} mouseup {button}")
+}
+
+#[test]
+fn the_viewer_answers_the_pointer_and_the_keys() {
+    let desktop = Desktop::open("--count 300 --size 800x500 --paused", "1");
+    desktop.send("mousemove --window WINDOW 600 100");
+    let first = desktop.settled();
+    sleep(Duration::from_secs(2));
+    assert_eq!(first.differences(&desktop.picture(), 0), 0, "paused and untouched");
+
+    let mut picture = desktop.settled();
+    let (orbit, pan) = (drag(1, "500 200", "600 240"), drag(3, "500 200", "560 200"));
+    let shift_pan = format!("keydown shift {} keyup shift", drag(1, "500 200", "500 260"));
+    for commands in [&orbit, "click --repeat 3 4", "click 5", &pan, &shift_pan, "key f", "key s", "key r"] {
+        picture = desktop.changes(&picture, PAST_PANEL, commands);
+    }
+    assert_eq!(picture.differences(&first, 0), 0, "a reset returns to the start");
+
+    let on_panel = format!(
+        "{} click 4",
+        drag(1, "240 300", "700 100").replace("mouseup 1", "mouseup 1 mousemove --window WINDOW 14 300")
+    );
+    desktop.send(&on_panel);
+    assert_eq!(desktop.settled().differences(&first, PAST_PANEL), 0, "input on the panel stays there");
+
+    for commands in
+        ["mousemove --window WINDOW 600 100 key n", "key question", "key question", "key h", "key Tab", "key Tab"]
+    {
+        picture = desktop.changes(&picture, 0, commands);
+    }
+    // Were the pause lost in a change of scene, the picture would never settle.
+    picture = desktop.changes(&picture, PAST_PANEL, "key 2");
+    assert!(
+        picture.mean_color()[0] > picture.mean_color()[2]
+            && desktop.send("getwindowname WINDOW") == "Stormo: starlings"
+    );
+    picture = desktop.changes(&picture, PAST_PANEL, "mousemove --window WINDOW 38 30 click 1");
+    assert_eq!(desktop.send("getwindowname WINDOW"), "Stormo: fish");
+
+    desktop.send("key space");
+    for _ in 0..3 {
+        picture = desktop.wait_for("motion", |next| next.differences(&picture, PAST_PANEL) > 1000);
+    }
+    desktop.send("key p");
+    desktop.settled();
+    assert!(!desktop.close().contains("showing"), "a count that was given is kept");
+}
+
+#[test]
+fn the_viewer_survives_hidpi_resizing_and_minimizing() {
+    let desktop = Desktop::open("--size 400x300", "2");
+    assert_eq!(desktop.picture().width, 800);
+    for (width, height) in [(1, 1), (900, 40), (700, 500)] {
+        desktop.send(&format!("windowsize WINDOW {width} {height}"));
+        desktop.wait_for("the new size", |picture| (picture.width, picture.height) == (width, height));
+    }
+    desktop.send("windowminimize --sync WINDOW sleep 1 windowactivate --sync WINDOW");
+    let restored = desktop.wait_for("water in the corner", |picture| picture.pixels[699][2] > 100);
+    desktop.wait_for("motion", |picture| picture.differences(&restored, 0) > 1000);
+    let is_software = Folder::new().run("adapters").lines().next().unwrap().contains("(software)");
+    assert_eq!(desktop.close().contains("of 20000 boids"), is_software);
+}
+
+#[test]
+fn with_no_display_the_viewer_says_what_to_do() {
+    let output = Folder::new().command("").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    assert_fails(&output, 1, &["cannot open a window", "stormo render"]);
+}
