@@ -53,7 +53,11 @@ fn classify(thread: Thread) {
     }
     let species = motions[index].tag & SPECIES_MASK;
     let size = 2.0 * largest(view.looks[species].half_size) * view.looks[species].length;
-    let clip = clip_from_offset(offset_between(earlier_places[index].position, places[index].position));
+    let offset = offset_between(earlier_places[index].position, places[index].position);
+    if WATER {
+        cast_shadow(offset, view.looks[species]);
+    }
+    let clip = clip_from_offset(offset);
     let margin = (2.0 * size * view.focal_pixels + 4.0 * abs(clip.w)) / view.pixels + size;
     if any(abs(clip.xy) > clip.w + margin) || clip.w < -size {
         return;
@@ -65,7 +69,7 @@ fn classify(thread: Thread) {
 }
 
 fn is_member(bin: u32, boid: u32) -> bool {
-    return (atomicLoad(&members[word_of(bin, boid)]) >> (boid % 32u) & 1u) != 0u;
+    return ((atomicLoad(&members[word_of(bin, boid)]) >> (boid % 32u)) & 1u) != 0u;
 }
 
 // Leaves each boid's index and id in its slot, for `dress`: one kernel cannot bind enough to do both.
@@ -107,7 +111,7 @@ fn dress(thread: Thread) {
         mat2x3f(earlier_motions[listed.x].velocity, motion.velocity),
         mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
     );
-    figure.tone = 0.88 + 0.12 * random_in_cube(listed.y).x;
+    figure.tone = (0.88 + 0.12 * random_in_cube(listed.y).x) * daylight(figure.offset);
     if slot < bin_starts[view.bin_count - 1u] {
         traits[slot] = pack_figure(figure);
     } else {
@@ -146,6 +150,7 @@ fn finish(@builtin(local_invocation_index) lane: u32) {
             mat2x3f(earlier.velocity, later.velocity),
             mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
         );
+        figure.tone = daylight(figure.offset);
         figure.opacity = mix(earlier.presence, later.presence, view.blend);
         spots[view.count + lane] = vec4f(figure.offset, figure.length);
         traits[view.count + lane] = pack_figure(figure);

@@ -11,7 +11,7 @@ struct Figure {
     bank: f32,
     beat: f32,
     effort: f32,
-    // Scales its paint, so that no two are quite alike.
+    // Scales its paint: for the shade that it is in, and so that no two are quite alike.
     tone: f32,
     opacity: f32,
 }

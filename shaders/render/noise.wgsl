@@ -1,5 +1,5 @@
 fn lattice_value(cell: vec2u) -> f32 {
-    let mixed = cell.x * 1597334677u ^ cell.y * 3812015801u;
+    let mixed = (cell.x * 1597334677u) ^ (cell.y * 3812015801u);
     return f32(((mixed ^ (mixed >> 15u)) * 2246822519u) >> 8u) / 16777216.0;
 }
 

@@ -3,7 +3,7 @@
 const WATER_SUN: vec3f = vec3f(0.2357, 0.9428, -0.2357);
 const WATER_SUNLIGHT: vec3f = vec3f(1.5, 2.3, 2.4);
 // For each stage length: red goes first.
-const WATER_EXTINCTION: vec3f = vec3f(1.9, 0.95, 0.8);
+const WATER_EXTINCTION: vec3f = vec3f(1.4, 0.6, 0.55);
 
 // The glow of the water itself, by how far up one looks.
 fn water_glow(rise: f32) -> vec3f {
@@ -12,7 +12,7 @@ fn water_glow(rise: f32) -> vec3f {
 
 fn water_surroundings(direction: vec3f) -> vec3f {
     let window = smoothstep(0.35, 0.85, dot(direction, WATER_SUN));
-    return 0.75 * water_glow(direction.y) + window * vec3f(1.3, 1.7, 1.7) + vec3f(0.025, 0.03, 0.015);
+    return 1.1 * water_glow(direction.y) + window * vec3f(1.5, 1.9, 1.9) + vec3f(0.13, 0.16, 0.1) * (1.1 + direction.y);
 }
 
 fn water_veil(color: vec3f, direction: vec3f, distance: f32) -> vec3f {

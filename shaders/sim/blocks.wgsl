@@ -58,22 +58,23 @@ fn cube_side(extent: vec3f, cubes: f32) -> f32 {
 fn divide(index: u32) -> Block {
     let samples = atomicExchange(&tallies[index].samples, 0u);
     if samples == 0u {
-        return Block(vec3f(), 0u, vec3f(1e-9), 1u | 1u << 14u | 1u << 23u);
+        return Block(vec3f(), 0u, vec3f(1e-9), pack_cells(vec3u(1u)));
     }
-    var lows = vec3u();
-    var highs = vec3u();
+    // Arrays, since DirectX's older compiler cannot store to a vector by a variable index.
+    var lows = array<u32, 3>();
+    var highs = array<u32, 3>();
     for (var axis = 0; axis < 3; axis++) {
         lows[axis] = ~atomicExchange(&tallies[index].lows[axis], 0u);
         highs[axis] = atomicExchange(&tallies[index].highs[axis], 0u);
     }
-    let low = from_ordered(lows);
-    let extent = max(from_ordered(highs) - low, vec3f(1e-6));
+    let low = from_ordered(vec3u(lows[0], lows[1], lows[2]));
+    let extent = max(from_ordered(vec3u(highs[0], highs[1], highs[2])) - low, vec3f(1e-6));
     let boids = samples * TALLY_STRIDE;
     let cubes = extent / cube_side(extent, f32(boids) / BOIDS_PER_CUBE);
     let rows = vec2u(clamp(round(cubes.yz), vec2f(1.0), vec2f(511.0)));
     let row_cells = clamp(min(u32(cubes.x * f32(CELLS_PER_CUBE)), boids / (rows.x * rows.y)), 1u, 16383u);
     let cells = vec3u(row_cells, rows);
-    return Block(low, 0u, vec3f(cells) / extent, cells.x | cells.y << 14u | cells.z << 23u);
+    return Block(low, 0u, vec3f(cells) / extent, pack_cells(cells));
 }
 
 // A block's number of cells, as x for an inner block and as y for one of the ring.

@@ -47,6 +47,10 @@ fn block_index(survey: Survey, position: vec3f) -> u32 {
     return row_major(block_coords(survey, position), survey.blocks);
 }
 
+fn pack_cells(cells: vec3u) -> u32 {
+    return cells.x | (cells.y << 14u) | (cells.z << 23u);
+}
+
 fn block_cells(block: Block) -> vec3u {
     return (vec3u(block.cells) >> vec3u(0u, 14u, 23u)) & vec3u(16383u, 511u, 511u);
 }

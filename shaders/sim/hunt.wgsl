@@ -1,11 +1,15 @@
 // The predators: one workgroup, a thread for each. A hunter approaches, chases the nearest boid ahead for a
 // while, carries straight on, and comes round again. One that chased for ever would lose the flock.
 
-// It enters this many scare radii from the flock's flank, but no more than this many seconds' travel.
+// It enters this many scare radii from the nearest boid, but no more than this many seconds' travel.
 const ENTRY_RADII: f32 = 2.5;
 const ENTRY_SECONDS: f32 = 2.0;
 const FADE_IN_SECONDS: f32 = 0.4;
 const LEAVING_SECONDS: f32 = 2.0;
+// The cosine of the angle to the middle of the flock at which it has come round.
+const LINED_UP: f32 = 0.98;
+// The share of its force that it turns with in an attack. A lunge is committed, and so cuts through the flock.
+const LUNGE_TURNING: f32 = 0.25;
 // Values of `Eye.view`.
 const AHEAD: f32 = 0.0;
 const ALL_ROUND: f32 = -2.0;
@@ -23,11 +27,11 @@ fn begin(hunter: ptr<function, Hunter>, phase: u32) {
     (*hunter).timer = 0.0;
 }
 
-// Comes in level, from the side and ahead.
+// Comes in level, from ahead and to one side.
 fn enter(slot: u32, predator: Predator) -> Hunter {
     let course = unit_or(survey.velocity * vec3f(1.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0));
     let side = select(-1.0, 1.0, slot % 2u == 0u);
-    let outward = normalize(side * right_of(course) + (1.2 - 0.4 * f32(slot / 2u)) * course);
+    let outward = normalize(side * right_of(course) + (2.5 - 0.8 * f32(slot / 2u)) * course);
     let gap = min(ENTRY_RADII * max(predator.scare_radius, predator.length), ENTRY_SECONDS * predator.speed);
     var position = fold(survey.center + outward * (2.5 * length(survey.spread * outward) + gap));
     var heading = -outward;
@@ -45,16 +49,25 @@ fn aim(hunter: ptr<function, Hunter>, predator: Predator) -> vec3f {
     if (*hunter).phase == ATTACKING && (*hunter).timer >= predator.attack {
         begin(hunter, OVERSHOOTING);
     } else if (*hunter).phase == OVERSHOOTING && (*hunter).timer >= predator.overshoot {
-        begin(hunter, APPROACHING);
+        begin(hunter, COMING_ROUND);
     }
     if (*hunter).phase >= OVERSHOOTING {
         // A falcon climbs away, unless it is already high over the flock, and a shark levels out.
         let climbs = predator.gait.flies != 0u && (*hunter).position.y < survey.center.y + 3.0 * survey.spread.y;
         return unit_or(heading * vec3f(1.0, 0.0, 1.0), right_of(heading)) + select(0.0, 0.35, climbs) * UP;
     }
+    let to_middle = fold(survey.center - (*hunter).position);
+    if (*hunter).phase == COMING_ROUND {
+        // A middle inside its turning circle can never be faced, so it tries for one turn at most.
+        let has_circled = (*hunter).timer * predator.max_force > TAU * predator.speed;
+        if dot(unit_or(to_middle, heading), heading) < LINED_UP && !has_circled {
+            return to_middle;
+        }
+        begin(hunter, APPROACHING);
+    }
     let prey = nearest_to((*hunter).position, heading, AHEAD);
     if prey == NOBODY {
-        return fold(survey.center - (*hunter).position);
+        return to_middle;
     }
     let offset = offset_to(prey);
     let distance = length(offset);
@@ -66,7 +79,7 @@ fn aim(hunter: ptr<function, Hunter>, predator: Predator) -> vec3f {
 }
 
 // Turns toward a direction as fast as its force allows, at constant speed.
-fn turn(velocity: vec3f, toward: vec3f, predator: Predator) -> vec3f {
+fn turn(velocity: vec3f, toward: vec3f, force: f32, predator: Predator) -> vec3f {
     let heading = unit_or(velocity, vec3f(1.0, 0.0, 0.0));
     let wanted = unit_or(toward, heading);
     var across = wanted - heading * dot(wanted, heading);
@@ -75,7 +88,7 @@ fn turn(velocity: vec3f, toward: vec3f, predator: Predator) -> vec3f {
         let right = right_of(heading);
         across = normalize(across + select(-right, right, dot(across, right) >= 0.0));
     }
-    let most = predator.max_force * params.dt / max(predator.speed, 1e-6);
+    let most = force * params.dt / max(predator.speed, 1e-6);
     // Easing in over a tenth of a second keeps it from twitching as the nearest boid changes.
     return normalize(heading + limit_length(across * min(10.0 * params.dt, 1.0), most)) * predator.speed;
 }
@@ -84,7 +97,8 @@ fn advance(before: Hunter, predator: Predator) -> Hunter {
     var hunter = before;
     hunter.timer += params.dt;
     let toward = aim(&hunter, predator);
-    hunter.velocity = turn(before.velocity, toward, predator);
+    let force = predator.max_force * select(1.0, LUNGE_TURNING, hunter.phase == ATTACKING);
+    hunter.velocity = turn(before.velocity, toward, force, predator);
     hunter.position = fold(before.position + hunter.velocity * params.dt);
     let pose = animate(vec3f(before.bank, before.beat, before.effort), predator.gait, before.velocity, hunter.velocity);
     hunter.bank = pose.x;
@@ -108,7 +122,7 @@ fn keep_hours(before: Hunter, slot: u32, step: u32) -> Hunter {
     if hunting && hunter.phase == AWAY {
         return enter(slot, predator);
     } else if hunting && hunter.phase == LEAVING {
-        begin(&hunter, APPROACHING);
+        begin(&hunter, COMING_ROUND);
     } else if !hunting && hunter.phase != AWAY && hunter.phase != LEAVING {
         begin(&hunter, LEAVING);
     }

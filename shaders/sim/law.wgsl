@@ -11,17 +11,24 @@ const EDGE_GAIN: f32 = 18.0;
 const HEIGHT_GAIN: f32 = 8.0;
 // The preferred height's rise and fall, as a share of the world's half-height.
 const HEIGHT_SWING: f32 = 0.2;
+// A hunter's wake reaches this many scare radii.
+const WAKE_RADII: f32 = 4.0;
+// A full fright wears off in this time.
+const FRIGHT_SECONDS: f32 = 3.0;
 
 struct Boid {
     position: vec3f,
     id: u32,
     velocity: vec3f,
     species: u32,
+    fright: f32,
 }
 
 struct Seen {
     neighbors: u32,
     push: vec3f,
+    // Of the most pressing hunter.
+    urgency: f32,
     // Sums over the neighbors of its own species.
     kin: f32,
     velocity: vec3f,
@@ -133,17 +140,35 @@ fn height() -> vec3f {
     return gain * clamp(preferred - share.y, -1.0, 1.0) * UP;
 }
 
+// Where a boid is from a hunter, in scare radii.
+struct Threat {
+    offset: vec3f,
+    path: vec3f,
+}
+
+fn threat_of(predator: u32) -> Threat {
+    let hunter = hunt.hunters[predator];
+    let offset = fold(me.position - hunter.position) / params.predators[predator].scare_radius;
+    return Threat(offset, unit_or(hunter.velocity, vec3f()));
+}
+
+fn urgency(threat: Threat) -> f32 {
+    return saturate(2.0 * (1.0 - length(threat.offset)));
+}
+
 // Halfway between straight away from the hunter and sideways out of its path.
-fn flee(hunter: Hunter, scare_radius: f32) -> vec3f {
-    let offset = fold(me.position - hunter.position);
-    let distance = length(offset);
-    if hunter.phase == AWAY || distance >= scare_radius {
-        return vec3f();
-    }
-    let path = unit_or(hunter.velocity, vec3f());
-    let sideways = unit_or(offset - path * dot(offset, path), right_of(path));
-    let direction = unit_or(unit_or(offset, sideways) + sideways, sideways);
-    return kind.flee * min(1.0, 2.0 * (1.0 - distance / scare_radius)) * direction;
+fn flee(threat: Threat) -> vec3f {
+    let sideways = unit_or(threat.offset - threat.path * dot(threat.offset, threat.path), right_of(threat.path));
+    return kind.flee * urgency(threat) * unit_or(unit_or(threat.offset, sideways) + sideways, sideways);
+}
+
+// Once the hunter has passed, those that it put to flight turn back toward its path and close the hole.
+fn regroup(threat: Threat) -> vec3f {
+    let behind = -dot(threat.offset, threat.path);
+    let beside = limit_length(threat.offset + threat.path * behind, 1.0);
+    let in_wake = saturate(2.0 * behind) * saturate(WAKE_RADII - length(threat.offset));
+    let not_yet_returning = saturate(1.0 + dot(me.velocity, beside) / max(kind.cruise_speed, 1e-6));
+    return -kind.regroup * me.fright * in_wake * not_yet_returning * beside;
 }
 
 fn steer() -> vec3f {
@@ -152,10 +177,21 @@ fn steer() -> vec3f {
     if params.steer_edges != 0u {
         acceleration += home() + edge() + height();
     }
+    var escape = vec3f();
     for (var predator = 0u; predator < params.predator_count; predator++) {
-        acceleration += flee(hunt.hunters[predator], params.predators[predator].scare_radius);
+        if hunt.hunters[predator].phase != AWAY && params.predators[predator].scare_radius > 1e-6 {
+            let threat = threat_of(predator);
+            escape += flee(threat) + regroup(threat);
+            seen.urgency = max(seen.urgency, urgency(threat));
+        }
     }
-    return acceleration;
+    // In flight, nothing else may outdo fleeing, not even the edge of the world.
+    let yielded = limit_length(acceleration, kind.max_force);
+    return escape + mix(acceleration, yielded, select(0.0, seen.urgency, kind.flee > 0.0));
+}
+
+fn next_fright() -> f32 {
+    return saturate(max(me.fright - params.dt / FRIGHT_SECONDS, 2.0 * seen.urgency));
 }
 
 fn next_velocity(acceleration: vec3f) -> vec3f {

@@ -123,7 +123,7 @@ fn walk_tree(image: Image) {
             let right = node_square(2u * node + 1u, image);
             if min(left, right) <= far_squares.w {
                 node = 2u * node + u32(right < left);
-                trail = trail << 1u | u32(max(left, right) <= far_squares.w);
+                trail = (trail << 1u) | u32(max(left, right) <= far_squares.w);
                 continue;
             }
         }

@@ -29,10 +29,11 @@ struct Species {
     jitter: f32,
     jitter_steps: u32,
     flee: f32,
+    regroup: f32,
     home: f32,
     height: f32,
     // Steps for the preferred height to rise and fall once.
-    height_steps: u32,
+    @size(16) height_steps: u32,
 }
 
 struct Predator {

@@ -15,15 +15,16 @@ fn main(thread: Thread) {
     let place = places[index];
     let motion = motions[index];
     let pose = poses[index];
-    me = Boid(place.position, place.id, motion.velocity, motion.tag & SPECIES_MASK);
+    let memory = unpack_memory(pose.memory);
+    me = Boid(place.position, place.id, motion.velocity, motion.tag & SPECIES_MASK, memory.fright);
     kind = params.species[me.species];
 
-    let reach = search(index, me.position, me.velocity, me.species, pose.reach);
+    let reach = search(index, me.position, me.velocity, me.species, memory.reach);
     let velocity = next_velocity(steer());
     let moved = animate(vec3f(pose.bank, pose.beat, pose.effort), kind.gait, me.velocity, velocity);
 
     let cut_short = select(motion.tag & CUT_SHORT, CUT_SHORT, loops_were_cut_short());
     next_places[index] = Place(fold(me.position + velocity * params.dt), me.id);
-    next_motions[index] = Motion(velocity, me.species | cut_short | seen.neighbors << NEIGHBORS_SHIFT);
-    next_poses[index] = Pose(moved.x, moved.y, moved.z, reach);
+    next_motions[index] = Motion(velocity, me.species | cut_short | (seen.neighbors << NEIGHBORS_SHIFT));
+    next_poses[index] = Pose(moved.x, moved.y, moved.z, pack_memory(Memory(reach, next_fright())));
 }

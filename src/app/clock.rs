@@ -1,13 +1,13 @@
 //! Turns wall time into whole simulation steps, and a place between the last two.
 
-/// Steps are held back so that a frame takes about this many seconds at most. The run then slows; no step is skipped.
-const LONGEST_FRAME: f32 = 0.2;
 /// Seconds over which the rates shown are averaged.
 const AVERAGING: f32 = 0.7;
 
 pub(super) struct Clock {
     /// From 0 at the state before the last step to 1 at the newest.
     pub blend: f32,
+    /// Steps are held back so that a frame takes about this many seconds at most. The run then slows.
+    longest_frame: f32,
     last_steps: u32,
     /// Fading sums.
     frames: f32,
@@ -23,13 +23,13 @@ pub(super) struct Tick {
 }
 
 impl Clock {
-    pub fn new() -> Self {
-        Self { blend: 1.0, last_steps: 1, frames: 0.0, wall_seconds: 0.0, run_seconds: 0.0 }
+    pub fn new(longest_frame: f32) -> Self {
+        Self { blend: 1.0, longest_frame, last_steps: 1, frames: 0.0, wall_seconds: 0.0, run_seconds: 0.0 }
     }
 
     pub fn advance(&mut self, wall_seconds: f32, rate: u32) -> Tick {
-        let affordable = (self.last_steps + 1) as f32 * LONGEST_FRAME / wall_seconds.max(1e-6);
-        let moved = (wall_seconds.min(LONGEST_FRAME) * rate as f32).min(affordable.max(1.0));
+        let affordable = (self.last_steps + 1) as f32 * self.longest_frame / wall_seconds.max(1e-6);
+        let moved = (wall_seconds.min(self.longest_frame) * rate as f32).min(affordable.max(1.0));
         let steps = (self.blend + moved - 1.0).ceil().max(0.0);
         self.blend += moved - steps;
         self.last_steps = steps as u32;
@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn the_frame_rate_does_not_change_the_number_of_steps() {
         for fps in [12, 30, 60, 144] {
-            let mut clock = Clock::new();
+            let mut clock = Clock::new(0.2);
             let steps: u32 = (0..10 * fps).map(|_| clock.advance(1.0 / fps as f32, 60).steps).sum();
             assert!(steps.abs_diff(600) <= 4, "{steps} steps at {fps} frames a second");
             assert!((0.0..=1.0).contains(&clock.blend));
@@ -74,8 +74,17 @@ mod tests {
     }
 
     #[test]
+    fn costly_steps_do_not_drag_the_frame_rate_down() {
+        let (mut clock, mut frame) = (Clock::new(0.05), 0.0);
+        for _ in 0..200 {
+            frame = 0.005 + 0.02 * clock.advance(frame, 60).steps as f32;
+        }
+        assert!(clock.frames_per_second() > 14.0, "{}", clock.frames_per_second());
+    }
+
+    #[test]
     fn a_slow_machine_slows_the_run_and_says_so() {
-        let mut clock = Clock::new();
+        let mut clock = Clock::new(0.2);
         let ticks: Vec<Tick> = (0..5).map(|_| clock.advance(2.0, 60)).collect();
         assert!(ticks.iter().all(|tick| tick.steps == 1));
         assert!((clock.speed() - 1.0 / 120.0).abs() < 1e-5);

@@ -27,7 +27,9 @@ impl Show {
         let renderer = Renderer::new(gpu, &simulation, display.format);
         let mut surveys = Peek::new(gpu);
         surveys.request(gpu, &simulation.buffers.survey);
-        let (clock, survey) = (Clock::new(), Default::default());
+        // In software, drawing is so slow that short frames would leave no time to step.
+        let longest_frame = if gpu.is_software() { 0.2 } else { 0.05 };
+        let (clock, survey) = (Clock::new(longest_frame), Default::default());
         Ok(Self { simulation, clock, camera: None, renderer, surveys, survey, awaited_time: 0.0 })
     }
 
@@ -61,7 +63,7 @@ impl Show {
 
     pub fn advance(&mut self, display: &Display, tick: Tick) {
         if tick.steps > 0 {
-            display.gpu.submit(|encoder| self.simulation.record_steps(encoder, tick.steps));
+            self.simulation.submit_steps(tick.steps).for_each(drop);
             if self.surveys.request(&display.gpu, &self.simulation.buffers.survey) {
                 self.awaited_time = self.simulation.time() - self.step_seconds();
             }

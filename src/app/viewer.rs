@@ -175,8 +175,9 @@ fn fit_to_adapter(scene: &mut Scene, gpu: &Gpu) -> Result<Option<String>> {
     }
     scene.set_count(SOFTWARE_COUNT)?;
     scene.look.detail *= SOFTWARE_DETAIL;
-    let notice =
-        format!("No GPU found, so showing {SOFTWARE_COUNT} of {full} boids, in less detail. Choose with --count.");
+    let notice = format!(
+        "Drawing with no GPU, so showing {SOFTWARE_COUNT} of {full} boids, in less detail. Choose with --count."
+    );
     eprintln!("{notice}");
     Ok(Some(notice))
 }

@@ -16,7 +16,7 @@ use crate::sim::Stage;
 
 /// Not timed: drivers compile at first use, and the search has no hints at first.
 const UNTIMED_STEPS: u32 = 3;
-const METHOD: &str = "median wall time, each stage submitted and awaited alone";
+const METHOD: &str = "a stage is the median wall time when awaited alone; a step is the mean of steps taken in a row";
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -44,6 +44,8 @@ struct Timing {
     mean_neighbors: f64,
     /// Milliseconds for each of `Stage::ALL`, and for drawing.
     medians: [f64; 4],
+    /// Less than its stages add up to, where waiting for each one costs time.
+    step: f64,
 }
 
 impl Bench {
@@ -54,8 +56,7 @@ impl Bench {
         for name in self.scene.as_deref().map_or(BUILT_IN.map(|built_in| built_in.name).into(), |name| vec![name]) {
             let setup = self.options.load(name)?;
             let gpu = setup.gpu()?;
-            let Timing { count, mean_neighbors, medians: [sort, steer, hunt, draw] } = self.time(&gpu, &setup)?;
-            let step = sort + steer + hunt;
+            let Timing { count, mean_neighbors, medians: [sort, steer, hunt, draw], step } = self.time(&gpu, &setup)?;
             let mut modes: Vec<&str> = setup.scene.species.iter().map(|species| species.neighbors.word()).collect();
             modes.dedup();
             let (mode, adapter, Size { width, height }) = (modes.join(" and "), gpu.name(), self.size);
@@ -71,7 +72,7 @@ impl Bench {
                     "{name}: {count} boids, by {mode}, {mean_neighbors:.1} neighbors each\n\
                      {adapter}\n{} steps; {METHOD}\n  \
                      sort  {sort:10.3} ms\n  steer {steer:10.3} ms\n  hunt  {hunt:10.3} ms\n  \
-                     step  {step:10.3} ms, those three together\n  draw  {draw:10.3} ms at {width}x{height}\n\n",
+                     step  {step:10.3} ms\n  draw  {draw:10.3} ms at {width}x{height}\n\n",
                     self.steps
                 )
             })?;
@@ -83,7 +84,7 @@ impl Bench {
         let mut simulation = setup.start(gpu)?;
         let mut picture = Picture::new(gpu, &simulation, self.size)?;
         let warmup = setup.scene.steps_in(self.warmup);
-        let progress = Progress::new(warmup + UNTIMED_STEPS + self.steps);
+        let progress = Progress::new(warmup + UNTIMED_STEPS + 2 * self.steps);
         progress.warm_up(&mut simulation, warmup)?;
         let camera = Camera::new(simulation.scene(), &simulation.survey()?, self.size.aspect());
 
@@ -95,8 +96,13 @@ impl Bench {
             samples[3].push(milliseconds(gpu, |encoder| picture.record(encoder, &simulation, &camera, 1.0))?);
             progress.count(1);
         }
+        let began = Instant::now();
+        simulation.step(self.steps)?;
+        gpu.wait(None)?;
+        let step = began.elapsed().as_secs_f64() * 1000.0 / f64::from(self.steps);
         let boids = simulation.boids()?;
         Ok(Timing {
+            step,
             count: boids.len() as u32,
             mean_neighbors: boids.iter().map(|boid| f64::from(boid.neighbors)).sum::<f64>() / boids.len().max(1) as f64,
             medians: samples.map(|mut samples| {

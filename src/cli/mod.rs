@@ -62,15 +62,14 @@ enum Command {
 
 /// Runs the command line. Not part of the library's interface.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let result = match cli.command {
+    let result = parse().and_then(|cli| match cli.command {
         None => view(cli.viewer),
         Some(Command::Run(run)) => run.run(),
         Some(Command::Render(render)) => render.run(),
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::Scenes { name }) => list::scenes(name.as_deref()),
         Some(Command::Adapters) => list::adapters(),
-    };
+    });
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -80,6 +79,19 @@ pub fn main() -> ExitCode {
             ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
         }
     }
+}
+
+fn parse() -> Result<Cli> {
+    Cli::try_parse().map_err(|error| {
+        // After an option, clap takes a command's name for the viewer's scene, and its message makes no sense.
+        let mut commands = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).enumerate();
+        match commands.find(|(_, word)| Command::has_subcommand(word)) {
+            Some((1.., name)) if error.use_stderr() => {
+                Error::Input(format!("options go after the command: `stormo {name} ...`"))
+            }
+            _ => error.exit(),
+        }
+    })
 }
 
 /// The reader of standard output, such as `head`, has all that it wants.

@@ -70,6 +70,10 @@ impl Render {
                 operator.step(&mut simulation)?;
                 progress.count(1);
             }
+            if frame + 1 == frames {
+                // A step reports a search cut short to the next one, and the last has none.
+                simulation.boids()?;
+            }
             let blend = (1.0 - (f64::from(simulation.steps()) - step)) as f32;
             let pixels = picture.take(&simulation, &operator.before.toward(&operator.camera, blend), blend)?;
             write_png(create(frame)?, self.size, &pixels)?;

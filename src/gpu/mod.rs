@@ -7,6 +7,7 @@ mod scan;
 pub(crate) mod shaders;
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use wgpu::util::DeviceExt;
@@ -17,6 +18,8 @@ pub(crate) use readback::Peek;
 pub(crate) use scan::Scan;
 
 use crate::error::{Error, Result};
+
+const LOST: &str = "the device was lost; try again, with a smaller --count or radius";
 
 /// A GPU, or a software stand-in for one. Clones share the device and its compiled shaders.
 #[derive(Clone, Debug)]
@@ -56,7 +59,7 @@ impl Gpu {
         }));
         let on_loss = Arc::clone(&failure);
         device.set_device_lost_callback(move |_, why| {
-            on_loss.get_or_init(|| format!("the device was lost ({why}); try again, with a smaller --count or radius"));
+            on_loss.get_or_init(|| format!("{LOST} ({why})"));
         });
         Ok(Self { adapter, device, queue, pipelines: Arc::default(), failure })
     }
@@ -81,10 +84,15 @@ impl Gpu {
 
     /// Blocks until a submission is done, or all of them.
     pub(crate) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        self.poll(wgpu::PollType::Wait { submission_index, timeout: None })
+    }
+
+    fn poll(&self, how: wgpu::PollType) -> Result<()> {
         self.check()?;
-        let polled = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        // wgpu panics when it finds the device lost while polling.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
         self.check()?;
-        polled.map(drop).map_err(|error| self.failed(error))
+        polled.map_err(|_| self.failed(LOST))?.map(drop).map_err(|error| self.failed(error))
     }
 
     pub(crate) fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {

@@ -76,7 +76,7 @@ impl<T: Pod> Peek<T> {
 
     /// The answer, if it has come.
     pub fn answer(&mut self, gpu: &Gpu) -> Result<Option<T>> {
-        gpu.device.poll(wgpu::PollType::Poll).map_err(|error| gpu.failed(error))?;
+        gpu.poll(wgpu::PollType::Poll)?;
         match self.pending.as_ref().map(Receiver::try_recv) {
             None | Some(Err(TryRecvError::Empty)) => Ok(None),
             Some(_) => {

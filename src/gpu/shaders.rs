@@ -37,7 +37,7 @@ shaders! {
     Hunt: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/gait" "sim/hunt";
     Links: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/links";
     Cull: "render/view" "render/noise" "render/water" "render/dusk" "render/light"
-        "render/figure" "render/bend" "render/splat" "render/cull";
+        "render/figure" "render/bend" "render/splat" "render/shadow" "render/cull";
     Animals: "render/view" "render/noise" "render/water" "render/dusk" "render/light"
         "render/figure" "render/bend" "render/animals";
     Composite: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/composite";

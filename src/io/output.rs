@@ -35,7 +35,7 @@ fn folder_of(path: &Path) -> &Path {
 
 pub(crate) struct Output {
     pub target: Target,
-    /// Beside the target, and removed if the output is dropped unfinished.
+    /// Beside the target. Removed if the output is dropped unfinished, and not hidden, since a kill leaves it.
     draft: Option<NamedTempFile>,
 }
 
@@ -63,12 +63,15 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is a folder or a device; name a file"));
     }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only; make it writable, or name another file"));
+    }
     if !folder_of(path).is_dir() {
         return Err(io::Error::new(io::ErrorKind::NotFound, "its folder does not exist; make that first"));
     }
     // Opened as any new file is, because a temporary file would be private to its owner.
     let open = |draft: &Path| std::fs::File::create_new(draft);
-    let draft = tempfile::Builder::new().prefix(".stormo-").suffix(".part").make_in(folder_of(path), open)?;
+    let draft = tempfile::Builder::new().prefix("stormo-").suffix(".part").make_in(folder_of(path), open)?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }

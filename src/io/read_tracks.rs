@@ -97,11 +97,16 @@ struct Columns {
 
 impl Columns {
     fn new(table: &Table, own_name: impl Fn(&str) -> String) -> Reading<Self> {
-        let mut found = HashMap::new();
+        let mut found: HashMap<&str, Column> = HashMap::new();
         for column in COLUMNS {
             let name = own_name(column);
             let mut matches = table.headings.iter().enumerate().filter(|(_, heading)| heading.name == name);
             let Some((index, Heading { unit, .. })) = matches.next() else { continue };
+            if let Some((other, _)) = found.iter().find(|(_, taken)| taken.index == index) {
+                return Err(format!(
+                    "column `{name}` would be read as both `{other}` and `{column}`; give each its own with --column"
+                ));
+            }
             if matches.next().is_some() {
                 return Err(format!("two columns are named `{name}`; rename or remove one"));
             }
@@ -141,6 +146,10 @@ impl Columns {
     /// The cell as Rust reads numbers. Typesetting programs write a minus as U+2212.
     fn digits(&self, row: &Row, column: &str) -> String {
         let text = self.text(row, column).replace('\u{2212}', "-");
+        if ["step", "frame", "id"].contains(&column) {
+            // In a whole number any other comma would be a separator of thousands.
+            return text.trim_end_matches(",0").into();
+        }
         if self.decimal_comma { text.replace(',', ".") } else { text }
     }
 

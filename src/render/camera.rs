@@ -72,7 +72,7 @@ impl Camera {
         let level = 0.8 * flock.spread.x.hypot(flock.spread.z);
         let upright = (flock.spread.y * self.pitch.cos()).hypot(level * self.pitch.sin());
         let half_height = REACH_PER_SPREAD * (level / aspect).max(upright);
-        (1.25 * half_height / (0.5 * self.fov).tan() + level).max(8.0 * self.body_length)
+        (1.15 * half_height / (0.5 * self.fov).tan() + level).max(8.0 * self.body_length)
     }
 
     /// Moves on by `seconds` of the run, to where the flock is by then.

@@ -4,8 +4,10 @@ use super::cast::{Cast, Draw, HUNTER_BIN};
 use super::lit;
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Gpu, Kernel, Scan};
-use crate::scene::MAX_PREDATORS;
+use crate::scene::{Backdrop, MAX_PREDATORS};
 use crate::sim::{Flock, Simulation};
+
+const SHADOW_CELLS: u32 = 64;
 
 /// The kernels that read the flock.
 struct Passes {
@@ -21,6 +23,9 @@ pub(super) struct Cull {
     pub draws: wgpu::Buffer,
     members: wgpu::Buffer,
     counts: wgpu::Buffer,
+    shadow: wgpu::Buffer,
+    /// Only under water.
+    sum_shadow: Option<Kernel>,
     scan: Scan,
     finish: Kernel,
     between_steps: Passes,
@@ -38,25 +43,31 @@ impl Cull {
         let traits = gpu.storage::<[u32; 4]>("traits", scene.count() + MAX_PREDATORS as u32);
         let bin_starts = gpu.storage::<u32>("bin starts", HUNTER_BIN + 1);
         let draws = gpu.buffer::<Draw>("draws", cast.bin_count(), wgpu::BufferUsages::INDIRECT);
+        let shadow = gpu.storage::<u32>("shadow", SHADOW_CELLS.pow(3));
         gpu.write(&draws, &cast.boids);
 
         let kernel = |entry: &'static str, buffers: &[&[(u32, &wgpu::Buffer)]]| {
             Kernel::new(gpu, lit(Shader::Cull.entry(entry), scene.look.backdrop), &buffers.concat())
         };
         let bins = [(0, view), (1, &members), (2, &counts)];
+        let shaded = [(9, &shadow)];
         let figures = [(3, &spots), (4, &traits)];
         let passes = |later: &Flock| {
             let (earlier, later) = (state.sorted.at(10), later.at(20));
             Passes {
-                classify: kernel("classify", &[&bins, &earlier[..1], &later[..2]]),
+                classify: kernel("classify", &[&bins, &shaded, &earlier[..1], &later[..2]]),
                 list: kernel("list", &[&bins, &figures, &earlier[..1], &later[..2]]),
-                dress: kernel("dress", &[&[(0, view), (6, &bin_starts)], &figures, &earlier[1..], &later[1..]]),
+                dress: kernel(
+                    "dress",
+                    &[&[(0, view), (6, &bin_starts)], &shaded, &figures, &earlier[1..], &later[1..]],
+                ),
             }
         };
         let finished =
             [(0, view), (2, &counts), (5, &draws), (6, &bin_starts), (7, &state.earlier_hunt), (8, &state.hunt)];
         Self {
-            finish: kernel("finish", &[&finished, &figures]),
+            finish: kernel("finish", &[&finished, &shaded, &figures]),
+            sum_shadow: (scene.look.backdrop == Backdrop::Water).then(|| kernel("sum_shadow", &[&shaded])),
             between_steps: passes(&state.flock),
             at_step: passes(&state.sorted),
             scan: Scan::new(gpu, &counts, 0),
@@ -66,6 +77,7 @@ impl Cull {
             draws,
             members,
             counts,
+            shadow,
         }
     }
 
@@ -74,11 +86,22 @@ impl Cull {
         let count = simulation.scene().count();
         encoder.clear_buffer(&self.members, 0, None);
         encoder.clear_buffer(&self.counts, 0, None);
+        if self.sum_shadow.is_some() {
+            encoder.clear_buffer(&self.shadow, 0, None);
+        }
         let pass = &mut encoder.begin_compute_pass(&Default::default());
         passes.classify.dispatch(pass, count);
+        if let Some(sum_shadow) = &self.sum_shadow {
+            sum_shadow.dispatch(pass, SHADOW_CELLS.pow(2));
+        }
         self.scan.dispatch(pass);
         self.finish.dispatch(pass, 1);
         passes.list.dispatch(pass, count);
         passes.dress.dispatch(pass, count);
     }
+}
+
+#[test]
+fn the_shadow_is_sized_as_the_shaders_assume() {
+    assert_eq!(crate::gpu::shaders::tests::constant(Shader::Cull, "SHADOW_CELLS"), SHADOW_CELLS);
 }

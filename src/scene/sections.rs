@@ -86,6 +86,8 @@ section! {
         jitter: f32 = 1.0, "", WEIGHT;
         /// Weight of fleeing from predators.
         flee: f32 = 1.0, "", WEIGHT;
+        /// Weight of closing in again behind a predator, relative to fleeing.
+        regroup: f32 = 1.0, "", WEIGHT;
         /// Weight of the gentle pull to the middle of a world with steer edges.
         home: f32 = 1.0, "", WEIGHT;
         /// Weight of the pull to a preferred height, which rises and falls across a world with steer edges.
@@ -98,7 +100,7 @@ section! {
         /// How fast it takes up its neighbors' velocity, at weight 1.
         alignment_gain: f32 = 2.5, "1/s", WEIGHT;
         /// The pull when all its neighbors lie one way, at weight 1.
-        cohesion_gain: f32 = 0.7, "m/s^2", FORCE;
+        cohesion_gain: f32 = 1.1, "m/s^2", FORCE;
         /// The most that jitter adds along each axis, at weight 1.
         jitter_gain: f32 = 0.3, "m/s^2", FORCE;
         /// How long jitter takes to blend to a new direction.
@@ -126,13 +128,13 @@ section! {
         /// It keeps this speed.
         speed: f32 = 2.5, "m/s", SPEED;
         /// The limit on its turning.
-        max_force: f32 = 2.5, "m/s^2", FORCE;
+        max_force: f32 = 3.5, "m/s^2", FORCE;
         /// Boids closer than this flee.
-        scare_radius: f32 = 1.8, "m", LENGTH;
+        scare_radius: f32 = 2.0, "m", LENGTH;
         /// How long it chases the nearest boid ahead, from first contact.
         attack: f32 = 3.0, "s", TIME;
         /// How long it then carries straight on, before it comes round again.
-        overshoot: f32 = 2.0, "s", TIME;
+        overshoot: f32 = 1.5, "s", TIME;
     }
 }
 

@@ -23,7 +23,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{Gpu, capacity};
 use crate::scene::Scene;
 
-/// Bounds the memory that recorded commands take.
+/// Bounds the commands recorded at a time: Metal allows only a few thousand passes.
 const STEPS_PER_SUBMISSION: u32 = 16;
 
 /// The parts of a step, in order.
@@ -55,26 +55,26 @@ pub struct Simulation {
 impl Simulation {
     /// Starts a scene from its seed.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        check(gpu, scene)?;
-        Self::start(gpu, scene.clone(), &start::random_boids(scene))
+        Self::start(gpu, scene.clone(), start::random_boids)
     }
 
     /// Starts a scene from the given boids, which replace its counts.
     pub fn with_boids(gpu: &Gpu, scene: &Scene, boids: &[Animal]) -> Result<Self> {
         let (mut scene, mut boids) = (scene.clone(), boids.to_vec());
         start::adopt(&mut scene, &mut boids)?;
-        check(gpu, &scene)?;
-        Self::start(gpu, scene, &boids)
+        Self::start(gpu, scene, |_| boids)
     }
 
     pub(crate) fn from_either(gpu: &Gpu, scene: &Scene, boids: Option<&[Animal]>) -> Result<Self> {
         boids.map_or_else(|| Self::new(gpu, scene), |boids| Self::with_boids(gpu, scene, boids))
     }
 
-    fn start(gpu: &Gpu, scene: Scene, boids: &[Animal]) -> Result<Self> {
+    fn start(gpu: &Gpu, scene: Scene, boids: impl FnOnce(&Scene) -> Vec<Animal>) -> Result<Self> {
+        check(gpu, &scene)?;
+        // First, so that a flock too large for the GPU is refused before it is made.
         let buffers = Buffers::new(gpu, scene.count());
         gpu.check()?;
-        buffers.flock.upload(gpu, boids);
+        buffers.flock.upload(gpu, &boids(&scene));
         let variant = Variant::new(&scene);
         let stages = Stages::new(gpu, &buffers, scene.count(), variant);
         let mut simulation = Self {
@@ -160,8 +160,7 @@ impl Simulation {
     pub fn step(&mut self, steps: u32) -> Result<()> {
         let gpu = self.gpu.clone();
         let mut in_flight = None;
-        for first in (0..steps).step_by(STEPS_PER_SUBMISSION as usize) {
-            let submission = gpu.submit(|encoder| self.record_steps(encoder, STEPS_PER_SUBMISSION.min(steps - first)));
+        for submission in self.submit_steps(steps) {
             if let Some(before) = in_flight.replace(submission) {
                 gpu.wait(Some(before))?;
             }
@@ -169,10 +168,16 @@ impl Simulation {
         gpu.check()
     }
 
-    pub(crate) fn record_steps(&mut self, encoder: &mut wgpu::CommandEncoder, steps: u32) {
-        for _ in 0..steps {
-            Stage::ALL.into_iter().for_each(|stage| self.record(stage, encoder));
-        }
+    /// Submits a few steps for each item taken, and never waits.
+    pub(crate) fn submit_steps(&mut self, steps: u32) -> impl Iterator<Item = wgpu::SubmissionIndex> {
+        let gpu = self.gpu.clone();
+        (0..steps).step_by(STEPS_PER_SUBMISSION as usize).map(move |first| {
+            gpu.submit(|encoder| {
+                for _ in first..steps.min(first.saturating_add(STEPS_PER_SUBMISSION)) {
+                    Stage::ALL.into_iter().for_each(|stage| self.record(stage, encoder));
+                }
+            })
+        })
     }
 
     /// A step is each stage once, in order.

@@ -36,9 +36,11 @@ shared_structs! {
         jitter: f32,
         jitter_steps: u32,
         flee: f32,
+        regroup: f32,
         home: f32,
         height: f32,
         height_steps: u32,
+        _end: [u32; 3],
     }
     Predator {
         gait: Gait,
@@ -111,9 +113,11 @@ impl Species {
             jitter: species.jitter * species.jitter_gain,
             jitter_steps: scene.steps_in(species.jitter_period.into()).max(1),
             flee: species.flee * FLEE_GAIN * species.max_force,
+            regroup: species.regroup * species.flee * FLEE_GAIN * species.max_force,
             home: species.home,
             height: species.height,
             height_steps: scene.steps_in(crossing_seconds).clamp(1, 1 << 28),
+            ..Self::default()
         }
     }
 }

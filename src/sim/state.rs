@@ -25,7 +25,7 @@ shared_structs! {
         bank: f32,
         beat: f32,
         effort: f32,
-        reach: f32,
+        memory: u32,
     }
     Hunter {
         position: Vec3,
@@ -116,7 +116,7 @@ impl Flock {
         let place = |boid: &Animal| Place { position: boid.position.into(), id: boid.id };
         let motion = |boid: &Animal| Motion { velocity: boid.velocity.into(), tag: boid.species };
         let pose =
-            |boid: &Animal| Pose { bank: boid.bank.to_radians(), beat: boid.beat, effort: boid.effort, reach: 0.0 };
+            |boid: &Animal| Pose { bank: boid.bank.to_radians(), beat: boid.beat, effort: boid.effort, memory: 0 };
         gpu.write(&self.places, &boids.iter().map(place).collect::<Vec<_>>());
         gpu.write(&self.motions, &boids.iter().map(motion).collect::<Vec<_>>());
         gpu.write(&self.poses, &boids.iter().map(pose).collect::<Vec<_>>());

@@ -92,7 +92,8 @@ fn bench_times_each_stage_in_both_modes() {
 #[test]
 fn mistakes_are_named_and_leave_nothing_behind() {
     let folder = Folder::new();
-    let cases: [(&str, &[&str]); 15] = [
+    let cases: [(&str, &[&str]); 16] = [
+        ("--count 10 run fish", &["options go after the command", "stormo run"]),
         ("run fsh", &["`fsh`", "`fish`"]),
         ("run missing.toml", &["missing.toml"]),
         ("scenes starling", &["`starlings`"]),
@@ -123,6 +124,17 @@ fn with_no_adapter_it_says_what_to_install_and_keeps_the_old_output() {
         assert_fails(&output, 1, &["no GPU adapter", if cfg!(target_os = "macos") { "Metal" } else { "install" }]);
     }
     assert_eq!((folder.files(), folder.read("old.csv")), (vec!["old.csv".into()], "precious".into()));
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let folder = Folder::new();
+    folder.write("kept.csv", "precious");
+    let mut permissions = folder.path("kept.csv").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("kept.csv"), permissions).unwrap();
+    assert_fails(&folder.command("run fish --out kept.csv").output().unwrap(), 1, &["read-only"]);
+    assert_eq!(folder.read("kept.csv"), "precious");
 }
 
 #[test]

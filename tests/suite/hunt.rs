@@ -70,8 +70,26 @@ fn fleeing_empties_the_space_around_the_hunter() {
 }
 
 #[test]
+fn a_school_bursts_and_closes_behind_the_shark() {
+    let [closing, not_closing] = [1, 0].map(|regroup| {
+        let mut simulation = start(&scene("fish", &format!("count=1000 predator.enabled=true regroup={regroup}")));
+        [0, 210, 150].map(|steps| {
+            let boids = after(&mut simulation, steps);
+            let middle = boids.iter().map(position).sum::<glam::DVec3>() / 1000.0;
+            mean(&boids, |boid| position(boid).distance(middle))
+        })
+    });
+    println!("mean distance from the middle: {closing:?}, against {not_closing:?} with no regrouping");
+    assert!(
+        closing[1] > 1.2 * closing[0] && closing[2] < closing[1] && closing[2] < 0.7 * not_closing[2],
+        "{closing:?} against {not_closing:?}"
+    );
+}
+
+#[test]
 fn fleeing_is_harder_than_all_the_other_rules_may_steer() {
-    let mut simulation = start(&still("starlings", "count=500 flee=1 predator.enabled=true min_speed=0 max_speed=100"));
+    let mut simulation =
+        start(&still("starlings", "count=500 flee=1 regroup=0 predator.enabled=true min_speed=0 max_speed=100"));
     let mut hardest: f64 = 0.0;
     let mut before = simulation.boids().unwrap();
     for _ in 0..180 {

@@ -68,7 +68,8 @@ fn a_run_starts_from_the_last_step_of_its_own_tracks() {
 #[test]
 fn a_bad_file_is_refused_with_its_line_and_column() {
     let folder = Folder::new();
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 13] = [
+        ("frame\tx\ty\n999\t0\t0\n1,000\t1\t1\n", &["line 3", "thousands"]),
         ("", &["empty"]),
         ("a,b\n1,2\n", &["no header", "--column"]),
         ("title\n\nx,y\n1,2\n\n3,oops\n", &["line 6", "`y`", "oops"]),
@@ -87,5 +88,6 @@ fn a_bad_file_is_refused_with_its_line_and_column() {
         folder.refuses(START, &[words, &["start.csv"]].concat());
     }
     folder.write("start.csv", CLEAN);
+    folder.refuses(&format!("{START} --column y=z"), &["both `y` and `z`"]);
     folder.refuses("run fish --init start.csv --out ./start.csv", &["also an input"]);
 }

@@ -11,9 +11,10 @@ use crate::support::*;
 struct Twin<'a> {
     settings: &'a Settings,
     boids: &'a [Animal],
-    predators: &'a [Animal],
+    predator: &'a Animal,
     step: u32,
     me: &'a Animal,
+    fright: f64,
 }
 
 impl Twin<'_> {
@@ -75,26 +76,47 @@ impl Twin<'_> {
         home + edge + height * DVec3::Y
     }
 
-    fn flee(&self, predator: &Animal) -> DVec3 {
-        let away = -self.offset_to(predator);
-        let closeness = 1.0 - away.length() / self.settings.number(&format!("predator.{}.scare_radius", predator.id));
-        let direction = (away.normalize() + away.reject_from(velocity(predator)).normalize()).normalize();
-        self.key("flee") * 8.0 / 3.0 * self.key("max_force") * (2.0 * closeness).clamp(0.0, 1.0) * direction
+    /// From the predator, in scare radii.
+    fn away_from(&self, predator: &Animal) -> DVec3 {
+        -self.offset_to(predator) / self.settings.number(&format!("predator.{}.scare_radius", predator.id))
+    }
+
+    fn urgency(&self) -> f64 {
+        (2.0 * (1.0 - self.away_from(self.predator).length())).clamp(0.0, 1.0)
+    }
+
+    fn flee_and_regroup(&self) -> DVec3 {
+        let (away, path) = (self.away_from(self.predator), velocity(self.predator).normalize());
+        let flee = self.urgency() * (away.normalize() + away.reject_from(path).normalize()).normalize();
+
+        let beside = away.reject_from(path).clamp_length_max(1.0);
+        let in_wake = (-2.0 * away.dot(path)).clamp(0.0, 1.0) * (4.0 - away.length()).clamp(0.0, 1.0);
+        let not_yet_returning = (1.0 + velocity(self.me).dot(beside) / self.key("cruise_speed")).clamp(0.0, 1.0);
+        let regroup = -self.key("regroup") * self.fright * in_wake * not_yet_returning * beside;
+        self.key("flee") * 8.0 / 3.0 * self.key("max_force") * (flee + regroup)
+    }
+
+    /// Kept in 16 bits.
+    fn next_fright(&self) -> f64 {
+        let fright = (self.fright - 1.0 / self.settings.number("rate") / 3.0).max(2.0 * self.urgency());
+        (fright.clamp(0.0, 1.0) * 65535.0).floor() / 65535.0
     }
 
     fn next_velocity(&self) -> DVec3 {
-        let mut acceleration =
-            self.ordinary_rules() + self.predators.iter().map(|predator| self.flee(predator)).sum::<DVec3>();
+        let mut calm = self.ordinary_rules();
         if self.settings.word("world.edges") == "steer" {
-            acceleration += self.world_rules();
+            calm += self.world_rules();
         }
+        let acceleration =
+            calm.lerp(calm.clamp_length_max(self.key("max_force")), self.urgency()) + self.flee_and_regroup();
         let velocity = velocity(self.me) + acceleration / self.settings.number("rate");
         velocity.clamp_length(self.key("min_speed"), self.key("max_speed"))
     }
 }
 
 /// A disordered crowd that reaches past the world's margins, with a hunter in among it.
-fn compare(scene: &Scene, size: f32, speed: f32, species: u32) {
+/// Returns how many of those compared were fleeing, and how many regrouping.
+fn compare(scene: &Scene, size: f32, speed: f32, species: u32) -> [usize; 2] {
     let settings = Settings::of(scene);
     let mut random = fastrand::Rng::with_seed(7);
     let boids: Vec<Animal> = (0..600)
@@ -109,12 +131,22 @@ fn compare(scene: &Scene, size: f32, speed: f32, species: u32) {
         })
         .collect();
     let mut simulation = Simulation::with_boids(gpu(), scene, &boids).unwrap();
-    let mut fleeing = 0;
-    for skipped in [0, 20, 40, 40] {
-        let boids = after(&mut simulation, skipped);
-        let (predators, step) = (simulation.predators().unwrap(), simulation.steps());
-        for (me, next) in boids.iter().zip(after(&mut simulation, 1)) {
-            let twin = Twin { settings: &settings, boids: &boids, predators: &predators, step, me };
+    let (mut fleeing, mut regrouping, mut on_a_limit) = (0, 0, 0);
+    let mut frights = vec![0.0; boids.len()];
+    for step in 0..160 {
+        let (boids, predator) = (simulation.boids().unwrap(), &simulation.predators().unwrap()[0]);
+        for ((me, next), fright) in boids.iter().zip(after(&mut simulation, 1)).zip(&mut frights) {
+            let twin = Twin { settings: &settings, boids: &boids, predator, step, me, fright: *fright };
+            *fright = twin.next_fright();
+            if step % 30 != 0 {
+                continue;
+            }
+            // In 32 bits, a boid on the very limit of the radius or the view may fall either side of it.
+            let rule = Rule::of(&settings, me.species);
+            if rule.neighbors(me, &boids, 3e-7) != rule.neighbors(me, &boids, -3e-7) {
+                on_a_limit += 1;
+                continue;
+            }
             let expected = twin.next_velocity();
             // A ten-thousandth of the most that the ordinary rules can do in a step, and the velocity's own rounding.
             let tolerance = 1e-4 * twin.key("max_force") / settings.number("rate") + 1e-6 * expected.length();
@@ -124,21 +156,31 @@ fn compare(scene: &Scene, size: f32, speed: f32, species: u32) {
             );
             let moved = short_way(position(&next) - position(me), settings.wrap());
             assert!(moved.distance(expected / settings.number("rate")) < 1e-5, "step {step}: {me:?} moved {moved}");
-            fleeing += usize::from(twin.flee(&predators[0]) != DVec3::ZERO);
+            fleeing += usize::from(twin.urgency() > 0.0);
+            regrouping += usize::from(twin.urgency() == 0.0 && twin.flee_and_regroup() != DVec3::ZERO);
         }
     }
-    assert!(fleeing > 10, "only {fleeing} boids were near the hunter");
+    assert!(on_a_limit < 10, "{on_a_limit} boids were left out");
+    [fleeing, regrouping]
 }
 
 #[test]
 fn the_kernel_follows_the_law() {
+    let mut counts = Vec::new();
     for neighbors in ["radius", "nearest"] {
         for edges in ["steer", "wrap", "open"] {
             let common = format!("neighbors={neighbors} world.edges={edges} jitter=0 predator.enabled=true");
-            compare(&scene("fish", &format!("{common} world.size=[3,2.4,2.6]")), 1.0, 0.4, 1);
-            compare(&scene("starlings", &format!("{common} world.size=[60,13,50] personal_space=1")), 6.0, 7.0, 1);
+            counts.push(compare(&scene("fish", &format!("{common} world.size=[3,2.4,2.6]")), 1.0, 0.4, 1));
+            counts.push(compare(
+                &scene("starlings", &format!("{common} world.size=[60,13,50] personal_space=1")),
+                6.0,
+                7.0,
+                1,
+            ));
         }
     }
+    assert!(counts.iter().all(|[fleeing, _]| *fleeing > 10), "{counts:?}");
+    assert!(counts.iter().filter(|[_, regrouping]| *regrouping > 10).count() >= 4, "{counts:?}");
 }
 
 #[test]

@@ -63,6 +63,8 @@ impl Desktop {
             .env("DISPLAY", &display)
             .env_remove("WAYLAND_DISPLAY")
             .stderr(Stdio::piped());
+        // Most real GPUs cannot present to Xvfb.
+        command.args(["--adapter", "llvmpipe"]);
         let viewer = spawn(command.env("WINIT_X11_SCALE_FACTOR", scale));
         let window = eventually("the window", || xdotool(&display, "search --onlyvisible --name ^Stormo"));
         let desktop = Self { viewer, _manager: manager, _server: server, display, window };
@@ -157,6 +159,12 @@ fn the_viewer_answers_the_pointer_and_the_keys() {
     {
         picture = desktop.changes(&picture, 0, commands);
     }
+    // The shark is on. After a reset it stands ahead of the school, in a picture that is otherwise the same.
+    let zoom_out = "key r sleep 1 click --repeat 10 5";
+    let hunted = desktop.changes(&picture, PAST_PANEL, zoom_out);
+    picture = desktop.changes(&hunted, 0, &format!("key h {zoom_out}"));
+    assert!((20..5000).contains(&picture.differences(&hunted, PAST_PANEL)), "the shark alone has gone");
+
     // Were the pause lost in a change of scene, the picture would never settle.
     picture = desktop.changes(&picture, PAST_PANEL, "key 2");
     assert!(
@@ -186,8 +194,7 @@ fn the_viewer_survives_hidpi_resizing_and_minimizing() {
     desktop.send("windowminimize --sync WINDOW sleep 1 windowactivate --sync WINDOW");
     let restored = desktop.wait_for("water in the corner", |picture| picture.pixels[699][2] > 100);
     desktop.wait_for("motion", |picture| picture.differences(&restored, 0) > 1000);
-    let is_software = Folder::new().run("adapters").lines().next().unwrap().contains("(software)");
-    assert_eq!(desktop.close().contains("of 20000 boids"), is_software);
+    assert!(desktop.close().contains("of 20000 boids"), "a slow adapter starts with fewer, and says so");
 }
 
 #[test]
