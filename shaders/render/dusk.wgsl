@@ -8,8 +8,8 @@ fn dusk_sky(direction: vec3f) -> vec3f {
     let rise = max(direction.y, 0.0);
     let sunward = 0.5 + 0.5 * dot(direction, DUSK_SUN);
     let glow = sunward * sunward * sunward * sunward;
-    let overhead = mix(vec3f(0.085, 0.14, 0.3), vec3f(0.13, 0.23, 0.44), glow);
-    let middle = mix(vec3f(0.42, 0.33, 0.44), vec3f(0.8, 0.62, 0.5), glow);
+    let overhead = mix(vec3f(0.11, 0.18, 0.36), vec3f(0.2, 0.33, 0.58), glow);
+    let middle = mix(vec3f(0.55, 0.43, 0.52), vec3f(1.15, 0.88, 0.66), glow);
     let horizon = mix(vec3f(0.55, 0.33, 0.36), vec3f(1.7, 0.58, 0.15), glow);
     return mix(mix(overhead, middle, exp(-3.6 * rise)), horizon, exp(-8.5 * rise));
 }
@@ -30,10 +30,10 @@ fn dusk_clouds(sky: vec3f, direction: vec3f, to_sun: f32) -> vec3f {
     let place = direction.xz / (direction.y + 0.12) + view.time * vec2f(0.004, 0.001);
     let banks = noise(place * vec2f(0.45, 0.9) + 4.0);
     let wisps = rough_noise(place * vec2f(1.3, 4.2) + 2.2 * banks);
-    let cover = smoothstep(0.46, 0.8, 0.45 * banks + 0.6 * wisps) * smoothstep(0.0, 0.08, direction.y);
-    let lit = mix(vec3f(0.62, 0.36, 0.4), vec3f(1.9, 0.8, 0.42), exp(-1.5 * to_sun));
+    let cover = smoothstep(0.5, 0.88, 0.45 * banks + 0.6 * wisps) * smoothstep(0.0, 0.08, direction.y);
+    let lit = mix(vec3f(0.85, 0.5, 0.5), vec3f(2.2, 1.0, 0.55), exp(-1.5 * to_sun));
     // Thin cloud glows, and thick cloud shades itself.
-    return mix(sky, mix(lit, sky * vec3f(0.62, 0.5, 0.58), 0.75 * cover * cover), 0.7 * cover);
+    return mix(sky, mix(lit, sky * vec3f(0.62, 0.5, 0.58), 0.75 * cover * cover), 0.55 * cover);
 }
 
 // Fields between hedges, with woods, and pools that mirror the sky.

@@ -40,7 +40,7 @@ fn shade(paint: vec4f, normal: vec3f, offset: vec3f) -> vec3f {
     let direction = offset / distance;
     let sun = select(WATER_SUN, DUSK_SUN, DUSK);
     let sunlight = select(select(vec3f(1.5), WATER_SUNLIGHT, WATER), DUSK_SUNLIGHT, DUSK);
-    let ambient = 0.7 * surroundings(normal * 0.5) + 0.02;
+    let ambient = 0.55 * surroundings(normal * 0.5) + 0.02;
     let diffuse = ambient + 0.4 * sunlight * max(dot(normal, sun), 0.0);
     let bounced = reflect(direction, normal);
     let mirrored = surroundings(bounced) + 2.0 * sunlight * pow(max(dot(bounced, sun), 1e-6), 24.0);

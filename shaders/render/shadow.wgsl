@@ -8,7 +8,7 @@ const SHADOW_PARTS: f32 = 4096.0;
 // Light from all round the sky crosses more fish than a vertical ray does.
 const SHADOW_SLANT: f32 = 3.0;
 // What still reaches the deepest shade, from the sides.
-const SHADOW_FLOOR: f32 = 0.16;
+const SHADOW_FLOOR: f32 = 0.1;
 
 @group(0) @binding(9) var<storage, read_write> shadow: array<atomic<u32>>;
 

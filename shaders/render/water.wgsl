@@ -11,8 +11,8 @@ fn water_glow(rise: f32) -> vec3f {
 }
 
 fn water_surroundings(direction: vec3f) -> vec3f {
-    let window = smoothstep(0.35, 0.85, dot(direction, WATER_SUN));
-    return 1.1 * water_glow(direction.y) + window * vec3f(1.5, 1.9, 1.9) + vec3f(0.13, 0.16, 0.1) * (1.1 + direction.y);
+    let window = smoothstep(0.05, 0.7, dot(direction, WATER_SUN));
+    return 1.3 * water_glow(direction.y) + window * vec3f(1.7, 2.5, 2.7) + vec3f(0.03, 0.06, 0.05);
 }
 
 fn water_veil(color: vec3f, direction: vec3f, distance: f32) -> vec3f {

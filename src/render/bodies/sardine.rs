@@ -15,11 +15,11 @@ const TRUNK: [Section; 10] = [
 ];
 
 fn scales(back: f32, up: f32) -> Paint {
-    let silver = Paint::new(0.78, 0.82, 0.84, 0.85);
+    let silver = Paint::new(0.85, 0.9, 0.92, 0.92);
     let flank = silver.lerp(Paint::new(0.85, 0.85, 0.82, 0.45), ramp(-0.4, -0.95, up));
     let gill_cover = ramp(0.035, 0.0, (back - 0.19 + 0.04 * up * up).abs());
-    let dark_back = Paint::new(0.015, 0.06, 0.09, 0.35);
-    (flank * (1.0 - 0.35 * gill_cover)).lerp(dark_back, ramp(0.25, 0.8, up))
+    let dark_back = Paint::new(0.006, 0.03, 0.055, 0.35);
+    (flank * (1.0 - 0.35 * gill_cover)).lerp(dark_back, ramp(0.3, 0.65, up))
 }
 
 fn membrane(out: f32, _: f32) -> [Paint; 2] {
@@ -29,7 +29,7 @@ fn membrane(out: f32, _: f32) -> [Paint; 2] {
 pub(super) fn mesh(detail: Detail) -> Mesh {
     let mut mesh = Mesh::default();
     match detail {
-        Detail::Fine => mesh.trunk(&TRUNK, 2, 12, scales),
+        Detail::Fine => mesh.trunk(&TRUNK, 2, 16, scales),
         Detail::Medium => mesh.trunk(&[0, 2, 4, 5, 7, 9].map(|index| TRUNK[index]), 1, 6, scales),
         Detail::Coarse => mesh.trunk(&[TRUNK[0], [0.33, 0.0, 0.06, 0.115], TRUNK[9]], 1, 4, scales),
     }
