@@ -21,6 +21,7 @@ pub mod cli;
 mod error;
 mod gpu;
 mod io;
+mod measure;
 mod render;
 mod scene;
 mod sim;

@@ -10,9 +10,6 @@ const LEAVING_SECONDS: f32 = 2.0;
 const LINED_UP: f32 = 0.98;
 // The share of its force that it turns with in an attack. A lunge is committed, and so cuts through the flock.
 const LUNGE_TURNING: f32 = 0.25;
-// Values of `Eye.view`.
-const AHEAD: f32 = 0.0;
-const ALL_ROUND: f32 = -2.0;
 
 @group(0) @binding(4) var<storage, read_write> hunt: Hunt;
 // As they were before the last step, for drawing between the two.

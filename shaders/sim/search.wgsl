@@ -1,4 +1,5 @@
-// The exact neighbor search, shared by steering, links and the hunt. The kernel that includes it defines
+// The exact neighbor search, shared by steering, links, measures and the hunt.
+// The kernel that includes it defines
 //   fn see(index: u32, offset: vec3f, distance: f32)     called once for each neighbor
 //   fn avoid(index: u32, offset: vec3f, distance: f32)   once for each neighbor or boid in the personal space
 // The order of the calls depends only on the sorted state.
@@ -24,6 +25,10 @@ struct Eye {
     velocity: vec3f,
     view: f32,
 }
+
+// Two values of `Eye.view`.
+const AHEAD: f32 = 0.0;
+const ALL_ROUND: f32 = -2.0;
 
 var<private> eye: Eye;
 

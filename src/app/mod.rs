@@ -5,6 +5,7 @@ mod display;
 mod gui;
 mod input;
 mod panel;
+mod plots;
 mod show;
 mod viewer;
 mod widgets;

@@ -11,6 +11,8 @@ use super::widgets::{capitalized, slider};
 use crate::scene::{BUILT_IN, Backdrop, Neighbors, Scene};
 
 const WIDTH: f32 = 250.0;
+/// Room kept below the settings for the count and any notices.
+const STATUS_HEIGHT: f32 = 100.0;
 const MARGIN: f32 = 10.0;
 const WARNING: Color32 = Color32::from_rgb(255, 205, 120);
 /// The hint goes after this many seconds of the run, if nothing has dismissed it.
@@ -55,11 +57,10 @@ impl Panel {
             card(ui, "panel", Align2::LEFT_TOP, |ui| {
                 ui.set_width(WIDTH);
                 ui.set_max_height(room);
-                ScrollArea::vertical().show(ui, |ui| {
-                    self.controls(ui, scene, hunter, actions);
-                    self.settings(ui, scene, show, actions);
-                    self.status(ui, scene, show);
-                });
+                self.controls(ui, scene, hunter, actions);
+                let settings = ScrollArea::vertical().max_height(ui.available_height() - STATUS_HEIGHT);
+                settings.show(ui, |ui| self.settings(ui, scene, show, actions));
+                self.status(ui, scene, show);
             });
         }
         if self.shows_hint && self.is_shown {
@@ -128,10 +129,14 @@ impl Panel {
             ui.add_enabled_ui(by_nearest, |ui| slider(ui, "How many", "nearest", &mut scene.species, species));
             slider(ui, "Field of view", "fov", &mut scene.species, species);
         });
+        group(ui, "Measures", |ui| show.plots.show(ui));
     }
 
     fn status(&self, ui: &mut Ui, scene: &Scene, show: &Show) {
         ui.separator();
+        if let Some(order) = show.plots.order() {
+            ui.strong(format!("Order {:.0}%", 100.0 * order)).on_hover_text("100% when all head the same way.");
+        }
         let pace = match self.paused {
             true => format!("paused at step {}", show.simulation.steps()),
             false => format!("{:.0} frames a second", show.clock.frames_per_second()),

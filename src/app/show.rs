@@ -1,9 +1,11 @@
-//! A run on screen: its simulation, renderer, camera and clock.
+//! A run on screen: its simulation, renderer, camera, clock and measures.
 
 use super::clock::{Clock, Tick};
 use super::display::Display;
+use super::plots::Plots;
 use crate::error::Result;
 use crate::gpu::Peek;
+use crate::measure::Meter;
 use crate::render::{Camera, Renderer};
 use crate::scene::Scene;
 use crate::sim::{Animal, Simulation, Survey};
@@ -13,6 +15,7 @@ pub(super) struct Show {
     pub clock: Clock,
     /// `None` until the GPU has first said where the flock is.
     pub camera: Option<Camera>,
+    pub plots: Plots,
     renderer: Renderer,
     surveys: Peek<Survey>,
     /// The newest survey to have arrived, and the time of the state that it describes.
@@ -25,12 +28,13 @@ impl Show {
         let gpu = &display.gpu;
         let simulation = Simulation::from_either(gpu, scene, boids)?;
         let renderer = Renderer::new(gpu, &simulation, display.format);
+        let plots = Plots::new(Meter::new(gpu, &simulation));
         let mut surveys = Peek::new(gpu);
         surveys.request(gpu, &simulation.buffers.survey);
         // In software, drawing is so slow that short frames would leave no time to step.
         let longest_frame = if gpu.is_software() { 0.2 } else { 0.05 };
         let (clock, survey) = (Clock::new(longest_frame), Default::default());
-        Ok(Self { simulation, clock, camera: None, renderer, surveys, survey, awaited_time: 0.0 })
+        Ok(Self { simulation, clock, camera: None, plots, renderer, surveys, survey, awaited_time: 0.0 })
     }
 
     /// Applies changed settings with no reset.
@@ -64,7 +68,8 @@ impl Show {
     pub fn advance(&mut self, display: &Display, tick: Tick) {
         if tick.steps > 0 {
             self.simulation.submit_steps(tick.steps).for_each(drop);
-            if self.surveys.request(&display.gpu, &self.simulation.buffers.survey) {
+            if !self.surveys.is_pending() {
+                self.surveys.request(&display.gpu, &self.simulation.buffers.survey);
                 self.awaited_time = self.simulation.time() - self.step_seconds();
             }
         }

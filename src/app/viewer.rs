@@ -155,6 +155,9 @@ impl Viewer {
             self.gui.record(&self.display, encoder, &target);
         });
         self.display.present(texture);
+        if self.panel.is_shown && self.show.plots.update(&mut self.show.simulation, self.panel.paused)? {
+            self.display.window.request_redraw();
+        }
         self.display.gpu.check()?;
         actions.into_iter().try_for_each(|action| self.act(action))
     }

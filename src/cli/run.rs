@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Args, value_parser};
-use glam::Vec3;
 
-use super::options::SceneOptions;
+use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
 use super::{is_closed_pipe, print, values};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::io::{LinkWriter, TrackWriter};
+use crate::io::{Record, Recorder, Target};
+use crate::measure::{Measures, Meter};
 use crate::sim::Simulation;
 
 #[derive(Args)]
@@ -37,6 +37,9 @@ pub(super) struct Run {
     /// Writes each boid's neighbors to a .csv file, or with - to standard output
     #[arg(long, value_name = "FILE")]
     links: Option<PathBuf>,
+    /// Writes the flock's order, speed, spacing and groups to a .csv file, or with - to standard output
+    #[arg(long, value_name = "FILE")]
+    measures: Option<PathBuf>,
     #[command(flatten)]
     options: SceneOptions,
 }
@@ -44,19 +47,7 @@ pub(super) struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let setup = self.options.load(&self.scene)?;
-        let target = |option: &str, path: &Option<PathBuf>| {
-            if path.as_ref().is_some_and(|path| path.to_string_lossy().contains(super::render::FRAME_NUMBER)) {
-                return Err(Error::Input(format!("{option}: a CSV file holds all the steps; leave out the %04d")));
-            }
-            path.as_ref().map(|path| setup.target(option, path, "csv")).transpose()
-        };
-        let (tracks, links) = (target("--out", &self.out)?, target("--links", &self.links)?);
-        if tracks.is_some() && tracks == links {
-            return Err(Error::Input("--out and --links name the same output; give each its own".into()));
-        }
-        let mut tracks = tracks.as_ref().map(TrackWriter::create).transpose()?;
-        let mut links = links.as_ref().map(LinkWriter::create).transpose()?;
-
+        let mut recorders = self.recorders(&setup)?;
         let gpu = setup.gpu()?;
         let mut simulation = setup.start(&gpu)?;
         let warmup = setup.scene.steps_in(self.warmup);
@@ -64,49 +55,61 @@ impl Run {
         let progress = Progress::new(warmup + steps);
         progress.warm_up(&mut simulation, warmup)?;
 
-        if tracks.is_none() && links.is_none() {
+        if recorders.is_empty() {
             let began = Instant::now();
             progress.step(&mut simulation, steps)?;
             drop(progress);
-            return print(&summary(&gpu, &simulation, began.elapsed().as_secs_f64())?);
+            return print(&summary(&gpu, &mut simulation, began.elapsed().as_secs_f64())?);
         }
         loop {
-            write_while_read(&mut tracks, |tracks| tracks.write(&simulation))?;
-            write_while_read(&mut links, |links| links.write(&mut simulation))?;
+            for mut recorder in std::mem::take(&mut recorders) {
+                match recorder.write(&gpu, &mut simulation) {
+                    Ok(()) => recorders.push(recorder),
+                    // A closed pipe ends its own output, and the others carry on.
+                    Err(error) if is_closed_pipe(&error) => {}
+                    Err(error) => return Err(error),
+                }
+            }
             let left = steps - simulation.steps();
-            if left == 0 || (tracks.is_none() && links.is_none()) {
+            if left == 0 || recorders.is_empty() {
                 break;
             }
             progress.step(&mut simulation, self.every.min(left))?;
         }
-        // Both are finished, whichever fails.
-        tracks.map_or(Ok(()), TrackWriter::finish).and(links.map_or(Ok(()), LinkWriter::finish))
+        let failures: Vec<Error> = recorders.into_iter().filter_map(|recorder| recorder.finish().err()).collect();
+        failures.into_iter().find(|error| !is_closed_pipe(error)).map_or(Ok(()), Err)
+    }
+
+    fn recorders(&self, setup: &Setup) -> Result<Vec<Recorder>> {
+        let named = [
+            ("--out", &self.out, Record::Tracks),
+            ("--links", &self.links, Record::Links),
+            ("--measures", &self.measures, Record::Measures),
+        ];
+        let mut outputs: Vec<(&str, Record, Target)> = Vec::new();
+        for (option, path, record) in named {
+            let Some(path) = path else { continue };
+            if path.to_string_lossy().contains(super::render::FRAME_NUMBER) {
+                return Err(Error::Input(format!("{option}: a CSV file holds all the steps; leave out the %04d")));
+            }
+            let target = setup.target(option, path, "csv")?;
+            if let Some((other, ..)) = outputs.iter().find(|(.., taken)| *taken == target) {
+                return Err(Error::Input(format!("{other} and {option} name the same output; give each its own")));
+            }
+            outputs.push((option, record, target));
+        }
+        outputs.iter().map(|(_, record, target)| Recorder::create(*record, target)).collect()
     }
 }
 
-/// A closed pipe ends its own output, and the other carries on.
-fn write_while_read<W>(writer: &mut Option<W>, write: impl FnOnce(&mut W) -> Result<()>) -> Result<()> {
-    match writer.as_mut().map(write) {
-        Some(Err(error)) if is_closed_pipe(&error) => *writer = None,
-        Some(Err(error)) => return Err(error),
-        _ => {}
+fn summary(gpu: &Gpu, simulation: &mut Simulation, wall_seconds: f64) -> Result<String> {
+    let measures = Meter::new(gpu, simulation).measure(simulation)?;
+    let (count, steps, time, adapter) = (measures.count, simulation.steps(), simulation.time(), gpu.name());
+    let mut text = format!("{count} boids, {steps} steps ({time:.2} s) in {wall_seconds:.2} s on {adapter}\n");
+    if let Measures { order: Some(order), speed: Some(speed), neighbors: Some(neighbors), groups, .. } = measures {
+        text += &format!(
+            "at the end: order {order:.3}, mean speed {speed:.3} m/s, neighbors {neighbors:.1}, groups {groups}\n"
+        );
     }
-    Ok(())
-}
-
-fn summary(gpu: &Gpu, simulation: &Simulation, wall_seconds: f64) -> Result<String> {
-    let boids = simulation.boids()?;
-    let velocities = || boids.iter().map(|boid| Vec3::from(boid.velocity).as_dvec3());
-    let mean = |sum: f64| sum / boids.len().max(1) as f64;
-    let order = mean(velocities().map(glam::DVec3::normalize_or_zero).sum::<glam::DVec3>().length());
-    let speed = mean(velocities().map(glam::DVec3::length).sum());
-    let neighbors = mean(boids.iter().map(|boid| f64::from(boid.neighbors)).sum());
-    Ok(format!(
-        "{} boids, {} steps ({:.2} s) in {wall_seconds:.2} s on {}\n\
-         at the end: order {order:.3}, mean speed {speed:.3} m/s, {neighbors:.1} neighbors each\n",
-        boids.len(),
-        simulation.steps(),
-        simulation.time(),
-        gpu.name(),
-    ))
+    Ok(text)
 }

@@ -64,14 +64,14 @@ impl<T: Pod> Peek<T> {
         Self { staging: gpu.staging(size_of::<T>() as u64), pending: None, item: PhantomData }
     }
 
-    /// Asks for the buffer as it will be after the work submitted so far. Returns false if an answer is still due.
-    pub fn request(&mut self, gpu: &Gpu, buffer: &wgpu::Buffer) -> bool {
-        let idle = self.pending.is_none();
-        if idle {
-            gpu.submit(|encoder| encoder.copy_buffer_to_buffer(buffer, 0, &self.staging, 0, self.staging.size()));
-            self.pending = Some(map(&self.staging));
-        }
-        idle
+    pub fn is_pending(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    /// Asks for the buffer as it will be after the work submitted so far. No answer may be pending.
+    pub fn request(&mut self, gpu: &Gpu, buffer: &wgpu::Buffer) {
+        gpu.submit(|encoder| encoder.copy_buffer_to_buffer(buffer, 0, &self.staging, 0, self.staging.size()));
+        self.pending = Some(map(&self.staging));
     }
 
     /// The answer, if it has come.

@@ -36,6 +36,8 @@ shaders! {
     Steer: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/law" "sim/gait" "sim/steer";
     Hunt: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/gait" "sim/hunt";
     Links: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/links";
+    Groups: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "measure/groups";
+    Sums: "sim/params" "measure/sums";
     Cull: "render/view" "render/noise" "render/water" "render/dusk" "render/light"
         "render/figure" "render/bend" "render/splat" "render/shadow" "render/cull";
     Animals: "render/view" "render/noise" "render/water" "render/dusk" "render/light"

@@ -2,8 +2,8 @@
 
 mod output;
 mod read_tracks;
+mod recorder;
 mod table;
-mod write_tracks;
 
 use std::fs::File;
 use std::io::Read;
@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub(crate) use output::{Output, Target};
 pub(crate) use read_tracks::{COLUMNS, read_boids};
-pub(crate) use write_tracks::{LinkWriter, TrackWriter};
+pub(crate) use recorder::{Record, Recorder};
 
 /// A text file as UTF-8, whether it was saved as that or, with a byte-order mark, as UTF-16.
 pub(crate) fn open_text(path: &Path) -> std::io::Result<impl Read + use<>> {

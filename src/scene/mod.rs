@@ -25,6 +25,7 @@ pub struct Scene {
     pub(crate) predators: Vec<Predator>,
     pub(crate) camera: Camera,
     pub(crate) look: Look,
+    pub(crate) measures: Grouping,
     /// Whether the user chose a count, which the viewer then never lowers.
     pub(crate) count_given: bool,
 }
@@ -39,6 +40,7 @@ impl Default for Scene {
             predators: vec![Predator::default()],
             camera: Camera::default(),
             look: Look::default(),
+            measures: Grouping::default(),
             count_given: false,
         }
     }

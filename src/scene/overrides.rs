@@ -24,6 +24,7 @@ impl Scene {
             ("world", key) => self.world.assign(key, value),
             ("camera", key) => self.camera.assign(key, value),
             ("look", key) => self.look.assign(key, value),
+            ("measures", key) => self.measures.assign(key, value),
             ("species", rest) => {
                 assign_in_list(&mut self.species, rest, value, |species| &species.name)?;
                 self.count_given |= rest.rsplit('.').next() == Some("count");

@@ -89,6 +89,7 @@ fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Ch
         "world" => assign_all(&mut scene.world, value),
         "camera" => assign_all(&mut scene.camera, value),
         "look" => assign_all(&mut scene.look, value),
+        "measures" => assign_all(&mut scene.measures, value),
         "species" => {
             let entries = entries(value, MAX_SPECIES)?;
             if entries.is_empty() {
@@ -114,7 +115,7 @@ fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Ch
 }
 
 pub(super) fn unknown_top_key(key: &str) -> String {
-    let keys = ["format", "base", "seed", "rate", "world", "species", "predator", "camera", "look"];
+    let keys = ["format", "base", "seed", "rate", "world", "species", "predator", "camera", "look", "measures"];
     format!("no such key; {}", suggest(key, &keys))
 }
 

@@ -170,6 +170,15 @@ section! {
     }
 }
 
+section! {
+    Grouping {
+        /// Boids this close or closer count toward one group (DBSCAN's epsilon).
+        group_distance: f32 = 0.7, "m", 1e-6..=MAX_LENGTH;
+        /// A group's core boids have at least this many that close, themselves included.
+        group_min: u32 = 3, "", 1.0..=1e6;
+    }
+}
+
 impl PredatorBody {
     /// From nose to tail, in meters: a blacktip and a peregrine.
     pub fn length(self) -> f32 {

@@ -14,7 +14,8 @@ impl Scene {
         text.extend(self.species.iter().map(|species| section("\n[[species]]", species)));
         text.extend(self.predators.iter().map(|predator| section("\n[[predator]]", predator)));
         text += &section("\n[camera]", &self.camera);
-        text + &section("\n[look]", &self.look)
+        text += &section("\n[look]", &self.look);
+        text + &section("\n[measures]", &self.measures)
     }
 }
 

@@ -190,19 +190,26 @@ impl Simulation {
             Stage::Hunt => {
                 self.stages.hunt.dispatch(&mut encoder.begin_compute_pass(&Default::default()), 1);
                 self.steps = self.steps.saturating_add(1);
-                (self.is_sorted, self.has_tree) = (false, false);
+                self.is_sorted = false;
             }
         }
     }
 
     /// Makes the newest state ready to search, if it is not.
-    fn record_index(&mut self, encoder: &mut wgpu::CommandEncoder) {
+    pub(crate) fn record_index(&mut self, encoder: &mut wgpu::CommandEncoder) {
         if !std::mem::replace(&mut self.is_sorted, true) {
             self.stages.sort.record(encoder, self.scene.count());
+            self.has_tree = false;
         }
-        if !self.has_tree && (self.variant.any_nearest || self.scene.has_hunters()) {
+        if self.variant.any_nearest || self.scene.has_hunters() {
+            self.record_tree(encoder);
+        }
+    }
+
+    /// Builds the tree over `buffers.sorted`, if that is not done.
+    pub(crate) fn record_tree(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        if !std::mem::replace(&mut self.has_tree, true) {
             self.stages.tree.record(encoder);
-            self.has_tree = true;
         }
     }
 
@@ -254,10 +261,10 @@ fn check(gpu: &Gpu, scene: &Scene) -> Result<()> {
     Ok(())
 }
 
-fn cut_short(gpu: &Gpu) -> Error {
+pub(crate) fn cut_short(gpu: &Gpu) -> Error {
     Error::Gpu(format!(
         "{} cut a neighbor search short, so the run would not be exact: this driver ends a shader's loops after \
-         65,535 turns. Use a smaller radius or a thinner flock, or a newer Mesa",
+         65,535 turns. Use a smaller radius or group_distance, a thinner flock, or a newer Mesa",
         gpu.name()
     ))
 }

@@ -6,6 +6,7 @@ mod gait;
 mod hunt;
 mod init_files;
 mod law;
+mod measures;
 mod neighbors;
 mod pictures;
 mod rules;

@@ -1,0 +1,124 @@
+// Each boid's distance to the nearest, and its DBSCAN group, with the simulation's own search.
+// Groups are trees of core boids in which a parent always has the lower index.
+
+struct Grouping {
+    distance: f32,
+    least: u32,
+}
+
+@group(0) @binding(4) var<uniform> grouping: Grouping;
+// NOBODY for a boid that is not a core.
+@group(0) @binding(5) var<storage, read_write> parents: array<atomic<u32>>;
+// At each root, its group's size. One more at the end is set if a search was cut short.
+@group(0) @binding(6) var<storage, read_write> sizes: array<atomic<u32>>;
+@group(0) @binding(7) var<storage, read_write> nearest_distances: array<f32>;
+
+const COUNTING: u32 = 0u;
+const JOINING: u32 = 1u;
+const SEEKING_CORE: u32 = 2u;
+
+var<private> task: u32;
+var<private> counted: u32;
+// A boid of its group, as near the root as is known.
+var<private> member: u32;
+var<private> core_distance: f32;
+
+// Halves the path as it goes.
+fn root_of(start: u32) -> u32 {
+    var node = start;
+    var parent = atomicLoad(&parents[node]);
+    while parent != node {
+        let grandparent = atomicLoad(&parents[parent]);
+        if grandparent != parent {
+            atomicMin(&parents[node], grandparent);
+        }
+        node = parent;
+        parent = grandparent;
+    }
+    return node;
+}
+
+// Needs no lock: a thread that finds a root taken by another goes on to join that other's group too.
+fn join(one: u32, other: u32) -> u32 {
+    var pair = vec2u(root_of(one), root_of(other));
+    while pair.x != pair.y {
+        let low = min(pair.x, pair.y);
+        let high = max(pair.x, pair.y);
+        let before = atomicMin(&parents[high], low);
+        pair = vec2u(low, select(before, low, before == high));
+    }
+    return pair.x;
+}
+
+fn see(index: u32, offset: vec3f, distance: f32) {
+    if task == COUNTING {
+        counted++;
+    } else if task == JOINING && index < eye.index {
+        let parent = atomicLoad(&parents[index]);
+        if parent != NOBODY && parent != member {
+            member = join(member, parent);
+        }
+    } else if task == SEEKING_CORE && distance < core_distance && atomicLoad(&parents[index]) != NOBODY {
+        member = index;
+        core_distance = distance;
+    }
+}
+
+fn avoid(index: u32, offset: vec3f, distance: f32) {}
+
+fn look_from(index: u32) {
+    eye = Eye(places[index].position, index, vec3f(), ALL_ROUND);
+}
+
+fn walk_group_distance(new_task: u32) {
+    task = new_task;
+    // The next float up, since DBSCAN takes in those at exactly the distance.
+    neighbor_square = bitcast<f32>(bitcast<u32>(grouping.distance * grouping.distance) + 1u);
+    walk_ball(grouping.distance, REPORT_WITHIN);
+    if loops_were_cut_short() {
+        atomicStore(&sizes[params.count], 1u);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn find_cores(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.count {
+        return;
+    }
+    look_from(index);
+    nearest_distances[index] = see_nearest(1u, 0.0);
+    counted = 1u;
+    walk_group_distance(COUNTING);
+    atomicStore(&parents[index], select(NOBODY, index, counted >= grouping.least));
+    atomicStore(&sizes[index], 0u);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn join_cores(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.count || atomicLoad(&parents[index]) == NOBODY {
+        return;
+    }
+    look_from(index);
+    member = index;
+    walk_group_distance(JOINING);
+}
+
+// A boid that is not a core belongs to the nearest core in reach, if there is one.
+@compute @workgroup_size(WORKGROUP)
+fn count_members(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.count {
+        return;
+    }
+    member = atomicLoad(&parents[index]);
+    if member == NOBODY {
+        look_from(index);
+        core_distance = FAR;
+        walk_group_distance(SEEKING_CORE);
+    }
+    if member != NOBODY {
+        atomicAdd(&sizes[root_of(member)], 1u);
+    }
+}

@@ -1,0 +1,154 @@
+//! Measures a flock on the GPU: its order, milling, speed, spacing and groups.
+
+use glam::{DVec3, Vec3};
+
+use crate::error::Result;
+use crate::gpu::shaders::{Shader, shared_structs};
+use crate::gpu::{Gpu, Kernel, Peek, WORKGROUP};
+use crate::scene::Edges;
+use crate::sim::{Simulation, cut_short};
+
+const PARTS: usize = 32;
+
+shared_structs! {
+    Sums;
+    Sums {
+        heading: Vec3,
+        speed: f32,
+        spin: Vec3,
+        neighbors: f32,
+        nearest_distance: f32,
+        groups: u32,
+        largest_group: u32,
+        cut_short: u32,
+    }
+}
+
+mod shared {
+    crate::gpu::shaders::shared_structs! {
+        Groups;
+        Grouping {
+            distance: f32,
+            least: u32,
+        }
+    }
+}
+
+/// As docs/commands.md defines them. A mean over no boids is `None`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Measures {
+    pub count: u32,
+    pub order: Option<f32>,
+    pub milling: Option<f32>,
+    pub speed: Option<f32>,
+    pub neighbors: Option<f32>,
+    pub nearest_distance: Option<f32>,
+    pub groups: u32,
+    pub largest_group: Option<f32>,
+}
+
+/// Measures one simulation. A run that is not measured spends no time or memory on this.
+pub(crate) struct Meter {
+    gpu: Gpu,
+    count: u32,
+    /// In order, each with its number of threads.
+    kernels: [(Kernel, u32); 5],
+    parts: wgpu::Buffer,
+    peek: Peek<[Sums; PARTS]>,
+}
+
+impl Meter {
+    pub fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
+        let (scene, state) = (simulation.scene(), &simulation.buffers);
+        let count = scene.count();
+        let grouping = shared::Grouping { distance: scene.measures.group_distance, least: scene.measures.group_min };
+        let grouping = gpu.constant("grouping", &[grouping], wgpu::BufferUsages::UNIFORM);
+        let parents = gpu.storage::<u32>("parents", count);
+        let sizes = gpu.storage::<u32>("group sizes", count + 1);
+        let distances = gpu.storage::<f32>("nearest distances", count);
+        let offsets = gpu.storage::<[f32; 4]>("offset parts", PARTS as u32);
+        let parts = gpu.storage::<Sums>("parts", PARTS as u32);
+
+        let searched = [(0, &state.params), (1, &state.survey), (2, &state.grid), (10, &state.sorted.places)];
+        let grouped = [(4, &grouping), (5, &parents), (6, &sizes)];
+        let search = |entry: &'static str, also: &[(u32, &wgpu::Buffer)]| {
+            let spec = Shader::Groups.entry(entry).switch("WRAP", scene.world.edges == Edges::Wrap);
+            (Kernel::new(gpu, spec, &[&searched[..], &grouped, also].concat()), count)
+        };
+        // The unsorted state, since a sort folds positions into a wrapped world.
+        let summed = [(0, &state.params), (2, &offsets), (10, &state.flock.places)];
+        let sum = |entry: &'static str, also: &[(u32, &wgpu::Buffer)]| {
+            (Kernel::new(gpu, Shader::Sums.entry(entry), &[&summed, also].concat()), PARTS as u32 * WORKGROUP)
+        };
+        let kernels = [
+            search("find_cores", &[(3, &state.tree), (7, &distances)]),
+            search("join_cores", &[]),
+            search("count_members", &[]),
+            sum("sum_offsets", &[]),
+            sum("sum_all", &[(1, &parts), (6, &sizes), (7, &distances), (11, &state.flock.motions)]),
+        ];
+        Self { gpu: gpu.clone(), count, kernels, parts, peek: Peek::new(gpu) }
+    }
+
+    /// The newest state. Waits for the GPU.
+    pub fn measure(&self, simulation: &mut Simulation) -> Result<Measures> {
+        self.gpu.submit(|encoder| {
+            simulation.record_index(encoder);
+            self.record(encoder, simulation);
+        });
+        simulation.wait()?;
+        self.conclude(&self.gpu.read(&self.parts, PARTS as u32)?)
+    }
+
+    /// Starts measuring without waiting, unless an answer is still due. A sort would overwrite the earlier state
+    /// that frames are drawn from, so spacing and groups are of that state, one step old.
+    pub fn request(&mut self, simulation: &mut Simulation) {
+        if !self.is_busy() {
+            self.gpu.submit(|encoder| self.record(encoder, simulation));
+            self.peek.request(&self.gpu, &self.parts);
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.peek.is_pending()
+    }
+
+    /// What was requested, if it has come.
+    pub fn answer(&mut self) -> Result<Option<Measures>> {
+        self.peek.answer(&self.gpu)?.map(|parts| self.conclude(&parts)).transpose()
+    }
+
+    fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &mut Simulation) {
+        simulation.record_tree(encoder);
+        let pass = &mut encoder.begin_compute_pass(&Default::default());
+        for (kernel, threads) in &self.kernels {
+            kernel.dispatch(pass, *threads);
+        }
+    }
+
+    fn conclude(&self, parts: &[Sums]) -> Result<Measures> {
+        if parts.iter().any(|part| part.cut_short != 0) {
+            return Err(cut_short(&self.gpu));
+        }
+        let per_boid = |sum: f64| (self.count > 0).then(|| (sum / f64::from(self.count)) as f32);
+        let mean = |of: fn(&Sums) -> f32| per_boid(parts.iter().map(|part| f64::from(of(part))).sum());
+        let agreement = |of: fn(&Sums) -> Vec3| {
+            per_boid(parts.iter().map(|part| of(part).as_dvec3()).sum::<DVec3>().length().min(self.count.into()))
+        };
+        Ok(Measures {
+            count: self.count,
+            order: agreement(|part| part.heading),
+            milling: agreement(|part| part.spin),
+            speed: mean(|part| part.speed),
+            neighbors: mean(|part| part.neighbors),
+            nearest_distance: mean(|part| part.nearest_distance).filter(|_| self.count > 1),
+            groups: parts.iter().map(|part| part.groups).sum(),
+            largest_group: per_boid(parts.iter().map(|part| part.largest_group).max().unwrap_or(0).into()),
+        })
+    }
+}
+
+#[test]
+fn there_are_as_many_parts_as_the_shaders_assume() {
+    assert_eq!(crate::gpu::shaders::tests::constant(Shader::Sums, "PARTS") as usize, PARTS);
+}
