@@ -98,7 +98,7 @@ impl Panel {
 
     fn settings(&self, ui: &mut Ui, scene: &mut Scene, show: &mut Show, actions: &mut Vec<Action>) {
         let (look, species) = (&self.opened_with.look, &self.opened_with.species[0]);
-        group(ui, "Display", |ui| {
+        group(ui, "Display", false, |ui| {
             ui.horizontal(|ui| {
                 for &backdrop in Backdrop::ALL {
                     ui.selectable_value(&mut scene.look.backdrop, backdrop, capitalized(backdrop.word()));
@@ -114,12 +114,12 @@ impl Panel {
                 actions.push(Action::Frame);
             }
         });
-        group(ui, "Rule weights", |ui| {
+        group(ui, "Rule weights", true, |ui| {
             for key in ["separation", "alignment", "cohesion", "level", "jitter", "flee"] {
                 slider(ui, &capitalized(key), key, &mut scene.species, species);
             }
         });
-        group(ui, "Neighbors", |ui| {
+        group(ui, "Neighbors", true, |ui| {
             let mut by_nearest = scene.species[0].neighbors == Neighbors::Nearest;
             let label = format!("Only the {} nearest", scene.species[0].nearest);
             actions.extend(
@@ -129,7 +129,7 @@ impl Panel {
             ui.add_enabled_ui(by_nearest, |ui| slider(ui, "How many", "nearest", &mut scene.species, species));
             slider(ui, "Field of view", "fov", &mut scene.species, species);
         });
-        group(ui, "Measures", |ui| show.plots.show(ui));
+        group(ui, "Measures", true, |ui| show.plots.show(ui));
     }
 
     fn status(&self, ui: &mut Ui, scene: &Scene, show: &Show) {
@@ -157,8 +157,8 @@ fn card(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
     area.show(ui.ctx(), |ui| Frame::window(ui.style()).inner_margin(MARGIN).show(ui, contents));
 }
 
-fn group(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    CollapsingHeader::new(RichText::new(title).strong()).default_open(true).show_unindented(ui, contents);
+fn group(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(RichText::new(title).strong()).default_open(starts_open).show_unindented(ui, contents);
 }
 
 fn help(ui: &mut Ui) {

@@ -17,7 +17,7 @@ use crate::scene::{BUILT_IN, Neighbors, Scene};
 use crate::sim::Animal;
 
 /// The most boids that the viewer starts with on a software adapter, unless the user gave a count.
-const SOFTWARE_COUNT: u32 = 1500;
+const SOFTWARE_COUNT: u32 = 1000;
 const SOFTWARE_DETAIL: f32 = 0.4;
 
 pub(super) struct Viewer {
@@ -178,9 +178,7 @@ fn fit_to_adapter(scene: &mut Scene, gpu: &Gpu) -> Result<Option<String>> {
     }
     scene.set_count(SOFTWARE_COUNT)?;
     scene.look.detail *= SOFTWARE_DETAIL;
-    let notice = format!(
-        "Drawing with no GPU, so showing {SOFTWARE_COUNT} of {full} boids, in less detail. Choose with --count."
-    );
+    let notice = format!("No GPU in use, so showing {SOFTWARE_COUNT} of {full} boids, in less detail (see --count).");
     eprintln!("{notice}");
     Ok(Some(notice))
 }
