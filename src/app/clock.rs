@@ -6,7 +6,7 @@ const AVERAGING: f32 = 0.7;
 pub(super) struct Clock {
     /// From 0 at the state before the last step to 1 at the newest.
     pub blend: f32,
-    /// Steps are held back so that a frame takes about this many seconds at most. The run then slows.
+    /// The most seconds of the run in one frame. Past that the run slows, and no step is skipped.
     longest_frame: f32,
     last_steps: u32,
     /// Fading sums.
@@ -28,7 +28,8 @@ impl Clock {
     }
 
     pub fn advance(&mut self, wall_seconds: f32, rate: u32) -> Tick {
-        let affordable = (self.last_steps + 1) as f32 * self.longest_frame / wall_seconds.max(1e-6);
+        // Fewer still only once frames are twice too long, since it may be the drawing that is slow.
+        let affordable = (self.last_steps + 1) as f32 * 2.0 * self.longest_frame / wall_seconds.max(1e-6);
         let moved = (wall_seconds.min(self.longest_frame) * rate as f32).min(affordable.max(1.0));
         let steps = (self.blend + moved - 1.0).ceil().max(0.0);
         self.blend += moved - steps;
@@ -80,6 +81,13 @@ mod tests {
             frame = 0.005 + 0.02 * clock.advance(frame, 60).steps as f32;
         }
         assert!(clock.frames_per_second() > 14.0, "{}", clock.frames_per_second());
+    }
+
+    #[test]
+    fn slow_drawing_does_not_hold_back_cheap_steps() {
+        let mut clock = Clock::new(0.2);
+        let steps: Vec<u32> = (0..20).map(|_| clock.advance(0.3, 60).steps).collect();
+        assert!(steps[10..].iter().all(|&steps| steps >= 12), "{steps:?}");
     }
 
     #[test]
