@@ -71,8 +71,7 @@ impl Render {
                 progress.count(1);
             }
             if frame + 1 == frames {
-                // A step reports a search cut short to the next one, and the last has none.
-                simulation.boids()?;
+                simulation.check_exact()?;
             }
             let blend = (1.0 - (f64::from(simulation.steps()) - step)) as f32;
             let pixels = picture.take(&simulation, &operator.before.toward(&operator.camera, blend), blend)?;

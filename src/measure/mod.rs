@@ -5,7 +5,6 @@ use glam::{DVec3, Vec3};
 use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
 use crate::gpu::{Gpu, Kernel, Peek, WORKGROUP};
-use crate::scene::Edges;
 use crate::sim::{Simulation, cut_short};
 
 const PARTS: usize = 32;
@@ -72,7 +71,7 @@ impl Meter {
         let searched = [(0, &state.params), (1, &state.survey), (2, &state.grid), (10, &state.sorted.places)];
         let grouped = [(4, &grouping), (5, &parents), (6, &sizes)];
         let search = |entry: &'static str, also: &[(u32, &wgpu::Buffer)]| {
-            let spec = Shader::Groups.entry(entry).switch("WRAP", scene.world.edges == Edges::Wrap);
+            let spec = Shader::Groups.entry(entry).switch("WRAP", simulation.wraps());
             (Kernel::new(gpu, spec, &[&searched[..], &grouped, also].concat()), count)
         };
         // The unsorted state, since a sort folds positions into a wrapped world.
@@ -100,13 +99,11 @@ impl Meter {
         self.conclude(&self.gpu.read(&self.parts, PARTS as u32)?)
     }
 
-    /// Starts measuring without waiting, unless an answer is still due. A sort would overwrite the earlier state
+    /// Starts measuring without waiting; the meter must not be busy. A sort would overwrite the earlier state
     /// that frames are drawn from, so spacing and groups are of that state, one step old.
     pub fn request(&mut self, simulation: &mut Simulation) {
-        if !self.is_busy() {
-            self.gpu.submit(|encoder| self.record(encoder, simulation));
-            self.peek.request(&self.gpu, &self.parts);
-        }
+        self.gpu.submit(|encoder| self.record(encoder, simulation));
+        self.peek.request(&self.gpu, &self.parts);
     }
 
     pub fn is_busy(&self) -> bool {

@@ -128,6 +128,11 @@ impl Simulation {
         self.time() + f64::from(self.warmup_steps) / f64::from(self.scene.run.rate)
     }
 
+    /// The `WRAP` switch that this run's kernels are compiled with.
+    pub(crate) fn wraps(&self) -> bool {
+        self.variant.wrap
+    }
+
     pub(crate) fn is_sorted(&self) -> bool {
         self.is_sorted
     }
@@ -228,16 +233,27 @@ impl Simulation {
         if survey.cut_short == 0 { Ok(survey) } else { Err(cut_short(&self.gpu)) }
     }
 
+    /// The newest motions, unless any search so far was cut short. Waits for the GPU.
+    fn exact_motions(&self) -> Result<Vec<Motion>> {
+        self.wait()?;
+        let motions: Vec<Motion> = self.gpu.read(&self.buffers.flock.motions, self.scene.count())?;
+        if motions.iter().any(|motion| motion.tag & CUT_SHORT != 0) {
+            return Err(cut_short(&self.gpu));
+        }
+        Ok(motions)
+    }
+
+    /// Unlike `wait`, also checks the last step, which no later sort has reported on.
+    pub(crate) fn check_exact(&self) -> Result<()> {
+        self.exact_motions().map(drop)
+    }
+
     /// Every boid, in order of id. Waits for the GPU.
     pub fn boids(&self) -> Result<Vec<Animal>> {
         let (gpu, flock, count) = (&self.gpu, &self.buffers.flock, self.scene.count());
-        self.wait()?;
+        let motions = self.exact_motions()?;
         let places: Vec<Place> = gpu.read(&flock.places, count)?;
-        let motions: Vec<Motion> = gpu.read(&flock.motions, count)?;
         let poses: Vec<Pose> = gpu.read(&flock.poses, count)?;
-        if motions.iter().any(|motion| motion.tag & CUT_SHORT != 0) {
-            return Err(cut_short(gpu));
-        }
         let mut boids: Vec<Animal> = (places.iter().zip(&motions).zip(&poses))
             .map(|((place, motion), pose)| Animal::from_boid(place, motion, pose))
             .collect();
