@@ -21,6 +21,7 @@ struct Sums {
 @group(0) @binding(7) var<storage> nearest_distances: array<f32>;
 @group(0) @binding(10) var<storage> places: array<Place>;
 @group(0) @binding(11) var<storage> motions: array<Motion>;
+@group(0) @binding(12) var<storage> poses: array<Pose>;
 
 var<workgroup> lane_offsets: array<vec3f, WORKGROUP>;
 var<workgroup> lane_sums: array<Sums, WORKGROUP>;
@@ -62,7 +63,7 @@ fn of_boid(index: u32, centroid: vec3f) -> Sums {
     let motion = motions[index];
     let heading = unit_or(motion.velocity, vec3f());
     let spin = cross(unit_or(offset_of(index) - centroid, vec3f()), heading);
-    let neighbors = f32(motion.tag >> NEIGHBORS_SHIFT);
+    let neighbors = f32(poses[index].neighbors);
     let size = sizes[index];
     let cut_short = motion.tag & CUT_SHORT;
     return Sums(heading, length(motion.velocity), spin, neighbors, nearest_distances[index], u32(size > 0u), size, cut_short);

@@ -7,7 +7,7 @@ struct Place {
 
 struct Motion {
     velocity: vec3f,
-    // From the low bits up: the species, CUT_SHORT, and the number of neighbors at the last step.
+    // From the low bits up: the species, CUT_SHORT, and the alarm and the turn that it passes on.
     tag: u32,
 }
 
@@ -16,29 +16,19 @@ struct Pose {
     bank: f32,
     beat: f32,
     effort: f32,
-    // A packed Memory.
-    memory: u32,
-}
-
-struct Memory {
-    // The distance to its farthest neighbor at the last step, or 0. Only a hint to the next search.
+    // At the last step: the number of its neighbors, and under the nearest rule the distance to the farthest.
+    neighbors: u32,
     reach: f32,
     // From 0 to 1: how hard it has lately had to flee.
     fright: f32,
-}
-
-// The hint keeps the top half of its bits, rounded up.
-fn pack_memory(memory: Memory) -> u32 {
-    return ((bitcast<u32>(memory.reach) + 0xffffu) & 0xffff0000u) | u32(memory.fright * 65535.0);
-}
-
-fn unpack_memory(packed: u32) -> Memory {
-    return Memory(bitcast<f32>(packed & 0xffff0000u), f32(packed & 0xffffu) / 65535.0);
+    // In steps, up to LONG_AGO.
+    since_turn: u32,
+    since_alarm: u32,
 }
 
 const SPECIES_MASK: u32 = 7u;
 const CUT_SHORT: u32 = 8u;
-const NEIGHBORS_SHIFT: u32 = 4u;
+const LONG_AGO: u32 = 0x40000000u;
 const MAX_SPECIES: u32 = 8u;
 const MAX_PREDATORS: u32 = 16u;
 
@@ -48,7 +38,8 @@ const COMING_ROUND: u32 = 1u;
 const APPROACHING: u32 = 2u;
 const ATTACKING: u32 = 3u;
 const OVERSHOOTING: u32 = 4u;
-const LEAVING: u32 = 5u;
+const SHADOWING: u32 = 5u;
+const LEAVING: u32 = 6u;
 
 struct Hunter {
     position: vec3f,

@@ -1,8 +1,7 @@
 // An animal's bank, beat and effort, from its motion alone.
 
 const GRAVITY: f32 = 9.81;
-// Seconds for the bank and the effort to follow a change.
-const BANK_LAG: f32 = 0.1;
+// Seconds for the effort to follow a change.
 const EFFORT_LAG: f32 = 0.15;
 
 // Takes and returns (bank, beat, effort).
@@ -13,12 +12,13 @@ fn animate(pose: vec3f, gait: Gait, before: vec3f, velocity: vec3f) -> vec3f {
     let forward = dot(acceleration, heading);
     let bank = atan(dot(acceleration, right_of(heading)) / GRAVITY);
 
-    // A bird works for height and for speed, and glides once gravity pays for its drag. A fish works for speed.
+    // A bird works for height and for speed, and glides once gravity pays for its drag. A fish works for speed,
+    // and coasts as it slows.
     let flapping = 0.6 + (GRAVITY * heading.y + 0.3 * forward) / 3.0;
-    let swimming = 0.3 + (0.7 * speed + 0.25 * forward) / max(gait.max_speed, 1e-6);
+    let swimming = 0.3 + (0.7 * speed + 1.2 * forward) / max(gait.max_speed, 1e-6);
     let effort = saturate(select(swimming, flapping, gait.flies != 0u));
 
     let beats = (gait.beat_rate + gait.beat_rate_per_speed * speed) * params.dt;
-    let follow = 1.0 - exp(-params.dt / vec2f(BANK_LAG, EFFORT_LAG));
+    let follow = vec2f(gait.bank_follow, 1.0 - exp(-params.dt / EFFORT_LAG));
     return vec3f(mix(pose.x, bank, follow.x), fract(pose.y + beats), saturate(mix(pose.z, effort, follow.y)));
 }

@@ -1,5 +1,5 @@
 // The predators: one workgroup, a thread for each. A hunter approaches, chases the nearest boid ahead for a
-// while, carries straight on, and comes round again. One that chased for ever would lose the flock.
+// while, carries straight on, shadows the flock, and comes round again. One that chased for ever would lose it.
 
 // It enters this many scare radii from the nearest boid, but no more than this many seconds' travel.
 const ENTRY_RADII: f32 = 2.5;
@@ -10,6 +10,10 @@ const LEAVING_SECONDS: f32 = 2.0;
 const LINED_UP: f32 = 0.98;
 // The share of its force that it turns with in an attack. A lunge is committed, and so cuts through the flock.
 const LUNGE_TURNING: f32 = 0.25;
+// The share of its force that it changes speed with.
+const THRUST: f32 = 0.5;
+// It shadows the flock from this many scare radii outside it.
+const SHADOW_RADII: f32 = 1.6;
 
 @group(0) @binding(4) var<storage, read_write> hunt: Hunt;
 // As they were before the last step, for drawing between the two.
@@ -24,11 +28,12 @@ fn begin(hunter: ptr<function, Hunter>, phase: u32) {
     (*hunter).timer = 0.0;
 }
 
-// Comes in level, from ahead and to one side.
+// Comes in from ahead and to one side, at the slope of its dive.
 fn enter(slot: u32, predator: Predator) -> Hunter {
     let course = unit_or(survey.velocity * vec3f(1.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0));
     let side = select(-1.0, 1.0, slot % 2u == 0u);
-    let outward = normalize(side * right_of(course) + (2.5 - 0.8 * f32(slot / 2u)) * course);
+    let level = normalize(side * right_of(course) + (2.5 - 0.8 * f32(slot / 2u)) * course);
+    let outward = level * predator.dive.x + UP * predator.dive.y;
     let gap = min(ENTRY_RADII * max(predator.scare_radius, predator.length), ENTRY_SECONDS * predator.speed);
     var position = fold(survey.center + outward * (2.5 * length(survey.spread * outward) + gap));
     var heading = -outward;
@@ -40,42 +45,74 @@ fn enter(slot: u32, predator: Predator) -> Hunter {
     return Hunter(position, APPROACHING, heading * predator.speed, 0.0, 0.0, 0.0, 0.5, 0.0);
 }
 
-// Where it wants to go. Also moves it on to its next phase.
+// Straight on. A falcon climbs away, unless it is already high over the flock, and a shark levels out.
+fn onward(hunter: Hunter, heading: vec3f, predator: Predator) -> vec3f {
+    let climbs = predator.gait.flies != 0u && hunter.position.y < survey.center.y + 3.0 * survey.spread.y;
+    return unit_or(heading * vec3f(1.0, 0.0, 1.0), right_of(heading)) + select(0.0, 0.6, climbs) * UP;
+}
+
+// The velocity that would bring it, in a second, to its place outside the flock on the side where it is.
+fn to_station(to_middle: vec3f, heading: vec3f, predator: Predator) -> vec3f {
+    let outward = unit_or(-to_middle * vec3f(1.0, 0.0, 1.0), right_of(heading)) * predator.dive.x + UP * predator.dive.y;
+    let reach = 2.0 * length(survey.spread * outward) + SHADOW_RADII * predator.scare_radius;
+    // Leaning to its own heading, it circles rather than dithers when it is faster than the flock.
+    return to_middle + outward * reach + survey.velocity + 0.5 * predator.scare_radius * heading;
+}
+
+// The velocity that it wants. Also moves it on to its next phase.
 fn aim(hunter: ptr<function, Hunter>, predator: Predator) -> vec3f {
     let heading = unit_or((*hunter).velocity, vec3f(1.0, 0.0, 0.0));
-    if (*hunter).phase == ATTACKING && (*hunter).timer >= predator.attack {
-        begin(hunter, OVERSHOOTING);
-    } else if (*hunter).phase == OVERSHOOTING && (*hunter).timer >= predator.overshoot {
+    let to_middle = fold(survey.center - (*hunter).position);
+    if (*hunter).phase == OVERSHOOTING && (*hunter).timer >= predator.overshoot {
+        begin(hunter, SHADOWING);
+    }
+    if (*hunter).phase == SHADOWING {
+        if (*hunter).timer < predator.shadow {
+            // It hurries only to catch up with a flock that is about as fast as it cruises.
+            let most = clamp(2.0 * length(survey.velocity), predator.cruise_speed, predator.speed);
+            let wanted = to_station(to_middle, heading, predator);
+            return unit_or(wanted, heading) * clamp(length(wanted), predator.cruise_speed, most);
+        }
         begin(hunter, COMING_ROUND);
     }
-    if (*hunter).phase >= OVERSHOOTING {
-        // A falcon climbs away, unless it is already high over the flock, and a shark levels out.
-        let climbs = predator.gait.flies != 0u && (*hunter).position.y < survey.center.y + 3.0 * survey.spread.y;
-        return unit_or(heading * vec3f(1.0, 0.0, 1.0), right_of(heading)) + select(0.0, 0.35, climbs) * UP;
-    }
-    let to_middle = fold(survey.center - (*hunter).position);
     if (*hunter).phase == COMING_ROUND {
         // A middle inside its turning circle can never be faced, so it tries for one turn at most.
-        let has_circled = (*hunter).timer * predator.max_force > TAU * predator.speed;
+        let has_circled = (*hunter).timer * predator.max_force > TAU * predator.cruise_speed;
         if dot(unit_or(to_middle, heading), heading) < LINED_UP && !has_circled {
-            return to_middle;
+            return unit_or(to_middle, heading) * predator.cruise_speed;
         }
         begin(hunter, APPROACHING);
     }
-    let prey = nearest_to((*hunter).position, heading, AHEAD);
-    if prey == NOBODY {
-        return to_middle;
+    if (*hunter).phase == APPROACHING || (*hunter).phase == ATTACKING {
+        let toward = chase(hunter, heading, to_middle, predator);
+        if (*hunter).phase != OVERSHOOTING {
+            return unit_or(toward, heading) * predator.speed;
+        }
     }
-    let offset = offset_to(prey);
-    let distance = length(offset);
-    if (*hunter).phase == APPROACHING && distance < max(predator.scare_radius, predator.length) {
-        begin(hunter, ATTACKING);
-    }
-    // Leads the prey by half the time it would take to get there.
-    return offset + motions[prey].velocity * 0.5 * distance / max(predator.speed, 1e-6);
+    let speed = select(predator.cruise_speed, predator.speed, (*hunter).phase == LEAVING);
+    return normalize(onward(*hunter, heading, predator)) * speed;
 }
 
-// Turns toward a direction as fast as its force allows, at constant speed.
+// The way to the nearest boid ahead. An attack runs from first contact until it is through, or its time is up.
+fn chase(hunter: ptr<function, Hunter>, heading: vec3f, to_middle: vec3f, predator: Predator) -> vec3f {
+    var toward = to_middle;
+    var distance = FAR;
+    let prey = nearest_to((*hunter).position, heading, AHEAD);
+    if prey != NOBODY {
+        distance = length(offset_to(prey));
+        // Leads the prey by half the time it would take to get there.
+        toward = offset_to(prey) + motions[prey].velocity * 0.5 * distance / max(predator.speed, 1e-6);
+    }
+    let contact = max(predator.scare_radius, predator.length);
+    if (*hunter).phase == APPROACHING && distance < contact {
+        begin(hunter, ATTACKING);
+    } else if (*hunter).phase == ATTACKING && (distance > 1.2 * contact || (*hunter).timer >= predator.attack) {
+        begin(hunter, OVERSHOOTING);
+    }
+    return toward;
+}
+
+// Turns toward a velocity, and takes up its speed, as fast as its force allows.
 fn turn(velocity: vec3f, toward: vec3f, force: f32, predator: Predator) -> vec3f {
     let heading = unit_or(velocity, vec3f(1.0, 0.0, 0.0));
     let wanted = unit_or(toward, heading);
@@ -85,9 +122,11 @@ fn turn(velocity: vec3f, toward: vec3f, force: f32, predator: Predator) -> vec3f
         let right = right_of(heading);
         across = normalize(across + select(-right, right, dot(across, right) >= 0.0));
     }
-    let most = force * params.dt / max(predator.speed, 1e-6);
+    let thrust = THRUST * predator.max_force * params.dt;
+    let speed = min(length(velocity) + clamp(length(toward) - length(velocity), -thrust, thrust), predator.speed);
+    let most = force * params.dt / max(speed, 1e-6);
     // Easing in over a tenth of a second keeps it from twitching as the nearest boid changes.
-    return normalize(heading + limit_length(across * min(10.0 * params.dt, 1.0), most)) * predator.speed;
+    return normalize(heading + limit_length(across * min(10.0 * params.dt, 1.0), most)) * speed;
 }
 
 fn advance(before: Hunter, predator: Predator) -> Hunter {

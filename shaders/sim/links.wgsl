@@ -37,7 +37,7 @@ fn main(thread: Thread) {
     let index = batch.first_boid + thread_index(thread);
     let motion = motions[index];
     cursor = cursors[index];
-    let reach = unpack_memory(poses[index].memory).reach;
+    let reach = poses[index].reach;
     search(index, places[index].position, motion.velocity, motion.tag & SPECIES_MASK, reach);
     cursors[index] = select(cursor, NOBODY, loops_were_cut_short());
 }

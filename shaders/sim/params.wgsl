@@ -6,6 +6,8 @@ struct Gait {
     beat_rate: f32,
     beat_rate_per_speed: f32,
     max_speed: f32,
+    // The share of the way that the bank goes, each step, to what the turn needs.
+    @size(16) bank_follow: f32,
 }
 
 struct Species {
@@ -32,8 +34,30 @@ struct Species {
     regroup: f32,
     home: f32,
     height: f32,
+    height_swing: f32,
     // Steps for the preferred height to rise and fall once.
-    @size(16) height_steps: u32,
+    height_steps: u32,
+    spread: f32,
+    // The share by which a distance straight ahead or behind feels shorter.
+    headway: f32,
+    shelter: f32,
+    // The share of the last step's sideways push that is left in this one.
+    inertia: f32,
+    sink: f32,
+    turn: f32,
+    turn_angle: f32,
+    // Out of 2^32, for each boid at the edge at each step.
+    turn_chance: u32,
+    alarm_burst: f32,
+    alarm_swerve: f32,
+    // The rest are in steps.
+    turn_delay: u32,
+    turn_steps: u32,
+    alarm_delay: u32,
+    alarm_steps: u32,
+    alarm_life: u32,
+    // From one startle to the soonest that it can have another.
+    @size(12) alarm_rest: u32,
 }
 
 struct Predator {
@@ -47,6 +71,10 @@ struct Predator {
     attack: f32,
     overshoot: f32,
     length: f32,
+    cruise_speed: f32,
+    shadow: f32,
+    // The cosine and the sine of its dive.
+    dive: vec2f,
 }
 
 struct Params {

@@ -15,16 +15,22 @@ fn main(thread: Thread) {
     let place = places[index];
     let motion = motions[index];
     let pose = poses[index];
-    let memory = unpack_memory(pose.memory);
-    me = Boid(place.position, place.id, motion.velocity, motion.tag & SPECIES_MASK, memory.fright);
-    kind = params.species[me.species];
+    let species = motion.tag & SPECIES_MASK;
+    // A boid at rest sets off in a direction of its own.
+    let heading = unit_or(motion.velocity, random_direction(hash(place.id) ^ params.seed));
+    let turn = unpack_turn(motion.tag, min(pose.since_turn + 1u, LONG_AGO));
+    let alarm = unpack_alarm(motion.tag, min(pose.since_alarm + 1u, LONG_AGO));
+    me = Boid(place.position, place.id, motion.velocity, species, heading, pose.bank, pose.fright, turn, alarm);
+    kind = params.species[species];
+    kind.spacing = widened_spacing(pose.reach);
 
-    let reach = search(index, me.position, me.velocity, me.species, memory.reach);
+    let reach = search(index, me.position, me.velocity, species, pose.reach);
     let velocity = next_velocity(steer());
     let moved = animate(vec3f(pose.bank, pose.beat, pose.effort), kind.gait, me.velocity, velocity);
 
     let cut_short = select(motion.tag & CUT_SHORT, CUT_SHORT, loops_were_cut_short());
     next_places[index] = Place(fold(me.position + velocity * params.dt), me.id);
-    next_motions[index] = Motion(velocity, me.species | cut_short | (seen.neighbors << NEIGHBORS_SHIFT));
-    next_poses[index] = Pose(moved.x, moved.y, moved.z, pack_memory(Memory(reach, next_fright())));
+    next_motions[index] = Motion(velocity, species | cut_short | pack_alarm(me.alarm) | pack_turn(me.turn));
+    next_poses[index] =
+        Pose(moved.x, moved.y, moved.z, seen.neighbors, reach, next_fright(), me.turn.steps, me.alarm.steps);
 }

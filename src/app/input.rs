@@ -16,7 +16,7 @@ pub(super) const HELP: [(&str, &str); 13] = [
     ("drag", "orbit"),
     ("right-drag or Shift-drag", "pan"),
     ("scroll or pinch", "zoom"),
-    ("1, 2", "fish, starlings"),
+    ("1, 2, 3", "fish, starlings, bait ball"),
     ("H", "shark or falcon on and off"),
     ("N", "view radius, or only the nearest"),
     ("Space or P", "pause"),
@@ -104,6 +104,7 @@ impl Input {
             Key::Character(text) => match text.to_lowercase().as_str() {
                 "1" => Action::OpenScene(0),
                 "2" => Action::OpenScene(1),
+                "3" => Action::OpenScene(2),
                 "h" => Action::ToggleHunter,
                 "n" => Action::ToggleNearest,
                 "p" => Action::TogglePause,

@@ -115,7 +115,7 @@ impl Panel {
             }
         });
         group(ui, "Rule weights", true, |ui| {
-            for key in ["separation", "alignment", "cohesion", "level", "jitter", "flee"] {
+            for key in ["separation", "alignment", "cohesion", "level", "jitter", "flee", "turn", "alarm", "shelter"] {
                 slider(ui, &capitalized(key), key, &mut scene.species, species);
             }
         });

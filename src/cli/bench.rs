@@ -11,7 +11,6 @@ use super::{print, values};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Picture, Size};
-use crate::scene::BUILT_IN;
 use crate::sim::Stage;
 
 /// Not timed: drivers compile at first use, and the search has no hints at first.
@@ -53,7 +52,7 @@ impl Bench {
         if self.scene.is_none() {
             self.options.count.get_or_insert(1_000_000);
         }
-        for name in self.scene.as_deref().map_or(BUILT_IN.map(|built_in| built_in.name).into(), |name| vec![name]) {
+        for name in self.scene.as_deref().map_or(vec!["fish", "starlings"], |name| vec![name]) {
             let setup = self.options.load(name)?;
             let gpu = setup.gpu()?;
             let Timing { count, mean_neighbors, medians: [sort, steer, hunt, draw], step } = self.time(&gpu, &setup)?;

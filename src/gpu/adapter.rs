@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::scene::{MAX_COUNT, MAX_PREDATORS};
 
 /// The longest of a run's arrays has this many bytes for each boid and predator.
-const LONGEST_ARRAY_STRIDE: u64 = 16;
+const LONGEST_ARRAY_STRIDE: u64 = 32;
 
 const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
     "Stormo needs a Mac that supports Metal"

@@ -33,7 +33,8 @@ shaders! {
     Blocks: "sim/params" "sim/grid" "sim/blocks";
     Sort: "sim/params" "sim/grid" "sim/sort";
     Tree: "sim/params" "sim/bounds" "sim/tree";
-    Steer: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/law" "sim/gait" "sim/steer";
+    Steer: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/gait" "sim/steer" "sim/law"
+        "sim/law/flocking" "sim/law/world" "sim/law/escape" "sim/law/news" "sim/law/turn" "sim/law/alarm";
     Hunt: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/gait" "sim/hunt";
     Links: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/links";
     Groups: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "measure/groups";

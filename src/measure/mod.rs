@@ -84,7 +84,7 @@ impl Meter {
             search("join_cores", &[]),
             search("count_members", &[]),
             sum("sum_offsets", &[]),
-            sum("sum_all", &[(1, &parts), (6, &sizes), (7, &distances), (11, &state.flock.motions)]),
+            sum("sum_all", &[&[(1, &parts), (6, &sizes), (7, &distances)], &state.flock.at(10)[1..]].concat()),
         ];
         Self { gpu: gpu.clone(), count, kernels, parts, peek: Peek::new(gpu) }
     }

@@ -7,7 +7,7 @@ pub(crate) struct BuiltIn {
     toml: &'static str,
 }
 
-pub(crate) const BUILT_IN: [BuiltIn; 2] = [
+pub(crate) const BUILT_IN: [BuiltIn; 3] = [
     BuiltIn {
         name: "fish",
         about: "a school of sardines in open water, and a shark",
@@ -17,6 +17,11 @@ pub(crate) const BUILT_IN: [BuiltIn; 2] = [
         name: "starlings",
         about: "a flock of starlings over their roost at dusk, and a falcon",
         toml: include_str!("../../assets/scenes/starlings.toml"),
+    },
+    BuiltIn {
+        name: "bait-ball",
+        about: "sardines that mill in a ball, and a shark that cuts through it",
+        toml: include_str!("../../assets/scenes/bait-ball.toml"),
     },
 ];
 

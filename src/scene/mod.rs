@@ -82,6 +82,12 @@ impl Scene {
         for length in lengths.chain([&mut self.camera.distance]) {
             *length = (*length * factor).clamp(-limit, limit);
         }
+        // A turn takes longer to cross a larger flock, and a course must be held for longer to cross the stage.
+        for species in &mut self.species {
+            for seconds in [&mut species.turn_duration, &mut species.turn_interval] {
+                *seconds = (*seconds * factor).min(MAX_TIME as f32);
+            }
+        }
     }
 
     pub(crate) fn has_hunters(&self) -> bool {

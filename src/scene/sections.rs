@@ -7,19 +7,21 @@ pub(crate) const MAX_SPECIES: usize = 8;
 pub(crate) const MAX_PREDATORS: usize = 16;
 /// In meters. Squared distances stay far from the end of 32-bit floats.
 pub(crate) const MAX_LENGTH: f64 = 1e6;
+/// In seconds.
+pub(crate) const MAX_TIME: f64 = 1e6;
 
 const WEIGHT: Range = 0.0..=1000.0;
 const LENGTH: Range = 0.0..=MAX_LENGTH;
 const PLACE: Range = -MAX_LENGTH..=MAX_LENGTH;
 const SPEED: Range = 0.0..=10_000.0;
 const FORCE: Range = 0.0..=1e6;
-const TIME: Range = 0.0..=1e6;
+const TIME: Range = 0.0..=MAX_TIME;
 
 choice!(Edges { Steer = "steer", Wrap = "wrap", Open = "open" });
 choice!(Body { Fish = "fish", Starling = "starling", Arrow = "arrow" });
 choice!(PredatorBody { Shark = "shark", Falcon = "falcon" });
 choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
-choice!(Start { Flock = "flock", Scattered = "scattered" });
+choice!(Start { Flock = "flock", Scattered = "scattered", Mill = "mill" });
 choice!(Backdrop { Water = "water", Dusk = "dusk", Plain = "plain" });
 
 section! {
@@ -58,8 +60,12 @@ section! {
         cruise_speed: f32 = 0.45, "m/s", SPEED;
         /// It never moves faster.
         max_speed: f32 = 2.0, "m/s", SPEED;
-        /// The limit on the sum of separation, alignment, cohesion, level, cruise and jitter.
+        /// The limit on the sum of separation, alignment, cohesion, shelter, level, cruise and jitter.
         max_force: f32 = 1.5, "m/s^2", FORCE;
+        /// How long it takes to roll into a turn and out of one; 0 turns at once.
+        inertia: f32 = 0.0, "s", 0.0..=1000.0;
+        /// The share of the lift lost by banking that it does not make up, and so sinks by.
+        sink: f32 = 0.0, "", 0.0..=1.0;
 
         /// It heeds all boids in view within the radius, or the nearest few however far.
         neighbors: Neighbors = Neighbors::Radius;
@@ -78,6 +84,10 @@ section! {
         alignment: f32 = 1.0, "", WEIGHT;
         /// Weight of moving toward its neighbors.
         cohesion: f32 = 1.0, "", WEIGHT;
+        /// Weight of refusing to move out of the flock, which makes it mill.
+        shelter: f32 = 0.0, "", WEIGHT;
+        /// Weight of starting turns at the flock's edge, and of following those of its neighbors.
+        turn: f32 = 0.0, "", WEIGHT;
         /// Weight of the pull to level travel.
         level: f32 = 1.0, "", WEIGHT;
         /// Weight of returning to the cruise speed.
@@ -86,6 +96,8 @@ section! {
         jitter: f32 = 1.0, "", WEIGHT;
         /// Weight of fleeing from predators.
         flee: f32 = 1.0, "", WEIGHT;
+        /// Weight of the startle that a scared boid passes on to its neighbors.
+        alarm: f32 = 0.0, "", WEIGHT;
         /// Weight of closing in again behind a predator, relative to fleeing.
         regroup: f32 = 1.0, "", WEIGHT;
         /// Weight of the gentle pull to the middle of a world with steer edges.
@@ -95,6 +107,10 @@ section! {
 
         /// Separation reaches this far, and at least across the personal space.
         spacing: f32 = 0.35, "m", LENGTH;
+        /// When it heeds the nearest, separation also reaches this share of the way to the farthest of them.
+        spread: f32 = 0.0, "", 0.0..=1.0;
+        /// Separation reaches this many times as far ahead and behind as to the side.
+        headway: f32 = 1.0, "", 0.1..=10.0;
         /// The push from a boid at no distance, at weight 1.
         separation_gain: f32 = 2.0, "m/s^2", FORCE;
         /// How fast it takes up its neighbors' velocity, at weight 1.
@@ -105,8 +121,32 @@ section! {
         jitter_gain: f32 = 0.3, "m/s^2", FORCE;
         /// How long jitter takes to blend to a new direction.
         jitter_period: f32 = 0.5, "s", 0.0..=1000.0;
+        /// How far the preferred height rises and falls, as a share of the world's half-height.
+        height_swing: f32 = 0.2, "", 0.0..=1.0;
 
-        /// It starts as one flock heading along x, or scattered over the world and heading every way.
+        /// The sideways push of a turn, at weight 1.
+        turn_gain: f32 = 0.4, "m/s^2", FORCE;
+        /// A boid that starts a turn changes course by at most this, and at least half.
+        turn_angle: f32 = 100.0, "degrees", 0.0..=180.0;
+        /// How long it holds the new course.
+        turn_duration: f32 = 8.0, "s", TIME;
+        /// About how long it then is until some boid starts another turn.
+        turn_interval: f32 = 3.0, "s", TIME;
+        /// How long it takes to follow a neighbor's turn.
+        turn_delay: f32 = 0.4, "s", TIME;
+
+        /// A startle's push ahead and away, at weight 1.
+        alarm_burst: f32 = 5.0, "m/s^2", FORCE;
+        /// A startle's push to one side and back, which rolls the body, at weight 1.
+        alarm_swerve: f32 = 4.0, "m/s^2", FORCE;
+        /// How long a startle takes.
+        alarm_duration: f32 = 0.4, "s", TIME;
+        /// How long it takes to be startled by a startled neighbor.
+        alarm_delay: f32 = 0.1, "s", TIME;
+        /// How long after the first scare an alarm has died out.
+        alarm_life: f32 = 1.0, "s", TIME;
+
+        /// It starts as one flock heading along x, scattered over the world, or as a ball that mills.
         start: Start = Start::Flock;
         /// The middle of the starting flock.
         start_center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
@@ -125,16 +165,22 @@ section! {
         start: f32 = 0.0, "s", TIME;
         /// When it gives up and leaves; left out, it never does.
         stop: Option<f32> = None, "s", TIME;
-        /// It keeps this speed.
+        /// Its speed in an attack.
         speed: f32 = 2.5, "m/s", SPEED;
-        /// The limit on its turning.
+        /// Its speed between attacks; left out, it never slows.
+        cruise_speed: Option<f32> = None, "m/s", SPEED;
+        /// The limit on its turning. It changes speed at half of this.
         max_force: f32 = 3.5, "m/s^2", FORCE;
         /// Boids closer than this flee.
         scare_radius: f32 = 2.0, "m", LENGTH;
-        /// How long it chases the nearest boid ahead, from first contact.
+        /// The longest that it chases the nearest boid ahead, from first contact.
         attack: f32 = 3.0, "s", TIME;
-        /// How long it then carries straight on, before it comes round again.
+        /// How long it then carries straight on.
         overshoot: f32 = 1.5, "s", TIME;
+        /// How long it then keeps pace just outside the flock, before it comes round again.
+        shadow: f32 = 0.0, "s", TIME;
+        /// How steeply above the flock it waits, and so attacks from; below 0, from beneath.
+        dive: f32 = 0.0, "degrees", -80.0..=80.0;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Turns a scene into the numbers that the kernels read.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::gpu::shaders::shared_structs;
 use crate::scene::{self, Body, Edges, MAX_PREDATORS, MAX_SPECIES, Neighbors, PredatorBody, Scene};
@@ -8,6 +8,12 @@ use crate::scene::{self, Body, Edges, MAX_PREDATORS, MAX_SPECIES, Neighbors, Pre
 /// Fleeing at weight 1, as a multiple of the most that all the ordinary rules together may steer.
 const FLEE_GAIN: f32 = 8.0 / 3.0;
 const NEVER: u32 = u32::MAX;
+/// Seconds for the bank of an animal with no inertia to follow its turning.
+const BANK_LAG: f32 = 0.1;
+/// Seconds after a startle in which a boid cannot have another.
+const ALARM_REST: f32 = 1.0;
+/// So that the kernels can add and multiply numbers of steps.
+const MOST_STEPS: u32 = 1 << 28;
 
 shared_structs! {
     Steer;
@@ -16,6 +22,8 @@ shared_structs! {
         beat_rate: f32,
         beat_rate_per_speed: f32,
         max_speed: f32,
+        bank_follow: f32,
+        _end: [u32; 3],
     }
     Species {
         gait: Gait,
@@ -39,8 +47,25 @@ shared_structs! {
         regroup: f32,
         home: f32,
         height: f32,
+        height_swing: f32,
         height_steps: u32,
-        _end: [u32; 3],
+        spread: f32,
+        headway: f32,
+        shelter: f32,
+        inertia: f32,
+        sink: f32,
+        turn: f32,
+        turn_angle: f32,
+        turn_chance: u32,
+        alarm_burst: f32,
+        alarm_swerve: f32,
+        turn_delay: u32,
+        turn_steps: u32,
+        alarm_delay: u32,
+        alarm_steps: u32,
+        alarm_life: u32,
+        alarm_rest: u32,
+        _end: [u32; 2],
     }
     Predator {
         gait: Gait,
@@ -52,6 +77,9 @@ shared_structs! {
         attack: f32,
         overshoot: f32,
         length: f32,
+        cruise_speed: f32,
+        shadow: f32,
+        dive: Vec2,
     }
     Params {
         world_size: Vec3,
@@ -90,12 +118,17 @@ impl Params {
 impl Species {
     fn new(scene: &Scene, species: &scene::Species) -> Self {
         let cruise_speed = species.cruise_speed.clamp(species.min_speed, species.max_speed);
-        let crossing_seconds = f64::from(scene.world.size[0]) / f64::from(cruise_speed);
+        let crossing_seconds = scene.world.size[0] / cruise_speed;
+        let steps_in = |seconds: f32| scene.steps_in(seconds.into()).clamp(1, MOST_STEPS);
+        let gait = match species.body {
+            Body::Starling => Gait::bird(species.length),
+            Body::Fish | Body::Arrow => Gait::fish(species.length, species.max_speed, 1.0),
+        };
+        // A flock's edge holds about count^(2/3) boids, so flocks of any size start turns about equally often.
+        let draws = f64::from(species.count).powf(2.0 / 3.0) * f64::from(steps_in(species.turn_interval));
         Self {
-            gait: match species.body {
-                Body::Starling => Gait::bird(species.length),
-                Body::Fish | Body::Arrow => Gait::fish(species.length, species.max_speed, 1.0),
-            },
+            // With inertia the turning already lags, and the bank is just what that turning needs.
+            gait: gait.with_bank_lag(scene, if species.inertia > 0.0 { 0.0 } else { BANK_LAG }),
             min_speed: species.min_speed,
             cruise_speed,
             max_speed: species.max_speed,
@@ -111,15 +144,38 @@ impl Species {
             level: species.level,
             cruise: species.cruise,
             jitter: species.jitter * species.jitter_gain,
-            jitter_steps: scene.steps_in(species.jitter_period.into()).max(1),
+            jitter_steps: steps_in(species.jitter_period),
             flee: species.flee * FLEE_GAIN * species.max_force,
             regroup: species.regroup * species.flee * FLEE_GAIN * species.max_force,
             home: species.home,
             height: species.height,
-            height_steps: scene.steps_in(crossing_seconds).clamp(1, 1 << 28),
+            height_swing: species.height_swing,
+            height_steps: steps_in(crossing_seconds),
+            spread: species.spread,
+            headway: 1.0 - 1.0 / species.headway,
+            shelter: species.shelter,
+            inertia: left_after_a_step(scene, species.inertia),
+            sink: species.sink,
+            turn: species.turn * species.turn_gain,
+            turn_angle: species.turn_angle.to_radians(),
+            turn_chance: (f64::from(u32::MAX) / draws) as u32,
+            alarm_burst: species.alarm * species.alarm_burst,
+            alarm_swerve: species.alarm * species.alarm_swerve,
+            turn_delay: steps_in(species.turn_delay),
+            turn_steps: steps_in(species.turn_duration),
+            alarm_delay: steps_in(species.alarm_delay),
+            alarm_steps: steps_in(species.alarm_duration),
+            alarm_life: steps_in(species.alarm_life),
+            // Longer than its neighbors go on showing the alarm that it gave them, or it would catch that back.
+            alarm_rest: steps_in(species.alarm_duration + ALARM_REST.max(3.0 * species.alarm_delay)),
             ..Self::default()
         }
     }
+}
+
+/// Of something that fades in a given time.
+fn left_after_a_step(scene: &Scene, seconds: f32) -> f32 {
+    if seconds > 0.0 { (-1.0 / (seconds * scene.run.rate as f32)).exp() } else { 0.0 }
 }
 
 /// c * |c| for c = cos(fov / 2), by the double angle, which is exact at 90, 180 and 270 degrees.
@@ -137,12 +193,13 @@ impl Predator {
     fn new(scene: &Scene, predator: &scene::Predator, warmup_steps: u32) -> Self {
         let step_at = |seconds: f32| warmup_steps.saturating_add(scene.steps_in(seconds.into()));
         let length = predator.body.length();
+        let gait = match predator.body {
+            PredatorBody::Falcon => Gait::bird(length),
+            // A shark gets more from each stroke than a small fish does.
+            PredatorBody::Shark => Gait::fish(length, 1.5 * predator.speed, 0.4),
+        };
         Self {
-            gait: match predator.body {
-                PredatorBody::Falcon => Gait::bird(length),
-                // A shark gets more from each stroke than a small fish does.
-                PredatorBody::Shark => Gait::fish(length, 1.5 * predator.speed, 0.4),
-            },
+            gait: gait.with_bank_lag(scene, BANK_LAG),
             start: if predator.enabled { step_at(predator.start) } else { NEVER },
             stop: predator.stop.map_or(NEVER, step_at),
             speed: predator.speed,
@@ -151,6 +208,9 @@ impl Predator {
             attack: predator.attack,
             overshoot: predator.overshoot,
             length,
+            cruise_speed: predator.cruise_speed.map_or(predator.speed, |cruise| cruise.min(predator.speed)),
+            shadow: predator.shadow,
+            dive: Vec2::from_angle(predator.dive.to_radians()),
         }
     }
 }
@@ -163,6 +223,10 @@ impl Gait {
 
     /// Bainbridge's line: at f beats a second, a fish swims 0.75 f - 1 body lengths a second.
     fn fish(length: f32, max_speed: f32, tempo: f32) -> Self {
-        Self { flies: 0, beat_rate: tempo / 0.75, beat_rate_per_speed: tempo / (0.75 * length), max_speed }
+        Self { beat_rate: tempo / 0.75, beat_rate_per_speed: tempo / (0.75 * length), max_speed, ..Self::default() }
+    }
+
+    fn with_bank_lag(self, scene: &Scene, seconds: f32) -> Self {
+        Self { bank_follow: 1.0 - left_after_a_step(scene, seconds), ..self }
     }
 }

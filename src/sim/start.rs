@@ -11,6 +11,7 @@ use crate::scene::{Scene, Species, Start};
 
 /// The starting flock's half-axes, relative to each other.
 const FLOCK_SHAPE: Vec3 = Vec3::new(1.25, 0.36, 0.8);
+const MILL_SHAPE: Vec3 = Vec3::new(1.0, 0.75, 1.0);
 /// How far each starting heading strays from the flock's, in radians along each axis.
 const HEADING_SPREAD: f32 = 0.15;
 /// The largest coordinate or speed that a run can be given. Their products stay finite in 32 bits.
@@ -22,13 +23,19 @@ pub(super) fn random_boids(scene: &Scene) -> Vec<Animal> {
     let mut boids = Vec::with_capacity(scene.count() as usize);
     for (index, species) in scene.species.iter().enumerate() {
         let volume = species.count as f32 / species.start_density;
-        let half_axes = FLOCK_SHAPE * (volume / (4.0 / 3.0 * PI * FLOCK_SHAPE.element_product())).cbrt();
+        let shape = if species.start == Start::Mill { MILL_SHAPE } else { FLOCK_SHAPE };
+        let half_axes = shape * (volume / (4.0 / 3.0 * PI * shape.element_product())).cbrt();
         for _ in 0..species.count {
             let (position, velocity) = match species.start {
-                Start::Flock => (
-                    Vec3::from(species.start_center) + half_axes * in_ball(&mut random),
-                    at_cruise(species, Vec3::X + HEADING_SPREAD * in_cube(&mut random)),
-                ),
+                Start::Flock | Start::Mill => {
+                    let offset = half_axes * in_ball(&mut random);
+                    let round = offset.cross(Vec3::Y).normalize_or(Vec3::X);
+                    let course = if species.start == Start::Mill { round } else { Vec3::X };
+                    (
+                        Vec3::from(species.start_center) + offset,
+                        at_cruise(species, course + HEADING_SPREAD * in_cube(&mut random)),
+                    )
+                }
                 Start::Scattered => {
                     (0.5 * Vec3::from(scene.world.size) * in_cube(&mut random), random_velocity(species, &mut random))
                 }

@@ -8,7 +8,7 @@ use crate::scene::MAX_PREDATORS;
 
 const SPECIES_MASK: u32 = 7;
 pub(super) const CUT_SHORT: u32 = 8;
-const NEIGHBORS_SHIFT: u32 = 4;
+const LONG_AGO: u32 = 1 << 30;
 const AWAY: u32 = 0;
 
 shared_structs! {
@@ -25,7 +25,11 @@ shared_structs! {
         bank: f32,
         beat: f32,
         effort: f32,
-        memory: u32,
+        neighbors: u32,
+        reach: f32,
+        fright: f32,
+        since_turn: u32,
+        since_alarm: u32,
     }
     Hunter {
         position: Vec3,
@@ -81,7 +85,7 @@ impl Animal {
             bank: pose.bank.to_degrees(),
             beat: pose.beat,
             effort: pose.effort,
-            neighbors: motion.tag >> NEIGHBORS_SHIFT,
+            neighbors: pose.neighbors,
         }
     }
 
@@ -115,8 +119,14 @@ impl Flock {
     pub(super) fn upload(&self, gpu: &Gpu, boids: &[Animal]) {
         let place = |boid: &Animal| Place { position: boid.position.into(), id: boid.id };
         let motion = |boid: &Animal| Motion { velocity: boid.velocity.into(), tag: boid.species };
-        let pose =
-            |boid: &Animal| Pose { bank: boid.bank.to_radians(), beat: boid.beat, effort: boid.effort, memory: 0 };
+        let pose = |boid: &Animal| Pose {
+            bank: boid.bank.to_radians(),
+            beat: boid.beat,
+            effort: boid.effort,
+            since_turn: LONG_AGO,
+            since_alarm: LONG_AGO,
+            ..Pose::default()
+        };
         gpu.write(&self.places, &boids.iter().map(place).collect::<Vec<_>>());
         gpu.write(&self.motions, &boids.iter().map(motion).collect::<Vec<_>>());
         gpu.write(&self.poses, &boids.iter().map(pose).collect::<Vec<_>>());
@@ -131,9 +141,6 @@ impl Flock {
 #[test]
 fn tags_mean_the_same_in_wgsl() {
     use crate::gpu::shaders::{Shader, tests::constant};
-    let ours = [SPECIES_MASK, CUT_SHORT, NEIGHBORS_SHIFT, AWAY];
-    assert_eq!(
-        ["SPECIES_MASK", "CUT_SHORT", "NEIGHBORS_SHIFT", "AWAY"].map(|name| constant(Shader::Steer, name)),
-        ours
-    );
+    let ours = [SPECIES_MASK, CUT_SHORT, LONG_AGO, AWAY];
+    assert_eq!(["SPECIES_MASK", "CUT_SHORT", "LONG_AGO", "AWAY"].map(|name| constant(Shader::Steer, name)), ours);
 }

@@ -66,7 +66,10 @@ fn with_no_output_a_run_prints_a_summary() {
 fn scenes_and_adapters_are_listed() {
     let folder = Folder::new();
     let list = folder.run("scenes");
-    assert_eq!(list.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(), ["fish", "starlings"]);
+    assert_eq!(
+        list.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),
+        ["fish", "starlings", "bait-ball"]
+    );
     folder.write("saved.toml", folder.run("scenes starlings"));
     let [saved, built_in] =
         ["saved.toml", "starlings"].map(|scene| folder.run(&format!("run {scene} --count 50 --steps 5 --out -")));

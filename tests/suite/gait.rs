@@ -15,6 +15,31 @@ fn birds_lean_into_turns_as_far_as_the_turn_needs() {
 }
 
 #[test]
+fn with_inertia_a_bird_rolls_before_it_turns() {
+    let turning_at = |settings: &str| {
+        let scene = still("starlings", &format!("world.edges=steer home=1 {settings}"));
+        let mut simulation = start_with(&scene, &[([0.0, 0.0, -100.0], [11.0, 0.0, 0.0])]);
+        let states = [0, 1, 10, 1].map(|steps| after(&mut simulation, steps).remove(0));
+        [0, 2].map(|step| velocity(&states[step + 1]).reject_from(velocity(&states[step])).length() * 60.0)
+    };
+    let (at_once, slowly) = (turning_at("inertia=0"), turning_at("inertia=0.2"));
+    // After one step and after twelve, which is the time given.
+    for (index, steps) in [1.0_f64, 12.0].into_iter().enumerate() {
+        let share = slowly[index] / at_once[index];
+        assert!((share - (1.0 - (-steps / 12.0).exp())).abs() < 0.01, "{slowly:?} against {at_once:?}");
+    }
+}
+
+#[test]
+fn a_banked_bird_sinks() {
+    let climb_with = |sink: u32| {
+        let scene = still("starlings", &format!("world.edges=steer home=1 sink={sink}"));
+        after(&mut start_with(&scene, &[([0.0, 0.0, -100.0], [11.0, 0.0, 0.0])]), 60)[0].velocity[1]
+    };
+    assert!(climb_with(0) == 0.0 && climb_with(1) < -0.8, "{}", climb_with(1));
+}
+
+#[test]
 fn birds_flap_to_climb_and_glide_down() {
     let birds = [3.0, 0.0, -3.0].map(|climb| ([0.0, 0.0, 99.0 * climb], [10.0, climb, 0.0]));
     let birds = after(&mut start_with(&still("starlings", ""), &birds), 60);

@@ -29,7 +29,8 @@ fn a_hunter_enters_outside_the_flock_and_reaches_it_within_five_seconds() {
 
 #[test]
 fn a_hunter_turns_toward_the_nearest_boid_ahead() {
-    let settings = "count=40 start=scattered min_speed=0 cruise_speed=0 predator.enabled=true predator.attack=1000";
+    let settings = "count=40 start=scattered min_speed=0 cruise_speed=0 predator.enabled=true predator.attack=1000 \
+                    predator.scare_radius=1000";
     let mut simulation = start(&still("fish", settings));
     let (mut turns, mut nearest_was_behind) = (0, 0);
     for _ in 0..100 {
@@ -73,7 +74,7 @@ fn fleeing_empties_the_space_around_the_hunter() {
 fn a_school_bursts_and_closes_behind_the_shark() {
     let [closing, not_closing] = [1, 0].map(|regroup| {
         let mut simulation = start(&scene("fish", &format!("count=1000 predator.enabled=true regroup={regroup}")));
-        [0, 210, 150].map(|steps| {
+        [0, 195, 165].map(|steps| {
             let boids = after(&mut simulation, steps);
             let middle = boids.iter().map(position).sum::<glam::DVec3>() / 1000.0;
             mean(&boids, |boid| position(boid).distance(middle))
@@ -84,6 +85,41 @@ fn a_school_bursts_and_closes_behind_the_shark() {
         closing[1] > 1.2 * closing[0] && closing[2] < closing[1] && closing[2] < 0.7 * not_closing[2],
         "{closing:?} against {not_closing:?}"
     );
+}
+
+/// Each tenth of a second: the hunter, its height over the flock's middle, and its distance to the nearest boid.
+fn follow_hunter(name: &str) -> Vec<(Animal, f64, f64)> {
+    let mut simulation = start(&scene(name, "count=500 predator.enabled=true"));
+    let states = (0..250).map(|_| {
+        let (boids, hunter) = (after(&mut simulation, 6), simulation.predators().unwrap().remove(0));
+        let nearest = boids.iter().map(|boid| position(boid).distance(position(&hunter))).fold(f64::MAX, f64::min);
+        let height = position(&hunter).y - mean(&boids, |boid| position(boid).y);
+        (hunter, height, nearest)
+    });
+    states.collect()
+}
+
+#[test]
+fn the_falcon_climbs_shadows_and_stoops() {
+    let states = follow_hunter("starlings");
+    // Slow and well above the flock, and within three seconds diving fast through it.
+    let shadows = |(falcon, height, nearest): &(Animal, f64, f64)| {
+        velocity(falcon).length() < 18.0 && *height > 10.0 && *nearest > 9.0
+    };
+    let stoops = |(falcon, _, nearest): &(Animal, f64, f64)| {
+        velocity(falcon).length() > 20.0 && falcon.velocity[1] < -6.0 && *nearest < 4.5
+    };
+    let begins_stoop = |index: &usize| stoops(&states[*index]) && !states[index - 20..*index].iter().any(stoops);
+    let stoops = (30..states.len()).filter(begins_stoop).filter(|&index| states[index - 30..index].iter().any(shadows));
+    assert!(stoops.count() >= 2);
+}
+
+#[test]
+fn the_shark_cruises_between_lunges() {
+    let speeds: Vec<f64> = follow_hunter("fish").iter().map(|(shark, ..)| velocity(shark).length()).collect();
+    let lunges = speeds.windows(2).filter(|pair| pair[0] < 2.0 && pair[1] >= 2.0).count();
+    let cruising = mean(&speeds, |speed| f64::from(*speed < 1.2));
+    assert!(lunges >= 2 && cruising > 0.3, "{lunges} lunges, and cruising for {cruising} of the time");
 }
 
 #[test]

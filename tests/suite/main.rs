@@ -1,6 +1,7 @@
 //! Every integration test, in one binary, since each further binary would link all of wgpu again.
 
 mod commands;
+mod field;
 mod flocks;
 mod gait;
 mod hunt;
@@ -12,5 +13,6 @@ mod pictures;
 mod rules;
 mod scene_files;
 mod support;
+mod waves;
 #[cfg(target_os = "linux")]
 mod window;

@@ -35,7 +35,23 @@ fn alignment_matches_headings() {
 #[test]
 fn cohesion_draws_neighbors_together() {
     let pair = [([0.0; 3], AHEAD), ([0.0, 0.0, 0.5], AHEAD)];
-    needs("cohesion=0.5", "cohesion=0", &pair, 1, |boids| gap(boids) < 0.25);
+    needs("cohesion=0.5 cohesion_gain=1.1 radius=0.55", "cohesion=0", &pair, 1, |boids| gap(boids) < 0.25);
+}
+
+#[test]
+fn headway_keeps_more_room_ahead_than_beside() {
+    let [ahead, beside] = [[0.4, 0.0, 0.0], [0.0, 0.0, 0.4]].map(|place| [([0.0; 3], AHEAD), (place, AHEAD)]);
+    needs("separation=1 headway=2", "headway=1", &ahead, 1, |boids| gap(boids) > 0.45);
+    let boids = after(&mut start_with(&still("fish", "separation=1 headway=2"), &beside), 60);
+    assert!((gap(&boids) - 0.4).abs() < 1e-6);
+}
+
+#[test]
+fn shelter_holds_back_the_one_in_front() {
+    let pair = [([0.0; 3], AHEAD), ([0.3, 0.0, 0.0], AHEAD)];
+    let mut simulation = start_with(&still("fish", "shelter=1 fov=360"), &pair);
+    let boids = after(&mut simulation, 6);
+    assert!(boids[0].velocity == AHEAD && boids[1].velocity[0] < 0.35, "{boids:?}");
 }
 
 #[test]
@@ -56,7 +72,13 @@ fn level_flattens_a_climb() {
 #[test]
 fn cruise_restores_the_speed() {
     let at_cruise = |boids: &[Animal]| boids.iter().all(|boid| (velocity(boid).length() - 0.45).abs() < 0.02);
-    needs("cruise=1", "cruise=0", &[([0.0; 3], [1.5, 0.0, 0.0]), ([9.0; 3], [0.0, 0.0, 0.2])], 5, at_cruise);
+    needs(
+        "cruise=1 cruise_speed=0.45",
+        "cruise=0",
+        &[([0.0; 3], [1.5, 0.0, 0.0]), ([9.0; 3], [0.0, 0.0, 0.2])],
+        5,
+        at_cruise,
+    );
 }
 
 #[test]
@@ -114,7 +136,7 @@ fn open_edges_hold_nothing() {
 
 #[test]
 fn the_ordinary_rules_never_pass_the_maximum_force() {
-    let settings = "count=500 world.edges=open separation=50 alignment=50 cohesion=50 jitter=50 min_speed=0";
+    let settings = "count=500 world.edges=open turn=0 separation=50 alignment=50 cohesion=50 jitter=50 min_speed=0";
     let mut simulation = start(&scene("fish", settings));
     let (before, next) = (simulation.boids().unwrap(), after(&mut simulation, 1));
     let hardest = before.iter().zip(&next).map(|(a, b)| velocity(a).distance(velocity(b)) * 60.0).fold(0.0, f64::max);

@@ -1,0 +1,167 @@
+//! The runs behind each table in docs/model.md, and the field values that they are held to.
+
+use std::ops::RangeInclusive;
+
+use stormo::{Error, Gpu};
+
+use super::figure::Came::{self, Tuned, Unasked};
+use super::figure::Figure;
+use super::snapshot::{Shape, Snapshot, mean};
+use super::trial::Trial;
+
+const WARMUP: f64 = 10.0;
+const MINUTE: u32 = 60;
+const HUNT: u32 = 25;
+const RECOVERY: u32 = 30;
+
+pub struct Study {
+    pub name: &'static str,
+    pub seeds: u32,
+    pub run: fn(&Gpu, u32) -> Result<Vec<Figure>, Error>,
+}
+
+pub const STUDIES: [Study; 7] = [
+    Study { name: "starlings", seeds: 8, run: starlings },
+    Study { name: "correlation", seeds: 4, run: correlation },
+    Study { name: "fish", seeds: 4, run: fish },
+    Study { name: "bait-ball", seeds: 4, run: bait_ball },
+    Study { name: "small", seeds: 4, run: small },
+    Study { name: "large", seeds: 4, run: large },
+    Study { name: "million", seeds: 1, run: million },
+];
+
+fn figure(name: &'static str, field: &'static str, target: RangeInclusive<f64>, came: Came, value: f64) -> Figure {
+    Figure { name, field, target, came, value }
+}
+
+fn at_least(least: f64) -> RangeInclusive<f64> {
+    least..=f64::INFINITY
+}
+
+fn at_most(most: f64) -> RangeInclusive<f64> {
+    f64::NEG_INFINITY..=most
+}
+
+/// The mean of each of some measures over a calm minute.
+fn calm_means<const N: usize>(trial: &Trial, measures: [fn(&Snapshot) -> f64; N]) -> Result<[f64; N], Error> {
+    let measured = trial.watch(MINUTE)?.map(|snapshot| snapshot.map(|snapshot| measures.map(|of| of(&snapshot))));
+    let rows: Vec<[f64; N]> = measured.collect::<Result<_, _>>()?;
+    Ok(std::array::from_fn(|column| mean(rows.iter().map(|row| row[column]))))
+}
+
+/// The standard deviation over time, as a share of the mean, of the longest axis over the thinnest.
+pub fn change_of_shape(shapes: &[Shape]) -> f64 {
+    let ratios = || shapes.iter().map(|shape| shape.spreads[2] / shape.spreads[0]);
+    let usual = mean(ratios());
+    mean(ratios().map(|ratio| (ratio - usual).powi(2))).sqrt() / usual
+}
+
+#[rustfmt::skip]
+fn starlings(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+    let trial = Trial::new(gpu, "starlings", 2000, seed, WARMUP)?;
+    let (film, snapshots) = trial.film(MINUTE)?;
+    let hunted = trial.hunt(HUNT, RECOVERY, Some(&film))?;
+    let calm = |of: fn(&Snapshot) -> f64| mean(snapshots.iter().map(of));
+    let shapes: Vec<Shape> = snapshots.iter().map(Snapshot::shape).collect();
+    let shape = |of: fn(&Shape) -> f64| mean(shapes.iter().map(of));
+    let turns = film.turn_speeds();
+    let waves = || turns.iter().copied().filter(|speed| speed.is_finite());
+    Ok(vec![
+        figure("speed, m/s", "10.6", 9.0..=12.0, Tuned, calm(Snapshot::speed)),
+        figure("order", "0.96 ± 0.03", 0.9..=0.99, Tuned, calm(Snapshot::order)),
+        figure("distance to the nearest, m", "0.68 to 1.51", 0.7..=1.5, Tuned, calm(Snapshot::nearest_distance)),
+        figure("% closer than 0.2 m", "rare", at_most(1.0), Unasked, calm(|now| 100.0 * now.share_closer_than(0.2))),
+        figure("share with the nearest to the side", "over chance, 0.5", at_least(0.5), Tuned, calm(Snapshot::share_with_nearest_beside)),
+        figure("middle axis / thinnest", "2.8 ± 0.4", 2.2..=3.4, Tuned, shape(|shape| shape.spreads[1] / shape.spreads[0])),
+        figure("longest axis / thinnest", "5.6 ± 1.0", 4.4..=7.0, Tuned, shape(|shape| shape.spreads[2] / shape.spreads[0])),
+        figure("its variation over time", "", at_least(0.15), Unasked, change_of_shape(&shapes)),
+        // An even ellipsoid is 2 sqrt(5) deviations across.
+        figure("thickness, m", "5 to 19", 5.0..=19.0, Unasked, shape(|shape| 20.0_f64.sqrt() * shape.spreads[0])),
+        figure("thin axis · gravity", "0.93 ± 0.04", 0.85..=0.98, Tuned, shape(|shape| shape.axes[0].y.abs())),
+        figure("heading · gravity", "0.13", at_most(0.26), Unasked, calm(Snapshot::slope)),
+        figure("spacing at the edge / at the center", "0.65 to 0.82", 0.65..=0.82, Unasked, calm(Snapshot::edge_over_center)),
+        figure("correlation length / flock's length", "0.35", 0.28..=0.42, Unasked, calm(Snapshot::correlation_length)),
+        figure("speed of a turn across the flock, m/s", "20 to 40", 20.0..=40.0, Tuned, mean(waves())),
+        figure("share of turns that are one wave", "", at_least(0.5), Unasked, waves().count() as f64 / turns.len() as f64),
+        figure("speed of an alarm wave, m/s", "3.7 to 25; mean 13", 5.0..=25.0, Tuned, hunted.alarm_speed),
+        figure("share in one group, calm", "", at_least(0.9), Tuned, calm(Snapshot::largest_group)),
+        figure("the same, 30 s after a 25 s hunt", "", at_least(0.9), Tuned, hunted.afterward.largest_group()),
+        figure("passes in that hunt", "", at_least(3.0), Tuned, hunted.passes.into()),
+    ])
+}
+
+fn correlation(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+    let of = |name: &'static str, count: u32| {
+        let [length] = calm_means(&Trial::new(gpu, "starlings", count, seed, WARMUP)?, [Snapshot::correlation_length])?;
+        Ok(figure(name, "0.35", 0.28..=0.42, Unasked, length))
+    };
+    [of("correlation length, 500 birds", 500), of("the same, 4,000 birds", 4000)].into_iter().collect()
+}
+
+#[rustfmt::skip]
+fn fish(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+    let trial = Trial::new(gpu, "fish", 2000, seed, WARMUP)?;
+    let (film, snapshots) = trial.film(MINUTE)?;
+    let hunted = trial.hunt(HUNT, RECOVERY, Some(&film))?;
+    let calm = |of: fn(&Snapshot) -> f64| mean(snapshots.iter().map(of));
+    let (length, cruise_speed) = (trial.number("species", "length"), trial.number("species", "cruise_speed"));
+    Ok(vec![
+        figure("distance to the nearest, lengths", "0.7 to 1.0", 0.6..=1.3, Tuned, calm(Snapshot::nearest_distance) / length),
+        figure("speed, lengths a second", "1 to 2", 1.0..=3.0, Tuned, calm(Snapshot::speed) / length),
+        figure("order", "over 0.65", at_least(0.8), Tuned, calm(Snapshot::order)),
+        figure("milling", "under 0.35", at_most(0.35), Unasked, calm(Snapshot::milling)),
+        figure("speed of an alarm wave / `cruise_speed`", "many times", at_least(3.0), Tuned, hunted.alarm_speed / cruise_speed),
+        figure("share in one group, calm", "", at_least(0.9), Tuned, calm(Snapshot::largest_group)),
+        figure("the same, 30 s after a 25 s hunt", "", at_least(0.9), Tuned, hunted.afterward.largest_group()),
+        figure("passes in that hunt", "", at_least(3.0), Tuned, hunted.passes.into()),
+    ])
+}
+
+fn bait_ball(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+    let trial = Trial::new(gpu, "bait-ball", 5000, seed, WARMUP)?;
+    let [milling, order] = calm_means(&trial, [Snapshot::milling, Snapshot::order])?;
+    let after = trial.hunt(HUNT, MINUTE, None)?.afterward;
+    Ok(vec![
+        figure("milling", "over 0.65", at_least(0.65), Tuned, milling),
+        figure("order", "under 0.35", at_most(0.35), Tuned, order),
+        figure("milling, a minute after a 25 s hunt", "", at_least(0.65), Tuned, after.milling()),
+        figure("order, the same", "", at_most(0.35), Tuned, after.order()),
+    ])
+}
+
+/// Speed, spacing and the share in one group, for a scene at another size.
+fn holds(trial: &Trial, names: [&'static str; 3], targets: &Targets, came: Came) -> Result<Vec<Figure>, Error> {
+    let values = calm_means(trial, [Snapshot::speed, Snapshot::nearest_distance, Snapshot::largest_group])?;
+    Ok((0..3).map(|row| figure(names[row], "", targets[row].clone(), came, values[row])).collect())
+}
+
+type Targets = [RangeInclusive<f64>; 3];
+const BIRDS: Targets = [9.0..=12.0, 0.7..=1.5, 0.8..=f64::INFINITY];
+/// For a length of 0.2 m.
+const FISH: Targets = [0.2..=0.6, 0.12..=0.26, 0.8..=f64::INFINITY];
+
+macro_rules! names {
+    ($who:literal) => {
+        [concat!($who, ": speed, m/s"), "distance to the nearest, m", "share in one group"]
+    };
+}
+
+fn small(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+    let mut figures =
+        holds(&Trial::new(gpu, "starlings", 200, seed, WARMUP)?, names!("200 starlings"), &BIRDS, Unasked)?;
+    figures.extend(holds(&Trial::new(gpu, "fish", 200, seed, WARMUP)?, names!("200 fish"), &FISH, Unasked)?);
+    Ok(figures)
+}
+
+fn large(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+    let mut figures =
+        holds(&Trial::new(gpu, "starlings", 50_000, seed, WARMUP)?, names!("50,000 starlings"), &BIRDS, Tuned)?;
+    figures.extend(holds(&Trial::new(gpu, "fish", 20_000, seed, WARMUP)?, names!("20,000 fish"), &FISH, Tuned)?);
+    Ok(figures)
+}
+
+/// At half the usual rate, which halves the time and is still a whole number of steps to a bird's reaction.
+fn million(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+    let trial = Trial::new(gpu, "starlings", 1_000_000, seed, WARMUP / 2.0)?.with("rate", 30)?;
+    holds(&trial, names!("a million starlings"), &BIRDS, Unasked)
+}

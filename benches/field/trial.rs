@@ -1,0 +1,113 @@
+//! One seed of a built-in scene, watched calm or under attack.
+
+use stormo::{Animal, Error, Gpu, Scene, Simulation};
+
+use super::snapshot::{Snapshot, position};
+use super::waves::Film;
+
+/// An alarm is followed for this long from the first scare: after that, it is no longer the only wave.
+const ALARM_SECONDS: f64 = 1.2;
+
+pub struct Trial<'a> {
+    gpu: &'a Gpu,
+    scene: Scene,
+    warmup: f64,
+}
+
+pub struct Hunted {
+    /// Times that the hunter came within half its scare radius of a boid, having been clear of them all.
+    pub passes: u32,
+    /// Of the first alarm, if there was a calm film to compare with.
+    pub alarm_speed: f64,
+    pub afterward: Snapshot,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(gpu: &'a Gpu, name: &str, count: u32, seed: u32, warmup: f64) -> Result<Self, Error> {
+        let mut scene = Scene::built_in(name)?;
+        scene.set_count(count)?;
+        Self { gpu, scene, warmup }.with("seed", seed)
+    }
+
+    pub fn with(mut self, key: &str, value: impl ToString) -> Result<Self, Error> {
+        self.scene.set(key, &value.to_string()).map(|()| self)
+    }
+
+    /// A setting of the scene, or of the first entry of one of its lists.
+    pub fn number(&self, section: &str, key: &str) -> f64 {
+        let settings: toml::Table = self.scene.to_toml().parse().expect("a scene prints as TOML");
+        let section = &settings[section];
+        section.get(0).unwrap_or(section)[key].as_float().expect("the key holds a number")
+    }
+
+    fn snapshot(&self, boids: Vec<Animal>) -> Snapshot {
+        Snapshot::new(boids, self.number("measures", "group_distance") as f32)
+    }
+
+    fn warm(&self, scene: &Scene) -> Result<Simulation, Error> {
+        let mut simulation = Simulation::new(self.gpu, scene)?;
+        simulation.warm_up(scene.steps_in(self.warmup)).map(|()| simulation)
+    }
+
+    fn with_hunter(&self, seconds: u32) -> Result<Scene, Error> {
+        let mut scene = self.scene.clone();
+        scene.set("predator.enabled", "true")?;
+        scene.set("predator.stop", &seconds.to_string()).map(|()| scene)
+    }
+
+    fn empty_film(&self) -> Film {
+        Film { rate: self.scene.steps_in(1.0).into(), frames: Vec::new() }
+    }
+
+    /// With no hunter, every other second.
+    pub fn watch(&self, seconds: u32) -> Result<impl Iterator<Item = Result<Snapshot, Error>>, Error> {
+        let mut simulation = self.warm(&self.scene)?;
+        Ok((0..seconds / 2).map(move |_| {
+            simulation.step(self.scene.steps_in(2.0))?;
+            Ok(self.snapshot(simulation.boids()?))
+        }))
+    }
+
+    /// With no hunter: every step, and a snapshot of each second.
+    pub fn film(&self, seconds: u32) -> Result<(Film, Vec<Snapshot>), Error> {
+        let (mut simulation, mut film) = (self.warm(&self.scene)?, self.empty_film());
+        for _ in 0..self.scene.steps_in(seconds.into()) {
+            simulation.step(1)?;
+            film.frames.push(simulation.boids()?);
+        }
+        let each_second = film.frames.iter().rev().step_by(film.rate as usize);
+        let snapshots = each_second.map(|boids| self.snapshot(boids.clone())).collect();
+        Ok((film, snapshots))
+    }
+
+    /// A hunt, and then a time to recover. `calm` is this trial's own `film`.
+    pub fn hunt(&self, seconds: u32, recovery: u32, calm: Option<&Film>) -> Result<Hunted, Error> {
+        let (mut simulation, mut film) = (self.warm(&self.with_hunter(seconds)?)?, self.empty_film());
+        let scare_radius = self.number("predator", "scare_radius");
+        let mut scares = vec![None; self.scene.count() as usize];
+        let (mut passes, mut is_inside, mut filmed_until) = (0, false, usize::MAX);
+        for step in 0..self.scene.steps_in(seconds.into()) as usize {
+            simulation.step(1)?;
+            let is_filmed = calm.is_some() && step < filmed_until;
+            if !is_filmed && step % 3 != 0 {
+                continue;
+            }
+            let (boids, hunter) = (simulation.boids()?, position(&simulation.predators()?[0]));
+            let distances: Vec<f64> = boids.iter().map(|boid| position(boid).distance(hunter)).collect();
+            let nearest = distances.iter().copied().fold(f64::MAX, f64::min);
+            passes += u32::from(!is_inside && nearest < 0.5 * scare_radius);
+            is_inside = nearest < if is_inside { scare_radius } else { 0.5 * scare_radius };
+            if is_filmed {
+                for (scare, _) in scares.iter_mut().zip(distances).filter(|(_, distance)| *distance < scare_radius) {
+                    scare.get_or_insert(step);
+                    filmed_until = filmed_until.min(step + self.scene.steps_in(ALARM_SECONDS) as usize);
+                }
+                film.frames.push(boids);
+            }
+        }
+        simulation.step(self.scene.steps_in(recovery.into()))?;
+        let jolt = 0.4 * self.number("species", "max_force");
+        let alarm_speed = calm.map_or(f64::NAN, |calm| film.alarm_speed(&scares, &film.jolts(calm, jolt)));
+        Ok(Hunted { passes, alarm_speed, afterward: self.snapshot(simulation.boids()?) })
+    }
+}

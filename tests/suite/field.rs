@@ -1,0 +1,141 @@
+//! A quick part of the comparison with field data, by the code that makes the whole: one seed, and a shorter time.
+
+#[allow(dead_code, reason = "the benchmark uses the rest")]
+#[path = "../../benches/field"]
+mod instruments {
+    pub mod snapshot;
+    pub mod trial;
+    pub mod waves;
+}
+
+use std::ops::RangeBounds;
+
+use glam::{DVec3, Vec3};
+use stormo::{Animal, Simulation};
+
+use self::instruments::snapshot::{self, Snapshot};
+use self::instruments::trial::Trial;
+use self::instruments::waves::Film;
+use crate::support::*;
+
+#[track_caller]
+fn assert_in(name: &str, value: f64, range: impl RangeBounds<f64>) {
+    println!("{name}: {value:.3}");
+    assert!(range.contains(&value), "{name} is {value}");
+}
+
+/// Level on the whole, and inside the world.
+fn assert_keeps_to_the_stage(name: &str, film: &Film) {
+    let half = Settings::of(&scene(name, "")).world_size() / 2.0;
+    let boids: Vec<&Animal> = film.frames.iter().step_by(30).flatten().collect();
+    assert_in("pitch", mean(&boids, |boid| velocity(boid).normalize().y.asin().abs().to_degrees()), ..15.0);
+    assert_in(
+        "farthest",
+        boids.iter().map(|boid| (position(boid) / half).abs().max_element()).fold(0.0, f64::max),
+        ..1.1,
+    );
+}
+
+#[test]
+fn starlings_fly_as_measured() {
+    let trial = Trial::new(gpu(), "starlings", 2000, 1, 5.0).unwrap();
+    let (film, snapshots) = trial.film(25).unwrap();
+    assert_keeps_to_the_stage("starlings", &film);
+    assert_in("speed", mean(&snapshots, Snapshot::speed), 9.0..12.0);
+    assert_in("order", mean(&snapshots, Snapshot::order), 0.85..0.995);
+    assert_in("nearest", mean(&snapshots, Snapshot::nearest_distance), 0.7..1.5);
+    assert_in("close", mean(&snapshots, |now| now.share_closer_than(0.2)), ..0.01);
+    assert_in("beside", mean(&snapshots, Snapshot::share_with_nearest_beside), 0.55..);
+    assert_in("thin axis", mean(&snapshots, |now| now.shape().axes[0].y.abs()), 0.85..0.98);
+    assert_in("correlation", mean(&snapshots, Snapshot::correlation_length), 0.28..0.42);
+    assert_in("group", mean(&snapshots, Snapshot::largest_group), 0.9..);
+    assert_in("turn", snapshot::mean(film.turn_speeds().into_iter().filter(|speed| speed.is_finite())), 20.0..40.0);
+    assert_in("alarm", trial.hunt(3, 0, Some(&film)).unwrap().alarm_speed, 5.0..25.0);
+}
+
+#[test]
+fn fish_school_as_measured() {
+    let trial = Trial::new(gpu(), "fish", 2000, 1, 5.0).unwrap();
+    let (film, snapshots) = trial.film(25).unwrap();
+    assert_keeps_to_the_stage("fish", &film);
+    assert_in("speed", mean(&snapshots, Snapshot::speed) / 0.2, 1.0..3.0);
+    assert_in("nearest", mean(&snapshots, Snapshot::nearest_distance) / 0.2, 0.6..1.3);
+    assert_in("order", mean(&snapshots, Snapshot::order), 0.8..);
+    assert_in("group", mean(&snapshots, Snapshot::largest_group), 0.9..);
+    assert_in(
+        "alarm",
+        trial.hunt(3, 0, Some(&film)).unwrap().alarm_speed / trial.number("species", "cruise_speed"),
+        3.0..,
+    );
+}
+
+#[test]
+fn a_school_that_takes_shelter_begins_to_mill() {
+    let last = |shelter: &str| {
+        let trial = Trial::new(gpu(), "bait-ball", 2000, 1, 50.0).unwrap().with("species.start", "flock").unwrap();
+        let trial = trial.with("rate", 20).unwrap();
+        let trial = if shelter == "on" { trial } else { trial.with("species.shelter", 0).unwrap() };
+        trial.watch(10).unwrap().map(Result::unwrap).collect::<Vec<Snapshot>>()
+    };
+    let (milling, schooling) = (last("on"), last("off"));
+    assert_in("milling", mean(&milling, Snapshot::milling), 0.65..);
+    assert_in("order", mean(&milling, Snapshot::order), ..0.35);
+    assert_in("milling with no shelter", mean(&schooling, Snapshot::milling), ..0.35);
+}
+
+/// Ballerini's point. In an open world, so that nothing but the neighbors can hold the flock together.
+/// The distance that makes a group is five times the usual too.
+#[test]
+fn spread_thin_a_flock_holds_by_its_nearest_but_not_by_a_radius() {
+    let mut boids = after(&mut start(&scene("starlings", "count=400 world.edges=open turn=0")), 180);
+    boids.iter_mut().for_each(|boid| boid.position = (5.0 * Vec3::from(boid.position)).into());
+    let [nearest, radius] = ["nearest", "radius"].map(|neighbors| {
+        let scene = scene("starlings", &format!("world.edges=open neighbors={neighbors}"));
+        Snapshot::new(after(&mut Simulation::with_boids(gpu(), &scene, &boids).unwrap(), 1800), 20.0)
+    });
+    assert_in("group, by the nearest", nearest.largest_group(), 0.9..);
+    assert_in("order, by the nearest", nearest.order(), 0.9..);
+    assert_in("group, by a radius", radius.largest_group(), ..0.3);
+    assert_in("order, by a radius", radius.order(), ..0.7);
+}
+
+fn in_ellipsoid(half_axes: Vec3, count: u32) -> Vec<Vec3> {
+    let mut random = fastrand::Rng::with_seed(3);
+    let points = std::iter::repeat_with(|| in_cube(&mut random)).filter(|point| point.length() < 1.0);
+    points.map(|point| point * half_axes).take(count as usize).collect()
+}
+
+#[test]
+fn the_instruments_read_a_known_shape() {
+    let tilt = glam::Quat::from_rotation_z(0.4);
+    let points = in_ellipsoid(Vec3::new(24.0, 4.0, 12.0), 6000).into_iter().map(|point| tilt * point);
+    let strays = (0..2000).map(|index| Vec3::new(100.0 + 9.0 * index as f32, 0.0, 0.0));
+    let boids = points.chain(strays).map(|point| Animal::new(0, point.into(), [10.0, 0.0, 0.0]));
+    let snapshot = Snapshot::new(boids.collect(), 4.0);
+    let shape = snapshot.shape();
+    assert_eq!(snapshot.largest_group(), 0.75);
+    assert_in("middle", shape.spreads[1] / shape.spreads[0], 2.9..3.1);
+    assert_in("longest", shape.spreads[2] / shape.spreads[0], 5.8..6.2);
+    assert_in("tilt", shape.axes[0].y.abs().acos(), 0.39..0.41);
+}
+
+#[test]
+fn the_instruments_read_a_known_wave() {
+    let points = in_ellipsoid(Vec3::new(20.0, 4.0, 10.0), 300);
+    for speed in [15.0, 45.0] {
+        let due = |point: Vec3| 4.0 + f64::from(point.distance(Vec3::new(20.0, 0.0, 0.0))) / speed;
+        let frame = |step: u32| -> Vec<Animal> {
+            let boid = |point: &Vec3| {
+                let turned = 0.8 * (f64::from(step) / 60.0 - due(*point)).max(0.0);
+                Animal::new(0, (*point).into(), (10.0 * DVec3::X.rotate_y(turned)).as_vec3().into())
+            };
+            points.iter().map(boid).collect()
+        };
+        let film = Film { rate: 60.0, frames: (0..600).map(frame).collect() };
+        assert_in("turn", film.turn_speeds()[0] / speed, 0.9..1.1);
+
+        let jolts = film.jolts(&Film { rate: 60.0, frames: vec![frame(0); 600] }, 4.0);
+        let scares: Vec<_> = points.iter().zip(&jolts).map(|(point, jolt)| jolt.filter(|_| point.x > 15.0)).collect();
+        assert_in("alarm", film.alarm_speed(&scares, &jolts) / speed, 0.9..1.1);
+    }
+}

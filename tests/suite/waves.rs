@@ -1,0 +1,107 @@
+//! Turns and alarms, passed from boid to boid down a row.
+
+use stormo::{Animal, Scene, Simulation};
+
+use crate::support::*;
+
+/// Every step, from the start.
+fn film(simulation: &mut Simulation, steps: u32) -> Vec<Vec<Animal>> {
+    (0..=steps).map(|step| after(simulation, step.min(1))).collect()
+}
+
+/// For each boid, the step that first changed its velocity.
+fn first_changes(frames: &[Vec<Animal>]) -> Vec<Option<usize>> {
+    let change = |boid: usize| frames.iter().position(|boids| boids[boid].velocity != frames[0][boid].velocity);
+    (0..frames[0].len()).map(change).collect()
+}
+
+/// Birds abreast, each of which sees only those beside it. Just the two at the ends are at an edge.
+fn row_of_birds(settings: &str) -> (Scene, Vec<Animal>) {
+    let scene = still("starlings", &format!("turn=1 neighbors=radius radius=30 fov=360 turn_interval=0.3 {settings}"));
+    (scene, (0..9).map(|id| Animal::new(id, [0.0, 0.0, 20.0 * id as f32], [11.0, 0.0, 0.0])).collect())
+}
+
+#[test]
+fn a_turn_starts_at_an_edge_and_reaches_the_far_side_undamped() {
+    let mut sides = Vec::new();
+    for seed in 1..=6 {
+        let (scene, birds) = row_of_birds(&format!("seed={seed} turn_delay=0.05 turn_duration=20 turn_interval=1"));
+        let mut simulation = Simulation::with_boids(gpu(), &scene, &birds).unwrap();
+        let mut began: Vec<usize> = first_changes(&film(&mut simulation, 400)).into_iter().flatten().collect();
+        if began[0] > began[8] {
+            began.reverse();
+        }
+        // The other end may start a turn of its own before the first reaches it.
+        assert!(began[..5].windows(2).all(|pair| pair[1] == pair[0] + 3), "seed {seed}: {began:?}");
+        let settled = after(&mut simulation, 300);
+        let turned = velocity(&settled[0]).angle_between(glam::DVec3::X).to_degrees();
+        assert!(order(&settled) > 0.9999 && (55.0..117.0).contains(&turned), "seed {seed}: {settled:?}");
+        sides.push(settled[0].velocity[2] > 0.0);
+    }
+    assert!(sides.contains(&true) && sides.contains(&false), "{sides:?}");
+}
+
+#[test]
+fn turns_that_meet_leave_one_course() {
+    // Both ends start at once, and the news takes long to cross.
+    let (scene, birds) = row_of_birds("turn_interval=0 turn_delay=0.1 turn_duration=20");
+    let frames = film(&mut Simulation::with_boids(gpu(), &scene, &birds).unwrap(), 30);
+    assert_eq!(first_changes(&frames)[0], first_changes(&frames)[8]);
+    assert!(order(&after(&mut Simulation::with_boids(gpu(), &scene, &birds).unwrap(), 600)) > 0.9999);
+}
+
+#[test]
+fn a_turn_does_not_pass_to_another_species() {
+    let (scene, mut birds) = row_of_birds("turn_interval=0");
+    let toml = format!(
+        "{}\n[[species]]\nname = 'rook'\nturn = 1\nturn_interval = 1e6\nradius = 30\nmax_speed = 18\nmax_force = 0",
+        scene.to_toml()
+    );
+    birds[4].species = 1;
+    let frames = film(&mut Simulation::with_boids(gpu(), &Scene::from_toml(&toml).unwrap(), &birds).unwrap(), 90);
+    let has_turned: Vec<bool> = first_changes(&frames).iter().map(Option::is_some).collect();
+    assert_eq!(has_turned, Vec::from_iter((0..9).map(|id| id != 4)));
+}
+
+/// Fish in single file, 0.4 m apart, that swim into the scare radius of a shark that keeps still.
+fn file_of_fish(settings: &str) -> Vec<Vec<Animal>> {
+    let common = "alarm=1 flee=1e-3 cruise=1 cruise_speed=0.5 radius=0.7 alarm_delay=0.1 alarm_life=1.6 \
+                  predator.enabled=true predator.speed=0.001 predator.scare_radius=0.2 predator.stop=0.5";
+    let fish: Vec<_> = (0..30).map(|id| ([-0.4 * id as f32, 0.0, 0.0], [0.5, 0.0, 0.0])).collect();
+    film(&mut start_with(&still("fish", &format!("{common} fov=360 {settings}")), &fish), 480)
+}
+
+#[test]
+fn an_alarm_runs_down_a_file_of_fish_and_dies_out() {
+    let frames = file_of_fish("");
+    let began: Vec<usize> = first_changes(&frames).into_iter().map_while(|step| step).collect();
+    // A hop takes 0.1 s, and the alarm is gone within 1.6 s.
+    assert!(began.windows(2).all(|pair| pair[1] - pair[0] == 6) && (15..=17).contains(&began.len()), "{began:?}");
+    assert!(first_changes(&frames)[began.len()..].iter().all(Option::is_none));
+
+    let jolt = |fish: usize| {
+        frames.iter().map(|boids| velocity(&boids[fish]).distance(velocity(&frames[0][fish]))).fold(0.0, f64::max)
+    };
+    assert!(jolt(14) < 0.5 * jolt(2), "{} against {}", jolt(14), jolt(2));
+    assert!(frames[480].iter().all(|fish| (velocity(fish).length() - 0.5).abs() < 0.01), "all are calm again");
+
+    assert!(first_changes(&file_of_fish("alarm=0"))[5..].iter().all(Option::is_none));
+    assert!(first_changes(&file_of_fish("flee=0")).iter().all(Option::is_none));
+}
+
+#[test]
+fn a_startled_fish_bursts_and_then_coasts() {
+    let scene = scene("fish", "count=600 predator.enabled=true");
+    let mut simulation = start(&scene);
+    let frames = film(&mut simulation, 300);
+    let speed = |step: usize, fish: usize| velocity(&frames[step][fish]).length();
+    let (mut bursting, mut coasting) = (Vec::new(), Vec::new());
+    for (step, fish) in (12..300).flat_map(|step| (0..600).map(move |fish| (step, fish))) {
+        let gain = speed(step, fish) - speed(step - 12, fish);
+        if speed(step, fish) > 1.0 && gain.abs() > 0.2 {
+            if gain > 0.0 { &mut bursting } else { &mut coasting }.push(f64::from(frames[step][fish].effort));
+        }
+    }
+    let efforts = [&bursting, &coasting].map(|efforts| mean(efforts, |effort| *effort));
+    assert!(bursting.len().min(coasting.len()) > 1000 && efforts[0] > 0.8 && efforts[1] < 0.3, "{efforts:?}");
+}
