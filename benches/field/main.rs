@@ -35,6 +35,9 @@ struct Options {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let options = Options::parse();
+    if !options.bench {
+        return Ok(());
+    }
     let gpu = pollster::block_on(Gpu::new(None))?;
     let is_wanted =
         |study: &&Study| options.studies.is_empty() || options.studies.iter().any(|name| name == study.name);

@@ -7,7 +7,7 @@ use stormo::{Error, Gpu};
 use super::figure::Came::{self, Tuned, Unasked};
 use super::figure::Figure;
 use super::snapshot::{Shape, Snapshot, mean};
-use super::trial::Trial;
+use super::trial::{Hunted, Trial};
 
 const WARMUP: f64 = 10.0;
 const MINUTE: u32 = 60;
@@ -50,7 +50,7 @@ fn calm_means<const N: usize>(trial: &Trial, measures: [fn(&Snapshot) -> f64; N]
 }
 
 /// The standard deviation over time, as a share of the mean, of the longest axis over the thinnest.
-pub fn change_of_shape(shapes: &[Shape]) -> f64 {
+fn change_of_shape(shapes: &[Shape]) -> f64 {
     let ratios = || shapes.iter().map(|shape| shape.spreads[2] / shape.spreads[0]);
     let usual = mean(ratios());
     mean(ratios().map(|ratio| (ratio - usual).powi(2))).sqrt() / usual
@@ -120,12 +120,13 @@ fn fish(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
 fn bait_ball(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
     let trial = Trial::new(gpu, "bait-ball", 5000, seed, WARMUP)?;
     let [milling, order] = calm_means(&trial, [Snapshot::milling, Snapshot::order])?;
-    let after = trial.hunt(HUNT, MINUTE, None)?.afterward;
+    let Hunted { passes, afterward: after, .. } = trial.hunt(HUNT, MINUTE, None)?;
     Ok(vec![
         figure("milling", "over 0.65", at_least(0.65), Tuned, milling),
         figure("order", "under 0.35", at_most(0.35), Tuned, order),
         figure("milling, a minute after a 25 s hunt", "", at_least(0.65), Tuned, after.milling()),
         figure("order, the same", "", at_most(0.35), Tuned, after.order()),
+        figure("passes in that hunt", "", at_least(3.0), Tuned, passes.into()),
     ])
 }
 
@@ -160,8 +161,8 @@ fn large(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
     Ok(figures)
 }
 
-/// At half the usual rate, which halves the time and is still a whole number of steps to a bird's reaction.
+/// At a quarter of the usual rate, for time. A bird's reaction is then exactly one step.
 fn million(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
-    let trial = Trial::new(gpu, "starlings", 1_000_000, seed, WARMUP / 2.0)?.with("rate", 30)?;
+    let trial = Trial::new(gpu, "starlings", 1_000_000, seed, WARMUP)?.with("rate", 15)?;
     holds(&trial, names!("a million starlings"), &BIRDS, Unasked)
 }

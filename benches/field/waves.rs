@@ -13,6 +13,8 @@ const LEAST_TURN: f64 = 3.0;
 const TURN_SECONDS: f64 = 1.6;
 /// A turn counts as one wave if delay and distance from some bird are this well correlated.
 const LEAST_CORRELATION: f64 = 0.7;
+/// An alarm is a wave if it jolts this share of the flock second-hand. Fewer are jolted by neighbors that merely flee.
+const LEAST_ALARMED: f64 = 0.1;
 
 /// Every boid at every step.
 pub struct Film {
@@ -106,9 +108,10 @@ impl Film {
             let usual = mean(late.iter().copied());
             mean(late.iter().map(|late| (late - usual).abs()))
         };
-        // From 0.2 to 100 m/s, by 3%.
-        let fits = (0..210).map(|step| 0.2 * 1.03_f64.powi(step)).map(|speed| (misfit(speed), speed));
-        let best = fits.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| arrivals.len() >= 20);
-        best.map_or(f64::NAN, |(_, speed)| speed)
+        // From 0.2 to 100 m/s, by 3%. A best fit at either end is no fit.
+        let speed = |step: i32| 0.2 * 1.03_f64.powi(step);
+        let best = (0..=210).map(|step| (misfit(speed(step)), step)).min_by(|a, b| a.0.total_cmp(&b.0));
+        let is_wave = arrivals.len() as f64 >= LEAST_ALARMED * scares.len() as f64;
+        best.filter(|(_, step)| is_wave && (1..210).contains(step)).map_or(f64::NAN, |(_, step)| speed(step))
     }
 }

@@ -10,6 +10,8 @@ const LEAVING_SECONDS: f32 = 2.0;
 const LINED_UP: f32 = 0.98;
 // The share of its force that it turns with in an attack. A lunge is committed, and so cuts through the flock.
 const LUNGE_TURNING: f32 = 0.25;
+// It is through the flock when the nearest boid ahead is this many times as far as at first contact.
+const THROUGH: f32 = 1.2;
 // The share of its force that it changes speed with.
 const THRUST: f32 = 0.5;
 // It shadows the flock from this many scare radii outside it.
@@ -106,7 +108,7 @@ fn chase(hunter: ptr<function, Hunter>, heading: vec3f, to_middle: vec3f, predat
     let contact = max(predator.scare_radius, predator.length);
     if (*hunter).phase == APPROACHING && distance < contact {
         begin(hunter, ATTACKING);
-    } else if (*hunter).phase == ATTACKING && (distance > 1.2 * contact || (*hunter).timer >= predator.attack) {
+    } else if (*hunter).phase == ATTACKING && (distance > THROUGH * contact || (*hunter).timer >= predator.attack) {
         begin(hunter, OVERSHOOTING);
     }
     return toward;
@@ -114,7 +116,7 @@ fn chase(hunter: ptr<function, Hunter>, heading: vec3f, to_middle: vec3f, predat
 
 // Turns toward a velocity, and takes up its speed, as fast as its force allows.
 fn turn(velocity: vec3f, toward: vec3f, force: f32, predator: Predator) -> vec3f {
-    let heading = unit_or(velocity, vec3f(1.0, 0.0, 0.0));
+    let heading = unit_or(velocity, unit_or(toward, vec3f(1.0, 0.0, 0.0)));
     let wanted = unit_or(toward, heading);
     var across = wanted - heading * dot(wanted, heading);
     if dot(wanted, heading) < 0.0 {

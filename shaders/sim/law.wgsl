@@ -77,6 +77,9 @@ fn steer() -> vec3f {
     if kind.turn > 0.0 {
         heed_turns();
         acceleration += turn();
+    } else {
+        // Or a turn caught halfway across the flock would go on when the weight came back.
+        me.turn.freshness = 0u;
     }
     var escape = vec3f();
     for (var predator = 0u; predator < params.predator_count; predator++) {
@@ -88,7 +91,7 @@ fn steer() -> vec3f {
     }
     if kind.alarm_burst + kind.alarm_swerve > 0.0 {
         heed_alarms(escape);
-        escape += startle();
+        escape += (1.0 - seen.urgency) * startle();
     }
     // In flight, nothing else may outdo fleeing, not even the edge of the world.
     let yielded = limit_length(acceleration, kind.max_force);

@@ -79,7 +79,7 @@ impl Panel {
         };
         ui.horizontal(|ui| {
             for (index, built_in) in BUILT_IN.iter().enumerate() {
-                let button = egui::Button::new(capitalized(built_in.name))
+                let button = egui::Button::new(capitalized(&built_in.name.replace('-', " ")))
                     .selected(self.scene_name.eq_ignore_ascii_case(built_in.name));
                 on_click(ui.add(button), &(index + 1).to_string(), Action::OpenScene(index));
             }

@@ -53,7 +53,7 @@ impl Scene {
     }
 
     /// Shares `count` boids among the species in their present proportions, as `--count` does.
-    /// A larger flock gets a world and a camera scaled with it.
+    /// A larger flock gets a world, a camera and the times between turns scaled with it.
     pub fn set_count(&mut self, count: u32) -> Result<()> {
         check_count(count)?;
         let before = self.count();

@@ -36,6 +36,11 @@ fn assert_keeps_to_the_stage(name: &str, film: &Film) {
     );
 }
 
+fn assert_no_wave_without_alarm(trial: Trial, calm: &Film) {
+    let speed = trial.with("species.alarm", 0).unwrap().hunt(3, 0, Some(calm)).unwrap().alarm_speed;
+    assert!(speed.is_nan(), "a wave at {speed} m/s");
+}
+
 #[test]
 fn starlings_fly_as_measured() {
     let trial = Trial::new(gpu(), "starlings", 2000, 1, 5.0).unwrap();
@@ -51,6 +56,7 @@ fn starlings_fly_as_measured() {
     assert_in("group", mean(&snapshots, Snapshot::largest_group), 0.9..);
     assert_in("turn", snapshot::mean(film.turn_speeds().into_iter().filter(|speed| speed.is_finite())), 20.0..40.0);
     assert_in("alarm", trial.hunt(3, 0, Some(&film)).unwrap().alarm_speed, 5.0..25.0);
+    assert_no_wave_without_alarm(trial, &film);
 }
 
 #[test]
@@ -67,6 +73,7 @@ fn fish_school_as_measured() {
         trial.hunt(3, 0, Some(&film)).unwrap().alarm_speed / trial.number("species", "cruise_speed"),
         3.0..,
     );
+    assert_no_wave_without_alarm(trial, &film);
 }
 
 #[test]

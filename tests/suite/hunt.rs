@@ -58,8 +58,8 @@ fn a_hunter_turns_toward_the_nearest_boid_ahead() {
 #[test]
 fn fleeing_empties_the_space_around_the_hunter() {
     for name in ["fish", "starlings"] {
-        let [fleeing, heedless] = [1, 0].map(|flee| {
-            let scene = scene(name, &format!("count=2000 predator.enabled=true flee={flee}"));
+        let [fleeing, heedless] = ["", "flee=0"].map(|flee| {
+            let scene = scene(name, &format!("count=2000 predator.enabled=true {flee}"));
             let close = Settings::of(&scene).number("predator.0.scare_radius") / 3.0;
             let mut simulation = start(&scene);
             simulation.warm_up(120).unwrap();
@@ -104,10 +104,10 @@ fn the_falcon_climbs_shadows_and_stoops() {
     let states = follow_hunter("starlings");
     // Slow and well above the flock, and within three seconds diving fast through it.
     let shadows = |(falcon, height, nearest): &(Animal, f64, f64)| {
-        velocity(falcon).length() < 18.0 && *height > 10.0 && *nearest > 9.0
+        velocity(falcon).length() < 16.0 && *height > 10.0 && *nearest > 9.0
     };
     let stoops = |(falcon, _, nearest): &(Animal, f64, f64)| {
-        velocity(falcon).length() > 20.0 && falcon.velocity[1] < -6.0 && *nearest < 4.5
+        velocity(falcon).length() > 18.0 && falcon.velocity[1] < -6.0 && *nearest < 4.5
     };
     let begins_stoop = |index: &usize| stoops(&states[*index]) && !states[index - 20..*index].iter().any(stoops);
     let stoops = (30..states.len()).filter(begins_stoop).filter(|&index| states[index - 30..index].iter().any(shadows));

@@ -17,8 +17,8 @@ fn first_changes(frames: &[Vec<Animal>]) -> Vec<Option<usize>> {
 
 /// Birds abreast, each of which sees only those beside it. Just the two at the ends are at an edge.
 fn row_of_birds(settings: &str) -> (Scene, Vec<Animal>) {
-    let scene = still("starlings", &format!("turn=1 neighbors=radius radius=30 fov=360 turn_interval=0.3 {settings}"));
-    (scene, (0..9).map(|id| Animal::new(id, [0.0, 0.0, 20.0 * id as f32], [11.0, 0.0, 0.0])).collect())
+    let scene = still("starlings", &format!("turn=1 neighbors=radius radius=300 fov=360 turn_interval=0.3 {settings}"));
+    (scene, (0..9).map(|id| Animal::new(id, [0.0, 0.0, 200.0 * id as f32], [11.0, 0.0, 0.0])).collect())
 }
 
 #[test]
@@ -43,18 +43,21 @@ fn a_turn_starts_at_an_edge_and_reaches_the_far_side_undamped() {
 
 #[test]
 fn turns_that_meet_leave_one_course() {
-    // Both ends start at once, and the news takes long to cross.
-    let (scene, birds) = row_of_birds("turn_interval=0 turn_delay=0.1 turn_duration=20");
-    let frames = film(&mut Simulation::with_boids(gpu(), &scene, &birds).unwrap(), 30);
-    assert_eq!(first_changes(&frames)[0], first_changes(&frames)[8]);
-    assert!(order(&after(&mut Simulation::with_boids(gpu(), &scene, &birds).unwrap(), 600)) > 0.9999);
+    // The news takes four seconds to cross, and each end starts a turn long before that.
+    let (scene, birds) = row_of_birds("turn_interval=0 turn_delay=0.5 turn_duration=40");
+    let mut simulation = Simulation::with_boids(gpu(), &scene, &birds).unwrap();
+    let early = after(&mut simulation, 130);
+    assert!(velocity(&early[0]).angle_between(velocity(&early[8])) > 0.2, "{early:?}");
+    assert!(early[4].velocity == birds[4].velocity);
+    let late = after(&mut simulation, 600);
+    assert!(order(&late) > 0.9999 && velocity(&late[4]).angle_between(velocity(&birds[4])) > 0.9, "{late:?}");
 }
 
 #[test]
 fn a_turn_does_not_pass_to_another_species() {
     let (scene, mut birds) = row_of_birds("turn_interval=0");
     let toml = format!(
-        "{}\n[[species]]\nname = 'rook'\nturn = 1\nturn_interval = 1e6\nradius = 30\nmax_speed = 18\nmax_force = 0",
+        "{}\n[[species]]\nname = 'rook'\nturn = 1\nturn_interval = 1e6\nradius = 300\nmax_speed = 18\nmax_force = 0",
         scene.to_toml()
     );
     birds[4].species = 1;
@@ -75,7 +78,7 @@ fn file_of_fish(settings: &str) -> Vec<Vec<Animal>> {
 fn an_alarm_runs_down_a_file_of_fish_and_dies_out() {
     let frames = file_of_fish("");
     let began: Vec<usize> = first_changes(&frames).into_iter().map_while(|step| step).collect();
-    // A hop takes 0.1 s, and the alarm is gone within 1.6 s.
+    // A hop takes 0.1 s, and the alarm is gone in 1.6 s.
     assert!(began.windows(2).all(|pair| pair[1] - pair[0] == 6) && (15..=17).contains(&began.len()), "{began:?}");
     assert!(first_changes(&frames)[began.len()..].iter().all(Option::is_none));
 
@@ -87,6 +90,21 @@ fn an_alarm_runs_down_a_file_of_fish_and_dies_out() {
 
     assert!(first_changes(&file_of_fish("alarm=0"))[5..].iter().all(Option::is_none));
     assert!(first_changes(&file_of_fish("flee=0")).iter().all(Option::is_none));
+}
+
+#[test]
+fn an_alarm_lives_as_long_as_it_is_set_to_at_any_rate() {
+    for (rate, life, hops) in [(60, 0.85, 9), (30, 0.85, 9), (120, 0.85, 9), (60, 0.25, 3)] {
+        let reached = first_changes(&file_of_fish(&format!(
+            "rate={rate} alarm_life={life} predator.stop=0.02 predator.scare_radius=0.02"
+        )));
+        // Later, other fish come up to the shark and start waves of their own.
+        assert_eq!(
+            reached.iter().flatten().filter(|&&step| step < rate * 5 / 4).count(),
+            hops,
+            "rate {rate}, life {life}"
+        );
+    }
 }
 
 #[test]

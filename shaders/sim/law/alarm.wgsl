@@ -31,7 +31,7 @@ fn pack_alarm(alarm: Alarm) -> u32 {
 fn heed_alarms(escape: vec3f) {
     if me.alarm.steps >= kind.alarm_rest {
         if seen.urgency > 0.0 && kind.flee > 0.0 {
-            // Those scared in one pass of the hunter mostly take one side.
+            // It changes seldom, so that those scared at about one time start one wave.
             let side = hash((hunt.step / kind.alarm_rest) ^ params.seed) & 1u;
             me.alarm = Alarm(FRESHEST_ALARM, side, bearing_of(escape, BEARINGS), 0u);
         } else if seen.alarm >= ALARM_SHOWN {
@@ -39,7 +39,7 @@ fn heed_alarms(escape: vec3f) {
             me.alarm.bearing = bearing_of(-seen.alarmed_offset, BEARINGS);
         }
     }
-    me.alarm.freshness = aged(me.alarm.freshness, kind.alarm_life / FRESHEST_ALARM);
+    me.alarm.freshness = aged(me.alarm.freshness, FRESHEST_ALARM, kind.alarm_life);
 }
 
 // One burst, halfway between ahead and away, and one swerve to the side and back, which rolls the body.

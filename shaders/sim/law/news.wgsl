@@ -1,8 +1,13 @@
 // What turns and alarms have in common. Both pass from boid to boid in a few bits of the tag.
 
-// One less every so many steps. All boids count on one clock, so the same news is equally fresh to all.
-fn aged(freshness: u32, steps_each: u32) -> u32 {
-    return freshness - u32(freshness > 0u && hunt.step % max(steps_each, 1u) == 0u);
+// In steps: days at the usual rate, and still small enough to multiply.
+const LONGEST_LIFE: u32 = 0x1000000u;
+
+// Falls from `freshest` to 0 in `life` steps. All boids count on one clock, so the same news is equally fresh to all.
+fn aged(freshness: u32, freshest: u32, life: u32) -> u32 {
+    let steps = min(life, LONGEST_LIFE);
+    let now = hunt.step % steps;
+    return freshness - min(freshness, (now + 1u) * freshest / steps - now * freshest / steps);
 }
 
 // The nearest of `points` level directions, which must be a power of two.

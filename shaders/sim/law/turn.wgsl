@@ -31,7 +31,7 @@ fn pack_turn(turn: Turn) -> u32 {
 }
 
 fn starts_a_turn() -> bool {
-    // The last fifth of a turn is its fading out.
+    // By its last fifth, a turn has mostly faded.
     let is_free = me.turn.steps > kind.turn_steps - kind.turn_steps / 5u;
     return is_free && length(lopsidedness()) > AT_EDGE && own_lot() < kind.turn_chance;
 }
@@ -61,7 +61,7 @@ fn heed_turns() {
     } else if starts_a_turn() {
         me.turn = Turn(FRESHEST_TURN, new_course(), 0u);
     }
-    me.turn.freshness = aged(me.turn.freshness, TURN_LIVES * kind.turn_steps / FRESHEST_TURN);
+    me.turn.freshness = aged(me.turn.freshness, FRESHEST_TURN, TURN_LIVES * kind.turn_steps);
 }
 
 // Sideways to the course, at full strength until within 30 degrees of it.
