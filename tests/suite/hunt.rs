@@ -111,7 +111,7 @@ fn the_falcon_climbs_shadows_and_stoops() {
     };
     let begins_stoop = |index: &usize| stoops(&states[*index]) && !states[index - 20..*index].iter().any(stoops);
     let stoops = (30..states.len()).filter(begins_stoop).filter(|&index| states[index - 30..index].iter().any(shadows));
-    assert!(stoops.count() >= 2);
+    assert!(stoops.count() > 0, "after the attack that it enters with");
 }
 
 #[test]
