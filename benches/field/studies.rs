@@ -74,7 +74,7 @@ fn starlings(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
         figure("share with the nearest to the side", "over chance, 0.5", at_least(0.5), Tuned, calm(Snapshot::share_with_nearest_beside)),
         figure("middle axis / thinnest", "2.8 ± 0.4", 2.2..=3.4, Tuned, shape(|shape| shape.spreads[1] / shape.spreads[0])),
         figure("longest axis / thinnest", "5.6 ± 1.0", 4.4..=7.0, Tuned, shape(|shape| shape.spreads[2] / shape.spreads[0])),
-        figure("its variation over time", "", at_least(0.15), Unasked, change_of_shape(&shapes)),
+        figure("its variation over time", "", at_least(0.15), Tuned, change_of_shape(&shapes)),
         // An even ellipsoid is 2 sqrt(5) deviations across.
         figure("thickness, m", "5 to 19", 5.0..=19.0, Unasked, shape(|shape| 20.0_f64.sqrt() * shape.spreads[0])),
         figure("thin axis · gravity", "0.93 ± 0.04", 0.85..=0.98, Tuned, shape(|shape| shape.axes[0].y.abs())),
@@ -149,7 +149,7 @@ macro_rules! names {
 
 fn small(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
     let mut figures =
-        holds(&Trial::new(gpu, "starlings", 200, seed, WARMUP)?, names!("200 starlings"), &BIRDS, Unasked)?;
+        holds(&Trial::new(gpu, "starlings", 200, seed, WARMUP)?, names!("200 starlings"), &BIRDS, Tuned)?;
     figures.extend(holds(&Trial::new(gpu, "fish", 200, seed, WARMUP)?, names!("200 fish"), &FISH, Unasked)?);
     Ok(figures)
 }

@@ -115,7 +115,7 @@ impl Panel {
             }
         });
         group(ui, "Rule weights", true, |ui| {
-            for key in ["separation", "alignment", "cohesion", "level", "jitter", "flee", "turn", "alarm", "shelter"] {
+            for key in ["separation", "alignment", "cohesion", "level", "jitter", "flee"] {
                 slider(ui, &capitalized(key), key, &mut scene.species, species);
             }
         });
@@ -128,6 +128,12 @@ impl Panel {
             ui.add_enabled_ui(!by_nearest, |ui| slider(ui, "View radius", "radius", &mut scene.species, species));
             ui.add_enabled_ui(by_nearest, |ui| slider(ui, "How many", "nearest", &mut scene.species, species));
             slider(ui, "Field of view", "fov", &mut scene.species, species);
+        });
+        group(ui, "Waves and mills", false, |ui| {
+            for key in ["turn", "alarm", "shelter"] {
+                slider(ui, &capitalized(key), key, &mut scene.species, species);
+            }
+            slider(ui, "Inertia", "inertia", &mut scene.species, species);
         });
         group(ui, "Measures", true, |ui| show.plots.show(ui));
     }
