@@ -160,7 +160,7 @@ impl Snapshot {
     }
 }
 
-/// The eigenvector of the greatest eigenvalue of a positive symmetric matrix, whose high powers have it in every column.
+/// The first eigenvector of a positive symmetric matrix, whose high powers have it in every column.
 fn dominant_axis(matrix: DMat3) -> DVec3 {
     let power = (0..24).fold(matrix, |power, _| power * power / power.diagonal().element_sum().powi(2));
     power.col(power.diagonal().max_position()).normalize()

@@ -82,7 +82,7 @@ impl Film {
         (0..jumps.len()).filter(|&index| is_peak(index)).map(speed).collect()
     }
 
-    /// For each boid, the first step at which its acceleration departs by `jolt` from that in the same run with no hunter.
+    /// For each boid, the first step at which its acceleration is `jolt` from that in the same run with no hunter.
     pub fn jolts(&self, calm: &Self, jolt: f64) -> Vec<Option<usize>> {
         let is_jolted =
             |boid: usize, step: usize| self.acceleration(boid, step).distance(calm.acceleration(boid, step)) > jolt;

@@ -55,7 +55,8 @@ fn onward(hunter: Hunter, heading: vec3f, predator: Predator) -> vec3f {
 
 // The velocity that would bring it, in a second, to its place outside the flock on the side where it is.
 fn to_station(to_middle: vec3f, heading: vec3f, predator: Predator) -> vec3f {
-    let outward = unit_or(-to_middle * vec3f(1.0, 0.0, 1.0), right_of(heading)) * predator.dive.x + UP * predator.dive.y;
+    let level = unit_or(-to_middle * vec3f(1.0, 0.0, 1.0), right_of(heading));
+    let outward = level * predator.dive.x + UP * predator.dive.y;
     let reach = 2.0 * length(survey.spread * outward) + SHADOW_RADII * predator.scare_radius;
     // Leaning to its own heading, it circles rather than dithers when it is faster than the flock.
     return to_middle + outward * reach + survey.velocity + 0.5 * predator.scare_radius * heading;

@@ -70,10 +70,10 @@ impl Camera {
     /// The same from every bearing, so that orbiting does not pump the picture, and with room for a flock
     /// that is drawn out across the view or toward the eye.
     fn fitted_distance(&self, flock: &Survey, aspect: f32) -> f32 {
-        let level = 0.95 * flock.spread.x.hypot(flock.spread.z);
+        let level = 0.87 * flock.spread.x.hypot(flock.spread.z);
         let upright = (flock.spread.y * self.pitch.cos()).hypot(level * self.pitch.sin());
         let half_height = REACH_PER_SPREAD * (level / aspect).max(upright);
-        (1.15 * half_height / (0.5 * self.fov).tan() + 1.3 * level).max(8.0 * self.body_length)
+        (1.15 * half_height / (0.5 * self.fov).tan() + 1.25 * level).max(8.0 * self.body_length)
     }
 
     /// Moves on by `seconds` of the run, to where the flock is by then.
