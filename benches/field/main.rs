@@ -17,9 +17,6 @@ use stormo::Gpu;
 
 use self::studies::{STUDIES, Study};
 
-/// No setting may be chosen by looking at this seed or the seven after it.
-const FIRST_SEED: u32 = 101;
-
 #[derive(Parser)]
 struct Options {
     /// The tables to make; all, if none is named
@@ -42,15 +39,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let is_wanted =
         |study: &&Study| options.studies.is_empty() || options.studies.iter().any(|name| name == study.name);
     for Study { name, seeds, run } in STUDIES.iter().filter(is_wanted) {
-        let first = options.from_seed.unwrap_or(FIRST_SEED);
+        let first = options.from_seed.unwrap_or(seeds.start);
+        let last = first + seeds.len() as u32 - 1;
         let mut results = Vec::new();
-        for seed in first..first + seeds {
+        for seed in first..=last {
             let figures = run(&gpu, seed)?;
             eprintln!("{name}, seed {seed}: {:.3?}", figures.iter().map(|figure| figure.value).collect::<Vec<f64>>());
             results.push(figures);
         }
-        let seeds =
-            if *seeds > 1 { format!("Seeds {first} to {}", first + seeds - 1) } else { format!("Seed {first}") };
+        let seeds = if last > first { format!("Seeds {first} to {last}") } else { format!("Seed {first}") };
         let table = format!("{}\n{seeds}, on {}.\n", figure::table(&results), gpu.name());
         println!("{name}\n\n{table}");
         if options.from_seed.is_none() {

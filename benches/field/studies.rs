@@ -1,6 +1,6 @@
 //! The runs behind each table in docs/model.md, and the field values that they are held to.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use stormo::{Error, Gpu};
 
@@ -16,18 +16,19 @@ const RECOVERY: u32 = 30;
 
 pub struct Study {
     pub name: &'static str,
-    pub seeds: u32,
+    /// No setting may be chosen by looking at these. After a study fails and its scene is retuned, take new ones.
+    pub seeds: Range<u32>,
     pub run: fn(&Gpu, u32) -> Result<Vec<Figure>, Error>,
 }
 
 pub const STUDIES: [Study; 7] = [
-    Study { name: "starlings", seeds: 8, run: starlings },
-    Study { name: "correlation", seeds: 4, run: correlation },
-    Study { name: "fish", seeds: 4, run: fish },
-    Study { name: "bait-ball", seeds: 4, run: bait_ball },
-    Study { name: "small", seeds: 4, run: small },
-    Study { name: "large", seeds: 4, run: large },
-    Study { name: "million", seeds: 1, run: million },
+    Study { name: "starlings", seeds: 101..109, run: starlings },
+    Study { name: "correlation", seeds: 101..105, run: correlation },
+    Study { name: "fish", seeds: 101..105, run: fish },
+    Study { name: "bait-ball", seeds: 201..205, run: bait_ball },
+    Study { name: "small", seeds: 101..105, run: small },
+    Study { name: "large", seeds: 101..105, run: large },
+    Study { name: "million", seeds: 101..102, run: million },
 ];
 
 fn figure(name: &'static str, field: &'static str, target: RangeInclusive<f64>, came: Came, value: f64) -> Figure {
@@ -148,16 +149,25 @@ macro_rules! names {
 }
 
 fn small(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
-    let mut figures =
-        holds(&Trial::new(gpu, "starlings", 200, seed, WARMUP)?, names!("200 starlings"), &BIRDS, Tuned)?;
+    let mut figures = holds(&Trial::new(gpu, "starlings", 200, seed, WARMUP)?, names!("200 starlings"), &BIRDS, Tuned)?;
     figures.extend(holds(&Trial::new(gpu, "fish", 200, seed, WARMUP)?, names!("200 fish"), &FISH, Unasked)?);
     Ok(figures)
 }
 
+/// At half the usual rate, for time.
 fn large(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
-    let mut figures =
-        holds(&Trial::new(gpu, "starlings", 50_000, seed, WARMUP)?, names!("50,000 starlings"), &BIRDS, Tuned)?;
-    figures.extend(holds(&Trial::new(gpu, "fish", 20_000, seed, WARMUP)?, names!("20,000 fish"), &FISH, Tuned)?);
+    let mut figures = holds(
+        &Trial::new(gpu, "starlings", 50_000, seed, WARMUP)?.with("rate", 30)?,
+        names!("50,000 starlings"),
+        &BIRDS,
+        Tuned,
+    )?;
+    figures.extend(holds(
+        &Trial::new(gpu, "fish", 20_000, seed, WARMUP)?.with("rate", 30)?,
+        names!("20,000 fish"),
+        &FISH,
+        Tuned,
+    )?);
     Ok(figures)
 }
 
