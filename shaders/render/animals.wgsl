@@ -1,56 +1,112 @@
 // Draws the listed figures into a layer of their own, with premultiplied alpha.
 
+// Whether any body has a texture.
+override TEXTURED: bool = false;
+// How far a fish's scales are turned from the curve of its body to face straight out, as upright mirrors.
+const MIRROR_FLATNESS: f32 = 0.6;
+
 @group(0) @binding(1) var<storage> spots: array<vec4f>;
 @group(0) @binding(2) var<storage> traits: array<vec4u>;
 @group(0) @binding(3) var<storage> bin_starts: array<u32>;
+@group(0) @binding(4) var textures: texture_2d_array<f32>;
+@group(0) @binding(5) var repeating: sampler;
 
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    @location(2) front: vec4f,
-    @location(3) back: vec4f,
-    // Its bin, 1 on a wing, and its body's stroke.
-    @location(4) tags: vec4u,
+    // Its place in its pattern; how far past the shoulder it lies; and how far past it the wrist is.
+    @location(2) place: vec4f,
+    @location(3) front: vec4f,
+    @location(4) back: vec4f,
+    // Its bin, 1 on a sheet, its body's stroke, and its skin.
+    @location(5) tags: vec4u,
 }
 
-// Taken at the centroid, since thin triangles would extrapolate wildly to a pixel's center.
-struct Skin {
-    @builtin(position) clip: vec4f,
-    @location(0) @interpolate(perspective, centroid) offset: vec3f,
-    @location(1) @interpolate(perspective, centroid) normal: vec3f,
-    @location(2) @interpolate(perspective, centroid) front: vec4f,
-    @location(3) @interpolate(perspective, centroid) back: vec4f,
-    @location(4) @interpolate(flat) opacity: f32,
+// A vertex of an animal as it is in this frame.
+struct Point {
+    figure: Figure,
+    offset: vec3f,
+    normal: vec3f,
+    paint: vec4f,
 }
 
-@vertex
-fn mesh_vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Skin {
+fn point_of(vertex: Vertex, instance: u32) -> Point {
     let slot = bin_starts[vertex.tags.x] + instance;
     let figure = unpack_figure(spots[slot], traits[slot]);
     var surface = Surface(vertex.position, vertex.normal);
+    if vertex.tags.w == SCALES {
+        surface.normal.y *= 1.0 - MIRROR_FLATNESS * vertex.front.a;
+    }
     if vertex.tags.z == SWIMS {
         surface = swim(surface, figure);
-    } else if vertex.tags.z == FLIES && vertex.tags.y != 0u {
-        surface = flap(surface, figure);
+    } else if vertex.tags.z == FLIES && vertex.place.z > 0.0 {
+        surface = flap(surface, figure, vertex.place.z, vertex.place.w);
     }
     let body = world_from_body(figure);
     let offset = figure.offset + body * surface.position * figure.length;
-    let tone = vec4f(vec3f(figure.tone), 1.0);
-    return Skin(
-        clip_from_offset(offset),
-        offset,
-        body * surface.normal,
-        vertex.front * vertex.front * tone,
-        vertex.back * vertex.back * tone,
-        figure.opacity,
-    );
+    let normal = body * surface.normal;
+    let paint = select(vertex.front, vertex.back, dot(normal, offset) > 0.0);
+    return Point(figure, offset, normal, paint * paint * vec4f(vec3f(tone_of(figure)), 1.0));
+}
+
+// Taken at the centroid, since thin triangles would extrapolate wildly to a pixel's center.
+struct Lit {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(perspective, centroid) color: vec3f,
+}
+
+@vertex
+fn simple_vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Lit {
+    let point = point_of(vertex, instance);
+    let is_turned = vertex.tags.y != 0u && dot(point.normal, point.offset) > 0.0;
+    let normal = unit_or(select(point.normal, -point.normal, is_turned), UP);
+    let light = shade(point.paint, normal, point.offset, point.figure.daylight, dapple(point.offset));
+    return Lit(clip_from_offset(point.offset), tone_map(light));
 }
 
 @fragment
-fn mesh_fragment(skin: Skin, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let normal = unit_or(select(-skin.normal, skin.normal, is_front), UP);
-    let paint = saturate(select(skin.back, skin.front, is_front));
-    return vec4f(shade(paint, normal, skin.offset), 1.0) * skin.opacity;
+fn simple_fragment(lit: Lit) -> @location(0) vec4f {
+    return vec4f(saturate(lit.color), 1.0);
+}
+
+struct Unlit {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(perspective, centroid) offset: vec3f,
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) @interpolate(perspective, centroid) paint: vec4f,
+    @location(3) place: vec2f,
+    // Its body's daylight, opacity and seed, and the body lengths across a pixel.
+    @location(4) @interpolate(flat) body: vec4f,
+    @location(5) @interpolate(flat) heading: vec3f,
+    @location(6) @interpolate(flat) tags: vec4u,
+}
+
+@vertex
+fn fine_vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Unlit {
+    let point = point_of(vertex, instance);
+    let figure = point.figure;
+    let blur = length(figure.offset) / (view.focal_pixels * max(figure.length, 1e-9));
+    let body = vec4f(figure.daylight, figure.opacity, figure.seed, blur);
+    let clip = clip_from_offset(point.offset);
+    return Unlit(clip, point.offset, point.normal, point.paint, vertex.place.xy, body, figure.heading, vertex.tags);
+}
+
+@fragment
+fn fine_fragment(unlit: Unlit) -> @location(0) vec4f {
+    var skin = patterned(unlit.tags.w, saturate(unlit.paint), unlit.place, unlit.body.w, unlit.body.z);
+    if TEXTURED {
+        let texel = textureSample(textures, repeating, unlit.place, max(unlit.tags.w, FIRST_TEXTURE) - FIRST_TEXTURE);
+        if unlit.tags.w >= FIRST_TEXTURE {
+            if texel.a < 0.5 {
+                discard;
+            }
+            skin.paint *= vec4f(texel.rgb, 1.0);
+        }
+    }
+    let is_turned = unlit.tags.y != 0u && dot(unlit.normal, unlit.offset) > 0.0;
+    let smooth_normal = unit_or(select(unlit.normal, -unlit.normal, is_turned), UP);
+    let normal = normalize(smooth_normal + skin.tilt.x * unlit.heading + skin.tilt.y * UP);
+    return vec4f(tone_map(shade(skin.paint, normal, unlit.offset, unlit.body.x, dapple(unlit.offset))), 1.0) * unlit.body.y;
 }
 
 struct Blot {
@@ -59,16 +115,23 @@ struct Blot {
     @location(1) @interpolate(flat) color: vec4f,
 }
 
-// One triangle around each splat's ellipse.
+// A corner of one triangle around a splat's ellipse.
+fn blot_of(splat: Splat, vertex: u32) -> Blot {
+    let corner = select(vec2f(1.7321 * (2.0 * f32(vertex % 3u) - 1.0), -1.0), vec2f(0.0, 2.0), vertex % 3u == 2u);
+    let pixels = mat2x2f(unpack2x16float(splat.traits.x), unpack2x16float(splat.traits.y).yx) * corner;
+    let color = vec4f(unpack2x16float(splat.traits.z), unpack2x16float(splat.traits.w).x, splat.spot.w);
+    return Blot(vec4f(splat.spot.xy + 2.0 * pixels / view.pixels, splat.spot.z, 1.0), corner, color);
+}
+
 @vertex
 fn splat_vertex(@builtin(vertex_index) vertex: u32) -> Blot {
     let slot = bin_starts[view.bin_count - 1u] + vertex / 3u;
-    let spot = spots[slot];
-    let halves = traits[slot];
-    let corner = select(vec2f(1.7321 * (2.0 * f32(vertex % 3u) - 1.0), -1.0), vec2f(0.0, 2.0), vertex % 3u == 2u);
-    let pixels = mat2x2f(unpack2x16float(halves.x), unpack2x16float(halves.y).yx) * corner;
-    let color = vec4f(unpack2x16float(halves.z), unpack2x16float(halves.w).x, spot.w);
-    return Blot(vec4f(spot.xy + 2.0 * pixels / view.pixels, spot.z, 1.0), corner, color);
+    return blot_of(Splat(spots[slot], traits[slot]), vertex);
+}
+
+@vertex
+fn speck_vertex(@builtin(vertex_index) vertex: u32) -> Blot {
+    return blot_of(speck(vertex / 3u), vertex);
 }
 
 @fragment

@@ -2,9 +2,8 @@
 
 const SWIMS: u32 = 1u;
 const FLIES: u32 = 2u;
-// How far out along x a wing's joints are.
-const SHOULDER: f32 = 0.06;
-const WRIST: f32 = 0.41;
+// How far ahead of the middle of a bird its wrists are.
+const WRIST_AHEAD: f32 = 0.25;
 
 struct Surface {
     position: vec3f,
@@ -17,7 +16,7 @@ fn swim(rest: Surface, figure: Figure) -> Surface {
     let strength = 0.35 + 0.75 * figure.effort;
     let sweep = strength * (0.02 - 0.08 * back + 0.17 * back * back);
     let phase = 0.9 * back - figure.beat;
-    let curve = clamp(-3.0 * figure.bank, -0.5, 0.5);
+    let curve = clamp(-1.8 * figure.bank, -0.35, 0.35);
     let from_pivot = back - 0.35;
     let sideways = sweep * wave(phase) + curve * from_pivot * from_pivot;
     let slope = strength * (0.34 * back - 0.08) * wave(phase) + sweep * 0.9 * TAU * wave(phase + 0.25)
@@ -32,28 +31,37 @@ struct Wing {
     hand: f32,
     // From 0 when spread to 1 when swept back against the body.
     fold: f32,
+    // The slope up to its leading edge.
+    twist: f32,
 }
 
-// The hand lags the arm, and folds on the upstroke. In a steep glide the wings are tucked.
+// The hand lags the arm, and folds and twists on the upstroke. In a steep glide the wings are tucked.
 fn wing_of(figure: Figure) -> Wing {
     let flapping = smoothstep(0.1, 0.6, figure.effort);
     let arm = 0.1 + flapping * (0.08 + 0.72 * wave(figure.beat + 0.25));
     let hand = arm - 0.16 + flapping * 0.5 * wave(figure.beat);
     let upstroke = flapping * max(-wave(figure.beat), 0.0);
     let dive = (1.0 - flapping) * smoothstep(0.15, 0.8, -figure.heading.y);
-    return Wing(arm, hand, 0.45 * upstroke + 0.85 * dive);
+    return Wing(arm, hand, 0.45 * upstroke + 0.85 * dive, 0.08 - 0.3 * flapping * wave(figure.beat));
 }
 
-fn flap(rest: Surface, figure: Figure) -> Surface {
+// The point lies `out` past the shoulder, and the wrist lies `wrist` past it.
+fn flap(rest: Surface, figure: Figure, out: f32, wrist: f32) -> Surface {
     let wing = wing_of(figure);
     let side = sign(rest.position.x);
-    let out = abs(rest.position.x);
-    let arm = (clamp(out, SHOULDER, WRIST) - SHOULDER) * (1.0 - 0.55 * wing.fold);
-    let hand = max(out - WRIST, 0.0);
-    let sweep = 1.35 * wing.fold;
-    let reach = arm * vec2f(cos(wing.arm), sin(wing.arm)) + hand * cos(sweep) * vec2f(cos(wing.hand), sin(wing.hand));
-    let position = vec3f(side * (SHOULDER + reach.x), rest.position.y + reach.y, rest.position.z - hand * sin(sweep));
-    let tilt = side * mix(wing.arm, wing.hand, smoothstep(WRIST - 0.1, WRIST + 0.1, out));
-    let normal = mat2x2f(cos(tilt), sin(tilt), -sin(tilt), cos(tilt)) * rest.normal.xy;
-    return Surface(position, vec3f(normal, rest.normal.z));
+    let shoulder = abs(rest.position.x) - out;
+    let sweep = 1.3 * wing.fold;
+    // The hand swings back about the wrist, and its feathers slide in over each other.
+    let ahead = rest.position.z - WRIST_AHEAD;
+    let swing = 0.45 * sweep * smoothstep(0.6 * wrist, 1.8 * wrist, out);
+    let hand = max(out - wrist, 0.0) * (1.0 - 0.15 * wing.fold);
+    let arm = min(out, wrist) * (1.0 - 0.6 * wing.fold);
+    let reach = arm * vec2f(cos(wing.arm), sin(wing.arm))
+        + (hand * cos(sweep) + ahead * sin(swing)) * vec2f(cos(wing.hand), sin(wing.hand));
+    let tilt = mix(wing.arm, wing.hand, smoothstep(0.7 * wrist, 1.3 * wrist, out)) * saturate(4.0 * out / wrist);
+    let turned = mat2x2f(cos(tilt), side * sin(tilt), -side * sin(tilt), cos(tilt));
+    let lifted = turned * vec2f(0.0, rest.position.y + wing.twist * (ahead + 0.15) * min(out / wrist, 1.0));
+    let along = WRIST_AHEAD + ahead * cos(swing) - hand * sin(sweep);
+    let position = vec3f(vec2f(side * (shoulder + reach.x), reach.y) + lifted, along);
+    return Surface(position, vec3f(turned * rest.normal.xy, rest.normal.z));
 }

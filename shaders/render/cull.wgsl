@@ -30,10 +30,8 @@ fn word_of(bin: u32, boid: u32) -> u32 {
     return bin * ((view.count + 31u) / 32u) + boid / 32u;
 }
 
-// A step across the wall of a wrapped world is not drawn as a dash through it.
 fn offset_between(earlier: vec3f, later: vec3f) -> vec3f {
-    let wrapped = any(abs(later - earlier) > 0.5 * view.world_size);
-    return mix(earlier - view.eye, later - view.eye, select(view.blend, round(view.blend), wrapped));
+    return mix(earlier - view.eye, later - view.eye, blend_within(view.world_size, earlier, later, view.blend));
 }
 
 // Takes velocities, and (bank, beat, effort).
@@ -42,7 +40,7 @@ fn figure_between(offset: vec3f, length: f32, velocities: mat2x3f, poses: mat2x3
     let pose = poses * weights;
     let beat = fract(poses[0].y + view.blend * fract(poses[1].y - poses[0].y));
     let heading = unit_or(velocities * weights, vec3f(1.0, 0.0, 0.0));
-    return Figure(offset, length, heading, pose.x, beat, pose.z, 1.0, 1.0);
+    return Figure(offset, length, heading, pose.x, beat, pose.z, 1.0, 1.0, 1.0);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -55,14 +53,16 @@ fn classify(thread: Thread) {
     let size = 2.0 * largest(view.looks[species].half_size) * view.looks[species].length;
     let offset = offset_between(earlier_places[index].position, places[index].position);
     if WATER {
-        cast_shadow(offset, view.looks[species]);
+        cast_shadow(mix(earlier_places[index].position, places[index].position, view.blend), view.looks[species]);
     }
     let clip = clip_from_offset(offset);
     let margin = (2.0 * size * view.focal_pixels + 4.0 * abs(clip.w)) / view.pixels + size;
     if any(abs(clip.xy) > clip.w + margin) || clip.w < -size {
         return;
     }
-    let level = dot(vec3u(vec3f(size * view.focal_pixels) < view.level_pixels * clip.w), vec3u(1u));
+    // Each changes level at a size of its own, so that no line of change runs through the flock.
+    let pixels = size * view.focal_pixels * (1.0 + 0.15 * random_in_cube(places[index].id).z);
+    let level = dot(vec3u(vec3f(pixels) < view.looks[species].level_pixels * clip.w), vec3u(1u));
     let bin = select(species * MESH_LEVELS + level, view.bin_count - 1u, level == MESH_LEVELS);
     atomicOr(&members[word_of(bin, index)], 1u << (index % 32u));
     atomicAdd(&counts[word_of(bin, index)], 1u);
@@ -72,7 +72,7 @@ fn is_member(bin: u32, boid: u32) -> bool {
     return ((atomicLoad(&members[word_of(bin, boid)]) >> (boid % 32u)) & 1u) != 0u;
 }
 
-// Leaves each boid's index and id in its slot, for `dress`: one kernel cannot bind enough to do both.
+// Leaves each boid's index, id and daylight in its slot, for `dress`: one kernel cannot bind enough to do both.
 @compute @workgroup_size(WORKGROUP)
 fn list(thread: Thread) {
     let index = thread_index(thread);
@@ -90,8 +90,11 @@ fn list(thread: Thread) {
     let word = word_of(bin, index);
     let slot = atomicLoad(&counts[word]) + countOneBits(atomicLoad(&members[word]) & ((1u << (index % 32u)) - 1u));
     let place = places[index];
-    spots[slot] = vec4f(offset_between(earlier_places[index].position, place.position), view.looks[species].length);
-    traits[slot] = vec4u(index, place.id, 0u, 0u);
+    let earlier = earlier_places[index].position;
+    spots[slot] = vec4f(offset_between(earlier, place.position), view.looks[species].length);
+    // Not left to `dress`, which Mesa 22 would then compile again for each place of the eye.
+    let light = daylight(mix(earlier, place.position, view.blend));
+    traits[slot] = vec4u(index, place.id, bitcast<u32>(light), 0u);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -101,7 +104,7 @@ fn dress(thread: Thread) {
         return;
     }
     let spot = spots[slot];
-    let listed = traits[slot].xy;
+    let listed = traits[slot].xyz;
     let motion = motions[listed.x];
     let earlier = earlier_poses[listed.x];
     let later = poses[listed.x];
@@ -111,11 +114,21 @@ fn dress(thread: Thread) {
         mat2x3f(earlier_motions[listed.x].velocity, motion.velocity),
         mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
     );
-    figure.tone = (0.88 + 0.12 * random_in_cube(listed.y).x) * daylight(figure.offset);
+    let look = view.looks[motion.tag & SPECIES_MASK];
+    let own = random_in_cube(listed.y);
+    figure.daylight = bitcast<f32>(listed.z);
+    figure.seed = 0.5 + 0.5 * own.x;
+    figure.length *= 1.0 + look.variety * own.y;
+    // No fish swims quite upright, and so here and there one glints.
+    let rocking = wave(view.time * (0.25 + 0.1 * own.z) + 7.0 * own.x);
+    figure.bank += look.variety * rocking * (0.4 + 2.4 * pow(abs(rocking * own.z) + 1e-6, 4.0));
+    if view.clearance > 0.0 {
+        figure.length *= smoothstep(0.6 * view.clearance, view.clearance, length(figure.offset));
+    }
     if slot < bin_starts[view.bin_count - 1u] {
         traits[slot] = pack_figure(figure);
     } else {
-        let splat = splat_of(figure, view.looks[motion.tag & SPECIES_MASK]);
+        let splat = splat_of(figure, look);
         spots[slot] = splat.spot;
         traits[slot] = splat.traits;
     }
@@ -150,7 +163,7 @@ fn finish(@builtin(local_invocation_index) lane: u32) {
             mat2x3f(earlier.velocity, later.velocity),
             mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
         );
-        figure.tone = daylight(figure.offset);
+        figure.daylight = daylight(mix(earlier.position, later.position, view.blend));
         figure.opacity = mix(earlier.presence, later.presence, view.blend);
         spots[view.count + lane] = vec4f(figure.offset, figure.length);
         traits[view.count + lane] = pack_figure(figure);

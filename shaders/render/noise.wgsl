@@ -1,10 +1,15 @@
 fn lattice_value(cell: vec2u) -> f32 {
     let mixed = (cell.x * 1597334677u) ^ (cell.y * 3812015801u);
-    return f32(((mixed ^ (mixed >> 15u)) * 2246822519u) >> 8u) / 16777216.0;
+    return f32(i32(((mixed ^ (mixed >> 15u)) * 2246822519u) >> 8u)) / 16777216.0;
 }
 
-// Smooth, from 0 to 1, with features about 1 across.
-fn noise(point: vec2f) -> f32 {
+// From 0 to 1, and the same all over a square of side 1.
+fn cell_value(point: vec2f) -> f32 {
+    return lattice_value(bitcast<vec2u>(vec2i(floor(point))));
+}
+
+// Smooth, from 0 to 1, with features about 1 across; and then its slope along each axis.
+fn sloped_noise(point: vec2f) -> vec3f {
     let corner = floor(point);
     let cell = bitcast<vec2u>(vec2i(corner));
     let within = point - corner;
@@ -12,7 +17,17 @@ fn noise(point: vec2f) -> f32 {
     let low = vec2f(lattice_value(cell), lattice_value(cell + vec2u(1u, 0u)));
     let high = vec2f(lattice_value(cell + vec2u(0u, 1u)), lattice_value(cell + 1u));
     let edge = mix(low, high, blend.y);
-    return mix(edge.x, edge.y, blend.x);
+    let slope = vec2f(edge.y - edge.x, mix(high.x - low.x, high.y - low.y, blend.x)) * 6.0 * within * (1.0 - within);
+    return vec3f(mix(edge.x, edge.y, blend.x), slope);
+}
+
+fn noise(point: vec2f) -> f32 {
+    return sloped_noise(point).x;
+}
+
+// Noise that fades to its mean as a pixel, `blur` across, grows to the size of its features, and so cannot shimmer.
+fn filtered_noise(point: vec2f, blur: f32) -> f32 {
+    return mix(noise(point), 0.5, smoothstep(0.3, 1.0, blur));
 }
 
 // Turning each octave hides the lattice.
@@ -21,4 +36,9 @@ const NEXT_OCTAVE: mat2x2f = mat2x2f(1.7, 1.2, -1.2, 1.7);
 fn rough_noise(point: vec2f) -> f32 {
     let finer = NEXT_OCTAVE * point;
     return 0.55 * noise(point) + 0.3 * noise(finer + 7.0) + 0.15 * noise(NEXT_OCTAVE * finer + 3.0);
+}
+
+// How much of a pixel `blur` across is covered, where its middle is `inside` an edge.
+fn coverage(inside: f32, blur: f32) -> f32 {
+    return saturate(inside / blur + 0.5);
 }

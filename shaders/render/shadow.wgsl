@@ -6,19 +6,19 @@ const SHADOW_CELLS: u32 = 64u;
 // Optical depth is summed as integers, in this many parts, so that the order cannot matter.
 const SHADOW_PARTS: f32 = 4096.0;
 // Light from all round the sky crosses more fish than a vertical ray does.
-const SHADOW_SLANT: f32 = 3.0;
-// What still reaches the deepest shade, from the sides.
-const SHADOW_FLOOR: f32 = 0.1;
+const SHADOW_SLANT: f32 = 5.0;
 
-@group(0) @binding(9) var<storage, read_write> shadow: array<atomic<u32>>;
+// One buffer: first as the boids add to it, and then as it is summed and read.
+@group(0) @binding(9) var<storage, read_write> cast_shadows: array<atomic<u32>>;
+@group(0) @binding(9) var<storage, read_write> shadow: array<u32>;
 
 fn shadow_cell_size() -> vec3f {
     return view.world_size * vec3f(1.0, 2.0, 1.0) / f32(SHADOW_CELLS);
 }
 
 // In cells, with y counted down from the top.
-fn shadow_coords(offset: vec3f) -> vec3f {
-    let cells = clamp((view.eye + offset) / shadow_cell_size(), vec3f(-1e9), vec3f(1e9));
+fn shadow_coords(position: vec3f) -> vec3f {
+    let cells = clamp(position / shadow_cell_size(), vec3f(-1e9), vec3f(1e9));
     return vec3f(cells.x, clamp(0.5 * f32(SHADOW_CELLS) - cells.y, 0.0, f32(SHADOW_CELLS) - 1.01), cells.z);
 }
 
@@ -27,10 +27,11 @@ fn shadow_index(cell: vec3i) -> u32 {
     return wrapped.x + SHADOW_CELLS * (wrapped.z + SHADOW_CELLS * wrapped.y);
 }
 
-fn cast_shadow(offset: vec3f, look: Look) {
+fn cast_shadow(position: vec3f, look: Look) {
     let size = shadow_cell_size();
     let depth = SHADOW_SLANT * (look.area.y + look.wing_area) * look.length * look.length / (size.x * size.z);
-    atomicAdd(&shadow[shadow_index(vec3i(floor(shadow_coords(offset))))], u32(ceil(min(depth, 1.0) * SHADOW_PARTS)));
+    let cell = shadow_index(vec3i(floor(shadow_coords(position))));
+    atomicAdd(&cast_shadows[cell], u32(ceil(min(depth, 1.0) * SHADOW_PARTS)));
 }
 
 // A thread for each column. Afterwards a cell holds the optical depth at its top.
@@ -39,25 +40,25 @@ fn sum_shadow(thread: Thread) {
     var above = 0u;
     for (var layer = 0u; layer < SHADOW_CELLS; layer++) {
         let index = thread_index(thread) + layer * SHADOW_CELLS * SHADOW_CELLS;
-        let own = atomicLoad(&shadow[index]);
-        atomicStore(&shadow[index], above);
+        let own = shadow[index];
+        shadow[index] = above;
         above += own;
     }
 }
 
 // The share of the light that reaches a place. Only water is lit from above.
-fn daylight(offset: vec3f) -> f32 {
+fn daylight(position: vec3f) -> f32 {
     if !WATER {
         return 1.0;
     }
-    let coords = shadow_coords(offset) - vec3f(0.5, 0.0, 0.5);
+    let coords = shadow_coords(position) - vec3f(0.5, 0.0, 0.5);
     let within = fract(coords);
     var depth = 0.0;
     for (var corner = 0u; corner < 8u; corner++) {
         let far = (vec3u(corner) & vec3u(1u, 2u, 4u)) != vec3u();
         let weights = select(1.0 - within, within, far);
         let cell = vec3i(floor(coords)) + vec3i(far);
-        depth += weights.x * weights.y * weights.z * f32(atomicLoad(&shadow[shadow_index(cell)]));
+        depth += weights.x * weights.y * weights.z * f32(shadow[shadow_index(cell)]);
     }
-    return mix(SHADOW_FLOOR, 1.0, exp(-depth / SHADOW_PARTS));
+    return exp(-depth / SHADOW_PARTS);
 }

@@ -1,12 +1,19 @@
 // A boid too small for a mesh becomes a soft ellipse that covers as much as its body does at its attitude.
 
 // The least radius in pixels, so that a splat does not twinkle as it moves.
-const SPLAT_BLUR: f32 = 1.15;
+const SPLAT_BLUR: f32 = 1.25;
 
 // `spot` is its place in clip space and its opacity. `traits` is its axes in pixels and its color, as halves.
 struct Splat {
     spot: vec4f,
     traits: vec4u,
+}
+
+// `axes` are its width, shear and height.
+fn pack_splat(spot: vec4f, axes: vec3f, color: vec3f) -> Splat {
+    let size = clamp(axes, vec3f(-6e4), vec3f(6e4));
+    let shape = vec2u(pack2x16float(size.xy), pack2x16float(vec2f(size.z, 0.0)));
+    return Splat(spot, vec4u(shape, pack2x16float(color.rg), pack2x16float(color.bb)));
 }
 
 fn splat_of(figure: Figure, look: Look) -> Splat {
@@ -21,7 +28,9 @@ fn splat_of(figure: Figure, look: Look) -> Splat {
         let wing = wing_of(figure);
         let tilt = 0.5 * (wing.arm + wing.hand);
         let spread = 1.0 - 0.6 * wing.fold;
-        let facing = abs(cos(tilt) * to_eye.y + vec2f(1.0, -1.0) * sin(tilt) * to_eye.x);
+        let flat = cos(tilt) * to_eye.y + vec2f(1.0, -1.0) * sin(tilt) * to_eye.x - 0.8 * wing.twist * to_eye.z;
+        // An arched and jointed wing is never quite edge on.
+        let facing = sqrt(flat * flat + 0.006 * to_eye.z * to_eye.z + 0.01 * to_eye.x * to_eye.x);
         // Seen from the side, the far wing is hidden behind the near one.
         let wings = mix(0.5 * (facing.x + facing.y), 0.5 * max(facing.x, facing.y), to_eye.x * to_eye.x);
         area += look.wing_area * spread * wings;
@@ -39,13 +48,9 @@ fn splat_of(figure: Figure, look: Look) -> Splat {
     // The kernel (1 - r^2)^2 covers a third of its ellipse.
     let opacity = area * pixels * pixels * (distance / clip.w) / (TAU / 6.0 * width * height);
 
-    let facing = (look.area + look.wing_area * UP) * to_eye;
-    let color = shade(look.paint * vec4f(vec3f(figure.tone), 1.0), body * unit_or(facing, to_eye), figure.offset);
-    let halves = vec4u(
-        pack2x16float(vec2f(width, shear)),
-        pack2x16float(vec2f(height, 0.0)),
-        pack2x16float(color.rg),
-        pack2x16float(color.bb),
-    );
-    return Splat(vec4f(clip.xyz / clip.w, opacity), halves);
+    let paint = mix(look.paints[0], look.paints[1], saturate(1.5 * to_eye.y)) * vec4f(vec3f(tone_of(figure)), 1.0);
+    // Scales are upright mirrors, and so show the deep to an eye above and the sky to one below.
+    let facing = (look.area + look.wing_area * UP) * to_eye * vec3f(1.0, 1.0 - look.paints[0].a, 1.0);
+    let color = tone_map(shade(paint, body * unit_or(facing, to_eye), figure.offset, figure.daylight, 1.0));
+    return pack_splat(vec4f(clip.xyz / clip.w, opacity), vec3f(width, shear, height), color);
 }

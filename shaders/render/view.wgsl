@@ -2,14 +2,18 @@
 
 // A species as it is drawn.
 struct Look {
-    // The mean paint: a color, and how much it mirrors.
-    paint: vec4f,
+    // The mean paint from the side and from above: a color, and how much it mirrors.
+    paints: array<vec4f, 2>,
     // For a body of length 1: the area of all but its wings, seen along each axis...
     area: vec3f,
     wing_area: f32,
     // ...and half of its size along each.
     half_size: vec3f,
     length: f32,
+    // The least size, in pixels, for each level of mesh.
+    level_pixels: vec3f,
+    // How much longer or shorter than that one may be drawn, as a share.
+    variety: f32,
 }
 
 struct View {
@@ -28,10 +32,19 @@ struct View {
     // Meters that stand for the scale of the whole picture, which haze is set by.
     stage: f32,
     pixels: vec2f,
+    // How far this exposure is shifted, in pixels.
+    jitter: vec2f,
     count: u32,
     bin_count: u32,
-    // The least size, in pixels, for each level of mesh.
-    level_pixels: vec3f,
+    // How many the picture has had, this one included.
+    exposures: u32,
+    // The picture's pixels along each side of one of the backdrop's.
+    backdrop_scale: f32,
+    // The height of the land or the seabed, and whether the eye is a watcher's on it.
+    floor: f32,
+    is_standing: u32,
+    // Boids this close to the eye shrink away, so that they do not block a ride.
+    clearance: f32,
     looks: array<Look, MAX_SPECIES>,
     // x is the length; a uniform array's items must be 16 bytes.
     predator_sizes: array<vec4f, MAX_PREDATORS>,
@@ -41,11 +54,12 @@ struct View {
 
 // Depth is reversed and has no far end, so it is precise at any distance.
 fn clip_from_offset(offset: vec3f) -> vec4f {
-    let across = vec2f(dot(offset, view.right), dot(offset, view.up));
-    return vec4f(across * 2.0 * view.focal_pixels / view.pixels, view.near, dot(offset, view.forward));
+    let depth = dot(offset, view.forward);
+    let across = vec2f(dot(offset, view.right), dot(offset, view.up)) * view.focal_pixels + view.jitter * depth;
+    return vec4f(across * 2.0 / view.pixels, view.near, depth);
 }
 
 fn ray_through(pixel: vec2f) -> vec3f {
-    let across = (pixel - 0.5 * view.pixels) / view.focal_pixels;
-    return normalize(view.forward + across.x * view.right - across.y * view.up);
+    let across = ((pixel - 0.5 * view.pixels) * vec2f(1.0, -1.0) - view.jitter) / view.focal_pixels;
+    return normalize(view.forward + across.x * view.right + across.y * view.up);
 }

@@ -4,17 +4,24 @@ const GRAVITY: f32 = 9.81;
 // Seconds for the effort to follow a change.
 const EFFORT_LAG: f32 = 0.15;
 
+// How far a bird is through a bout and the glide after it, from 0 to 1. Each keeps a time of its own.
+fn bout_phase(gait: Gait, id: u32, step: u32) -> f32 {
+    let own = hash(id);
+    let period = max(u32(f32(gait.bout_steps) * (0.8 + f32(own & 255u) / 640.0)), 1u);
+    return f32((step + (own >> 8u)) % period) / f32(period);
+}
+
 // Takes and returns (bank, beat, effort).
-fn animate(pose: vec3f, gait: Gait, before: vec3f, velocity: vec3f) -> vec3f {
+fn animate(pose: vec3f, gait: Gait, bout: f32, before: vec3f, velocity: vec3f) -> vec3f {
     let acceleration = (velocity - before) / params.dt;
     let speed = length(velocity);
     let heading = unit_or(velocity, vec3f());
     let forward = dot(acceleration, heading);
     let bank = atan(dot(acceleration, right_of(heading)) / GRAVITY);
 
-    // A bird works for height and for speed, and glides once gravity pays for its drag. A fish works for speed,
-    // and coasts as it slows.
-    let flapping = 0.6 + (GRAVITY * heading.y + 0.3 * forward) / 3.0;
+    // A bird flaps for longer to gain height or speed, and only glides once gravity pays for its drag. A fish works
+    // for speed, and coasts as it slows.
+    let flapping = f32(bout < 0.6 + (GRAVITY * heading.y + 0.3 * forward) / 3.0);
     let swimming = 0.3 + (0.7 * speed + 1.2 * forward) / max(gait.max_speed, 1e-6);
     let effort = saturate(select(swimming, flapping, gait.flies != 0u));
 

@@ -132,14 +132,15 @@ fn turn(velocity: vec3f, toward: vec3f, force: f32, predator: Predator) -> vec3f
     return normalize(heading + limit_length(across * min(10.0 * params.dt, 1.0), most)) * speed;
 }
 
-fn advance(before: Hunter, predator: Predator) -> Hunter {
+fn advance(before: Hunter, predator: Predator, bout: f32) -> Hunter {
     var hunter = before;
     hunter.timer += params.dt;
     let toward = aim(&hunter, predator);
     let force = predator.max_force * select(1.0, LUNGE_TURNING, hunter.phase == ATTACKING);
     hunter.velocity = turn(before.velocity, toward, force, predator);
     hunter.position = fold(before.position + hunter.velocity * params.dt);
-    let pose = animate(vec3f(before.bank, before.beat, before.effort), predator.gait, before.velocity, hunter.velocity);
+    var pose = vec3f(before.bank, before.beat, before.effort);
+    pose = animate(pose, predator.gait, bout, before.velocity, hunter.velocity);
     hunter.bank = pose.x;
     hunter.beat = pose.y;
     hunter.effort = pose.z;
@@ -176,7 +177,8 @@ fn main(@builtin(local_invocation_index) slot: u32) {
         let before = hunt.hunters[slot];
         var hunter = before;
         if hunter.phase != AWAY {
-            hunter = advance(before, params.predators[slot]);
+            let predator = params.predators[slot];
+            hunter = advance(before, predator, bout_phase(predator.gait, slot, step));
         }
         hunt.hunters[slot] = keep_hours(hunter, slot, step);
         earlier.hunters[slot] = before;

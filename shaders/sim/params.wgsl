@@ -7,7 +7,9 @@ struct Gait {
     beat_rate_per_speed: f32,
     max_speed: f32,
     // The share of the way that the bank goes, each step, to what the turn needs.
-    @size(16) bank_follow: f32,
+    bank_follow: f32,
+    // From one bout of flapping to the next.
+    @size(12) bout_steps: u32,
 }
 
 struct Species {

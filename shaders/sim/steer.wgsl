@@ -26,7 +26,8 @@ fn main(thread: Thread) {
 
     let reach = search(index, me.position, me.velocity, species, pose.reach);
     let velocity = next_velocity(steer());
-    let moved = animate(vec3f(pose.bank, pose.beat, pose.effort), kind.gait, me.velocity, velocity);
+    let bout = bout_phase(kind.gait, me.id, hunt.step);
+    let moved = animate(vec3f(pose.bank, pose.beat, pose.effort), kind.gait, bout, me.velocity, velocity);
 
     let cut_short = select(motion.tag & CUT_SHORT, CUT_SHORT, loops_were_cut_short());
     next_places[index] = Place(fold(me.position + velocity * params.dt), me.id);

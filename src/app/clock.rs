@@ -43,10 +43,10 @@ impl Clock {
         Tick { steps: self.last_steps, seconds }
     }
 
-    /// Takes one step, and shows its end.
-    pub fn single_step(&mut self, rate: u32) -> Tick {
-        let moved = 2.0 - std::mem::replace(&mut self.blend, 1.0);
-        Tick { steps: 1, seconds: moved / rate as f32 }
+    /// Takes steps, and shows the end of the last one taken.
+    pub fn whole_steps(&mut self, steps: u32, rate: u32) -> Tick {
+        let moved = (steps + 1) as f32 - std::mem::replace(&mut self.blend, 1.0);
+        Tick { steps, seconds: moved / rate as f32 }
     }
 
     pub fn frames_per_second(&self) -> f32 {

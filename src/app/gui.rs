@@ -38,7 +38,9 @@ impl Gui {
             (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let state =
             egui_winit::State::new(context.clone(), ViewportId::ROOT, window, Some(scale), None, Some(texture_side));
-        let renderer = egui_wgpu::Renderer::new(&gpu.device, *format, Default::default());
+        // The panel has no gradients to dither.
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let renderer = egui_wgpu::Renderer::new(&gpu.device, *format, options);
         Self { context, state, renderer, shapes: Vec::new(), stale: Vec::new() }
     }
 

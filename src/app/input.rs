@@ -6,13 +6,14 @@ use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::Window;
 
 use super::gui::Gui;
+use crate::scene::Viewpoint;
 
 /// A notch of the wheel zooms by this factor, and a trackpad by as much in this many points.
 const ZOOM_PER_LINE: f32 = 1.15;
 const POINTS_PER_LINE: f64 = 40.0;
 
 /// What `?` lists.
-pub(super) const HELP: [(&str, &str); 13] = [
+pub(super) const HELP: [(&str, &str); 15] = [
     ("drag", "orbit"),
     ("right-drag or Shift-drag", "pan"),
     ("scroll or pinch", "zoom"),
@@ -23,9 +24,11 @@ pub(super) const HELP: [(&str, &str); 13] = [
     ("S", "one step"),
     ("R", "reset"),
     ("F", "frame the flock and follow it"),
+    ("V", "view: free, ground, behind a boid or the hunter"),
     ("Tab", "hide the panel"),
     ("?", "list these"),
     ("F11", "full screen"),
+    ("F12", "save a screenshot"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +45,10 @@ pub(super) enum Action {
     Step,
     Reset,
     Frame,
+    View(Viewpoint),
+    NextView,
+    SaveScene,
+    Screenshot,
     TogglePanel,
     ToggleHelp,
     ToggleFullScreen,
@@ -101,6 +108,7 @@ impl Input {
             Key::Named(NamedKey::Space) => Action::TogglePause,
             Key::Named(NamedKey::Tab) => Action::TogglePanel,
             Key::Named(NamedKey::F11) => Action::ToggleFullScreen,
+            Key::Named(NamedKey::F12) => Action::Screenshot,
             Key::Character(text) => match text.to_lowercase().as_str() {
                 "1" => Action::OpenScene(0),
                 "2" => Action::OpenScene(1),
@@ -111,6 +119,7 @@ impl Input {
                 "s" => Action::Step,
                 "r" => Action::Reset,
                 "f" => Action::Frame,
+                "v" => Action::NextView,
                 "?" => Action::ToggleHelp,
                 _ => return None,
             },

@@ -2,10 +2,13 @@
 
 mod clock;
 mod display;
+mod glide;
 mod gui;
 mod input;
 mod panel;
 mod plots;
+mod replay;
+mod save;
 mod show;
 mod viewer;
 mod widgets;

@@ -6,9 +6,10 @@ use egui::{Align2, Area, CollapsingHeader, Color32, Frame, RichText, ScrollArea,
 use indicatif::HumanCount;
 
 use super::input::{Action, HELP};
+use super::save::Saved;
 use super::show::Show;
 use super::widgets::{capitalized, slider};
-use crate::scene::{BUILT_IN, Backdrop, Neighbors, Scene};
+use crate::scene::{BUILT_IN, Backdrop, Neighbors, Quality, Scene, Viewpoint};
 
 const WIDTH: f32 = 250.0;
 /// Room kept below the settings for the count and any notices.
@@ -23,6 +24,7 @@ pub(super) struct Panel {
     pub is_shown: bool,
     pub shows_help: bool,
     pub shows_hint: bool,
+    pub saved: Option<Saved>,
     adapter: String,
     scene_name: String,
     opened_with: Scene,
@@ -37,6 +39,7 @@ impl Panel {
             is_shown: true,
             shows_help: false,
             shows_hint: true,
+            saved: None,
             adapter,
             scene_name,
             opened_with,
@@ -63,7 +66,11 @@ impl Panel {
                 self.status(ui, scene, show);
             });
         }
-        if self.shows_hint && self.is_shown {
+        if let Some(saved) = self.saved.take_if(|_| self.is_shown) {
+            let mut is_read = false;
+            card(ui, "saved", Align2::RIGHT_BOTTOM, |ui| is_read = tell_of(ui, &saved));
+            self.saved = (!is_read).then_some(saved);
+        } else if self.shows_hint && self.is_shown {
             let hunt = hunter.map(|hunter| format!(", press H for the {hunter}")).unwrap_or_default();
             let hint = format!("Drag to orbit, scroll to zoom{hunt}. Press ? for all the keys.");
             card(ui, "hint", Align2::CENTER_BOTTOM, |ui| drop(ui.add(egui::Label::new(hint).extend())));
@@ -93,6 +100,12 @@ impl Panel {
             on_click(ui.button("Reset"), "R", Action::Reset);
             on_click(ui.add(egui::Button::new("Keys").selected(self.shows_help)), "?", Action::ToggleHelp);
         });
+        ui.horizontal(|ui| {
+            let save =
+                ui.button("Save scene").on_hover_text("Saves the settings and the view, and shows how to film it.");
+            actions.extend(save.clicked().then_some(Action::SaveScene));
+            actions.extend(ui.button("Screenshot").on_hover_text("Key: F12").clicked().then_some(Action::Screenshot));
+        });
         ui.separator();
     }
 
@@ -104,15 +117,17 @@ impl Panel {
                     ui.selectable_value(&mut scene.look.backdrop, backdrop, capitalized(backdrop.word()));
                 }
             });
+            ui.horizontal(|ui| {
+                let in_use =
+                    format!("Quality; now {}. With Auto, files are drawn at high.", show.renderer.style.quality.word());
+                for &quality in Quality::ALL {
+                    ui.selectable_value(&mut scene.look.quality, quality, capitalized(quality.word()))
+                        .on_hover_text(&in_use);
+                }
+            });
             slider(ui, "Boid size", "boid_size", from_mut(&mut scene.look), look);
             slider(ui, "Predator size", "predator_size", from_mut(&mut scene.look), look);
             slider(ui, "Detail", "detail", from_mut(&mut scene.look), look);
-            if let Some(camera) = &mut show.camera
-                && ui.checkbox(&mut camera.follow, "Follow the flock").on_hover_text("Key: F").changed()
-                && camera.follow
-            {
-                actions.push(Action::Frame);
-            }
         });
         group(ui, "Rule weights", true, |ui| {
             for key in ["separation", "alignment", "cohesion", "level", "jitter", "flee"] {
@@ -129,6 +144,7 @@ impl Panel {
             ui.add_enabled_ui(by_nearest, |ui| slider(ui, "How many", "nearest", &mut scene.species, species));
             slider(ui, "Field of view", "fov", &mut scene.species, species);
         });
+        group(ui, "Camera", false, |ui| camera_settings(ui, scene, show, actions));
         group(ui, "Waves and mills", false, |ui| {
             for key in ["turn", "alarm", "shelter"] {
                 slider(ui, &capitalized(key), key, &mut scene.species, species);
@@ -151,10 +167,59 @@ impl Panel {
         if !self.paused && show.clock.speed() < 0.9 {
             ui.colored_label(WARNING, format!("Running at {:.0}% of real time.", 100.0 * show.clock.speed()));
         }
+        if show.camera.as_ref().is_some_and(|camera| camera.is_waiting()) {
+            ui.colored_label(WARNING, "The animal to ride behind is not here.");
+        }
         if let Some(notice) = &self.notice {
             ui.colored_label(WARNING, notice);
         }
     }
+}
+
+fn camera_settings(ui: &mut Ui, scene: &Scene, show: &mut Show, actions: &mut Vec<Action>) {
+    let Some(camera) = &mut show.camera else { return };
+    ui.horizontal(|ui| {
+        for &view in Viewpoint::ALL {
+            let button = ui.selectable_label(camera.view() == view, capitalized(view.word())).on_hover_text("Key: V");
+            actions.extend(button.clicked().then_some(Action::View(view)));
+        }
+    });
+    if camera.view().rides() {
+        let count = if camera.view() == Viewpoint::Boid { scene.count() } else { scene.predators.len() as u32 };
+        let ids = egui::Slider::new(&mut camera.ride, 0..=count.saturating_sub(1));
+        ui.add(ids.clamping(egui::SliderClamping::Never).text("Which one"));
+    } else if ui.checkbox(&mut camera.follow, "Follow the flock").on_hover_text("Key: F").changed() && camera.follow {
+        actions.push(Action::Frame);
+    }
+    ui.add(
+        egui::Slider::new(&mut camera.orbit, -30.0..=30.0)
+            .clamping(egui::SliderClamping::Edits)
+            .text("Orbit")
+            .suffix("°/s"),
+    );
+    let mut settings = crate::scene::Camera { fov: camera.fov.to_degrees(), ..Default::default() };
+    slider(ui, "Lens angle", "fov", from_mut(&mut settings), &scene.camera);
+    if settings.fov != camera.fov.to_degrees() {
+        camera.fov = settings.fov.to_radians();
+    }
+}
+
+/// Returns whether the user has done with it.
+fn tell_of(ui: &mut Ui, saved: &Saved) -> bool {
+    ui.set_max_width(1.6 * WIDTH);
+    ui.label(&saved.message);
+    if let Some(command) = &saved.command {
+        ui.add(egui::Label::new(RichText::new(command).monospace()).wrap());
+    }
+    let buttons = ui.horizontal(|ui| {
+        if let Some(command) = &saved.command
+            && ui.button("Copy").clicked()
+        {
+            ui.ctx().copy_text(command.clone());
+        }
+        ui.button("Close").clicked()
+    });
+    buttons.inner
 }
 
 fn card(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {

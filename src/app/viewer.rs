@@ -7,18 +7,20 @@ use winit::event_loop::ActiveEventLoop;
 
 use super::Launch;
 use super::display::Display;
+use super::glide::Glide;
 use super::gui::Gui;
 use super::input::{Action, Input};
 use super::panel::Panel;
+use super::save::{self, Saved};
 use super::show::Show;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::scene::{BUILT_IN, Neighbors, Scene};
+use crate::render::Camera;
+use crate::scene::{BUILT_IN, Neighbors, Scene, Viewpoint};
 use crate::sim::Animal;
 
 /// The most boids that the viewer starts with on a software adapter, unless the user gave a count.
 const SOFTWARE_COUNT: u32 = 1000;
-const SOFTWARE_DETAIL: f32 = 0.4;
 
 pub(super) struct Viewer {
     // Fields drop in order, and all that uses the device must go before it.
@@ -32,6 +34,8 @@ pub(super) struct Viewer {
     count: Option<u32>,
     /// `None` when no time is owed: before the first frame, and after a pause or a spell unseen.
     last_frame: Option<Instant>,
+    /// Since when the camera has not glided.
+    last_glide: Instant,
     is_occluded: bool,
 }
 
@@ -43,7 +47,18 @@ impl Viewer {
         let show = Show::start(&display, &scene, boids.as_deref())?;
         let panel = Panel::new(paused, display.gpu.name());
         let (gui, input) = (Gui::new(&display), Input::default());
-        let mut viewer = Self { show, gui, display, input, panel, boids, count, last_frame: None, is_occluded: false };
+        let mut viewer = Self {
+            show,
+            gui,
+            display,
+            input,
+            panel,
+            boids,
+            count,
+            last_frame: None,
+            last_glide: Instant::now(),
+            is_occluded: false,
+        };
         viewer.announce(name, notice);
         Ok(viewer)
     }
@@ -70,13 +85,31 @@ impl Viewer {
 
     fn act(&mut self, action: Action) -> Result<()> {
         self.display.window.request_redraw();
+        if !self.show.glide.is_moving() {
+            self.last_glide = Instant::now();
+        }
         let (flock, aspect) = (self.show.flock(), self.display.size().aspect());
         match (action, &mut self.show.camera) {
-            (Action::Orbit(drag), Some(camera)) => camera.turn(drag),
-            (Action::Pan(drag), Some(camera)) => camera.pan(drag),
-            (Action::Zoom(factor), Some(camera)) => camera.zoom(factor),
-            (Action::Frame, Some(camera)) => camera.frame(&flock, aspect),
-            (Action::Orbit(_) | Action::Pan(_) | Action::Zoom(_) | Action::Frame, None) => {}
+            (Action::Orbit(drag), _) => self.show.glide.orbit += drag,
+            (Action::Pan(drag), _) => self.show.glide.pan += drag,
+            (Action::Zoom(factor), _) => self.show.glide.zoom += factor.ln().clamp(-5.0, 5.0),
+            (Action::Frame, Some(camera)) => {
+                camera.frame(&flock, aspect);
+                self.show.glide = Glide::default();
+            }
+            (Action::NextView, Some(camera)) => {
+                let next = Viewpoint::ALL[(camera.view() as usize + 1) % Viewpoint::ALL.len()];
+                self.act(Action::View(next))?;
+            }
+            (Action::View(view), Some(camera)) => {
+                camera.set_view(view);
+                if view == Viewpoint::Predator && !self.show.simulation.scene().has_hunters() {
+                    self.edit(|scene| set_hunting(scene, true));
+                }
+            }
+            (Action::Frame | Action::NextView | Action::View(_), None) => {}
+            (Action::SaveScene, _) => self.save(save::scene),
+            (Action::Screenshot, _) => self.save(save::screenshot),
             (Action::OpenScene(index), _) => self.open_built_in(BUILT_IN[index].name)?,
             (Action::ToggleHunter, _) => self.edit(|scene| set_hunting(scene, !scene.has_hunters())),
             (Action::ToggleNearest, _) => self.edit(|scene| {
@@ -87,8 +120,7 @@ impl Viewer {
             (Action::TogglePause, _) => self.panel.paused ^= true,
             (Action::Step, _) => {
                 self.panel.paused = true;
-                let tick = self.show.clock.single_step(self.show.simulation.scene().run.rate);
-                self.show.advance(&self.display, tick);
+                self.show.show_step(&self.display, 1);
             }
             (Action::Reset, _) => self.restart(&self.show.simulation.scene().clone())?,
             (Action::TogglePanel, _) => self.panel.is_shown ^= true,
@@ -97,6 +129,17 @@ impl Viewer {
         }
         self.panel.shows_hint &= !matches!(action, Action::ToggleHunter | Action::ToggleHelp | Action::OpenScene(_));
         Ok(())
+    }
+
+    /// A failure is told in the window, and the run goes on.
+    fn save(&mut self, write: fn(&Display, &mut Show, &Camera) -> Result<Saved>) {
+        // Files can hold only a whole step.
+        self.show.show_step(&self.display, 0);
+        let Some(camera) = self.show.camera.clone() else { return };
+        let saved = write(&self.display, &mut self.show, &camera);
+        let saved = saved.unwrap_or_else(|error| Saved { message: format!("Not saved: {error}"), command: None });
+        eprintln!("{}", [&saved.message].into_iter().chain(&saved.command).cloned().collect::<Vec<_>>().join("\n"));
+        (self.panel.saved, self.last_frame) = (Some(saved), None);
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Scene)) {
@@ -149,6 +192,13 @@ impl Viewer {
             }
             self.display.window.request_redraw();
         }
+        if let Some(camera) = &mut self.show.camera {
+            let since = std::mem::replace(&mut self.last_glide, Instant::now());
+            self.show.glide.advance((self.last_glide - since).as_secs_f32(), camera);
+        }
+        if self.show.is_unsettled() {
+            self.display.window.request_redraw();
+        }
         let target = texture.texture.create_view(&Default::default());
         self.display.gpu.submit(|encoder| {
             self.show.record(encoder, &target);
@@ -177,8 +227,7 @@ fn fit_to_adapter(scene: &mut Scene, gpu: &Gpu) -> Result<Option<String>> {
         return Ok(None);
     }
     scene.set_count(SOFTWARE_COUNT)?;
-    scene.look.detail *= SOFTWARE_DETAIL;
-    let notice = format!("No GPU in use, so showing {SOFTWARE_COUNT} of {full} boids, in less detail (see --count).");
+    let notice = format!("No GPU in use, so showing {SOFTWARE_COUNT} of {full} boids (see --count).");
     eprintln!("{notice}");
     Ok(Some(notice))
 }

@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::{print, values};
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::render::{Camera, Picture, Size};
+use crate::render::{Camera, Exposure, Picture, Size};
 use crate::sim::Stage;
 
 /// Not timed: drivers compile at first use, and the search has no hints at first.
@@ -81,18 +81,19 @@ impl Bench {
 
     fn time(&self, gpu: &Gpu, setup: &Setup) -> Result<Timing> {
         let mut simulation = setup.start(gpu)?;
-        let mut picture = Picture::new(gpu, &simulation, self.size)?;
+        let mut picture = Picture::new(gpu, &simulation, self.size, false)?;
         let warmup = setup.scene.steps_in(self.warmup);
         let progress = Progress::new(warmup + UNTIMED_STEPS + 2 * self.steps);
         progress.warm_up(&mut simulation, warmup)?;
-        let camera = Camera::new(simulation.scene(), &simulation.survey()?, self.size.aspect());
+        let mut camera = Camera::new(simulation.scene(), &simulation.survey()?, self.size.aspect(), false);
+        picture.sight(&simulation, &mut camera)?;
 
         let mut samples: [Vec<f64>; 4] = Default::default();
         for _ in 0..UNTIMED_STEPS + self.steps {
             for (stage, samples) in Stage::ALL.into_iter().zip(&mut samples) {
-                samples.push(milliseconds(gpu, |encoder| simulation.record(stage, encoder))?);
+                samples.push(milliseconds(|| gpu.wait(Some(gpu.submit(|encoder| simulation.record(stage, encoder)))))?);
             }
-            samples[3].push(milliseconds(gpu, |encoder| picture.record(encoder, &simulation, &camera, 1.0))?);
+            samples[3].push(milliseconds(|| picture.expose(&simulation, &camera, Exposure::single(1.0)))?);
             progress.count(1);
         }
         let began = Instant::now();
@@ -112,8 +113,8 @@ impl Bench {
     }
 }
 
-fn milliseconds(gpu: &Gpu, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<f64> {
+fn milliseconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     let began = Instant::now();
-    gpu.wait(Some(gpu.submit(record)))?;
+    work()?;
     Ok(began.elapsed().as_secs_f64() * 1000.0)
 }

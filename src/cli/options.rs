@@ -83,14 +83,15 @@ impl Setup {
         Simulation::from_either(gpu, &self.scene, self.boids.as_deref())
     }
 
-    /// Where an option's output goes. Its extension must be `format`, and it must not be an input.
-    pub fn target(&self, option: &str, path: &Path, format: &str) -> Result<Target> {
+    /// Where an option's output goes. Its extension must be one of `formats`, and it must not be an input.
+    pub fn target(&self, option: &str, path: &Path, formats: &[&str]) -> Result<Target> {
         let refuse = |why: String| Err(Error::Input(format!("{option} {}: {why}", path.display())));
         let target = Target::file(path);
-        if format == "csv" && path == Path::new("-") {
+        if formats.contains(&"csv") && path == Path::new("-") {
             Ok(Target::Stdout)
-        } else if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(format)) {
-            refuse(format!("the extension picks the format, and this one cannot be written; use .{format}"))
+        } else if !formats.iter().any(|format| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(format))) {
+            let formats = formats.join(" or .");
+            refuse(format!("the extension picks the format, and this one cannot be written; use .{formats}"))
         } else if self.inputs.contains(&target) {
             refuse("this is also an input, which would be lost; name another file".into())
         } else {

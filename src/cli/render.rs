@@ -1,26 +1,28 @@
 //! `stormo render`.
 
-use std::path::PathBuf;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, value_parser};
 
-use super::options::SceneOptions;
+use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
 use super::values;
-use crate::error::Result;
-use crate::io::Output;
-use crate::render::{Camera, Picture, Size};
-use crate::sim::Simulation;
+use crate::error::{Error, Result};
+use crate::io::{CODECS, Clip, Codec, Output, Target, Video, write_png};
+use crate::render::{Film, Picture, Size};
 
 /// In a file's name, stands for the number of the frame.
 pub(super) const FRAME_NUMBER: &str = "%04d";
+const DEFAULT_SECONDS: f64 = 10.0;
+const BLUR_SAMPLES: u32 = 8;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Render {
     /// A built-in scene's name, or a path to a TOML file
     scene: String,
-    /// The .png file to write. With %04d in its name, one for each frame
+    /// A .mp4, .mov, .webm or .gif video, or a .png picture: with %04d in its name, one for each frame
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The picture's size in pixels
@@ -29,12 +31,24 @@ pub(super) struct Render {
     /// Seconds simulated first, with no predator
     #[arg(long, value_name = "S", value_parser = values::seconds, default_value = "0")]
     warmup: f64,
-    /// When a single picture is taken [default: 0], or how long the frames last [default: 10]
+    /// How long the video lasts [default: 10], or when a single picture is taken [default: 0]
     #[arg(long, value_name = "S", value_parser = values::seconds)]
     seconds: Option<f64>,
-    /// Frames a second, with %04d
+    /// Frames a second
     #[arg(long, value_name = "N", value_parser = values::fps, default_value = "30")]
     fps: f64,
+    /// Draws only frames A to B of the video, both included, counted from 0
+    #[arg(long, value_name = "A..B", value_parser = values::frames)]
+    frames: Option<RangeInclusive<u32>>,
+    /// Draws the animals alone, with straight alpha, to .png, .mov or .webm
+    #[arg(long)]
+    transparent: bool,
+    /// Spreads each frame's samples over half of its time, as a film camera's shutter does
+    #[arg(long)]
+    motion_blur: bool,
+    /// Draws each frame this many times, for smoother edges and blur [default: 1, or 8 with --motion-blur]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=256))]
+    samples: Option<u32>,
     #[command(flatten)]
     options: SceneOptions,
 }
@@ -42,73 +56,84 @@ pub(super) struct Render {
 impl Render {
     pub fn run(self) -> Result<()> {
         let setup = self.options.load(&self.scene)?;
-        let pattern = self.out.to_str().filter(|name| name.contains(FRAME_NUMBER));
-        let frames = pattern.map_or(1, |_| (self.seconds.unwrap_or(10.0) * self.fps).round().max(1.0) as u32);
-        let rate = f64::from(setup.scene.run.rate);
-        let step_of = |frame: u32| match pattern {
-            Some(_) => f64::from(frame) * rate / self.fps,
+        let samples = self.samples()?;
+        let codec = self.codec();
+        let is_numbered = self.out.to_string_lossy().contains(FRAME_NUMBER);
+        let frames = self.frames(codec.is_some(), is_numbered)?;
+        let (first, last) = frames.clone().map_or((0, 0), RangeInclusive::into_inner);
+        let target = self.target(&setup, first)?;
+        // Before any work, so that what cannot be written fails at once.
+        let clip = Clip { size: self.size, fps: self.fps, frames: last - first + 1, has_alpha: self.transparent };
+        let mut video = codec.map(|codec| Video::create(codec, clip, &target)).transpose()?;
+        Output::create(&target)?;
+
+        let steps_per_frame = f64::from(setup.scene.run.rate) / self.fps;
+        let moment_of = |frame: u32| match frames {
+            Some(_) => f64::from(frame) * steps_per_frame,
             None => setup.scene.steps_in(self.seconds.unwrap_or(0.0)).into(),
         };
-        let create = |frame: u32| {
-            let path =
-                pattern.map_or(self.out.clone(), |name| name.replace(FRAME_NUMBER, &format!("{frame:04}")).into());
-            Output::create(&setup.target("--out", &path, "png")?)
-        };
-        // Before any work, so that a name that cannot be written fails at once.
-        create(0)?;
+        let (mut film, progress) = self.start(&setup, moment_of(last))?;
+        let blurred_over = if self.motion_blur { steps_per_frame } else { 0.0 };
+        for frame in first..=last {
+            let pixels = film.shoot(moment_of(frame), blurred_over, samples, || progress.count(1))?;
+            if frame == last {
+                film.check_exact()?;
+            }
+            match &mut video {
+                Some(video) => video.write(&pixels)?,
+                None => write_png(Output::create(&self.target(&setup, frame)?)?, self.size, &pixels)?,
+            }
+        }
+        video.map_or(Ok(()), Video::finish)
+    }
 
+    /// Runs up to the film's first moment. `length` is in steps.
+    fn start(&self, setup: &Setup, length: f64) -> Result<(Film, Progress)> {
         let gpu = setup.gpu()?;
         let mut simulation = setup.start(&gpu)?;
-        let mut picture = Picture::new(&gpu, &simulation, self.size)?;
-        let warmup = setup.scene.steps_in(self.warmup);
-        let progress = Progress::new(warmup + step_of(frames - 1).ceil() as u32);
+        let picture = Picture::new(&gpu, &simulation, self.size, self.transparent)?;
+        Film::check_ride(&simulation)?;
+        let (warmup, skipped) = (setup.scene.steps_in(self.warmup), Film::first_step(&setup.scene));
+        let progress = Progress::new(warmup.saturating_add(skipped).saturating_add(length.ceil() as u32));
         progress.warm_up(&mut simulation, warmup)?;
-        let mut operator = Operator::new(&simulation, self.size)?;
-        for frame in 0..frames {
-            let step = step_of(frame);
-            while f64::from(simulation.steps()) < step {
-                operator.step(&mut simulation)?;
-                progress.count(1);
-            }
-            if frame + 1 == frames {
-                simulation.check_exact()?;
-            }
-            let blend = (1.0 - (f64::from(simulation.steps()) - step)) as f32;
-            let pixels = picture.take(&simulation, &operator.before.toward(&operator.camera, blend), blend)?;
-            write_png(create(frame)?, self.size, &pixels)?;
+        progress.step(&mut simulation, skipped)?;
+        Ok((Film::new(simulation, picture)?, progress))
+    }
+
+    fn samples(&self) -> Result<u32> {
+        match (self.samples, self.motion_blur) {
+            (Some(1), true) => Err(Error::Input("--motion-blur needs --samples of 2 or more; 8 is usual".into())),
+            (samples, is_blurred) => Ok(samples.unwrap_or(if is_blurred { BLUR_SAMPLES } else { 1 })),
         }
-        Ok(())
-    }
-}
-
-/// Moves the camera at every step, so that its path does not depend on which frames are drawn.
-struct Operator {
-    before: Camera,
-    camera: Camera,
-    aspect: f32,
-}
-
-impl Operator {
-    fn new(simulation: &Simulation, size: Size) -> Result<Self> {
-        let camera = Camera::new(simulation.scene(), &simulation.survey()?, size.aspect());
-        Ok(Self { before: camera.clone(), camera, aspect: size.aspect() })
     }
 
-    fn step(&mut self, simulation: &mut Simulation) -> Result<()> {
-        simulation.step(1)?;
-        let seconds = 1.0 / simulation.scene().run.rate as f32;
-        self.before = self.camera.clone();
-        // A step's survey is of the state before it.
-        self.camera.advance(seconds, &simulation.survey()?.after(seconds), self.aspect);
-        Ok(())
+    fn codec(&self) -> Option<Codec> {
+        let extension = self.out.extension()?;
+        CODECS.into_iter().find(|codec| extension.eq_ignore_ascii_case(codec.extension))
     }
-}
 
-fn write_png(mut output: Output, size: Size, pixels: &[u8]) -> Result<()> {
-    let mut encoder = png::Encoder::new(&mut output, size.width, size.height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels).and(writer.finish()));
-    written.map_err(|error| output.target.failed(error.into()))?;
-    output.finish()
+    /// `None` for a single picture, which is taken at `--seconds`.
+    fn frames(&self, is_video: bool, is_numbered: bool) -> Result<Option<RangeInclusive<u32>>> {
+        let refuse = |why: String| Err(Error::Input(why));
+        let count = (self.seconds.unwrap_or(DEFAULT_SECONDS) * self.fps).round().max(1.0) as u32;
+        match &self.frames {
+            _ if is_video && is_numbered => refuse("--out: a video holds all its frames; leave out the %04d".into()),
+            None => Ok((is_video || is_numbered).then_some(0..=count - 1)),
+            Some(frames) if *frames.end() >= count => refuse(format!(
+                "--frames: the video has frames 0 to {}, and no frame {}; make it longer with --seconds",
+                count - 1,
+                frames.end()
+            )),
+            Some(frames) if !is_video && !is_numbered && frames.start() != frames.end() => {
+                refuse("--frames: one picture holds one frame; put %04d in its name, or write a video".into())
+            }
+            frames => Ok(frames.clone()),
+        }
+    }
+
+    fn target(&self, setup: &Setup, frame: u32) -> Result<Target> {
+        let numbered = self.out.to_str().map(|name| name.replace(FRAME_NUMBER, &format!("{frame:04}")));
+        let formats: Vec<&str> = CODECS.iter().map(|codec| codec.extension).chain(["png"]).collect();
+        setup.target("--out", numbered.as_ref().map_or(&self.out, Path::new), &formats)
+    }
 }

@@ -92,7 +92,7 @@ impl Run {
             if path.to_string_lossy().contains(super::render::FRAME_NUMBER) {
                 return Err(Error::Input(format!("{option}: a CSV file holds all the steps; leave out the %04d")));
             }
-            let target = setup.target(option, path, "csv")?;
+            let target = setup.target(option, path, &["csv"])?;
             if let Some((other, ..)) = outputs.iter().find(|(.., taken)| *taken == target) {
                 return Err(Error::Input(format!("{other} and {option} name the same output; give each its own")));
             }

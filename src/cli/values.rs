@@ -1,5 +1,7 @@
 //! Reads the values of options.
 
+use std::ops::RangeInclusive;
+
 use crate::error::suggest;
 use crate::io::COLUMNS;
 use crate::render::Size;
@@ -25,6 +27,13 @@ pub(super) fn seconds(text: &str) -> Parsed<f64> {
 pub(super) fn fps(text: &str) -> Parsed<f64> {
     let fps = text.trim().parse().ok().filter(|fps| (0.001..=1000.0).contains(fps));
     fps.ok_or_else(|| "expected frames a second from 0.001 to 1000".into())
+}
+
+pub(super) fn frames(text: &str) -> Parsed<RangeInclusive<u32>> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let frames = first.trim().parse().ok().zip(last.trim().parse().ok()).filter(|(first, last)| first <= last);
+    let wanted = || "expected a first and a last frame, in that order, such as 0..99".into();
+    frames.map(|(first, last)| first..=last).ok_or_else(wanted)
 }
 
 pub(super) fn size(text: &str) -> Parsed<Size> {

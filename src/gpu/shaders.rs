@@ -39,11 +39,13 @@ shaders! {
     Links: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/links";
     Groups: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "measure/groups";
     Sums: "sim/params" "measure/sums";
-    Cull: "render/view" "render/noise" "render/water" "render/dusk" "render/light"
-        "render/figure" "render/bend" "render/splat" "render/shadow" "render/cull";
-    Animals: "render/view" "render/noise" "render/water" "render/dusk" "render/light"
-        "render/figure" "render/bend" "render/animals";
-    Composite: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/composite";
+    Spotter: "render/between" "render/spotter";
+    Cull: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/tone"
+        "render/figure" "render/bend" "render/splat" "render/shadow" "render/between" "render/cull";
+    Animals: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/tone"
+        "render/figure" "render/bend" "render/splat" "render/skin" "render/specks" "render/animals";
+    Screen: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/tone"
+        "render/backdrop/sea" "render/backdrop/sky" "render/backdrop/marsh" "render/screen";
 }
 
 impl Shader {

@@ -3,7 +3,9 @@
 mod output;
 mod read_tracks;
 mod recorder;
+mod still;
 mod table;
+mod video;
 
 use std::fs::File;
 use std::io::Read;
@@ -12,6 +14,8 @@ use std::path::Path;
 pub(crate) use output::{Output, Target};
 pub(crate) use read_tracks::{COLUMNS, read_boids};
 pub(crate) use recorder::{Record, Recorder};
+pub(crate) use still::write_png;
+pub(crate) use video::{CODECS, Clip, Codec, Video};
 
 /// A text file as UTF-8, whether it was saved as that or, with a byte-order mark, as UTF-16.
 pub(crate) fn open_text(path: &Path) -> std::io::Result<impl Read + use<>> {

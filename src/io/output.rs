@@ -48,6 +48,11 @@ impl Output {
         Ok(Self { target: target.clone(), draft })
     }
 
+    /// For another program to write to.
+    pub fn draft_path(&self) -> Option<&Path> {
+        self.draft.as_ref().map(NamedTempFile::path)
+    }
+
     pub fn finish(mut self) -> Result<()> {
         self.flush().map_err(|error| self.target.failed(error))?;
         if let (Some(draft), Target::File(path)) = (self.draft, &self.target) {

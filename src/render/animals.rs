@@ -1,26 +1,49 @@
-//! Draws the listed animals, as meshes and splats, into an anti-aliased layer.
+//! Draws the listed animals as meshes and splats, and the specks in the water, into a layer of their own.
 
-use super::bodies::Vertex;
+use wgpu::BindingResource;
+
+use super::Style;
+use super::bodies::{Detail, Vertex};
 use super::cast::{Cast, Draw};
 use super::cull::Cull;
-use super::layer::{self, Layer};
-use super::lit;
+use super::layers::{self, Layers};
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Gpu, bind};
-use crate::scene::Backdrop;
+
+const MESH: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![
+        0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Uint8x4
+    ],
+};
+
+/// A pipeline with its resources bound.
+struct Brush(wgpu::RenderPipeline, wgpu::BindGroup);
+
+impl Brush {
+    fn take_up(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.0);
+        pass.set_bind_group(0, &self.1, &[]);
+    }
+}
 
 pub(super) struct Animals {
-    meshes: (wgpu::RenderPipeline, wgpu::BindGroup),
-    splats: (wgpu::RenderPipeline, wgpu::BindGroup),
+    /// Lit at each pixel.
+    fine: Brush,
+    /// Lit at each vertex.
+    simple: Brush,
+    splats: Brush,
+    specks: Brush,
+    speck_count: u32,
 }
 
 impl Animals {
-    pub fn new(gpu: &Gpu, backdrop: Backdrop, view: &wgpu::Buffer, cull: &Cull) -> Self {
+    pub fn new(gpu: &Gpu, style: Style, view: &wgpu::Buffer, cast: &Cast, cull: &Cull) -> Self {
         let module = Shader::Animals.module(gpu);
-        let constants = lit(Shader::Animals.entry(""), backdrop).constants();
+        let constants = style.lit(Shader::Animals.entry("")).switch("TEXTURED", cast.textures.are_used).constants();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let pipeline = |[vertex, fragment]: [&str; 2], mesh: Option<wgpu::VertexBufferLayout<'_>>| {
-            let is_solid = mesh.is_some();
+        let brush = |[vertex, fragment]: [&str; 2], is_mesh: bool, resources: &[BindingResource<'_>]| {
             let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
                 layout: None,
@@ -28,7 +51,7 @@ impl Animals {
                     module: &module,
                     entry_point: Some(vertex),
                     compilation_options: options.clone(),
-                    buffers: &[mesh][..is_solid.into()],
+                    buffers: &[Some(MESH)][..is_mesh.into()],
                 },
                 fragment: Some(wgpu::FragmentState {
                     module: &module,
@@ -36,53 +59,55 @@ impl Animals {
                     compilation_options: options.clone(),
                     targets: &[Some(wgpu::ColorTargetState {
                         blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                        ..layer::COLOR.into()
+                        ..style.layer_format().into()
                     })],
                 }),
-                primitive: Default::default(),
+                primitive: wgpu::PrimitiveState {
+                    cull_mode: is_mesh.then_some(wgpu::Face::Back),
+                    ..Default::default()
+                },
                 depth_stencil: Some(wgpu::DepthStencilState {
-                    format: layer::DEPTH,
-                    depth_write_enabled: Some(is_solid),
+                    format: layers::DEPTH,
+                    depth_write_enabled: Some(is_mesh),
                     depth_compare: Some(wgpu::CompareFunction::Greater),
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),
-                multisample: wgpu::MultisampleState { count: layer::SAMPLES, ..Default::default() },
+                multisample: wgpu::MultisampleState { count: layers::SAMPLES, ..Default::default() },
                 multiview_mask: None,
                 cache: None,
             });
-            let buffers = [view, &cull.spots, &cull.traits, &cull.bin_starts].map(wgpu::Buffer::as_entire_binding);
-            let bindings = bind(gpu, &pipeline.get_bind_group_layout(0), (0..).zip(buffers));
-            (pipeline, bindings)
+            let bindings = bind(gpu, &pipeline.get_bind_group_layout(0), (0..).zip(resources.iter().cloned()));
+            Brush(pipeline, bindings)
         };
-        let mesh = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Uint8x4],
-        };
+        let buffers = [view, &cull.spots, &cull.traits, &cull.bin_starts].map(wgpu::Buffer::as_entire_binding);
         Self {
-            meshes: pipeline(["mesh_vertex", "mesh_fragment"], Some(mesh)),
-            splats: pipeline(["splat_vertex", "splat_fragment"], None),
+            fine: brush(["fine_vertex", "fine_fragment"], true, &[&buffers[..], &cast.textures.resources()].concat()),
+            simple: brush(["simple_vertex", "simple_fragment"], true, &buffers),
+            splats: brush(["splat_vertex", "splat_fragment"], false, &buffers),
+            specks: brush(["speck_vertex", "splat_fragment"], false, &buffers[..1]),
+            speck_count: style.specks(),
         }
     }
 
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, layer: &Layer, cast: &Cast, cull: &Cull) {
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, layers: &Layers, cast: &Cast, cull: &Cull) {
         let draw_at = |bin: usize| (bin * size_of::<Draw>()) as u64;
-        let mut pass = layer.begin(encoder);
-        pass.set_pipeline(&self.meshes.0);
-        pass.set_bind_group(0, &self.meshes.1, &[]);
+        let pass = &mut layers.begin_animals(encoder);
         pass.set_vertex_buffer(0, cast.vertices.slice(..));
-        pass.set_index_buffer(cast.indices.slice(..), wgpu::IndexFormat::Uint16);
-        for bin in 0..cast.boids.len() {
+        pass.set_index_buffer(cast.indices.slice(..), wgpu::IndexFormat::Uint32);
+        for (bin, detail) in (0..cast.boids.len()).zip(Detail::ALL.into_iter().cycle()) {
+            if detail == Detail::Fine { &self.fine } else { &self.simple }.take_up(pass);
             pass.draw_indexed_indirect(&cull.draws, draw_at(bin));
         }
         // After the boids, since a hunter that is fading lets them show through.
+        self.fine.take_up(pass);
         for (slot, mesh) in (0..).zip(&cast.predators) {
             let indices = mesh.first_index..mesh.first_index + mesh.index_count;
             pass.draw_indexed(indices, mesh.base_vertex as i32, slot..slot + 1);
         }
-        pass.set_pipeline(&self.splats.0);
-        pass.set_bind_group(0, &self.splats.1, &[]);
+        self.splats.take_up(pass);
         pass.draw_indirect(&cull.draws, draw_at(cast.boids.len()));
+        self.specks.take_up(pass);
+        pass.draw(0..3 * self.speck_count, 0..1);
     }
 }

@@ -1,8 +1,12 @@
-//! An orbit camera that can follow the flock.
+//! The camera: it circles the flock, watches it from the ground, or rides behind one animal.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use crate::scene::Scene;
+use super::Sighting;
+use super::view::floor;
+use crate::scene::{self, MAX_LENGTH, Scene, Viewpoint};
 use crate::sim::Survey;
 
 /// An even ellipsoid reaches this many standard deviations from its middle.
@@ -13,58 +17,181 @@ const CLOSING: f32 = 1.2;
 /// Seconds over which the distance adapts to a flock that spreads, and to one that shrinks.
 const BACKING_OFF: f32 = 1.5;
 const MOVING_IN: f32 = 5.0;
-const MAX_DISTANCE: f32 = 1e7;
+/// Seconds over which a ride swings round behind an animal that turns.
+const TRAILING: f32 = 0.5;
+/// The share of the animal's climb or dive that a ride tilts by.
+const TILTING: f32 = 0.7;
+/// How far behind a boid and a predator it rides, in their lengths.
+const BOID_LENGTHS: f32 = 4.0;
+const PREDATOR_LENGTHS: f32 = 2.2;
+const EYE_HEIGHT: f32 = 1.7;
+/// A watcher on the ground stands this share of the world's width from its middle.
+const STAND_OFF: f32 = 0.5;
+const NARROWEST: f32 = 1.0_f32.to_radians();
+const WIDEST: f32 = 150.0_f32.to_radians();
 
+/// Where the eye is, and how it faces. A mounted camera's eye counts from the animal.
+pub(super) struct Pose {
+    pub eye: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    pub forward: Vec3,
+}
+
+/// What the camera needs to know of the scene.
+#[derive(Clone, Copy, Debug)]
+struct Stage {
+    floor: f32,
+    width: f32,
+    /// As drawn: the longest boid, and the predator that would be ridden.
+    boid_length: f32,
+    predator_length: f32,
+}
+
+impl Stage {
+    fn of(scene: &Scene, ride: u32) -> Self {
+        let boid = scene.species.iter().map(|species| species.length).fold(0.0, f32::max);
+        let predator = scene.predators.get(ride as usize).map_or(boid, |predator| predator.body.length());
+        Self {
+            floor: floor(scene),
+            width: scene.world.size[0].max(scene.world.size[2]),
+            boid_length: boid * scene.look.boid_size,
+            predator_length: predator * scene.look.predator_size,
+        }
+    }
+}
+
+/// Angles are in radians.
 #[derive(Clone, Debug)]
 pub(crate) struct Camera {
     pub follow: bool,
     /// Degrees a second.
     pub orbit: f32,
-    /// Radians.
     pub fov: f32,
+    pub ride: u32,
+    view: Viewpoint,
     yaw: f32,
     pitch: f32,
     target: Vec3,
-    /// Before the user's zoom.
-    distance: f32,
+    /// The scene's own, if it gave one. Like `fitted`, it is before the user's zoom.
+    distance: Option<f32>,
+    fitted: f32,
     zoom: f32,
-    /// Whether the distance follows the flock's size.
-    fits: bool,
-    /// Of the longest boid, which bounds how close the camera comes.
-    body_length: f32,
+    /// The yaw and pitch that it trails the ridden animal at, and those that it is turning to.
+    /// `None` while there is no such animal.
+    mount: Option<[Vec2; 2]>,
+    stage: Stage,
     velocity: Vec3,
     lag: Vec3,
 }
 
+/// The same angle, within half a turn of zero.
+fn wrapped(angle: f32) -> f32 {
+    angle - TAU * (angle / TAU).round()
+}
+
+/// The yaw that looks along a direction.
+fn bearing(direction: Vec3) -> f32 {
+    (-direction.x).atan2(-direction.z)
+}
+
+/// The angle of a direction above the horizon.
+fn rise(direction: Vec3) -> f32 {
+    direction.y.atan2(direction.x.hypot(direction.z))
+}
+
 impl Camera {
-    /// The scene's camera, already on the flock. `aspect` is the picture's width over its height.
-    pub fn new(scene: &Scene, flock: &Survey, aspect: f32) -> Self {
+    /// The scene's camera. One that follows is on the flock, unless this is the moment that its target was saved at.
+    /// `aspect` is the picture's width over its height.
+    pub fn new(scene: &Scene, flock: &Survey, aspect: f32, is_at_start: bool) -> Self {
         let settings = &scene.camera;
+        let is_placed = is_at_start && settings.start.is_some();
+        let heading = settings.heading.filter(|_| is_at_start && settings.view.rides());
         let mut camera = Self {
             follow: settings.follow,
             orbit: settings.orbit,
             fov: settings.fov.to_radians(),
+            ride: settings.ride,
+            view: settings.view,
             yaw: settings.yaw.to_radians(),
             pitch: settings.pitch.to_radians(),
-            target: if settings.follow { flock.center } else { settings.target.into() },
-            distance: settings.distance,
+            target: if settings.follow && !is_placed { flock.center } else { settings.target.into() },
+            distance: Some(settings.distance).filter(|distance| *distance > 0.0),
+            fitted: 0.0,
             zoom: 1.0,
-            fits: settings.distance == 0.0,
-            body_length: scene.species.iter().map(|species| species.length).fold(0.0, f32::max),
+            mount: heading.map(|heading| [Vec2::new(heading.to_radians(), settings.tilt.to_radians()); 2]),
+            stage: Stage::of(scene, settings.ride),
             velocity: flock.velocity,
             lag: Vec3::ZERO,
         };
-        if camera.fits {
-            camera.distance = camera.fitted_distance(flock, aspect);
-        }
+        camera.fitted = camera.fitted_distance(flock, aspect);
         camera
+    }
+
+    /// The settings that `new` makes this view from, but for their `start`.
+    pub fn settings(&self) -> scene::Camera {
+        let most = MAX_LENGTH as f32;
+        // With no animal to ride, it shows what a free camera would.
+        let view = if self.is_waiting() { Viewpoint::Free } else { self.view };
+        scene::Camera {
+            view,
+            ride: self.ride,
+            follow: self.follow,
+            target: self.target.clamp(Vec3::splat(-most), Vec3::splat(most)).into(),
+            distance: self.distance().min(most),
+            yaw: wrapped(self.yaw).to_degrees(),
+            pitch: self.pitch.to_degrees().clamp(-90.0, 90.0),
+            fov: self.lens().to_degrees().clamp(1.0, 150.0),
+            orbit: self.orbit,
+            start: None,
+            heading: self.mount.map(|[trailing, _]| wrapped(trailing.x).to_degrees()),
+            tilt: self.mount.map_or(0.0, |[trailing, _]| trailing.y.to_degrees()),
+        }
+    }
+
+    /// Takes in a change of the backdrop or of the drawn sizes.
+    pub fn restage(&mut self, scene: &Scene) {
+        self.stage = Stage::of(scene, self.ride);
+    }
+
+    pub fn view(&self) -> Viewpoint {
+        self.view
+    }
+
+    /// Cuts to another viewpoint, at the distance that suits it.
+    pub fn set_view(&mut self, view: Viewpoint) {
+        if let Some([trailing, _]) = self.mount.take() {
+            self.yaw += trailing.x;
+        }
+        if view.rides() {
+            (self.yaw, self.pitch, self.ride) = (0.5, 0.25, 0);
+        } else if self.view.rides() {
+            self.pitch = -0.25;
+        }
+        (self.view, self.follow, self.distance, self.zoom) = (view, true, None, 1.0);
+    }
+
+    /// Takes in where the ridden animal is heading, or that it is not there.
+    pub fn sight(&mut self, sighting: &Sighting) {
+        let heading = Vec2::new(bearing(sighting.velocity), -TILTING * rise(sighting.velocity));
+        let trailing = self.mount.map_or(heading, |[trailing, _]| trailing);
+        self.mount = (self.view.rides() && sighting.is_found != 0).then_some([trailing, heading]);
+    }
+
+    pub fn is_mounted(&self) -> bool {
+        self.mount.is_some()
+    }
+
+    /// Whether it follows the flock for want of the animal that it would ride behind.
+    pub fn is_waiting(&self) -> bool {
+        self.view.rides() && !self.is_mounted()
     }
 
     /// Jumps to the flock, fits it in the picture, and follows it from then on.
     pub fn frame(&mut self, flock: &Survey, aspect: f32) {
-        (self.follow, self.fits, self.zoom) = (true, true, 1.0);
+        self.set_view(if self.view.rides() { Viewpoint::Free } else { self.view });
         (self.target, self.velocity, self.lag) = (flock.center, flock.velocity, Vec3::ZERO);
-        self.distance = self.fitted_distance(flock, aspect);
+        self.fitted = self.fitted_distance(flock, aspect);
     }
 
     /// The same from every bearing, so that orbiting does not pump the picture, and with room for a flock
@@ -73,70 +200,110 @@ impl Camera {
         let level = 0.87 * flock.spread.x.hypot(flock.spread.z);
         let upright = (flock.spread.y * self.pitch.cos()).hypot(level * self.pitch.sin());
         let half_height = REACH_PER_SPREAD * (level / aspect).max(upright);
-        (1.15 * half_height / (0.5 * self.fov).tan() + 1.25 * level).max(8.0 * self.body_length)
+        (1.15 * half_height / (0.5 * self.fov).tan() + 1.25 * level).max(8.0 * self.stage.boid_length)
     }
 
     /// Moves on by `seconds` of the run, to where the flock is by then.
     pub fn advance(&mut self, seconds: f32, flock: &Survey, aspect: f32) {
+        let ease = |lag: f32| 1.0 - (-seconds / lag).exp();
         self.yaw += self.orbit.to_radians() * seconds;
+        if let Some([trailing, heading]) = &mut self.mount {
+            *trailing += (*heading - *trailing).map(wrapped) * ease(TRAILING);
+        }
         if !self.follow {
             return;
         }
         // The survey is a sample and so is noisy. It reaches the target only through two filters in a row.
-        let ease = |lag: f32| 1.0 - (-seconds / lag).exp();
         self.velocity = self.velocity.lerp(flock.velocity, ease(SMOOTHING));
         self.target += self.velocity * seconds;
         self.lag = self.lag.lerp(flock.center - self.target, ease(SMOOTHING));
         self.target += self.lag * ease(CLOSING);
-        if self.fits {
-            let change = self.fitted_distance(flock, aspect) - self.distance;
-            self.distance += change * ease(if change > 0.0 { BACKING_OFF } else { MOVING_IN });
-        }
+        let change = self.fitted_distance(flock, aspect) - self.fitted;
+        self.fitted += change * ease(if change > 0.0 { BACKING_OFF } else { MOVING_IN });
     }
 
     /// The camera `blend` of the way from this one to the same one a step later.
     pub fn toward(&self, later: &Self, blend: f32) -> Self {
+        let between = |earlier: f32, later: f32| earlier + (later - earlier) * blend;
         Self {
-            yaw: self.yaw + (later.yaw - self.yaw) * blend,
+            yaw: between(self.yaw, later.yaw),
             target: self.target.lerp(later.target, blend),
-            distance: self.distance + (later.distance - self.distance) * blend,
+            fitted: between(self.fitted, later.fitted),
+            mount: later.mount.map(|[trailing, heading]| {
+                [self.mount.map_or(trailing, |[earlier, _]| earlier.lerp(trailing, blend)), heading]
+            }),
             ..later.clone()
         }
     }
 
     /// `drag` is in picture heights, rightward and downward.
     pub fn turn(&mut self, drag: Vec2) {
-        use std::f32::consts::{FRAC_PI_2, PI};
         self.yaw -= drag.x * PI;
-        self.pitch = (self.pitch + drag.y * PI).clamp(-FRAC_PI_2, FRAC_PI_2);
+        if self.view != Viewpoint::Ground {
+            self.pitch = (self.pitch + drag.y * PI).clamp(-FRAC_PI_2, FRAC_PI_2);
+        }
     }
 
-    /// Moves the scene with the pointer, and stops following.
+    /// Moves the scene with the pointer, and stops following. A ride stays on its animal.
     pub fn pan(&mut self, drag: Vec2) {
-        let [right, up, _] = self.axes();
-        self.target += (up * drag.y - right * drag.x) * 2.0 * self.distance() * (0.5 * self.fov).tan();
-        self.follow = false;
+        if !self.is_mounted() {
+            let Pose { right, up, .. } = self.pose();
+            self.target += (up * drag.y - right * drag.x) * 2.0 * self.distance() * (0.5 * self.lens()).tan();
+            self.follow = false;
+        }
     }
 
-    /// Comes `factor` times closer.
+    /// Comes `factor` times closer. On the ground it is the lens that zooms.
     pub fn zoom(&mut self, factor: f32) {
-        self.zoom = (self.distance() / factor).clamp(self.body_length, MAX_DISTANCE) / self.distance;
+        self.zoom *= match self.view {
+            Viewpoint::Ground => (self.lens() / factor).clamp(NARROWEST, WIDEST) / self.lens(),
+            _ => (self.distance() / factor).max(self.stage.boid_length).min(MAX_LENGTH as f32) / self.distance(),
+        };
+    }
+
+    /// The vertical field of view in use. A watcher with no set distance narrows it to the flock and the horizon.
+    pub fn lens(&self) -> f32 {
+        if self.view != Viewpoint::Ground {
+            return self.fov;
+        }
+        let sight = self.target - self.stand();
+        let flock = self.fov * self.fitted / sight.length().max(1e-6);
+        let fitting = (1.35 * rise(sight).abs() + 0.5 * flock).max(0.9 * flock).min(self.fov);
+        (self.distance.map_or(fitting, |_| self.fov) * self.zoom).clamp(NARROWEST, WIDEST)
+    }
+
+    fn stand(&self) -> Vec3 {
+        let (sine, cosine) = self.yaw.sin_cos();
+        Vec3::new(sine * self.distance(), self.stage.floor + EYE_HEIGHT, cosine * self.distance())
     }
 
     pub fn distance(&self) -> f32 {
-        self.distance * self.zoom
+        let unzoomed = match self.view {
+            _ if self.is_waiting() => self.fitted,
+            Viewpoint::Free => self.distance.unwrap_or(self.fitted),
+            Viewpoint::Ground => return self.distance.unwrap_or(STAND_OFF * self.stage.width),
+            Viewpoint::Boid => self.distance.unwrap_or(BOID_LENGTHS * self.stage.boid_length),
+            Viewpoint::Predator => self.distance.unwrap_or(PREDATOR_LENGTHS * self.stage.predator_length),
+        };
+        unzoomed * self.zoom
     }
 
-    pub fn eye(&self) -> Vec3 {
-        self.target - self.axes()[2] * self.distance()
-    }
-
-    /// Right, up and forward.
-    pub fn axes(&self) -> [Vec3; 3] {
-        let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
-        let right = Vec3::new(cos_yaw, 0.0, -sin_yaw);
-        let forward = -Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch);
-        [right, right.cross(forward), forward]
+    pub(super) fn pose(&self) -> Pose {
+        let facing = |eye: Vec3, yaw: f32, pitch: f32| {
+            let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (yaw.sin_cos(), pitch.sin_cos());
+            let right = Vec3::new(cos_yaw, 0.0, -sin_yaw);
+            let forward = -Vec3::new(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch);
+            Pose { eye, right, up: right.cross(forward), forward }
+        };
+        if self.view == Viewpoint::Ground {
+            let (sight, lens) = (self.target - self.stand(), self.lens());
+            // It aims below the flock to keep the horizon in the picture, as far as that keeps the flock in too.
+            let lowered = (rise(sight) - 0.33 * lens).clamp(0.0, 0.2 * lens);
+            return facing(self.stand(), bearing(sight), lowered - rise(sight));
+        }
+        let (center, heading) = self.mount.map_or((self.target, Vec2::ZERO), |[trailing, _]| (Vec3::ZERO, trailing));
+        let pose = facing(center, heading.x + self.yaw, (heading.y + self.pitch).clamp(-FRAC_PI_2, FRAC_PI_2));
+        Pose { eye: center - pose.forward * self.distance(), ..pose }
     }
 }
 
@@ -151,7 +318,7 @@ mod tests {
 
     #[test]
     fn follows_until_the_user_pans_and_again_once_framed() {
-        let mut camera = Camera::new(&Scene::default(), &Survey::default(), 1.5);
+        let mut camera = Camera::new(&Scene::default(), &Survey::default(), 1.5, true);
         (1..=600).for_each(|step| camera.advance(1.0 / 60.0, &flock_at(step as f32 / 60.0), 1.5));
         assert!(camera.target.distance(flock_at(10.0).center) < 0.05);
 
@@ -159,11 +326,33 @@ mod tests {
         camera.zoom(2.0);
         assert!(camera.follow);
         camera.pan(Vec2::new(0.1, 0.0));
-        let eye = camera.eye();
+        let eye = camera.pose().eye;
         camera.advance(1.0, &flock_at(11.0), 1.5);
-        assert_eq!(camera.eye(), eye);
+        assert_eq!(camera.pose().eye, eye);
 
         camera.frame(&flock_at(11.0), 1.5);
         assert!(camera.follow && camera.target == flock_at(11.0).center);
+    }
+
+    #[test]
+    fn its_settings_make_the_same_view_again_from_every_viewpoint() {
+        for (&view, is_found) in Viewpoint::ALL.iter().flat_map(|view| [(view, 0), (view, 1)]) {
+            let mut scene = Scene::built_in("starlings").unwrap();
+            let mut camera = Camera::new(&scene, &flock_at(0.0), 1.5, true);
+            camera.set_view(view);
+            camera.orbit = 200.0;
+            let sighting = |velocity: Vec3| Sighting { is_found, velocity, ..Default::default() };
+            [Vec3::X, Vec3::ONE].into_iter().for_each(|velocity| camera.sight(&sighting(velocity)));
+            (1..30).for_each(|step| camera.advance(0.1, &flock_at(step as f32), 1.5));
+            camera.turn(Vec2::new(0.3, -0.1));
+            camera.zoom(1.7);
+
+            scene.camera = scene::Camera { start: Some(3.0), ..camera.settings() };
+            let mut again = Camera::new(&Scene::from_toml(&scene.to_toml()).unwrap(), &flock_at(5.0), 1.0, true);
+            again.sight(&sighting(Vec3::NEG_X));
+            let (before, after) = (camera.pose(), again.pose());
+            assert!((camera.lens() - again.lens()).abs() < 1e-5, "{view:?}");
+            assert!(before.eye.distance(after.eye) < 1e-3 && before.forward.distance(after.forward) < 1e-5, "{view:?}");
+        }
     }
 }

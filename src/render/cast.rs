@@ -1,7 +1,10 @@
-//! The meshes of a scene's animals, in one pair of buffers.
+//! The meshes and textures of a scene's animals.
 
-use super::bodies::{self, Detail, Mesh, Vertex};
-use super::view::Look;
+use glam::Vec2;
+
+use super::bodies::{self, Mesh, Outline, Vertex};
+use super::textures::Textures;
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::shaders::shared_structs;
 use crate::scene::Scene;
@@ -19,46 +22,53 @@ shared_structs! {
     }
 }
 
-pub(super) struct Cast {
-    pub vertices: wgpu::Buffer,
-    pub indices: wgpu::Buffer,
-    pub looks: Vec<Look>,
+#[derive(Clone)]
+pub(crate) struct Cast {
+    pub(super) vertices: wgpu::Buffer,
+    pub(super) indices: wgpu::Buffer,
+    pub(super) textures: Textures,
+    /// For each species: its outline, and the least size in pixels for its fine mesh and its medium one.
+    pub(super) shapes: Vec<(Outline, Vec2)>,
     /// One for each species at each level of detail.
-    pub boids: Vec<Draw>,
-    pub predators: Vec<Draw>,
+    pub(super) boids: Vec<Draw>,
+    pub(super) predators: Vec<Draw>,
 }
 
 impl Cast {
-    pub fn new(gpu: &Gpu, scene: &Scene) -> Self {
-        let (mut vertices, mut indices) = (Vec::<Vertex>::new(), Vec::<u16>::new());
-        let mut add = |mut mesh: Mesh, bin: u32| {
+    /// Reads any models that the scene names.
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let (mut vertices, mut triangles) = (Vec::<Vertex>::new(), Vec::<[u32; 3]>::new());
+        let mut add = |mesh: Mesh, bin: u32| {
             let draw = Draw {
-                index_count: mesh.indices.len() as u32,
-                first_index: indices.len() as u32,
+                index_count: 3 * mesh.triangles.len() as u32,
+                first_index: 3 * triangles.len() as u32,
                 base_vertex: vertices.len() as u32,
                 ..Draw::default()
             };
-            mesh.vertices.iter_mut().for_each(|vertex| vertex.tags[0] = bin as u8);
-            vertices.extend(mesh.vertices);
-            indices.extend(mesh.indices);
+            vertices.extend(mesh.vertices.into_iter().map(|vertex| Vertex { bin: bin as u8, ..vertex }));
+            triangles.extend(mesh.triangles);
             draw
         };
-        let meshes =
-            scene.species.iter().flat_map(|species| Detail::ALL.map(|detail| bodies::boid(species.body, detail)));
-        let boids = meshes.zip(0..).map(|(mesh, bin)| add(mesh, bin)).collect();
+        let (mut textures, mut shapes, mut boids) = (Vec::new(), Vec::new(), Vec::new());
+        for species in &scene.species {
+            let levels = bodies::boid(species, &mut textures)?;
+            shapes.push((levels.outline, levels.mesh_pixels));
+            levels.meshes.into_iter().for_each(|mesh| boids.push(add(mesh, boids.len() as u32)));
+        }
         let predators =
             scene.predators.iter().map(|predator| add(bodies::predator(predator.body), HUNTER_BIN)).collect();
-        Self {
+        Ok(Self {
             vertices: gpu.constant("vertices", &vertices, wgpu::BufferUsages::VERTEX),
-            indices: gpu.constant("indices", &indices, wgpu::BufferUsages::INDEX),
-            looks: scene.species.iter().map(|species| Look::of(&bodies::boid(species.body, Detail::Fine))).collect(),
+            indices: gpu.constant("indices", &triangles, wgpu::BufferUsages::INDEX),
+            textures: Textures::new(gpu, textures),
+            shapes,
             boids,
             predators,
-        }
+        })
     }
 
     /// The meshes' bins, and the splats'.
-    pub fn bin_count(&self) -> u32 {
+    pub(super) fn bin_count(&self) -> u32 {
         self.boids.len() as u32 + 1
     }
 }
@@ -66,6 +76,6 @@ impl Cast {
 #[test]
 fn bins_are_numbered_as_the_shaders_assume() {
     use crate::gpu::shaders::{Shader, tests::constant};
-    let levels = Detail::ALL.len() as u32;
+    let levels = bodies::Detail::ALL.len() as u32;
     assert_eq!(["HUNTER_BIN", "MESH_LEVELS"].map(|name| constant(Shader::Cull, name)), [HUNTER_BIN, levels]);
 }

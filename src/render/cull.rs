@@ -1,7 +1,7 @@
 //! Lists the animals in the picture by level of detail, on the GPU.
 
+use super::Style;
 use super::cast::{Cast, Draw, HUNTER_BIN};
-use super::lit;
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Gpu, Kernel, Scan};
 use crate::scene::{Backdrop, MAX_PREDATORS};
@@ -34,7 +34,7 @@ pub(super) struct Cull {
 }
 
 impl Cull {
-    pub fn new(gpu: &Gpu, simulation: &Simulation, view: &wgpu::Buffer, cast: &Cast) -> Self {
+    pub fn new(gpu: &Gpu, simulation: &Simulation, style: Style, view: &wgpu::Buffer, cast: &Cast) -> Self {
         let (scene, state) = (simulation.scene(), &simulation.buffers);
         let words = cast.bin_count() * scene.count().div_ceil(32);
         let members = gpu.storage::<u32>("bin members", words);
@@ -47,7 +47,7 @@ impl Cull {
         gpu.write(&draws, &cast.boids);
 
         let kernel = |entry: &'static str, buffers: &[&[(u32, &wgpu::Buffer)]]| {
-            Kernel::new(gpu, lit(Shader::Cull.entry(entry), scene.look.backdrop), &buffers.concat())
+            Kernel::new(gpu, style.lit(Shader::Cull.entry(entry)), &buffers.concat())
         };
         let bins = [(0, view), (1, &members), (2, &counts)];
         let shaded = [(9, &shadow)];
@@ -56,18 +56,15 @@ impl Cull {
             let (earlier, later) = (state.sorted.at(10), later.at(20));
             Passes {
                 classify: kernel("classify", &[&bins, &shaded, &earlier[..1], &later[..2]]),
-                list: kernel("list", &[&bins, &figures, &earlier[..1], &later[..2]]),
-                dress: kernel(
-                    "dress",
-                    &[&[(0, view), (6, &bin_starts)], &shaded, &figures, &earlier[1..], &later[1..]],
-                ),
+                list: kernel("list", &[&bins, &shaded, &figures, &earlier[..1], &later[..2]]),
+                dress: kernel("dress", &[&[(0, view), (6, &bin_starts)], &figures, &earlier[1..], &later[1..]]),
             }
         };
         let finished =
             [(0, view), (2, &counts), (5, &draws), (6, &bin_starts), (7, &state.earlier_hunt), (8, &state.hunt)];
         Self {
             finish: kernel("finish", &[&finished, &shaded, &figures]),
-            sum_shadow: (scene.look.backdrop == Backdrop::Water).then(|| kernel("sum_shadow", &[&shaded])),
+            sum_shadow: (style.backdrop == Backdrop::Water).then(|| kernel("sum_shadow", &[&shaded])),
             between_steps: passes(&state.flock),
             at_step: passes(&state.sorted),
             scan: Scan::new(gpu, &counts, 0),

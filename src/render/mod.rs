@@ -4,24 +4,30 @@ mod animals;
 mod bodies;
 mod camera;
 mod cast;
-mod composite;
 mod cull;
-mod layer;
+mod film;
+mod layers;
 mod picture;
+mod screen;
+mod spotter;
+mod style;
+mod textures;
 mod view;
 
 pub(crate) use camera::Camera;
-pub(crate) use composite::begin_pass;
+pub(crate) use cast::Cast;
+pub(crate) use film::Film;
 pub(crate) use picture::Picture;
+pub(crate) use screen::begin_pass;
+pub(crate) use spotter::{Sighting, Spotter};
+pub(crate) use style::Style;
 
 use self::animals::Animals;
-use self::cast::Cast;
-use self::composite::Composite;
 use self::cull::Cull;
-use self::layer::Layer;
+use self::layers::Layers;
+use self::screen::Screen;
 use self::view::View;
-use crate::gpu::{Gpu, KernelSpec};
-use crate::scene::Backdrop;
+use crate::gpu::Gpu;
 use crate::sim::Simulation;
 
 /// In pixels.
@@ -37,49 +43,63 @@ impl Size {
     }
 }
 
-/// Draws one simulation, with the bodies and the backdrop that it had when the renderer was made.
+/// One drawing of the run. A picture is the mean of one or more.
+#[derive(Clone, Copy)]
+pub(crate) struct Exposure {
+    /// From 0 at the state before the last step to 1 at the newest.
+    pub blend: f32,
+    /// From 0. They are drawn in order, and the last one makes the picture.
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Exposure {
+    pub fn single(blend: f32) -> Self {
+        Self { blend, index: 0, count: 1 }
+    }
+}
+
+/// Draws one simulation in one style.
 pub(crate) struct Renderer {
+    pub style: Style,
+    pub cast: Cast,
+    pub spotter: Spotter,
     gpu: Gpu,
     view: wgpu::Buffer,
-    cast: Cast,
     cull: Cull,
     animals: Animals,
-    composite: Composite,
-    layer: Option<Layer>,
+    screen: Screen,
+    layers: Option<Layers>,
 }
 
 impl Renderer {
-    pub fn new(gpu: &Gpu, simulation: &Simulation, format: wgpu::TextureFormat) -> Self {
-        let backdrop = simulation.scene().look.backdrop;
+    pub fn new(gpu: &Gpu, simulation: &Simulation, cast: Cast, style: Style, format: wgpu::TextureFormat) -> Self {
         let view = gpu.uniform::<View>("view");
-        let cast = Cast::new(gpu, simulation.scene());
-        let cull = Cull::new(gpu, simulation, &view, &cast);
-        let animals = Animals::new(gpu, backdrop, &view, &cull);
-        let composite = Composite::new(gpu, backdrop, format);
-        Self { gpu: gpu.clone(), view, cast, cull, animals, composite, layer: None }
+        let cull = Cull::new(gpu, simulation, style, &view, &cast);
+        let animals = Animals::new(gpu, style, &view, &cast, &cull);
+        let (screen, spotter) = (Screen::new(gpu, style, format), Spotter::new(gpu, simulation));
+        Self { style, cast, spotter, gpu: gpu.clone(), view, cull, animals, screen, layers: None }
     }
 
-    /// Draws `blend` of the way from the state before the last step to the newest. One call to a submission.
+    /// One call to a submission.
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         simulation: &Simulation,
         camera: &Camera,
-        blend: f32,
+        exposure: Exposure,
         target: &wgpu::TextureView,
     ) {
         let size = Size { width: target.texture().width(), height: target.texture().height() };
-        self.layer.take_if(|layer| layer.size != size);
-        let layer = self.layer.get_or_insert_with(|| Layer::new(&self.gpu, size));
-        let view = View::new(simulation, camera, blend, size, &self.cast.looks, self.cast.bin_count());
-        self.gpu.write(&self.view, &[view]);
+        let is_summed = exposure.count > 1;
+        self.layers.take_if(|layers| layers.size != size || layers.sums.is_some() != is_summed);
+        let layers = self.layers.get_or_insert_with(|| Layers::new(&self.gpu, self.style, size, is_summed));
+        self.gpu.write(&self.view, &[View::new(simulation, camera, exposure, size, self.style, &self.cast)]);
+        if camera.is_mounted() {
+            self.spotter.carry_eye(encoder, simulation, camera, exposure.blend, &self.view);
+        }
         self.cull.record(encoder, simulation);
-        self.animals.record(encoder, layer, &self.cast, &self.cull);
-        self.composite.record(&self.gpu, encoder, &self.view, layer, target);
+        self.animals.record(encoder, layers, &self.cast, &self.cull);
+        self.screen.record(encoder, &self.view, layers, exposure, target);
     }
-}
-
-/// Compiles a shader for one backdrop's light.
-fn lit(spec: KernelSpec, backdrop: Backdrop) -> KernelSpec {
-    spec.switch("WATER", backdrop == Backdrop::Water).switch("DUSK", backdrop == Backdrop::Dusk)
 }

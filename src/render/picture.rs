@@ -1,6 +1,6 @@
 //! Draws with no window, and reads the pixels back.
 
-use super::{Camera, Renderer, Size, layer};
+use super::{Camera, Cast, Exposure, Renderer, Size, Style, layers};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::sim::Simulation;
@@ -17,38 +17,48 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    pub fn new(gpu: &Gpu, simulation: &Simulation, size: Size) -> Result<Self> {
+    pub fn new(gpu: &Gpu, simulation: &Simulation, size: Size, is_transparent: bool) -> Result<Self> {
         let (Size { width, height }, most) = (size, gpu.device.limits().max_texture_dimension_2d);
         if width.max(height) > most || u64::from(width) * u64::from(height) > MAX_PIXELS {
             return Err(Error::Input(format!(
                 "{width}x{height} is too large: a picture may be {most} pixels on a side here, and 8192x4320 in area"
             )));
         }
-        let renderer = Renderer::new(gpu, simulation, FORMAT);
-        let target = layer::texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
+        let style = Style::filmed(&simulation.scene().look, is_transparent);
+        let renderer = Renderer::new(gpu, simulation, Cast::new(gpu, simulation.scene())?, style, FORMAT);
+        let target = layers::texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
         gpu.check().map(|()| Self { gpu: gpu.clone(), size, renderer, target })
     }
 
-    pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, simulation: &Simulation, camera: &Camera, blend: f32) {
-        self.renderer.record(encoder, simulation, camera, blend, &self.target);
+    /// Draws, and waits for the GPU.
+    pub fn expose(&mut self, simulation: &Simulation, camera: &Camera, exposure: Exposure) -> Result<()> {
+        let drawn =
+            self.gpu.submit(|encoder| self.renderer.record(encoder, simulation, camera, exposure, &self.target));
+        self.gpu.wait(Some(drawn))
     }
 
-    /// Rows of sRGB bytes from the top, three to a pixel. Waits for the GPU.
-    pub fn take(&mut self, simulation: &Simulation, camera: &Camera, blend: f32) -> Result<Vec<u8>> {
+    /// Tells a riding camera how its animal heads in the newest state. Waits for the GPU.
+    pub fn sight(&self, simulation: &Simulation, camera: &mut Camera) -> Result<()> {
+        if camera.view().rides() {
+            let spotter = &self.renderer.spotter;
+            self.gpu.submit(|encoder| spotter.record(encoder, simulation, camera, 1.0));
+            camera.sight(&self.gpu.read(&spotter.sighting, 1)?[0]);
+        }
+        Ok(())
+    }
+
+    /// The last picture, in rows from the top: red, green and blue in sRGB, and alpha if it is transparent.
+    pub fn pixels(&self) -> Result<Vec<u8>> {
         let Size { width, height } = self.size;
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let pixels: Vec<[u8; 4]> =
-            self.gpu.clone().read_with(u64::from(stride) * u64::from(height), |encoder, buffer| {
-                self.record(encoder, simulation, camera, blend);
-                let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-                let texture = self.target.texture();
-                encoder.copy_texture_to_buffer(
-                    texture.as_image_copy(),
-                    wgpu::TexelCopyBufferInfo { buffer, layout },
-                    texture.size(),
-                );
-            })?;
+        let pixels: Vec<[u8; 4]> = self.gpu.read_with(u64::from(stride) * u64::from(height), |encoder, buffer| {
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+            let texture = self.target.texture();
+            let into = wgpu::TexelCopyBufferInfo { buffer, layout };
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), into, texture.size());
+        })?;
+        let channels = if self.renderer.style.is_transparent { 4 } else { 3 };
         let rows = pixels.chunks(stride as usize / 4).flat_map(|row| &row[..width as usize]);
-        Ok(rows.flat_map(|&[red, green, blue, _]| [red, green, blue]).collect())
+        Ok(rows.flat_map(|pixel| &pixel[..channels]).copied().collect())
     }
 }

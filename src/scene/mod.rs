@@ -1,5 +1,6 @@
 //! A scene: all the settings of a run, as plain data.
 
+mod body;
 mod built_in;
 mod overrides;
 mod read;
@@ -7,9 +8,12 @@ mod sections;
 mod setting;
 mod write;
 
+pub(crate) use body::Body;
 pub(crate) use built_in::BUILT_IN;
 pub(crate) use sections::*;
 pub(crate) use setting::Section;
+
+use std::path::Path;
 
 use crate::error::{Error, Result};
 
@@ -79,13 +83,22 @@ impl Scene {
         let limit = MAX_LENGTH as f32;
         let starts = self.species.iter_mut().flat_map(|species| &mut species.start_center);
         let lengths = starts.chain(&mut self.world.size).chain(&mut self.camera.target);
-        for length in lengths.chain([&mut self.camera.distance]) {
+        for length in lengths.chain((!self.camera.view.rides()).then_some(&mut self.camera.distance)) {
             *length = (*length * factor).clamp(-limit, limit);
         }
         // A turn takes longer to cross a larger flock, and a course must be held for longer to cross the stage.
         for species in &mut self.species {
             for seconds in [&mut species.turn_duration, &mut species.turn_interval] {
                 *seconds = (*seconds * factor).min(MAX_TIME as f32);
+            }
+        }
+    }
+
+    /// Makes the paths of models that count from `folder` count from anywhere.
+    pub(crate) fn anchor_models(&mut self, folder: &Path) {
+        for species in &mut self.species {
+            if let Body::Model(path) = &mut species.body {
+                *path = std::path::absolute(folder.join(&path)).unwrap_or_else(|_| folder.join(&path));
             }
         }
     }

@@ -53,7 +53,9 @@ impl Scene {
         if read.map_err(|error| named(error.to_string()))? as u64 > MAX_FILE_BYTES {
             return Err(named("a scene file may hold at most 1 MiB; is this one?".into()));
         }
-        Self::from_toml(&text).map_err(|error| named(error.to_string()))
+        let mut scene = Self::from_toml(&text).map_err(|error| named(error.to_string()))?;
+        scene.anchor_models(path.parent().unwrap_or(path));
+        Ok(scene)
     }
 
     /// Reads the text of a scene file.

@@ -1,5 +1,6 @@
 //! Every scene key, with its default, unit, range and help. Within one format the defaults never change.
 
+use super::Body;
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 
 pub(crate) const MAX_COUNT: u32 = 200_000_000;
@@ -18,11 +19,14 @@ const FORCE: Range = 0.0..=1e6;
 const TIME: Range = 0.0..=MAX_TIME;
 
 choice!(Edges { Steer = "steer", Wrap = "wrap", Open = "open" });
-choice!(Body { Fish = "fish", Starling = "starling", Arrow = "arrow" });
+choice!(Stroke { Auto = "auto", Swim = "swim", Flap = "flap", Rigid = "rigid" });
 choice!(PredatorBody { Shark = "shark", Falcon = "falcon" });
 choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
 choice!(Start { Flock = "flock", Scattered = "scattered", Mill = "mill" });
 choice!(Backdrop { Water = "water", Dusk = "dusk", Plain = "plain" });
+choice!(Viewpoint { Free = "free", Ground = "ground", Boid = "boid", Predator = "predator" });
+choice!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high" });
+choice!(Level { Auto = "auto", Fine = "fine", Medium = "medium", Coarse = "coarse", Splat = "splat" });
 
 section! {
     /// The keys at the top of a scene file.
@@ -47,8 +51,10 @@ section! {
     Species {
         /// Names the species in tracks and in --set.
         name: String = "sardine".into(), "", 1.0..=100.0;
-        /// How it is drawn, and whether it swims or flies.
+        /// How it is drawn. A model faces +z with +y up, and its path counts from the scene file's folder.
         body: Body = Body::Fish;
+        /// How its body moves. With auto, a model flaps if it cruises at over 12 lengths a second, and else swims.
+        stroke: Stroke = Stroke::Auto;
         /// How many there are.
         count: u32 = 2000, "", 0.0..=MAX_COUNT as f64;
         /// From nose to tail.
@@ -186,13 +192,17 @@ section! {
 
 section! {
     Camera {
+        /// It circles the flock freely, stands on the ground, or rides behind a boid or a predator.
+        view: Viewpoint = Viewpoint::Free;
+        /// The id of the boid or the predator that it rides behind.
+        ride: u32 = 0, "", 0.0..=u32::MAX as f64;
         /// Whether it keeps the flock in frame.
         follow: bool = true;
         /// The point it looks at, when it does not follow.
         target: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
-        /// How far it stands from that point; 0 fits the flock.
+        /// How far it is from that point, or on the ground from the world's middle; 0 picks a distance to suit.
         distance: f32 = 0.0, "m", LENGTH;
-        /// Its bearing: 0 looks along -z, and 90 along -x.
+        /// Its bearing: 0 looks along -z, and 90 along -x. In a ride, 0 looks the way the animal goes.
         yaw: f32 = 0.0, "degrees", -360.0..=360.0;
         /// Its elevation: above 0 it looks down.
         pitch: f32 = 0.0, "degrees", -90.0..=90.0;
@@ -200,6 +210,12 @@ section! {
         fov: f32 = 45.0, "degrees", 1.0..=150.0;
         /// How fast it circles by itself.
         orbit: f32 = 0.0, "degrees/s", -360.0..=360.0;
+        /// The moment of the run at which `render` starts, with even a following camera at its target.
+        start: Option<f32> = None, "s", TIME;
+        /// In a ride, the bearing that it has turned to by then; left out, the animal's own.
+        heading: Option<f32> = None, "degrees", -360.0..=360.0;
+        /// With `heading`, how far it has tilted down after the animal by then.
+        tilt: f32 = 0.0, "degrees", -90.0..=90.0;
     }
 }
 
@@ -207,12 +223,18 @@ section! {
     Look {
         /// What the animals move in.
         backdrop: Backdrop = Backdrop::Water;
+        /// How long the waves and the clouds have been moving when the run begins.
+        time: f32 = 0.0, "s", TIME;
         /// Draws boids this many times life size. The simulation does not change.
         boid_size: f32 = 1.0, "", 0.1..=100.0;
         /// Draws predators this many times life size. The simulation does not change.
         predator_size: f32 = 1.0, "", 0.1..=100.0;
+        /// Lower is faster. With auto, the viewer picks one for the adapter, and files are rendered at high.
+        quality: Quality = Quality::Auto;
         /// How far off boids keep their finer bodies. Less is faster.
         detail: f32 = 1.0, "", 0.1..=100.0;
+        /// Draws every boid at one level of detail, rather than by its size in the picture.
+        level: Level = Level::Auto;
     }
 }
 
@@ -232,5 +254,11 @@ impl PredatorBody {
             Self::Shark => 2.2,
             Self::Falcon => 0.46,
         }
+    }
+}
+
+impl Viewpoint {
+    pub fn rides(self) -> bool {
+        matches!(self, Self::Boid | Self::Predator)
     }
 }

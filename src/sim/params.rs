@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::gpu::shaders::shared_structs;
-use crate::scene::{self, Body, Edges, MAX_PREDATORS, MAX_SPECIES, Neighbors, PredatorBody, Scene};
+use crate::scene::{self, Edges, MAX_PREDATORS, MAX_SPECIES, Neighbors, PredatorBody, Scene, Stroke};
 
 /// Fleeing at weight 1, as a multiple of the most that all the ordinary rules together may steer.
 const FLEE_GAIN: f32 = 8.0 / 3.0;
@@ -14,6 +14,8 @@ const BANK_LAG: f32 = 0.1;
 const ALARM_REST: f32 = 1.0;
 /// So that the kernels can add and multiply numbers of steps.
 const MOST_STEPS: u32 = 1 << 28;
+/// A bout of flapping and the glide after it last about as long as this many wingbeats.
+const BEATS_PER_BOUT: f32 = 20.0;
 
 shared_structs! {
     Steer;
@@ -23,7 +25,8 @@ shared_structs! {
         beat_rate_per_speed: f32,
         max_speed: f32,
         bank_follow: f32,
-        _end: [u32; 3],
+        bout_steps: u32,
+        _end: [u32; 2],
     }
     Species {
         gait: Gait,
@@ -120,9 +123,9 @@ impl Species {
         let cruise_speed = species.cruise_speed.clamp(species.min_speed, species.max_speed);
         let crossing_seconds = scene.world.size[0] / cruise_speed;
         let steps_in = |seconds: f32| scene.steps_in(seconds.into()).clamp(1, MOST_STEPS);
-        let gait = match species.body {
-            Body::Starling => Gait::bird(species.length),
-            Body::Fish | Body::Arrow => Gait::fish(species.length, species.max_speed, 1.0),
+        let gait = match species.stroke() {
+            Stroke::Flap => Gait::bird(scene, species.length),
+            _ => Gait::fish(species.length, species.max_speed, 1.0),
         };
         // A flock's edge holds about count^(2/3) boids, so flocks of any size start turns about equally often.
         let draws = f64::from(species.count).powf(2.0 / 3.0) * f64::from(steps_in(species.turn_interval));
@@ -194,7 +197,7 @@ impl Predator {
         let step_at = |seconds: f32| warmup_steps.saturating_add(scene.steps_in(seconds.into()));
         let length = predator.body.length();
         let gait = match predator.body {
-            PredatorBody::Falcon => Gait::bird(length),
+            PredatorBody::Falcon => Gait::bird(scene, length),
             // A shark gets more from each stroke than a small fish does.
             PredatorBody::Shark => Gait::fish(length, 1.5 * predator.speed, 0.4),
         };
@@ -217,8 +220,10 @@ impl Predator {
 
 impl Gait {
     /// A starling of 0.2 m beats 13 times a second, and a longer bird more slowly in proportion.
-    fn bird(length: f32) -> Self {
-        Self { flies: 1, beat_rate: 2.6 / length, ..Self::default() }
+    fn bird(scene: &Scene, length: f32) -> Self {
+        let beat_rate = 2.6 / length;
+        let bout_steps = scene.steps_in((BEATS_PER_BOUT / beat_rate).into());
+        Self { flies: 1, beat_rate, bout_steps, ..Self::default() }
     }
 
     /// Bainbridge's line: at f beats a second, a fish swims 0.75 f - 1 body lengths a second.

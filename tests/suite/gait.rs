@@ -40,10 +40,17 @@ fn a_banked_bird_sinks() {
 }
 
 #[test]
-fn birds_flap_to_climb_and_glide_down() {
-    let birds = [3.0, 0.0, -3.0].map(|climb| ([0.0, 0.0, 99.0 * climb], [10.0, climb, 0.0]));
-    let birds = after(&mut start_with(&still("starlings", ""), &birds), 60);
-    assert!(birds[0].effort > 0.95 && (0.3..0.8).contains(&birds[1].effort) && birds[2].effort < 0.05, "{birds:?}");
+fn birds_flap_to_climb_glide_down_and_fly_level_in_bouts_of_their_own() {
+    let birds = [3.0, -3.0, 0.0, 0.0].map(|climb| ([0.0, 0.0, 99.0 * climb], [10.0, climb, 0.0]));
+    let mut simulation = start_with(&still("starlings", "personal_space=0"), &birds);
+    simulation.step(60).unwrap();
+    let states: Vec<_> = (0..120).map(|_| after(&mut simulation, 3)).collect();
+    assert!(states.iter().all(|birds| birds[0].effort > 0.95 && birds[1].effort < 0.05));
+    let flapping = states.iter().map(|birds| birds[2].effort > 0.5).collect::<Vec<_>>();
+    let bouts = flapping.windows(2).filter(|pair| pair[1] && !pair[0]).count();
+    assert!((3..=5).contains(&bouts), "{bouts} bouts in 6 s");
+    assert!((mean(&states, |birds| birds[2].effort.into()) - 0.6).abs() < 0.1);
+    assert!(states.iter().any(|birds| (birds[2].effort - birds[3].effort).abs() > 0.7));
 }
 
 #[test]

@@ -1,13 +1,17 @@
 //! Every integration test, in one binary, since each further binary would link all of wgpu again.
 
+mod cameras;
 mod commands;
+mod detail;
 mod field;
+mod film;
 mod flocks;
 mod gait;
 mod hunt;
 mod init_files;
 mod law;
 mod measures;
+mod models;
 mod neighbors;
 mod pictures;
 mod rules;

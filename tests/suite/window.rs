@@ -48,6 +48,8 @@ struct Desktop {
     _server: Process,
     display: String,
     window: String,
+    /// Where the viewer saves.
+    folder: Folder,
 }
 
 impl Desktop {
@@ -57,17 +59,14 @@ impl Desktop {
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let manager = spawn(Command::new("openbox").env("DISPLAY", &display).stdout(Stdio::null()));
         eventually("the window manager", || xdotool(&display, "get_desktop"));
-        let mut command = Command::new(env!("CARGO_BIN_EXE_stormo"));
-        command
-            .args(arguments.split(' '))
-            .env("DISPLAY", &display)
-            .env_remove("WAYLAND_DISPLAY")
-            .stderr(Stdio::piped());
+        let folder = Folder::new();
+        let mut command = folder.command(arguments);
+        command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").stderr(Stdio::piped());
         // Most real GPUs cannot present to Xvfb.
         command.args(["--adapter", "llvmpipe"]);
         let viewer = spawn(command.env("WINIT_X11_SCALE_FACTOR", scale));
         let window = eventually("the window", || xdotool(&display, "search --onlyvisible --name ^Stormo"));
-        let desktop = Self { viewer, _manager: manager, _server: server, display, window };
+        let desktop = Self { viewer, _manager: manager, _server: server, display, window, folder };
         desktop.send("windowactivate --sync WINDOW");
         desktop.wait_for("the first frame", |picture| picture.mean_color()[2] > 50.0);
         desktop
@@ -112,7 +111,7 @@ impl Desktop {
     }
 
     /// Closes the window as its close button does, and gives what the viewer printed.
-    fn close(mut self) -> String {
+    fn close(&mut self) -> String {
         self.send("key alt+F4");
         let status = eventually("the viewer to exit", || self.viewer.0.try_wait().unwrap());
         let mut messages = String::new();
@@ -133,7 +132,7 @@ fn drag(button: u32, from: &str, to: &str) -> String {
 
 #[test]
 fn the_viewer_answers_the_pointer_and_the_keys() {
-    let desktop = Desktop::open("--count 300 --size 800x500 --paused", "1");
+    let mut desktop = Desktop::open("--count 300 --size 800x500 --paused", "1");
     desktop.send("mousemove --window WINDOW 600 100");
     let first = desktop.settled();
     sleep(Duration::from_secs(2));
@@ -184,8 +183,48 @@ fn the_viewer_answers_the_pointer_and_the_keys() {
 }
 
 #[test]
+fn a_saved_scene_renders_the_view_that_was_on_screen() {
+    let mut desktop = Desktop::open("starlings --count 300 --size 640x400 --paused --set look.quality=low", "1");
+    let mut picture = desktop.settled();
+    let mut screens = Vec::new();
+    // A run that a scene can make again, with a hunter brought in; a ride in it; and one whose rules have changed.
+    let first = format!(
+        "key --delay 30 --repeat 20 s key h key --delay 30 --repeat 40 s {} click 4",
+        drag(1, "500 200", "560 180")
+    );
+    for (number, commands) in [
+        (1, first.as_str()),
+        (3, "key v key v sleep 1 key --repeat 10 s"),
+        (5, "key v key v key h key n key --delay 30 --repeat 150 s key f"),
+    ] {
+        desktop.changes(&picture, PAST_PANEL, commands);
+        desktop.send("mousemove --window WINDOW 55 80 click 1");
+        eventually("the scene", || desktop.folder.path(&format!("stormo-{number}.toml")).exists().then_some(()));
+        desktop.send("key F12");
+        eventually("the screenshot", || {
+            desktop.folder.path(&format!("stormo-{}.png", number + 1)).exists().then_some(())
+        });
+        let screen = desktop.changes(&desktop.settled(), 0, "key Tab");
+        assert_eq!(screen.differences(&desktop.folder.image(&format!("stormo-{}.png", number + 1)), 0), 0);
+        picture = desktop.changes(&screen, 0, "key Tab");
+        screens.push(screen);
+    }
+    let messages = desktop.close();
+    let commands: Vec<&str> = messages.lines().filter_map(|line| line.strip_prefix("stormo ")).collect();
+    assert_eq!(commands.iter().map(|command| command.contains("--init")).collect::<Vec<_>>(), [false, false, true]);
+    for (command, screen) in commands.into_iter().zip(screens) {
+        let (command, _) = command.split_once(" --out ").unwrap();
+        desktop.folder.run(&format!("{command} --frames 0..0 --out again.png"));
+        let again = desktop.folder.image("again.png");
+        let pairs = again.pixels.iter().zip(&screen.pixels);
+        let unlike = pairs.filter(|(again, screen)| again[1].abs_diff(screen[1]) > 2).count();
+        assert!(unlike < 100, "{command}: {unlike} pixels are unlike");
+    }
+}
+
+#[test]
 fn the_viewer_survives_hidpi_resizing_and_minimizing() {
-    let desktop = Desktop::open("--size 400x300", "2");
+    let mut desktop = Desktop::open("--size 400x300", "2");
     assert_eq!(desktop.picture().width, 800);
     for (width, height) in [(1, 1), (900, 40), (700, 500)] {
         desktop.send(&format!("windowsize WINDOW {width} {height}"));

@@ -1,6 +1,6 @@
 //! A peregrine falcon.
 
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, ramp};
+use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, ramp};
 
 const TRUNK: [Section; 11] = [
     [0.004, -0.012, 0.0, 0.0],
@@ -58,9 +58,9 @@ fn wing(out: f32, across: f32) -> [Paint; 2] {
 
 pub(super) fn mesh() -> Mesh {
     let mut mesh = Mesh::default();
-    mesh.trunk(&TRUNK, 10, 20, plumage);
-    mesh.fin(Fin::Wings, &WING, 10, wing);
-    mesh.fin(Fin::Single, &TAIL, 10, |out, _| [SLATE, barred(out * 7.0)]);
+    mesh.trunk(&TRUNK, [10, 20], Skin::Bare, plumage);
+    mesh.fin(Fin::Wings, &WING, 10, Skin::Feathers, wing);
+    mesh.fin(Fin::Single, &TAIL, 10, Skin::Feathers, |out, _| [SLATE, barred(out * 7.0)]);
     mesh.eyes([0.047, 0.05, 0.068], 0.013, Paint::new(0.5, 0.4, 0.05, 0.0));
     mesh
 }

@@ -3,30 +3,63 @@
 use std::f32::consts::TAU;
 use std::ops::{Add, Mul, Sub};
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 /// A linear color, and how much the surface mirrors, from 0 to 1.
 pub(super) type Paint = Vec4;
 
+/// How far out along x the built-in birds' wings are jointed.
+const SHOULDER: f32 = 0.06;
+const WRIST: f32 = 0.41;
+/// How high a wing arches, as a share of its breadth.
+const CAMBER: f32 = 0.09;
+
+/// The fine pattern on a surface, as in shaders/render/skin.wgsl.
+#[derive(Clone, Copy)]
+pub(super) enum Skin {
+    Bare,
+    Scales,
+    Hide,
+    Rays,
+    Feathers,
+    /// Add the number of the texture.
+    FirstTexture,
+}
+
 #[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// The square roots of the paint on each face, which spends the 8 bits on the dark end.
+    /// Its place in its skin's pattern or texture.
+    pub pattern: Vec2,
+    /// How far it lies past the shoulder, which is above 0 only on a wing, and how far past it the wrist is.
+    pub wing: f32,
+    pub wrist: f32,
+    /// The paint on each face, as `pack` gives it.
     pub front: [u8; 4],
     pub back: [u8; 4],
-    /// The bin that it is drawn in, then 1 on a wing, then its body's way of moving.
-    pub tags: [u8; 4],
+    pub bin: u8,
+    /// 1 where both faces can be seen.
+    pub is_sheet: u8,
+    pub stroke: u8,
+    pub skin: u8,
 }
 
-#[derive(Default)]
+/// Square roots, which spend the 8 bits on the dark end.
+pub(super) fn pack(paint: Paint) -> [u8; 4] {
+    paint.to_array().map(|part| (part.max(0.0).sqrt() * 255.0).round() as u8)
+}
+
+pub(super) fn unpack(paint: [u8; 4]) -> Paint {
+    paint.map(|root| (f32::from(root) / 255.0).powi(2)).into()
+}
+
+/// Triangles wind counterclockwise seen from outside, and a sheet's are there twice, once for each face.
+#[derive(Clone, Default)]
 pub(crate) struct Mesh {
     pub vertices: Vec<Vertex>,
-    pub indices: Vec<u16>,
-    /// The area that all but the wings cover, seen along each axis.
-    pub area: Vec3,
-    pub wing_area: f32,
+    pub triangles: Vec<[u32; 3]>,
 }
 
 /// A cross-section of a trunk: how far back from the nose, its height, its half-width and its half-height.
@@ -34,6 +67,8 @@ pub(super) type Section = [f32; 4];
 
 /// A line across a fin, from its leading edge to its trailing edge. Points are (x, y, how far back from the nose).
 pub(super) type Rib = [[f32; 3]; 2];
+
+type FinPaint = fn(f32, f32) -> [Paint; 2];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Fin {
@@ -60,87 +95,82 @@ where
     (0..=last * smoothness).map(at).collect()
 }
 
+impl Vertex {
+    fn new(position: Vec3, skin: Skin, pattern: Vec2, paint: Paint) -> Self {
+        let (front, back) = (pack(paint), pack(paint));
+        Self { position, pattern, wing: -1.0, front, back, skin: skin as u8, ..Self::default() }
+    }
+}
+
 impl Mesh {
     /// `paint` is given how far back a point is, and how far up the section from -1 to 1.
     pub(super) fn trunk(
         &mut self,
         sections: &[Section],
-        smoothness: usize,
-        sides: usize,
+        [smoothness, sides]: [usize; 2],
+        skin: Skin,
         paint: fn(f32, f32) -> Paint,
     ) {
         let sections = smooth(&sections.iter().map(|&section| Vec4::from(section)).collect::<Vec<_>>(), smoothness);
-        let point = |row: usize, side: usize| {
+        self.surface(sections.len(), sides, true, |row, side| {
             let [back, height, half_width, half_height] = sections[row].into();
-            let (across, up) = (TAU * side as f32 / sides as f32).sin_cos();
-            let paint = paint(back, up);
-            (from_nose([half_width * across, height + half_height * up, back]), [paint, paint])
-        };
-        let both_sides = self.surface(sections.len(), sides, true, false, point);
-        self.area += 0.5 * both_sides;
+            let (across, up) = (-TAU * side as f32 / sides as f32).sin_cos();
+            let position = from_nose([half_width * across, height + half_height * up, back]);
+            Vertex::new(position, skin, Vec2::new(back, up), paint(back, up))
+        });
     }
 
     pub(super) fn eyes(&mut self, center: [f32; 3], radius: f32, iris: Paint) {
         for side in [1.0, -1.0] {
-            let point = |row: usize, column: usize| {
+            self.surface(6, 10, true, |row, column| {
                 let (from_pupil, outward) = (0.3 * row as f32 + 0.01).sin_cos();
-                let (along, up) = (TAU * column as f32 / 8.0).sin_cos();
+                let (along, up) = (side * TAU * column as f32 / 10.0).sin_cos();
                 let offset = radius * Vec3::new(0.5 * outward, from_pupil * up, from_pupil * along);
                 let paint = if row < 3 { Paint::new(0.002, 0.002, 0.002, 0.05) } else { iris };
-                ((from_nose(center) + offset) * Vec3::new(side, 1.0, 1.0), [paint, paint])
-            };
-            self.surface(6, 8, true, false, point);
+                Vertex::new((from_nose(center) + offset) * Vec3::new(side, 1.0, 1.0), Skin::Bare, Vec2::ZERO, paint)
+            });
         }
     }
 
     /// Ribs go from root to tip. `paint` is given how far out and how far back across the fin a point is, each from
     /// 0 to 1, and returns the paint above and below.
-    pub(super) fn fin(&mut self, fin: Fin, ribs: &[Rib], smoothness: usize, paint: fn(f32, f32) -> [Paint; 2]) {
+    pub(super) fn fin(&mut self, fin: Fin, ribs: &[Rib], smoothness: usize, skin: Skin, paint: FinPaint) {
         let edge = |edge: usize| smooth(&ribs.iter().map(|rib| from_nose(rib[edge])).collect::<Vec<_>>(), smoothness);
         let (leading, trailing) = (edge(0), edge(1));
         let (rows, columns) = (leading.len(), 1 + smoothness);
         for &side in if fin == Fin::Single { &[1.0][..] } else { &[1.0, -1.0] } {
-            let point = |row: usize, column: usize| {
+            self.surface(rows, columns, false, |row, column| {
                 // The mirrored fin runs the other way, so that its front still faces up.
                 let column = if side < 0.0 { columns - 1 - column } else { column };
                 let (out, across) = (row as f32 / (rows - 1) as f32, column as f32 / (columns - 1) as f32);
-                (leading[row].lerp(trailing[row], across) * Vec3::new(side, 1.0, 1.0), paint(out, across))
-            };
-            let area = self.surface(rows, columns, false, fin == Fin::Wings, point);
-            if fin == Fin::Wings {
-                self.wing_area += area.y;
-            } else {
-                self.area += area;
-            }
+                let (position, [above, below]) = (leading[row].lerp(trailing[row], across), paint(out, across));
+                let camber = if fin == Fin::Wings { CAMBER * across * (1.0 - across) } else { 0.0 };
+                let position = position + Vec3::Y * 4.0 * camber * leading[row].distance(trailing[row]);
+                Vertex {
+                    wing: if fin == Fin::Wings { position.x - SHOULDER } else { -1.0 },
+                    wrist: WRIST - SHOULDER,
+                    back: pack(below),
+                    is_sheet: 1,
+                    ..Vertex::new(position * Vec3::new(side, 1.0, 1.0), skin, Vec2::new(out, across), above)
+                }
+            });
         }
     }
 
-    /// Adds a grid of points with smooth normals, and returns its area as seen along each axis.
-    fn surface(
-        &mut self,
-        rows: usize,
-        columns: usize,
-        closed: bool,
-        wing: bool,
-        point: impl Fn(usize, usize) -> (Vec3, [Paint; 2]),
-    ) -> Vec3 {
+    /// Adds a grid of points with smooth normals: a tube if it is closed, and else a sheet.
+    fn surface(&mut self, rows: usize, columns: usize, closed: bool, point: impl Fn(usize, usize) -> Vertex) {
         let first = self.vertices.len();
-        self.vertices.extend((0..rows * columns).map(|index| {
-            let (position, paints) = point(index / columns, index % columns);
-            let [front, back] = paints.map(|paint| paint.to_array().map(|part| (part.sqrt() * 255.0).round() as u8));
-            Vertex { position, normal: Vec3::ZERO, front, back, tags: [0, wing.into(), 0, 0] }
-        }));
-        let mut area = Vec3::ZERO;
+        self.vertices.extend((0..rows * columns).map(|index| point(index / columns, index % columns)));
         for row in 0..rows - 1 {
             for column in 0..columns - usize::from(!closed) {
                 let at = |down: usize, along: usize| first + (row + down) * columns + (column + along) % columns;
                 for corners in [[at(0, 0), at(1, 0), at(0, 1)], [at(0, 1), at(1, 0), at(1, 1)]] {
-                    let [a, b, c] = corners.map(|corner| self.vertices[corner].position);
-                    let normal = 0.5 * (b - a).cross(c - a);
+                    let [a, b, c] = corners.map(|corner| corner as u32);
+                    let normal = self.normal([a, b, c]);
                     // Where a surface comes to a point, half of each cell is empty.
                     if normal.length() > 1e-9 {
-                        self.indices.extend(corners.map(|corner| corner as u16));
-                        area += normal.abs();
+                        self.triangles.push([a, b, c]);
+                        self.triangles.extend((!closed).then_some([a, c, b]));
                     }
                     corners.into_iter().for_each(|corner| self.vertices[corner].normal += normal);
                 }
@@ -149,7 +179,20 @@ impl Mesh {
         for vertex in &mut self.vertices[first..] {
             vertex.normal = vertex.normal.normalize_or(Vec3::Y);
         }
-        area
+    }
+
+    pub(super) fn corners(&self, triangle: [u32; 3]) -> [&Vertex; 3] {
+        triangle.map(|corner| &self.vertices[corner as usize])
+    }
+
+    /// As long as the triangle's area.
+    pub(super) fn normal(&self, triangle: [u32; 3]) -> Vec3 {
+        let [a, b, c] = self.corners(triangle).map(|corner| corner.position);
+        0.5 * (b - a).cross(c - a)
+    }
+
+    pub(super) fn half_size(&self) -> Vec3 {
+        self.vertices.iter().map(|vertex| vertex.position.abs()).fold(Vec3::ZERO, Vec3::max)
     }
 }
 

@@ -1,15 +1,27 @@
-//! The animals' bodies, all procedural.
+//! The animals' bodies: procedural ones, and the user's own models.
 
 mod falcon;
+mod glb;
 mod mesh;
+mod model;
+mod outline;
 mod sardine;
 mod shark;
 mod starling;
 
-use mesh::{Fin, Paint};
+use glam::Vec2;
+use image::RgbaImage;
+use mesh::{Fin, Paint, Skin};
 pub(super) use mesh::{Mesh, Vertex};
+pub(super) use outline::Outline;
 
-use crate::scene::{Body, PredatorBody};
+use crate::error::Result;
+use crate::scene::{Body, PredatorBody, Species, Stroke};
+
+/// The least size in pixels for a fine mesh and for a medium one.
+const MESH_PIXELS: Vec2 = Vec2::new(70.0, 20.0);
+/// The share of a swimming body's side that shows from ahead.
+const SWAY: f32 = 0.04;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {
@@ -22,40 +34,61 @@ impl Detail {
     pub const ALL: [Self; 3] = [Self::Fine, Self::Medium, Self::Coarse];
 }
 
-/// How a body bends, as in shaders/render/bend.wgsl.
-#[derive(Clone, Copy)]
-enum Stroke {
-    Rigid,
-    Swims,
-    Flies,
+/// A species at each level of detail.
+pub(super) struct Levels {
+    pub meshes: [Mesh; 3],
+    pub outline: Outline,
+    pub mesh_pixels: Vec2,
 }
 
-pub(super) fn boid(body: Body, detail: Detail) -> Mesh {
-    match body {
-        Body::Fish => moving(sardine::mesh(detail), Stroke::Swims),
-        Body::Starling => moving(starling::mesh(detail), Stroke::Flies),
-        Body::Arrow => moving(arrow(), Stroke::Rigid),
+/// A model's textures are added to `textures`.
+pub(super) fn boid(species: &Species, textures: &mut Vec<RgbaImage>) -> Result<Levels> {
+    let built_in = |mesh: fn(Detail) -> Mesh| Levels {
+        meshes: Detail::ALL.map(mesh),
+        outline: Outline::of(&mesh(Detail::Fine)),
+        mesh_pixels: MESH_PIXELS,
+    };
+    let mut levels = match &species.body {
+        Body::Fish => built_in(sardine::mesh),
+        Body::Starling => built_in(starling::mesh),
+        Body::Arrow => built_in(arrow),
+        Body::Model(path) => model::load(path, species.stroke() == Stroke::Flap, textures)?,
+    };
+    levels.meshes[1..].iter_mut().for_each(|mesh| levels.outline.impose_on(mesh));
+    if species.stroke() == Stroke::Swim {
+        levels.outline.area.z += SWAY * levels.outline.area.x;
     }
+    levels.meshes = levels.meshes.map(|mesh| moving(mesh, species.stroke()));
+    Ok(levels)
 }
 
 pub(super) fn predator(body: PredatorBody) -> Mesh {
     match body {
-        PredatorBody::Shark => moving(shark::mesh(), Stroke::Swims),
-        PredatorBody::Falcon => moving(falcon::mesh(), Stroke::Flies),
+        PredatorBody::Shark => moving(shark::mesh(), Stroke::Swim),
+        PredatorBody::Falcon => moving(falcon::mesh(), Stroke::Flap),
     }
 }
 
 fn moving(mut mesh: Mesh, stroke: Stroke) -> Mesh {
-    mesh.vertices.iter_mut().for_each(|vertex| vertex.tags[2] = stroke as u8);
+    mesh.vertices.iter_mut().for_each(|vertex| vertex.stroke = stroke as u8);
     mesh
 }
 
 /// A paper dart, whose keel shows which way is down.
-fn arrow() -> Mesh {
+fn arrow(_: Detail) -> Mesh {
     let mut mesh = Mesh::default();
     let blue = |_: f32, _: f32| [Paint::new(0.03, 0.16, 0.42, 0.0), Paint::new(0.02, 0.09, 0.25, 0.0)];
     let spine = [[0.0, 0.0, 0.0], [0.0, 0.0, 0.8]];
-    mesh.fin(Fin::Pair, &[spine, [[0.3, 0.05, 1.0]; 2]], 1, blue);
-    mesh.fin(Fin::Single, &[spine, [[0.0, -0.2, 0.95]; 2]], 1, blue);
+    mesh.fin(Fin::Pair, &[spine, [[0.3, 0.05, 1.0]; 2]], 1, Skin::Bare, blue);
+    mesh.fin(Fin::Single, &[spine, [[0.0, -0.2, 0.95]; 2]], 1, Skin::Bare, blue);
     mesh
+}
+
+#[test]
+fn strokes_and_skins_are_numbered_as_the_shaders_assume() {
+    use crate::gpu::shaders::{Shader, tests::constant};
+    let numbered = |name: &str| constant(Shader::Animals, name);
+    assert_eq!(["SWIMS", "FLIES"].map(numbered), [Stroke::Swim, Stroke::Flap].map(|stroke| stroke as u32));
+    let skins = [Skin::Scales, Skin::Hide, Skin::Rays, Skin::Feathers, Skin::FirstTexture];
+    assert_eq!(["SCALES", "HIDE", "RAYS", "FEATHERS", "FIRST_TEXTURE"].map(numbered), skins.map(|skin| skin as u32));
 }

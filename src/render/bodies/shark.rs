@@ -1,6 +1,6 @@
 //! A blacktip shark.
 
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, ramp};
+use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, ramp};
 
 const TRUNK: [Section; 12] = [
     [0.0, 0.0, 0.0, 0.0],
@@ -45,7 +45,7 @@ fn upright(ribs: &[[f32; 4]]) -> Vec<Rib> {
 
 pub(super) fn mesh() -> Mesh {
     let mut mesh = Mesh::default();
-    mesh.trunk(&TRUNK, 18, 32, skin);
+    mesh.trunk(&TRUNK, [18, 32], Skin::Hide, skin);
     let dorsal = [
         [0.075, 0.29, 0.07, 0.46],
         [0.125, 0.335, 0.105, 0.425],
@@ -58,7 +58,7 @@ pub(super) fn mesh() -> Mesh {
     let second_dorsal = [[0.04, 0.63, 0.028, 0.7], [0.062, 0.66, 0.05, 0.682], [0.075, 0.69, 0.075, 0.69]];
     let anal = [[-0.03, 0.635, -0.018, 0.7], [-0.052, 0.665, -0.04, 0.685], [-0.066, 0.7, -0.066, 0.7]];
     for ribs in [&dorsal[..], &upper_tail, &lower_tail, &second_dorsal, &anal] {
-        mesh.fin(Fin::Single, &upright(ribs), 4, upright_fin);
+        mesh.fin(Fin::Single, &upright(ribs), 4, Skin::Bare, upright_fin);
     }
     let pectoral = [
         [[0.05, -0.04, 0.225], [0.05, -0.048, 0.335]],
@@ -67,8 +67,8 @@ pub(super) fn mesh() -> Mesh {
         [[0.245, -0.13, 0.405], [0.245, -0.13, 0.405]],
     ];
     let pelvic = [[[0.025, -0.052, 0.5], [0.015, -0.045, 0.58]], [[0.07, -0.085, 0.565], [0.062, -0.08, 0.582]]];
-    mesh.fin(Fin::Pair, &pectoral, 4, paired_fin);
-    mesh.fin(Fin::Pair, &pelvic, 3, paired_fin);
+    mesh.fin(Fin::Pair, &pectoral, 4, Skin::Bare, paired_fin);
+    mesh.fin(Fin::Pair, &pelvic, 3, Skin::Bare, paired_fin);
     mesh.eyes([0.0445, 0.006, 0.072], 0.007, BLACK);
     mesh
 }

@@ -1,5 +1,5 @@
 use super::Detail;
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, ramp};
+use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, ramp};
 
 const TRUNK: [Section; 10] = [
     [0.0, 0.02, 0.0, 0.0],
@@ -41,18 +41,26 @@ pub(super) fn mesh(detail: Detail) -> Mesh {
     let mut mesh = Mesh::default();
     match detail {
         Detail::Fine => {
-            mesh.trunk(&TRUNK, 2, 10, plumage);
-            mesh.fin(Fin::Wings, &WING, 2, feathers);
+            mesh.trunk(&TRUNK, [2, 14], Skin::Bare, plumage);
+            mesh.fin(Fin::Wings, &WING, 3, Skin::Feathers, feathers);
         }
         Detail::Medium => {
-            mesh.trunk(&[0, 2, 3, 5, 7, 9].map(|index| TRUNK[index]), 1, 6, plumage);
-            mesh.fin(Fin::Wings, &[0, 2, 4, 5].map(|index| WING[index]), 1, feathers);
+            mesh.trunk(&[0, 2, 3, 5, 7, 9].map(|index| TRUNK[index]), [1, 6], Skin::Bare, plumage);
+            mesh.fin(Fin::Wings, &[0, 2, 4, 5].map(|index| WING[index]), 1, Skin::Feathers, feathers);
         }
         Detail::Coarse => {
-            mesh.trunk(&[[0.04, 0.02, 0.0, 0.0], [0.42, 0.0, 0.125, 0.125], TRUNK[9]], 1, 4, |_, up| plumage(0.4, up));
-            mesh.fin(Fin::Wings, &[WING[0], [[0.48, 0.04, 0.22], [0.48, 0.02, 0.61]], WING[5]], 1, feathers);
+            mesh.trunk(&[[0.04, 0.02, 0.0, 0.0], [0.42, 0.0, 0.125, 0.125], TRUNK[9]], [1, 4], Skin::Bare, |_, up| {
+                plumage(0.4, up)
+            });
+            mesh.fin(
+                Fin::Wings,
+                &[WING[0], [[0.48, 0.04, 0.22], [0.48, 0.02, 0.61]], WING[5]],
+                1,
+                Skin::Feathers,
+                feathers,
+            );
         }
     }
-    mesh.fin(Fin::Single, &TAIL, 1, |out, _| feathers(0.0, out));
+    mesh.fin(Fin::Single, &TAIL, 1, Skin::Feathers, |out, _| feathers(0.0, out));
     mesh
 }

@@ -1,8 +1,11 @@
+mod images;
+
 use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::sync::OnceLock;
 
 use glam::{DVec3, Vec3};
+pub use images::*;
 use stormo::{Animal, Gpu, Scene, Simulation};
 
 /// With no adapter this fails, and so does every test that needs one.
@@ -156,31 +159,4 @@ pub fn assert_fails(output: &Output, status: i32, words: &[&str]) {
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(status), "{words:?}: {message}");
     assert!(words.iter().all(|word| message.contains(word)) && !message.contains("panicked"), "{words:?}: {message}");
-}
-
-pub struct Image {
-    pub width: usize,
-    pub height: usize,
-    pub pixels: Vec<[u8; 3]>,
-}
-
-impl Image {
-    pub fn from_png(bytes: &[u8]) -> Self {
-        let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
-        let mut buffer = vec![0; reader.output_buffer_size().unwrap()];
-        let info = reader.next_frame(&mut buffer).unwrap();
-        assert_eq!((info.color_type, info.bit_depth), (png::ColorType::Rgb, png::BitDepth::Eight));
-        Self { width: info.width as usize, height: info.height as usize, pixels: buffer.as_chunks().0.to_vec() }
-    }
-
-    /// How many pixels differ, among those from the column `left` on.
-    pub fn differences(&self, other: &Self, left: usize) -> usize {
-        assert_eq!((self.width, self.height), (other.width, other.height));
-        let pairs = self.pixels.iter().zip(&other.pixels).enumerate();
-        pairs.filter(|(index, (a, b))| index % self.width >= left && a != b).count()
-    }
-
-    pub fn mean_color(&self) -> [f64; 3] {
-        [0, 1, 2].map(|channel| mean(&self.pixels, |pixel| pixel[channel].into()))
-    }
 }

@@ -1,18 +1,21 @@
-//! The textures that the animals are drawn into.
+//! The textures that a picture is built up in.
 
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::Size;
+use super::{Size, Style};
 use crate::gpu::Gpu;
 
-pub(super) const COLOR: TextureFormat = TextureFormat::Rgba16Float;
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub(super) const SAMPLES: u32 = 4;
+pub(super) const SUM: TextureFormat = TextureFormat::Rgba32Float;
 
-pub(super) struct Layer {
+pub(super) struct Layers {
     pub size: Size,
-    pub resolved: wgpu::TextureView,
-    samples: wgpu::TextureView,
+    pub backdrop: wgpu::TextureView,
+    pub animals: wgpu::TextureView,
+    /// The exposures so far. Each is added to one and written to the other, since this format cannot be blended.
+    pub sums: Option<[wgpu::TextureView; 2]>,
+    multisampled: wgpu::TextureView,
     depth: wgpu::TextureView,
 }
 
@@ -36,23 +39,28 @@ pub(super) fn texture(
     gpu.device.create_texture(&descriptor).create_view(&Default::default())
 }
 
-impl Layer {
-    pub fn new(gpu: &Gpu, size: Size) -> Self {
+impl Layers {
+    pub fn new(gpu: &Gpu, style: Style, size: Size, is_summed: bool) -> Self {
+        let (format, scale) = (style.layer_format(), style.backdrop_scale());
+        let readable =
+            |size: Size, format: TextureFormat| texture(gpu, size, format, 1, TextureUsages::TEXTURE_BINDING);
         Self {
             size,
-            resolved: texture(gpu, size, COLOR, 1, TextureUsages::TEXTURE_BINDING),
-            samples: texture(gpu, size, COLOR, SAMPLES, TextureUsages::empty()),
+            backdrop: readable(Size { width: size.width.div_ceil(scale), height: size.height.div_ceil(scale) }, format),
+            animals: readable(size, format),
+            sums: is_summed.then(|| [SUM; 2].map(|format| readable(size, format))),
+            multisampled: texture(gpu, size, format, SAMPLES, TextureUsages::empty()),
             depth: texture(gpu, size, DEPTH, SAMPLES, TextureUsages::empty()),
         }
     }
 
-    pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+    pub fn begin_animals<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
         let store = wgpu::StoreOp::Discard;
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.samples,
+                view: &self.multisampled,
                 depth_slice: None,
-                resolve_target: Some(&self.resolved),
+                resolve_target: Some(&self.animals),
                 ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store },
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {

@@ -1,0 +1,212 @@
+// The land under the starlings: a mere with beds of reeds, and then fields between rows of trees. Each row is a
+// curtain that stands in a ring about the world, so that the rows slide past each other as the camera moves.
+
+const TREE_ROWS: u32 = 6u;
+const TREE_SPACING: f32 = 11.0;
+const TREE_HEIGHT: f32 = 21.0;
+const REED_HEIGHT: f32 = 2.2;
+const REED_SPACING: f32 = 0.19;
+const FOLIAGE: vec3f = vec3f(0.008, 0.009, 0.008);
+const REEDS: vec3f = vec3f(0.032, 0.022, 0.015);
+
+// A line of sight over the land. A pixel spans `blur` radians.
+struct Sight {
+    // Its height counts from the ground.
+    origin: vec3f,
+    direction: vec3f,
+    blur: f32,
+}
+
+fn mere_radius() -> f32 {
+    return max(0.95 * max(view.world_size.x, view.world_size.z), 300.0);
+}
+
+// Mist lies thickest on the ground.
+fn misted(color: vec3f, direction: vec3f, distance: f32, height: f32) -> vec3f {
+    let thickness = (1.0 + 1.3 * exp(-height / 5.0)) * distance / (11.0 * mere_radius());
+    return mix(dusk_haze(direction), color, exp(-thickness * (0.4 + 0.5 * thickness)));
+}
+
+// How much of a pixel a row covers, `along` it and `height` up. All in meters.
+fn tree_row(along: f32, height: f32, row: f32, blur: f32) -> f32 {
+    let place = vec2f(along, height + 50.0 * row);
+    let leaves = filtered_noise(place * 0.42, blur * 0.42) + 0.8 * filtered_noise(place * 1.1, blur * 1.1)
+        + 0.8 * filtered_noise(place * 2.9, blur * 2.9) - 1.3;
+    // Trees stand in copses, with a hedge between.
+    let hedge = 1.5 + 4.0 * noise(vec2f(along / 14.0, row + 0.5));
+    var inside = hedge - height + 2.4 * leaves;
+    let nearest = round(along / TREE_SPACING);
+    for (var side = -1.0; side < 1.0; side += 1.0) {
+        let tree = vec2f(nearest + side, 9.0 * row);
+        let chance = cell_value(tree);
+        let copse = smoothstep(0.5 - 0.07 * row, 0.7, noise(tree * vec2f(0.13, 1.0) + 3.0) + 0.4 * (chance - 0.5));
+        let tall = TREE_HEIGHT * (0.5 + 0.5 * fract(7.0 * chance)) * sqrt(copse) + 0.01;
+        let from_trunk = along - (tree.x + 0.35 + 0.3 * fract(31.0 * chance)) * TREE_SPACING;
+        let half_size = tall * vec2f(0.24 + 0.14 * fract(13.0 * chance), 0.42);
+        let crown = (1.0 - length(vec2f(from_trunk, height - 0.58 * tall) / half_size)) * half_size.x;
+        let trunk = min(0.022 * tall - abs(from_trunk), 0.5 * tall - height);
+        inside = max(inside, max(min(0.7 * crown, 1.1) + 2.2 * leaves * saturate(tall / 8.0), trunk));
+    }
+    // Twigs thin out toward the edge, and let the sky through.
+    return coverage(inside, blur + 0.9);
+}
+
+// Where a line of sight meets a row: the place about the row's own middle, the height, and the distance.
+fn meet_row(sight: Sight, row: f32) -> vec4f {
+    let level = max(length(sight.direction.xz), 1e-4);
+    let course = sight.direction.xz / level;
+    let radius = mere_radius() * exp2(0.63 * row);
+    let start = sight.origin.xz + 0.3 * radius * (fract(vec2f(0.37, 0.61) * row + 0.5) - 0.5);
+    let ahead = -dot(start, course);
+    let square = ahead * ahead + radius * radius - dot(start, start);
+    let distance = select(-1.0, ahead + sqrt(max(square, 0.0)), square > 0.0);
+    return vec4f(start + distance * course, sight.origin.y + distance * sight.direction.y / level, distance);
+}
+
+// Lays the rows of trees over what is behind them, from the farthest in.
+fn behind_trees(background: vec3f, sight: Sight) -> vec3f {
+    // Few lines meet more than one, so they are picked out first.
+    var rows = 0u;
+    for (var row = 0u; row < TREE_ROWS; row++) {
+        let met = meet_row(sight, f32(row));
+        let blur = sight.blur * met.w;
+        rows |= u32(met.w > 0.0 && met.z > -blur && met.z < TREE_HEIGHT + 4.0 + blur) << row;
+    }
+    var color = background;
+    while rows != 0u {
+        let row = firstLeadingBit(rows);
+        rows ^= 1u << row;
+        let met = meet_row(sight, f32(row));
+        let blur = sight.blur * met.w;
+        let cover = tree_row(length(met.xy) * atan2(met.x, -met.y), met.z, f32(row), blur) * coverage(met.z, blur);
+        color = mix(color, misted(FOLIAGE, sight.direction, met.w, max(met.z, 0.0)), cover);
+    }
+    return color;
+}
+
+// The sky, and the hills against it.
+fn far_distance(direction: vec3f, blur: f32) -> vec3f {
+    let sky = evening_sky(direction, blur);
+    if direction.y > 0.04 {
+        return sky;
+    }
+    let bearing = normalize(direction.xz);
+    let ridge = 0.03 * rough_noise(bearing * 4.0 + 2.0) - 0.005;
+    return mix(sky, mix(dusk_haze(direction), sky, 12.0 * min(direction.y, 0.025)), coverage(ridge - direction.y, blur + 0.0004));
+}
+
+// How far into a bed of reeds a place is, roughly in meters.
+fn reed_bed(place: vec2f) -> f32 {
+    let shore = smoothstep(0.7, 1.0, length(place) / mere_radius());
+    return 70.0 * (rough_noise(place / 85.0 + 4.0) - 0.6 + 0.7 * shore);
+}
+
+// Plots of grass and stubble, with hedges between.
+fn fields(place: vec2f, blur: f32) -> vec3f {
+    let plot = mat2x2f(0.9, 0.44, -0.44, 0.9) * place / vec2f(190.0, 130.0) + 0.5 * noise(place / 300.0);
+    let crop = mix(cell_value(plot), 0.5, saturate(blur / 130.0));
+    let to_hedge = (0.5 - max(abs(fract(plot.x) - 0.5), abs(fract(plot.y) - 0.5))) * 150.0;
+    let hedge = coverage(3.0 - to_hedge, blur + 1.0) * saturate(6.0 / blur);
+    return mix(mix(vec3f(0.017, 0.022, 0.013), vec3f(0.04, 0.032, 0.022), crop), FOLIAGE, hedge);
+}
+
+// What covers the water where a line of sight comes down, premultiplied.
+fn land(sight: Sight, distance: f32) -> vec4f {
+    let drop = max(-sight.direction.y, 1e-4);
+    let place = sight.origin.xz + distance * sight.direction.xz;
+    let across = sight.blur * distance;
+    let blur = across / drop;
+    let tufts = filtered_noise(place / 0.7, across / 0.5 + blur / 6.0) + filtered_noise(place / 5.0, blur / 9.0);
+    // Reeds stand up in front of their bed, and are mirrored in front of that.
+    let lean = sight.direction.xz * min(REED_HEIGHT * (0.7 + 0.3 * tufts) / drop, 0.5 * distance);
+    let tops = reed_bed(place - lean);
+    let standing = max(max(tops, reed_bed(place - 0.5 * lean)), reed_bed(place));
+    let ragged = 2.0 * (tufts - 1.0);
+    let mirrored = 0.85 * coverage(reed_bed(place + 0.6 * lean) + ragged, blur + 2.0);
+    let inland = smoothstep(1.0, 1.1, length(place) / mere_radius());
+    let cover = max(max(coverage(standing + ragged, blur + 0.3), mirrored), inland);
+    let reeds = REEDS * (0.35 + 0.65 * coverage(tops, blur + 6.0));
+    let color = mix(reeds, fields(place, blur), inland);
+    return vec4f(misted(color * (0.5 + 0.5 * tufts), sight.direction, distance, 0.0), 1.0) * cover;
+}
+
+// How much of a pixel a strand covers, whose middle is `aside` from the pixel's.
+fn strand(aside: f32, half_width: f32, blur: f32) -> f32 {
+    return coverage(half_width - abs(aside), blur) - coverage(-half_width - abs(aside), blur);
+}
+
+// One reed, with its leaves and its plume. `place` is in meters from its foot, and `chance` sets its shape.
+fn reed(place: vec2f, tall: f32, chance: f32, blur: f32) -> f32 {
+    let plume = saturate((place.y - tall) / 0.24 + 1.0);
+    let slant = 0.22 * (fract(17.0 * chance) - 0.5) * max(place.y - tall + 0.45, -0.4);
+    let aside = place.x - slant - (0.02 + 0.09 * fract(5.0 * chance)) * plume * plume;
+    let wisps = filtered_noise(vec2f(aside * 210.0 - 70.0 * place.y, place.y * 22.0 + 99.0 * chance), blur * 130.0);
+    let fullness = 0.085 * sqrt(plume) * (1.0 - plume) * (0.4 + fract(29.0 * chance));
+    let head = strand(aside - 0.5 * fullness, fullness * (0.1 + 0.9 * wisps), blur + 0.004) * (0.6 + 0.4 * wisps);
+    let stem = strand(aside, 0.0028, blur) * coverage(tall - 0.05 - place.y, blur);
+    // Leaves stream downwind, one above another.
+    let out = aside / 0.2;
+    let rung = (place.y - tall - out * (0.17 - 0.11 * out)) / 0.19 + chance;
+    let breadth = 0.035 * sqrt(saturate(out)) * saturate(1.0 - out) * cell_value(vec2f(rung, 99.0 * chance));
+    let leaf = strand((fract(rung) - 0.5) * 0.19, 0.7 * breadth, blur) * f32(rung < -1.0);
+    return max(head, max(stem, leaf));
+}
+
+// Reeds about a watcher on the ground: how much of a pixel they cover.
+fn near_reeds(direction: vec3f, height: f32, blur: f32) -> f32 {
+    let level = max(length(direction.xz), 1e-4);
+    let bearing = atan2(direction.x, -direction.z) / TAU + 1.0;
+    var clear = 1.0;
+    for (var row = 0.0; row < 6.0; row += 1.0) {
+        let distance = 5.0 + 1.7 * row;
+        let up = height + distance * direction.y / level;
+        if up > 2.5 {
+            break;
+        }
+        let stalks = floor(TAU * distance / REED_SPACING);
+        let bow = (0.03 + 0.008 * wave(0.23 * view.time + 9.0 * bearing + 0.3 * row)) * up * up;
+        let along = bearing * stalks - bow / REED_SPACING;
+        for (var side = -1.0; side < 1.0; side += 1.0) {
+            let stalk = vec2f((floor(along) + side) % stalks, 7.0 * row);
+            let chance = cell_value(stalk);
+            // They grow in clumps, with open water between.
+            let turn = stalk.x / stalks;
+            let clump = noise(9.0 * vec2f(wave(turn), wave(turn + 0.25)) + 0.2 * row);
+            let tall = 0.1 + 1.75 * sqrt(clump) + 0.6 * chance;
+            let place = vec2f((fract(along) - side - 0.4 - 0.5 * fract(43.0 * chance)) * REED_SPACING, up);
+            // The nearest are out of focus.
+            clear *= 1.0 - reed(place, tall, chance, blur * distance + 0.012 / distance);
+        }
+    }
+    return 1.0 - clear;
+}
+
+fn marsh(direction: vec3f) -> vec3f {
+    // The land gives way to a camera that sinks, so that it is never under ground.
+    let height = max(view.eye.y - view.floor, select(9.0, 0.0, view.is_standing != 0u));
+    let sight = Sight(vec3f(view.eye.x, height, view.eye.z), direction, view.backdrop_scale / view.focal_pixels);
+    let is_down = direction.y < 0.0;
+    let distance = height / max(-direction.y, 1e-4);
+    let place = view.eye.xz + distance * direction.xz;
+
+    // Water mirrors what is ahead, drawn out by its ripples.
+    var seen = sight;
+    if is_down {
+        let blur = sight.blur * distance / max(-direction.y, 1e-4);
+        let ripple = filtered_noise(place * vec2f(0.25, 0.8) + 0.4 * view.time, blur * 0.8)
+            + filtered_noise(place * vec2f(0.03, 0.09) - 0.03 * view.time, blur * 0.09) - 1.0;
+        let bounced = normalize(direction * vec3f(1.0, -1.0 - 0.25 * ripple, 1.0));
+        seen = Sight(vec3f(place.x, 0.0, place.y), bounced, sight.blur + 0.002 + 0.05 * bounced.y);
+    }
+    var color = far_distance(seen.direction, seen.blur);
+    if is_down {
+        color = behind_trees(color, seen) * mix(0.3, 0.8, exp(6.0 * direction.y));
+        let cover = land(sight, distance);
+        color = color * (1.0 - cover.a) + cover.rgb;
+    }
+    color = behind_trees(color, sight);
+    if view.is_standing != 0u {
+        color = mix(color, 0.35 * REEDS, near_reeds(direction, height, sight.blur));
+    }
+    return color;
+}

@@ -1,0 +1,64 @@
+// The passes that cover the whole picture: the backdrop, and the animals laid over it.
+
+// Whether the target encodes sRGB by itself.
+override TARGET_IS_SRGB: bool = false;
+override TRANSPARENT: bool = false;
+
+@group(0) @binding(1) var animals: texture_2d<f32>;
+@group(0) @binding(2) var backdrop: texture_2d<f32>;
+@group(0) @binding(3) var smoothly: sampler;
+// Of the exposures so far, premultiplied.
+@group(0) @binding(4) var sum: texture_2d<f32>;
+
+@vertex
+fn cover_screen(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn paint_backdrop(@builtin(position) texel: vec4f) -> @location(0) vec4f {
+    let pixel = texel.xy * view.backdrop_scale;
+    let direction = ray_through(pixel);
+    // A lens passes less light to the corners.
+    let from_middle = length(pixel - 0.5 * view.pixels) / length(0.5 * view.pixels);
+    let vignette = 1.0 - 0.25 * from_middle * from_middle;
+    var light = vec3f(1.0);
+    if WATER {
+        light = sea(direction) * vignette;
+    } else if DUSK {
+        light = marsh(direction) * vignette;
+    }
+    // Noise of one level in 255 hides the bands in smooth skies.
+    let dither = select(0.0, (lattice_value(vec2u(texel.xy)) - 0.5) / 255.0, WATER || DUSK);
+    return vec4f(tone_map(light) + dither, 1.0);
+}
+
+fn mixture(pixel: vec2f) -> vec4f {
+    let layer = textureLoad(animals, vec2u(pixel), 0);
+    if TRANSPARENT {
+        return layer;
+    }
+    let place = pixel / (vec2f(textureDimensions(backdrop)) * view.backdrop_scale);
+    return layer + textureSampleLevel(backdrop, smoothly, place, 0.0) * (1.0 - layer.a);
+}
+
+fn finish(premultiplied: vec4f) -> vec4f {
+    let alpha = select(1.0, premultiplied.a, TRANSPARENT);
+    let color = premultiplied.rgb / max(alpha, 1e-5);
+    return vec4f(select(color, linear_from_srgb(color), TARGET_IS_SRGB), alpha);
+}
+
+@fragment
+fn composite(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return finish(mixture(pixel.xy));
+}
+
+@fragment
+fn add_exposure(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return mixture(pixel.xy) + select(vec4f(), textureLoad(sum, vec2u(pixel.xy), 0), view.exposures > 1u);
+}
+
+@fragment
+fn develop(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return finish(textureLoad(sum, vec2u(pixel.xy), 0) / f32(view.exposures));
+}

@@ -1,0 +1,46 @@
+// Finds one animal by its id, and puts the eye beside it.
+
+struct Wanted {
+    to_eye: vec3f,
+    blend: f32,
+    world_size: vec3f,
+    id: u32,
+    count: u32,
+    is_predator: u32,
+}
+
+struct Sighting {
+    eye: vec3f,
+    is_found: u32,
+    velocity: vec3f,
+}
+
+@group(0) @binding(0) var<uniform> wanted: Wanted;
+@group(0) @binding(1) var<storage, read_write> sighting: Sighting;
+@group(0) @binding(2) var<uniform> earlier_hunt: Hunt;
+@group(0) @binding(3) var<uniform> hunt: Hunt;
+@group(0) @binding(4) var<storage> earlier_places: array<Place>;
+@group(0) @binding(5) var<storage> places: array<Place>;
+@group(0) @binding(6) var<storage> motions: array<Motion>;
+
+fn report(earlier: vec3f, later: vec3f, velocity: vec3f) {
+    let position = mix(earlier, later, blend_within(wanted.world_size, earlier, later, wanted.blend));
+    sighting = Sighting(position + wanted.to_eye, 1u, velocity);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn spot(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= wanted.count {
+        return;
+    }
+    if wanted.is_predator == 0u {
+        if places[index].id == wanted.id {
+            report(earlier_places[index].position, places[index].position, motions[index].velocity);
+        }
+    } else if wanted.id < MAX_PREDATORS && hunt.hunters[wanted.id].phase != AWAY {
+        let earlier = earlier_hunt.hunters[wanted.id];
+        let later = hunt.hunters[wanted.id];
+        report(select(earlier.position, later.position, earlier.phase == AWAY), later.position, later.velocity);
+    }
+}

@@ -1,0 +1,21 @@
+// From light to the picture's sRGB. Each layer is mapped before it is mixed with another, or a bright sky would
+// swallow small dark birds. So they mix just as a transparent picture does when it is laid over another.
+
+fn srgb_from_linear(color: vec3f) -> vec3f {
+    let curve = 1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curve, 12.92 * color, color < vec3f(0.0031308));
+}
+
+fn linear_from_srgb(color: vec3f) -> vec3f {
+    return select(pow((max(color, vec3f()) + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color < vec3f(0.04045));
+}
+
+// As on film, bright light saturates gently and pales as it does, and the darks sink. A figure's colors stay as they are.
+fn tone_map(light: vec3f) -> vec3f {
+    var color = saturate(light);
+    if WATER || DUSK {
+        color = 1.0 - exp(-1.5 * (max(light, vec3f()) + 0.06 * max(largest(light) - 1.0, 0.0)));
+        color *= 0.45 + color * (1.1 - 0.55 * color);
+    }
+    return srgb_from_linear(color);
+}

@@ -1,0 +1,55 @@
+//! Damps the user's moves of the camera, so that they ease in rather than jump.
+
+use glam::Vec2;
+
+use crate::render::Camera;
+
+/// Seconds in which most of a move is made.
+const DAMPING: f32 = 0.08;
+/// What is left of a move is made at once when it is this small, in picture heights.
+const SLIGHT: f32 = 2e-4;
+
+/// What has been asked for and not yet made.
+#[derive(Default, PartialEq)]
+pub(super) struct Glide {
+    pub orbit: Vec2,
+    pub pan: Vec2,
+    /// The logarithm of how many times closer.
+    pub zoom: f32,
+}
+
+impl Glide {
+    pub fn is_moving(&self) -> bool {
+        *self != Self::default()
+    }
+
+    pub fn advance(&mut self, wall_seconds: f32, camera: &mut Camera) {
+        if !self.is_moving() {
+            return;
+        }
+        let is_slight = self.orbit.length() + self.pan.length() + self.zoom.abs() < SLIGHT;
+        let share = if is_slight { 1.0 } else { 1.0 - (-wall_seconds / DAMPING).exp() };
+        camera.turn(self.orbit * share);
+        camera.zoom((self.zoom * share).exp());
+        // Any pan at all stops the camera from following.
+        if self.pan != Vec2::ZERO {
+            camera.pan(self.pan * share);
+        }
+        let left = 1.0 - share;
+        *self = Self { orbit: self.orbit * left, pan: self.pan * left, zoom: self.zoom * left };
+    }
+}
+
+#[test]
+fn a_move_is_spread_over_frames_and_made_in_full_at_any_frame_rate() {
+    for fps in [10, 144] {
+        let mut camera = Camera::new(&Default::default(), &Default::default(), 1.0, true);
+        let (before, mut glide) =
+            (camera.distance(), Glide { orbit: Vec2::new(-0.25, 0.0), pan: Vec2::ZERO, zoom: -1.0 });
+        glide.advance(1.0 / fps as f32, &mut camera);
+        assert!((1.0..40.0).contains(&camera.settings().yaw));
+        (0..fps).for_each(|_| glide.advance(1.0 / fps as f32, &mut camera));
+        assert!(!glide.is_moving() && camera.follow);
+        assert!((camera.settings().yaw - 45.0).abs() < 1e-3 && ((camera.distance() / before).ln() - 1.0).abs() < 1e-4);
+    }
+}

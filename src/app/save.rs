@@ -1,0 +1,66 @@
+//! Saves the scene, or a picture of it, in the current folder under a name that is not taken.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::display::Display;
+use super::show::Show;
+use crate::error::Result;
+use crate::io::{Output, Record, Recorder, Target, write_png};
+use crate::render::{Camera, Exposure, Picture, Size};
+use crate::scene::{MAX_TIME, Scene};
+
+/// What the user is told afterward.
+pub(super) struct Saved {
+    pub message: String,
+    /// The command that films a saved scene.
+    pub command: Option<String>,
+}
+
+/// With no extension. The video's name is kept free too, since the command that is shown would replace it.
+fn unused_name() -> PathBuf {
+    let folder = std::env::current_dir().unwrap_or_default();
+    let is_free = |name: &PathBuf| ["toml", "csv", "png", "mp4"].iter().all(|end| !name.with_extension(end).exists());
+    (1_u64..).map(|number| folder.join(format!("stormo-{number}"))).find(is_free).unwrap_or_default()
+}
+
+fn quoted(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    if cfg!(windows) { format!("\"{path}\"") } else { shlex::try_quote(&path).unwrap_or_default().into() }
+}
+
+pub(super) fn scene(display: &Display, show: &mut Show, camera: &Camera) -> Result<Saved> {
+    let name = unused_name();
+    let [path, tracks, video] = ["toml", "csv", "mp4"].map(|extension| name.with_extension(extension));
+    let mut scene = Scene { camera: camera.settings(), ..show.simulation.scene().clone() };
+    scene.anchor_models(Path::new(""));
+    let (mut message, mut command) = (format!("Saved {}.", path.display()), format!("stormo render {}", quoted(&path)));
+    if let Some(predators) = show.replay.predators() {
+        (scene.predators, scene.camera.start) = (predators.into(), Some(show.simulation.time() as f32));
+    } else {
+        scene.camera.start = Some(0.0);
+        scene.look.time = (scene.look.time + show.simulation.time() as f32).min(MAX_TIME as f32);
+        let mut recorder = Recorder::create(Record::Tracks, &Target::file(&tracks))?;
+        recorder.write(&display.gpu, &mut show.simulation).and_then(|()| recorder.finish())?;
+        message += " Its settings alone do not give this run, so the boids are saved beside it.";
+        message += if scene.has_hunters() { " The hunter will enter afresh." } else { "" };
+        command += &format!(" --init {}", quoted(&tracks));
+    }
+    let mut output = Output::create(&Target::file(&path))?;
+    output.write_all(scene.to_toml().as_bytes()).map_err(|error| output.target.failed(error))?;
+    output.finish()?;
+    let Size { width, height } = display.size();
+    let [width, height] = [width, height].map(|side| side.next_multiple_of(2));
+    command += &format!(" --size {width}x{height} --seconds 10 --out {}", quoted(&video));
+    Ok(Saved { message: message + " To film it from here:", command: Some(command) })
+}
+
+/// As `stormo render` would draw it, and so with no panel.
+pub(super) fn screenshot(display: &Display, show: &mut Show, camera: &Camera) -> Result<Saved> {
+    let path = unused_name().with_extension("png");
+    let output = Output::create(&Target::file(&path))?;
+    let mut picture = Picture::new(&display.gpu, &show.simulation, display.size(), false)?;
+    picture.expose(&show.simulation, camera, Exposure::single(1.0))?;
+    write_png(output, picture.size, &picture.pixels()?)?;
+    Ok(Saved { message: format!("Saved {}.", path.display()), command: None })
+}

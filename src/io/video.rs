@@ -1,0 +1,186 @@
+//! Writes video by piping frames to ffmpeg.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Child, Command, Stdio};
+
+use super::{Output, Target};
+use crate::error::{Error, Result};
+use crate::render::Size;
+
+/// ffmpeg holds every frame of a GIF in memory while it picks the palette: 4 bytes a pixel.
+const MAX_GIF_PIXELS: u64 = 750_000_000;
+/// A GIF's times are in hundredths of a second, and players slow down any frame shorter than two.
+const MAX_GIF_FPS: f64 = 50.0;
+
+/// Left alone, ffmpeg converts by BT.601 and says nothing, and players then assume BT.709 and shift the colors.
+const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int";
+const AS_SRGB: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+const TAGS: &str = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+const TO_PALETTE: &str =
+    "split[a][b];[a]palettegen=reserve_transparent=0[p];[b][p]paletteuse=dither=bayer:bayer_scale=4";
+
+const INSTALL: &str = if cfg!(target_os = "macos") {
+    "brew install ffmpeg"
+} else if cfg!(windows) {
+    "winget install ffmpeg"
+} else {
+    "on Debian and Ubuntu: sudo apt install ffmpeg"
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Codec {
+    /// Also the name of its container to ffmpeg.
+    pub extension: &'static str,
+    encoder: &'static str,
+    options: &'static str,
+    /// `None` for a palette.
+    opaque: Option<&'static str>,
+    with_alpha: Option<&'static str>,
+}
+
+const MP4: Codec = Codec {
+    extension: "mp4",
+    encoder: "libx264",
+    // Small dark animals on a smooth sky are what the usual settings smear and band.
+    options: "-crf 16 -aq-mode 3 -movflags +faststart",
+    opaque: Some("yuv420p"),
+    with_alpha: None,
+};
+const MOV: Codec = Codec {
+    extension: "mov",
+    encoder: "prores_ks",
+    options: "-profile:v 4444 -vendor apl0",
+    opaque: Some("yuv444p10le"),
+    with_alpha: Some("yuva444p10le"),
+};
+const WEBM: Codec = Codec {
+    extension: "webm",
+    encoder: "libvpx-vp9",
+    options: "-crf 20 -b:v 0 -row-mt 1 -cpu-used 3",
+    opaque: Some("yuv420p"),
+    with_alpha: Some("yuva420p"),
+};
+const GIF: Codec = Codec { extension: "gif", encoder: "gif", options: "-loop 0", opaque: None, with_alpha: None };
+
+pub(crate) const CODECS: [Codec; 4] = [MP4, MOV, WEBM, GIF];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Clip {
+    pub size: Size,
+    pub fps: f64,
+    pub frames: u32,
+    pub has_alpha: bool,
+}
+
+impl Codec {
+    fn check(self, clip: Clip) -> std::result::Result<(), String> {
+        let Size { width, height } = clip.size;
+        let pixels = u64::from(width) * u64::from(height) * u64::from(clip.frames);
+        if clip.has_alpha && self.with_alpha.is_none() {
+            Err(format!(".{} cannot carry the alpha of --transparent; use .mov, .webm or .png", self.extension))
+        } else if self == MP4 && (width % 2, height % 2) != (0, 0) {
+            let [width, height] = [width, height].map(|side| side.next_multiple_of(2));
+            Err(format!(".mp4 needs an even width and height; use --size {width}x{height}"))
+        } else if self == GIF && clip.fps > MAX_GIF_FPS {
+            Err(format!(".gif plays at most {MAX_GIF_FPS} frames a second; lower --fps, or use .mp4"))
+        } else if self == GIF && pixels > MAX_GIF_PIXELS {
+            let most = MAX_GIF_PIXELS / 1_000_000;
+            Err(format!("a .gif's frames may hold {most} million pixels in all; lower --size, --seconds or --fps"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_ffmpeg(self) -> io::Result<()> {
+        let instead = "or write numbered pictures with --out frame-%04d.png";
+        let listing = Command::new("ffmpeg").args(["-hide_banner", "-encoders"]).output().map_err(|error| {
+            io::Error::other(format!("cannot start ffmpeg ({error}); install it on your PATH ({INSTALL}), {instead}"))
+        })?;
+        if String::from_utf8_lossy(&listing.stdout).split_whitespace().any(|word| word == self.encoder) {
+            return Ok(());
+        }
+        let encoder = self.encoder;
+        Err(io::Error::other(format!(
+            "this ffmpeg has no {encoder} encoder; install a full build ({INSTALL}), {instead}"
+        )))
+    }
+
+    fn arguments(self, clip: Clip) -> String {
+        let Clip { size: Size { width, height }, fps, has_alpha, .. } = clip;
+        let (source, pixel_format) = if has_alpha { ("rgba", self.with_alpha) } else { ("rgb24", self.opaque) };
+        let filters =
+            pixel_format.map_or(TO_PALETTE.into(), |format| format!("{TO_BT709},format={format},{AS_SRGB} {TAGS}"));
+        let Self { extension, encoder, options, .. } = self;
+        format!(
+            "-hide_banner -loglevel error -f rawvideo -pix_fmt {source} -video_size {width}x{height} -framerate {fps} \
+             -i - -vf {filters} -c:v {encoder} {options} -f {extension} -y"
+        )
+    }
+}
+
+/// Stopped when dropped, so that it does not go on writing a draft that has been given up.
+struct Ffmpeg(Child);
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        // Both fail only if it has already ended.
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+pub(crate) struct Video {
+    ffmpeg: Ffmpeg,
+    /// What ffmpeg prints. A pipe could fill up and stall it.
+    log: File,
+    output: Output,
+}
+
+impl Video {
+    /// Finds all that can be wrong with the clip, ffmpeg or the file's place before any frame is drawn.
+    pub fn create(codec: Codec, clip: Clip, target: &Target) -> Result<Self> {
+        codec.check(clip).map_err(Error::Input)?;
+        let output = Output::create(target)?;
+        let start = || {
+            codec.check_ffmpeg()?;
+            let log = tempfile::tempfile()?;
+            // The prefix keeps a colon in a folder's name from being read as a protocol.
+            let mut draft = OsString::from("file:");
+            draft.push(output.draft_path().ok_or_else(|| io::Error::other("a video needs a file"))?);
+            let mut command = Command::new("ffmpeg");
+            command.args(codec.arguments(clip).split_whitespace()).arg(draft);
+            Ok((command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?, log))
+        };
+        let (child, log) = start().map_err(|error| target.failed(error))?;
+        Ok(Self { ffmpeg: Ffmpeg(child), log, output })
+    }
+
+    pub fn write(&mut self, pixels: &[u8]) -> Result<()> {
+        let is_taken = self.ffmpeg.0.stdin.as_mut().is_some_and(|input| input.write_all(pixels).is_ok());
+        self.end_unless(is_taken)
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        let has_succeeded = self.ffmpeg.0.wait().is_ok_and(|status| status.success());
+        // Some versions report a full disk and still exit with 0.
+        let is_silent = self.log.metadata().is_ok_and(|log| log.len() == 0);
+        self.end_unless(has_succeeded && is_silent)?;
+        self.output.finish()
+    }
+
+    /// Fails with ffmpeg's own words.
+    fn end_unless(&mut self, is_well: bool) -> Result<()> {
+        if is_well {
+            return Ok(());
+        }
+        let mut report = || {
+            let (status, mut words) = (self.ffmpeg.0.wait()?, Vec::new());
+            self.log.rewind()?;
+            (&self.log).take(2000).read_to_end(&mut words)?;
+            Ok(io::Error::other(format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&words).trim())))
+        };
+        let error = report().unwrap_or_else(|error: io::Error| error);
+        Err(self.output.target.failed(error))
+    }
+}

@@ -1,0 +1,87 @@
+//! Runs a simulation and its camera through the frames of a film.
+
+use super::{Camera, Exposure, Picture};
+use crate::error::{Error, Result};
+use crate::scene::{Scene, Viewpoint};
+use crate::sim::Simulation;
+
+/// The share of a frame's time that the shutter is open for: a film camera's 180 degrees.
+const SHUTTER: f64 = 0.5;
+/// Moments are rounded to this many parts of a step, so that one which means a whole step is one.
+const PARTS_OF_A_STEP: f64 = 4096.0;
+
+/// The camera moves at every step, so that its path does not depend on which frames are drawn.
+pub(crate) struct Film {
+    simulation: Simulation,
+    picture: Picture,
+    before: Camera,
+    camera: Camera,
+}
+
+fn rounded(steps: f64) -> f64 {
+    (steps * PARTS_OF_A_STEP).round() / PARTS_OF_A_STEP
+}
+
+impl Film {
+    /// The step at which a scene's film starts.
+    pub fn first_step(scene: &Scene) -> u32 {
+        scene.steps_in(scene.camera.start.unwrap_or(0.0).into())
+    }
+
+    /// Refuses a ride on an animal that the run never has.
+    pub fn check_ride(simulation: &Simulation) -> Result<()> {
+        let (scene, id) = (simulation.scene(), simulation.scene().camera.ride);
+        let why = match scene.camera.view {
+            Viewpoint::Boid if !simulation.boids()?.iter().any(|boid| boid.id == id) => {
+                format!("no boid has the id {id}; choose one of the {} in the run", scene.count())
+            }
+            Viewpoint::Predator if !scene.predators.get(id as usize).is_some_and(|predator| predator.enabled) => {
+                format!(
+                    "no predator with the id {id} is enabled; ids count from 0, and try --set predator.enabled=true"
+                )
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Input(format!("camera.ride: {why}")))
+    }
+
+    /// The simulation must have reached `first_step`.
+    pub fn new(simulation: Simulation, picture: Picture) -> Result<Self> {
+        let mut camera = Camera::new(simulation.scene(), &simulation.survey()?, picture.size.aspect(), true);
+        picture.sight(&simulation, &mut camera)?;
+        Ok(Self { simulation, picture, before: camera.clone(), camera })
+    }
+
+    /// The picture `moment` steps into the film, as the mean of `samples` drawings. For motion blur, `frame` is the
+    /// number of steps from one frame to the next. Moments must come in order.
+    pub fn shoot(&mut self, moment: f64, frame: f64, samples: u32, mut on_step: impl FnMut()) -> Result<Vec<u8>> {
+        let first_step = f64::from(Self::first_step(self.simulation.scene()));
+        for index in 0..samples {
+            let from_middle = (f64::from(index) + 0.5) / f64::from(samples) - 0.5;
+            let step = first_step + rounded(moment + from_middle * SHUTTER * frame).max(0.0);
+            while f64::from(self.simulation.steps()) < step {
+                self.step()?;
+                on_step();
+            }
+            let blend = (1.0 - (f64::from(self.simulation.steps()) - step)) as f32;
+            let camera = self.before.toward(&self.camera, blend);
+            self.picture.expose(&self.simulation, &camera, Exposure { blend, index, count: samples })?;
+        }
+        self.picture.pixels()
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.simulation.step(1)?;
+        let seconds = 1.0 / self.simulation.scene().run.rate as f32;
+        self.before = self.camera.clone();
+        self.picture.sight(&self.simulation, &mut self.camera)?;
+        // A step's survey is of the state before it.
+        self.camera.advance(seconds, &self.simulation.survey()?.after(seconds), self.picture.size.aspect());
+        Ok(())
+    }
+
+    /// Fails if any step so far was not exact.
+    pub fn check_exact(&self) -> Result<()> {
+        self.simulation.check_exact()
+    }
+}

@@ -1,0 +1,84 @@
+//! Finds the animal that the camera rides behind.
+
+use glam::Vec3;
+
+use super::Camera;
+use crate::gpu::shaders::{Shader, shared_structs};
+use crate::gpu::{Gpu, Kernel};
+use crate::scene::Viewpoint;
+use crate::sim::{Flock, Simulation};
+
+shared_structs! {
+    Spotter;
+    Wanted {
+        to_eye: Vec3,
+        blend: f32,
+        world_size: Vec3,
+        id: u32,
+        count: u32,
+        is_predator: u32,
+        _end: [u32; 2],
+    }
+    Sighting {
+        eye: Vec3,
+        is_found: u32,
+        velocity: Vec3,
+        _velocity: u32,
+    }
+}
+
+pub(crate) struct Spotter {
+    pub sighting: wgpu::Buffer,
+    gpu: Gpu,
+    wanted: wgpu::Buffer,
+    between_steps: Kernel,
+    /// For when the earlier state has been overwritten by a sort.
+    at_step: Kernel,
+}
+
+impl Spotter {
+    pub(super) fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
+        let (wanted, sighting) = (gpu.uniform::<Wanted>("wanted"), gpu.storage::<Sighting>("sighting", 1));
+        let state = &simulation.buffers;
+        let kernel = |later: &Flock| {
+            let hunts = [&state.earlier_hunt, &state.hunt];
+            let buffers = [&[&wanted, &sighting][..], &hunts, &[&state.sorted.places, &later.places, &later.motions]];
+            Kernel::new(gpu, Shader::Spotter.entry("spot"), &(0..).zip(buffers.concat()).collect::<Vec<_>>())
+        };
+        Self { between_steps: kernel(&state.flock), at_step: kernel(&state.sorted), gpu: gpu.clone(), wanted, sighting }
+    }
+
+    /// Fills `sighting`. One call to a submission.
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &Simulation, camera: &Camera, blend: f32) {
+        let (scene, is_predator) = (simulation.scene(), camera.view() == Viewpoint::Predator);
+        let count = if is_predator { 1 } else { scene.count() };
+        let wanted = Wanted {
+            to_eye: camera.pose().eye,
+            blend,
+            world_size: scene.world.size.into(),
+            id: camera.ride,
+            count,
+            is_predator: is_predator.into(),
+            ..Wanted::default()
+        };
+        self.gpu.write(&self.wanted, &[wanted]);
+        // An animal that has just gone leaves the eye where it was.
+        encoder.clear_buffer(&self.sighting, std::mem::offset_of!(Sighting, is_found) as u64, None);
+        let kernel = if simulation.is_sorted() { &self.at_step } else { &self.between_steps };
+        kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), count);
+    }
+
+    /// Puts the eye of a view beside the animal. Word of where it is would reach the CPU too late, and shake the picture.
+    pub(super) fn carry_eye(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+        camera: &Camera,
+        blend: f32,
+        view: &wgpu::Buffer,
+    ) {
+        self.record(encoder, simulation, camera, blend);
+        let eye = std::mem::offset_of!(super::View, eye) as u64;
+        encoder.copy_buffer_to_buffer(&self.sighting, 0, view, eye, size_of::<Vec3>() as u64);
+    }
+}

@@ -1,0 +1,68 @@
+//! What a renderer's pipelines are made for, and what each quality costs.
+
+use wgpu::{DeviceType, TextureFormat};
+
+use crate::gpu::{Gpu, KernelSpec};
+use crate::scene::{Backdrop, Look, Quality};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Style {
+    pub backdrop: Backdrop,
+    /// Never `Auto`.
+    pub quality: Quality,
+    /// The animals alone, with straight alpha.
+    pub is_transparent: bool,
+}
+
+impl Style {
+    /// For the viewer, which must keep up.
+    pub fn live(look: &Look, gpu: &Gpu) -> Self {
+        let affordable = match gpu.adapter.get_info().device_type {
+            DeviceType::Cpu => Quality::Low,
+            DeviceType::DiscreteGpu => Quality::High,
+            _ => Quality::Medium,
+        };
+        Self::new(look, affordable, false)
+    }
+
+    /// For files, which are worth the wait.
+    pub fn filmed(look: &Look, is_transparent: bool) -> Self {
+        Self::new(look, Quality::High, is_transparent)
+    }
+
+    fn new(look: &Look, auto: Quality, is_transparent: bool) -> Self {
+        let quality = if look.quality == Quality::Auto { auto } else { look.quality };
+        Self { backdrop: look.backdrop, quality, is_transparent }
+    }
+
+    fn by_quality<T>(self, [low, medium, high]: [T; 3]) -> T {
+        match self.quality {
+            Quality::Low => low,
+            Quality::Medium => medium,
+            Quality::High | Quality::Auto => high,
+        }
+    }
+
+    /// The picture's pixels along each side of one of the backdrop's.
+    pub(super) fn backdrop_scale(self) -> u32 {
+        self.by_quality([4, 2, 1])
+    }
+
+    /// Multiplies `look.detail`.
+    pub(super) fn detail(self) -> f32 {
+        self.by_quality([0.35, 0.7, 1.0])
+    }
+
+    pub(super) fn layer_format(self) -> TextureFormat {
+        self.by_quality([TextureFormat::Rgba8Unorm, TextureFormat::Rgba16Float, TextureFormat::Rgba16Float])
+    }
+
+    pub(super) fn specks(self) -> u32 {
+        if self.backdrop == Backdrop::Water && !self.is_transparent { self.by_quality([600, 3000, 3000]) } else { 0 }
+    }
+
+    /// Compiles a shader for this style's light.
+    pub(super) fn lit(self, spec: KernelSpec) -> KernelSpec {
+        spec.switch("WATER", self.backdrop == Backdrop::Water).switch("DUSK", self.backdrop == Backdrop::Dusk)
+    }
+}

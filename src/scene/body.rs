@@ -1,0 +1,56 @@
+//! What a species is drawn as, and how that moves.
+
+use std::path::PathBuf;
+
+use toml::Value;
+
+use super::setting::{Kind, Range};
+use super::{Species, Stroke};
+
+/// Birds cruise at 20 body lengths a second or more, and fish at a few.
+const FLYING_LENGTHS_PER_SECOND: f32 = 12.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Body {
+    Fish,
+    Starling,
+    Arrow,
+    /// A binary glTF file.
+    Model(PathBuf),
+}
+
+const BUILT_IN: [(&str, Body); 3] = [("fish", Body::Fish), ("starling", Body::Starling), ("arrow", Body::Arrow)];
+
+impl Kind for Body {
+    fn allowed(_: &Range) -> String {
+        format!("one of {}, or a path to a .glb file", BUILT_IN.map(|(word, _)| word).join(", "))
+    }
+
+    fn from_toml(value: &Value, _: &Range) -> Option<Self> {
+        let text = value.as_str()?;
+        let built_in = BUILT_IN.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, body)| body);
+        built_in.or_else(|| text.to_lowercase().ends_with(".glb").then(|| Self::Model(text.into())))
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        match self {
+            Self::Model(path) => Some(path.to_string_lossy().as_ref().into()),
+            _ => BUILT_IN.iter().find(|(_, body)| body == self).map(|&(word, _)| word.into()),
+        }
+    }
+}
+
+impl Species {
+    /// Its stroke, with `auto` settled.
+    pub fn stroke(&self) -> Stroke {
+        match (self.stroke, &self.body) {
+            (Stroke::Auto, Body::Starling) => Stroke::Flap,
+            (Stroke::Auto, Body::Arrow) => Stroke::Rigid,
+            (Stroke::Auto, Body::Model(_)) if self.cruise_speed > FLYING_LENGTHS_PER_SECOND * self.length => {
+                Stroke::Flap
+            }
+            (Stroke::Auto, _) => Stroke::Swim,
+            (chosen, _) => chosen,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! What is drawn covers what the bodies would, at every level of detail.
+
+use crate::support::*;
+
+#[test]
+fn a_flock_covers_the_same_at_each_level_of_detail() {
+    let folder = Folder::new();
+    // From these distances the animals are about as large as when they turn into splats.
+    for (name, distance) in [("fish", 11), ("starlings", 40)] {
+        folder.run(&format!("run {name} --count 600 --seconds 1 --every 60 --out flock.csv"));
+        for (yaw, pitch) in [(0, -10), (90, 0), (45, -45), (0, 85)] {
+            let view = format!("--set camera.distance={distance} --set camera.yaw={yaw} --set camera.pitch={pitch}");
+            let covers = folder.coverage_by_level(&format!("{name} --init flock.csv {view}"));
+            assert!(covers[0] > 150.0 && is_steady(covers), "{name} from {yaw}, {pitch}: {covers:?}");
+        }
+    }
+}
+
+#[test]
+fn a_distant_flock_is_darker_from_the_side_when_it_banks() {
+    let folder = Folder::new();
+    let darkness = |bank: u32, effort: u32| {
+        let mut random = fastrand::Rng::with_seed(1);
+        let bird = |_| {
+            let (place, beat) = (in_cube(&mut random) * 20.0, random.f32());
+            format!("{},{},{},11,0,{bank},{effort},{beat}\n", place.x, place.y, place.z)
+        };
+        folder
+            .write("birds.csv", "x,y,z,vx,vy,bank,effort,beat\n".to_owned() + &(0..8000).map(bird).collect::<String>());
+        let view = "--set camera.distance=150 --set camera.yaw=0 --set camera.pitch=0 --set look.backdrop=plain";
+        255.0 - folder.render(&format!("starlings --init birds.csv {view}")).mean_color()[1]
+    };
+    let (gliding, flapping) = ([0, 60].map(|bank| darkness(bank, 0)), [0, 60].map(|bank| darkness(bank, 1)));
+    assert!(gliding[1] > 2.0 * gliding[0] && flapping[1] > 1.2 * flapping[0], "{gliding:?} {flapping:?}");
+}
+
+#[test]
+fn a_splat_keeps_its_coverage_as_it_crosses_pixels() {
+    let folder = Folder::new();
+    let rows: String =
+        (0..8).map(|step| format!("{},{},1,0,0\n", 2.02 * (step - 4) as f32, 0.013 * step as f32)).collect();
+    folder.write("row.csv", format!("x,y,vx,vy,effort\n{rows}"));
+    let image = folder.render(&format!(
+        "starlings --init row.csv {FIXED_CAMERA} --set camera.fov=1 --set camera.distance=1140 --set look.level=splat --transparent"
+    ));
+    let mut covers = [0.0; 8];
+    for (index, alpha) in image.alpha.iter().enumerate().filter(|(_, alpha)| **alpha > 0) {
+        covers[(((index % image.width) as f64 - 150.0) / 20.3 + 4.5) as usize] += f64::from(*alpha);
+    }
+    let mean = mean(&covers, |cover| *cover);
+    assert!(covers.iter().all(|cover| (cover / mean - 1.0).abs() < 0.15), "{covers:?}");
+}
+
+#[test]
+fn a_school_is_darker_below_than_on_top() {
+    let folder = Folder::new();
+    let image = folder.render("bait-ball --set camera.pitch=0 --set camera.distance=6 --transparent");
+    let brightness = |rows: std::ops::Range<usize>| {
+        let solid = (rows.start * 300..rows.end * 300).filter(|&index| image.alpha[index] > 200);
+        mean(&solid.collect::<Vec<_>>(), |&index| image.pixels[index][1].into())
+    };
+    assert!(brightness(0..70) > 1.3 * brightness(130..200), "{} {}", brightness(0..70), brightness(130..200));
+}
+
+#[test]
+fn low_quality_shows_the_same_scene_more_simply() {
+    let folder = Folder::new();
+    let [low, high] =
+        ["low", "high"].map(|quality| folder.render(&format!("fish --count 500 --set look.quality={quality}")));
+    assert!((0.3..6.0).contains(&low.distance(&high)), "{}", low.distance(&high));
+}
