@@ -36,6 +36,9 @@ fn point_of(vertex: Vertex, instance: u32) -> Point {
     var surface = Surface(vertex.position, vertex.normal);
     if vertex.tags.w == SCALES {
         surface.normal.y *= 1.0 - MIRROR_FLATNESS * vertex.front.a;
+    } else if vertex.tags.w == RAYS {
+        // A fin is clear, and so takes the light of the flank behind it.
+        surface.normal = vec3f(1.0, 0.0, 0.0);
     }
     if vertex.tags.z == SWIMS {
         surface = swim(surface, figure);

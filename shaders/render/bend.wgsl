@@ -42,7 +42,7 @@ fn wing_of(figure: Figure) -> Wing {
     let hand = arm - 0.16 + flapping * 0.5 * wave(figure.beat);
     let upstroke = flapping * max(-wave(figure.beat), 0.0);
     let dive = (1.0 - flapping) * smoothstep(0.15, 0.8, -figure.heading.y);
-    return Wing(arm, hand, 0.45 * upstroke + 0.85 * dive, 0.08 - 0.3 * flapping * wave(figure.beat));
+    return Wing(arm, hand, 0.45 * upstroke + 0.72 * dive, 0.08 - 0.3 * flapping * wave(figure.beat));
 }
 
 // The point lies `out` past the shoulder, and the wrist lies `wrist` past it.

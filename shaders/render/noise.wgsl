@@ -42,3 +42,8 @@ fn rough_noise(point: vec2f) -> f32 {
 fn coverage(inside: f32, blur: f32) -> f32 {
     return saturate(inside / blur + 0.5);
 }
+
+// From 1 at `low` down to 0 at `high`. `smoothstep` itself may not be given its edges in reverse.
+fn fade(low: f32, high: f32, value: f32) -> f32 {
+    return 1.0 - smoothstep(low, high, value);
+}

@@ -15,8 +15,8 @@ struct Skin {
 // `place` is how far back from the nose and how far up the flank, and a pixel is `blur` body lengths across.
 fn scales(paint: vec4f, place: vec2f, blur: f32, seed: f32) -> Skin {
     let behind_head = smoothstep(0.19, 0.21, place.x + 0.05 * place.y * place.y);
-    let lattice = vec2f(place.x * 46.0 + place.y * 4.5, place.x * 46.0 - place.y * 4.5) + 100.0 * seed;
-    let sharp = smoothstep(0.016, 0.005, blur) * behind_head;
+    let lattice = vec2f(place.x * 50.0 + place.y * 6.5, place.x * 50.0 - place.y * 6.5) + 100.0 * seed;
+    let sharp = fade(0.005, 0.016, blur) * behind_head;
     let within = fract(lattice);
     let rim = smoothstep(0.7, 1.0, max(within.x, within.y));
     let scale = vec2f(cell_value(lattice), cell_value(lattice + 50.0)) - 0.5;
@@ -24,13 +24,13 @@ fn scales(paint: vec4f, place: vec2f, blur: f32, seed: f32) -> Skin {
 
     // A row of dark spots behind the gills, under a line of gold and green.
     let spot = vec2f((fract(place.x * 17.0) - 0.5) / 17.0, 0.085 * (place.y - 0.3));
-    let spots = coverage(0.0085 * smoothstep(0.75, 0.3, place.x) - length(spot), blur + 0.005) * behind_head;
-    let stripe = smoothstep(0.16, 0.0, abs(place.y - 0.42));
+    let spots = coverage(0.0085 * fade(0.3, 0.75, place.x) - length(spot), blur + 0.005) * behind_head;
+    let stripe = fade(0.0, 0.16, abs(place.y - 0.42));
     let pearl = 1.0 + vec3f(0.16, 0.0, 0.1) * (2.0 * crease.x - 1.0) + stripe * vec3f(-0.1, 0.15, -0.2);
-    let gill = smoothstep(0.006 + blur, 0.0, abs(place.x + 0.05 * place.y * place.y - 0.2)) * 0.006 / (0.006 + blur);
-    let mouth = smoothstep(0.12, 0.0, abs(place.y + 0.1 + 6.0 * place.x)) * smoothstep(0.07, 0.05, place.x);
-    let shadow = (1.0 - 0.8 * spots) * (1.0 - 0.6 * gill) * (1.0 - 0.7 * mouth) * (1.0 - 0.15 * rim * sharp);
-    return Skin(vec4f(paint.rgb * pearl * shadow, paint.a), 0.075 * scale * sharp + 0.045 * crease.yz);
+    let gill = fade(0.0, 0.006 + blur, abs(place.x + 0.05 * place.y * place.y - 0.2)) * 0.006 / (0.006 + blur);
+    let mouth = fade(0.0, 0.16, abs(place.y - 0.1 + 9.0 * place.x)) * fade(0.06, 0.08, place.x);
+    let shadow = (1.0 - 0.8 * spots) * (1.0 - 0.45 * gill) * (1.0 - 0.7 * mouth) * (1.0 - 0.15 * rim * sharp);
+    return Skin(vec4f(paint.rgb * pearl * shadow, paint.a), 0.06 * scale * sharp + (0.07 - 0.035 * behind_head) * crease.yz + vec2f(0.0, 0.1 * (1.0 - behind_head)));
 }
 
 fn hide(paint: vec4f, place: vec2f, blur: f32) -> Skin {
@@ -45,7 +45,7 @@ fn patterned(skin: u32, paint: vec4f, place: vec2f, blur: f32, seed: f32) -> Ski
     } else if skin == HIDE {
         return hide(paint, place, blur);
     }
-    let rays = f32(skin == RAYS) * wave(6.0 * place.y) * smoothstep(0.008, 0.003, blur);
+    let rays = f32(skin == RAYS) * 0.5 * wave(11.0 * place.y) * fade(0.0015, 0.005, blur);
     let quills = f32(skin == FEATHERS) * wave(17.0 * place.x - 2.5 * place.x * place.y) * place.y;
-    return Skin(paint * vec4f(vec3f(1.0 + 0.35 * rays + 0.45 * quills * smoothstep(0.03, 0.01, blur)), 1.0), vec2f());
+    return Skin(paint * vec4f(vec3f(1.0 + 0.35 * rays + 0.45 * quills * fade(0.01, 0.03, blur)), 1.0), vec2f());
 }

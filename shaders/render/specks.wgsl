@@ -14,7 +14,7 @@ fn speck(number: u32) -> Splat {
     let radius = SPECK_RADIUS * size * (0.5 + 1.2 * own.x * own.x) * view.focal_pixels / depth;
     // Near ones are out of focus, and so large and faint.
     let blurred = length(vec3f(radius, SPLAT_BLUR, 2e-4 * size * view.focal_pixels / depth));
-    let presence = smoothstep(0.5, 0.3, length(within)) * smoothstep(0.01 * size, 0.04 * size, clip.w);
+    let presence = fade(0.3, 0.5, length(within)) * smoothstep(0.01 * size, 0.04 * size, clip.w);
     let color = tone_map(vec3f(0.35, 0.7, 0.85) * (0.8 + 0.5 * own.y));
     let opacity = 1.6 * presence * radius * radius / (blurred * blurred);
     return pack_splat(vec4f(clip.xyz / depth, opacity), vec3f(blurred, 0.0, blurred) * f32(opacity > 0.0), color);

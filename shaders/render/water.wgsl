@@ -3,6 +3,9 @@
 const WATER_SUN: vec3f = vec3f(-0.05, 0.79, -0.611);
 const WATER_SUNLIGHT: vec3f = vec3f(1.7, 2.5, 2.5);
 const WATER_SHADE: vec3f = vec3f(0.03, 0.14, 0.23);
+const WATER_LAMP: vec3f = vec3f(0.3, 0.58, 0.82);
+// In meters.
+const LAMP_REACH: f32 = 1.5;
 // For each stage length: red goes first.
 const WATER_EXTINCTION: vec3f = vec3f(2.6, 1.25, 1.1);
 
@@ -17,7 +20,9 @@ fn water_glow(direction: vec3f) -> vec3f {
 // As an eye that is used to the blue sees it mirrored, with the sky's window overhead.
 fn water_surroundings(direction: vec3f) -> vec3f {
     let window = smoothstep(0.0, 0.75, direction.y);
-    return vec3f(0.05, 0.235, 0.38) * exp(vec3f(2.4, 1.8, 1.4) * clamp(direction.y, -0.35, 0.3)) + window * window * vec3f(2.5, 4.2, 4.2);
+    let sunward = 1.0 + 0.75 * dot(direction.xz, WATER_SUN.xz);
+    let sides = vec3f(0.06, 0.27, 0.44) * exp(vec3f(2.4, 1.8, 1.4) * clamp(direction.y, -0.35, 0.3));
+    return sunward * sunward * (sides + window * window * vec3f(2.8, 4.6, 4.6));
 }
 
 // `daylight` is the share that reaches the thing seen, and so the water just in front of it.

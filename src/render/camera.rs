@@ -164,7 +164,7 @@ impl Camera {
             self.yaw += trailing.x;
         }
         if view.rides() {
-            (self.yaw, self.pitch, self.ride) = (0.5, 0.25, 0);
+            (self.yaw, self.pitch, self.ride) = (0.6, -0.15, 0);
         } else if self.view.rides() {
             self.pitch = -0.25;
         }

@@ -15,6 +15,8 @@ struct Sight {
     origin: vec3f,
     direction: vec3f,
     blur: f32,
+    // How far it has come from the eye.
+    traveled: f32,
 }
 
 fn mere_radius() -> f32 {
@@ -33,8 +35,8 @@ fn tree_row(along: f32, height: f32, row: f32, blur: f32) -> f32 {
     let leaves = filtered_noise(place * 0.42, blur * 0.42) + 0.8 * filtered_noise(place * 1.1, blur * 1.1)
         + 0.8 * filtered_noise(place * 2.9, blur * 2.9) - 1.3;
     // Trees stand in copses, with a hedge between.
-    let hedge = 1.5 + 4.0 * noise(vec2f(along / 14.0, row + 0.5));
-    var inside = hedge - height + 2.4 * leaves;
+    let hedge = 2.0 + 5.0 * noise(vec2f(along / 14.0, row + 0.5));
+    var inside = hedge - height + 1.8 * leaves;
     let nearest = round(along / TREE_SPACING);
     for (var side = -1.0; side < 1.0; side += 1.0) {
         let tree = vec2f(nearest + side, 9.0 * row);
@@ -42,10 +44,13 @@ fn tree_row(along: f32, height: f32, row: f32, blur: f32) -> f32 {
         let copse = smoothstep(0.5 - 0.07 * row, 0.7, noise(tree * vec2f(0.13, 1.0) + 3.0) + 0.4 * (chance - 0.5));
         let tall = TREE_HEIGHT * (0.5 + 0.5 * fract(7.0 * chance)) * sqrt(copse) + 0.01;
         let from_trunk = along - (tree.x + 0.35 + 0.3 * fract(31.0 * chance)) * TREE_SPACING;
-        let half_size = tall * vec2f(0.24 + 0.14 * fract(13.0 * chance), 0.42);
+        let half_size = tall * vec2f(0.27 + 0.14 * fract(13.0 * chance), 0.42);
         let crown = (1.0 - length(vec2f(from_trunk, height - 0.58 * tall) / half_size)) * half_size.x;
+        // Boughs fan out from the top of the trunk.
+        let fan = from_trunk / (max(height - 0.1 * tall, 0.0) + abs(from_trunk) + 0.5);
+        let boughs = filtered_noise(vec2f(24.0 * fan + 1.3 * leaves + 99.0 * chance, 0.2 * height), 1.6 * blur) - 0.5;
         let trunk = min(0.022 * tall - abs(from_trunk), 0.5 * tall - height);
-        inside = max(inside, max(min(0.7 * crown, 1.1) + 2.2 * leaves * saturate(tall / 8.0), trunk));
+        inside = max(inside, max(min(0.55 * crown, 0.4 + 0.1 * crown) + (leaves + 1.3 * boughs) * saturate(tall / 8.0), trunk));
     }
     // Twigs thin out toward the edge, and let the sky through.
     return coverage(inside, blur + 0.9);
@@ -79,7 +84,7 @@ fn behind_trees(background: vec3f, sight: Sight) -> vec3f {
         let met = meet_row(sight, f32(row));
         let blur = sight.blur * met.w;
         let cover = tree_row(length(met.xy) * atan2(met.x, -met.y), met.z, f32(row), blur) * coverage(met.z, blur);
-        color = mix(color, misted(FOLIAGE, sight.direction, met.w, max(met.z, 0.0)), cover);
+        color = mix(color, misted(FOLIAGE, sight.direction, sight.traveled + met.w, max(met.z, 0.0)), cover);
     }
     return color;
 }
@@ -91,7 +96,7 @@ fn far_distance(direction: vec3f, blur: f32) -> vec3f {
         return sky;
     }
     let bearing = normalize(direction.xz);
-    let ridge = 0.03 * rough_noise(bearing * 4.0 + 2.0) - 0.005;
+    let ridge = 0.03 * rough_noise(bearing * 4.0 + 2.0) - 0.006 + 0.0022 * rough_noise(bearing * 70.0);
     return mix(sky, mix(dusk_haze(direction), sky, 12.0 * min(direction.y, 0.025)), coverage(ridge - direction.y, blur + 0.0004));
 }
 
@@ -121,10 +126,12 @@ fn land(sight: Sight, distance: f32) -> vec4f {
     let lean = sight.direction.xz * min(REED_HEIGHT * (0.7 + 0.3 * tufts) / drop, 0.5 * distance);
     let tops = reed_bed(place - lean);
     let standing = max(max(tops, reed_bed(place - 0.5 * lean)), reed_bed(place));
-    let ragged = 2.0 * (tufts - 1.0);
+    let ragged = 3.0 * (tufts - 1.0) + 11.0 * (filtered_noise(NEXT_OCTAVE * place / 24.0, blur / 24.0) - 0.5);
     let mirrored = 0.85 * coverage(reed_bed(place + 0.6 * lean) + ragged, blur + 2.0);
+    // Beds right by a watcher would show that they are flat.
+    let is_far = select(1.0, smoothstep(70.0, 110.0, distance), view.is_standing != 0u);
     let inland = smoothstep(1.0, 1.1, length(place) / mere_radius());
-    let cover = max(max(coverage(standing + ragged, blur + 0.3), mirrored), inland);
+    let cover = max(max(coverage(standing + ragged, blur + 0.3), mirrored) * is_far, inland);
     let reeds = REEDS * (0.35 + 0.65 * coverage(tops, blur + 6.0));
     let color = mix(reeds, fields(place, blur), inland);
     return vec4f(misted(color * (0.5 + 0.5 * tufts), sight.direction, distance, 0.0), 1.0) * cover;
@@ -138,7 +145,7 @@ fn strand(aside: f32, half_width: f32, blur: f32) -> f32 {
 // One reed, with its leaves and its plume. `place` is in meters from its foot, and `chance` sets its shape.
 fn reed(place: vec2f, tall: f32, chance: f32, blur: f32) -> f32 {
     let plume = saturate((place.y - tall) / 0.24 + 1.0);
-    let slant = 0.22 * (fract(17.0 * chance) - 0.5) * max(place.y - tall + 0.45, -0.4);
+    let slant = 0.3 * (fract(17.0 * chance) - 0.5) * max(place.y - tall + 0.45, -0.4);
     let aside = place.x - slant - (0.02 + 0.09 * fract(5.0 * chance)) * plume * plume;
     let wisps = filtered_noise(vec2f(aside * 210.0 - 70.0 * place.y, place.y * 22.0 + 99.0 * chance), blur * 130.0);
     let fullness = 0.085 * sqrt(plume) * (1.0 - plume) * (0.4 + fract(29.0 * chance));
@@ -146,7 +153,7 @@ fn reed(place: vec2f, tall: f32, chance: f32, blur: f32) -> f32 {
     let stem = strand(aside, 0.0028, blur) * coverage(tall - 0.05 - place.y, blur);
     // Leaves stream downwind, one above another.
     let out = aside / 0.2;
-    let rung = (place.y - tall - out * (0.17 - 0.11 * out)) / 0.19 + chance;
+    let rung = (place.y - tall - out * (0.05 + 0.25 * fract(11.0 * chance) - 0.16 * fract(3.0 * chance) * out)) / 0.19 + chance;
     let breadth = 0.035 * sqrt(saturate(out)) * saturate(1.0 - out) * cell_value(vec2f(rung, 99.0 * chance));
     let leaf = strand((fract(rung) - 0.5) * 0.19, 0.7 * breadth, blur) * f32(rung < -1.0);
     return max(head, max(stem, leaf));
@@ -184,7 +191,7 @@ fn near_reeds(direction: vec3f, height: f32, blur: f32) -> f32 {
 fn marsh(direction: vec3f) -> vec3f {
     // The land gives way to a camera that sinks, so that it is never under ground.
     let height = max(view.eye.y - view.floor, select(9.0, 0.0, view.is_standing != 0u));
-    let sight = Sight(vec3f(view.eye.x, height, view.eye.z), direction, view.backdrop_scale / view.focal_pixels);
+    let sight = Sight(vec3f(view.eye.x, height, view.eye.z), direction, view.backdrop_scale / view.focal_pixels, 0.0);
     let is_down = direction.y < 0.0;
     let distance = height / max(-direction.y, 1e-4);
     let place = view.eye.xz + distance * direction.xz;
@@ -196,11 +203,11 @@ fn marsh(direction: vec3f) -> vec3f {
         let ripple = filtered_noise(place * vec2f(0.25, 0.8) + 0.4 * view.time, blur * 0.8)
             + filtered_noise(place * vec2f(0.03, 0.09) - 0.03 * view.time, blur * 0.09) - 1.0;
         let bounced = normalize(direction * vec3f(1.0, -1.0 - 0.25 * ripple, 1.0));
-        seen = Sight(vec3f(place.x, 0.0, place.y), bounced, sight.blur + 0.002 + 0.05 * bounced.y);
+        seen = Sight(vec3f(place.x, 0.0, place.y), bounced, sight.blur + 0.002 + 0.05 * bounced.y, distance);
     }
     var color = far_distance(seen.direction, seen.blur);
     if is_down {
-        color = behind_trees(color, seen) * mix(0.3, 0.8, exp(6.0 * direction.y));
+        color = behind_trees(color, seen) * mix(0.4, 0.8, exp(6.0 * direction.y)) + 0.04 * dusk_haze(direction);
         let cover = land(sight, distance);
         color = color * (1.0 - cover.a) + cover.rgb;
     }

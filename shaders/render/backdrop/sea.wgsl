@@ -13,7 +13,7 @@ fn wave_slope(place: vec2f, blur: f32) -> vec2f {
         // Short waves are slower than long ones, though they pass more often.
         let drift = view.time * inverseSqrt(size) * select(vec2f(0.3, 0.6), vec2f(-0.55, 0.2), octave % 2u == 1u);
         let wave = sloped_noise(turning * place + drift + 0.7 * slope);
-        slope += (wave.yz * turning) * size * 0.2 * smoothstep(1.2, 0.3, blur / size);
+        slope += (wave.yz * turning) * size * 0.2 * fade(0.3, 1.2, blur / size);
         turning = NEXT_OCTAVE * turning;
         size /= 2.08;
     }
@@ -36,7 +36,7 @@ fn sea_surface(direction: vec3f, place: vec2f, blur: f32) -> vec3f {
 fn seabed(position: vec3f, blur: f32) -> vec3f {
     let broad = rough_noise(position.xz / 9.0);
     let grain = filtered_noise(position.xz * 1.7, blur * 1.7) + 0.5 * filtered_noise(position.zx * 5.0, blur * 5.0);
-    let ripples = wave(position.x * 1.1 + 7.0 * broad + 0.5 * grain) * smoothstep(0.4, 0.1, blur);
+    let ripples = wave(position.x * 1.1 + 7.0 * broad + 0.5 * grain) * fade(0.1, 0.4, blur);
     let albedo = mix(0.5 + 0.06 * ripples, 0.06 + 0.16 * grain, smoothstep(0.63, 0.7, broad + 0.1 * grain));
     return albedo * vec3f(0.08, 0.36, 0.5) * (0.6 + 0.4 * caustics(position * 0.4, blur * 0.4));
 }

@@ -13,7 +13,7 @@ fn cloud_at(place: vec2f, blur: f32) -> vec2f {
     for (var octave = 0u; octave < CLOUD_OCTAVES; octave++) {
         let puff = sloped_noise(turning * point + 5.0 * f32(octave));
         let slope = puff.yz * turning * size;
-        cloud += weight * smoothstep(1.0, 0.3, blur / size) * vec2f(puff.x - 0.5, dot(slope, DUSK_SUN.xz));
+        cloud += weight * fade(0.3, 1.0, blur / size) * vec2f(puff.x - 0.5, dot(slope, DUSK_SUN.xz));
         // Each octave combs the next into wisps.
         point += 0.12 * size * slope;
         turning = NEXT_OCTAVE * turning;

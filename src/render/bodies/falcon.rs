@@ -34,17 +34,17 @@ const TAIL: [Rib; 4] = [
     [[0.045, 0.01, 1.0], [-0.045, 0.01, 1.0]],
 ];
 
-const SLATE: Paint = Paint::new(0.06, 0.075, 0.1, 0.01);
-const CREAM: Paint = Paint::new(0.62, 0.56, 0.46, 0.0);
+const SLATE: Paint = Paint::new(0.035, 0.055, 0.09, 0.01);
+const CREAM: Paint = Paint::new(0.42, 0.42, 0.4, 0.0);
 const DARK: Paint = Paint::new(0.012, 0.013, 0.016, 0.01);
 
 fn barred(bars: f32) -> Paint {
-    CREAM.lerp(DARK, 0.3 + 0.55 * ramp(-0.2, 0.8, (bars * std::f32::consts::TAU).sin()))
+    CREAM.lerp(DARK, 0.55 + 0.2 * ramp(-0.2, 0.8, (bars * std::f32::consts::TAU).sin()))
 }
 
 fn plumage(back: f32, up: f32) -> Paint {
     let underside = CREAM.lerp(barred(back * 24.0), ramp(0.2, 0.3, back));
-    let body = underside.lerp(SLATE, ramp(-0.05, 0.2, up));
+    let body = underside.lerp(SLATE, ramp(-0.45, -0.1, up));
     let moustache = ramp(0.035, 0.02, (back - 0.085).abs()) * ramp(-0.8, -0.6, up);
     let hood = ramp(0.2, 0.15, back) * ramp(-0.1, 0.1, up);
     let cere = Paint::new(0.6, 0.45, 0.05, 0.0).lerp(SLATE, ramp(0.025, 0.015, back));

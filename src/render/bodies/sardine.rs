@@ -3,8 +3,8 @@ use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, ramp};
 
 const TRUNK: [Section; 10] = [
     [0.0, 0.004, 0.0, 0.0],
-    [0.015, 0.003, 0.011, 0.016],
-    [0.06, 0.0, 0.026, 0.04],
+    [0.015, 0.003, 0.012, 0.019],
+    [0.06, -0.002, 0.026, 0.045],
     [0.14, -0.002, 0.039, 0.066],
     [0.27, -0.005, 0.047, 0.086],
     [0.43, -0.005, 0.047, 0.091],
@@ -19,11 +19,13 @@ fn scales(back: f32, up: f32) -> Paint {
     let flank = silver.lerp(Paint::new(0.85, 0.85, 0.82, 0.45), ramp(-0.4, -0.95, up));
     let gill_cover = ramp(0.035, 0.0, (back - 0.19 + 0.04 * up * up).abs());
     let dark_back = Paint::new(0.014, 0.06, 0.1, 0.3);
-    (flank * (1.0 - 0.35 * gill_cover)).lerp(dark_back, ramp(0.3, 0.65, up))
+    (flank * (1.0 - 0.35 * gill_cover))
+        .lerp(dark_back, ramp(0.3, 0.65, up))
+        .lerp(membrane(0.2, 0.0)[0], ramp(0.78, 0.88, back))
 }
 
 fn membrane(out: f32, _: f32) -> [Paint; 2] {
-    [Paint::new(0.42, 0.5, 0.52, 0.1).lerp(Paint::new(0.18, 0.25, 0.3, 0.05), out); 2]
+    [Paint::new(0.3, 0.42, 0.48, 0.6).lerp(Paint::new(0.07, 0.16, 0.24, 0.4), out); 2]
 }
 
 pub(super) fn mesh(detail: Detail) -> Mesh {
@@ -55,7 +57,7 @@ pub(super) fn mesh(detail: Detail) -> Mesh {
         mesh.fin(Fin::Single, &anal, 1, Skin::Rays, membrane);
         mesh.fin(Fin::Pair, &pectoral, 1, Skin::Rays, membrane);
         mesh.fin(Fin::Pair, &pelvic, 1, Skin::Rays, membrane);
-        mesh.eyes([0.0255, 0.011, 0.072], 0.019, Paint::new(0.8, 0.78, 0.62, 0.6));
+        mesh.eyes([0.0255, 0.011, 0.072], 0.019, Paint::new(0.34, 0.36, 0.3, 0.9));
     }
     mesh
 }
