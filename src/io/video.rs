@@ -18,8 +18,7 @@ const MAX_GIF_FPS: f64 = 50.0;
 const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int";
 const AS_SRGB: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
 const TAGS: &str = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
-const TO_PALETTE: &str =
-    "split[a][b];[a]palettegen=reserve_transparent=0[p];[b][p]paletteuse=dither=bayer:bayer_scale=4";
+const TO_PALETTE: &str = "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4";
 
 const INSTALL: &str = if cfg!(target_os = "macos") {
     "brew install ffmpeg"

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use image::RgbaImage;
 
 use super::mesh::{Mesh, Paint, Skin, Vertex, pack, unpack};
-use super::{Levels, MESH_PIXELS, Outline, glb};
+use super::{Levels, Outline, glb};
 use crate::error::{Error, Result};
 
 /// Where a model's wings are jointed, as shares of half its width.
@@ -15,10 +15,10 @@ const SHOULDER: f32 = 0.14;
 const WRIST: f32 = 0.45;
 /// The most that a model may be wider or taller than it is long.
 const MAX_WIDTH: f32 = 50.0;
-/// A model is drawn whole once it is this many pixels across for each triangle across it.
-const PIXELS_PER_TRIANGLE: f32 = 2.0;
+/// A model is drawn whole once it has a pixel for each triangle, within these sizes in pixels.
+const FINE_PIXELS: [f32; 2] = [24.0, 160.0];
 /// The simpler meshes have a cell for about this many pixels, at the largest that they are drawn.
-const PIXELS_PER_CELL: f32 = 6.0;
+const PIXELS_PER_CELL: f32 = 3.5;
 
 pub(super) fn load(path: &Path, has_wings: bool, textures: &mut Vec<RgbaImage>) -> Result<Levels> {
     let named = |why: String| Error::Input(format!("{}: {why}", path.display()));
@@ -36,8 +36,8 @@ pub(super) fn load(path: &Path, has_wings: bool, textures: &mut Vec<RgbaImage>) 
         mesh.triangles = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [a, c, b]]).collect();
         mesh
     };
-    let fine_pixels = (PIXELS_PER_TRIANGLE * (mesh.triangles.len() as f32).sqrt()).max(MESH_PIXELS.x);
-    let mesh_pixels = Vec2::new(fine_pixels, (fine_pixels / 5.0).max(MESH_PIXELS.y));
+    let fine_pixels = (mesh.triangles.len() as f32).sqrt().clamp(FINE_PIXELS[0], FINE_PIXELS[1]);
+    let mesh_pixels = Vec2::new(fine_pixels, 2.5 * fine_pixels.sqrt());
     let [medium, coarse] = mesh_pixels.to_array().map(|pixels| {
         // An odd number puts a cell on the middle plane, where fins are.
         let cells = ((pixels / PIXELS_PER_CELL) as u32).max(5) | 1;
