@@ -16,6 +16,8 @@ pub(super) struct Display {
     pub window: Arc<Window>,
     pub gpu: Gpu,
     pub format: wgpu::TextureFormat,
+    /// Whether a command with no window would pick this adapter by itself.
+    pub is_first_adapter: bool,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     /// The size that the surface is set up for, unless it must be set up again.
@@ -30,7 +32,7 @@ impl Display {
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
         let instance = gpu::instance();
         // With no driver at all there is no surface either, and the missing driver is the better message.
-        pollster::block_on(gpu::adapters(&instance))?;
+        let adapters = pollster::block_on(gpu::adapters(&instance))?;
         let surface = instance.create_surface(Arc::clone(&window)).map_err(no_window)?;
         let gpu = pollster::block_on(Gpu::open(&instance, adapter, Some(&surface)))?;
         // egui blends in sRGB, so it wants a target that leaves values as they are.
@@ -38,7 +40,8 @@ impl Display {
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let format = formats.iter().find(|format| plain.contains(format)).or(formats.first());
         let format = *format.ok_or_else(|| no_window("the adapter offers no format for it"))?;
-        Ok(Self { window, gpu, format, instance, surface, configured: None })
+        let is_first_adapter = gpu::describe(&adapters[0]) == gpu.name();
+        Ok(Self { window, gpu, format, is_first_adapter, instance, surface, configured: None })
     }
 
     /// The window's size in pixels, shrunk in proportion if it is past the adapter's largest texture.

@@ -1,5 +1,6 @@
 //! Saves the scene, or a picture of it, in the current folder under a name that is not taken.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,8 @@ use super::show::Show;
 use crate::error::Result;
 use crate::io::{Output, Record, Recorder, Target, write_png};
 use crate::render::{Camera, Exposure, Picture, Size};
-use crate::scene::{MAX_TIME, Scene};
+use crate::scene::{self, MAX_TIME, Scene, Viewpoint};
+use crate::sim::Simulation;
 
 /// What the user is told afterward.
 pub(super) struct Saved {
@@ -24,31 +26,52 @@ fn unused_name() -> PathBuf {
     (1_u64..).map(|number| folder.join(format!("stormo-{number}"))).find(is_free).unwrap_or_default()
 }
 
-fn quoted(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    if cfg!(windows) { format!("\"{path}\"") } else { shlex::try_quote(&path).unwrap_or_default().into() }
+fn quoted(text: impl AsRef<OsStr>) -> String {
+    let text = text.as_ref().to_string_lossy();
+    if cfg!(windows) { format!("\"{text}\"") } else { shlex::try_quote(&text).unwrap_or_default().into() }
+}
+
+/// The scene for a run that starts from the boids as they are now.
+fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
+    let (mut scene, mut camera, now) = (simulation.scene().clone(), camera.clone(), simulation.time() as f32);
+    let ridden = simulation.predators()?.into_iter().find(|predator| predator.id == camera.ride);
+    // It will enter somewhere else.
+    if let Some(predator) = ridden.filter(|_| camera.view() == Viewpoint::Predator) {
+        camera.dismount(predator.position.into());
+    }
+    for predator in &mut scene.predators {
+        (predator.start, predator.stop) =
+            ((predator.start - now).max(0.0), predator.stop.map(|stop| (stop - now).max(0.0)));
+    }
+    scene.camera = scene::Camera { start: Some(0.0), ..camera.settings() };
+    scene.look.time = (scene.look.time + now).min(MAX_TIME as f32);
+    Ok(scene)
 }
 
 pub(super) fn scene(display: &Display, show: &mut Show, camera: &Camera) -> Result<Saved> {
     let name = unused_name();
     let [path, tracks, video] = ["toml", "csv", "mp4"].map(|extension| name.with_extension(extension));
-    let mut scene = Scene { camera: camera.settings(), ..show.simulation.scene().clone() };
-    scene.anchor_models(Path::new(""));
     let (mut message, mut command) = (format!("Saved {}.", path.display()), format!("stormo render {}", quoted(&path)));
-    if let Some(predators) = show.replay.predators() {
-        (scene.predators, scene.camera.start) = (predators.into(), Some(show.simulation.time() as f32));
+    let simulation = &mut show.simulation;
+    let mut scene = if let Some(predators) = show.replay.predators() {
+        let camera = scene::Camera { start: Some(simulation.time() as f32), ..camera.settings() };
+        Scene { predators: predators.into(), camera, ..simulation.scene().clone() }
     } else {
-        scene.camera.start = Some(0.0);
-        scene.look.time = (scene.look.time + show.simulation.time() as f32).min(MAX_TIME as f32);
         let mut recorder = Recorder::create(Record::Tracks, &Target::file(&tracks))?;
-        recorder.write(&display.gpu, &mut show.simulation).and_then(|()| recorder.finish())?;
+        recorder.write(&display.gpu, simulation).and_then(|()| recorder.finish())?;
         message += " Its settings alone do not give this run, so the boids are saved beside it.";
-        message += if scene.has_hunters() { " The hunter will enter afresh." } else { "" };
+        message += if simulation.scene().has_hunters() { " The hunter will enter afresh." } else { "" };
         command += &format!(" --init {}", quoted(&tracks));
-    }
+        from_now(simulation, camera)?
+    };
+    scene.anchor_models(Path::new(""));
     let mut output = Output::create(&Target::file(&path))?;
     output.write_all(scene.to_toml().as_bytes()).map_err(|error| output.target.failed(error))?;
     output.finish()?;
+    // Another adapter would give another run.
+    if !display.is_first_adapter {
+        command += &format!(" --adapter {}", quoted(display.gpu.name()));
+    }
     let Size { width, height } = display.size();
     let [width, height] = [width, height].map(|side| side.next_multiple_of(2));
     command += &format!(" --size {width}x{height} --seconds 10 --out {}", quoted(&video));
@@ -59,7 +82,7 @@ pub(super) fn scene(display: &Display, show: &mut Show, camera: &Camera) -> Resu
 pub(super) fn screenshot(display: &Display, show: &mut Show, camera: &Camera) -> Result<Saved> {
     let path = unused_name().with_extension("png");
     let output = Output::create(&Target::file(&path))?;
-    let mut picture = Picture::new(&display.gpu, &show.simulation, display.size(), false)?;
+    let mut picture = Picture::new(&display.gpu, &show.simulation, show.renderer.cast.clone(), display.size(), false)?;
     picture.expose(&show.simulation, camera, Exposure::single(1.0))?;
     write_png(output, picture.size, &picture.pixels()?)?;
     Ok(Saved { message: format!("Saved {}.", path.display()), command: None })

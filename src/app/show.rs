@@ -31,9 +31,8 @@ pub(super) struct Show {
 }
 
 impl Show {
-    pub fn start(display: &Display, scene: &Scene, boids: Option<&[Animal]>) -> Result<Self> {
+    pub fn start(display: &Display, scene: &Scene, boids: Option<&[Animal]>, cast: Cast) -> Result<Self> {
         let gpu = &display.gpu;
-        let cast = Cast::new(gpu, scene)?;
         let simulation = Simulation::from_either(gpu, scene, boids)?;
         let mut surveys = Peek::new(gpu);
         surveys.request(gpu, &simulation.buffers.survey);
@@ -89,6 +88,11 @@ impl Show {
             self.sightings.request(gpu, &spotter.sighting);
         }
         Ok(())
+    }
+
+    pub fn set_view(&mut self, view: Viewpoint) {
+        self.camera.iter_mut().for_each(|camera| camera.set_view(view));
+        (self.sought, self.glide) = (None, Glide::default());
     }
 
     /// Whether the picture may change even in a pause.

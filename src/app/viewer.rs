@@ -15,7 +15,7 @@ use super::save::{self, Saved};
 use super::show::Show;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::render::Camera;
+use crate::render::{Camera, Cast};
 use crate::scene::{BUILT_IN, Neighbors, Scene, Viewpoint};
 use crate::sim::Animal;
 
@@ -44,7 +44,7 @@ impl Viewer {
         let Launch { name, mut scene, boids, count, adapter, size, paused } = launch;
         let display = Display::open(event_loop, size, adapter.as_deref())?;
         let notice = if boids.is_none() { fit_to_adapter(&mut scene, &display.gpu)? } else { None };
-        let show = Show::start(&display, &scene, boids.as_deref())?;
+        let show = Show::start(&display, &scene, boids.as_deref(), Cast::new(&display.gpu, &scene)?)?;
         let panel = Panel::new(paused, display.gpu.name());
         let (gui, input) = (Gui::new(&display), Input::default());
         let mut viewer = Self {
@@ -98,16 +98,18 @@ impl Viewer {
                 self.show.glide = Glide::default();
             }
             (Action::NextView, Some(camera)) => {
-                let next = Viewpoint::ALL[(camera.view() as usize + 1) % Viewpoint::ALL.len()];
-                self.act(Action::View(next))?;
+                let has_hunters = self.show.simulation.scene().has_hunters();
+                let mut later = Viewpoint::ALL.iter().skip(camera.view() as usize + 1);
+                let next = later.find(|view| has_hunters || **view != Viewpoint::Predator);
+                self.show.set_view(*next.unwrap_or(&Viewpoint::Free));
             }
-            (Action::View(view), Some(camera)) => {
-                camera.set_view(view);
+            (Action::View(view), _) => {
+                self.show.set_view(view);
                 if view == Viewpoint::Predator && !self.show.simulation.scene().has_hunters() {
                     self.edit(|scene| set_hunting(scene, true));
                 }
             }
-            (Action::Frame | Action::NextView | Action::View(_), None) => {}
+            (Action::Frame | Action::NextView, None) => {}
             (Action::SaveScene, _) => self.save(save::scene),
             (Action::Screenshot, _) => self.save(save::screenshot),
             (Action::OpenScene(index), _) => self.open_built_in(BUILT_IN[index].name)?,
@@ -122,7 +124,9 @@ impl Viewer {
                 self.panel.paused = true;
                 self.show.show_step(&self.display, 1);
             }
-            (Action::Reset, _) => self.restart(&self.show.simulation.scene().clone())?,
+            (Action::Reset, _) => {
+                self.restart(&self.show.simulation.scene().clone(), self.show.renderer.cast.clone())?
+            }
             (Action::TogglePanel, _) => self.panel.is_shown ^= true,
             (Action::ToggleHelp, _) => self.panel.shows_help ^= true,
             (Action::ToggleFullScreen, _) => self.display.toggle_full_screen(),
@@ -137,6 +141,7 @@ impl Viewer {
         self.show.show_step(&self.display, 0);
         let Some(camera) = self.show.camera.clone() else { return };
         let saved = write(&self.display, &mut self.show, &camera);
+        self.panel.is_shown |= saved.is_err();
         let saved = saved.unwrap_or_else(|error| Saved { message: format!("Not saved: {error}"), command: None });
         eprintln!("{}", [&saved.message].into_iter().chain(&saved.command).cloned().collect::<Vec<_>>().join("\n"));
         (self.panel.saved, self.last_frame) = (Some(saved), None);
@@ -154,15 +159,16 @@ impl Viewer {
             scene.set_count(count)?;
         }
         set_hunting(&mut scene, self.show.simulation.scene().has_hunters());
+        scene.look.quality = self.show.simulation.scene().look.quality;
         let notice = fit_to_adapter(&mut scene, &self.display.gpu)?;
         self.boids = None;
-        self.restart(&scene)?;
+        self.restart(&scene, Cast::new(&self.display.gpu, &scene)?)?;
         self.announce(name.into(), notice);
         Ok(())
     }
 
-    fn restart(&mut self, scene: &Scene) -> Result<()> {
-        self.show = Show::start(&self.display, scene, self.boids.as_deref())?;
+    fn restart(&mut self, scene: &Scene, cast: Cast) -> Result<()> {
+        self.show = Show::start(&self.display, scene, self.boids.as_deref(), cast)?;
         self.last_frame = None;
         Ok(())
     }

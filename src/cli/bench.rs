@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::{print, values};
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::render::{Camera, Exposure, Picture, Size};
+use crate::render::{Camera, Cast, Exposure, Picture, Size};
 use crate::sim::Stage;
 
 /// Not timed: drivers compile at first use, and the search has no hints at first.
@@ -81,7 +81,7 @@ impl Bench {
 
     fn time(&self, gpu: &Gpu, setup: &Setup) -> Result<Timing> {
         let mut simulation = setup.start(gpu)?;
-        let mut picture = Picture::new(gpu, &simulation, self.size, false)?;
+        let mut picture = Picture::new(gpu, &simulation, Cast::new(gpu, &setup.scene)?, self.size, false)?;
         let warmup = setup.scene.steps_in(self.warmup);
         let progress = Progress::new(warmup + UNTIMED_STEPS + 2 * self.steps);
         progress.warm_up(&mut simulation, warmup)?;

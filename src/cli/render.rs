@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::values;
 use crate::error::{Error, Result};
 use crate::io::{CODECS, Clip, Codec, Output, Target, Video, write_png};
-use crate::render::{Film, Picture, Size};
+use crate::render::{Cast, Film, Picture, Size};
 
 /// In a file's name, stands for the number of the frame.
 pub(super) const FRAME_NUMBER: &str = "%04d";
@@ -91,7 +91,7 @@ impl Render {
     fn start(&self, setup: &Setup, length: f64) -> Result<(Film, Progress)> {
         let gpu = setup.gpu()?;
         let mut simulation = setup.start(&gpu)?;
-        let picture = Picture::new(&gpu, &simulation, self.size, self.transparent)?;
+        let picture = Picture::new(&gpu, &simulation, Cast::new(&gpu, &setup.scene)?, self.size, self.transparent)?;
         Film::check_ride(&simulation)?;
         let (warmup, skipped) = (setup.scene.steps_in(self.warmup), Film::first_step(&setup.scene));
         let progress = Progress::new(warmup.saturating_add(skipped).saturating_add(length.ceil() as u32));
@@ -116,7 +116,13 @@ impl Render {
     fn frames(&self, is_video: bool, is_numbered: bool) -> Result<Option<RangeInclusive<u32>>> {
         let refuse = |why: String| Err(Error::Input(why));
         let count = (self.seconds.unwrap_or(DEFAULT_SECONDS) * self.fps).round().max(1.0) as u32;
+        let name = self.out.file_name().unwrap_or_default().to_string_lossy().replace(FRAME_NUMBER, "");
+        let is_pattern =
+            |after_percent: &str| after_percent.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('d');
         match &self.frames {
+            _ if name.split('%').skip(1).any(is_pattern) => {
+                refuse(format!("--out {name}: frames are numbered by %04d alone"))
+            }
             _ if is_video && is_numbered => refuse("--out: a video holds all its frames; leave out the %04d".into()),
             None => Ok((is_video || is_numbered).then_some(0..=count - 1)),
             Some(frames) if *frames.end() >= count => refuse(format!(

@@ -113,7 +113,7 @@ impl Codec {
             pixel_format.map_or(TO_PALETTE.into(), |format| format!("{TO_BT709},format={format},{AS_SRGB} {TAGS}"));
         let Self { extension, encoder, options, .. } = self;
         format!(
-            "-hide_banner -loglevel error -f rawvideo -pix_fmt {source} -video_size {width}x{height} -framerate {fps} \
+            "-hide_banner -loglevel level+error -f rawvideo -pix_fmt {source} -video_size {width}x{height} -framerate {fps} \
              -i - -vf {filters} -c:v {encoder} {options} -f {extension} -y"
         )
     }
@@ -156,30 +156,29 @@ impl Video {
     }
 
     pub fn write(&mut self, pixels: &[u8]) -> Result<()> {
-        let is_taken = self.ffmpeg.0.stdin.as_mut().is_some_and(|input| input.write_all(pixels).is_ok());
-        self.end_unless(is_taken)
+        if self.ffmpeg.0.stdin.as_mut().is_some_and(|input| input.write_all(pixels).is_ok()) {
+            return Ok(());
+        }
+        let early = || io::Error::other("ffmpeg stopped before the last frame");
+        let error = self.wait().err().unwrap_or_else(early);
+        Err(self.output.target.failed(error))
     }
 
     pub fn finish(mut self) -> Result<()> {
-        let has_succeeded = self.ffmpeg.0.wait().is_ok_and(|status| status.success());
-        // Some versions report a full disk and still exit with 0.
-        let is_silent = self.log.metadata().is_ok_and(|log| log.len() == 0);
-        self.end_unless(has_succeeded && is_silent)?;
+        self.wait().map_err(|error| self.output.target.failed(error))?;
         self.output.finish()
     }
 
-    /// Fails with ffmpeg's own words.
-    fn end_unless(&mut self, is_well: bool) -> Result<()> {
-        if is_well {
+    /// Ends the input, and fails with ffmpeg's own words if it did.
+    fn wait(&mut self) -> io::Result<()> {
+        let (status, mut log) = (self.ffmpeg.0.wait()?, Vec::new());
+        self.log.rewind()?;
+        (&self.log).take(4000).read_to_end(&mut log)?;
+        let log = String::from_utf8_lossy(&log);
+        // Some versions report a full disk and still exit with 0.
+        if status.success() && !log.contains("[error]") && !log.contains("[fatal]") {
             return Ok(());
         }
-        let mut report = || {
-            let (status, mut words) = (self.ffmpeg.0.wait()?, Vec::new());
-            self.log.rewind()?;
-            (&self.log).take(2000).read_to_end(&mut words)?;
-            Ok(io::Error::other(format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&words).trim())))
-        };
-        let error = report().unwrap_or_else(|error: io::Error| error);
-        Err(self.output.target.failed(error))
+        Err(io::Error::other(format!("ffmpeg failed ({status}): {}", log.trim())))
     }
 }

@@ -105,7 +105,7 @@ impl Camera {
     /// `aspect` is the picture's width over its height.
     pub fn new(scene: &Scene, flock: &Survey, aspect: f32, is_at_start: bool) -> Self {
         let settings = &scene.camera;
-        let is_placed = is_at_start && settings.start.is_some();
+        let is_placed = is_at_start && settings.start.is_some() && settings.target != [0.0; 3];
         let heading = settings.heading.filter(|_| is_at_start && settings.view.rides());
         let mut camera = Self {
             follow: settings.follow,
@@ -169,6 +169,14 @@ impl Camera {
             self.pitch = -0.25;
         }
         (self.view, self.follow, self.distance, self.zoom) = (view, true, None, 1.0);
+    }
+
+    /// Leaves the ridden animal, which is at `place`, for a free view that starts as the same picture.
+    pub fn dismount(&mut self, place: Vec3) {
+        (self.distance, self.zoom, self.view, self.target) = (Some(self.distance()), 1.0, Viewpoint::Free, place);
+        if let Some([trailing, _]) = self.mount.take() {
+            (self.yaw, self.pitch) = (self.yaw + trailing.x, self.pitch + trailing.y);
+        }
     }
 
     /// Takes in where the ridden animal is heading, or that it is not there.
@@ -332,6 +340,17 @@ mod tests {
 
         camera.frame(&flock_at(11.0), 1.5);
         assert!(camera.follow && camera.target == flock_at(11.0).center);
+    }
+
+    #[test]
+    fn dismounting_leaves_the_view_as_it_was() {
+        let mut camera = Camera::new(&Scene::default(), &flock_at(0.0), 1.5, true);
+        camera.set_view(Viewpoint::Predator);
+        camera.sight(&Sighting { is_found: 1, velocity: Vec3::ONE, ..Default::default() });
+        camera.zoom(0.6);
+        let riding = camera.pose();
+        camera.dismount(Vec3::X);
+        assert!(camera.pose().eye.abs_diff_eq(riding.eye + Vec3::X, 1e-5) && camera.pose().forward == riding.forward);
     }
 
     #[test]

@@ -17,7 +17,7 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    pub fn new(gpu: &Gpu, simulation: &Simulation, size: Size, is_transparent: bool) -> Result<Self> {
+    pub fn new(gpu: &Gpu, simulation: &Simulation, cast: Cast, size: Size, is_transparent: bool) -> Result<Self> {
         let (Size { width, height }, most) = (size, gpu.device.limits().max_texture_dimension_2d);
         if width.max(height) > most || u64::from(width) * u64::from(height) > MAX_PIXELS {
             return Err(Error::Input(format!(
@@ -25,7 +25,7 @@ impl Picture {
             )));
         }
         let style = Style::filmed(&simulation.scene().look, is_transparent);
-        let renderer = Renderer::new(gpu, simulation, Cast::new(gpu, simulation.scene())?, style, FORMAT);
+        let renderer = Renderer::new(gpu, simulation, cast, style, FORMAT);
         let target = layers::texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
         gpu.check().map(|()| Self { gpu: gpu.clone(), size, renderer, target })
     }

@@ -210,7 +210,7 @@ section! {
         fov: f32 = 45.0, "degrees", 1.0..=150.0;
         /// How fast it circles by itself.
         orbit: f32 = 0.0, "degrees/s", -360.0..=360.0;
-        /// The moment of the run at which `render` starts, with even a following camera at its target.
+        /// The moment of the run at which `render` starts. Even a following camera is then at its target, if not 0.
         start: Option<f32> = None, "s", TIME;
         /// In a ride, the bearing that it has turned to by then; left out, the animal's own.
         heading: Option<f32> = None, "degrees", -360.0..=360.0;

@@ -55,4 +55,8 @@ fn a_film_begins_at_the_cameras_start_with_the_hunter_under_way() {
     let scene = "fish --count 200 --set predator.enabled=true --set camera.distance=9 --set camera.target=[1,0,2]";
     let whole = folder.render(&format!("{scene} --set camera.follow=false --seconds 1"));
     assert_eq!(whole.differences(&folder.render(&format!("{scene} --set camera.start=1")), 0), 0);
+    assert!(
+        off_center(&folder.render("starlings --count 300 --transparent --set camera.start=2")) < 20.0,
+        "with no target"
+    );
 }

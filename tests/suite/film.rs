@@ -145,6 +145,7 @@ fn what_cannot_be_filmed_is_refused_before_any_work() {
         ("--out a.gif --fps 60", ["50", "--fps"]),
         ("--out a.gif --seconds 60", ["million pixels", "--size"]),
         ("--out a.avi", [".mp4", ".png"]),
+        ("--out a-%03d.png", ["%04d", "a-%03d.png"]),
         ("--out a-%04d.mp4", ["%04d", "video"]),
         ("--out a.mp4 --frames 5..2", ["--frames", "0..99"]),
         ("--out a.mp4 --frames 0..30 --seconds 1", ["0 to 29", "--seconds"]),
@@ -160,12 +161,13 @@ fn what_cannot_be_filmed_is_refused_before_any_work() {
 
 #[cfg(unix)]
 #[test]
-fn an_ffmpeg_that_fails_leaves_the_old_video() {
+fn an_ffmpeg_that_fails_leaves_the_old_video_and_one_that_only_chatters_does_not_fail() {
     use std::os::unix::fs::PermissionsExt;
     let folder = Folder::new();
     folder.write("a.mp4", "old");
     for (script, words) in [
         ("echo gif", "no libx264 encoder"),
+        ("[ $2 = -encoders ] && echo libx264 && exit; /bin/cat >/dev/null; echo [error] Disk full >&2", "Disk full"),
         ("[ $2 = -encoders ] && echo libx264 && exit; echo No space left >&2; exit 1", "No space left"),
     ] {
         folder.write("script", format!("#!/bin/sh\n{script}\n"));
@@ -175,4 +177,9 @@ fn an_ffmpeg_that_fails_leaves_the_old_video() {
         assert_fails(&output, 1, &[words]);
         assert_eq!((folder.read("a.mp4"), folder.files().len()), ("old".into(), 2));
     }
+    folder.write(
+        "ffmpeg",
+        "#!/bin/sh\n[ $2 = -encoders ] && echo libx264 && exit; echo chatter >&2; /bin/cat >/dev/null",
+    );
+    assert!(folder.command(&format!("{CLIP} --out a.mp4")).env("PATH", folder.path("")).status().unwrap().success());
 }

@@ -14,7 +14,7 @@ struct Model {
 }
 
 impl Model {
-    /// An ellipsoid, 14 long and off center, whose front half is red in its texture and whose back half is green.
+    /// An ellipsoid, 14 long and off center, whose front half is red in its texture and whose back half is green, with an alpha of 0.
     fn new(half_width: f32, half_height: f32) -> Self {
         const STEPS: u32 = 24;
         let grid = || (0..=STEPS).flat_map(|row| (0..=STEPS).map(move |column| [row, column]));
@@ -29,7 +29,9 @@ impl Model {
         let indices: Vec<u32> =
             cells.flat_map(|first| [0, 1, STEPS + 1, 1, STEPS + 2, STEPS + 1].map(|step| first + step)).collect();
         let mut texture = std::io::Cursor::new(Vec::new());
-        let halves = image::RgbImage::from_fn(64, 8, |x, _| image::Rgb(if x < 32 { [255, 0, 0] } else { [0, 255, 0] }));
+        let halves = image::RgbaImage::from_fn(64, 8, |x, _| {
+            image::Rgba(if x < 32 { [255, 0, 0, 255] } else { [0, 255, 0, 0] })
+        });
         halves.write_to(&mut texture, image::ImageFormat::Png).unwrap();
         let colors = vec![[0.0_f32, 0.0, 1.0]; places.len()];
 
@@ -116,6 +118,24 @@ fn a_model_is_scaled_to_its_length_and_faces_the_way_it_goes_in_its_own_colors()
     for (model, channel) in [(by_vertex, 2), (plain(json!({"baseColorFactor": [0, 1, 0, 1]})), 1)] {
         folder.write("model.glb", model.bytes());
         assert_eq!(hue(&folder.render(&view), 195), Some(channel));
+    }
+}
+
+#[test]
+fn rigs_and_extra_data_change_nothing_and_a_cut_out_stays_cut_out_at_any_size() {
+    let view = format!("{SIDE_VIEW} {FIXED_CAMERA} --set species.body=model.glb");
+    let plain = folder_with(&Model::fish()).render(&view);
+    let rigged = Model::fish().with("/skins", json!([{"joints": [0]}])).with("/nodes/1/skin", json!(0));
+    let rigged = rigged.with("/meshes/0/primitives/0/attributes/_EXTRA", json!(3));
+    assert_eq!(folder_with(&rigged).render(&view).differences(&plain, 0), 0);
+
+    let folders =
+        ["OPAQUE", "MASK"].map(|mode| folder_with(&Model::fish().with("/materials/0/alphaMode", json!(mode))));
+    for distance in [0.5, 2.5, 9.0] {
+        let [whole, cut] = folders.each_ref().map(|folder| {
+            mean(&folder.render(&format!("{view} --set camera.distance={distance}")).alpha, |alpha| (*alpha).into())
+        });
+        assert!((cut / whole - 0.5).abs() < 0.12, "{cut} of {whole} at {distance} m");
     }
 }
 

@@ -214,7 +214,8 @@ fn a_saved_scene_renders_the_view_that_was_on_screen() {
     assert_eq!(commands.iter().map(|command| command.contains("--init")).collect::<Vec<_>>(), [false, false, true]);
     for (command, screen) in commands.into_iter().zip(screens) {
         let (command, _) = command.split_once(" --out ").unwrap();
-        desktop.folder.run(&format!("{command} --frames 0..0 --out again.png"));
+        let words = shlex::split(&format!("{command} --frames 0..0 --out again.png")).unwrap();
+        assert!(desktop.folder.command("").args(words).status().unwrap().success(), "{command}");
         let again = desktop.folder.image("again.png");
         let pairs = again.pixels.iter().zip(&screen.pixels);
         let unlike = pairs.filter(|(again, screen)| again[1].abs_diff(screen[1]) > 2).count();

@@ -56,22 +56,33 @@ fn parse(bytes: &[u8]) -> Checked<Model> {
 
     let scene = document.default_scene().or(document.scenes().next()).ok_or_else(|| broken("it has no scene"))?;
     let mut waiting: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
-    let (mut model, mut is_visited) = (Model::default(), vec![false; document.nodes().len()]);
+    let mut placings = vec![None; document.nodes().len()];
     while let Some((node, parent)) = waiting.pop() {
-        if std::mem::replace(&mut is_visited[node.index()], true) {
+        let placing = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        if placings[node.index()].replace(placing).is_some() {
             return Err(broken("a node has two parents, or is its own"));
         }
-        let placing = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
-            // A skinned mesh is placed by its joints, and so at rest by nothing.
-            model.add(&primitive, if node.skin().is_some() { Mat4::IDENTITY } else { placing }, &blob)?;
-        }
         waiting.extend(node.children().map(|child| (child, placing)));
+    }
+    let mut model = Model::default();
+    for (node, placing) in document.nodes().zip(&placings) {
+        let (Some(mesh), &Some(placing)) = (node.mesh(), placing) else { continue };
+        let placing = node.skin().and_then(|skin| at_rest(&skin, &placings, &blob)).unwrap_or(placing);
+        mesh.primitives().try_for_each(|primitive| model.add(&primitive, placing, &blob))?;
     }
     if model.mesh.triangles.is_empty() {
         return Err("it has no triangles; export a mesh, rather than curves or points".into());
     }
     Ok(model)
+}
+
+/// A skinned mesh is placed by its joints, which at rest all agree.
+fn at_rest(skin: &gltf::Skin<'_>, placings: &[Option<Mat4>], blob: &[u8]) -> Option<Mat4> {
+    let joint = placings[skin.joints().next()?.index()]?;
+    let Some(binds) = skin.inverse_bind_matrices() else { return Some(joint) };
+    let mut binds = is_sound(&binds, &[DataType::F32], &[Dimensions::Mat4], blob)
+        .then(|| skin.reader(|_| Some(blob)).read_inverse_bind_matrices())??;
+    Some(joint * Mat4::from_cols_array_2d(&binds.next()?))
 }
 
 fn validate(root: gltf::json::Root) -> Checked<Document> {
@@ -131,10 +142,12 @@ fn check(primitive: &Primitive<'_>, blob: &[u8]) -> Checked<()> {
 }
 
 fn triangles(mode: Mode, corners: &[u32]) -> Vec<[u32; 3]> {
-    let runs = corners.windows(3).enumerate();
+    let runs = corners.windows(3);
     match mode {
-        Mode::TriangleStrip => runs.map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect(),
-        Mode::TriangleFan => runs.map(|(_, run)| [corners[0], run[1], run[2]]).collect(),
+        Mode::TriangleStrip => {
+            runs.enumerate().map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect()
+        }
+        Mode::TriangleFan => runs.map(|run| [corners[0], run[1], run[2]]).collect(),
         _ => corners.as_chunks().0.to_vec(),
     }
 }

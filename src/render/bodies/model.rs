@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use image::RgbaImage;
 
 use super::mesh::{Mesh, Paint, Skin, Vertex, pack, unpack};
@@ -43,11 +43,15 @@ pub(super) fn load(path: &Path, has_wings: bool, textures: &mut Vec<RgbaImage>) 
         let cells = ((pixels / PIXELS_PER_CELL) as u32).max(5) | 1;
         finish(simplify(&mesh, &own_textures, cells))
     });
+    let solid = solid_share(&mesh, &own_textures);
     let mut fine = finish(mesh);
     let textured = fine.vertices.iter_mut().filter(|vertex| vertex.skin >= Skin::FirstTexture as u8);
     textured.for_each(|vertex| vertex.skin += textures.len() as u8);
     textures.extend(own_textures);
-    let outline = Outline { paints: Outline::of(&medium).paints, ..Outline::of(&fine) };
+    let mut outline = Outline { paints: Outline::of(&medium).paints, ..Outline::of(&fine) };
+    (outline.area, outline.wing_area) = (outline.area * solid, outline.wing_area * solid);
+    // Only the whole mesh has its textures, and without them fins that are cut from cards would turn solid.
+    let mesh_pixels = if solid < 0.95 { Vec2::ZERO } else { mesh_pixels };
     Ok(Levels { meshes: [fine, medium, coarse], outline, mesh_pixels })
 }
 
@@ -80,19 +84,29 @@ fn fill_in_normals(mesh: &mut Mesh) {
     }
 }
 
-/// The mean color of the part of a triangle that is nearest its first corner.
-fn paint_near(corners: [&Vertex; 3], textures: &[RgbaImage]) -> Paint {
-    let paint = unpack(corners[0].front);
-    let Some(texture) = corners[0].skin.checked_sub(Skin::FirstTexture as u8) else { return paint };
+/// The mean of a texture over the part of a triangle that is nearest its first corner, with its alpha.
+fn texel_near(corners: [&Vertex; 3], textures: &[RgbaImage]) -> Vec4 {
+    let Some(texture) = corners[0].skin.checked_sub(Skin::FirstTexture as u8) else { return Vec4::ONE };
     let texture = &textures[usize::from(texture)];
     let (size, [a, b, c]) = (glam::UVec2::from(texture.dimensions()), corners.map(|corner| corner.pattern));
     let texel = |[toward_b, toward_c]: [f32; 2]| {
         let place = (a + (b - a) * toward_b + (c - a) * toward_c).fract_gl() * size.as_vec2();
         let place = place.as_uvec2().min(size - 1);
-        Vec3::from_slice(&texture.get_pixel(place.x, place.y).0.map(|part| (f32::from(part) / 255.0).powf(2.2)))
+        Vec4::from(texture.get_pixel(place.x, place.y).0.map(|part| (f32::from(part) / 255.0).powf(2.2)))
     };
     let places = [[0.08, 0.08], [0.35, 0.1], [0.1, 0.35], [0.27, 0.27]];
-    paint * (places.map(texel).iter().sum::<Vec3>() / places.len() as f32).extend(1.0)
+    places.map(texel).iter().sum::<Vec4>() / places.len() as f32
+}
+
+/// The share of its surface that its textures do not cut out.
+fn solid_share(mesh: &Mesh, textures: &[RgbaImage]) -> f32 {
+    let (mut clear, mut whole) = (0.0, 1e-12);
+    for (a, b, c) in mesh.triangles.iter().flat_map(|&[a, b, c]| [(a, b, c), (b, c, a), (c, a, b)]) {
+        let area = mesh.normal([a, b, c]).length();
+        clear += area * (1.0 - texel_near(mesh.corners([a, b, c]), textures).w);
+        whole += area;
+    }
+    1.0 - clear / whole
 }
 
 /// Merges the vertices in each cell of a grid over the mesh, and bakes its textures into them.
@@ -117,7 +131,7 @@ fn simplify(mesh: &Mesh, textures: &[RgbaImage], cells: u32) -> Mesh {
             cluster.position += vertex.position * weight;
             // The two faces of a thin part must not cancel.
             cluster.normal += vertex.normal * weight * cluster.normal.dot(vertex.normal).signum();
-            cluster.paint += paint_near(corners, textures) * weight;
+            cluster.paint += unpack(vertex.front) * texel_near(corners, textures).with_w(1.0) * weight;
             cluster.weight += weight;
             corners.rotate_left(1);
             number as u32
