@@ -73,7 +73,7 @@ impl Animals {
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),
-                multisample: wgpu::MultisampleState { count: layers::SAMPLES, ..Default::default() },
+                multisample: wgpu::MultisampleState { count: style.multisamples(), ..Default::default() },
                 multiview_mask: None,
                 cache: None,
             });

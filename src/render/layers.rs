@@ -6,7 +6,6 @@ use super::{Size, Style};
 use crate::gpu::Gpu;
 
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-pub(super) const SAMPLES: u32 = 4;
 pub(super) const SUM: TextureFormat = TextureFormat::Rgba32Float;
 
 pub(super) struct Layers {
@@ -15,7 +14,7 @@ pub(super) struct Layers {
     pub animals: wgpu::TextureView,
     /// The exposures so far. Each is added to one and written to the other, since this format cannot be blended.
     pub sums: Option<[wgpu::TextureView; 2]>,
-    multisampled: wgpu::TextureView,
+    multisampled: Option<wgpu::TextureView>,
     depth: wgpu::TextureView,
 }
 
@@ -41,7 +40,7 @@ pub(super) fn texture(
 
 impl Layers {
     pub fn new(gpu: &Gpu, style: Style, size: Size, is_summed: bool) -> Self {
-        let (format, scale) = (style.layer_format(), style.backdrop_scale());
+        let (format, samples, scale) = (style.layer_format(), style.multisamples(), style.backdrop_scale());
         let readable =
             |size: Size, format: TextureFormat| texture(gpu, size, format, 1, TextureUsages::TEXTURE_BINDING);
         Self {
@@ -49,23 +48,25 @@ impl Layers {
             backdrop: readable(Size { width: size.width.div_ceil(scale), height: size.height.div_ceil(scale) }, format),
             animals: readable(size, format),
             sums: is_summed.then(|| [SUM; 2].map(|format| readable(size, format))),
-            multisampled: texture(gpu, size, format, SAMPLES, TextureUsages::empty()),
-            depth: texture(gpu, size, DEPTH, SAMPLES, TextureUsages::empty()),
+            multisampled: (samples > 1).then(|| texture(gpu, size, format, samples, TextureUsages::empty())),
+            depth: texture(gpu, size, DEPTH, samples, TextureUsages::empty()),
         }
     }
 
     pub fn begin_animals<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        let store = wgpu::StoreOp::Discard;
+        use wgpu::StoreOp::{Discard, Store};
+        let resolve_target = self.multisampled.is_some().then_some(&self.animals);
+        let store = if resolve_target.is_some() { Discard } else { Store };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &self.multisampled,
+                view: self.multisampled.as_ref().unwrap_or(&self.animals),
                 depth_slice: None,
-                resolve_target: Some(&self.animals),
+                resolve_target,
                 ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store },
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: Discard }),
                 stencil_ops: None,
             }),
             ..Default::default()

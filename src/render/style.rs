@@ -53,6 +53,15 @@ impl Style {
         self.by_quality([0.35, 0.7, 1.0])
     }
 
+    pub(super) fn multisamples(self) -> u32 {
+        self.by_quality([1, 4, 4])
+    }
+
+    /// The size in pixels below which a boid is a splat. With no multisampling, meshes break up sooner.
+    pub(super) fn splat_pixels(self) -> f32 {
+        self.by_quality([10.0, 6.0, 6.0])
+    }
+
     pub(super) fn layer_format(self) -> TextureFormat {
         self.by_quality([TextureFormat::Rgba8Unorm, TextureFormat::Rgba16Float, TextureFormat::Rgba16Float])
     }

@@ -8,8 +8,6 @@ use crate::gpu::shaders::shared_structs;
 use crate::scene::{Backdrop, Body, Level, MAX_PREDATORS, MAX_SPECIES, Scene, Viewpoint};
 use crate::sim::Simulation;
 
-/// The size in pixels below which a boid is a splat.
-const SPLAT_PIXELS: f32 = 6.0;
 /// How much longer or shorter than its species a fish may be drawn, as a share.
 const FISH_VARIETY: f32 = 0.12;
 /// Exposures are spread over this much of a pixel, which fills the gaps between its multisamples.
@@ -60,7 +58,8 @@ pub(super) fn floor(scene: &Scene) -> f32 {
 /// The least size in pixels for each level of mesh.
 fn level_pixels(scene: &Scene, style: Style, mesh_pixels: Vec2) -> Vec3 {
     const NEVER: f32 = 1e20;
-    let by_size = (mesh_pixels / (scene.look.detail * style.detail())).extend(0.0).max(Vec3::splat(SPLAT_PIXELS));
+    let by_size =
+        (mesh_pixels / (scene.look.detail * style.detail())).extend(0.0).max(Vec3::splat(style.splat_pixels()));
     match scene.look.level {
         Level::Auto => by_size,
         Level::Fine => Vec3::ZERO,
