@@ -109,7 +109,8 @@ fn fine_fragment(unlit: Unlit) -> @location(0) vec4f {
     let is_turned = unlit.tags.y != 0u && dot(unlit.normal, unlit.offset) > 0.0;
     let smooth_normal = unit_or(select(unlit.normal, -unlit.normal, is_turned), UP);
     let normal = normalize(smooth_normal + skin.tilt.x * unlit.heading + skin.tilt.y * UP);
-    return vec4f(tone_map(shade(skin.paint, normal, unlit.offset, unlit.body.x, dapple(unlit.offset))), 1.0) * unlit.body.y;
+    let light = shade(skin.paint, normal, unlit.offset, unlit.body.x, dapple(unlit.offset));
+    return vec4f(tone_map(light), 1.0) * unlit.body.y;
 }
 
 struct Blot {

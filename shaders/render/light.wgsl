@@ -36,16 +36,8 @@ fn shade(paint: vec4f, normal: vec3f, offset: vec3f, daylight: f32, dappling: f3
     let sheen = min(paint.a, 0.012) * mirrored;
     let color = paint.rgb * mix(diffuse, mirrored, paint.a) + sheen;
     if WATER {
-        // What is left in the shade has come a long way through the water from the side.
-        let tint = mix(WATER_SHADE, vec3f(1.0), daylight);
-        // An eye that looks up into the light sees less of what is against it.
-        let dazzle = 1.0 - 0.35 * smoothstep(0.15, 0.7, direction.y);
-        // A diver's lamp brings out the silver in what is close.
-        let head_on = saturate(-dot(normal, direction));
-        let off_streak = normal.y + direction.y - 0.05;
-        let gleam = 0.12 + pow(head_on + 1e-6, 5.0) * (0.12 + 1.9 * exp(-90.0 * off_streak * off_streak));
-        let lamp = WATER_LAMP * head_on * mix(0.6, gleam, paint.a) * exp(-distance / LAMP_REACH);
-        return water_veil(color * tint * dazzle + paint.rgb * lamp, direction, distance, daylight);
+        let seen = color * water_dimming(direction, daylight) + paint.rgb * lamplight(paint.a, normal, offset);
+        return water_veil(seen, direction, distance, daylight);
     } else if DUSK {
         return dusk_veil(color, direction, distance);
     }

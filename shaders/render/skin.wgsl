@@ -30,7 +30,8 @@ fn scales(paint: vec4f, place: vec2f, blur: f32, seed: f32) -> Skin {
     let gill = fade(0.0, 0.006 + blur, abs(place.x + 0.05 * place.y * place.y - 0.2)) * 0.006 / (0.006 + blur);
     let mouth = fade(0.0, 0.16, abs(place.y - 0.1 + 9.0 * place.x)) * fade(0.06, 0.08, place.x);
     let shadow = (1.0 - 0.8 * spots) * (1.0 - 0.45 * gill) * (1.0 - 0.7 * mouth) * (1.0 - 0.15 * rim * sharp);
-    return Skin(vec4f(paint.rgb * pearl * shadow, paint.a), 0.06 * scale * sharp + (0.07 - 0.035 * behind_head) * crease.yz + vec2f(0.0, 0.1 * (1.0 - behind_head)));
+    let tilt = 0.06 * scale * sharp + (0.07 - 0.035 * behind_head) * crease.yz + vec2f(0.0, 0.1 * (1.0 - behind_head));
+    return Skin(vec4f(paint.rgb * pearl * shadow, paint.a), tilt);
 }
 
 fn hide(paint: vec4f, place: vec2f, blur: f32) -> Skin {

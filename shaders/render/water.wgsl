@@ -25,6 +25,21 @@ fn water_surroundings(direction: vec3f) -> vec3f {
     return sunward * sunward * (sides + window * window * vec3f(2.8, 4.6, 4.6));
 }
 
+// What is left in the shade has come a long way through the water from the side, and an eye that looks up into the
+// light sees less of what is against it.
+fn water_dimming(direction: vec3f, daylight: f32) -> vec3f {
+    return mix(WATER_SHADE, vec3f(1.0), daylight) * (1.0 - 0.35 * smoothstep(0.15, 0.7, direction.y));
+}
+
+// A diver's lamp brings out the silver in what is close, as a streak along a body that mirrors.
+fn lamplight(mirroring: f32, normal: vec3f, offset: vec3f) -> vec3f {
+    let direction = unit_or(offset, UP);
+    let head_on = saturate(-dot(normal, direction));
+    let off_streak = normal.y + direction.y - 0.05;
+    let gleam = 0.12 + pow(head_on + 1e-6, 5.0) * (0.12 + 1.9 * exp(-90.0 * off_streak * off_streak));
+    return WATER_LAMP * head_on * mix(0.6, gleam, mirroring) * exp(-length(offset) / LAMP_REACH);
+}
+
 // `daylight` is the share that reaches the thing seen, and so the water just in front of it.
 fn water_veil(color: vec3f, direction: vec3f, distance: f32, daylight: f32) -> vec3f {
     let clear = exp(-WATER_EXTINCTION * distance / view.stage);

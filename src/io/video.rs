@@ -113,8 +113,8 @@ impl Codec {
             pixel_format.map_or(TO_PALETTE.into(), |format| format!("{TO_BT709},format={format},{AS_SRGB} {TAGS}"));
         let Self { extension, encoder, options, .. } = self;
         format!(
-            "-hide_banner -loglevel level+error -f rawvideo -pix_fmt {source} -video_size {width}x{height} -framerate {fps} \
-             -i - -vf {filters} -c:v {encoder} {options} -f {extension} -y"
+            "-hide_banner -loglevel level+error -f rawvideo -pix_fmt {source} -video_size {width}x{height} \
+             -framerate {fps} -i - -vf {filters} -c:v {encoder} {options} -f {extension} -y"
         )
     }
 }

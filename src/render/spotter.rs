@@ -68,7 +68,7 @@ impl Spotter {
         kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), count);
     }
 
-    /// Puts the eye of a view beside the animal. Word of where it is would reach the CPU too late, and shake the picture.
+    /// Puts the eye of a view beside the animal. A readback would come too late, and shake the picture.
     pub(super) fn carry_eye(
         &self,
         encoder: &mut wgpu::CommandEncoder,

@@ -50,6 +50,8 @@ pub struct Simulation {
     /// Whether `buffers.sorted` is the newest state, rather than the one before.
     is_sorted: bool,
     has_tree: bool,
+    /// Whether any were enabled at the last step. One that is switched off hunts for one step more.
+    had_hunters: bool,
 }
 
 impl Simulation {
@@ -79,6 +81,7 @@ impl Simulation {
         let stages = Stages::new(gpu, &buffers, scene.count(), variant);
         let mut simulation = Self {
             gpu: gpu.clone(),
+            had_hunters: scene.has_hunters(),
             scene,
             buffers,
             variant,
@@ -196,6 +199,7 @@ impl Simulation {
                 self.stages.hunt.dispatch(&mut encoder.begin_compute_pass(&Default::default()), 1);
                 self.steps = self.steps.saturating_add(1);
                 self.is_sorted = false;
+                self.had_hunters = self.scene.has_hunters();
             }
         }
     }
@@ -206,7 +210,7 @@ impl Simulation {
             self.stages.sort.record(encoder, self.scene.count());
             self.has_tree = false;
         }
-        if self.variant.any_nearest || self.scene.has_hunters() {
+        if self.variant.any_nearest || self.scene.has_hunters() || self.had_hunters {
             self.record_tree(encoder);
         }
     }

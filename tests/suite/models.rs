@@ -14,7 +14,7 @@ struct Model {
 }
 
 impl Model {
-    /// An ellipsoid, 14 long and off center, whose front half is red in its texture and whose back half is green, with an alpha of 0.
+    /// An ellipsoid, 14 long and off center, whose texture is red in front, and behind green with an alpha of 0.
     fn new(half_width: f32, half_height: f32) -> Self {
         const STEPS: u32 = 24;
         let grid = || (0..=STEPS).flat_map(|row| (0..=STEPS).map(move |column| [row, column]));

@@ -50,7 +50,8 @@ fn tree_row(along: f32, height: f32, row: f32, blur: f32) -> f32 {
         let fan = from_trunk / (max(height - 0.1 * tall, 0.0) + abs(from_trunk) + 0.5);
         let boughs = filtered_noise(vec2f(24.0 * fan + 1.3 * leaves + 99.0 * chance, 0.2 * height), 1.6 * blur) - 0.5;
         let trunk = min(0.022 * tall - abs(from_trunk), 0.5 * tall - height);
-        inside = max(inside, max(min(0.55 * crown, 0.4 + 0.1 * crown) + (leaves + 1.3 * boughs) * saturate(tall / 8.0), trunk));
+        let foliage = min(0.55 * crown, 0.4 + 0.1 * crown) + (leaves + 1.3 * boughs) * saturate(tall / 8.0);
+        inside = max(inside, max(foliage, trunk));
     }
     // Twigs thin out toward the edge, and let the sky through.
     return coverage(inside, blur + 0.9);
@@ -97,7 +98,8 @@ fn far_distance(direction: vec3f, blur: f32) -> vec3f {
     }
     let bearing = normalize(direction.xz);
     let ridge = 0.03 * rough_noise(bearing * 4.0 + 2.0) - 0.006 + 0.0022 * rough_noise(bearing * 70.0);
-    return mix(sky, mix(dusk_haze(direction), sky, 12.0 * min(direction.y, 0.025)), coverage(ridge - direction.y, blur + 0.0004));
+    let hills = mix(dusk_haze(direction), sky, 12.0 * min(direction.y, 0.025));
+    return mix(sky, hills, coverage(ridge - direction.y, blur + 0.0004));
 }
 
 // How far into a bed of reeds a place is, roughly in meters.
@@ -153,7 +155,8 @@ fn reed(place: vec2f, tall: f32, chance: f32, blur: f32) -> f32 {
     let stem = strand(aside, 0.0028, blur) * coverage(tall - 0.05 - place.y, blur);
     // Leaves stream downwind, one above another.
     let out = aside / 0.2;
-    let rung = (place.y - tall - out * (0.05 + 0.25 * fract(11.0 * chance) - 0.16 * fract(3.0 * chance) * out)) / 0.19 + chance;
+    let arch = out * (0.05 + 0.25 * fract(11.0 * chance) - 0.16 * fract(3.0 * chance) * out);
+    let rung = (place.y - tall - arch) / 0.19 + chance;
     let breadth = 0.035 * sqrt(saturate(out)) * saturate(1.0 - out) * cell_value(vec2f(rung, 99.0 * chance));
     let leaf = strand((fract(rung) - 0.5) * 0.19, 0.7 * breadth, blur) * f32(rung < -1.0);
     return max(head, max(stem, leaf));

@@ -28,7 +28,8 @@ fn sea_surface(direction: vec3f, place: vec2f, blur: f32) -> vec3f {
     let escape = 1.0 - REFRACTION * REFRACTION * (1.0 - facing * facing);
     let mirrored = water_glow(direction) * (0.75 + 1.6 * (facing - direction.y));
     let to_sun = distance(normalize(direction + 0.6 * vec3f(slope.x, 0.0, slope.y)), WATER_SUN);
-    let sky = vec3f(0.5, 0.95, 1.25) * (1.0 + 4.0 * max(escape, 0.0)) + WATER_SUNLIGHT * (2.0 * exp(-5.0 * to_sun) + 60.0 * exp(-22.0 * to_sun));
+    let sun = WATER_SUNLIGHT * (2.0 * exp(-5.0 * to_sun) + 60.0 * exp(-22.0 * to_sun));
+    let sky = vec3f(0.5, 0.95, 1.25) * (1.0 + 4.0 * max(escape, 0.0)) + sun;
     return mix(max(mirrored, vec3f()), sky, smoothstep(-0.2, 0.3, escape));
 }
 
