@@ -15,7 +15,8 @@ struct Sighting {
     velocity: vec3f,
 }
 
-@group(0) @binding(0) var<uniform> wanted: Wanted;
+// As a uniform, Mesa 22 would compile the kernel again for each value.
+@group(0) @binding(0) var<storage> wanted: Wanted;
 @group(0) @binding(1) var<storage, read_write> sighting: Sighting;
 @group(0) @binding(2) var<uniform> earlier_hunt: Hunt;
 @group(0) @binding(3) var<uniform> hunt: Hunt;

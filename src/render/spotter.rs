@@ -38,7 +38,7 @@ pub(crate) struct Spotter {
 
 impl Spotter {
     pub(super) fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
-        let (wanted, sighting) = (gpu.uniform::<Wanted>("wanted"), gpu.storage::<Sighting>("sighting", 1));
+        let (wanted, sighting) = (gpu.storage::<Wanted>("wanted", 1), gpu.storage::<Sighting>("sighting", 1));
         let state = &simulation.buffers;
         let kernel = |later: &Flock| {
             let hunts = [&state.earlier_hunt, &state.hunt];
