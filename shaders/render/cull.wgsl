@@ -30,6 +30,11 @@ fn word_of(bin: u32, boid: u32) -> u32 {
     return bin * ((view.count + 31u) / 32u) + boid / 32u;
 }
 
+fn place_between(earlier: vec3f, later: vec3f) -> vec3f {
+    return mix(earlier, later, blend_within(view.world_size, earlier, later, view.blend));
+}
+
+// The eye is taken off first, which keeps a place far from the origin precise.
 fn offset_between(earlier: vec3f, later: vec3f) -> vec3f {
     return mix(earlier - view.eye, later - view.eye, blend_within(view.world_size, earlier, later, view.blend));
 }
@@ -53,7 +58,7 @@ fn classify(thread: Thread) {
     let size = 2.0 * largest(view.looks[species].half_size) * view.looks[species].length;
     let offset = offset_between(earlier_places[index].position, places[index].position);
     if WATER {
-        cast_shadow(mix(earlier_places[index].position, places[index].position, view.blend), view.looks[species]);
+        cast_shadow(place_between(earlier_places[index].position, places[index].position), view.looks[species]);
     }
     let clip = clip_from_offset(offset);
     let margin = (2.0 * size * view.focal_pixels + 4.0 * abs(clip.w)) / view.pixels + size;
@@ -93,7 +98,7 @@ fn list(thread: Thread) {
     let earlier = earlier_places[index].position;
     spots[slot] = vec4f(offset_between(earlier, place.position), view.looks[species].length);
     // Not left to `dress`, which Mesa 22 would then compile again for each place of the eye.
-    let light = daylight(mix(earlier, place.position, view.blend));
+    let light = daylight(place_between(earlier, place.position));
     traits[slot] = vec4u(index, place.id, bitcast<u32>(light), 0u);
 }
 
@@ -163,7 +168,7 @@ fn finish(@builtin(local_invocation_index) lane: u32) {
             mat2x3f(earlier.velocity, later.velocity),
             mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
         );
-        figure.daylight = daylight(mix(earlier.position, later.position, view.blend));
+        figure.daylight = daylight(place_between(earlier.position, later.position));
         figure.opacity = mix(earlier.presence, later.presence, view.blend);
         spots[view.count + lane] = vec4f(figure.offset, figure.length);
         traits[view.count + lane] = pack_figure(figure);

@@ -62,8 +62,8 @@ impl Render {
         let frames = self.frames(codec.is_some(), is_numbered)?;
         let (first, last) = frames.clone().map_or((0, 0), RangeInclusive::into_inner);
         let target = self.target(&setup, first)?;
-        // Before any work, so that what cannot be written fails at once.
         let clip = Clip { size: self.size, fps: self.fps, frames: last - first + 1, has_alpha: self.transparent };
+        // Before any work, so that what cannot be written fails at once.
         let mut video = codec.map(|codec| Video::create(codec, clip, &target)).transpose()?;
         Output::create(&target)?;
 

@@ -20,8 +20,9 @@ impl Textures {
         // There must be something to bind.
         images.resize(images.len().max(1), RgbaImage::new(1, 1));
         let mip_level_count = side.ilog2() + 1;
+        let size = wgpu::Extent3d { width: side, height: side, depth_or_array_layers: images.len() as u32 };
         let mut bytes = Vec::new();
-        for mut image in images.iter().cloned() {
+        for mut image in images {
             for level in 0..mip_level_count {
                 image = resize(&image, side >> level, side >> level, FilterType::Triangle);
                 bytes.extend_from_slice(&image);
@@ -29,7 +30,7 @@ impl Textures {
         }
         let descriptor = wgpu::TextureDescriptor {
             label: Some("textures"),
-            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: images.len() as u32 },
+            size,
             mip_level_count,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,

@@ -43,10 +43,9 @@ pub(super) struct Levels {
 
 /// A model's textures are added to `textures`.
 pub(super) fn boid(species: &Species, textures: &mut Vec<RgbaImage>) -> Result<Levels> {
-    let built_in = |mesh: fn(Detail) -> Mesh| Levels {
-        meshes: Detail::ALL.map(mesh),
-        outline: Outline::of(&mesh(Detail::Fine)),
-        mesh_pixels: MESH_PIXELS,
+    let built_in = |mesh: fn(Detail) -> Mesh| {
+        let meshes = Detail::ALL.map(mesh);
+        Levels { outline: Outline::of(&meshes[0]), meshes, mesh_pixels: MESH_PIXELS }
     };
     let mut levels = match &species.body {
         Body::Fish => built_in(sardine::mesh),

@@ -1,5 +1,7 @@
 //! Pictures, as the program draws them.
 
+use image::ColorType;
+
 use super::{Folder, mean};
 
 pub const FIXED_CAMERA: &str = "--set camera.follow=false --set camera.yaw=0 --set camera.pitch=0";
@@ -45,6 +47,8 @@ impl Folder {
     /// A picture 300 wide and 200 high.
     pub fn render(&self, arguments: &str) -> Image {
         self.run(&format!("render {arguments} --size 300x200 --out picture.png"));
+        let expected = if arguments.contains("--transparent") { ColorType::Rgba8 } else { ColorType::Rgb8 };
+        assert_eq!(image::open(self.path("picture.png")).unwrap().color(), expected);
         self.image("picture.png")
     }
 
