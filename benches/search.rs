@@ -1,96 +1,132 @@
 //! Stormo's whole step beside the same neighbor search on the CPU, with kiddo and rayon, on the same points.
 //!
-//! `cargo bench --bench search [-- COUNT]`. Under `cargo test` it runs once, small, and checks that the two agree.
+//! `cargo bench --bench search [-- COUNT... NAME...]` runs the workloads of `stormo bench` whose names contain a NAME.
+//! Under `cargo test` it runs once, small, and checks that the two agree.
 
 use std::num::NonZero;
 use std::time::Instant;
 
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use rayon::prelude::*;
-use stormo::{Error, Gpu, Scene, Simulation};
+use stormo::cli::workloads::{APPROACH_SECONDS, SETTLING_SECONDS, Workload};
+use stormo::{Animal, Error, Gpu, Scene, Simulation};
 
-const RADIUS: f32 = 0.55;
-const IN_RADIUS: f32 = 32.0;
-const NEAREST: usize = 7;
+/// Agreement is checked on no more than this many, since every link is read back.
+const MOST_CHECKED: u32 = 250_000;
 
 type Tree = ImmutableKdTree<f32, 3>;
 
-/// Gives the sum of the distances from a point to its neighbors.
-type Search = fn(&Tree, &[f32; 3]) -> f32;
-
-fn within_radius(tree: &Tree, point: &[f32; 3]) -> f32 {
-    let mut sum = 0.0;
-    let query = tree.query(point).within::<SquaredEuclidean<f32>>(RADIUS * RADIUS).unsorted();
-    query.visit(|found| sum += found.distance.sqrt());
-    sum
+#[derive(Clone, Copy)]
+enum Rule {
+    Radius(f32),
+    Nearest(usize),
 }
 
-fn nearest(tree: &Tree, point: &[f32; 3]) -> f32 {
-    // One more, since the point finds itself.
-    let count = NonZero::<usize>::MIN.saturating_add(NEAREST);
-    let found = tree.query(point).nearest_n::<SquaredEuclidean<f32>>(count).execute();
-    found.iter().map(|found| found.distance.sqrt()).sum()
-}
-
-/// Boids spread evenly through a cube. They see all round, since a k-d tree knows no field of view.
-fn even_scene(count: u32, neighbors: &str) -> Result<Scene, Error> {
-    let side = RADIUS * (count as f32 * 4.0 / 3.0 * std::f32::consts::PI / IN_RADIUS).cbrt();
-    Scene::from_toml(&format!(
-        "world = {{ size = [{side}, {side}, {side}], edges = 'open' }}
-         [[species]]
-         count = {count}
-         start = 'scattered'
-         fov = 360
-         neighbors = '{neighbors}'
-         radius = {RADIUS}
-         nearest = {NEAREST}"
-    ))
-}
-
-/// The median time in milliseconds.
-fn time(repeats: usize, mut work: impl FnMut() -> Result<(), Error>) -> Result<f64, Error> {
-    let mut times = Vec::new();
-    for _ in 0..repeats {
-        let began = Instant::now();
-        work()?;
-        times.push(began.elapsed().as_secs_f64() * 1000.0);
+impl Rule {
+    /// Of the first species. A workload's others have the same.
+    fn of(scene: &Scene) -> Self {
+        let table: toml::Table = scene.to_toml().parse().expect("a scene prints as TOML");
+        let species = &table["species"][0];
+        match species["neighbors"].as_str() {
+            Some("nearest") => Self::Nearest(species["nearest"].as_integer().expect("it is whole") as usize),
+            _ => Self::Radius(species["radius"].as_float().expect("it is a number") as f32),
+        }
     }
-    Ok(*times.select_nth_unstable_by(repeats / 2, f64::total_cmp).1)
+
+    /// The sum of the distances from a point to its neighbors.
+    fn search(self, tree: &Tree, point: &[f32; 3]) -> f32 {
+        match self {
+            Self::Radius(radius) => {
+                let mut sum = 0.0;
+                let query = tree.query(point).within::<SquaredEuclidean<f32>>(radius * radius).unsorted();
+                query.visit(|found| sum += found.distance.sqrt());
+                sum
+            }
+            Self::Nearest(count) => {
+                // One more, since the point finds itself.
+                let count = NonZero::<usize>::MIN.saturating_add(count);
+                let found = tree.query(point).nearest_n::<SquaredEuclidean<f32>>(count).execute();
+                found.iter().map(|found| found.distance.sqrt()).sum()
+            }
+        }
+    }
+
+    fn build_and_query(self, points: &[[f32; 3]]) -> f64 {
+        let tree = Tree::new_from_slice_parallel(points).expect("the points are finite");
+        points.par_iter().map(|point| f64::from(self.search(&tree, point))).sum()
+    }
+}
+
+/// Stormo gains from the order that its last step left, so kiddo is given points that are in order too.
+fn points_in_order(boids: &[Animal]) -> Vec<[f32; 3]> {
+    let mut points: Vec<[f32; 3]> = boids.iter().map(|boid| boid.position).collect();
+    points.sort_by_key(|point| point.map(|coordinate| (coordinate / 0.55).floor() as i32));
+    points
+}
+
+/// With all-round sight, since a k-d tree knows no field of view.
+fn check_agreement(gpu: &Gpu, scene: &Scene, boids: &[Animal]) -> Result<(), Error> {
+    let mut scene = scene.clone();
+    scene.set("species.fov", "360")?;
+    let ours: f64 = Simulation::with_boids(gpu, &scene, boids)?.links()?.iter().map(|link| link.distance as f64).sum();
+    let kiddos = Rule::of(&scene).build_and_query(&points_in_order(boids));
+    assert!((kiddos / ours - 1.0).abs() < 1e-5, "distances sum to {ours} by Stormo and {kiddos} by kiddo");
+    Ok(())
+}
+
+fn milliseconds<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<f64, Error> {
+    let began = Instant::now();
+    std::hint::black_box(work()?);
+    Ok(began.elapsed().as_secs_f64() * 1000.0)
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+/// Stormo's and kiddo's median milliseconds. They take turns, so that a busy machine slows both.
+fn race(gpu: &Gpu, workload: Workload, count: u32, is_quick: bool) -> Result<[f64; 2], Error> {
+    let mut scene = workload.scene()?;
+    scene.set_count(count)?;
+    let mut simulation = Simulation::new(gpu, &scene)?;
+    if workload.is_real() && !is_quick {
+        simulation.warm_up(scene.steps_in(SETTLING_SECONDS))?;
+        simulation.step(scene.steps_in(APPROACH_SECONDS))?;
+    }
+    simulation.step(3)?;
+    if count <= MOST_CHECKED {
+        check_agreement(gpu, &scene, &simulation.boids()?)?;
+    }
+    let rule = Rule::of(&scene);
+    let (mut ours, mut kiddos) = (Vec::new(), Vec::new());
+    for _ in 0..if is_quick { 1 } else { 15 } {
+        let points = points_in_order(&simulation.boids()?);
+        kiddos.push(milliseconds(|| Ok(rule.build_and_query(&points)))?);
+        ours.push(milliseconds(|| simulation.step(1).and_then(|()| simulation.wait()))?);
+    }
+    Ok([ours, kiddos].map(median))
 }
 
 fn main() -> Result<(), Error> {
-    let (usual_count, repeats) =
-        if std::env::args().any(|word| word == "--bench") { (1_000_000, 9) } else { (2000, 1) };
-    let count = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(usual_count);
+    let is_quick = !std::env::args().any(|word| word == "--bench");
+    let words = std::env::args().skip(1).filter(|word| !word.starts_with('-') && !is_quick);
+    let (counts, names): (Vec<String>, Vec<String>) = words.partition(|word| word.parse::<u32>().is_ok());
+    let mut counts: Vec<u32> = counts.iter().flat_map(|word| word.parse()).collect();
+    if counts.is_empty() {
+        counts.push(if is_quick { 2000 } else { 200_000 });
+    }
     let gpu = pollster::block_on(Gpu::new(None))?;
-    println!("{count} even boids; Stormo on {}; kiddo on {} threads", gpu.name(), rayon::current_num_threads());
-
-    for (mode, search) in [("radius", within_radius as Search), ("nearest", nearest)] {
-        let mut simulation = Simulation::new(&gpu, &even_scene(count, mode)?)?;
-        simulation.step(2)?;
-        let mut points: Vec<[f32; 3]> = simulation.boids()?.iter().map(|boid| boid.position).collect();
-        // Stormo gains from the order that its last step left, so kiddo is given points that are in order too.
-        points.sort_by_key(|point| point.map(|coordinate| (coordinate / RADIUS).floor() as i32));
-        let links = simulation.links()?;
-        let stormo_sum: f64 = links.iter().map(|link| f64::from(link.distance)).sum();
-
-        let mut kiddo_sum = 0.0;
-        let kiddo_time = time(repeats, || {
-            let tree = Tree::new_from_slice_parallel(&points).expect("the points are finite");
-            kiddo_sum = points.par_iter().map(|point| f64::from(search(&tree, point))).sum();
-            Ok(())
-        })?;
-        assert!((kiddo_sum / stormo_sum - 1.0).abs() < 1e-5, "{mode}: distances sum to {stormo_sum} and {kiddo_sum}");
-
-        // Listing the links has done the next step's sort already, so that step is not timed.
-        simulation.step(1).and_then(|()| simulation.wait())?;
-        let stormo_time = time(repeats, || simulation.step(1).and_then(|()| simulation.wait()))?;
-        println!(
-            "{mode:8} {:4.1} neighbors each: Stormo's step {stormo_time:.1} ms, kiddo's build and query {kiddo_time:.1} ms, \
-             ratio {:.2}",
-            links.len() as f64 / f64::from(count),
-            stormo_time / kiddo_time,
-        );
+    println!("Stormo on {}; kiddo on {} threads", gpu.name(), rayon::current_num_threads());
+    println!("{:18}{:>10}{:>12}{:>12}{:>8}{:>12}", "workload", "boids", "Stormo ms", "kiddo ms", "ratio", "ns a boid");
+    for workload in Workload::ALL {
+        if names.is_empty() || names.iter().any(|name| workload.name.contains(name)) {
+            for &count in &counts {
+                let [ours, kiddos] = race(&gpu, workload, count, is_quick)?;
+                let (name, ratio, each) = (workload.name, ours / kiddos, 1e6 * ours / f64::from(count));
+                println!("{name:18}{count:10}{ours:12.2}{kiddos:12.2}{ratio:8.2}{each:12.1}");
+            }
+        }
     }
     Ok(())
 }

@@ -67,7 +67,7 @@ fn see(index: u32, offset: vec3f, distance: f32) {
 fn avoid(index: u32, offset: vec3f, distance: f32) {}
 
 fn look_from(index: u32) {
-    eye = Eye(places[index].position, index, vec3f(), ALL_ROUND);
+    eye = Eye(place_at(index).position, index, vec3f(), ALL_ROUND);
 }
 
 fn walk_group_distance(new_task: u32) {

@@ -19,9 +19,9 @@ struct Sums {
 @group(0) @binding(2) var<storage, read_write> offset_parts: array<vec4f, PARTS>;
 @group(0) @binding(6) var<storage> sizes: array<u32>;
 @group(0) @binding(7) var<storage> nearest_distances: array<f32>;
-@group(0) @binding(10) var<storage> places: array<Place>;
-@group(0) @binding(11) var<storage> motions: array<Motion>;
-@group(0) @binding(12) var<storage> poses: array<Pose>;
+@group(0) @binding(20) var<storage> places: array<Place>;
+@group(0) @binding(21) var<storage> motions: array<Motion>;
+@group(0) @binding(22) var<storage> poses: array<Pose>;
 
 var<workgroup> lane_offsets: array<vec3f, WORKGROUP>;
 var<workgroup> lane_sums: array<Sums, WORKGROUP>;

@@ -19,12 +19,6 @@ struct Draw {
 @group(0) @binding(6) var<storage, read_write> bin_starts: array<u32>;
 @group(0) @binding(7) var<uniform> earlier_hunt: Hunt;
 @group(0) @binding(8) var<uniform> hunt: Hunt;
-@group(0) @binding(10) var<storage> earlier_places: array<Place>;
-@group(0) @binding(11) var<storage> earlier_motions: array<Motion>;
-@group(0) @binding(12) var<storage> earlier_poses: array<Pose>;
-@group(0) @binding(20) var<storage> places: array<Place>;
-@group(0) @binding(21) var<storage> motions: array<Motion>;
-@group(0) @binding(22) var<storage> poses: array<Pose>;
 
 fn word_of(bin: u32, boid: u32) -> u32 {
     return bin * ((view.count + 31u) / 32u) + boid / 32u;
@@ -56,9 +50,11 @@ fn classify(thread: Thread) {
     }
     let species = motions[index].tag & SPECIES_MASK;
     let size = 2.0 * largest(view.looks[species].half_size) * view.looks[species].length;
-    let offset = offset_between(earlier_places[index].position, places[index].position);
+    let place = places[index];
+    let earlier = earlier_position(index, place.position, view.has_earlier);
+    let offset = offset_between(earlier, place.position);
     if WATER {
-        cast_shadow(place_between(earlier_places[index].position, places[index].position), view.looks[species]);
+        cast_shadow(place_between(earlier, place.position), view.looks[species]);
     }
     let clip = clip_from_offset(offset);
     let margin = (2.0 * size * view.focal_pixels + 4.0 * abs(clip.w)) / view.pixels + size;
@@ -66,7 +62,7 @@ fn classify(thread: Thread) {
         return;
     }
     // Each changes level at a size of its own, so that no line of change runs through the flock.
-    let pixels = size * view.focal_pixels * (1.0 + 0.15 * random_in_cube(places[index].id).z);
+    let pixels = size * view.focal_pixels * (1.0 + 0.15 * random_in_cube(place.id).z);
     let level = dot(vec3u(vec3f(pixels) < view.looks[species].level_pixels * clip.w), vec3u(1u));
     let bin = select(species * MESH_LEVELS + level, view.bin_count - 1u, level == MESH_LEVELS);
     atomicOr(&members[word_of(bin, index)], 1u << (index % 32u));
@@ -95,7 +91,7 @@ fn list(thread: Thread) {
     let word = word_of(bin, index);
     let slot = atomicLoad(&counts[word]) + countOneBits(atomicLoad(&members[word]) & ((1u << (index % 32u)) - 1u));
     let place = places[index];
-    let earlier = earlier_places[index].position;
+    let earlier = earlier_position(index, place.position, view.has_earlier);
     spots[slot] = vec4f(offset_between(earlier, place.position), view.looks[species].length);
     // Not left to `dress`, which Mesa 22 would then compile again for each place of the eye.
     let light = daylight(place_between(earlier, place.position));
@@ -111,12 +107,17 @@ fn dress(thread: Thread) {
     let spot = spots[slot];
     let listed = traits[slot].xyz;
     let motion = motions[listed.x];
-    let earlier = earlier_poses[listed.x];
     let later = poses[listed.x];
+    var earlier = later;
+    var earlier_velocity = motion.velocity;
+    if view.has_earlier != 0u {
+        earlier = pose_at(listed.x);
+        earlier_velocity = motion_at(listed.x).velocity;
+    }
     var figure = figure_between(
         spot.xyz,
         spot.w,
-        mat2x3f(earlier_motions[listed.x].velocity, motion.velocity),
+        mat2x3f(earlier_velocity, motion.velocity),
         mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
     );
     let look = view.looks[motion.tag & SPECIES_MASK];

@@ -7,6 +7,7 @@ struct Wanted {
     id: u32,
     count: u32,
     is_predator: u32,
+    has_earlier: u32,
 }
 
 struct Sighting {
@@ -20,9 +21,6 @@ struct Sighting {
 @group(0) @binding(1) var<storage, read_write> sighting: Sighting;
 @group(0) @binding(2) var<uniform> earlier_hunt: Hunt;
 @group(0) @binding(3) var<uniform> hunt: Hunt;
-@group(0) @binding(4) var<storage> earlier_places: array<Place>;
-@group(0) @binding(5) var<storage> places: array<Place>;
-@group(0) @binding(6) var<storage> motions: array<Motion>;
 
 fn report(earlier: vec3f, later: vec3f, velocity: vec3f) {
     let position = mix(earlier, later, blend_within(wanted.world_size, earlier, later, wanted.blend));
@@ -37,7 +35,8 @@ fn spot(thread: Thread) {
     }
     if wanted.is_predator == 0u {
         if places[index].id == wanted.id {
-            report(earlier_places[index].position, places[index].position, motions[index].velocity);
+            let later = places[index].position;
+            report(earlier_position(index, later, wanted.has_earlier), later, motions[index].velocity);
         }
     } else if wanted.id < MAX_PREDATORS && hunt.hunters[wanted.id].phase != AWAY {
         let earlier = earlier_hunt.hunters[wanted.id];

@@ -45,6 +45,7 @@ struct View {
     is_standing: u32,
     // Boids this close to the eye shrink away, so that they do not block a ride.
     clearance: f32,
+    has_earlier: u32,
     looks: array<Look, MAX_SPECIES>,
     // x is the length; a uniform array's items must be 16 bytes.
     predator_sizes: array<vec4f, MAX_PREDATORS>,

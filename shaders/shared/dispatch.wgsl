@@ -10,3 +10,7 @@ struct Thread {
 fn thread_index(thread: Thread) -> u32 {
     return thread.id.x + thread.id.y * thread.groups.x * WORKGROUP;
 }
+
+fn thread_count(thread: Thread) -> u32 {
+    return thread.groups.x * thread.groups.y * WORKGROUP;
+}

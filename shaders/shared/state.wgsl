@@ -1,4 +1,5 @@
-// The state of a run. A boid is split over three arrays, so that a search reads only places.
+// The state of a run. A boid is split over four arrays, so that a search reads only what it needs, and so that no
+// array takes more than 16 bytes a boid of the 128 MiB that some adapters can bind.
 
 struct Place {
     position: vec3f,
@@ -16,8 +17,12 @@ struct Pose {
     bank: f32,
     beat: f32,
     effort: f32,
-    // At the last step: the number of its neighbors, and under the nearest rule the distance to the farthest.
+    // How many it steered by at the last step.
     neighbors: u32,
+}
+
+struct Memory {
+    // Under the nearest rule, the distance to its farthest neighbor at the last step.
     reach: f32,
     // From 0 to 1: how hard it has lately had to flee.
     fright: f32,

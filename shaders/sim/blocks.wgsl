@@ -14,6 +14,7 @@ struct Tally {
 @group(0) @binding(2) var<storage> places: array<Place>;
 @group(0) @binding(3) var<storage, read_write> tallies: array<Tally, MAX_BLOCKS>;
 @group(0) @binding(4) var<storage, read_write> grid: Grid;
+@group(0) @binding(5) var<storage, read_write> cell_quads: array<vec4u>;
 
 // Cells in each thread's share of the inner blocks, and of the ring.
 var<workgroup> shares: array<vec2u, WORKGROUP>;
@@ -28,9 +29,13 @@ fn from_ordered(bits: vec3u) -> vec3f {
     return bitcast<vec3f>(select(~bits, bits & vec3u(0x7fffffffu), bits >= vec3u(0x80000000u)));
 }
 
+// Also empties the cells for the sort, which would otherwise need a pass of its own.
 @compute @workgroup_size(WORKGROUP)
 fn tally(thread: Thread) {
     let sample = thread_index(thread);
+    for (var quad = sample; quad < arrayLength(&cell_quads); quad += thread_count(thread)) {
+        cell_quads[quad] = vec4u();
+    }
     if sample * TALLY_STRIDE >= params.count {
         return;
     }

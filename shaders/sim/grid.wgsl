@@ -35,8 +35,13 @@ struct Grid {
     starts: array<u32>,
 }
 
+// Rounds down, from 0 to 2^23. Adding that leaves the number in the low bits, which is quicker than a conversion.
+fn whole(numbers: vec3f) -> vec3u {
+    return bitcast<vec3u>(floor(numbers) + 8388608.0) & vec3u(0x7fffffu);
+}
+
 fn block_coords(survey: Survey, position: vec3f) -> vec3u {
-    return vec3u(clamp((position - survey.origin) * survey.scale, vec3f(), vec3f(survey.blocks - 1u)));
+    return whole(clamp((position - survey.origin) * survey.scale, vec3f(), vec3f(survey.blocks - 1u)));
 }
 
 fn row_major(coords: vec3u, size: vec3u) -> u32 {
@@ -56,7 +61,7 @@ fn block_cells(block: Block) -> vec3u {
 }
 
 fn cell_coords(block: Block, position: vec3f) -> vec3u {
-    return vec3u(clamp((position - block.origin) * block.scale, vec3f(), vec3f(block_cells(block) - 1u)));
+    return whole(clamp((position - block.origin) * block.scale, vec3f(), vec3f(block_cells(block) - 1u)));
 }
 
 // One boid from each stretch of `stride`, at random so that no pattern in their order can fool a sample.

@@ -42,7 +42,7 @@ fn enter(slot: u32, predator: Predator) -> Hunter {
     let nearest = nearest_to(position, heading, ALL_ROUND);
     if nearest != NOBODY {
         heading = unit_or(offset_to(nearest), heading);
-        position = fold(places[nearest].position - gap * heading);
+        position = fold(place_at(nearest).position - gap * heading);
     }
     return Hunter(position, APPROACHING, heading * predator.speed, 0.0, 0.0, 0.0, 0.5, 0.0);
 }
@@ -104,7 +104,7 @@ fn chase(hunter: ptr<function, Hunter>, heading: vec3f, to_middle: vec3f, predat
     if prey != NOBODY {
         distance = length(offset_to(prey));
         // Leads the prey by half the time it would take to get there.
-        toward = offset_to(prey) + motions[prey].velocity * 0.5 * distance / max(predator.speed, 1e-6);
+        toward = offset_to(prey) + motion_at(prey).velocity * 0.5 * distance / max(predator.speed, 1e-6);
     }
     let contact = max(predator.scare_radius, predator.length);
     if (*hunter).phase == APPROACHING && distance < contact {

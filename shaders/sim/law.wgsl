@@ -37,7 +37,7 @@ var<private> kind: Species;
 var<private> seen: Seen;
 
 fn see(index: u32, offset: vec3f, distance: f32) {
-    let other = motions[index];
+    let other = motion_at(index);
     let is_kin = (other.tag & SPECIES_MASK) == me.species;
     let kin = f32(is_kin);
     seen.neighbors++;
@@ -51,15 +51,15 @@ fn see(index: u32, offset: vec3f, distance: f32) {
 }
 
 fn avoid(index: u32, offset: vec3f, distance: f32) {
-    var toward = offset / max(distance, 1e-18);
+    var toward = offset * (1.0 / max(distance, 1e-18));
     if distance < 1e-18 {
         // Two boids at one point agree on a line, and part along it.
-        let other = places[index].id;
+        let other = place_at(index).id;
         let line = random_direction(hash(min(me.id, other) ^ params.seed) + max(me.id, other));
         toward = select(-line, line, me.id < other);
     }
     let ahead = dot(toward, me.heading);
-    let closeness = max(1.0 - distance * (1.0 - kind.headway * ahead * ahead) / kind.spacing, 0.0);
+    let closeness = max(1.0 - distance * (1.0 - kind.headway * ahead * ahead) * (1.0 / kind.spacing), 0.0);
     seen.push -= toward * closeness * closeness;
 }
 

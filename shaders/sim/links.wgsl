@@ -1,6 +1,7 @@
 // Lists the neighbors of a range of boids. Run once with no room to count them, and again to write them.
 
 struct Link {
+    id: u32,
     neighbor: u32,
     distance: f32,
 }
@@ -16,13 +17,13 @@ struct Batch {
 // For each boid: where its links begin, and afterwards where they end. NOBODY marks a search that was cut short.
 @group(0) @binding(5) var<storage, read_write> cursors: array<u32>;
 @group(0) @binding(6) var<storage, read_write> links: array<Link>;
-@group(0) @binding(12) var<storage> poses: array<Pose>;
 
+var<private> own_id: u32;
 var<private> cursor: u32;
 
 fn see(index: u32, offset: vec3f, distance: f32) {
     if cursor < batch.room {
-        links[cursor] = Link(places[index].id, distance);
+        links[cursor] = Link(own_id, place_at(index).id, distance);
     }
     cursor++;
 }
@@ -35,9 +36,8 @@ fn main(thread: Thread) {
         return;
     }
     let index = batch.first_boid + thread_index(thread);
-    let motion = motions[index];
+    own_id = place_at(index).id;
     cursor = cursors[index];
-    let reach = poses[index].reach;
-    search(index, places[index].position, motion.velocity, motion.tag & SPECIES_MASK, reach);
+    search_as_steering_does(index);
     cursors[index] = select(cursor, NOBODY, loops_were_cut_short());
 }

@@ -28,7 +28,7 @@ fn id_at(index: u32) -> u32 {
     if index == NOBODY {
         return NOBODY;
     }
-    return places[index].id;
+    return place_at(index).id;
 }
 
 fn slot_index(slot: u32) -> u32 {
@@ -42,7 +42,7 @@ fn slot_square(slot: u32) -> f32 {
 // Whether a candidate comes before each of four slots. Equal distances go to the lower id.
 fn comes_before(index: u32, square: f32, indices: vec4u, squares: vec4f) -> vec4<bool> {
     let ids = vec4u(id_at(indices.x), id_at(indices.y), id_at(indices.z), id_at(indices.w));
-    let wins_tie = (vec4u(places[index].id) < ids) | (indices == vec4u(NOBODY));
+    let wins_tie = (vec4u(place_at(index).id) < ids) | (indices == vec4u(NOBODY));
     return select(vec4f(square) < squares, wins_tie, vec4f(square) == squares);
 }
 
@@ -54,7 +54,7 @@ fn consider(index: u32, offset: vec3f, square: f32) {
     var near = vec4f(square) < near_squares;
     var far = vec4f(square) < far_squares;
     if any(vec4f(square) == near_squares) | any(vec4f(square) == far_squares) | (square == after_square) {
-        if square == after_square && places[index].id <= places[after_index].id {
+        if square == after_square && place_at(index).id <= place_at(after_index).id {
             return;
         }
         near = comes_before(index, square, near_indices, near_squares);
@@ -171,7 +171,7 @@ fn guess_radius(count: u32) -> f32 {
 }
 
 fn offset_to(index: u32) -> vec3f {
-    return fold(places[index].position - eye.position);
+    return fold(place_at(index).position - eye.position);
 }
 
 // Reports the `count` nearest, nearest first, and returns the distance to the last, or FAR if there are fewer.

@@ -7,8 +7,6 @@
 @group(0) @binding(1) var<uniform> survey: Survey;
 @group(0) @binding(2) var<storage> grid: Grid;
 @group(0) @binding(3) var<storage> tree: array<Bounds>;
-@group(0) @binding(10) var<storage> places: array<Place>;
-@group(0) @binding(11) var<storage> motions: array<Motion>;
 
 // Whether any species heeds its nearest. Without, the kernel is much smaller.
 override ANY_NEAREST: bool = true;
@@ -77,86 +75,33 @@ const KEEP_NEAREST: u32 = 1u;
 var<private> neighbor_square: f32;
 var<private> personal_square: f32;
 
+// The exact test.
+fn meet(index: u32, image: Image, purpose: u32) {
+    var offset = place_at(index).position - eye.position;
+    var is_other = index != eye.index;
+    if WRAP {
+        is_other &= all((abs(offset) > 0.5 * params.world_size) == image.walls);
+        offset += image.shift;
+    }
+    let square = select(2.0 * FAR * FAR, square_length(offset), is_other);
+    if purpose == KEEP_NEAREST {
+        consider(index, offset, square);
+    } else {
+        let is_neighbor = (square < neighbor_square) & in_view(offset, square);
+        if is_neighbor | (square < personal_square) {
+            let distance = sqrt(square);
+            avoid(index, offset, distance);
+            if is_neighbor {
+                see(index, offset, distance);
+            }
+        }
+    }
+}
+
 fn walk_run(start: u32, end: u32, image: Image, purpose: u32) {
+    candidates += end - start;
     for (var index = start; index < end; index++) {
-        var offset = places[index].position - eye.position;
-        var is_other = index != eye.index;
-        if WRAP {
-            is_other &= all((abs(offset) > 0.5 * params.world_size) == image.walls);
-            offset += image.shift;
-        }
-        let square = select(2.0 * FAR * FAR, square_length(offset), is_other);
-        if purpose == KEEP_NEAREST {
-            consider(index, offset, square);
-        } else {
-            let is_neighbor = (square < neighbor_square) & in_view(offset, square);
-            if is_neighbor | (square < personal_square) {
-                let distance = sqrt(square);
-                avoid(index, offset, distance);
-                if is_neighbor {
-                    see(index, offset, distance);
-                }
-            }
-        }
-    }
-}
-
-// Work left, in boids tested, before a search for the nearest gives up on the grid.
-var<private> budget: i32;
-const ROW_COST: i32 = 4;
-
-// Walks the cells of one block that a ball touches, as one run of boids for each row.
-fn walk_block(block: Block, center: vec3f, radius: f32, image: Image, purpose: u32) {
-    let cells = block_cells(block);
-    let low = cell_coords(block, center - radius).yz;
-    let high = cell_coords(block, center + radius).yz;
-    // The outer cells reach to infinity, so a center beyond them counts as on their edge.
-    let inside = clamp(((center - block.origin) * block.scale).yz, vec2f(), vec2f(cells.yz));
-    let cell_size = 1.0 / block.scale.yz;
-    var row = low;
-    while row.y <= high.y {
-        let gap = max(abs(vec2f(row) + 0.5 - inside) - 0.501, vec2f()) * cell_size;
-        let chord_square = radius * radius - dot(gap, gap);
-        let chord = sqrt(max(chord_square, 0.0));
-        let ends = (center.x + vec2f(-chord, chord) - block.origin.x) * block.scale.x;
-        let row_start = block.first_cell + row_major(vec3u(0u, row), cells);
-        let run = row_start + vec2u(clamp(ends, vec2f(), vec2f(f32(cells.x - 1u))));
-        let start = grid.starts[run.x];
-        let end = select(start, grid.starts[run.y + 1u], chord_square >= 0.0);
-        if purpose == KEEP_NEAREST {
-            budget -= ROW_COST + i32(end - start);
-            if budget < 0 {
-                return;
-            }
-        }
-        walk_run(start, end, image, purpose);
-        row = select(vec2u(row.x + 1u, row.y), vec2u(low.x, row.y + 1u), row.x == high.x);
-    }
-}
-
-// Meets every boid within a radius of the eye once, and some beyond it.
-fn walk_ball(exact_radius: f32, purpose: u32) {
-    let walls = walls_within(exact_radius);
-    var images = 0u;
-    loop {
-        let image = image_across(images);
-        let center = eye.position - image.shift;
-        // Wider by more than rounding can take away.
-        let radius = exact_radius * 1.0001 + 4e-7 * largest(abs(center) + abs(image.shift));
-        let low = block_coords(survey, center - radius);
-        let high = block_coords(survey, center + radius);
-        var coords = low;
-        while coords.z <= high.z && (purpose != KEEP_NEAREST || budget >= 0) {
-            walk_block(grid.blocks[row_major(coords, survey.blocks)], center, radius, image, purpose);
-            let row_done = coords.x == high.x;
-            let layer_done = row_done && coords.y == high.y;
-            coords += vec3u(1u, u32(row_done), u32(layer_done));
-            coords = select(coords, low, vec3(row_done, layer_done, false));
-        }
-        images = next_image(images, walls);
-        if !WRAP || images == 0u {
-            return;
-        }
+        meet(index, image, purpose);
     }
 }
 
@@ -178,4 +123,9 @@ fn search(index: u32, position: vec3f, velocity: vec3f, species: u32, reach: f32
         walk_ball(within, REPORT_WITHIN);
     }
     return new_reach;
+}
+
+fn search_as_steering_does(index: u32) {
+    let motion = motion_at(index);
+    search(index, place_at(index).position, motion.velocity, motion.tag & SPECIES_MASK, memory_at(index).reach);
 }

@@ -5,27 +5,21 @@ struct CountingGrid {
     counts: array<atomic<u32>>,
 }
 
-struct Key {
-    cell: u32,
-    // Its turn among the boids of its cell, which differs from run to run.
-    arrival: u32,
-}
-
 @group(0) @binding(1) var<uniform> survey: Survey;
 @group(0) @binding(2) var<storage, read_write> counting: CountingGrid;
 @group(0) @binding(3) var<storage> grid: Grid;
-@group(0) @binding(4) var<storage, read_write> keys: array<Key>;
+@group(0) @binding(4) var<storage, read_write> cells: array<u32>;
+// Each boid's turn among those of its cell, which differs from run to run.
+@group(0) @binding(5) var<storage, read_write> turns: array<u32>;
 // Unsorted indices by cell: in order of arrival, and then in their old order.
-@group(0) @binding(5) var<storage, read_write> arrivals: array<u32>;
-@group(0) @binding(6) var<storage, read_write> sources: array<u32>;
-@group(0) @binding(7) var<storage, read_write> report: Survey;
+@group(0) @binding(6) var<storage, read_write> arrivals: array<u32>;
+@group(0) @binding(7) var<storage, read_write> sources: array<u32>;
+@group(0) @binding(8) var<storage, read_write> report: Survey;
 
-@group(0) @binding(10) var<storage> places: array<Place>;
-@group(0) @binding(11) var<storage> motions: array<Motion>;
-@group(0) @binding(12) var<storage> poses: array<Pose>;
-@group(0) @binding(20) var<storage, read_write> sorted_places: array<Place>;
-@group(0) @binding(21) var<storage, read_write> sorted_motions: array<Motion>;
-@group(0) @binding(22) var<storage, read_write> sorted_poses: array<Pose>;
+@group(0) @binding(20) var<storage> places: array<Place>;
+@group(0) @binding(21) var<storage> motions: array<Motion>;
+@group(0) @binding(22) var<storage> poses: array<Pose>;
+@group(0) @binding(23) var<storage> memories: array<Memory>;
 
 @compute @workgroup_size(WORKGROUP)
 fn count(thread: Thread) {
@@ -36,7 +30,8 @@ fn count(thread: Thread) {
     let position = fold(places[index].position);
     let block = counting.blocks[block_index(survey, position)];
     let cell = block.first_cell + row_major(cell_coords(block, position), block_cells(block));
-    keys[index] = Key(cell, atomicAdd(&counting.counts[cell], 1u));
+    cells[index] = cell;
+    turns[index] = atomicAdd(&counting.counts[cell], 1u);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -45,8 +40,7 @@ fn scatter(thread: Thread) {
     if index >= params.count {
         return;
     }
-    let key = keys[index];
-    arrivals[grid.starts[key.cell] + key.arrival] = index;
+    arrivals[grid.starts[cells[index]] + turns[index]] = index;
 }
 
 // Sums of floats depend on their order, so a run repeats only if the order within each cell does.
@@ -56,7 +50,7 @@ fn rank(thread: Thread) {
     if index >= params.count {
         return;
     }
-    let cell = keys[index].cell;
+    let cell = cells[index];
     let start = grid.starts[cell];
     let end = grid.starts[cell + 1u];
     var destination = start;
@@ -78,9 +72,10 @@ fn gather(thread: Thread) {
     let source = sources[index];
     let place = places[source];
     let motion = motions[source];
-    sorted_places[index] = Place(fold(place.position), place.id);
-    sorted_motions[index] = motion;
-    sorted_poses[index] = poses[source];
+    store_place(index, Place(fold(place.position), place.id));
+    store_motion(index, motion);
+    store_pose(index, poses[source]);
+    store_memory(index, memories[source]);
     // The steering kernel has no binding left to report this itself.
     if (motion.tag & CUT_SHORT) != 0u {
         report.cut_short = 1u;

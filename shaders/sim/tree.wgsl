@@ -8,7 +8,6 @@ struct Levels {
     top: u32,
 }
 
-@group(0) @binding(1) var<storage> places: array<Place>;
 @group(0) @binding(2) var<storage, read_write> tree: array<Bounds>;
 @group(0) @binding(3) var<uniform> levels: Levels;
 
@@ -22,7 +21,7 @@ fn leaves(thread: Thread) {
     var bounds = NOTHING;
     let end = min((leaf + 1u) * LEAF_BOIDS, params.count);
     for (var index = leaf * LEAF_BOIDS; index < end; index++) {
-        let position = places[index].position;
+        let position = place_at(index).position;
         bounds = Bounds(min(bounds.low, position), max(bounds.high, position));
     }
     tree[leaf_count + leaf] = bounds;

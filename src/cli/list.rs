@@ -22,7 +22,7 @@ pub(super) fn adapters() -> Result<()> {
         };
         let holds = match gpu::missing_feature(&adapter) {
             Some(missing) => format!("cannot be used, since it lacks {missing}"),
-            None => format!("up to {} boids by its buffer limits, if its memory allows", gpu::capacity(&adapter)),
+            None => gpu::Capacity::of(&adapter).to_string(),
         };
         print(&format!("{} ({kind}): {holds}\n", gpu::describe(&adapter)))?;
     }

@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
+pub use self::bench::workloads;
 use self::options::SceneOptions;
 use crate::error::{Error, Result};
 use crate::io::Target;

@@ -44,7 +44,11 @@ pub(super) struct Setup {
 
 impl SceneOptions {
     pub fn load(&self, name: &str) -> Result<Setup> {
-        let mut scene = open_scene(name)?;
+        self.apply(open_scene(name)?, name)
+    }
+
+    /// `name` is where the scene came from.
+    pub fn apply(&self, mut scene: Scene, name: &str) -> Result<Setup> {
         if let Some(count) = self.count {
             scene.set_count(count)?;
         }

@@ -3,10 +3,6 @@
 use wgpu::{Adapter, DeviceType, DownlevelFlags};
 
 use crate::error::{Error, Result};
-use crate::scene::{MAX_COUNT, MAX_PREDATORS};
-
-/// The longest of a run's arrays has this many bytes for each boid and predator.
-const LONGEST_ARRAY_STRIDE: u64 = 32;
 
 const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
     "Stormo needs a Mac that supports Metal"
@@ -85,11 +81,8 @@ pub(super) fn limits(adapter: &Adapter) -> wgpu::Limits {
     }
 }
 
-/// The most boids that the adapter's buffer limits allow. Its memory may run out sooner.
-pub(crate) fn capacity(adapter: &Adapter) -> u32 {
-    let limits = adapter.limits();
-    let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-    (bytes / LONGEST_ARRAY_STRIDE).saturating_sub(MAX_PREDATORS as u64).min(MAX_COUNT.into()) as u32
+pub(super) fn is_software(adapter: &Adapter) -> bool {
+    adapter.get_info().device_type == DeviceType::Cpu
 }
 
 pub(crate) fn describe(adapter: &Adapter) -> String {

@@ -16,6 +16,12 @@ pub(crate) struct KernelSpec {
     pub switches: Vec<(&'static str, bool)>,
 }
 
+pub(crate) type Binding<'a> = (u32, wgpu::BindingResource<'a>);
+
+/// A kernel and its number of threads.
+pub(crate) type Task = (Kernel, u32);
+
+#[derive(Clone)]
 pub(crate) struct Kernel {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
@@ -24,17 +30,15 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// `buffers` are by binding number, and must be just those that the entry point uses.
     pub fn new(gpu: &Gpu, spec: KernelSpec, buffers: &[(u32, &wgpu::Buffer)]) -> Self {
-        Self::with_resources(gpu, spec, buffers.iter().map(|(binding, buffer)| (*binding, buffer.as_entire_binding())))
+        Self::with(gpu, spec, buffers, &[])
     }
 
-    pub fn with_resources<'a>(
-        gpu: &Gpu,
-        spec: KernelSpec,
-        resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
-    ) -> Self {
+    /// `new` for a kernel that also binds textures or parts of buffers.
+    pub fn with(gpu: &Gpu, spec: KernelSpec, buffers: &[(u32, &wgpu::Buffer)], others: &[Binding<'_>]) -> Self {
+        let whole = buffers.iter().map(|(binding, buffer)| (*binding, buffer.as_entire_binding()));
         let mut pipelines = gpu.pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let pipeline = pipelines.entry(spec).or_insert_with_key(|spec| compile(gpu, spec)).clone();
-        let bindings = bind(gpu, &pipeline.get_bind_group_layout(0), resources);
+        let bindings = bind(gpu, &pipeline.get_bind_group_layout(0), whole.chain(others.iter().cloned()));
         Self { pipeline, bindings }
     }
 
@@ -48,10 +52,16 @@ impl Kernel {
     }
 }
 
+pub(crate) fn dispatch_all(pass: &mut wgpu::ComputePass<'_>, tasks: &[Task]) {
+    for (kernel, threads) in tasks {
+        kernel.dispatch(pass, *threads);
+    }
+}
+
 pub(crate) fn bind<'a>(
     gpu: &Gpu,
     layout: &wgpu::BindGroupLayout,
-    resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
+    resources: impl IntoIterator<Item = Binding<'a>>,
 ) -> wgpu::BindGroup {
     let entries: Vec<_> =
         resources.into_iter().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();

@@ -1,10 +1,13 @@
 //! The device, and the few helpers that every GPU stage shares.
 
 mod adapter;
+mod array;
+mod capacity;
 mod kernel;
 mod readback;
 mod scan;
 pub(crate) mod shaders;
+mod stopwatch;
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,10 +15,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use wgpu::util::DeviceExt;
 
-pub(crate) use adapter::{adapters, capacity, describe, instance, missing_feature};
-pub(crate) use kernel::{Kernel, KernelSpec, WORKGROUP, bind};
+pub(crate) use adapter::{adapters, describe, instance, missing_feature};
+pub(crate) use array::{Array, Store};
+pub(crate) use capacity::Capacity;
+pub(crate) use kernel::{Binding, Kernel, KernelSpec, Task, WORKGROUP, bind, dispatch_all};
 pub(crate) use readback::Peek;
 pub(crate) use scan::Scan;
+pub(crate) use stopwatch::{Stopwatch, milliseconds};
 
 use crate::error::{Error, Result};
 
@@ -27,6 +33,8 @@ pub struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    /// What holds the sorted places and motions.
+    pub(crate) searched: Store,
     pipelines: Arc<Mutex<HashMap<KernelSpec, wgpu::ComputePipeline>>>,
     /// The first error that the device reported. Those after it are only its echoes.
     failure: Arc<OnceLock<String>>,
@@ -44,7 +52,12 @@ impl Gpu {
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
         let adapter = adapter::choose(instance, name, surface).await?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter::limits(&adapter), ..Default::default() };
+        let searched = Store::for_search(adapter::is_software(&adapter))?;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: adapter::limits(&adapter),
+            ..Default::default()
+        };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
             Error::Gpu(format!("cannot open {}: {error}; try another with --adapter", describe(&adapter)))
         })?;
@@ -61,7 +74,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             on_loss.get_or_init(|| format!("{LOST} ({why})"));
         });
-        Ok(Self { adapter, device, queue, pipelines: Arc::default(), failure })
+        Ok(Self { adapter, device, queue, searched, pipelines: Arc::default(), failure })
     }
 
     /// The adapter, its driver and its graphics API.
@@ -70,7 +83,7 @@ impl Gpu {
     }
 
     pub(crate) fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        adapter::is_software(&self.adapter)
     }
 
     /// Fails if the device has reported an error.
@@ -99,6 +112,11 @@ impl Gpu {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         record(&mut encoder);
         self.queue.submit([encoder.finish()])
+    }
+
+    /// Submits one compute pass.
+    pub(crate) fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) -> wgpu::SubmissionIndex {
+        self.submit(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))
     }
 
     /// Room for `count` items and at least one, zeroed, that kernels can bind and the CPU can copy.
@@ -132,6 +150,10 @@ impl Gpu {
     }
 
     pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, items: &[T]) {
-        self.queue.write_buffer(buffer, 0, bytemuck::cast_slice(items));
+        self.write_at(buffer, 0, items);
+    }
+
+    pub(crate) fn write_at<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, first: usize, items: &[T]) {
+        self.queue.write_buffer(buffer, first as u64 * size_of::<T>() as u64, bytemuck::cast_slice(items));
     }
 }

@@ -1,15 +1,14 @@
 //! An exclusive prefix sum of 32-bit counts, in place.
 
 use super::shaders::Shader;
-use super::{Gpu, Kernel, WORKGROUP};
+use super::{Gpu, Kernel, Task, WORKGROUP, dispatch_all};
 
 const ITEMS_PER_THREAD: u32 = 32;
 
 pub(crate) struct Scan {
-    reduce: Kernel,
-    scan_chunks: Kernel,
-    spread: Kernel,
-    threads: u32,
+    pub tasks: [Task; 3],
+    /// Of its own buffers.
+    pub bytes: u64,
 }
 
 impl Scan {
@@ -23,23 +22,18 @@ impl Scan {
         let threads = ((buffer.size() - offset) / 4) as u32 / ITEMS_PER_THREAD;
         let chunk_sums = gpu.storage::<u32>("chunk sums", threads / WORKGROUP);
         let thread_sums = gpu.storage::<u32>("thread sums", threads);
-        let resources = [
-            (0, wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: None })),
-            (1, chunk_sums.as_entire_binding()),
-            (2, thread_sums.as_entire_binding()),
+        let items = [(0, wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: None }))];
+        let sums = [(1, &chunk_sums), (2, &thread_sums)];
+        let tasks = [
+            (Kernel::with(gpu, Shader::Scan.entry("reduce"), &sums, &items), threads),
+            (Kernel::new(gpu, Shader::Scan.entry("scan_chunks"), &sums[..1]), 1),
+            (Kernel::with(gpu, Shader::Scan.entry("spread"), &sums, &items), threads),
         ];
-        Self {
-            reduce: Kernel::with_resources(gpu, Shader::Scan.entry("reduce"), resources.clone()),
-            scan_chunks: Kernel::new(gpu, Shader::Scan.entry("scan_chunks"), &[(1, &chunk_sums)]),
-            spread: Kernel::with_resources(gpu, Shader::Scan.entry("spread"), resources),
-            threads,
-        }
+        Self { tasks, bytes: chunk_sums.size() + thread_sums.size() }
     }
 
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>) {
-        self.reduce.dispatch(pass, self.threads);
-        self.scan_chunks.dispatch(pass, 1);
-        self.spread.dispatch(pass, self.threads);
+        dispatch_all(pass, &self.tasks);
     }
 }
 
@@ -57,7 +51,7 @@ mod tests {
             let buffer = gpu.storage::<u32>("counts", Scan::padded(count));
             gpu.write(&buffer, &counts);
             let scan = Scan::new(&gpu, &buffer, 0);
-            gpu.submit(|encoder| scan.dispatch(&mut encoder.begin_compute_pass(&Default::default())));
+            gpu.compute(|pass| scan.dispatch(pass));
             let totals: Vec<u32> = counts.iter().scan(0, |sum, own| Some(std::mem::replace(sum, *sum + own))).collect();
             assert!(gpu.read::<u32>(&buffer, count).unwrap() == totals, "{count} items");
         }

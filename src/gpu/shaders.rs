@@ -1,6 +1,15 @@
 //! The shaders, built into the binary. WGSL has no imports, so each is its files joined.
 
-use super::{Gpu, KernelSpec};
+use super::{Gpu, KernelSpec, Store};
+
+macro_rules! wgsl {
+    ($file:literal) => {
+        include_str!(concat!("../../shaders/", $file, ".wgsl"))
+    };
+}
+
+const SHARED: &str =
+    concat!(wgsl!("shared/math"), wgsl!("shared/dispatch"), wgsl!("shared/state"), wgsl!("shared/sorted"));
 
 macro_rules! shaders {
     ($($name:ident: $($file:literal)+;)+) => {
@@ -13,14 +22,9 @@ macro_rules! shaders {
             #[cfg(test)]
             const ALL: &[Self] = &[$(Self::$name),+];
 
-            fn source(self) -> &'static str {
+            fn own_source(self) -> &'static str {
                 match self {
-                    $(Self::$name => concat!(
-                        include_str!("../../shaders/shared/math.wgsl"),
-                        include_str!("../../shaders/shared/dispatch.wgsl"),
-                        include_str!("../../shaders/shared/state.wgsl"),
-                        $(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+
-                    ),)+
+                    $(Self::$name => concat!($(wgsl!($file)),+),)+
                 }
             }
         }
@@ -33,11 +37,12 @@ shaders! {
     Blocks: "sim/params" "sim/grid" "sim/blocks";
     Sort: "sim/params" "sim/grid" "sim/sort";
     Tree: "sim/params" "sim/bounds" "sim/tree";
-    Steer: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/gait" "sim/steer" "sim/law"
+    Steer: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "sim/gait" "sim/steer" "sim/law"
         "sim/law/flocking" "sim/law/world" "sim/law/escape" "sim/law/news" "sim/law/turn" "sim/law/alarm";
-    Hunt: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/gait" "sim/hunt";
-    Links: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "sim/links";
-    Groups: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/nearest" "measure/groups";
+    Hunt: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "sim/gait" "sim/hunt";
+    Links: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "sim/links";
+    Census: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "sim/census";
+    Groups: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "measure/groups";
     Sums: "sim/params" "measure/sums";
     Spotter: "render/between" "render/spotter";
     Cull: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/tone"
@@ -53,11 +58,21 @@ impl Shader {
         KernelSpec { shader: self, entry, switches: Vec::new() }
     }
 
+    fn source(self, searched: Store) -> String {
+        let sorted = match searched {
+            Store::Buffer => wgsl!("shared/sorted/buffers"),
+            Store::Texture => wgsl!("shared/sorted/textures"),
+        };
+        [SHARED, sorted, self.own_source()].concat()
+    }
+
     pub fn module(self, gpu: &Gpu) -> wgpu::ShaderModule {
-        gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some(&format!("{self:?}")),
-            source: wgpu::ShaderSource::Wgsl(self.source().into()),
-        })
+        let source = wgpu::ShaderSource::Wgsl(self.source(gpu.searched).into());
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&format!("{self:?}")), source };
+        // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: every loop ends, whatever the buffers hold: each counts an integer toward a bound, or clears bits.
+        unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) }
     }
 }
 
@@ -103,23 +118,22 @@ pub(crate) use shared_structs;
 pub(crate) mod tests {
     use wgpu::naga;
 
-    use super::Shader;
+    use super::{Shader, Store};
 
-    fn parse(shader: Shader) -> naga::Module {
-        let source = shader.source();
+    fn parse(source: &str) -> naga::Module {
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
     }
 
     /// A WGSL struct's size, and its members' names and offsets.
     pub fn layout(shader: Shader, name: &str) -> (usize, Vec<(String, usize)>) {
-        let module = parse(shader);
+        let module = parse(&shader.source(Store::Buffer));
         let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).expect(name);
         let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is not a struct") };
         (*span as usize, members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize)).collect())
     }
 
     pub fn constant(shader: Shader, name: &str) -> u32 {
-        let module = parse(shader);
+        let module = parse(&shader.source(Store::Buffer));
         let (_, found) = module.constants.iter().find(|(_, each)| each.name.as_deref() == Some(name)).expect(name);
         match module.global_expressions[found.init] {
             naga::Expression::Literal(naga::Literal::U32(value)) => value,
@@ -130,10 +144,11 @@ pub(crate) mod tests {
     #[test]
     fn every_shader_is_valid_with_no_optional_capability() {
         let core = naga::valid::Capabilities::default() | naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-        for &shader in Shader::ALL {
+        for (shader, store) in Shader::ALL.iter().flat_map(|shader| Store::ALL.map(|store| (shader, store))) {
+            let source = shader.source(store);
             let mut validator = naga::valid::Validator::new(Default::default(), core);
-            if let Err(error) = validator.validate(&parse(shader)) {
-                panic!("{shader:?}: {}", error.emit_to_string(shader.source()));
+            if let Err(error) = validator.validate(&parse(&source)) {
+                panic!("{shader:?}: {}", error.emit_to_string(&source));
             }
         }
     }

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, Peek, WORKGROUP};
+use crate::gpu::{Gpu, Kernel, Peek, Task, WORKGROUP, dispatch_all};
 use crate::sim::{Simulation, cut_short};
 
 const PARTS: usize = 32;
@@ -50,8 +50,7 @@ pub(crate) struct Measures {
 pub(crate) struct Meter {
     gpu: Gpu,
     count: u32,
-    /// In order, each with its number of threads.
-    kernels: [(Kernel, u32); 5],
+    tasks: [Task; 5],
     parts: wgpu::Buffer,
     peek: Peek<[Sums; PARTS]>,
 }
@@ -68,32 +67,32 @@ impl Meter {
         let offsets = gpu.storage::<[f32; 4]>("offset parts", PARTS as u32);
         let parts = gpu.storage::<Sums>("parts", PARTS as u32);
 
-        let searched = [(0, &state.params), (1, &state.survey), (2, &state.grid), (10, &state.sorted.places)];
+        let searched = [(0, &state.params), (1, &state.survey), (2, &state.grid)];
         let grouped = [(4, &grouping), (5, &parents), (6, &sizes)];
         let search = |entry: &'static str, also: &[(u32, &wgpu::Buffer)]| {
             let spec = Shader::Groups.entry(entry).switch("WRAP", simulation.wraps());
-            (Kernel::new(gpu, spec, &[&searched[..], &grouped, also].concat()), count)
+            (Kernel::with(gpu, spec, &[&searched[..], &grouped, also].concat(), &state.sorted.reading()[..1]), count)
         };
         // The unsorted state, since a sort folds positions into a wrapped world.
-        let summed = [(0, &state.params), (2, &offsets), (10, &state.flock.places)];
+        let summed = [(0, &state.params), (2, &offsets), (20, &state.flock.places)];
         let sum = |entry: &'static str, also: &[(u32, &wgpu::Buffer)]| {
             (Kernel::new(gpu, Shader::Sums.entry(entry), &[&summed, also].concat()), PARTS as u32 * WORKGROUP)
         };
-        let kernels = [
+        let tasks = [
             search("find_cores", &[(3, &state.tree), (7, &distances)]),
             search("join_cores", &[]),
             search("count_members", &[]),
             sum("sum_offsets", &[]),
-            sum("sum_all", &[&[(1, &parts), (6, &sizes), (7, &distances)], &state.flock.at(10)[1..]].concat()),
+            sum("sum_all", &[&[(1, &parts), (6, &sizes), (7, &distances)], &state.flock.bindings()[1..3]].concat()),
         ];
-        Self { gpu: gpu.clone(), count, kernels, parts, peek: Peek::new(gpu) }
+        Self { gpu: gpu.clone(), count, tasks, parts, peek: Peek::new(gpu) }
     }
 
     /// The newest state. Waits for the GPU.
     pub fn measure(&self, simulation: &mut Simulation) -> Result<Measures> {
-        self.gpu.submit(|encoder| {
-            simulation.record_index(encoder);
-            self.record(encoder, simulation);
+        self.gpu.compute(|pass| {
+            simulation.record_index(pass);
+            self.record(pass, simulation);
         });
         simulation.wait()?;
         self.conclude(&self.gpu.read(&self.parts, PARTS as u32)?)
@@ -102,7 +101,7 @@ impl Meter {
     /// Starts measuring without waiting; the meter must not be busy. A sort would overwrite the earlier state
     /// that frames are drawn from, so spacing and groups are of that state, one step old.
     pub fn request(&mut self, simulation: &mut Simulation) {
-        self.gpu.submit(|encoder| self.record(encoder, simulation));
+        self.gpu.compute(|pass| self.record(pass, simulation));
         self.peek.request(&self.gpu, &self.parts);
     }
 
@@ -115,12 +114,9 @@ impl Meter {
         self.peek.answer(&self.gpu)?.map(|parts| self.conclude(&parts)).transpose()
     }
 
-    fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &mut Simulation) {
-        simulation.record_tree(encoder);
-        let pass = &mut encoder.begin_compute_pass(&Default::default());
-        for (kernel, threads) in &self.kernels {
-            kernel.dispatch(pass, *threads);
-        }
+    fn record(&self, pass: &mut wgpu::ComputePass<'_>, simulation: &mut Simulation) {
+        simulation.record_tree(pass);
+        dispatch_all(pass, &self.tasks);
     }
 
     fn conclude(&self, parts: &[Sums]) -> Result<Measures> {

@@ -3,18 +3,11 @@
 use super::Style;
 use super::cast::{Cast, Draw, HUNTER_BIN};
 use crate::gpu::shaders::Shader;
-use crate::gpu::{Gpu, Kernel, Scan};
+use crate::gpu::{Binding, Gpu, Kernel, Scan};
 use crate::scene::{Backdrop, MAX_PREDATORS};
-use crate::sim::{Flock, Simulation};
+use crate::sim::Simulation;
 
 const SHADOW_CELLS: u32 = 64;
-
-/// The kernels that read the flock.
-struct Passes {
-    classify: Kernel,
-    list: Kernel,
-    dress: Kernel,
-}
 
 pub(super) struct Cull {
     pub spots: wgpu::Buffer,
@@ -28,9 +21,9 @@ pub(super) struct Cull {
     sum_shadow: Option<Kernel>,
     scan: Scan,
     finish: Kernel,
-    between_steps: Passes,
-    /// For when the earlier state has been overwritten by a sort.
-    at_step: Passes,
+    classify: Kernel,
+    list: Kernel,
+    dress: Kernel,
 }
 
 impl Cull {
@@ -46,27 +39,21 @@ impl Cull {
         let shadow = gpu.storage::<u32>("shadow", SHADOW_CELLS.pow(3));
         gpu.write(&draws, &cast.boids);
 
-        let kernel = |entry: &'static str, buffers: &[&[(u32, &wgpu::Buffer)]]| {
-            Kernel::new(gpu, style.lit(Shader::Cull.entry(entry)), &buffers.concat())
+        let kernel = |entry: &'static str, buffers: &[&[(u32, &wgpu::Buffer)]], earlier: &[Binding<'_>]| {
+            Kernel::with(gpu, style.lit(Shader::Cull.entry(entry)), &buffers.concat(), earlier)
         };
         let bins = [(0, view), (1, &members), (2, &counts)];
         let shaded = [(9, &shadow)];
         let figures = [(3, &spots), (4, &traits)];
-        let passes = |later: &Flock| {
-            let (earlier, later) = (state.sorted.at(10), later.at(20));
-            Passes {
-                classify: kernel("classify", &[&bins, &shaded, &earlier[..1], &later[..2]]),
-                list: kernel("list", &[&bins, &shaded, &figures, &earlier[..1], &later[..2]]),
-                dress: kernel("dress", &[&[(0, view), (6, &bin_starts)], &figures, &earlier[1..], &later[1..]]),
-            }
-        };
+        let (earlier, later) = (state.sorted.reading(), state.flock.bindings());
         let finished =
             [(0, view), (2, &counts), (5, &draws), (6, &bin_starts), (7, &state.earlier_hunt), (8, &state.hunt)];
         Self {
-            finish: kernel("finish", &[&finished, &shaded, &figures]),
-            sum_shadow: (style.backdrop == Backdrop::Water).then(|| kernel("sum_shadow", &[&shaded])),
-            between_steps: passes(&state.flock),
-            at_step: passes(&state.sorted),
+            finish: kernel("finish", &[&finished, &shaded, &figures], &[]),
+            sum_shadow: (style.backdrop == Backdrop::Water).then(|| kernel("sum_shadow", &[&shaded], &[])),
+            classify: kernel("classify", &[&bins, &shaded, &later[..2]], &earlier[..1]),
+            list: kernel("list", &[&bins, &shaded, &figures, &later[..2]], &earlier[..1]),
+            dress: kernel("dress", &[&[(0, view), (6, &bin_starts)], &figures, &later[1..3]], &earlier[1..3]),
             scan: Scan::new(gpu, &counts, 0),
             spots,
             traits,
@@ -79,7 +66,6 @@ impl Cull {
     }
 
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &Simulation) {
-        let passes = if simulation.is_sorted() { &self.at_step } else { &self.between_steps };
         let count = simulation.scene().count();
         encoder.clear_buffer(&self.members, 0, None);
         encoder.clear_buffer(&self.counts, 0, None);
@@ -87,14 +73,14 @@ impl Cull {
             encoder.clear_buffer(&self.shadow, 0, None);
         }
         let pass = &mut encoder.begin_compute_pass(&Default::default());
-        passes.classify.dispatch(pass, count);
+        self.classify.dispatch(pass, count);
         if let Some(sum_shadow) = &self.sum_shadow {
             sum_shadow.dispatch(pass, SHADOW_CELLS.pow(2));
         }
         self.scan.dispatch(pass);
         self.finish.dispatch(pass, 1);
-        passes.list.dispatch(pass, count);
-        passes.dress.dispatch(pass, count);
+        self.list.dispatch(pass, count);
+        self.dress.dispatch(pass, count);
     }
 }
 

@@ -6,7 +6,7 @@ use super::Camera;
 use crate::gpu::shaders::{Shader, shared_structs};
 use crate::gpu::{Gpu, Kernel};
 use crate::scene::Viewpoint;
-use crate::sim::{Flock, Simulation};
+use crate::sim::Simulation;
 
 shared_structs! {
     Spotter;
@@ -17,7 +17,8 @@ shared_structs! {
         id: u32,
         count: u32,
         is_predator: u32,
-        _end: [u32; 2],
+        has_earlier: u32,
+        _end: u32,
     }
     Sighting {
         eye: Vec3,
@@ -31,21 +32,17 @@ pub(crate) struct Spotter {
     pub sighting: wgpu::Buffer,
     gpu: Gpu,
     wanted: wgpu::Buffer,
-    between_steps: Kernel,
-    /// For when the earlier state has been overwritten by a sort.
-    at_step: Kernel,
+    kernel: Kernel,
 }
 
 impl Spotter {
     pub(super) fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
         let (wanted, sighting) = (gpu.storage::<Wanted>("wanted", 1), gpu.storage::<Sighting>("sighting", 1));
         let state = &simulation.buffers;
-        let kernel = |later: &Flock| {
-            let hunts = [&state.earlier_hunt, &state.hunt];
-            let buffers = [&[&wanted, &sighting][..], &hunts, &[&state.sorted.places, &later.places, &later.motions]];
-            Kernel::new(gpu, Shader::Spotter.entry("spot"), &(0..).zip(buffers.concat()).collect::<Vec<_>>())
-        };
-        Self { between_steps: kernel(&state.flock), at_step: kernel(&state.sorted), gpu: gpu.clone(), wanted, sighting }
+        let own = [(0, &wanted), (1, &sighting), (2, &state.earlier_hunt), (3, &state.hunt)];
+        let bound = [&own, &state.flock.bindings()[..2]].concat();
+        let kernel = Kernel::with(gpu, Shader::Spotter.entry("spot"), &bound, &state.sorted.reading()[..1]);
+        Self { kernel, gpu: gpu.clone(), wanted, sighting }
     }
 
     /// Fills `sighting`. One call to a submission.
@@ -59,13 +56,13 @@ impl Spotter {
             id: camera.ride,
             count,
             is_predator: is_predator.into(),
+            has_earlier: simulation.has_earlier().into(),
             ..Wanted::default()
         };
         self.gpu.write(&self.wanted, &[wanted]);
         // An animal that has just gone leaves the eye where it was.
         encoder.clear_buffer(&self.sighting, std::mem::offset_of!(Sighting, is_found) as u64, None);
-        let kernel = if simulation.is_sorted() { &self.at_step } else { &self.between_steps };
-        kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), count);
+        self.kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), count);
     }
 
     /// Puts the eye of a view beside the animal. A readback would come too late, and shake the picture.

@@ -44,7 +44,7 @@ shared_structs! {
         floor: f32,
         is_standing: u32,
         clearance: f32,
-        _clearance: u32,
+        has_earlier: u32,
         looks: [Look; MAX_SPECIES],
         predator_sizes: [Vec4; MAX_PREDATORS],
     }
@@ -106,6 +106,7 @@ impl View {
             floor: floor(scene),
             is_standing: (camera.view() == Viewpoint::Ground).into(),
             clearance: if camera.is_mounted() { 0.75 * camera.distance() } else { 0.0 },
+            has_earlier: simulation.has_earlier().into(),
             ..Self::default()
         };
         for ((slot, &(outline, mesh_pixels)), species) in view.looks.iter_mut().zip(&cast.shapes).zip(&scene.species) {

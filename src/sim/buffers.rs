@@ -1,8 +1,9 @@
 //! All the memory of a run, which is allocated once.
 
+use super::flock::{Flock, Sorted};
 use super::params::Params;
 use super::sort::{self, Survey};
-use super::state::{Flock, Hunt};
+use super::state::Hunt;
 use super::tree;
 use crate::gpu::Gpu;
 
@@ -11,7 +12,7 @@ pub(crate) struct Buffers {
     /// The newest state.
     pub flock: Flock,
     /// Sorted by cell. After a step this is the state before it, in the same order as `flock`.
-    pub sorted: Flock,
+    pub sorted: Sorted,
     pub hunt: wgpu::Buffer,
     pub earlier_hunt: wgpu::Buffer,
     pub survey: wgpu::Buffer,
@@ -22,21 +23,30 @@ pub(crate) struct Buffers {
 
 impl Buffers {
     pub(super) fn new(gpu: &Gpu, count: u32) -> Self {
+        let grid = sort::grid_buffer(gpu, count);
         Self {
             params: gpu.uniform::<Params>("params"),
             flock: Flock::new(gpu, count),
-            sorted: Flock::new(gpu, count),
+            sorted: Sorted::new(gpu, count),
             hunt: gpu.uniform::<Hunt>("hunt"),
             earlier_hunt: gpu.uniform::<Hunt>("earlier hunt"),
             survey: gpu.uniform::<Survey>("survey"),
-            grid: sort::grid_buffer(gpu, count),
             tree: tree::buffer(gpu, count),
-            scratch: sort::Scratch::new(gpu, count),
+            scratch: sort::Scratch::new(gpu, count, &grid),
+            grid,
         }
     }
 
-    /// What shaders/sim/search.wgsl reads to search the tree, and with `grid` at 2, the grid.
-    pub(super) fn for_search(&self) -> [(u32, &wgpu::Buffer); 5] {
-        [(0, &self.params), (1, &self.survey), (3, &self.tree), (10, &self.sorted.places), (11, &self.sorted.motions)]
+    /// What shaders/sim/search.wgsl reads beside the sorted state. A search of the tree alone needs only three.
+    pub fn for_search(&self) -> [(u32, &wgpu::Buffer); 4] {
+        [(0, &self.params), (1, &self.survey), (3, &self.tree), (2, &self.grid)]
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let Self { params, flock, sorted, hunt, earlier_hunt, survey, grid, tree, scratch } = self;
+        let buffers =
+            [[params, hunt, earlier_hunt, survey, grid, tree].as_slice(), &flock.bindings().map(|bound| bound.1)]
+                .concat();
+        buffers.into_iter().map(wgpu::Buffer::size).sum::<u64>() + sorted.bytes() + scratch.bytes()
     }
 }

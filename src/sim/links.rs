@@ -1,6 +1,5 @@
 //! Lists every boid's neighbors, with the search that steers them.
 
-use super::state::Place;
 use super::{Simulation, cut_short};
 use crate::error::Result;
 use crate::gpu::Kernel;
@@ -13,6 +12,7 @@ mod shared {
     crate::gpu::shaders::shared_structs! {
         Links;
         Link {
+            id: u32,
             neighbor: u32,
             distance: f32,
         }
@@ -41,16 +41,15 @@ impl Simulation {
     pub fn links(&mut self) -> Result<Vec<Link>> {
         let gpu = self.gpu.clone();
         let count = self.scene.count();
-        gpu.submit(|encoder| self.record_index(encoder));
+        gpu.compute(|pass| self.record_index(pass));
         let cursors = gpu.storage::<u32>("link cursors", count);
         let run = |batch: shared::Batch| {
             let links = gpu.storage::<shared::Link>("links", batch.room);
             let uniform = gpu.constant("batch", &[batch], wgpu::BufferUsages::UNIFORM);
-            let own =
-                [(2, &self.buffers.grid), (4, &uniform), (5, &cursors), (6, &links), (12, &self.buffers.sorted.poses)];
+            let bound = [&self.buffers.for_search()[..], &[(4, &uniform), (5, &cursors), (6, &links)]].concat();
             let spec = self.variant.of_search(Shader::Links.entry("main"));
-            let kernel = Kernel::new(&gpu, spec, [self.buffers.for_search(), own].as_flattened());
-            gpu.submit(|encoder| kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), batch.boids));
+            let kernel = Kernel::with(&gpu, spec, &bound, &self.buffers.sorted.searching());
+            gpu.compute(|pass| kernel.dispatch(pass, batch.boids));
             gpu.read::<shared::Link>(&links, batch.room)
         };
 
@@ -63,13 +62,10 @@ impl Simulation {
         let (batches, starts) = plan_batches(&counts);
         gpu.write(&cursors, &starts);
 
-        let places: Vec<Place> = gpu.read(&self.buffers.sorted.places, count)?;
         let mut links = Vec::new();
         for batch in batches {
-            let boids = places.iter().zip(&counts).skip(batch.first_boid as usize);
-            let ids = boids.flat_map(|(place, &count)| std::iter::repeat_n(place.id, count as usize));
-            let found = run(batch)?.into_iter().zip(ids);
-            links.extend(found.map(|(link, id)| Link { id, neighbor: link.neighbor, distance: link.distance }));
+            let found = run(batch)?.into_iter();
+            links.extend(found.map(|shared::Link { id, neighbor, distance }| Link { id, neighbor, distance }));
         }
         // Distances are never negative, so their bits sort as they do.
         links.sort_unstable_by_key(|link| (link.id, link.distance.to_bits(), link.neighbor));

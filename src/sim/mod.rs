@@ -1,6 +1,8 @@
 //! The simulation: fixed steps on the GPU, with no knowledge of windows or drawing.
 
 mod buffers;
+mod census;
+mod flock;
 mod links;
 mod params;
 mod sort;
@@ -9,34 +11,23 @@ mod start;
 mod state;
 mod tree;
 
+pub(crate) use census::Census;
 pub use links::Link;
 pub(crate) use sort::Survey;
+pub(crate) use stages::Stage;
 pub(crate) use start::{MAX_COORDINATE, MAX_VELOCITY, random_velocity};
 pub use state::Animal;
-pub(crate) use state::Flock;
 
 use self::buffers::Buffers;
 use self::params::Params;
 use self::stages::{Stages, Variant};
 use self::state::{CUT_SHORT, Hunt, Motion, Place, Pose};
 use crate::error::{Error, Result};
-use crate::gpu::{Gpu, capacity};
+use crate::gpu::{Capacity, Gpu, Task, dispatch_all};
 use crate::scene::Scene;
 
 /// Bounds the commands recorded at a time: Metal allows only a few thousand passes.
 const STEPS_PER_SUBMISSION: u32 = 16;
-
-/// The parts of a step, in order.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Stage {
-    Sort,
-    Steer,
-    Hunt,
-}
-
-impl Stage {
-    pub const ALL: [Self; 3] = [Self::Sort, Self::Steer, Self::Hunt];
-}
 
 /// A run of a scene. Its state stays on the GPU until asked for.
 pub struct Simulation {
@@ -57,26 +48,25 @@ pub struct Simulation {
 impl Simulation {
     /// Starts a scene from its seed.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        Self::start(gpu, scene.clone(), start::random_boids)
+        Self::start(gpu, scene.clone(), start::random_boids(scene))
     }
 
     /// Starts a scene from the given boids, which replace its counts.
     pub fn with_boids(gpu: &Gpu, scene: &Scene, boids: &[Animal]) -> Result<Self> {
         let (mut scene, mut boids) = (scene.clone(), boids.to_vec());
         start::adopt(&mut scene, &mut boids)?;
-        Self::start(gpu, scene, |_| boids)
+        Self::start(gpu, scene, boids.into_iter())
     }
 
     pub(crate) fn from_either(gpu: &Gpu, scene: &Scene, boids: Option<&[Animal]>) -> Result<Self> {
         boids.map_or_else(|| Self::new(gpu, scene), |boids| Self::with_boids(gpu, scene, boids))
     }
 
-    fn start(gpu: &Gpu, scene: Scene, boids: impl FnOnce(&Scene) -> Vec<Animal>) -> Result<Self> {
+    fn start(gpu: &Gpu, scene: Scene, boids: impl Iterator<Item = Animal>) -> Result<Self> {
         check(gpu, &scene)?;
-        // First, so that a flock too large for the GPU is refused before it is made.
         let buffers = Buffers::new(gpu, scene.count());
         gpu.check()?;
-        buffers.flock.upload(gpu, &boids(&scene));
+        buffers.flock.upload(gpu, boids)?;
         let variant = Variant::new(&scene);
         let stages = Stages::new(gpu, &buffers, scene.count(), variant);
         let mut simulation = Self {
@@ -99,10 +89,10 @@ impl Simulation {
     fn begin(&mut self) {
         self.warmup_steps = self.warmup_steps.saturating_add(std::mem::take(&mut self.steps));
         self.write_params(self.warmup_steps);
-        self.gpu.clone().submit(|encoder| {
-            self.record_index(encoder);
+        self.gpu.clone().compute(|pass| {
+            self.record_index(pass);
             if self.scene.has_hunters() {
-                self.stages.start_hunt.dispatch(&mut encoder.begin_compute_pass(&Default::default()), 1);
+                self.stages.start_hunt.dispatch(pass, 1);
             }
         });
     }
@@ -136,8 +126,9 @@ impl Simulation {
         self.variant.wrap
     }
 
-    pub(crate) fn is_sorted(&self) -> bool {
-        self.is_sorted
+    /// Whether `buffers.sorted` still holds the state before the last step.
+    pub(crate) fn has_earlier(&self) -> bool {
+        !self.is_sorted
     }
 
     /// Changes settings in mid-run. The counts and the number of predators must stay as they are.
@@ -180,45 +171,48 @@ impl Simulation {
     pub(crate) fn submit_steps(&mut self, steps: u32) -> impl Iterator<Item = wgpu::SubmissionIndex> {
         let gpu = self.gpu.clone();
         (0..steps).step_by(STEPS_PER_SUBMISSION as usize).map(move |first| {
-            gpu.submit(|encoder| {
+            gpu.compute(|pass| {
                 for _ in first..steps.min(first.saturating_add(STEPS_PER_SUBMISSION)) {
-                    Stage::ALL.into_iter().for_each(|stage| self.record(stage, encoder));
+                    Stage::ALL.into_iter().for_each(|stage| dispatch_all(pass, self.take_tasks(stage)));
                 }
             })
         })
     }
 
-    /// A step is each stage once, in order.
-    pub(crate) fn record(&mut self, stage: Stage, encoder: &mut wgpu::CommandEncoder) {
-        match stage {
-            Stage::Sort => self.record_index(encoder),
-            Stage::Steer => {
-                self.stages.steer.dispatch(&mut encoder.begin_compute_pass(&Default::default()), self.scene.count());
+    /// What a stage has left to do, which the caller must dispatch. A step is each stage once, in order.
+    pub(crate) fn take_tasks(&mut self, stage: Stage) -> &[Task] {
+        let is_due = match stage {
+            Stage::Grid => !self.is_sorted,
+            Stage::Sort => {
+                self.has_tree &= self.is_sorted;
+                !std::mem::replace(&mut self.is_sorted, true)
             }
+            Stage::Tree => {
+                let is_needed = self.variant.any_nearest || self.scene.has_hunters() || self.had_hunters;
+                is_needed && !std::mem::replace(&mut self.has_tree, true)
+            }
+            Stage::Steer => true,
             Stage::Hunt => {
-                self.stages.hunt.dispatch(&mut encoder.begin_compute_pass(&Default::default()), 1);
                 self.steps = self.steps.saturating_add(1);
                 self.is_sorted = false;
                 self.had_hunters = self.scene.has_hunters();
+                true
             }
-        }
+        };
+        if is_due { self.stages.tasks(stage) } else { &[] }
     }
 
     /// Makes the newest state ready to search, if it is not.
-    pub(crate) fn record_index(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        if !std::mem::replace(&mut self.is_sorted, true) {
-            self.stages.sort.record(encoder, self.scene.count());
-            self.has_tree = false;
-        }
-        if self.variant.any_nearest || self.scene.has_hunters() || self.had_hunters {
-            self.record_tree(encoder);
+    pub(crate) fn record_index(&mut self, pass: &mut wgpu::ComputePass<'_>) {
+        for stage in [Stage::Grid, Stage::Sort, Stage::Tree] {
+            dispatch_all(pass, self.take_tasks(stage));
         }
     }
 
-    /// Builds the tree over `buffers.sorted`, if that is not done.
-    pub(crate) fn record_tree(&mut self, encoder: &mut wgpu::CommandEncoder) {
+    /// Builds the tree over `buffers.sorted`, if that is not done, though no step needs it.
+    pub(crate) fn record_tree(&mut self, pass: &mut wgpu::ComputePass<'_>) {
         if !std::mem::replace(&mut self.has_tree, true) {
-            self.stages.tree.record(encoder);
+            dispatch_all(pass, self.stages.tasks(Stage::Tree));
         }
     }
 
@@ -274,9 +268,12 @@ impl Simulation {
 
 fn check(gpu: &Gpu, scene: &Scene) -> Result<()> {
     scene.check()?;
-    let (count, most) = (scene.count(), capacity(&gpu.adapter));
-    if count > most {
-        return Err(Error::Input(format!("{count} boids do not fit on {}; use a count of at most {most}", gpu.name())));
+    let (count, capacity) = (scene.count(), Capacity::of(&gpu.adapter));
+    if count > capacity.boids() {
+        let name = gpu.name();
+        return Err(Error::Input(format!(
+            "{count} boids do not fit on {name}; use a smaller count: it holds {capacity}"
+        )));
     }
     Ok(())
 }

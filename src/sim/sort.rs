@@ -4,7 +4,7 @@ use glam::{UVec3, Vec3};
 
 use super::buffers::Buffers;
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, Scan};
+use crate::gpu::{Gpu, Kernel, Scan, Task};
 
 const MAX_BLOCKS: u32 = 16_384;
 const TALLY_STRIDE: u32 = 32;
@@ -55,79 +55,55 @@ pub(super) fn grid_buffer(gpu: &Gpu, count: u32) -> wgpu::Buffer {
 
 pub(crate) struct Scratch {
     tallies: wgpu::Buffer,
-    keys: wgpu::Buffer,
+    cells: wgpu::Buffer,
+    /// The boids' turns in their cells, and once those are spent, their sources.
+    turns: wgpu::Buffer,
     arrivals: wgpu::Buffer,
-    sources: wgpu::Buffer,
+    scan: Scan,
 }
 
 impl Scratch {
-    pub(super) fn new(gpu: &Gpu, count: u32) -> Self {
+    pub(super) fn new(gpu: &Gpu, count: u32, grid: &wgpu::Buffer) -> Self {
         Self {
             tallies: gpu.storage::<Tally>("tallies", MAX_BLOCKS),
-            keys: gpu.storage::<[u32; 2]>("keys", count),
+            cells: gpu.storage::<u32>("cells", count),
+            turns: gpu.storage::<u32>("turns", count),
             arrivals: gpu.storage::<u32>("arrivals", count),
-            sources: gpu.storage::<u32>("sources", count),
-        }
-    }
-}
-
-pub(super) struct Sort {
-    survey: Kernel,
-    tally: Kernel,
-    lay_out: Kernel,
-    count: Kernel,
-    scan: Scan,
-    scatter: Kernel,
-    rank: Kernel,
-    gather: Kernel,
-    grid: wgpu::Buffer,
-}
-
-impl Sort {
-    pub fn new(gpu: &Gpu, buffers: &Buffers, wrap: bool) -> Self {
-        let Buffers { params, flock, sorted, survey, grid, .. } = buffers;
-        let Scratch { tallies, keys, arrivals, sources } = &buffers.scratch;
-        let kernel = |shader: Shader, entry: &'static str, buffers: &[(u32, &wgpu::Buffer)]| {
-            Kernel::new(gpu, shader.entry(entry).switch("WRAP", wrap), buffers)
-        };
-        let gathered = [[(0, params), (6, sources), (7, survey)], flock.at(10), sorted.at(20)];
-        Self {
-            survey: kernel(
-                Shader::Survey,
-                "main",
-                &[(0, params), (1, survey), (2, &flock.places), (3, &flock.motions)],
-            ),
-            tally: kernel(Shader::Blocks, "tally", &[(0, params), (1, survey), (2, &flock.places), (3, tallies)]),
-            lay_out: kernel(Shader::Blocks, "lay_out", &[(1, survey), (3, tallies), (4, grid)]),
-            count: kernel(
-                Shader::Sort,
-                "count",
-                &[(0, params), (1, survey), (2, grid), (4, keys), (10, &flock.places)],
-            ),
             scan: Scan::new(gpu, grid, CELLS_OFFSET),
-            scatter: kernel(Shader::Sort, "scatter", &[(0, params), (3, grid), (4, keys), (5, arrivals)]),
-            rank: kernel(
-                Shader::Sort,
-                "rank",
-                &[(0, params), (3, grid), (4, keys), (5, arrivals), (6, sources), (7, survey)],
-            ),
-            gather: kernel(Shader::Sort, "gather", gathered.as_flattened()),
-            grid: grid.clone(),
         }
     }
 
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, boids: u32) {
-        encoder.clear_buffer(&self.grid, CELLS_OFFSET, None);
-        let pass = &mut encoder.begin_compute_pass(&Default::default());
-        self.survey.dispatch(pass, 1);
-        self.tally.dispatch(pass, boids.div_ceil(TALLY_STRIDE));
-        self.lay_out.dispatch(pass, 1);
-        self.count.dispatch(pass, boids);
-        self.scan.dispatch(pass);
-        self.scatter.dispatch(pass, boids);
-        self.rank.dispatch(pass, boids);
-        self.gather.dispatch(pass, boids);
+    pub(super) fn bytes(&self) -> u64 {
+        let Self { tallies, cells, turns, arrivals, scan } = self;
+        tallies.size() + cells.size() + turns.size() + arrivals.size() + scan.bytes
     }
+}
+
+pub(super) fn lay_grid(gpu: &Gpu, buffers: &Buffers, boids: u32, wrap: bool) -> Vec<Task> {
+    let Buffers { params, flock, survey, grid, scratch, .. } = buffers;
+    let spec = |shader: Shader, entry: &'static str| shader.entry(entry).switch("WRAP", wrap);
+    let surveyed = [(0, params), (1, survey), (2, &flock.places), (3, &flock.motions)];
+    let tallied = [(0, params), (1, survey), (2, &flock.places), (3, &scratch.tallies)];
+    let cells = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: grid, offset: CELLS_OFFSET, size: None });
+    vec![
+        (Kernel::new(gpu, spec(Shader::Survey, "main"), &surveyed), 1),
+        (Kernel::with(gpu, spec(Shader::Blocks, "tally"), &tallied, &[(5, cells)]), boids.div_ceil(TALLY_STRIDE)),
+        (Kernel::new(gpu, spec(Shader::Blocks, "lay_out"), &[(1, survey), (3, &scratch.tallies), (4, grid)]), 1),
+    ]
+}
+
+pub(super) fn sort(gpu: &Gpu, buffers: &Buffers, boids: u32, wrap: bool) -> Vec<Task> {
+    let Buffers { params, flock, sorted, survey, grid, .. } = buffers;
+    let Scratch { cells, turns, arrivals, scan, .. } = &buffers.scratch;
+    let spec = |entry: &'static str| Shader::Sort.entry(entry).switch("WRAP", wrap);
+    let task = |entry: &'static str, bound: &[(u32, &wgpu::Buffer)]| (Kernel::new(gpu, spec(entry), bound), boids);
+    let gathered = [&[(0, params), (7, turns), (8, survey)][..], &flock.bindings()].concat();
+
+    let count = task("count", &[(0, params), (1, survey), (2, grid), (4, cells), (5, turns), (20, &flock.places)]);
+    let scatter = task("scatter", &[(0, params), (3, grid), (4, cells), (5, turns), (6, arrivals)]);
+    let rank = task("rank", &[(0, params), (3, grid), (4, cells), (6, arrivals), (7, turns), (8, survey)]);
+    let gather = (Kernel::with(gpu, spec("gather"), &gathered, &sorted.writing()), boids);
+    [&[count][..], &scan.tasks, &[scatter, rank, gather]].concat()
 }
 
 #[test]

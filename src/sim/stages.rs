@@ -1,11 +1,25 @@
 //! The kernels of a step, compiled for what the scene uses.
 
 use super::buffers::Buffers;
-use super::sort::Sort;
-use super::tree::Tree;
+use super::{sort, tree};
 use crate::gpu::shaders::Shader;
-use crate::gpu::{Gpu, Kernel, KernelSpec};
+use crate::gpu::{Gpu, Kernel, KernelSpec, Task};
 use crate::scene::{Edges, Neighbors, Scene};
+
+/// The parts of a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stage {
+    Grid,
+    Sort,
+    Tree,
+    Steer,
+    Hunt,
+}
+
+impl Stage {
+    /// In order.
+    pub const ALL: [Self; 5] = [Self::Grid, Self::Sort, Self::Tree, Self::Steer, Self::Hunt];
+}
 
 /// The few choices that change the compiled kernels. No slider is among them.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,25 +42,32 @@ impl Variant {
 }
 
 pub(super) struct Stages {
-    pub sort: Sort,
-    pub tree: Tree,
-    pub steer: Kernel,
-    pub hunt: Kernel,
+    /// For each of `Stage::ALL`.
+    tasks: [Vec<Task>; 5],
     pub start_hunt: Kernel,
 }
 
 impl Stages {
     pub fn new(gpu: &Gpu, buffers: &Buffers, boids: u32, variant: Variant) -> Self {
-        let Buffers { params, flock, sorted, hunt, earlier_hunt, survey, grid, tree, .. } = buffers;
-        let steered = [&buffers.for_search()[..], &[(2, grid), (4, hunt), (12, &sorted.poses)], &flock.at(20)].concat();
-        let hunted = [&buffers.for_search()[..], &[(4, hunt), (5, earlier_hunt)]].concat();
-        let entered = [(0, params), (1, survey), (3, tree), (4, hunt), (5, earlier_hunt), (10, &sorted.places)];
-        Self {
-            sort: Sort::new(gpu, buffers, variant.wrap),
-            tree: Tree::new(gpu, buffers, boids),
-            steer: Kernel::new(gpu, variant.of_search(Shader::Steer.entry("main")), &steered),
-            hunt: Kernel::new(gpu, Shader::Hunt.entry("main").switch("WRAP", variant.wrap), &hunted),
-            start_hunt: Kernel::new(gpu, Shader::Hunt.entry("start").switch("WRAP", variant.wrap), &entered),
-        }
+        let Buffers { flock, hunt, earlier_hunt, .. } = buffers;
+        let (searched, sorted) = (buffers.for_search(), buffers.sorted.reading());
+        let steered = [&searched[..], &[(4, hunt)], &flock.bindings()].concat();
+        let steer = Kernel::with(gpu, variant.of_search(Shader::Steer.entry("main")), &steered, &sorted);
+        let hunted = [&searched[..3], &[(4, hunt), (5, earlier_hunt)]].concat();
+        let hunters = |entry: &'static str, arrays: usize| {
+            Kernel::with(gpu, Shader::Hunt.entry(entry).switch("WRAP", variant.wrap), &hunted, &sorted[..arrays])
+        };
+        let tasks = [
+            sort::lay_grid(gpu, buffers, boids, variant.wrap),
+            sort::sort(gpu, buffers, boids, variant.wrap),
+            tree::build(gpu, buffers, boids),
+            vec![(steer, boids)],
+            vec![(hunters("main", 2), 1)],
+        ];
+        Self { tasks, start_hunt: hunters("start", 1) }
+    }
+
+    pub fn tasks(&self, stage: Stage) -> &[Task] {
+        &self.tasks[stage as usize]
     }
 }

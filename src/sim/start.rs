@@ -18,33 +18,29 @@ const HEADING_SPREAD: f32 = 0.15;
 pub(crate) const MAX_COORDINATE: f32 = 1e9;
 pub(crate) const MAX_VELOCITY: f32 = 1e6;
 
-pub(super) fn random_boids(scene: &Scene) -> Vec<Animal> {
+pub(super) fn random_boids(scene: &Scene) -> impl Iterator<Item = Animal> {
     let mut random = Rng::with_seed(scene.run.seed as u64);
-    let mut boids = Vec::with_capacity(scene.count() as usize);
-    for (index, species) in scene.species.iter().enumerate() {
+    let kinds = scene.species.iter().zip(0..).flat_map(|(species, index)| {
         let volume = species.count as f32 / species.start_density;
         let shape = if species.start == Start::Mill { MILL_SHAPE } else { FLOCK_SHAPE };
         let half_axes = shape * (volume / (4.0 / 3.0 * PI * shape.element_product())).cbrt();
-        for _ in 0..species.count {
-            let (position, velocity) = match species.start {
-                Start::Flock | Start::Mill => {
-                    let offset = half_axes * in_ball(&mut random);
-                    let round = offset.cross(Vec3::Y).normalize_or(Vec3::X);
-                    let course = if species.start == Start::Mill { round } else { Vec3::X };
-                    (
-                        Vec3::from(species.start_center) + offset,
-                        at_cruise(species, course + HEADING_SPREAD * in_cube(&mut random)),
-                    )
-                }
-                Start::Scattered => {
-                    (0.5 * Vec3::from(scene.world.size) * in_cube(&mut random), random_velocity(species, &mut random))
-                }
-            };
-            let boid = Animal::new(boids.len() as u32, position.into(), velocity.into());
-            boids.push(Animal { species: index as u32, beat: random.f32(), effort: 0.5, ..boid });
-        }
-    }
-    boids
+        std::iter::repeat_n((species, index, half_axes), species.count as usize)
+    });
+    kinds.zip(0..).map(move |((species, index, half_axes), id)| {
+        let (position, velocity) = match species.start {
+            Start::Flock | Start::Mill => {
+                let offset = half_axes * in_ball(&mut random);
+                let round = offset.cross(Vec3::Y).normalize_or(Vec3::X);
+                let course = if species.start == Start::Mill { round } else { Vec3::X };
+                let direction = course + HEADING_SPREAD * in_cube(&mut random);
+                (Vec3::from(species.start_center) + offset, at_cruise(species, direction))
+            }
+            Start::Scattered => {
+                (0.5 * Vec3::from(scene.world.size) * in_cube(&mut random), random_velocity(species, &mut random))
+            }
+        };
+        Animal { species: index, beat: random.f32(), effort: 0.5, ..Animal::new(id, position.into(), velocity.into()) }
+    })
 }
 
 /// Any heading, at cruise speed.

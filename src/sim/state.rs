@@ -2,13 +2,12 @@
 
 use glam::Vec3;
 
-use crate::gpu::Gpu;
 use crate::gpu::shaders::shared_structs;
 use crate::scene::MAX_PREDATORS;
 
 const SPECIES_MASK: u32 = 7;
 pub(super) const CUT_SHORT: u32 = 8;
-const LONG_AGO: u32 = 1 << 30;
+pub(super) const LONG_AGO: u32 = 1 << 30;
 const AWAY: u32 = 0;
 
 shared_structs! {
@@ -26,6 +25,8 @@ shared_structs! {
         beat: f32,
         effort: f32,
         neighbors: u32,
+    }
+    Memory {
         reach: f32,
         fright: f32,
         since_turn: u32,
@@ -89,6 +90,14 @@ impl Animal {
         }
     }
 
+    pub(super) fn into_boid(self) -> (Place, Motion, Pose) {
+        (
+            Place { position: self.position.into(), id: self.id },
+            Motion { velocity: self.velocity.into(), tag: self.species },
+            Pose { bank: self.bank.to_radians(), beat: self.beat, effort: self.effort, neighbors: 0 },
+        )
+    }
+
     pub(super) fn from_hunter(slot: u32, hunter: &Hunter) -> Option<Self> {
         (hunter.phase != AWAY).then(|| Self {
             species: slot,
@@ -97,44 +106,6 @@ impl Animal {
             effort: hunter.effort,
             ..Self::new(slot, hunter.position.into(), hunter.velocity.into())
         })
-    }
-}
-
-/// One copy of every boid.
-pub(crate) struct Flock {
-    pub places: wgpu::Buffer,
-    pub motions: wgpu::Buffer,
-    pub poses: wgpu::Buffer,
-}
-
-impl Flock {
-    pub(super) fn new(gpu: &Gpu, count: u32) -> Self {
-        Self {
-            places: gpu.storage::<Place>("places", count),
-            motions: gpu.storage::<Motion>("motions", count),
-            poses: gpu.storage::<Pose>("poses", count),
-        }
-    }
-
-    pub(super) fn upload(&self, gpu: &Gpu, boids: &[Animal]) {
-        let place = |boid: &Animal| Place { position: boid.position.into(), id: boid.id };
-        let motion = |boid: &Animal| Motion { velocity: boid.velocity.into(), tag: boid.species };
-        let pose = |boid: &Animal| Pose {
-            bank: boid.bank.to_radians(),
-            beat: boid.beat,
-            effort: boid.effort,
-            since_turn: LONG_AGO,
-            since_alarm: LONG_AGO,
-            ..Pose::default()
-        };
-        gpu.write(&self.places, &boids.iter().map(place).collect::<Vec<_>>());
-        gpu.write(&self.motions, &boids.iter().map(motion).collect::<Vec<_>>());
-        gpu.write(&self.poses, &boids.iter().map(pose).collect::<Vec<_>>());
-    }
-
-    /// The three arrays at consecutive binding numbers.
-    pub fn at(&self, first: u32) -> [(u32, &wgpu::Buffer); 3] {
-        [(first, &self.places), (first + 1, &self.motions), (first + 2, &self.poses)]
     }
 }
 

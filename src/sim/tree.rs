@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::buffers::Buffers;
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel};
+use crate::gpu::{Gpu, Kernel, Task};
 
 const LEAF_BOIDS: u32 = 16;
 const LEVELS_PER_DISPATCH: u32 = 4;
@@ -31,32 +31,19 @@ pub(super) fn buffer(gpu: &Gpu, boids: u32) -> wgpu::Buffer {
     gpu.storage::<Bounds>("tree", 2 * leaf_count(boids))
 }
 
-pub(super) struct Tree {
-    /// From the leaves up, each with its number of threads.
-    passes: Vec<(Kernel, u32)>,
-}
-
-impl Tree {
-    pub fn new(gpu: &Gpu, buffers: &Buffers, boids: u32) -> Self {
-        let Buffers { params, sorted, tree, .. } = buffers;
-        let mut done = leaf_count(boids);
-        let leaves = Kernel::new(gpu, Shader::Tree.entry("leaves"), &[(0, params), (1, &sorted.places), (2, tree)]);
-        let mut passes = vec![(leaves, done)];
-        while done > 1 {
-            let top = (done >> LEVELS_PER_DISPATCH).max(1);
-            let levels = gpu.constant("levels", &[Levels { done, top }], wgpu::BufferUsages::UNIFORM);
-            passes.push((Kernel::new(gpu, Shader::Tree.entry("branches"), &[(2, tree), (3, &levels)]), done - top));
-            done = top;
-        }
-        Self { passes }
+/// From the leaves up.
+pub(super) fn build(gpu: &Gpu, buffers: &Buffers, boids: u32) -> Vec<Task> {
+    let Buffers { params, sorted, tree, .. } = buffers;
+    let mut done = leaf_count(boids);
+    let leaves = Kernel::with(gpu, Shader::Tree.entry("leaves"), &[(0, params), (2, tree)], &sorted.reading()[..1]);
+    let mut tasks = vec![(leaves, done)];
+    while done > 1 {
+        let top = (done >> LEVELS_PER_DISPATCH).max(1);
+        let levels = gpu.constant("levels", &[Levels { done, top }], wgpu::BufferUsages::UNIFORM);
+        tasks.push((Kernel::new(gpu, Shader::Tree.entry("branches"), &[(2, tree), (3, &levels)]), done - top));
+        done = top;
     }
-
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
-        let pass = &mut encoder.begin_compute_pass(&Default::default());
-        for (kernel, threads) in &self.passes {
-            kernel.dispatch(pass, *threads);
-        }
-    }
+    tasks
 }
 
 #[test]

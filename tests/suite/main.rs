@@ -15,6 +15,7 @@ mod models;
 mod neighbors;
 mod pictures;
 mod rules;
+mod scale;
 mod scene_files;
 mod support;
 mod waves;

@@ -1,0 +1,104 @@
+//! Takes the measurements of `stormo bench`.
+
+use super::super::progress::Progress;
+use crate::error::Result;
+use crate::gpu::{Gpu, Stopwatch, Task, milliseconds};
+use crate::render::{Camera, Cast, Exposure, Picture, Size};
+use crate::sim::{Census, Simulation, Stage};
+
+/// Before any timing: drivers compile at first use, and the search has no hints at first.
+pub(super) const UNTIMED_STEPS: u32 = 3;
+/// Submitted together, so that a fast GPU is kept busy.
+const STEPS_PER_READING: usize = 16;
+
+/// Milliseconds, from least to most. Never empty.
+pub(super) struct Samples(Vec<f64>);
+
+impl Samples {
+    fn new(times: impl IntoIterator<Item = f64>) -> Self {
+        let mut times: Vec<f64> = times.into_iter().collect();
+        times.sort_by(f64::total_cmp);
+        Self(times)
+    }
+
+    pub fn quantile(&self, share: f64) -> f64 {
+        let place = share * (self.0.len() - 1) as f64;
+        let (below, above) = (self.0[place.floor() as usize], self.0[place.ceil() as usize]);
+        below + place.fract() * (above - below)
+    }
+
+    pub fn median(&self) -> f64 {
+        self.quantile(0.5)
+    }
+
+    /// The range of the middle half.
+    pub fn spread(&self) -> f64 {
+        self.quantile(0.75) - self.quantile(0.25)
+    }
+}
+
+pub(super) struct Timing {
+    pub has_timestamps: bool,
+    /// For each step, the milliseconds of each of `Stage::ALL`.
+    steps: Vec<Vec<f64>>,
+    /// For each of `Stage::ALL`.
+    pub dispatches: Vec<usize>,
+    /// Wall milliseconds a step, for steps taken in a row as a run takes them.
+    pub in_a_row: f64,
+    pub draw: Option<Samples>,
+    pub census: Census,
+}
+
+impl Timing {
+    pub fn take(
+        gpu: &Gpu,
+        simulation: &mut Simulation,
+        steps: u32,
+        picture: Option<Size>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        progress.step(simulation, UNTIMED_STEPS)?;
+        let in_a_row = milliseconds(|| simulation.step(steps).and_then(|()| gpu.wait(None)))? / f64::from(steps);
+        progress.count(steps);
+
+        let mut stopwatch = Stopwatch::new(gpu);
+        let (mut timed, mut dispatches) = (Vec::new(), Vec::new());
+        while timed.len() < steps as usize {
+            let batch = STEPS_PER_READING.min(steps as usize - timed.len());
+            let stages = std::iter::repeat_n(Stage::ALL, batch).flatten();
+            let passes: Vec<Vec<Task>> = stages.map(|stage| simulation.take_tasks(stage).to_vec()).collect();
+            dispatches = passes[..Stage::ALL.len()].iter().map(Vec::len).collect();
+            match stopwatch.time(&passes)? {
+                Some(times) => timed.extend(times.chunks(Stage::ALL.len()).map(<[f64]>::to_vec)),
+                None => timed.clear(),
+            }
+            progress.count(batch as u32);
+        }
+        let draw = picture.map(|size| time_drawing(gpu, simulation, size, steps)).transpose()?;
+        let census = simulation.census()?;
+        // A step that the driver cut short would be fast and wrong.
+        simulation.wait()?;
+        Ok(Self { has_timestamps: stopwatch.has_timestamps, steps: timed, dispatches, in_a_row, draw, census })
+    }
+
+    /// Of some stages together.
+    pub fn samples(&self, stages: &[Stage]) -> Samples {
+        Samples::new(self.steps.iter().map(|step| stages.iter().map(|&stage| step[stage as usize]).sum()))
+    }
+}
+
+fn time_drawing(gpu: &Gpu, simulation: &Simulation, size: Size, frames: u32) -> Result<Samples> {
+    let mut picture = Picture::new(gpu, simulation, Cast::new(gpu, simulation.scene())?, size, false)?;
+    let mut camera = Camera::new(simulation.scene(), &simulation.survey()?, size.aspect(), false);
+    picture.sight(simulation, &mut camera)?;
+    let mut draw = || milliseconds(|| picture.expose(simulation, &camera, Exposure::single(1.0)));
+    draw()?;
+    (0..frames).map(|_| draw()).collect::<Result<Vec<f64>>>().map(Samples::new)
+}
+
+#[test]
+fn the_median_and_spread_ignore_an_outlier() {
+    let samples = Samples::new([4.0, 100.0, 1.0, 3.0, 2.0]);
+    assert_eq!((samples.median(), samples.spread(), samples.quantile(1.0)), (3.0, 2.0, 100.0));
+    assert_eq!(Samples::new([2.0, 1.0]).median(), 1.5);
+}

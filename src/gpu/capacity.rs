@@ -1,0 +1,101 @@
+//! How many boids an adapter holds.
+
+use wgpu::Adapter;
+
+use super::array::{ITEM_BYTES, ROW_BOIDS};
+use crate::scene::{MAX_COUNT, MAX_PREDATORS};
+
+/// No large run's buffers come to more than this.
+const BYTES_PER_BOID: u64 = 160;
+const DRAWING_BYTES_PER_BOID: u64 = 36;
+
+pub(crate) struct Capacity {
+    /// In bytes, if the driver tells.
+    memory: Option<u64>,
+    /// The most items in one buffer or texture.
+    longest_array: u64,
+}
+
+impl Capacity {
+    pub fn of(adapter: &Adapter) -> Self {
+        Self::new(&adapter.limits(), memory(adapter))
+    }
+
+    fn new(limits: &wgpu::Limits, memory: Option<u64>) -> Self {
+        let in_buffer = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / ITEM_BYTES;
+        let in_texture = u64::from(limits.max_texture_dimension_2d) * u64::from(ROW_BOIDS);
+        Self { memory, longest_array: in_buffer.min(in_texture).saturating_sub(MAX_PREDATORS as u64) }
+    }
+
+    /// The most that can be stepped.
+    pub fn boids(&self) -> u32 {
+        self.at(BYTES_PER_BOID)
+    }
+
+    fn at(&self, bytes_per_boid: u64) -> u32 {
+        let in_memory = self.memory.map_or(u64::MAX, |bytes| bytes / bytes_per_boid);
+        in_memory.min(self.longest_array).min(MAX_COUNT.into()) as u32
+    }
+}
+
+impl std::fmt::Display for Capacity {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (stepped, drawn) = (self.boids(), self.at(BYTES_PER_BOID + DRAWING_BYTES_PER_BOID));
+        write!(out, "up to {stepped} boids")?;
+        if drawn < stepped {
+            write!(out, " ({drawn} drawn)")?;
+        }
+        let limit = if stepped == MAX_COUNT { "Stormo's own limit" } else { "its largest buffer or texture" };
+        match self.memory.map(|bytes| (bytes / BYTES_PER_BOID, bytes as f64 / f64::from(1 << 30))) {
+            Some((boids, gib)) if boids == u64::from(stepped) => write!(out, ", by its {gib:.1} GiB of memory"),
+            Some((_, gib)) => write!(out, ", by {limit}; it has {gib:.1} GiB of memory"),
+            None => write!(out, ", by {limit}, if it has {BYTES_PER_BOID} bytes of memory for each"),
+        }
+    }
+}
+
+/// wgpu does not tell, so each graphics API is asked.
+fn memory(adapter: &Adapter) -> Option<u64> {
+    // SAFETY: these only read properties of a live adapter, and keep and destroy nothing.
+    unsafe {
+        #[cfg(any(windows, target_os = "linux"))]
+        if let Some(vulkan) = adapter.as_hal::<wgpu::hal::api::Vulkan>() {
+            let instance = vulkan.shared_instance().raw_instance();
+            let memory = instance.get_physical_device_memory_properties(vulkan.raw_physical_device());
+            let heaps = memory.memory_heaps_as_slice().iter();
+            let own = heaps.filter(|heap| heap.flags.contains(ash::vk::MemoryHeapFlags::DEVICE_LOCAL));
+            return own.map(|heap| heap.size).max();
+        }
+        #[cfg(windows)]
+        if let Some(dx12) = adapter.as_hal::<wgpu::hal::api::Dx12>() {
+            let about = dx12.raw_adapter().GetDesc2().ok()?;
+            let is_discrete = adapter.get_info().device_type == wgpu::DeviceType::DiscreteGpu;
+            return Some((about.DedicatedVideoMemory + if is_discrete { 0 } else { about.SharedSystemMemory }) as u64);
+        }
+        #[cfg(target_os = "macos")]
+        if let Some(metal) = adapter.as_hal::<wgpu::hal::api::Metal>() {
+            return Some(objc2_metal::MTLDevice::recommendedMaxWorkingSetSize(metal.raw_device()));
+        }
+    }
+    None
+}
+
+#[test]
+fn the_tightest_limit_is_the_one_stated() {
+    let limits = |binding: u64, side: u32| wgpu::Limits {
+        max_buffer_size: 1 << 40,
+        max_storage_buffer_binding_size: binding,
+        max_texture_dimension_2d: side,
+        ..Default::default()
+    };
+    let cases = [
+        (limits(1 << 31, 32768), Some(4 << 30), "26843545 boids (21913098 drawn), by its 4.0 GiB of memory"),
+        (limits(1 << 31, 32768), Some(80 << 30), "134217720 boids, by its largest buffer or texture; it has 80.0"),
+        (limits(1 << 31, 8192), None, "67108856 boids, by its largest buffer or texture, if it has 160 bytes"),
+        (limits(1 << 33, 32768), Some(80 << 30), "200000000 boids, by Stormo's own limit"),
+    ];
+    for (limits, memory, expected) in cases {
+        let text = Capacity::new(&limits, memory).to_string();
+        assert!(text.contains(expected), "{text}");
+    }
+}

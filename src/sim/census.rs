@@ -1,0 +1,32 @@
+//! Counts the work of the search, which is the same on any adapter.
+
+use super::Simulation;
+use crate::error::Result;
+use crate::gpu::shaders::Shader;
+use crate::gpu::{Kernel, WORKGROUP};
+
+/// Summed over all boids.
+pub(crate) struct Census {
+    /// Boids tested, the searcher included. One that a second search tests again counts again.
+    pub candidates: u64,
+    pub neighbors: u64,
+}
+
+impl Simulation {
+    /// Of the search that the next step will make. Waits for the GPU.
+    pub(crate) fn census(&mut self) -> Result<Census> {
+        let (gpu, count) = (self.gpu.clone(), self.scene.count());
+        let groups = count.div_ceil(WORKGROUP);
+        let counts = gpu.storage::<[u32; 2]>("census", groups);
+        let spec = self.variant.of_search(Shader::Census.entry("main"));
+        let bound = [&self.buffers.for_search()[..], &[(4, &counts)]].concat();
+        let kernel = Kernel::with(&gpu, spec, &bound, &self.buffers.sorted.searching());
+        gpu.compute(|pass| {
+            self.record_index(pass);
+            kernel.dispatch(pass, count);
+        });
+        let counts: Vec<[u32; 2]> = gpu.read(&counts, groups)?;
+        let [candidates, neighbors] = [0, 1].map(|column| counts.iter().map(|row| u64::from(row[column])).sum());
+        Ok(Census { candidates, neighbors })
+    }
+}
