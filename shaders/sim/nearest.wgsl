@@ -177,7 +177,7 @@ fn offset_to(index: u32) -> vec3f {
 // Reports the `count` nearest, nearest first, and returns the distance to the last, or FAR if there are fewer.
 // Those within the personal space are left for the caller to avoid.
 fn see_nearest(count: u32, reach: f32) -> f32 {
-    var radius = 1.15 * reach;
+    var radius = 1.1 * reach;
     if reach == 0.0 {
         radius = guess_radius(count);
     }
