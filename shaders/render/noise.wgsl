@@ -34,8 +34,17 @@ fn filtered_noise(point: vec2f, blur: f32) -> f32 {
 const NEXT_OCTAVE: mat2x2f = mat2x2f(1.7, 1.2, -1.2, 1.7);
 
 fn rough_noise(point: vec2f) -> f32 {
-    let finer = NEXT_OCTAVE * point;
-    return 0.55 * noise(point) + 0.3 * noise(finer + 7.0) + 0.15 * noise(NEXT_OCTAVE * finer + 3.0);
+    var place = point;
+    var weights = vec3f(0.55, 0.3, 0.15);
+    var shifts = vec3f(0.0, 7.0, 3.0);
+    var sum = 0.0;
+    for (var octave = 0u; octave < rolled(3u); octave++) {
+        sum += weights.x * noise(place + shifts.x);
+        place = NEXT_OCTAVE * place;
+        weights = weights.yzx;
+        shifts = shifts.yzx;
+    }
+    return sum;
 }
 
 // How much of a pixel `blur` across is covered, where its middle is `inside` an edge.

@@ -40,18 +40,26 @@ struct View {
     exposures: u32,
     // The picture's pixels along each side of one of the backdrop's.
     backdrop_scale: f32,
-    // The height of the land or the seabed, and whether the eye is a watcher's on it.
+    // The height of the land or the seabed.
     floor: f32,
-    is_standing: u32,
     // Boids this close to the eye shrink away, so that they do not block a ride.
     clearance: f32,
     has_earlier: u32,
+    zero: u32,
     looks: array<Look, MAX_SPECIES>,
     // x is the length; a uniform array's items must be 16 bytes.
     predator_sizes: array<vec4f, MAX_PREDATORS>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
+
+// Unrolled, the backdrops run a little faster, but take a software driver three times as long to compile.
+override ROLLS_LOOPS: bool = false;
+
+// A loop's count, which the compiler may be kept from knowing.
+fn rolled(count: u32) -> u32 {
+    return count + select(0u, view.zero, ROLLS_LOOPS);
+}
 
 // Depth is reversed and has no far end, so it is precise at any distance.
 fn clip_from_offset(offset: vec3f) -> vec4f {

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use egui::{Sense, Stroke, Ui, pos2, vec2};
 
 use crate::error::Result;
+use crate::gpu::Gpu;
 use crate::measure::{Measures, Meter};
 use crate::sim::Simulation;
 
@@ -60,30 +61,32 @@ const PLOTS: [Plot; 6] = [
 ];
 
 pub(super) struct Plots {
-    meter: Meter,
+    /// Made when first needed, so that the first frame does not wait for its kernels.
+    meter: Option<Meter>,
     /// With the time of each, oldest first.
     history: VecDeque<(f64, Measures)>,
     requested_at: f64,
 }
 
 impl Plots {
-    pub fn new(meter: Meter) -> Self {
-        Self { meter, history: VecDeque::new(), requested_at: f64::NEG_INFINITY }
+    pub fn new() -> Self {
+        Self { meter: None, history: VecDeque::new(), requested_at: f64::NEG_INFINITY }
     }
 
     /// Takes in an answer and asks for the next, with no waiting. Returns whether another frame is needed.
-    pub fn update(&mut self, simulation: &mut Simulation, paused: bool) -> Result<bool> {
-        let answer = self.meter.answer()?;
+    pub fn update(&mut self, gpu: &Gpu, simulation: &mut Simulation, paused: bool) -> Result<bool> {
+        let meter = self.meter.get_or_insert_with(|| Meter::new(gpu, simulation));
+        let answer = meter.answer()?;
         if let Some(measures) = answer {
             self.history.push_back((self.requested_at, measures));
             self.history.retain(|(time, _)| *time >= self.requested_at - SPAN);
         }
         let age = simulation.time() - self.requested_at;
-        if !self.meter.is_busy() && age > if paused { 0.0 } else { INTERVAL } {
-            self.meter.request(simulation);
+        if !meter.is_busy() && age > if paused { 0.0 } else { INTERVAL } {
+            meter.request(simulation);
             self.requested_at = simulation.time();
         }
-        Ok(answer.is_some() || self.meter.is_busy())
+        Ok(answer.is_some() || meter.is_busy())
     }
 
     pub fn order(&self) -> Option<f32> {

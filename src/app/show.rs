@@ -7,7 +7,6 @@ use super::plots::Plots;
 use super::replay::Replay;
 use crate::error::Result;
 use crate::gpu::Peek;
-use crate::measure::Meter;
 use crate::render::{Camera, Cast, Exposure, Renderer, Sighting, Style};
 use crate::scene::{Scene, Viewpoint};
 use crate::sim::{Animal, Simulation, Survey};
@@ -42,7 +41,7 @@ impl Show {
             clock: Clock::new(longest_frame),
             camera: None,
             glide: Glide::default(),
-            plots: Plots::new(Meter::new(gpu, &simulation)),
+            plots: Plots::new(),
             replay: Replay::new(scene, boids.is_none()),
             renderer: Renderer::new(gpu, &simulation, cast, Style::live(&scene.look, gpu), display.format),
             surveys,

@@ -211,7 +211,9 @@ impl Viewer {
             self.gui.record(&self.display, encoder, &target);
         });
         self.display.present(texture);
-        if self.panel.is_shown && self.show.plots.update(&mut self.show.simulation, self.panel.paused)? {
+        if self.panel.is_shown
+            && self.show.plots.update(&self.display.gpu, &mut self.show.simulation, self.panel.paused)?
+        {
             self.display.window.request_redraw();
         }
         self.display.gpu.check()?;

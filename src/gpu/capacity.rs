@@ -90,8 +90,8 @@ fn the_tightest_limit_is_the_one_stated() {
     };
     let cases = [
         (limits(1 << 31, 32768), Some(4 << 30), "26843545 boids (21913098 drawn), by its 4.0 GiB of memory"),
-        (limits(1 << 31, 32768), Some(80 << 30), "134217720 boids, by its largest buffer or texture; it has 80.0"),
-        (limits(1 << 31, 8192), None, "67108856 boids, by its largest buffer or texture, if it has 160 bytes"),
+        (limits(1 << 31, 32768), Some(80 << 30), "134217712 boids, by its largest buffer or texture; it has 80.0"),
+        (limits(1 << 31, 8192), None, "67108848 boids, by its largest buffer or texture, if it has 160 bytes"),
         (limits(1 << 33, 32768), Some(80 << 30), "200000000 boids, by Stormo's own limit"),
     ];
     for (limits, memory, expected) in cases {

@@ -73,7 +73,7 @@ fn compile(gpu: &Gpu, spec: &KernelSpec) -> wgpu::ComputePipeline {
     gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: Some(&format!("{:?} {}", spec.shader, spec.entry)),
         layout: None,
-        module: &spec.shader.module(gpu),
+        module: &gpu.module(spec.shader),
         entry_point: Some(spec.entry),
         compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
         cache: None,

@@ -35,6 +35,7 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     /// What holds the sorted places and motions.
     pub(crate) searched: Store,
+    modules: Arc<Mutex<HashMap<shaders::Shader, wgpu::ShaderModule>>>,
     pipelines: Arc<Mutex<HashMap<KernelSpec, wgpu::ComputePipeline>>>,
     /// The first error that the device reported. Those after it are only its echoes.
     failure: Arc<OnceLock<String>>,
@@ -74,7 +75,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             on_loss.get_or_init(|| format!("{LOST} ({why})"));
         });
-        Ok(Self { adapter, device, queue, searched, pipelines: Arc::default(), failure })
+        Ok(Self { adapter, device, queue, searched, modules: Arc::default(), pipelines: Arc::default(), failure })
     }
 
     /// The adapter, its driver and its graphics API.
@@ -84,6 +85,11 @@ impl Gpu {
 
     pub(crate) fn is_software(&self) -> bool {
         adapter::is_software(&self.adapter)
+    }
+
+    pub(crate) fn module(&self, shader: shaders::Shader) -> wgpu::ShaderModule {
+        let mut modules = self.modules.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        modules.entry(shader).or_insert_with(|| shader.compile(self)).clone()
     }
 
     /// Fails if the device has reported an error.

@@ -66,7 +66,7 @@ impl Shader {
         [SHARED, sorted, self.own_source()].concat()
     }
 
-    pub fn module(self, gpu: &Gpu) -> wgpu::ShaderModule {
+    pub(super) fn compile(self, gpu: &Gpu) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(self.source(gpu.searched).into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&format!("{self:?}")), source };
         // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.

@@ -101,7 +101,12 @@ impl Meter {
     /// Starts measuring without waiting; the meter must not be busy. A sort would overwrite the earlier state
     /// that frames are drawn from, so spacing and groups are of that state, one step old.
     pub fn request(&mut self, simulation: &mut Simulation) {
-        self.gpu.compute(|pass| self.record(pass, simulation));
+        self.gpu.compute(|pass| {
+            if !simulation.has_earlier() {
+                simulation.record_index(pass);
+            }
+            self.record(pass, simulation);
+        });
         self.peek.request(&self.gpu, &self.parts);
     }
 

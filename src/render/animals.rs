@@ -40,7 +40,7 @@ pub(super) struct Animals {
 
 impl Animals {
     pub fn new(gpu: &Gpu, style: Style, view: &wgpu::Buffer, cast: &Cast, cull: &Cull) -> Self {
-        let module = Shader::Animals.module(gpu);
+        let module = gpu.module(Shader::Animals);
         let constants = style.lit(Shader::Animals.entry("")).switch("TEXTURED", cast.textures.are_used).constants();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let brush = |[vertex, fragment]: [&str; 2], is_mesh: bool, resources: &[BindingResource<'_>]| {

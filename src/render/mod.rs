@@ -100,6 +100,6 @@ impl Renderer {
         }
         self.cull.record(encoder, simulation);
         self.animals.record(encoder, layers, &self.cast, &self.cull);
-        self.screen.record(encoder, &self.view, layers, exposure, target);
+        self.screen.record(encoder, &self.view, layers, camera.view(), exposure, target);
     }
 }

@@ -72,6 +72,7 @@ impl Style {
 
     /// Compiles a shader for this style's light.
     pub(super) fn lit(self, spec: KernelSpec) -> KernelSpec {
+        let spec = spec.switch("ROLLS_LOOPS", self.quality == Quality::Low);
         spec.switch("WATER", self.backdrop == Backdrop::Water).switch("DUSK", self.backdrop == Backdrop::Dusk)
     }
 }

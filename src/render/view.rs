@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::bodies::Outline;
 use super::{Camera, Cast, Exposure, Size, Style};
 use crate::gpu::shaders::shared_structs;
-use crate::scene::{Backdrop, Body, Level, MAX_PREDATORS, MAX_SPECIES, Scene, Viewpoint};
+use crate::scene::{Backdrop, Body, Level, MAX_PREDATORS, MAX_SPECIES, Scene};
 use crate::sim::Simulation;
 
 /// How much longer or shorter than its species a fish may be drawn, as a share.
@@ -42,9 +42,9 @@ shared_structs! {
         exposures: u32,
         backdrop_scale: f32,
         floor: f32,
-        is_standing: u32,
         clearance: f32,
         has_earlier: u32,
+        zero: u32,
         looks: [Look; MAX_SPECIES],
         predator_sizes: [Vec4; MAX_PREDATORS],
     }
@@ -104,7 +104,6 @@ impl View {
             exposures: exposure.index + 1,
             backdrop_scale: style.backdrop_scale() as f32,
             floor: floor(scene),
-            is_standing: (camera.view() == Viewpoint::Ground).into(),
             clearance: if camera.is_mounted() { 0.75 * camera.distance() } else { 0.0 },
             has_earlier: simulation.has_earlier().into(),
             ..Self::default()

@@ -29,6 +29,14 @@ use crate::scene::Scene;
 /// Bounds the commands recorded at a time: Metal allows only a few thousand passes.
 const STEPS_PER_SUBMISSION: u32 = 16;
 
+/// The state that `Buffers::sorted` holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Sorted {
+    None,
+    Newest,
+    BeforeLastStep,
+}
+
 /// A run of a scene. Its state stays on the GPU until asked for.
 pub struct Simulation {
     gpu: Gpu,
@@ -38,8 +46,7 @@ pub struct Simulation {
     stages: Stages,
     warmup_steps: u32,
     steps: u32,
-    /// Whether `buffers.sorted` is the newest state, rather than the one before.
-    is_sorted: bool,
+    sorted: Sorted,
     has_tree: bool,
     /// Whether any were enabled at the last step. One that is switched off hunts for one step more.
     had_hunters: bool,
@@ -78,7 +85,7 @@ impl Simulation {
             stages,
             warmup_steps: 0,
             steps: 0,
-            is_sorted: false,
+            sorted: Sorted::None,
             has_tree: false,
         };
         simulation.begin();
@@ -89,10 +96,14 @@ impl Simulation {
     fn begin(&mut self) {
         self.warmup_steps = self.warmup_steps.saturating_add(std::mem::take(&mut self.steps));
         self.write_params(self.warmup_steps);
+        self.sorted = Sorted::None;
         self.gpu.clone().compute(|pass| {
-            self.record_index(pass);
             if self.scene.has_hunters() {
+                self.record_index(pass);
                 self.stages.start_hunt.dispatch(pass, 1);
+            } else {
+                // A first picture needs only this, and so need not wait for the driver to compile the sort.
+                self.stages.survey().dispatch(pass, 1);
             }
         });
     }
@@ -128,7 +139,7 @@ impl Simulation {
 
     /// Whether `buffers.sorted` still holds the state before the last step.
     pub(crate) fn has_earlier(&self) -> bool {
-        !self.is_sorted
+        self.sorted == Sorted::BeforeLastStep
     }
 
     /// Changes settings in mid-run. The counts and the number of predators must stay as they are.
@@ -182,10 +193,10 @@ impl Simulation {
     /// What a stage has left to do, which the caller must dispatch. A step is each stage once, in order.
     pub(crate) fn take_tasks(&mut self, stage: Stage) -> &[Task] {
         let is_due = match stage {
-            Stage::Grid => !self.is_sorted,
+            Stage::Grid => self.sorted != Sorted::Newest,
             Stage::Sort => {
-                self.has_tree &= self.is_sorted;
-                !std::mem::replace(&mut self.is_sorted, true)
+                self.has_tree &= self.sorted == Sorted::Newest;
+                std::mem::replace(&mut self.sorted, Sorted::Newest) != Sorted::Newest
             }
             Stage::Tree => {
                 let is_needed = self.variant.any_nearest || self.scene.has_hunters() || self.had_hunters;
@@ -194,7 +205,7 @@ impl Simulation {
             Stage::Steer => true,
             Stage::Hunt => {
                 self.steps = self.steps.saturating_add(1);
-                self.is_sorted = false;
+                self.sorted = Sorted::BeforeLastStep;
                 self.had_hunters = self.scene.has_hunters();
                 true
             }

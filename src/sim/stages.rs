@@ -67,6 +67,10 @@ impl Stages {
         Self { tasks, start_hunt: hunters("start", 1) }
     }
 
+    pub fn survey(&self) -> &Kernel {
+        &self.tasks(Stage::Grid)[0].0
+    }
+
     pub fn tasks(&self, stage: Stage) -> &[Task] {
         &self.tasks[stage as usize]
     }

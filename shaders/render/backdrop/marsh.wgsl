@@ -1,9 +1,13 @@
 // The land under the starlings: a mere with beds of reeds, and then fields between rows of trees. Each row is a
 // curtain that stands in a ring about the world, so that the rows slide past each other as the camera moves.
 
+// Whether the eye is a watcher's on the ground.
+override STANDING: bool = false;
+
 const TREE_ROWS: u32 = 6u;
 const TREE_SPACING: f32 = 11.0;
 const TREE_HEIGHT: f32 = 21.0;
+const REED_ROWS: u32 = 6u;
 const REED_HEIGHT: f32 = 2.2;
 const REED_SPACING: f32 = 0.19;
 const FOLIAGE: vec3f = vec3f(0.008, 0.009, 0.008);
@@ -38,8 +42,8 @@ fn tree_row(along: f32, height: f32, row: f32, blur: f32) -> f32 {
     let hedge = 2.0 + 5.0 * noise(vec2f(along / 14.0, row + 0.5));
     var inside = hedge - height + 1.8 * leaves;
     let nearest = round(along / TREE_SPACING);
-    for (var side = -1.0; side < 1.0; side += 1.0) {
-        let tree = vec2f(nearest + side, 9.0 * row);
+    for (var side = 0u; side < rolled(2u); side++) {
+        let tree = vec2f(nearest - f32(side), 9.0 * row);
         let chance = cell_value(tree);
         let copse = smoothstep(0.5 - 0.07 * row, 0.7, noise(tree * vec2f(0.13, 1.0) + 3.0) + 0.4 * (chance - 0.5));
         let tall = TREE_HEIGHT * (0.5 + 0.5 * fract(7.0 * chance)) * sqrt(copse) + 0.01;
@@ -73,7 +77,7 @@ fn meet_row(sight: Sight, row: f32) -> vec4f {
 fn behind_trees(background: vec3f, sight: Sight) -> vec3f {
     // Few lines meet more than one, so they are picked out first.
     var rows = 0u;
-    for (var row = 0u; row < TREE_ROWS; row++) {
+    for (var row = 0u; row < rolled(TREE_ROWS); row++) {
         let met = meet_row(sight, f32(row));
         let blur = sight.blur * met.w;
         rows |= u32(met.w > 0.0 && met.z > -blur && met.z < TREE_HEIGHT + 4.0 + blur) << row;
@@ -126,15 +130,18 @@ fn land(sight: Sight, distance: f32) -> vec4f {
     let tufts = filtered_noise(place / 0.7, across / 0.5 + blur / 6.0) + filtered_noise(place / 5.0, blur / 9.0);
     // Reeds stand up in front of their bed, and are mirrored in front of that.
     let lean = sight.direction.xz * min(REED_HEIGHT * (0.7 + 0.3 * tufts) / drop, 0.5 * distance);
-    let tops = reed_bed(place - lean);
-    let standing = max(max(tops, reed_bed(place - 0.5 * lean)), reed_bed(place));
+    // The beds under the reeds' tops, their middles, their feet and their mirrored tops.
+    var beds = vec4f();
+    for (var part = 0u; part < rolled(4u); part++) {
+        beds = vec4f(beds.yzw, reed_bed(place + select(0.5 * f32(part) - 1.0, 0.6, part == 3u) * lean));
+    }
     let ragged = 3.0 * (tufts - 1.0) + 11.0 * (filtered_noise(NEXT_OCTAVE * place / 24.0, blur / 24.0) - 0.5);
-    let mirrored = 0.85 * coverage(reed_bed(place + 0.6 * lean) + ragged, blur + 2.0);
+    let mirrored = 0.85 * coverage(beds.w + ragged, blur + 2.0);
     // Beds right by a watcher would show that they are flat.
-    let is_far = select(1.0, smoothstep(70.0, 110.0, distance), view.is_standing != 0u);
+    let is_far = select(1.0, smoothstep(70.0, 110.0, distance), STANDING);
     let inland = smoothstep(1.0, 1.1, length(place) / mere_radius());
-    let cover = max(max(coverage(standing + ragged, blur + 0.3), mirrored) * is_far, inland);
-    let reeds = REEDS * (0.35 + 0.65 * coverage(tops, blur + 6.0));
+    let cover = max(max(coverage(largest(beds.xyz) + ragged, blur + 0.3), mirrored) * is_far, inland);
+    let reeds = REEDS * (0.35 + 0.65 * coverage(beds.x, blur + 6.0));
     let color = mix(reeds, fields(place, blur), inland);
     return vec4f(misted(color * (0.5 + 0.5 * tufts), sight.direction, distance, 0.0), 1.0) * cover;
 }
@@ -167,7 +174,8 @@ fn near_reeds(direction: vec3f, height: f32, blur: f32) -> f32 {
     let level = max(length(direction.xz), 1e-4);
     let bearing = atan2(direction.x, -direction.z) / TAU + 1.0;
     var clear = 1.0;
-    for (var row = 0.0; row < 6.0; row += 1.0) {
+    for (var index = 0u; index < rolled(REED_ROWS); index++) {
+        let row = f32(index);
         let distance = 5.0 + 1.7 * row;
         let up = height + distance * direction.y / level;
         if up > 2.5 {
@@ -176,14 +184,14 @@ fn near_reeds(direction: vec3f, height: f32, blur: f32) -> f32 {
         let stalks = floor(TAU * distance / REED_SPACING);
         let bow = (0.03 + 0.008 * wave(0.23 * view.time + 9.0 * bearing + 0.3 * row)) * up * up;
         let along = bearing * stalks - bow / REED_SPACING;
-        for (var side = -1.0; side < 1.0; side += 1.0) {
-            let stalk = vec2f((floor(along) + side) % stalks, 7.0 * row);
+        for (var side = 0u; side < rolled(2u); side++) {
+            let stalk = vec2f((floor(along) - f32(side)) % stalks, 7.0 * row);
             let chance = cell_value(stalk);
             // They grow in clumps, with open water between.
             let turn = stalk.x / stalks;
             let clump = noise(9.0 * vec2f(wave(turn), wave(turn + 0.25)) + 0.2 * row);
             let tall = 0.1 + 1.75 * sqrt(clump) + 0.6 * chance;
-            let place = vec2f((fract(along) - side - 0.4 - 0.5 * fract(43.0 * chance)) * REED_SPACING, up);
+            let place = vec2f((fract(along) + f32(side) - 0.4 - 0.5 * fract(43.0 * chance)) * REED_SPACING, up);
             // The nearest are out of focus.
             clear *= 1.0 - reed(place, tall, chance, blur * distance + 0.012 / distance);
         }
@@ -193,7 +201,7 @@ fn near_reeds(direction: vec3f, height: f32, blur: f32) -> f32 {
 
 fn marsh(direction: vec3f) -> vec3f {
     // The land gives way to a camera that sinks, so that it is never under ground.
-    let height = max(view.eye.y - view.floor, select(9.0, 0.0, view.is_standing != 0u));
+    let height = max(view.eye.y - view.floor, select(9.0, 0.0, STANDING));
     let sight = Sight(vec3f(view.eye.x, height, view.eye.z), direction, view.backdrop_scale / view.focal_pixels, 0.0);
     let is_down = direction.y < 0.0;
     let distance = height / max(-direction.y, 1e-4);
@@ -209,13 +217,17 @@ fn marsh(direction: vec3f) -> vec3f {
         seen = Sight(vec3f(place.x, 0.0, place.y), bounced, sight.blur + 0.002 + 0.05 * bounced.y, distance);
     }
     var color = far_distance(seen.direction, seen.blur);
-    if is_down {
-        color = behind_trees(color, seen) * mix(0.4, 0.8, exp(6.0 * direction.y)) + 0.04 * dusk_haze(direction);
-        let cover = land(sight, distance);
-        color = color * (1.0 - cover.a) + cover.rgb;
+    // The trees are laid over the mirrored line of sight, if there is one, and then over the direct one.
+    for (var left = rolled(1u + u32(is_down)); left > 0u; left--) {
+        color = behind_trees(color, seen);
+        if left == 2u {
+            color = color * mix(0.4, 0.8, exp(6.0 * direction.y)) + 0.04 * dusk_haze(direction);
+            let cover = land(sight, distance);
+            color = color * (1.0 - cover.a) + cover.rgb;
+            seen = sight;
+        }
     }
-    color = behind_trees(color, sight);
-    if view.is_standing != 0u {
+    if STANDING {
         color = mix(color, 0.35 * REEDS, near_reeds(direction, height, sight.blur));
     }
     return color;

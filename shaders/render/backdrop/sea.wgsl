@@ -9,7 +9,7 @@ fn wave_slope(place: vec2f, blur: f32) -> vec2f {
     var turning = mat2x2f(0.26, 0.06, -0.1, 0.4);
     var slope = vec2f();
     var size = 2.5;
-    for (var octave = 0u; octave < WAVE_OCTAVES; octave++) {
+    for (var octave = 0u; octave < rolled(WAVE_OCTAVES); octave++) {
         // Short waves are slower than long ones, though they pass more often.
         let drift = view.time * inverseSqrt(size) * select(vec2f(0.3, 0.6), vec2f(-0.55, 0.2), octave % 2u == 1u);
         let wave = sloped_noise(turning * place + drift + 0.7 * slope);
@@ -50,7 +50,7 @@ fn shafts(direction: vec3f, depth: f32) -> f32 {
     let scale = 30.0 / view.world_size.x;
     var radius = 0.07 * view.stage;
     var sum = 0.0;
-    for (var layer = 0u; layer < SHAFT_LAYERS; layer++) {
+    for (var layer = 0u; layer < rolled(SHAFT_LAYERS); layer++) {
         let distance = radius / spread;
         let below = (depth - distance * direction.y) / view.stage;
         let place = (under_sun(view.eye) + across * distance) * scale + 17.0 * f32(layer);

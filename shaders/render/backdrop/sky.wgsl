@@ -10,7 +10,7 @@ fn cloud_at(place: vec2f, blur: f32) -> vec2f {
     var weight = 0.42;
     var size = 1.0;
     var cloud = vec2f(0.5, 0.0);
-    for (var octave = 0u; octave < CLOUD_OCTAVES; octave++) {
+    for (var octave = 0u; octave < rolled(CLOUD_OCTAVES); octave++) {
         let puff = sloped_noise(turning * point + 5.0 * f32(octave));
         let slope = puff.yz * turning * size;
         cloud += weight * fade(0.3, 1.0, blur / size) * vec2f(puff.x - 0.5, dot(slope, DUSK_SUN.xz));
