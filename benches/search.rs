@@ -3,6 +3,7 @@
 //! `cargo bench --bench search [-- COUNT... NAME...]` runs the workloads of `stormo bench` whose names contain a NAME.
 //! Under `cargo test` it runs once, small, and checks that the two agree.
 
+use std::hint::black_box;
 use std::num::NonZero;
 use std::time::Instant;
 
@@ -51,16 +52,37 @@ impl Rule {
         }
     }
 
+    /// The same work as one of kiddo's batches.
+    fn build_and_query_batch(self, points: &[[f32; 3]]) -> Tree {
+        let tree = Tree::new_from_slice_parallel(points).expect("the points are finite");
+        let batch = tree.query_batch(points);
+        match self {
+            Self::Radius(radius) => {
+                let query = batch.within::<SquaredEuclidean<f32>>(radius * radius).unsorted();
+                query.for_each(|_, found| _ = black_box(found.iter().map(|found| found.distance.sqrt()).sum::<f32>()));
+            }
+            Self::Nearest(count) => {
+                let query = batch.nearest_n::<SquaredEuclidean<f32>>(NonZero::<usize>::MIN.saturating_add(count));
+                query.for_each(|_, found| _ = black_box(found.iter().map(|found| found.distance.sqrt()).sum::<f32>()));
+            }
+        }
+        tree
+    }
+
     fn build_and_query(self, points: &[[f32; 3]]) -> f64 {
         let tree = Tree::new_from_slice_parallel(points).expect("the points are finite");
         points.par_iter().map(|point| f64::from(self.search(&tree, point))).sum()
     }
 }
 
-/// Stormo gains from the order that its last step left, so kiddo is given points that are in order too.
+/// Stormo gains from the order that its last step left, so kiddo is given points that are in order too: Morton's.
 fn points_in_order(boids: &[Animal]) -> Vec<[f32; 3]> {
     let mut points: Vec<[f32; 3]> = boids.iter().map(|boid| boid.position).collect();
-    points.sort_by_key(|point| point.map(|coordinate| (coordinate / 0.55).floor() as i32));
+    let spread = |cell: u64| (0..21).fold(0, |bits, bit| bits | (cell >> bit & 1) << (3 * bit));
+    points.sort_by_cached_key(|point| {
+        let [x, y, z] = point.map(|coordinate| spread((100.0 * coordinate + 1e6) as u64));
+        x | y << 1 | z << 2
+    });
     points
 }
 
@@ -76,7 +98,7 @@ fn check_agreement(gpu: &Gpu, scene: &Scene, boids: &[Animal]) -> Result<(), Err
 
 fn milliseconds<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<f64, Error> {
     let began = Instant::now();
-    std::hint::black_box(work()?);
+    black_box(work()?);
     Ok(began.elapsed().as_secs_f64() * 1000.0)
 }
 
@@ -85,7 +107,7 @@ fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
-/// Stormo's and kiddo's median milliseconds. They take turns, so that a busy machine slows both.
+/// Stormo's median milliseconds, and kiddo's in the faster of its two forms. They take turns, so that a busy machine slows both.
 fn race(gpu: &Gpu, workload: Workload, count: u32, is_quick: bool) -> Result<[f64; 2], Error> {
     let mut scene = workload.scene()?;
     scene.set_count(count)?;
@@ -99,13 +121,14 @@ fn race(gpu: &Gpu, workload: Workload, count: u32, is_quick: bool) -> Result<[f6
         check_agreement(gpu, &scene, &simulation.boids()?)?;
     }
     let rule = Rule::of(&scene);
-    let (mut ours, mut kiddos) = (Vec::new(), Vec::new());
+    let (mut ours, mut singly, mut batched) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..if is_quick { 1 } else { 15 } {
         let points = points_in_order(&simulation.boids()?);
-        kiddos.push(milliseconds(|| Ok(rule.build_and_query(&points)))?);
+        singly.push(milliseconds(|| Ok(rule.build_and_query(&points)))?);
+        batched.push(milliseconds(|| Ok(rule.build_and_query_batch(&points)))?);
         ours.push(milliseconds(|| simulation.step(1).and_then(|()| simulation.wait()))?);
     }
-    Ok([ours, kiddos].map(median))
+    Ok([median(ours), median(singly).min(median(batched))])
 }
 
 fn main() -> Result<(), Error> {

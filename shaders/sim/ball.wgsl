@@ -8,6 +8,9 @@ var<private> candidates: u32;
 var<private> budget: i32;
 const ROW_COST: i32 = 4;
 
+// Marked in a row. With no bound, each thread that finds little would in turn hold up all those in step with it.
+const MOST_WORDS: u32 = 16u;
+
 struct Ball {
     center: vec3f,
     radius: f32,
@@ -93,7 +96,7 @@ fn walk_image(ball: Ball, image: Image, purpose: u32) {
     while !is_done {
         var firsts = Stack();
         var marks = Stack();
-        while !is_done & (marks.bottom.w == 0u) {
+        for (var words = 0u; !is_done & (marks.bottom.w == 0u) & (words < MOST_WORDS); words++) {
             if run.x >= run.y {
                 if rows.next.y > rows.high.y {
                     rows = rows_in(grid.blocks[row_major(coords, survey.blocks)], ball);

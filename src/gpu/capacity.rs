@@ -5,8 +5,10 @@ use wgpu::Adapter;
 use super::array::{ITEM_BYTES, ROW_BOIDS};
 use crate::scene::{MAX_COUNT, MAX_PREDATORS};
 
-/// No large run's buffers come to more than this.
-const BYTES_PER_BOID: u64 = 160;
+/// No large run's buffers come to more than this, with those that measure it.
+const BYTES_PER_BOID: u64 = 164;
+/// Left for the driver, the desktop and the picture.
+const RESERVE: u64 = 1 << 29;
 const DRAWING_BYTES_PER_BOID: u64 = 36;
 
 pub(crate) struct Capacity {
@@ -33,8 +35,11 @@ impl Capacity {
     }
 
     fn at(&self, bytes_per_boid: u64) -> u32 {
-        let in_memory = self.memory.map_or(u64::MAX, |bytes| bytes / bytes_per_boid);
-        in_memory.min(self.longest_array).min(MAX_COUNT.into()) as u32
+        self.in_memory(bytes_per_boid).min(self.longest_array).min(MAX_COUNT.into()) as u32
+    }
+
+    fn in_memory(&self, bytes_per_boid: u64) -> u64 {
+        self.memory.map_or(u64::MAX, |bytes| (bytes - RESERVE.min(bytes / 2)) / bytes_per_boid)
     }
 }
 
@@ -46,7 +51,7 @@ impl std::fmt::Display for Capacity {
             write!(out, " ({drawn} drawn)")?;
         }
         let limit = if stepped == MAX_COUNT { "Stormo's own limit" } else { "its largest buffer or texture" };
-        match self.memory.map(|bytes| (bytes / BYTES_PER_BOID, bytes as f64 / f64::from(1 << 30))) {
+        match self.memory.map(|bytes| (self.in_memory(BYTES_PER_BOID), bytes as f64 / f64::from(1 << 30))) {
             Some((boids, gib)) if boids == u64::from(stepped) => write!(out, ", by its {gib:.1} GiB of memory"),
             Some((_, gib)) => write!(out, ", by {limit}; it has {gib:.1} GiB of memory"),
             None => write!(out, ", by {limit}, if it has {BYTES_PER_BOID} bytes of memory for each"),
@@ -89,9 +94,9 @@ fn the_tightest_limit_is_the_one_stated() {
         ..Default::default()
     };
     let cases = [
-        (limits(1 << 31, 32768), Some(4 << 30), "26843545 boids (21913098 drawn), by its 4.0 GiB of memory"),
+        (limits(1 << 31, 32768), Some(4 << 30), "22915221 boids (18790481 drawn), by its 4.0 GiB of memory"),
         (limits(1 << 31, 32768), Some(80 << 30), "134217712 boids, by its largest buffer or texture; it has 80.0"),
-        (limits(1 << 31, 8192), None, "67108848 boids, by its largest buffer or texture, if it has 160 bytes"),
+        (limits(1 << 31, 8192), None, "67108848 boids, by its largest buffer or texture, if it has 164 bytes"),
         (limits(1 << 33, 32768), Some(80 << 30), "200000000 boids, by Stormo's own limit"),
     ];
     for (limits, memory, expected) in cases {

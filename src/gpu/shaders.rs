@@ -71,7 +71,8 @@ impl Shader {
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&format!("{self:?}")), source };
         // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-        // SAFETY: every loop ends, whatever the buffers hold: each counts an integer toward a bound, or clears bits.
+        // SAFETY: each loop counts toward a bound, clears bits, or walks a tree whose links lead one way. Bounds that
+        // come from the grid are at most the count of boids, and positions are kept finite.
         unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) }
     }
 }

@@ -24,7 +24,7 @@ impl Picture {
                 "{width}x{height} is too large: a picture may be {most} pixels on a side here, and 8192x4320 in area"
             )));
         }
-        let style = Style::filmed(&simulation.scene().look, is_transparent);
+        let style = Style::filmed(&simulation.scene().look, gpu, is_transparent);
         let renderer = Renderer::new(gpu, simulation, cast, style, FORMAT);
         let target = layers::texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
         gpu.check().map(|()| Self { gpu: gpu.clone(), size, renderer, target })

@@ -12,6 +12,7 @@ pub(crate) struct Style {
     pub quality: Quality,
     /// The animals alone, with straight alpha.
     pub is_transparent: bool,
+    is_software: bool,
 }
 
 impl Style {
@@ -22,17 +23,17 @@ impl Style {
             DeviceType::DiscreteGpu => Quality::High,
             _ => Quality::Medium,
         };
-        Self::new(look, affordable, false)
+        Self::new(look, gpu, affordable, false)
     }
 
     /// For files, which are worth the wait.
-    pub fn filmed(look: &Look, is_transparent: bool) -> Self {
-        Self::new(look, Quality::High, is_transparent)
+    pub fn filmed(look: &Look, gpu: &Gpu, is_transparent: bool) -> Self {
+        Self::new(look, gpu, Quality::High, is_transparent)
     }
 
-    fn new(look: &Look, auto: Quality, is_transparent: bool) -> Self {
+    fn new(look: &Look, gpu: &Gpu, auto: Quality, is_transparent: bool) -> Self {
         let quality = if look.quality == Quality::Auto { auto } else { look.quality };
-        Self { backdrop: look.backdrop, quality, is_transparent }
+        Self { backdrop: look.backdrop, quality, is_transparent, is_software: gpu.is_software() }
     }
 
     fn by_quality<T>(self, [low, medium, high]: [T; 3]) -> T {
@@ -72,7 +73,7 @@ impl Style {
 
     /// Compiles a shader for this style's light.
     pub(super) fn lit(self, spec: KernelSpec) -> KernelSpec {
-        let spec = spec.switch("ROLLS_LOOPS", self.quality == Quality::Low);
+        let spec = spec.switch("ROLLS_LOOPS", self.is_software && self.quality == Quality::Low);
         spec.switch("WATER", self.backdrop == Backdrop::Water).switch("DUSK", self.backdrop == Backdrop::Dusk)
     }
 }

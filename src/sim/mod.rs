@@ -26,12 +26,12 @@ use crate::error::{Error, Result};
 use crate::gpu::{Capacity, Gpu, Task, dispatch_all};
 use crate::scene::Scene;
 
-/// Bounds the commands recorded at a time: Metal allows only a few thousand passes.
+/// Bounds the commands recorded at a time.
 const STEPS_PER_SUBMISSION: u32 = 16;
 
 /// The state that `Buffers::sorted` holds.
 #[derive(Clone, Copy, PartialEq)]
-enum Sorted {
+enum Indexed {
     None,
     Newest,
     BeforeLastStep,
@@ -46,7 +46,7 @@ pub struct Simulation {
     stages: Stages,
     warmup_steps: u32,
     steps: u32,
-    sorted: Sorted,
+    indexed: Indexed,
     has_tree: bool,
     /// Whether any were enabled at the last step. One that is switched off hunts for one step more.
     had_hunters: bool,
@@ -85,7 +85,7 @@ impl Simulation {
             stages,
             warmup_steps: 0,
             steps: 0,
-            sorted: Sorted::None,
+            indexed: Indexed::None,
             has_tree: false,
         };
         simulation.begin();
@@ -96,13 +96,13 @@ impl Simulation {
     fn begin(&mut self) {
         self.warmup_steps = self.warmup_steps.saturating_add(std::mem::take(&mut self.steps));
         self.write_params(self.warmup_steps);
-        self.sorted = Sorted::None;
+        self.indexed = Indexed::None;
         self.gpu.clone().compute(|pass| {
             if self.scene.has_hunters() {
                 self.record_index(pass);
                 self.stages.start_hunt.dispatch(pass, 1);
             } else {
-                // A first picture needs only this, and so need not wait for the driver to compile the sort.
+                // A first picture needs only this, and a software driver compiles a kernel when it is first run.
                 self.stages.survey().dispatch(pass, 1);
             }
         });
@@ -139,7 +139,7 @@ impl Simulation {
 
     /// Whether `buffers.sorted` still holds the state before the last step.
     pub(crate) fn has_earlier(&self) -> bool {
-        self.sorted == Sorted::BeforeLastStep
+        self.indexed == Indexed::BeforeLastStep
     }
 
     /// Changes settings in mid-run. The counts and the number of predators must stay as they are.
@@ -193,10 +193,10 @@ impl Simulation {
     /// What a stage has left to do, which the caller must dispatch. A step is each stage once, in order.
     pub(crate) fn take_tasks(&mut self, stage: Stage) -> &[Task] {
         let is_due = match stage {
-            Stage::Grid => self.sorted != Sorted::Newest,
+            Stage::Grid => self.indexed != Indexed::Newest,
             Stage::Sort => {
-                self.has_tree &= self.sorted == Sorted::Newest;
-                std::mem::replace(&mut self.sorted, Sorted::Newest) != Sorted::Newest
+                self.has_tree &= self.indexed == Indexed::Newest;
+                std::mem::replace(&mut self.indexed, Indexed::Newest) != Indexed::Newest
             }
             Stage::Tree => {
                 let is_needed = self.variant.any_nearest || self.scene.has_hunters() || self.had_hunters;
@@ -205,7 +205,7 @@ impl Simulation {
             Stage::Steer => true,
             Stage::Hunt => {
                 self.steps = self.steps.saturating_add(1);
-                self.sorted = Sorted::BeforeLastStep;
+                self.indexed = Indexed::BeforeLastStep;
                 self.had_hunters = self.scene.has_hunters();
                 true
             }

@@ -77,8 +77,9 @@ fn every_workload_reports_every_stage() {
     assert_eq!(reports.iter().map(|report| &report["scene"]).collect::<Vec<_>>(), names);
     for (report, name) in reports.iter().zip(names) {
         assert_eq!((report["count"].as_u64(), report["draw_ms"].is_f64()), (Some(600), name.ends_with("hunted")));
+        assert_eq!(report["hunters"], u32::from(name.ends_with("hunted")), "{name}");
         let stages = ["grid", "sort", "tree", "steer", "hunt"].map(|stage| &report["stages"][stage]);
-        assert_eq!(report["dispatches"], stages.iter().map(|stage| stage["dispatches"].as_u64().unwrap()).sum::<u64>());
+        assert_eq!([0, 1, 3, 4].map(|stage| stages[stage]["dispatches"].as_u64().unwrap()), [3, 7, 1, 1]);
         let [least, median, most] = ["min_ms", "median_ms", "max_ms"].map(|key| stages[3][key].as_f64().unwrap());
         assert!(0.0 < least && least <= median && median <= most, "{report}");
     }

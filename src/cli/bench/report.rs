@@ -68,6 +68,7 @@ impl Report<'_> {
         let report = json!({
             "scene": name, "count": self.count(), "neighbors": self.rules(),
             "mean_neighbors": self.per_boid(timing.census.neighbors),
+            "mean_neighbors_after": self.per_boid(timing.last_census.neighbors), "hunters": timing.hunters,
             "candidates_per_neighbor": self.candidates_per_neighbor(),
             "bytes_per_boid": self.per_boid(simulation.buffers.bytes()),
             "dispatches": timing.dispatches.iter().sum::<usize>(),
@@ -87,10 +88,11 @@ impl Report<'_> {
         let Self { name, gpu, simulation, steps, size: Size { width, height }, timing } = self;
         let tested =
             self.candidates_per_neighbor().map(|ratio| format!(", {ratio:.2} candidates tested for each found"));
+        let [before, after] = [&timing.census, &timing.last_census].map(|census| self.per_boid(census.neighbors));
         let mut lines = vec![
-            format!("{name}: {} boids, by {}", self.count(), self.rules()),
+            format!("{name}: {} boids, by {}; hunters: {}", self.count(), self.rules(), timing.hunters),
             format!("{}; searching {}", gpu.name(), gpu.searched.word()),
-            format!("{:.1} neighbors a boid{}", self.per_boid(timing.census.neighbors), tested.unwrap_or_default()),
+            format!("{before:.1} neighbors a boid ({after:.1} by the end){}", tested.unwrap_or_default()),
             format!("{:.1} bytes a boid", self.per_boid(simulation.buffers.bytes())),
             format!("{steps} steps; {}", self.method()),
             format!("{:8}{:>10}{:>10}  dispatches", "", "median ms", "spread"),

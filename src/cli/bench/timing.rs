@@ -46,7 +46,10 @@ pub(super) struct Timing {
     /// Wall milliseconds a step, for steps taken in a row as a run takes them.
     pub in_a_row: f64,
     pub draw: Option<Samples>,
+    /// Before the timing, and after it.
     pub census: Census,
+    pub last_census: Census,
+    pub hunters: usize,
 }
 
 impl Timing {
@@ -57,7 +60,10 @@ impl Timing {
         picture: Option<Size>,
         progress: &Progress,
     ) -> Result<Self> {
-        progress.step(simulation, UNTIMED_STEPS)?;
+        progress.step(simulation, UNTIMED_STEPS - 1)?;
+        let (census, hunters) = (simulation.census()?, simulation.predators()?.len());
+        // A census does the next step's sort, so that step is not timed.
+        progress.step(simulation, 1)?;
         let in_a_row = milliseconds(|| simulation.step(steps).and_then(|()| gpu.wait(None)))? / f64::from(steps);
         progress.count(steps);
 
@@ -75,10 +81,19 @@ impl Timing {
             progress.count(batch as u32);
         }
         let draw = picture.map(|size| time_drawing(gpu, simulation, size, steps)).transpose()?;
-        let census = simulation.census()?;
+        let last_census = simulation.census()?;
         // A step that the driver cut short would be fast and wrong.
         simulation.wait()?;
-        Ok(Self { has_timestamps: stopwatch.has_timestamps, steps: timed, dispatches, in_a_row, draw, census })
+        Ok(Self {
+            has_timestamps: stopwatch.has_timestamps,
+            steps: timed,
+            dispatches,
+            in_a_row,
+            draw,
+            census,
+            last_census,
+            hunters,
+        })
     }
 
     /// Of some stages together.

@@ -41,7 +41,7 @@ impl Workload {
     pub fn scene(self) -> Result<Scene> {
         let (mut scene, key, value) = match self.source {
             Source::Points(toml, rule) => (Scene::from_toml(toml)?, "species.neighbors", rule),
-            Source::BuiltIn(name) => (Scene::built_in(name)?, "predator.start", "0"),
+            Source::BuiltIn(name) => (Scene::built_in(name)?, "predator.enabled", "true"),
         };
         scene.set(key, value).map(|()| scene)
     }
