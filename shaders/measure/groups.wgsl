@@ -12,6 +12,9 @@ struct Grouping {
 // At each root, its group's size. One more at the end is set if a search was cut short.
 @group(0) @binding(6) var<storage, read_write> sizes: array<atomic<u32>>;
 @group(0) @binding(7) var<storage, read_write> nearest_distances: array<f32>;
+// For coloring: each boid's root, and then its group's lowest id. `sizes` holds that id, inverted, in between.
+@group(0) @binding(8) var<storage, read_write> names: array<u32>;
+@group(0) @binding(9) var<storage, read_write> report: Survey;
 
 const COUNTING: u32 = 0u;
 const JOINING: u32 = 1u;
@@ -75,9 +78,24 @@ fn walk_group_distance(new_task: u32) {
     // The next float up, since DBSCAN takes in those at exactly the distance.
     neighbor_square = bitcast<f32>(bitcast<u32>(grouping.distance * grouping.distance) + 1u);
     walk_ball(grouping.distance, REPORT_WITHIN);
+    report_if_cut_short();
+}
+
+fn report_if_cut_short() {
     if loops_were_cut_short() {
         atomicStore(&sizes[params.count], 1u);
     }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn find_nearest(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.count {
+        return;
+    }
+    look_from(index);
+    nearest_distances[index] = see_nearest(1u, 0.0);
+    report_if_cut_short();
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -87,7 +105,6 @@ fn find_cores(thread: Thread) {
         return;
     }
     look_from(index);
-    nearest_distances[index] = see_nearest(1u, 0.0);
     counted = 1u;
     walk_group_distance(COUNTING);
     atomicStore(&parents[index], select(NOBODY, index, counted >= grouping.least));
@@ -106,19 +123,50 @@ fn join_cores(thread: Thread) {
 }
 
 // A boid that is not a core belongs to the nearest core in reach, if there is one.
-@compute @workgroup_size(WORKGROUP)
-fn count_members(thread: Thread) {
-    let index = thread_index(thread);
-    if index >= params.count {
-        return;
-    }
+fn group_of(index: u32) -> u32 {
     member = atomicLoad(&parents[index]);
     if member == NOBODY {
         look_from(index);
         core_distance = FAR;
         walk_group_distance(SEEKING_CORE);
     }
-    if member != NOBODY {
-        atomicAdd(&sizes[root_of(member)], 1u);
+    if member == NOBODY {
+        return NOBODY;
+    }
+    return root_of(member);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn count_members(thread: Thread) {
+    if thread_index(thread) >= params.count {
+        return;
+    }
+    let root = group_of(thread_index(thread));
+    if root != NOBODY {
+        atomicAdd(&sizes[root], 1u);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn find_names(thread: Thread) {
+    let index = thread_index(thread);
+    if index >= params.count {
+        return;
+    }
+    let root = group_of(index);
+    names[index] = root;
+    if root != NOBODY {
+        atomicMax(&sizes[root], ~place_at(index).id);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn spread_names(thread: Thread) {
+    let index = thread_index(thread);
+    if index < params.count && names[index] != NOBODY {
+        names[index] = ~atomicLoad(&sizes[names[index]]);
+    }
+    if index == 0u && atomicLoad(&sizes[params.count]) != 0u {
+        report.cut_short = 1u;
     }
 }

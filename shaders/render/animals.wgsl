@@ -64,7 +64,8 @@ fn simple_vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Lit 
     let is_turned = vertex.tags.y != 0u && dot(point.normal, point.offset) > 0.0;
     let normal = unit_or(select(point.normal, -point.normal, is_turned), UP);
     let light = shade(point.paint, normal, point.offset, point.figure.daylight, dapple(point.offset));
-    return Lit(clip_from_offset(point.offset), tone_map(light));
+    let tinted = shade_tint(point.figure.tint.rgb, normal, point.offset, point.figure.daylight);
+    return Lit(clip_from_offset(point.offset), mix(tone_map(light), tinted, point.figure.tint.a));
 }
 
 @fragment
@@ -82,6 +83,7 @@ struct Unlit {
     @location(4) @interpolate(flat) body: vec4f,
     @location(5) @interpolate(flat) heading: vec3f,
     @location(6) @interpolate(flat) tags: vec4u,
+    @location(7) @interpolate(flat) tint: vec4f,
 }
 
 @vertex
@@ -91,7 +93,8 @@ fn fine_vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Unlit 
     let blur = length(figure.offset) / (view.focal_pixels * max(figure.length, 1e-9));
     let body = vec4f(figure.daylight, figure.opacity, figure.seed, blur);
     let clip = clip_from_offset(point.offset);
-    return Unlit(clip, point.offset, point.normal, point.paint, vertex.place.xy, body, figure.heading, vertex.tags);
+    let place = vertex.place.xy;
+    return Unlit(clip, point.offset, point.normal, point.paint, place, body, figure.heading, vertex.tags, figure.tint);
 }
 
 @fragment
@@ -110,7 +113,8 @@ fn fine_fragment(unlit: Unlit) -> @location(0) vec4f {
     let smooth_normal = unit_or(select(unlit.normal, -unlit.normal, is_turned), UP);
     let normal = normalize(smooth_normal + skin.tilt.x * unlit.heading + skin.tilt.y * UP);
     let light = shade(skin.paint, normal, unlit.offset, unlit.body.x, dapple(unlit.offset));
-    return vec4f(tone_map(light), 1.0) * unlit.body.y;
+    let tinted = saturate(shade_tint(unlit.tint.rgb, normal, unlit.offset, unlit.body.x));
+    return vec4f(mix(tone_map(light), tinted, unlit.tint.a), 1.0) * unlit.body.y;
 }
 
 struct Blot {

@@ -19,6 +19,8 @@ struct Draw {
 @group(0) @binding(6) var<storage, read_write> bin_starts: array<u32>;
 @group(0) @binding(7) var<uniform> earlier_hunt: Hunt;
 @group(0) @binding(8) var<uniform> hunt: Hunt;
+// Only when they are colored by it.
+@group(0) @binding(14) var<storage> groups: array<u32>;
 
 fn word_of(bin: u32, boid: u32) -> u32 {
     return bin * ((view.count + 31u) / 32u) + boid / 32u;
@@ -39,7 +41,7 @@ fn figure_between(offset: vec3f, length: f32, velocities: mat2x3f, poses: mat2x3
     let pose = poses * weights;
     let beat = fract(poses[0].y + view.blend * fract(poses[1].y - poses[0].y));
     let heading = unit_or(velocities * weights, vec3f(1.0, 0.0, 0.0));
-    return Figure(offset, length, heading, pose.x, beat, pose.z, 1.0, 1.0, 1.0);
+    return Figure(offset, length, heading, pose.x, beat, pose.z, 1.0, 1.0, 1.0, vec4f());
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -123,6 +125,8 @@ fn dress(thread: Thread) {
     let look = view.looks[motion.tag & SPECIES_MASK];
     let own = random_in_cube(listed.y);
     figure.daylight = bitcast<f32>(listed.z);
+    let group = groups[min(listed.x, arrayLength(&groups) - 1u)];
+    figure.tint = tint_of(motion.velocity, motion.tag & SPECIES_MASK, group);
     figure.seed = 0.5 + 0.5 * own.x;
     figure.length *= 1.0 + look.variety * own.y;
     // No fish swims quite upright, and so here and there one glints.
@@ -170,6 +174,8 @@ fn finish(@builtin(local_invocation_index) lane: u32) {
             mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
         );
         figure.daylight = daylight(place_between(earlier.position, later.position));
+        // Their own colors would be lost in the dark.
+        figure.tint = vec4f(f32(NIGHT));
         figure.opacity = mix(earlier.presence, later.presence, view.blend);
         spots[view.count + lane] = vec4f(figure.offset, figure.length);
         traits[view.count + lane] = pack_figure(figure);

@@ -16,6 +16,8 @@ struct Figure {
     opacity: f32,
     // From 0 to 1, so that no two are quite alike.
     seed: f32,
+    // As `tint_of` gives it.
+    tint: vec4f,
 }
 
 // Scales its paint.
@@ -23,26 +25,39 @@ fn tone_of(figure: Figure) -> f32 {
     return 0.8 + 0.2 * figure.seed;
 }
 
+// In 16 bits, of which none is set for no tint.
+fn pack_tint(tint: vec4f) -> u32 {
+    let levels = vec3u(round(saturate(tint.rgb) * vec3f(31.0, 63.0, 31.0)));
+    return select(0u, max(dot(levels, vec3u(2048u, 32u, 1u)), 1u), tint.a > 0.0);
+}
+
+fn unpack_tint(bits: u32) -> vec4f {
+    let most = vec3u(31u, 63u, 31u);
+    return vec4f(vec3f((vec3u(bits) >> vec3u(11u, 5u, 0u)) & most) / vec3f(most), f32(bits != 0u));
+}
+
 // The second half of a figure. The first is its offset and length.
 fn pack_figure(figure: Figure) -> vec4u {
     return vec4u(
         pack2x16snorm(figure.heading.xy),
         pack2x16snorm(vec2f(figure.heading.z, figure.bank * 2.0 / TAU)),
-        pack2x16unorm(vec2f(figure.beat, figure.effort)),
-        pack2x16unorm(vec2f(figure.daylight, 0.0)) | pack4x8unorm(vec4f(0.0, 0.0, figure.opacity, figure.seed)),
+        pack2x16unorm(vec2f(figure.beat, 0.0)) | (pack_tint(figure.tint) << 16u),
+        pack4x8unorm(vec4f(figure.effort, sqrt(figure.daylight), figure.opacity, figure.seed)),
     );
 }
 
 fn unpack_figure(first: vec4f, second: vec4u) -> Figure {
     let attitude = vec4f(unpack2x16snorm(second.x), unpack2x16snorm(second.y));
-    let rest = vec4f(unpack2x16unorm(second.z), unpack2x16unorm(second.w));
-    let bytes = unpack4x8unorm(second.w);
-    return Figure(first.xyz, first.w, attitude.xyz, attitude.w * 0.5 * TAU, rest.x, rest.y, rest.z, bytes.z, bytes.w);
+    let beat = unpack2x16unorm(second.z).x;
+    let rest = unpack4x8unorm(second.w);
+    let tint = unpack_tint(second.z >> 16u);
+    let bank = attitude.w * 0.5 * TAU;
+    return Figure(first.xyz, first.w, attitude.xyz, bank, beat, rest.x, rest.y * rest.y, rest.z, rest.w, tint);
 }
 
 // Columns: its left, its back and its nose.
 fn world_from_body(figure: Figure) -> mat3x3f {
-    let right = right_of(figure.heading);
+    let right = unit_or(cross(figure.heading, view.upright), vec3f(1.0, 0.0, 0.0));
     let up = cross(right, figure.heading);
     let cosine = cos(figure.bank);
     let sine = sin(figure.bank);

@@ -1,7 +1,10 @@
-// Light, in linear units, for whichever backdrop the pipeline was made for. With neither, it is the plain one.
+// Light, in linear units, for whichever backdrop the pipeline was made for. With none, it is the plain one.
 
 override WATER: bool = false;
 override DUSK: bool = false;
+override NIGHT: bool = false;
+
+const NIGHT_LAMP: vec3f = vec3f(-0.36, 0.56, 0.746);
 
 // The backdrop without its detail, as a body mirrors it.
 fn surroundings(direction: vec3f) -> vec3f {
@@ -10,7 +13,7 @@ fn surroundings(direction: vec3f) -> vec3f {
     } else if DUSK {
         return dusk_surroundings(direction);
     }
-    return vec3f(0.3 + 0.25 * direction.y);
+    return select(1.0, 3.0, NIGHT) * vec3f(0.3 + 0.25 * direction.y);
 }
 
 // How much brighter than usual the sunlight is at a place.
@@ -26,8 +29,9 @@ fn dapple(offset: vec3f) -> f32 {
 fn shade(paint: vec4f, normal: vec3f, offset: vec3f, daylight: f32, dappling: f32) -> vec3f {
     let distance = max(length(offset), 1e-12);
     let direction = offset / distance;
-    let sun = select(WATER_SUN, DUSK_SUN, DUSK);
-    let sunlight = select(select(vec3f(1.2), WATER_SUNLIGHT, WATER), DUSK_SUNLIGHT, DUSK) * daylight * dappling;
+    let sun = select(select(WATER_SUN, DUSK_SUN, DUSK), NIGHT_LAMP, NIGHT);
+    let lamp = vec3f(select(1.2, 4.0, NIGHT));
+    let sunlight = select(select(lamp, WATER_SUNLIGHT, WATER), DUSK_SUNLIGHT, DUSK) * daylight * dappling;
     let ambient = 0.6 * surroundings(normal * 0.55) + 0.02;
     let diffuse = ambient + 0.35 * sunlight * max(dot(normal, sun), 0.0);
     let bounced = reflect(direction, normal);

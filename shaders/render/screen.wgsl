@@ -27,9 +27,18 @@ fn paint_backdrop(@builtin(position) texel: vec4f) -> @location(0) vec4f {
         light = sea(direction) * vignette;
     } else if DUSK {
         light = marsh(direction) * vignette;
+    } else if NIGHT {
+        light = vec3f(0.0075, 0.0125, 0.026) * (1.0 - 0.6 * from_middle * from_middle);
+    }
+    if view.is_flat != 0u {
+        // Dimmer outside the world.
+        let place = view.eye.xy - direction.xy * view.eye.z / direction.z;
+        let inside = 0.5 * view.world_size.xy - abs(place);
+        let blur = view.backdrop_scale * view.eye.z / view.focal_pixels;
+        light *= mix(select(0.8, 0.4, NIGHT), 1.0, coverage(min(inside.x, inside.y), blur));
     }
     // Noise of one level in 255 hides the bands in smooth skies.
-    let dither = select(0.0, (lattice_value(vec2u(texel.xy)) - 0.5) / 255.0, WATER || DUSK);
+    let dither = select(0.0, (lattice_value(vec2u(texel.xy)) - 0.5) / 255.0, WATER || DUSK || NIGHT);
     return vec4f(tone_map(light) + dither, 1.0);
 }
 

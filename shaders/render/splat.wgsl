@@ -51,6 +51,8 @@ fn splat_of(figure: Figure, look: Look) -> Splat {
     let paint = mix(look.paints[0], look.paints[1], saturate(1.5 * to_eye.y)) * vec4f(vec3f(tone_of(figure)), 1.0);
     // Scales are upright mirrors, and so show the deep to an eye above and the sky to one below.
     let facing = (look.area + look.wing_area * UP) * to_eye * vec3f(1.0, 1.0 - look.paints[0].a, 1.0);
-    let color = tone_map(shade(paint, body * unit_or(facing, to_eye), figure.offset, figure.daylight, 1.0));
+    let normal = body * unit_or(facing, to_eye);
+    let natural = tone_map(shade(paint, normal, figure.offset, figure.daylight, 1.0));
+    let color = mix(natural, shade_tint(figure.tint.rgb, normal, figure.offset, figure.daylight), figure.tint.a);
     return pack_splat(vec4f(clip.xyz / clip.w, opacity), vec3f(width, shear, height), color);
 }

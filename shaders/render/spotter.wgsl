@@ -14,6 +14,7 @@ struct Sighting {
     eye: vec3f,
     is_found: u32,
     velocity: vec3f,
+    position: vec3f,
 }
 
 // As a uniform, Mesa 22 would compile the kernel again for each value.
@@ -24,7 +25,7 @@ struct Sighting {
 
 fn report(earlier: vec3f, later: vec3f, velocity: vec3f) {
     let position = mix(earlier, later, blend_within(wanted.world_size, earlier, later, wanted.blend));
-    sighting = Sighting(position + wanted.to_eye, 1u, velocity);
+    sighting = Sighting(position + wanted.to_eye, 1u, velocity, position);
 }
 
 @compute @workgroup_size(WORKGROUP)

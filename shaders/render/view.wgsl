@@ -14,7 +14,11 @@ struct Look {
     level_pixels: vec3f,
     // How much longer or shorter than that one may be drawn, as a share.
     variety: f32,
+    // A color in place of its own, in sRGB, unless its alpha is 0.
+    tint: vec4f,
 }
+
+const PALETTE: u32 = 9u;
 
 struct View {
     eye: vec3f,
@@ -46,6 +50,21 @@ struct View {
     clearance: f32,
     has_earlier: u32,
     zero: u32,
+    // The way that bodies turn their backs.
+    upright: vec3f,
+    is_flat: u32,
+    wraps: u32,
+    color_by: u32,
+    // Steps taken, and the seconds in one.
+    step: u32,
+    dt: f32,
+    // In steps: a trail's segment, and all of it.
+    trail_segment: u32,
+    trail_span: u32,
+    // The end of the map of speeds.
+    top_speed: f32,
+    // In sRGB: the stops of a map, or the colors of the groups and then that of no group.
+    palette: array<vec4f, PALETTE>,
     looks: array<Look, MAX_SPECIES>,
     // x is the length; a uniform array's items must be 16 bytes.
     predator_sizes: array<vec4f, MAX_PREDATORS>,

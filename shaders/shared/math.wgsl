@@ -1,6 +1,22 @@
 const TAU: f32 = 6.28318530718;
 const UP: vec3f = vec3f(0.0, 1.0, 0.0);
 
+// Whether the simulation is 2D. Its plane is then the level one, seen from above, so every rule about level turns holds.
+override FLAT: bool = false;
+
+fn up() -> vec3f {
+    return select(UP, vec3f(0.0, 0.0, 1.0), FLAT);
+}
+
+fn level_part(vector: vec3f) -> vec3f {
+    return vector * (1.0 - up());
+}
+
+// Without the part that a 2D world has no room for.
+fn in_world(vector: vec3f) -> vec3f {
+    return select(vector, vec3f(vector.xy, 0.0), FLAT);
+}
+
 // `normalize` is undefined at zero.
 fn unit_or(vector: vec3f, fallback: vec3f) -> vec3f {
     let square = dot(vector, vector);
@@ -13,7 +29,7 @@ fn limit_length(vector: vec3f, most: f32) -> vec3f {
 
 // Level, to the right of a heading.
 fn right_of(heading: vec3f) -> vec3f {
-    return unit_or(cross(heading, UP), vec3f(1.0, 0.0, 0.0));
+    return unit_or(cross(heading, up()), vec3f(1.0, 0.0, 0.0));
 }
 
 // The sine of a number of whole turns. `sin` itself is accurate only within half a turn of zero.
@@ -40,5 +56,5 @@ fn random_in_cube(seed: u32) -> vec3f {
 
 fn random_direction(seed: u32) -> vec3f {
     // No point of that lattice is at zero.
-    return normalize(random_in_cube(seed));
+    return normalize(in_world(random_in_cube(seed)));
 }

@@ -16,6 +16,9 @@ const THROUGH: f32 = 1.2;
 const THRUST: f32 = 0.5;
 // It shadows the flock from this many scare radii outside it.
 const SHADOW_RADII: f32 = 1.6;
+// It looks this many seconds ahead for obstacles, and dodges them with this many times its force.
+const FORESIGHT: f32 = 1.0;
+const DODGING: f32 = 2.5;
 
 @group(0) @binding(4) var<storage, read_write> hunt: Hunt;
 // As they were before the last step, for drawing between the two.
@@ -32,7 +35,7 @@ fn begin(hunter: ptr<function, Hunter>, phase: u32) {
 
 // Comes in from ahead and to one side, at the slope of its dive.
 fn enter(slot: u32, predator: Predator) -> Hunter {
-    let course = unit_or(survey.velocity * vec3f(1.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0));
+    let course = unit_or(level_part(survey.velocity), vec3f(1.0, 0.0, 0.0));
     let side = select(-1.0, 1.0, slot % 2u == 0u);
     let level = normalize(side * right_of(course) + (2.5 - 0.8 * f32(slot / 2u)) * course);
     let outward = level * predator.dive.x + UP * predator.dive.y;
@@ -44,18 +47,18 @@ fn enter(slot: u32, predator: Predator) -> Hunter {
         heading = unit_or(offset_to(nearest), heading);
         position = fold(place_at(nearest).position - gap * heading);
     }
-    return Hunter(position, APPROACHING, heading * predator.speed, 0.0, 0.0, 0.0, 0.5, 0.0);
+    return Hunter(in_world(outside_obstacles(position, slot)), APPROACHING, in_world(heading * predator.speed), 0.0, 0.0, 0.0, 0.5, 0.0);
 }
 
 // Straight on. A falcon climbs away, unless it is already high over the flock, and a shark levels out.
 fn onward(hunter: Hunter, heading: vec3f, predator: Predator) -> vec3f {
-    let climbs = predator.gait.flies != 0u && hunter.position.y < survey.center.y + 3.0 * survey.spread.y;
-    return unit_or(heading * vec3f(1.0, 0.0, 1.0), right_of(heading)) + select(0.0, 0.6, climbs) * UP;
+    let climbs = !FLAT && predator.gait.flies != 0u && hunter.position.y < survey.center.y + 3.0 * survey.spread.y;
+    return unit_or(level_part(heading), right_of(heading)) + select(0.0, 0.6, climbs) * UP;
 }
 
 // The velocity that would bring it, in a second, to its place outside the flock on the side where it is.
 fn to_station(to_middle: vec3f, heading: vec3f, predator: Predator) -> vec3f {
-    let level = unit_or(-to_middle * vec3f(1.0, 0.0, 1.0), right_of(heading));
+    let level = unit_or(level_part(-to_middle), right_of(heading));
     let outward = level * predator.dive.x + UP * predator.dive.y;
     let reach = 2.0 * length(survey.spread * outward) + SHADOW_RADII * predator.scare_radius;
     // Leaning to its own heading, it circles rather than dithers when it is faster than the flock.
@@ -132,13 +135,25 @@ fn turn(velocity: vec3f, toward: vec3f, force: f32, predator: Predator) -> vec3f
     return normalize(heading + limit_length(across * min(10.0 * params.dt, 1.0), most)) * speed;
 }
 
-fn advance(before: Hunter, predator: Predator, bout: f32) -> Hunter {
+// With more force than it has for the chase, which would otherwise hold it on course for prey behind an obstacle.
+fn round_obstacles(position: vec3f, velocity: vec3f, predator: Predator) -> vec3f {
+    if params.obstacle_count == 0u {
+        return velocity;
+    }
+    let force = DODGING * predator.max_force;
+    let push = limit_length(swerve(position, velocity, Caution(0.5 * predator.length, FORESIGHT, force, 0.0)), force);
+    return unit_or(velocity + push * params.dt, vec3f()) * length(velocity);
+}
+
+fn advance(before: Hunter, predator: Predator, slot: u32, bout: f32) -> Hunter {
     var hunter = before;
     hunter.timer += params.dt;
     let toward = aim(&hunter, predator);
     let force = predator.max_force * select(1.0, LUNGE_TURNING, hunter.phase == ATTACKING);
-    hunter.velocity = turn(before.velocity, toward, force, predator);
-    hunter.position = fold(before.position + hunter.velocity * params.dt);
+    let velocity = round_obstacles(before.position, turn(before.velocity, toward, force, predator), predator);
+    let arrival = travel(before.position, in_world(velocity), slot);
+    hunter.position = arrival.position;
+    hunter.velocity = arrival.velocity;
     var pose = vec3f(before.bank, before.beat, before.effort);
     pose = animate(pose, predator.gait, bout, before.velocity, hunter.velocity);
     hunter.bank = pose.x;
@@ -178,13 +193,14 @@ fn main(@builtin(local_invocation_index) slot: u32) {
         var hunter = before;
         if hunter.phase != AWAY {
             let predator = params.predators[slot];
-            hunter = advance(before, predator, bout_phase(predator.gait, slot, step));
+            hunter = advance(before, predator, slot, bout_phase(predator.gait, slot, step));
         }
         hunt.hunters[slot] = keep_hours(hunter, slot, step);
         earlier.hunters[slot] = before;
     }
     storageBarrier();
     if slot == 0u {
+        earlier.step = step - 1u;
         hunt.step = step;
     }
 }

@@ -1,5 +1,23 @@
 // The law that every boid follows. The search calls `see` and `avoid`; `steer` turns what was seen into an
 // acceleration. Each rule is one function under law/, in meters a second squared.
+// The kernel that includes it defines
+//   fn noted(rule: u32, acceleration: vec3f) -> vec3f   which returns the acceleration, and may keep it to be shown
+//   fn note_neighbor(index: u32)
+
+// The rules as the viewer shows them.
+const SEPARATION: u32 = 0u;
+const ALIGNMENT: u32 = 1u;
+const COHESION: u32 = 2u;
+const SHELTER: u32 = 3u;
+const LEVEL: u32 = 4u;
+const CRUISE: u32 = 5u;
+const JITTER: u32 = 6u;
+const EDGES: u32 = 7u;
+const TURN: u32 = 8u;
+const FLEE: u32 = 9u;
+const ALARM: u32 = 10u;
+const DODGE: u32 = 11u;
+const LURE: u32 = 12u;
 
 // Radians. Short of a right angle, where the tangent has no end.
 const STEEPEST_BANK: f32 = 1.5;
@@ -36,7 +54,25 @@ var<private> me: Boid;
 var<private> kind: Species;
 var<private> seen: Seen;
 
+// Makes a boid of the sorted state the one that steers, and finds its neighbors. Returns the search's hint.
+fn look_round(index: u32) -> f32 {
+    let place = place_at(index);
+    let motion = motion_at(index);
+    let memory = memory_at(index);
+    let species = motion.tag & SPECIES_MASK;
+    // A boid at rest sets off in a direction of its own.
+    let heading = unit_or(motion.velocity, random_direction(hash(place.id) ^ params.seed));
+    let turn = unpack_turn(motion.tag, min(memory.since_turn + 1u, LONG_AGO));
+    let alarm = unpack_alarm(motion.tag, min(memory.since_alarm + 1u, LONG_AGO));
+    let bank = pose_at(index).bank;
+    me = Boid(place.position, place.id, motion.velocity, species, heading, bank, memory.fright, turn, alarm);
+    kind = params.species[species];
+    kind.spacing = widened_spacing(memory.reach);
+    return search(index, me.position, me.velocity, species, memory.reach);
+}
+
 fn see(index: u32, offset: vec3f, distance: f32) {
+    note_neighbor(index);
     let other = motion_at(index);
     let is_kin = (other.tag & SPECIES_MASK) == me.species;
     let kin = f32(is_kin);
@@ -69,14 +105,15 @@ fn lopsidedness() -> vec3f {
 }
 
 fn steer() -> vec3f {
-    let ordinary = separation() + alignment() + cohesion() + shelter() + level() + cruise() + jitter();
+    let ordinary = noted(SEPARATION, separation()) + noted(ALIGNMENT, alignment()) + noted(COHESION, cohesion())
+        + noted(SHELTER, shelter()) + noted(LEVEL, level()) + noted(CRUISE, cruise()) + noted(JITTER, jitter());
     var acceleration = limit_length(ordinary, kind.max_force);
     if params.steer_edges != 0u {
-        acceleration += home() + edge() + height();
+        acceleration += noted(EDGES, home() + edge() + height());
     }
     if kind.turn > 0.0 {
         heed_turns();
-        acceleration += turn();
+        acceleration += noted(TURN, turn());
     } else {
         // Or a turn caught halfway across the flock would go on when the weight came back.
         me.turn.freshness = 0u;
@@ -85,15 +122,25 @@ fn steer() -> vec3f {
     for (var predator = 0u; predator < params.predator_count; predator++) {
         if hunt.hunters[predator].phase != AWAY && params.predators[predator].scare_radius > 1e-6 {
             let threat = threat_of(predator);
-            escape += flee(threat) + regroup(threat);
+            escape += noted(FLEE, flee(threat) + regroup(threat));
             seen.urgency = max(seen.urgency, urgency(threat));
         }
     }
+    if params.pointer.effect == SCARES {
+        let threat = Threat(from_pointer(), vec3f());
+        escape += noted(FLEE, flee(threat));
+        seen.urgency = max(seen.urgency, urgency(threat));
+    } else if params.pointer.effect == ATTRACTS {
+        acceleration += noted(LURE, lure());
+    }
     if kind.alarm_burst + kind.alarm_swerve > 0.0 {
         heed_alarms(escape);
-        escape += (1.0 - seen.urgency) * startle();
+        escape += noted(ALARM, (1.0 - seen.urgency) * startle());
     }
-    // In flight, nothing else may outdo fleeing, not even the edge of the world.
+    if params.obstacle_count > 0u {
+        escape += noted(DODGE, dodge());
+    }
+    // In flight, only an obstacle may outdo fleeing, not even the edge of the world.
     let yielded = limit_length(acceleration, kind.max_force);
     return by_banking(escape + mix(acceleration, yielded, select(0.0, seen.urgency, kind.flee > 0.0)));
 }
@@ -111,8 +158,8 @@ fn by_banking(wanted: vec3f) -> vec3f {
 
 fn next_velocity(acceleration: vec3f) -> vec3f {
     // Bounded first, so that its square is finite however wild the settings.
-    let velocity = clamp(me.velocity + acceleration * params.dt, vec3f(-1e18), vec3f(1e18));
+    let velocity = clamp(in_world(me.velocity + acceleration * params.dt), vec3f(-1e18), vec3f(1e18));
     let speed = length(velocity);
     let allowed = clamp(speed, kind.min_speed, kind.max_speed);
-    return select(unit_or(velocity, me.heading) * allowed, velocity, allowed == speed);
+    return select(in_world(unit_or(velocity, me.heading) * allowed), velocity, allowed == speed);
 }

@@ -52,6 +52,9 @@ struct Species {
     turn_chance: u32,
     alarm_burst: f32,
     alarm_swerve: f32,
+    dodge: f32,
+    berth: f32,
+    foresight: f32,
     // The rest are in steps.
     turn_delay: u32,
     turn_steps: u32,
@@ -59,7 +62,7 @@ struct Species {
     alarm_steps: u32,
     alarm_life: u32,
     // From one startle to the soonest that it can have another.
-    @size(12) alarm_rest: u32,
+    @size(16) alarm_rest: u32,
 }
 
 struct Predator {
@@ -79,6 +82,20 @@ struct Predator {
     dive: vec2f,
 }
 
+// A cone from the viewer's eye, or in 2D a disc.
+struct Pointer {
+    origin: vec3f,
+    // The radius that it acts within: at its origin, and more for each meter along it.
+    radius: f32,
+    direction: vec3f,
+    widening: f32,
+    @size(16) effect: u32,
+}
+
+const SCARES: u32 = 1u;
+const ATTRACTS: u32 = 2u;
+const MAX_OBSTACLES: u32 = 256u;
+
 struct Params {
     world_size: vec3f,
     steer_edges: u32,
@@ -86,8 +103,12 @@ struct Params {
     seed: u32,
     dt: f32,
     predator_count: u32,
+    @size(16) obstacle_count: u32,
+    pointer: Pointer,
     species: array<Species, MAX_SPECIES>,
     predators: array<Predator, MAX_PREDATORS>,
+    // A center and a radius.
+    obstacles: array<vec4f, MAX_OBSTACLES>,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

@@ -8,6 +8,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::no_window;
+use super::show::Canvas;
 use crate::error::Result;
 use crate::gpu::{self, Gpu};
 use crate::render::Size;
@@ -16,8 +17,7 @@ pub(super) struct Display {
     pub window: Arc<Window>,
     pub gpu: Gpu,
     pub format: wgpu::TextureFormat,
-    /// Whether a command with no window would pick this adapter by itself.
-    pub is_first_adapter: bool,
+    is_first_adapter: bool,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     /// The size that the surface is set up for, unless it must be set up again.
@@ -42,6 +42,10 @@ impl Display {
         let format = *format.ok_or_else(|| no_window("the adapter offers no format for it"))?;
         let is_first_adapter = gpu::describe(&adapters[0]) == gpu.name();
         Ok(Self { window, gpu, format, is_first_adapter, instance, surface, configured: None })
+    }
+
+    pub fn canvas(&self) -> Canvas {
+        Canvas { size: self.size(), is_first_adapter: self.is_first_adapter }
     }
 
     /// The window's size in pixels, shrunk in proportion if it is past the adapter's largest texture.

@@ -23,9 +23,9 @@ impl Gui {
         let context = Context::default();
         context.set_theme(egui::Theme::Dark);
         context.global_style_mut(|style| {
-            style.visuals.window_fill = Color32::from_rgba_unmultiplied(12, 17, 26, 225);
+            style.visuals.window_fill = Color32::from_rgb(22, 29, 42);
             style.visuals.window_shadow = egui::Shadow::NONE;
-            style.visuals.window_stroke = egui::Stroke::NONE;
+            style.visuals.window_stroke = egui::Stroke::new(1.0, Color32::from_white_alpha(16));
             style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
             style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(225);
             style.visuals.slider_trailing_fill = true;
@@ -54,6 +54,11 @@ impl Gui {
     pub fn covers(&self, pixel: Vec2) -> bool {
         let point = egui::pos2(pixel.x, pixel.y) / self.context.pixels_per_point();
         self.context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background)
+    }
+
+    /// Whether a press there is egui's, if only to close a menu.
+    pub fn takes_press(&self, pixel: Vec2) -> bool {
+        self.covers(pixel) || self.context.any_popup_open()
     }
 
     pub fn is_typing(&self) -> bool {

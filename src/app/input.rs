@@ -1,99 +1,122 @@
-//! Turns keys and the pointer into actions.
+//! Turns keys, the mouse and touches into actions.
+
+use std::time::Instant;
 
 use glam::Vec2;
-use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::Window;
 
+use super::action::Action;
 use super::gui::Gui;
-use crate::scene::Viewpoint;
+use super::touch::Touches;
+use crate::scene::BUILT_IN;
 
 /// A notch of the wheel zooms by this factor, and a trackpad by as much in this many points.
 const ZOOM_PER_LINE: f32 = 1.15;
 const POINTS_PER_LINE: f64 = 40.0;
+/// A press that moves further than this many points is a drag, and no click.
+const CLICK_POINTS: f32 = 4.0;
 
-/// What `?` lists.
-pub(super) const HELP: [(&str, &str); 15] = [
-    ("drag", "orbit"),
-    ("right-drag or Shift-drag", "pan"),
-    ("scroll or pinch", "zoom"),
-    ("1, 2, 3", "fish, starlings, bait ball"),
-    ("H", "shark or falcon on and off"),
-    ("N", "view radius, or only the nearest"),
-    ("Space or P", "pause"),
-    ("S", "one step"),
-    ("R", "reset"),
-    ("F", "frame the flock and follow it"),
-    ("V", "view: free, ground, behind a boid or the hunter"),
-    ("Tab", "hide the panel"),
-    ("?", "list these"),
-    ("F11", "full screen"),
-    ("F12", "save a screenshot"),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Action {
-    /// In window heights.
-    Orbit(Vec2),
-    Pan(Vec2),
-    Zoom(f32),
-    /// By position among the built-in scenes.
-    OpenScene(usize),
-    ToggleHunter,
-    ToggleNearest,
-    TogglePause,
-    Step,
-    Reset,
-    Frame,
-    View(Viewpoint),
-    NextView,
-    SaveScene,
-    Screenshot,
-    TogglePanel,
-    ToggleHelp,
-    ToggleFullScreen,
+#[derive(Clone, Copy)]
+enum Press {
+    OnPanel,
+    /// With its pixel.
+    Still(MouseButton, Vec2),
+    Dragging(MouseButton),
 }
 
 #[derive(Default)]
 pub(super) struct Input {
-    pointer: Vec2,
+    /// In pixels.
+    mouse: Vec2,
+    is_hovering: bool,
     modifiers: ModifiersState,
-    /// The button of a drag that began on the scene.
-    dragging: Option<MouseButton>,
+    press: Option<Press>,
+    touches: Touches,
+}
+
+/// In picture heights from the middle.
+fn place(window: &Window, pixel: Vec2) -> Vec2 {
+    let size = Vec2::from(<[f32; 2]>::from(window.inner_size()));
+    (pixel - 0.5 * size) / size.y.max(1.0)
 }
 
 impl Input {
     /// Events are read here rather than from egui, which loses a drag that begins and ends within one slow frame.
-    pub fn action(&mut self, event: &WindowEvent, window: &Window, gui: &Gui) -> Option<Action> {
+    /// `can_hold` when a held finger would act on the boids.
+    pub fn actions(&mut self, event: &WindowEvent, window: &Window, gui: &Gui, can_hold: bool) -> Vec<Action> {
+        let WindowEvent::Touch(touch) = event else { return self.action(event, window, gui).into_iter().collect() };
+        // Some systems move the mouse with the first finger.
+        self.is_hovering = false;
+        let pixel = Vec2::from(<[f32; 2]>::from(touch.location));
+        match touch.phase {
+            TouchPhase::Started if gui.takes_press(pixel) => {}
+            TouchPhase::Started => self.touches.press(touch.id, place(window, pixel), Instant::now()),
+            TouchPhase::Moved => return self.touches.slide(touch.id, place(window, pixel), Instant::now(), can_hold),
+            TouchPhase::Ended => return self.touches.lift(touch.id, Instant::now(), can_hold).into_iter().collect(),
+            TouchPhase::Cancelled => self.touches = Touches::default(),
+        }
+        Vec::new()
+    }
+
+    /// Where the mouse hovers over the scene, or a finger is held on it.
+    pub fn pointing(&self, window: &Window, gui: &Gui) -> Option<Vec2> {
+        let is_free = matches!(self.press, None | Some(Press::Still(..))) && !gui.covers(self.mouse);
+        self.touches.held(Instant::now()).or((self.is_hovering && is_free).then(|| place(window, self.mouse)))
+    }
+
+    fn action(&mut self, event: &WindowEvent, window: &Window, gui: &Gui) -> Option<Action> {
         match *event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::Focused(false) => self.dragging = None,
+            WindowEvent::Focused(false) => self.press = None,
+            WindowEvent::CursorLeft { .. } => self.is_hovering = false,
+            WindowEvent::DroppedFile(ref path) => return Some(Action::OpenFile(path.clone())),
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !gui.is_typing() => {
                 return self.key(event);
             }
-            WindowEvent::MouseInput { state, button, .. } => {
-                self.dragging = (state.is_pressed() && !gui.covers(self.pointer)).then_some(button);
+            WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => {
+                let is_taken = gui.takes_press(self.mouse);
+                self.press = Some(if is_taken { Press::OnPanel } else { Press::Still(button, self.mouse) });
             }
-            WindowEvent::CursorMoved { position, .. } => {
-                let pointer = Vec2::new(position.x as f32, position.y as f32);
-                let drag = (pointer - std::mem::replace(&mut self.pointer, pointer))
-                    / window.inner_size().height.max(1) as f32;
-                let orbits = self.dragging? == MouseButton::Left && !self.modifiers.shift_key();
-                return Some(if orbits { Action::Orbit(drag) } else { Action::Pan(drag) });
+            WindowEvent::MouseInput { .. } => {
+                if let Some(Press::Still(MouseButton::Left, pixel)) = self.press.take() {
+                    return Some(Action::Click(place(window, pixel)));
+                }
             }
-            WindowEvent::MouseWheel { delta, .. } if !gui.covers(self.pointer) => {
+            WindowEvent::CursorMoved { position, .. } => return self.moved(<[f32; 2]>::from(position).into(), window),
+            WindowEvent::MouseWheel { delta, .. } if !gui.covers(self.mouse) => {
                 let lines = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => lines,
                     MouseScrollDelta::PixelDelta(pixels) => (pixels.y / window.scale_factor() / POINTS_PER_LINE) as f32,
                 };
                 return Some(Action::Zoom(ZOOM_PER_LINE.powf(lines)));
             }
-            WindowEvent::PinchGesture { delta, .. } if delta.is_finite() && !gui.covers(self.pointer) => {
+            WindowEvent::PinchGesture { delta, .. } if delta.is_finite() && !gui.covers(self.mouse) => {
                 return Some(Action::Zoom((delta as f32).exp()));
             }
             _ => {}
         }
         None
+    }
+
+    fn moved(&mut self, pixel: Vec2, window: &Window) -> Option<Action> {
+        let last = std::mem::replace(&mut self.mouse, pixel);
+        self.is_hovering = true;
+        let (button, from) = match self.press? {
+            Press::Dragging(button) => (button, last),
+            Press::Still(button, from) if from.distance(pixel) > CLICK_POINTS * window.scale_factor() as f32 => {
+                (button, from)
+            }
+            Press::Still(..) | Press::OnPanel => return None,
+        };
+        self.press = Some(Press::Dragging(button));
+        let drag = place(window, pixel) - place(window, from);
+        Some(if button == MouseButton::Left && !self.modifiers.shift_key() {
+            Action::Orbit(drag)
+        } else {
+            Action::Pan(drag)
+        })
     }
 
     fn key(&self, event: &KeyEvent) -> Option<Action> {
@@ -110,18 +133,17 @@ impl Input {
             Key::Named(NamedKey::F11) => Action::ToggleFullScreen,
             Key::Named(NamedKey::F12) => Action::Screenshot,
             Key::Character(text) => match text.to_lowercase().as_str() {
-                "1" => Action::OpenScene(0),
-                "2" => Action::OpenScene(1),
-                "3" => Action::OpenScene(2),
                 "h" => Action::ToggleHunter,
                 "n" => Action::ToggleNearest,
                 "p" => Action::TogglePause,
                 "s" => Action::Step,
                 "r" => Action::Reset,
+                "o" => Action::DropObstacle,
+                "c" => Action::ClearObstacles,
                 "f" => Action::Frame,
                 "v" => Action::NextView,
                 "?" => Action::ToggleHelp,
-                _ => return None,
+                other => Action::OpenScene((1..=BUILT_IN.len()).position(|number| number.to_string() == other)?),
             },
             _ => return None,
         };

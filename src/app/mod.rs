@@ -1,54 +1,70 @@
 //! The viewer. Only this module knows winit and egui.
 
+mod action;
 mod clock;
+mod crowd;
 mod display;
 mod glide;
 mod gui;
 mod input;
+mod memory;
 mod panel;
 mod plots;
 mod replay;
+mod sandbox;
 mod save;
 mod show;
+mod source;
+mod tools;
+mod touch;
 mod viewer;
-mod widgets;
 
+use std::time::{Duration, Instant};
+
+pub(crate) use memory::Memory;
+pub(crate) use source::{Opening, Source};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::viewer::Viewer;
 use crate::error::{Error, Result};
 use crate::render::Size;
-use crate::scene::Scene;
-use crate::sim::Animal;
+
+/// Between two looks at the scene's file and the settings.
+const LOOK_INTERVAL: Duration = Duration::from_millis(250);
 
 /// What the viewer opens with.
 pub(crate) struct Launch {
-    /// The scene's name or path.
-    pub name: String,
-    pub scene: Scene,
-    pub boids: Option<Vec<Animal>>,
-    /// A count for the scenes that the user switches to as well.
-    pub count: Option<u32>,
+    pub opening: Opening,
+    /// Whether that is the scene that was left open.
+    pub is_recalled: bool,
+    pub memory: Memory,
     pub adapter: Option<String>,
-    pub size: Size,
+    pub size: Option<Size>,
     pub paused: bool,
 }
 
 struct App {
     launch: Option<Launch>,
     viewer: Option<Viewer>,
+    next_look: Instant,
     outcome: Result<()>,
 }
 
 /// Returns when the window is closed.
 pub(crate) fn run(launch: Launch) -> Result<()> {
     let event_loop = EventLoop::new().map_err(no_window)?;
-    let mut app = App { launch: Some(launch), viewer: None, outcome: Ok(()) };
+    let is_recalled = launch.is_recalled;
+    let mut app = App { launch: Some(launch), viewer: None, next_look: Instant::now(), outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(no_window)?;
-    app.outcome
+    app.outcome.map_err(|error| match error {
+        Error::Gpu(why) if is_recalled => {
+            Error::Gpu(format!("{why}\n`stormo --fresh` ignores the remembered settings"))
+        }
+        other => other,
+    })
 }
 
 fn no_window(why: impl ToString) -> Error {
@@ -84,7 +100,18 @@ impl ApplicationHandler for App {
         }
     }
 
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(viewer) = self.viewer.as_mut().filter(|_| Instant::now() >= self.next_look && !event_loop.exiting())
+        {
+            let looked = viewer.look_round();
+            self.next_look = Instant::now() + LOOK_INTERVAL;
+            self.stop_on_error(event_loop, looked);
+        }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_look));
+    }
+
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.viewer.iter_mut().filter(|_| self.outcome.is_ok()).for_each(Viewer::remember);
         // The surface must go before the connection to the display does.
         self.viewer = None;
     }

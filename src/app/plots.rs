@@ -73,6 +73,11 @@ impl Plots {
         Self { meter: None, history: VecDeque::new(), requested_at: f64::NEG_INFINITY }
     }
 
+    /// For a run whose boids or groups are no longer what the meter was made for.
+    pub fn renew(&mut self) {
+        (self.meter, self.requested_at) = (None, f64::NEG_INFINITY);
+    }
+
     /// Takes in an answer and asks for the next, with no waiting. Returns whether another frame is needed.
     pub fn update(&mut self, gpu: &Gpu, simulation: &mut Simulation, paused: bool) -> Result<bool> {
         let meter = self.meter.get_or_insert_with(|| Meter::new(gpu, simulation));

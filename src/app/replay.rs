@@ -14,17 +14,29 @@ impl Replay {
         self.0.as_deref()
     }
 
+    /// For something that no scene can say.
+    pub fn give_up(&mut self) {
+        self.0 = None;
+    }
+
     /// Takes in a change of settings made after `steps` steps. A scene can say when a hunter comes and goes, but once.
     pub fn note(&mut self, before: &Scene, after: &Scene, steps: u32) {
-        if (&before.run, &before.world, &before.species) != (&after.run, &after.world, &after.species) {
-            self.0 = None;
+        let [was, is] = [before, after].map(|scene| {
+            let untimed = |predator: &Predator| Predator { enabled: false, start: 0.0, stop: None, ..predator.clone() };
+            let predators: Vec<Predator> = scene.predators.iter().map(untimed).collect();
+            (&scene.run, &scene.world, &scene.species, &scene.obstacles, predators)
+        });
+        if was != is {
+            self.give_up();
         }
         if before.predators == after.predators {
             return;
         }
         let next_step = (steps + 1) as f32 / after.run.rate as f32;
         let switched = |(so_far, now): (Predator, &Predator)| match (so_far.enabled, now.enabled) {
-            (false, _) => Some(Predator { start: if now.enabled { next_step } else { now.start }, ..now.clone() }),
+            (false, _) => {
+                Some(Predator { start: if now.enabled { next_step.max(now.start) } else { now.start }, ..now.clone() })
+            }
             (true, false) if so_far.start >= next_step => Some(now.clone()),
             (true, false) => Some(Predator { stop: Some(so_far.stop.unwrap_or(next_step).min(next_step)), ..so_far }),
             (true, true) => None,
@@ -44,7 +56,7 @@ fn a_hunter_switched_on_and_off_is_replayed_by_its_times() {
         let before = scene.clone();
         scene.predators[0].enabled ^= true;
         replay.note(&before, &scene, live.steps());
-        live.edit(&scene);
+        live.edit(&scene, &Default::default()).unwrap();
     };
     for steps in [7, 100] {
         live.step(steps).unwrap();

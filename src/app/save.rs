@@ -4,9 +4,8 @@ use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::display::Display;
 use super::show::Show;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::io::{Output, Record, Recorder, Target, write_png};
 use crate::render::{Camera, Exposure, Picture, Size};
 use crate::scene::{self, MAX_TIME, Scene, Viewpoint};
@@ -17,6 +16,20 @@ pub(super) struct Saved {
     pub message: String,
     /// The command that films a saved scene.
     pub command: Option<String>,
+    pub is_failure: bool,
+}
+
+impl Saved {
+    pub fn failed(error: &Error) -> Self {
+        Self { message: format!("Not saved: {error}"), command: None, is_failure: true }
+    }
+}
+
+impl std::fmt::Display for Saved {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}", self.message)?;
+        self.command.iter().try_for_each(|command| write!(out, "\n{command}"))
+    }
 }
 
 /// With no extension. The video's name is kept free too, since the command that is shown would replace it.
@@ -48,7 +61,7 @@ fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
     Ok(scene)
 }
 
-pub(super) fn scene(display: &Display, show: &mut Show, camera: &Camera) -> Result<Saved> {
+pub(super) fn scene(show: &mut Show, camera: &Camera) -> Result<Saved> {
     let name = unused_name();
     let [path, tracks, video] = ["toml", "csv", "mp4"].map(|extension| name.with_extension(extension));
     let (mut message, mut command) = (format!("Saved {}.", path.display()), format!("stormo render {}", quoted(&path)));
@@ -58,7 +71,7 @@ pub(super) fn scene(display: &Display, show: &mut Show, camera: &Camera) -> Resu
         Scene { predators: predators.into(), camera, ..simulation.scene().clone() }
     } else {
         let mut recorder = Recorder::create(Record::Tracks, &Target::file(&tracks))?;
-        recorder.write(&display.gpu, simulation).and_then(|()| recorder.finish())?;
+        recorder.write(&show.gpu, simulation).and_then(|()| recorder.finish())?;
         message += " Its settings alone do not give this run, so the boids are saved beside it.";
         message += if simulation.scene().has_hunters() { " The hunter will enter afresh." } else { "" };
         command += &format!(" --init {}", quoted(&tracks));
@@ -69,21 +82,21 @@ pub(super) fn scene(display: &Display, show: &mut Show, camera: &Camera) -> Resu
     output.write_all(scene.to_toml().as_bytes()).map_err(|error| output.target.failed(error))?;
     output.finish()?;
     // Another adapter would give another run.
-    if !display.is_first_adapter {
-        command += &format!(" --adapter {}", quoted(display.gpu.name()));
+    if !show.canvas.is_first_adapter {
+        command += &format!(" --adapter {}", quoted(show.gpu.name()));
     }
-    let Size { width, height } = display.size();
+    let Size { width, height } = show.canvas.size;
     let [width, height] = [width, height].map(|side| side.next_multiple_of(2));
     command += &format!(" --size {width}x{height} --seconds 10 --out {}", quoted(&video));
-    Ok(Saved { message: message + " To film it from here:", command: Some(command) })
+    Ok(Saved { message: message + " To film it from here:", command: Some(command), is_failure: false })
 }
 
 /// As `stormo render` would draw it, and so with no panel.
-pub(super) fn screenshot(display: &Display, show: &mut Show, camera: &Camera) -> Result<Saved> {
+pub(super) fn screenshot(show: &mut Show, camera: &Camera) -> Result<Saved> {
     let path = unused_name().with_extension("png");
     let output = Output::create(&Target::file(&path))?;
-    let mut picture = Picture::new(&display.gpu, &show.simulation, show.renderer.cast.clone(), display.size(), false)?;
-    picture.expose(&show.simulation, camera, Exposure::single(1.0))?;
+    let mut picture = Picture::new(&show.gpu, &show.simulation, show.renderer.cast.clone(), show.canvas.size, false)?;
+    picture.expose(&mut show.simulation, camera, Exposure::single(1.0))?;
     write_png(output, picture.size, &picture.pixels()?)?;
-    Ok(Saved { message: format!("Saved {}.", path.display()), command: None })
+    Ok(Saved { message: format!("Saved {}.", path.display()), command: None, is_failure: false })
 }

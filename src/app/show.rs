@@ -1,15 +1,28 @@
 //! A run on screen: its simulation, renderer, camera, clock and measures.
 
+use glam::Vec2;
+
 use super::clock::{Clock, Tick};
-use super::display::Display;
 use super::glide::Glide;
 use super::plots::Plots;
 use super::replay::Replay;
 use crate::error::Result;
-use crate::gpu::Peek;
-use crate::render::{Camera, Cast, Exposure, Renderer, Sighting, Style};
-use crate::scene::{Scene, Viewpoint};
-use crate::sim::{Animal, Simulation, Survey};
+use crate::gpu::{Capacity, Gpu, Peek};
+use crate::measure::Inspection;
+use crate::render::{Camera, Cast, Exposure, Picking, Renderer, Sighting, Size, Style};
+use crate::scene::{ColorBy, Scene, Viewpoint};
+use crate::sim::{Animal, Pointer, Simulation, Survey};
+
+/// A click picks a boid within this share of the picture's height.
+const PICK_SLACK: f32 = 0.03;
+
+/// What a run is shown on.
+#[derive(Clone, Copy)]
+pub(super) struct Canvas {
+    pub size: Size,
+    /// Whether a command with no window would pick this adapter by itself.
+    pub is_first_adapter: bool,
+}
 
 pub(super) struct Show {
     pub simulation: Simulation,
@@ -20,6 +33,13 @@ pub(super) struct Show {
     pub plots: Plots,
     pub replay: Replay,
     pub renderer: Renderer,
+    pub canvas: Canvas,
+    pub pointer: Option<Pointer>,
+    /// The newest word on the highlighted boid.
+    pub inspection: Option<Inspection>,
+    inspections: Peek<Inspection>,
+    is_inspected: bool,
+    picking: Option<Picking>,
     surveys: Peek<Survey>,
     /// The newest survey to have arrived, and the time of the state that it describes.
     survey: (Survey, f64),
@@ -27,12 +47,14 @@ pub(super) struct Show {
     sightings: Peek<Sighting>,
     /// The animal that was last looked for, and the step.
     sought: Option<((Viewpoint, u32), u32)>,
+    // Fields drop in order, and all that uses the device must go before it.
+    pub gpu: Gpu,
 }
 
 impl Show {
-    pub fn start(display: &Display, scene: &Scene, boids: Option<&[Animal]>, cast: Cast) -> Result<Self> {
-        let gpu = &display.gpu;
-        let simulation = Simulation::from_either(gpu, scene, boids)?;
+    pub fn start(gpu: &Gpu, canvas: Canvas, scene: &Scene, boids: Option<&[Animal]>, cast: Cast) -> Result<Self> {
+        let mut simulation = Simulation::from_either(gpu, scene, boids)?;
+        simulation.keep_history();
         let mut surveys = Peek::new(gpu);
         surveys.request(gpu, &simulation.buffers.survey);
         // In software, drawing is so slow that short frames would leave no time to step.
@@ -43,38 +65,97 @@ impl Show {
             glide: Glide::default(),
             plots: Plots::new(),
             replay: Replay::new(scene, boids.is_none()),
-            renderer: Renderer::new(gpu, &simulation, cast, Style::live(&scene.look, gpu), display.format),
+            renderer: Renderer::new(gpu, &simulation, cast, Style::live(&scene.look, gpu)),
+            canvas,
+            pointer: None,
+            inspection: None,
+            inspections: Peek::new(gpu),
+            is_inspected: false,
+            picking: None,
             surveys,
             survey: Default::default(),
             awaited_time: 0.0,
             sightings: Peek::new(gpu),
             sought: None,
             simulation,
+            gpu: gpu.clone(),
         })
     }
 
-    /// Applies changed settings with no reset.
-    pub fn edit(&mut self, display: &Display, scene: &Scene) {
-        self.replay.note(self.simulation.scene(), scene, self.simulation.steps());
-        self.simulation.edit(scene);
-        self.camera.iter_mut().for_each(|camera| camera.restage(scene));
-        let style = Style::live(&scene.look, &display.gpu);
-        if style != self.renderer.style {
-            let cast = self.renderer.cast.clone();
-            self.renderer = Renderer::new(&display.gpu, &self.simulation, cast, style, display.format);
+    /// A scene that is refused leaves the run as it was.
+    pub fn restart(&mut self, scene: &Scene, boids: Option<&[Animal]>, cast: Cast) -> Result<()> {
+        let (gpu, capacity) = (self.gpu.clone(), Capacity::of(&self.gpu.adapter));
+        scene.check()?;
+        // There is room for the new run only once the old one has gone.
+        if (capacity.drawn_beside(self.simulation.scene().count()) + 1..=capacity.boids()).contains(&scene.count()) {
+            *self = Self::start(&gpu, self.canvas, scene, Some(&[]), cast.clone())?;
+            gpu.wait(None)?;
         }
+        Self::start(&gpu, self.canvas, scene, boids, cast).map(|show| *self = show)
     }
 
-    /// Takes in the GPU's latest word on where the flock and any ridden animal are, without waiting for it.
-    pub fn look_for_flock(&mut self, display: &Display) -> Result<()> {
-        if let Some(survey) = self.surveys.answer(&display.gpu)? {
+    /// Applies changed settings with no reset, or none of them. `cast` is for models that were read afresh.
+    pub fn edit(&mut self, scene: &Scene, cast: Option<Cast>) -> Result<()> {
+        let (before, flock) = (self.simulation.scene().clone(), self.flock());
+        let is_redressed = cast.is_none() && !Cast::is_shared([&before, scene]);
+        let cast = is_redressed.then(|| Cast::new(&self.gpu, scene)).transpose()?.or(cast);
+        let is_recast = self.simulation.edit(scene, &flock)?;
+        self.replay.note(&before, scene, self.simulation.steps());
+
+        let [was_grouped, is_grouped] = [&before, scene].map(|scene| scene.look.color_by == ColorBy::Group);
+        let is_regrouped = is_recast || (&before.measures, &before.world) != (&scene.measures, &scene.world);
+        if is_regrouped {
+            self.plots.renew();
+        }
+        let style = Style::live(&scene.look, &self.gpu);
+        if is_regrouped || was_grouped != is_grouped || cast.is_some() || style != self.renderer.style {
+            let cast = cast.unwrap_or_else(|| self.renderer.cast.clone());
+            self.renderer = Renderer::new(&self.gpu, &self.simulation, cast, style);
+        }
+        self.resize(self.canvas.size);
+        (self.is_inspected, self.sought) = (false, None);
+        Ok(())
+    }
+
+    /// As the scene has it.
+    pub fn place_camera(&mut self) {
+        let placed = Camera::new(self.simulation.scene(), &self.flock(), self.canvas.size.aspect(), false);
+        self.camera = self.camera.take().and(Some(placed));
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        self.canvas.size = size;
+        self.camera.iter_mut().for_each(|camera| camera.restage(self.simulation.scene(), size.aspect()));
+    }
+
+    /// Highlights the boid at a place in the picture, or none, once the GPU has found it.
+    pub fn pick(&mut self, place: Vec2) {
+        self.picking = self.camera.as_ref().map(|camera| {
+            Picking::start(&self.gpu, &self.simulation, camera.ray(place), PICK_SLACK * camera.picture_height())
+        });
+    }
+
+    /// Takes in the GPU's latest word on the flock and on single animals, without waiting for it.
+    pub fn listen(&mut self) -> Result<()> {
+        if let Some(survey) = self.surveys.answer(&self.gpu)? {
             self.survey = (self.simulation.accept(survey)?, self.awaited_time);
             let scene = self.simulation.scene();
             let is_at_start = scene.camera.start.is_none_or(|start| start == 0.0);
-            self.camera.get_or_insert_with(|| Camera::new(scene, &survey, display.size().aspect(), is_at_start));
+            self.camera.get_or_insert_with(|| Camera::new(scene, &survey, self.canvas.size.aspect(), is_at_start));
         }
+        if let Some(id) = self.picking.as_mut().map(|picking| picking.answer(&self.gpu)).transpose()?.flatten() {
+            let mut scene = self.simulation.scene().clone();
+            (scene.look.highlight, self.picking) = (id, None);
+            self.edit(&scene, None)?;
+        }
+        let newest = self.inspections.answer(&self.gpu)?.or(self.inspection);
+        self.inspection = newest.filter(|inspection| Some(inspection.id) == self.simulation.scene().look.highlight);
+        self.look_for_mount()
+    }
+
+    fn look_for_mount(&mut self) -> Result<()> {
         let Some(camera) = &mut self.camera else { return Ok(()) };
-        let (gpu, animal) = (&display.gpu, (camera.view(), camera.ride));
+        let (gpu, animal) = (&self.gpu, (camera.view(), camera.ride));
         if let Some(sighting) = self.sightings.answer(gpu)?
             && self.sought.is_some_and(|(sought, _)| sought == animal)
         {
@@ -96,7 +177,7 @@ impl Show {
 
     /// Whether the picture may change even in a pause.
     pub fn is_unsettled(&self) -> bool {
-        self.glide.is_moving() || self.sightings.is_pending()
+        self.glide.is_moving() || self.sightings.is_pending() || self.inspections.is_pending() || self.picking.is_some()
     }
 
     fn step_seconds(&self) -> f64 {
@@ -109,29 +190,47 @@ impl Show {
         self.survey.0.after((drawn_time - self.survey.1) as f32)
     }
 
-    pub fn advance(&mut self, display: &Display, tick: Tick) {
+    pub fn pass(&mut self, wall_seconds: f32) {
+        let tick = self.clock.advance(wall_seconds, self.simulation.scene().run.rate);
+        self.advance(tick);
+    }
+
+    /// Takes this many steps, which may be none, and shows the newest state.
+    pub fn show_step(&mut self, steps: u32) {
+        let tick = self.clock.whole_steps(steps, self.simulation.scene().run.rate);
+        self.advance(tick);
+    }
+
+    fn advance(&mut self, tick: Tick) {
         if tick.steps > 0 {
+            if self.pointer.is_some() {
+                self.replay.give_up();
+            }
+            self.simulation.point(self.pointer.unwrap_or_default());
             self.simulation.submit_steps(tick.steps).for_each(drop);
+            self.is_inspected = false;
             if !self.surveys.is_pending() {
-                self.surveys.request(&display.gpu, &self.simulation.buffers.survey);
+                self.surveys.request(&self.gpu, &self.simulation.buffers.survey);
                 self.awaited_time = self.simulation.time() - self.step_seconds();
             }
         }
         let flock = self.flock();
         if let Some(camera) = &mut self.camera {
-            camera.advance(tick.seconds, &flock, display.size().aspect());
+            camera.advance(tick.seconds, &flock, self.canvas.size.aspect());
         }
     }
 
-    /// Takes this many steps, which may be none, and shows the newest state.
-    pub fn show_step(&mut self, display: &Display, steps: u32) {
-        let tick = self.clock.whole_steps(steps, self.simulation.scene().run.rate);
-        self.advance(display, tick);
-    }
-
-    pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) {
-        if let Some(camera) = &self.camera {
-            self.renderer.record(encoder, &self.simulation, camera, Exposure::single(self.clock.blend), target);
+    /// `then` adds to the same submission.
+    pub fn draw(&mut self, target: &wgpu::TextureView, then: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        let Some(camera) = &self.camera else { return };
+        self.gpu.submit(|encoder| {
+            self.renderer.record(encoder, &mut self.simulation, camera, Exposure::single(self.clock.blend), target);
+            then(encoder);
+        });
+        let is_due = self.simulation.scene().look.highlight.is_some() && !self.is_inspected;
+        if let Some(inspector) = self.renderer.inspector.as_ref().filter(|_| is_due && !self.inspections.is_pending()) {
+            self.inspections.request(&self.gpu, &inspector.inspection);
+            self.is_inspected = true;
         }
     }
 }

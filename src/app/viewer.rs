@@ -1,241 +1,208 @@
-//! The viewer's state, what each action does to it, and its frame.
+//! Joins the sandbox to its window: events, frames, and the settings kept between launches.
 
-use std::time::Instant;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+use std::time::{Duration, Instant};
 
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::NamedKey;
 
 use super::Launch;
+use super::action::Action;
 use super::display::Display;
-use super::glide::Glide;
 use super::gui::Gui;
-use super::input::{Action, Input};
+use super::input::Input;
+use super::memory::{self, MAX_SIDE, Memory, Settings};
 use super::panel::Panel;
-use super::save::{self, Saved};
-use super::show::Show;
-use crate::error::Result;
-use crate::gpu::Gpu;
-use crate::render::{Camera, Cast};
-use crate::scene::{BUILT_IN, Neighbors, Scene, Viewpoint};
-use crate::sim::Animal;
+use super::sandbox::Sandbox;
+use super::source::{Opening, Source};
+use crate::error::{Error, Result};
+use crate::render::Size;
+use crate::scene::{BUILT_IN, Overrides};
 
-/// The most boids that the viewer starts with on a software adapter, unless the user gave a count.
-const SOFTWARE_COUNT: u32 = 1000;
+/// A window that was left smaller than this opens at this, in points.
+const SMALLEST_WINDOW: Size = Size { width: 400, height: 300 };
+
+/// Settings are kept after this many looks in a row, with less than that long between any two.
+const RESTING_LOOKS: u32 = 4;
+const FROZEN: Duration = Duration::from_secs(2);
+
+type Dialog = Pin<Box<dyn Future<Output = Option<rfd::FileHandle>>>>;
 
 pub(super) struct Viewer {
     // Fields drop in order, and all that uses the device must go before it.
-    show: Show,
+    sandbox: Sandbox,
     gui: Gui,
     display: Display,
     input: Input,
     panel: Panel,
-    /// From `--init`, for a reset to return to.
-    boids: Option<Vec<Animal>>,
-    count: Option<u32>,
-    /// `None` when no time is owed: before the first frame, and after a pause or a spell unseen.
-    last_frame: Option<Instant>,
-    /// Since when the camera has not glided.
-    last_glide: Instant,
+    memory: Memory,
+    /// But for the camera: as they were at the last look, and for how many prompt looks in a row they have been so.
+    settings: Option<(Settings, u32)>,
+    last_look: Instant,
+    /// In points, when it was last not full screen.
+    window_size: [u32; 2],
+    dialog: Option<Dialog>,
+    title: String,
     is_occluded: bool,
 }
 
 impl Viewer {
     pub fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self> {
-        let Launch { name, mut scene, boids, count, adapter, size, paused } = launch;
+        let Launch { opening, is_recalled, mut memory, adapter, size, paused } = launch;
+        let (left, tools) = memory.settings.take().map(|settings| (settings.viewer, settings.tools)).unzip();
+        let memory::Viewer { width, height, .. } = left.unwrap_or_default();
+        let left_at = Size { width: width.max(SMALLEST_WINDOW.width), height: height.max(SMALLEST_WINDOW.height) };
+        let size = size.unwrap_or(left_at);
         let display = Display::open(event_loop, size, adapter.as_deref())?;
-        let notice = if boids.is_none() { fit_to_adapter(&mut scene, &display.gpu)? } else { None };
-        let show = Show::start(&display, &scene, boids.as_deref(), Cast::new(&display.gpu, &scene)?)?;
-        let panel = Panel::new(paused, display.gpu.name());
-        let (gui, input) = (Gui::new(&display), Input::default());
+
+        let mut panel = Panel::new(&display.gpu);
+        let overrides = Overrides { count: opening.source.overrides.count, ..Overrides::default() };
+        let mut sandbox = match Sandbox::open(&display.gpu, display.canvas(), opening) {
+            Err(Error::Input(why)) if is_recalled => {
+                memory.set_aside(&why);
+                let mut source = Source::named(BUILT_IN[0].name, overrides);
+                let opening = Opening { scene: source.read()?, source, boids: None, room: None };
+                Sandbox::open(&display.gpu, display.canvas(), opening)?
+            }
+            opened => opened?,
+        };
+        if let Some(mut tools) = tools {
+            tools.tool = if is_recalled { tools.tool } else { sandbox.tools.tool };
+            sandbox.tools = tools;
+        }
+        sandbox.paused = paused;
+        memory.notice.take().into_iter().for_each(|notice| panel.tell(notice));
         let mut viewer = Self {
-            show,
-            gui,
+            sandbox,
+            gui: Gui::new(&display),
             display,
-            input,
+            input: Input::default(),
             panel,
-            boids,
-            count,
-            last_frame: None,
-            last_glide: Instant::now(),
+            memory,
+            settings: None,
+            last_look: Instant::now(),
+            window_size: [size.width, size.height],
+            dialog: None,
+            title: String::new(),
             is_occluded: false,
         };
-        viewer.announce(name, notice);
+        viewer.announce();
         Ok(viewer)
     }
 
-    fn announce(&mut self, name: String, notice: Option<String>) {
-        self.display.window.set_title(&format!("Stormo: {name}"));
-        self.panel.set_scene(name, self.show.simulation.scene(), notice);
+    fn announce(&mut self) {
+        let title = format!("Stormo: {}", self.sandbox.source.name);
+        if std::mem::replace(&mut self.title, title) != self.title {
+            self.display.window.set_title(&self.title);
+            self.sandbox.lowering().iter().for_each(|notice| eprintln!("{notice}"));
+        }
         self.display.window.request_redraw();
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        let window = &self.display.window;
         match *event {
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+            WindowEvent::Resized(size) if size.height > 0 && size.width > 0 && window.fullscreen().is_none() => {
+                self.window_size =
+                    <[u32; 2]>::from(size.to_logical::<u32>(window.scale_factor())).map(|side| side.clamp(1, MAX_SIDE));
+            }
             _ => {}
         }
-        let action = self.input.action(event, &self.display.window, &self.gui);
-        // egui would take Tab and Space to work its own widgets.
-        if self.gui.is_typing() || !matches!(event, WindowEvent::KeyboardInput { .. }) {
-            self.gui.handle(&self.display.window, event);
+        let actions = self.input.actions(event, window, &self.gui, self.sandbox.tools.tool.effect().is_some());
+        // egui would take Tab and Space to work its own widgets. Escape closes its menus.
+        let is_ours =
+            matches!(event, WindowEvent::KeyboardInput { event, .. } if event.logical_key != NamedKey::Escape);
+        if self.gui.is_typing() || !is_ours {
+            self.gui.handle(window, event);
         }
-        action.map_or(Ok(()), |action| self.act(action))
+        self.sandbox.point(self.input.pointing(window, &self.gui));
+        actions.into_iter().try_for_each(|action| self.act(action))
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
-        self.display.window.request_redraw();
-        if !self.show.glide.is_moving() {
-            self.last_glide = Instant::now();
+        match action {
+            Action::ToggleFullScreen => self.display.toggle_full_screen(),
+            Action::Browse if self.dialog.is_none() => {
+                let dialog = rfd::AsyncFileDialog::new().add_filter("Scene", &["toml"]).set_title("Open a scene");
+                self.dialog = Some(Box::pin(dialog.pick_file()));
+            }
+            _ => {}
         }
-        let (flock, aspect) = (self.show.flock(), self.display.size().aspect());
-        match (action, &mut self.show.camera) {
-            (Action::Orbit(drag), _) => self.show.glide.orbit += drag,
-            (Action::Pan(drag), _) => self.show.glide.pan += drag,
-            (Action::Zoom(factor), _) => self.show.glide.zoom += factor.ln().clamp(-5.0, 5.0),
-            (Action::Frame, Some(camera)) => {
-                camera.frame(&flock, aspect);
-                self.show.glide = Glide::default();
-            }
-            (Action::NextView, Some(camera)) => {
-                let has_hunters = self.show.simulation.scene().has_hunters();
-                let mut later = Viewpoint::ALL.iter().skip(camera.view() as usize + 1);
-                let next = later.find(|view| has_hunters || **view != Viewpoint::Predator);
-                self.show.set_view(*next.unwrap_or(&Viewpoint::Free));
-            }
-            (Action::View(view), _) => {
-                self.show.set_view(view);
-                if view == Viewpoint::Predator && !self.show.simulation.scene().has_hunters() {
-                    self.edit(|scene| set_hunting(scene, true));
-                }
-            }
-            (Action::Frame | Action::NextView, None) => {}
-            (Action::SaveScene, _) => self.save(save::scene),
-            (Action::Screenshot, _) => self.save(save::screenshot),
-            (Action::OpenScene(index), _) => self.open_built_in(BUILT_IN[index].name)?,
-            (Action::ToggleHunter, _) => self.edit(|scene| set_hunting(scene, !scene.has_hunters())),
-            (Action::ToggleNearest, _) => self.edit(|scene| {
-                let by_radius = scene.species[0].neighbors == Neighbors::Radius;
-                let neighbors = if by_radius { Neighbors::Nearest } else { Neighbors::Radius };
-                scene.species.iter_mut().for_each(|species| species.neighbors = neighbors);
-            }),
-            (Action::TogglePause, _) => self.panel.paused ^= true,
-            (Action::Step, _) => {
-                self.panel.paused = true;
-                self.show.show_step(&self.display, 1);
-            }
-            (Action::Reset, _) => {
-                self.restart(&self.show.simulation.scene().clone(), self.show.renderer.cast.clone())?
-            }
-            (Action::TogglePanel, _) => self.panel.is_shown ^= true,
-            (Action::ToggleHelp, _) => self.panel.shows_help ^= true,
-            (Action::ToggleFullScreen, _) => self.display.toggle_full_screen(),
-        }
-        self.panel.shows_hint &= !matches!(action, Action::ToggleHunter | Action::ToggleHelp | Action::OpenScene(_));
+        self.panel.act(action, &mut self.sandbox)?;
+        self.announce();
         Ok(())
     }
 
-    /// A failure is told in the window, and the run goes on.
-    fn save(&mut self, write: fn(&Display, &mut Show, &Camera) -> Result<Saved>) {
-        // Files can hold only a whole step.
-        self.show.show_step(&self.display, 0);
-        let Some(camera) = self.show.camera.clone() else { return };
-        let saved = write(&self.display, &mut self.show, &camera);
-        self.panel.is_shown |= saved.is_err();
-        let saved = saved.unwrap_or_else(|error| Saved { message: format!("Not saved: {error}"), command: None });
-        eprintln!("{}", [&saved.message].into_iter().chain(&saved.command).cloned().collect::<Vec<_>>().join("\n"));
-        (self.panel.saved, self.last_frame) = (Some(saved), None);
-    }
-
-    fn edit(&mut self, change: impl FnOnce(&mut Scene)) {
-        let mut scene = self.show.simulation.scene().clone();
-        change(&mut scene);
-        self.show.edit(&self.display, &scene);
-    }
-
-    fn open_built_in(&mut self, name: &str) -> Result<()> {
-        let mut scene = Scene::built_in(name)?;
-        if let Some(count) = self.count {
-            scene.set_count(count)?;
+    /// Attends to what sends no event: the scene's file, the file dialog, and settings that are yet to be kept.
+    pub fn look_round(&mut self) -> Result<()> {
+        if self.sandbox.heed_file()? {
+            self.panel.is_shown |= self.sandbox.file_error.is_some();
+            self.announce();
         }
-        set_hunting(&mut scene, self.show.simulation.scene().has_hunters());
-        scene.look.quality = self.show.simulation.scene().look.quality;
-        let notice = fit_to_adapter(&mut scene, &self.display.gpu)?;
-        self.boids = None;
-        self.restart(&scene, Cast::new(&self.display.gpu, &scene)?)?;
-        self.announce(name.into(), notice);
+        let mut context = Context::from_waker(Waker::noop());
+        if let Some(Poll::Ready(file)) = self.dialog.as_mut().map(|dialog| dialog.as_mut().poll(&mut context)) {
+            self.dialog = None;
+            file.map_or(Ok(()), |file| self.act(Action::OpenFile(file.path().into())))?;
+        }
+        self.remember_at_rest();
         Ok(())
     }
 
-    fn restart(&mut self, scene: &Scene, cast: Cast) -> Result<()> {
-        self.show = Show::start(&self.display, scene, self.boids.as_deref(), cast)?;
-        self.last_frame = None;
-        Ok(())
+    /// So settings outlive a kill, unless they froze the viewer, and a moving slider or camera writes nothing.
+    fn remember_at_rest(&mut self) {
+        let mut now = self.sandbox.settings(self.window_size);
+        now.scene.camera = Default::default();
+        let is_prompt = std::mem::replace(&mut self.last_look, Instant::now()).elapsed() < FROZEN;
+        let same = self.settings.take().filter(|(last, _)| is_prompt && *last == now);
+        let looks = same.map_or(0, |(_, looks)| looks.saturating_add(1));
+        self.settings = Some((now, looks));
+        if looks == RESTING_LOOKS {
+            self.remember();
+        }
+    }
+
+    pub fn remember(&mut self) {
+        self.memory.keep(self.sandbox.settings(self.window_size));
+        if let Some(notice) = self.memory.notice.take() {
+            self.panel.tell(notice);
+            self.announce();
+        }
     }
 
     fn frame(&mut self) -> Result<()> {
-        let last_frame = self.last_frame.take();
-        self.show.look_for_flock(&self.display)?;
-        if self.show.camera.is_none() {
-            self.display.window.request_redraw();
+        let (sandbox, display) = (&mut self.sandbox, &mut self.display);
+        let last_frame = sandbox.last_frame.take();
+        sandbox.show.resize(display.size());
+        sandbox.show.listen()?;
+        if sandbox.show.camera.is_none() {
+            display.window.request_redraw();
             return Ok(());
         }
         if self.is_occluded {
             return Ok(());
         }
-        let Some(texture) = self.display.acquire()? else { return Ok(()) };
+        let Some(texture) = display.acquire()? else { return Ok(()) };
 
-        let mut scene = self.show.simulation.scene().clone();
-        let mut actions = Vec::new();
-        self.gui.run(&self.display, |ui| self.panel.show(ui, &mut scene, &mut self.show, &mut actions));
-        self.show.edit(&self.display, &scene);
-
-        if !self.panel.paused {
-            let now = *self.last_frame.insert(Instant::now());
-            if let Some(last_frame) = last_frame {
-                let tick = self.show.clock.advance((now - last_frame).as_secs_f32(), scene.run.rate);
-                self.show.advance(&self.display, tick);
-            }
-            self.display.window.request_redraw();
-        }
-        if let Some(camera) = &mut self.show.camera {
-            let since = std::mem::replace(&mut self.last_glide, Instant::now());
-            self.show.glide.advance((self.last_glide - since).as_secs_f32(), camera);
-        }
-        if self.show.is_unsettled() {
-            self.display.window.request_redraw();
-        }
+        let mut draft = self.panel.draft(sandbox);
+        self.gui.run(display, |ui| self.panel.show(ui, sandbox, &mut draft));
+        sandbox.point(self.input.pointing(&display.window, &self.gui));
+        sandbox.advance(last_frame);
         let target = texture.texture.create_view(&Default::default());
-        self.display.gpu.submit(|encoder| {
-            self.show.record(encoder, &target);
-            self.gui.record(&self.display, encoder, &target);
-        });
-        self.display.present(texture);
-        if self.panel.is_shown
-            && self.show.plots.update(&self.display.gpu, &mut self.show.simulation, self.panel.paused)?
-        {
-            self.display.window.request_redraw();
+        sandbox.show.draw(&target, |encoder| self.gui.record(display, encoder, &target));
+        display.present(texture);
+
+        let show = &mut sandbox.show;
+        let is_measuring =
+            self.panel.is_shown && show.plots.update(&display.gpu, &mut show.simulation, sandbox.paused)?;
+        if is_measuring || !sandbox.paused || sandbox.show.is_unsettled() || draft.scene != *sandbox.scene() {
+            display.window.request_redraw();
         }
-        self.display.gpu.check()?;
-        actions.into_iter().try_for_each(|action| self.act(action))
+        display.gpu.check()?;
+        sandbox.edit(draft.scene)?;
+        draft.actions.into_iter().try_for_each(|action| self.act(action))
     }
-}
-
-/// The switch acts at once, whatever times the scene gave.
-fn set_hunting(scene: &mut Scene, hunting: bool) {
-    for predator in &mut scene.predators {
-        (predator.enabled, predator.start, predator.stop) = (hunting, 0.0, None);
-    }
-}
-
-/// Lowers a count that the user did not choose on a slow adapter, and returns the words that say so.
-fn fit_to_adapter(scene: &mut Scene, gpu: &Gpu) -> Result<Option<String>> {
-    let full = scene.count();
-    if scene.count_given || !gpu.is_software() || full <= SOFTWARE_COUNT {
-        return Ok(None);
-    }
-    scene.set_count(SOFTWARE_COUNT)?;
-    let notice = format!("No GPU in use, so showing {SOFTWARE_COUNT} of {full} boids (see --count).");
-    eprintln!("{notice}");
-    Ok(Some(notice))
 }

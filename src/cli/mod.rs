@@ -7,17 +7,16 @@ mod progress;
 mod render;
 mod run;
 mod values;
+mod view;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 pub use self::bench::workloads;
-use self::options::SceneOptions;
 use crate::error::{Error, Result};
 use crate::io::Target;
-use crate::render::Size;
 
 /// Fish school and flee a shark; starlings wheel and flee a falcon. With no command, opens the viewer.
 #[derive(Parser)]
@@ -26,22 +25,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    viewer: Viewer,
-}
-
-#[derive(Args)]
-struct Viewer {
-    /// A built-in scene's name, or a path to a TOML file
-    #[arg(default_value = "fish")]
-    scene: String,
-    #[command(flatten)]
-    options: SceneOptions,
-    /// The window's size
-    #[arg(long, value_name = "WxH", value_parser = values::size, default_value = "1280x720")]
-    size: Size,
-    /// Starts paused
-    #[arg(long)]
-    paused: bool,
+    viewer: view::View,
 }
 
 #[derive(Subcommand)]
@@ -64,7 +48,7 @@ enum Command {
 /// Runs the command line. Not part of the library's interface.
 pub fn main() -> ExitCode {
     let result = parse().and_then(|cli| match cli.command {
-        None => view(cli.viewer),
+        None => cli.viewer.run(),
         Some(Command::Run(run)) => run.run(),
         Some(Command::Render(render)) => render.run(),
         Some(Command::Bench(bench)) => bench.run(),
@@ -98,19 +82,6 @@ fn parse() -> Result<Cli> {
 /// The reader of standard output, such as `head`, has all that it wants.
 fn is_closed_pipe(error: &Error) -> bool {
     matches!(error, Error::Output { source, .. } if source.kind() == ErrorKind::BrokenPipe)
-}
-
-fn view(viewer: Viewer) -> Result<()> {
-    let setup = viewer.options.load(&viewer.scene)?;
-    crate::app::run(crate::app::Launch {
-        name: viewer.scene,
-        scene: setup.scene,
-        boids: setup.boids,
-        count: viewer.options.count,
-        adapter: setup.adapter,
-        size: viewer.size,
-        paused: viewer.paused,
-    })
 }
 
 /// Unlike `print!`, does not panic when standard output is closed or full.

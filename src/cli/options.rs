@@ -8,7 +8,7 @@ use super::values;
 use crate::error::{Error, Result, suggest};
 use crate::gpu::Gpu;
 use crate::io::{Target, read_boids};
-use crate::scene::{BUILT_IN, Scene};
+use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene};
 use crate::sim::{Animal, Simulation};
 
 #[derive(Args, Clone)]
@@ -31,7 +31,7 @@ pub(super) struct SceneOptions {
     column: Vec<(String, String)>,
     /// Picks the GPU whose name contains TEXT
     #[arg(long, value_name = "TEXT")]
-    adapter: Option<String>,
+    pub adapter: Option<String>,
 }
 
 /// All that a run starts from, read and checked before any GPU is opened.
@@ -43,20 +43,17 @@ pub(super) struct Setup {
 }
 
 impl SceneOptions {
+    pub fn overrides(&self) -> Overrides {
+        Overrides { count: self.count, set: self.set.clone(), seed: self.seed }
+    }
+
     pub fn load(&self, name: &str) -> Result<Setup> {
         self.apply(open_scene(name)?, name)
     }
 
     /// `name` is where the scene came from.
-    pub fn apply(&self, mut scene: Scene, name: &str) -> Result<Setup> {
-        if let Some(count) = self.count {
-            scene.set_count(count)?;
-        }
-        for (key, value) in &self.set {
-            scene.set(key, value).map_err(|error| Error::Input(format!("--set {error}")))?;
-        }
-        scene.run.seed = self.seed.unwrap_or(scene.run.seed);
-        scene.check()?;
+    pub fn apply(&self, scene: Scene, name: &str) -> Result<Setup> {
+        let scene = self.overrides().apply(scene)?;
         let boids = self.init.as_ref().map(|path| read_boids(path, &self.column, &scene)).transpose()?;
         if boids.as_ref().is_some_and(Vec::is_empty) {
             eprintln!("warning: the --init file has a header but no boids");
@@ -68,7 +65,7 @@ impl SceneOptions {
 
 fn open_scene(name: &str) -> Result<Scene> {
     let (names, path) = (BUILT_IN.map(|built_in| built_in.name), Path::new(name));
-    if names.iter().any(|built_in| built_in.eq_ignore_ascii_case(name)) {
+    if BuiltIn::named(name).is_some() {
         Scene::built_in(name)
     } else if path.exists() || path.extension().is_some() || path.components().count() > 1 {
         Scene::open(path)

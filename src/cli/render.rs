@@ -92,7 +92,8 @@ impl Render {
         let gpu = setup.gpu()?;
         let mut simulation = setup.start(&gpu)?;
         let picture = Picture::new(&gpu, &simulation, Cast::new(&gpu, &setup.scene)?, self.size, self.transparent)?;
-        Film::check_ride(&simulation)?;
+        Film::check_subjects(&simulation)?;
+        simulation.keep_history();
         let (warmup, skipped) = (setup.scene.steps_in(self.warmup), Film::first_step(&setup.scene));
         let progress = Progress::new(warmup.saturating_add(skipped).saturating_add(length.ceil() as u32));
         progress.warm_up(&mut simulation, warmup)?;

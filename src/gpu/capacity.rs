@@ -34,6 +34,13 @@ impl Capacity {
         self.at(BYTES_PER_BOID)
     }
 
+    /// The most that can be drawn while the memory of `others` is still held.
+    pub fn drawn_beside(&self, others: u32) -> u32 {
+        let room = self.in_memory(BYTES_PER_BOID + DRAWING_BYTES_PER_BOID).saturating_sub(others.into());
+        // A few always fit in the reserve.
+        room.max(100_000).min(self.boids().into()) as u32
+    }
+
     fn at(&self, bytes_per_boid: u64) -> u32 {
         self.in_memory(bytes_per_boid).min(self.longest_array).min(MAX_COUNT.into()) as u32
     }

@@ -27,6 +27,9 @@ use crate::error::{Error, Result};
 
 const LOST: &str = "the device was lost; try again, with a smaller --count or radius";
 
+/// Names a render pipeline: an entry point, its target's format, and its samples.
+type RenderKey = (KernelSpec, wgpu::TextureFormat, u32);
+
 /// A GPU, or a software stand-in for one. Clones share the device and its compiled shaders.
 #[derive(Clone, Debug)]
 pub struct Gpu {
@@ -37,6 +40,7 @@ pub struct Gpu {
     pub(crate) searched: Store,
     modules: Arc<Mutex<HashMap<shaders::Shader, wgpu::ShaderModule>>>,
     pipelines: Arc<Mutex<HashMap<KernelSpec, wgpu::ComputePipeline>>>,
+    render_pipelines: Arc<Mutex<HashMap<RenderKey, wgpu::RenderPipeline>>>,
     /// The first error that the device reported. Those after it are only its echoes.
     failure: Arc<OnceLock<String>>,
 }
@@ -75,7 +79,8 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             on_loss.get_or_init(|| format!("{LOST} ({why})"));
         });
-        Ok(Self { adapter, device, queue, searched, modules: Arc::default(), pipelines: Arc::default(), failure })
+        let (modules, pipelines, render_pipelines) = Default::default();
+        Ok(Self { adapter, device, queue, searched, modules, pipelines, render_pipelines, failure })
     }
 
     /// The adapter, its driver and its graphics API.
@@ -90,6 +95,16 @@ impl Gpu {
     pub(crate) fn module(&self, shader: shaders::Shader) -> wgpu::ShaderModule {
         let mut modules = self.modules.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         modules.entry(shader).or_insert_with(|| shader.compile(self)).clone()
+    }
+
+    /// Compiles each only once.
+    pub(crate) fn render_pipeline(
+        &self,
+        key: RenderKey,
+        compile: impl FnOnce(&RenderKey) -> wgpu::RenderPipeline,
+    ) -> wgpu::RenderPipeline {
+        let mut pipelines = self.render_pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        pipelines.entry(key).or_insert_with_key(compile).clone()
     }
 
     /// Fails if the device has reported an error.

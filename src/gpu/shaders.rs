@@ -3,16 +3,25 @@
 use super::{Gpu, KernelSpec, Store};
 
 macro_rules! wgsl {
-    ($file:literal) => {
-        include_str!(concat!("../../shaders/", $file, ".wgsl"))
+    (SEARCH) => {
+        wgsl!("sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest")
+    };
+    (LAW) => {
+        wgsl!("sim/gait" "sim/obstacles" "sim/law" "sim/law/flocking" "sim/law/world" "sim/law/escape"
+            "sim/law/pointer" "sim/law/news" "sim/law/turn" "sim/law/alarm")
+    };
+    (LIGHT) => {
+        wgsl!("render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/tone" "render/tint")
+    };
+    ($($file:literal)+) => {
+        concat!($(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+)
     };
 }
 
-const SHARED: &str =
-    concat!(wgsl!("shared/math"), wgsl!("shared/dispatch"), wgsl!("shared/state"), wgsl!("shared/sorted"));
+const SHARED: &str = wgsl!("shared/math" "shared/dispatch" "shared/state" "shared/sorted");
 
 macro_rules! shaders {
-    ($($name:ident: $($file:literal)+;)+) => {
+    ($($name:ident: $([$group:ident])* $($file:literal)+;)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum Shader {
             $($name,)+
@@ -24,7 +33,7 @@ macro_rules! shaders {
 
             fn own_source(self) -> &'static str {
                 match self {
-                    $(Self::$name => concat!($(wgsl!($file)),+),)+
+                    $(Self::$name => concat!($(wgsl!($group),)* wgsl!($($file)+)),)+
                 }
             }
         }
@@ -37,20 +46,24 @@ shaders! {
     Blocks: "sim/params" "sim/grid" "sim/blocks";
     Sort: "sim/params" "sim/grid" "sim/sort";
     Tree: "sim/params" "sim/bounds" "sim/tree";
-    Steer: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "sim/gait" "sim/steer" "sim/law"
-        "sim/law/flocking" "sim/law/world" "sim/law/escape" "sim/law/news" "sim/law/turn" "sim/law/alarm";
-    Hunt: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "sim/gait" "sim/hunt";
-    Links: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "sim/links";
-    Census: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "sim/census";
-    Groups: "sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest" "measure/groups";
+    Steer: [SEARCH] [LAW] "sim/steer";
+    Hunt: [SEARCH] "sim/gait" "sim/obstacles" "sim/hunt";
+    Links: [SEARCH] "sim/links";
+    Census: [SEARCH] "sim/census";
+    Align: "sim/params" "sim/align";
+    Recast: "sim/recast";
+    History: "shared/marks" "sim/history";
+    Inspect: [SEARCH] [LAW] "shared/inspection" "measure/inspect";
+    Groups: [SEARCH] "measure/groups";
     Sums: "sim/params" "measure/sums";
     Spotter: "render/between" "render/spotter";
-    Cull: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/tone"
-        "render/figure" "render/bend" "render/splat" "render/shadow" "render/between" "render/cull";
-    Animals: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/tone"
-        "render/figure" "render/bend" "render/splat" "render/skin" "render/specks" "render/animals";
-    Screen: "render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/tone"
-        "render/backdrop/sea" "render/backdrop/sky" "render/backdrop/marsh" "render/screen";
+    Picker: "render/picker";
+    Cull: [LIGHT] "render/figure" "render/bend" "render/splat" "render/shadow" "render/between" "render/cull";
+    Animals: [LIGHT] "render/figure" "render/bend" "render/splat" "render/skin" "render/specks" "render/animals";
+    Obstacles: [LIGHT] "render/obstacles";
+    Trails: [LIGHT] "shared/marks" "render/line" "render/trails";
+    Highlight: [LIGHT] "shared/inspection" "render/between" "render/line" "render/highlight";
+    Screen: [LIGHT] "render/backdrop/sea" "render/backdrop/sky" "render/backdrop/marsh" "render/screen";
 }
 
 impl Shader {
@@ -95,9 +108,15 @@ macro_rules! shared_structs {
         $(
             $(#[$meta])*
             #[repr(C)]
-            #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+            #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
             pub(crate) struct $name {
                 $(pub $field: $kind,)+
+            }
+
+            impl Default for $name {
+                fn default() -> Self {
+                    bytemuck::Zeroable::zeroed()
+                }
             }
         )+
 

@@ -44,7 +44,7 @@ fn read(path: &Path, renames: &[(String, String)], scene: &Scene) -> Reading<Vec
         let species = columns.species(row, scene)?;
         let velocity = match columns.found.contains_key("vx") {
             true => columns.vector(row, ["vx", "vy", "vz"], MAX_VELOCITY)?,
-            false => random_velocity(&scene.species[species], &mut random).into(),
+            false => random_velocity(&scene.world, &scene.species[species], &mut random).into(),
         };
         let pose = |column: &str, low: f32, high: f32| match columns.text(row, column) {
             "" => Ok(None),

@@ -1,7 +1,13 @@
 //! Measures a flock on the GPU: its order, milling, speed, spacing and groups.
 
-use glam::{DVec3, Vec3};
+mod groups;
+mod inspector;
 
+use glam::{DVec3, Vec3};
+pub(crate) use groups::GroupNames;
+pub(crate) use inspector::{Inspection, Inspector, RULES};
+
+use self::groups::Groups;
 use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
 use crate::gpu::{Gpu, Kernel, Peek, Task, WORKGROUP, dispatch_all};
@@ -23,16 +29,6 @@ shared_structs! {
     }
 }
 
-mod shared {
-    crate::gpu::shaders::shared_structs! {
-        Groups;
-        Grouping {
-            distance: f32,
-            least: u32,
-        }
-    }
-}
-
 /// As docs/commands.md defines them. A mean over no boids is `None`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Measures {
@@ -50,7 +46,7 @@ pub(crate) struct Measures {
 pub(crate) struct Meter {
     gpu: Gpu,
     count: u32,
-    tasks: [Task; 5],
+    tasks: Vec<Task>,
     parts: wgpu::Buffer,
     peek: Peek<[Sums; PARTS]>,
 }
@@ -59,32 +55,23 @@ impl Meter {
     pub fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
         let (scene, state) = (simulation.scene(), &simulation.buffers);
         let count = scene.count();
-        let grouping = shared::Grouping { distance: scene.measures.group_distance, least: scene.measures.group_min };
-        let grouping = gpu.constant("grouping", &[grouping], wgpu::BufferUsages::UNIFORM);
-        let parents = gpu.storage::<u32>("parents", count);
-        let sizes = gpu.storage::<u32>("group sizes", count + 1);
+        let groups = Groups::new(gpu, simulation);
         let distances = gpu.storage::<f32>("nearest distances", count);
         let offsets = gpu.storage::<[f32; 4]>("offset parts", PARTS as u32);
         let parts = gpu.storage::<Sums>("parts", PARTS as u32);
 
-        let searched = [(0, &state.params), (1, &state.survey), (2, &state.grid)];
-        let grouped = [(4, &grouping), (5, &parents), (6, &sizes)];
-        let search = |entry: &'static str, also: &[(u32, &wgpu::Buffer)]| {
-            let spec = Shader::Groups.entry(entry).switch("WRAP", simulation.wraps());
-            (Kernel::with(gpu, spec, &[&searched[..], &grouped, also].concat(), &state.sorted.reading()[..1]), count)
-        };
         // The unsorted state, since a sort folds positions into a wrapped world.
         let summed = [(0, &state.params), (2, &offsets), (20, &state.flock.places)];
         let sum = |entry: &'static str, also: &[(u32, &wgpu::Buffer)]| {
             (Kernel::new(gpu, Shader::Sums.entry(entry), &[&summed, also].concat()), PARTS as u32 * WORKGROUP)
         };
-        let tasks = [
-            search("find_cores", &[(3, &state.tree), (7, &distances)]),
-            search("join_cores", &[]),
-            search("count_members", &[]),
+        let mut tasks = groups.tasks("count_members", &[]);
+        let counted = [(1, &parts), (6, &groups.sizes), (7, &distances)];
+        tasks.extend([
+            groups.search("find_nearest", &[(3, &state.tree), (7, &distances)]),
             sum("sum_offsets", &[]),
-            sum("sum_all", &[&[(1, &parts), (6, &sizes), (7, &distances)], &state.flock.bindings()[1..3]].concat()),
-        ];
+            sum("sum_all", &[&counted, &state.flock.bindings()[1..3]].concat()),
+        ]);
         Self { gpu: gpu.clone(), count, tasks, parts, peek: Peek::new(gpu) }
     }
 

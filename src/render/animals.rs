@@ -4,11 +4,11 @@ use wgpu::BindingResource;
 
 use super::Style;
 use super::bodies::{Detail, Vertex};
+use super::brush::{Brush, Depth};
 use super::cast::{Cast, Draw};
 use super::cull::Cull;
-use super::layers::{self, Layers};
+use crate::gpu::Gpu;
 use crate::gpu::shaders::Shader;
-use crate::gpu::{Gpu, bind};
 
 const MESH: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
@@ -17,16 +17,6 @@ const MESH: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
         0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Uint8x4
     ],
 };
-
-/// A pipeline with its resources bound.
-struct Brush(wgpu::RenderPipeline, wgpu::BindGroup);
-
-impl Brush {
-    fn take_up(&self, pass: &mut wgpu::RenderPass<'_>) {
-        pass.set_pipeline(&self.0);
-        pass.set_bind_group(0, &self.1, &[]);
-    }
-}
 
 pub(super) struct Animals {
     /// Lit at each pixel.
@@ -40,45 +30,10 @@ pub(super) struct Animals {
 
 impl Animals {
     pub fn new(gpu: &Gpu, style: Style, view: &wgpu::Buffer, cast: &Cast, cull: &Cull) -> Self {
-        let module = gpu.module(Shader::Animals);
-        let constants = style.lit(Shader::Animals.entry("")).switch("TEXTURED", cast.textures.are_used).constants();
-        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let brush = |[vertex, fragment]: [&str; 2], is_mesh: bool, resources: &[BindingResource<'_>]| {
-            let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(vertex),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: Some(vertex),
-                    compilation_options: options.clone(),
-                    buffers: &[Some(MESH)][..is_mesh.into()],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some(fragment),
-                    compilation_options: options.clone(),
-                    targets: &[Some(wgpu::ColorTargetState {
-                        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                        ..style.layer_format().into()
-                    })],
-                }),
-                primitive: wgpu::PrimitiveState {
-                    cull_mode: is_mesh.then_some(wgpu::Face::Back),
-                    ..Default::default()
-                },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: layers::DEPTH,
-                    depth_write_enabled: Some(is_mesh),
-                    depth_compare: Some(wgpu::CompareFunction::Greater),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: wgpu::MultisampleState { count: style.multisamples(), ..Default::default() },
-                multiview_mask: None,
-                cache: None,
-            });
-            let bindings = bind(gpu, &pipeline.get_bind_group_layout(0), (0..).zip(resources.iter().cloned()));
-            Brush(pipeline, bindings)
+        let brush = |[vertex, fragment]: [&'static str; 2], is_mesh: bool, resources: &[BindingResource<'_>]| {
+            let vertex = Shader::Animals.entry(vertex).switch("TEXTURED", cast.textures.are_used);
+            let shape = if is_mesh { (Depth::Solid, Some(MESH)) } else { (Depth::Clear, None) };
+            Brush::new(gpu, style, (vertex, fragment), shape, (0..).zip(resources.iter().cloned()))
         };
         let buffers = [view, &cull.spots, &cull.traits, &cull.bin_starts].map(wgpu::Buffer::as_entire_binding);
         Self {
@@ -90,9 +45,8 @@ impl Animals {
         }
     }
 
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, layers: &Layers, cast: &Cast, cull: &Cull) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cast: &Cast, cull: &Cull) {
         let draw_at = |bin: usize| (bin * size_of::<Draw>()) as u64;
-        let pass = &mut layers.begin_animals(encoder);
         pass.set_vertex_buffer(0, cast.vertices.slice(..));
         pass.set_index_buffer(cast.indices.slice(..), wgpu::IndexFormat::Uint32);
         for (bin, detail) in (0..cast.boids.len()).zip(Detail::ALL.into_iter().cycle()) {

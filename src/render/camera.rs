@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::Sighting;
 use super::view::floor;
-use crate::scene::{self, MAX_LENGTH, Scene, Viewpoint};
+use crate::scene::{self, Edges, MAX_LENGTH, Scene, Viewpoint};
 use crate::sim::Survey;
 
 /// An even ellipsoid reaches this many standard deviations from its middle.
@@ -38,11 +38,21 @@ pub(super) struct Pose {
     pub forward: Vec3,
 }
 
+/// A line of sight. Its direction has length 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
+}
+
 /// What the camera needs to know of the scene.
 #[derive(Clone, Copy, Debug)]
 struct Stage {
     floor: f32,
     width: f32,
+    /// The size of a 2D world.
+    plane: Option<Vec2>,
+    wraps: bool,
     /// As drawn: the longest boid, and the predator that would be ridden.
     boid_length: f32,
     predator_length: f32,
@@ -55,6 +65,8 @@ impl Stage {
         Self {
             floor: floor(scene),
             width: scene.world.size[0].max(scene.world.size[2]),
+            plane: scene.world.is_flat().then(|| scene.world.extent().truncate()),
+            wraps: scene.world.edges == Edges::Wrap,
             boid_length: boid * scene.look.boid_size,
             predator_length: predator * scene.look.predator_size,
         }
@@ -76,10 +88,14 @@ pub(crate) struct Camera {
     /// The scene's own, if it gave one. Like `fitted`, it is before the user's zoom.
     distance: Option<f32>,
     fitted: f32,
+    /// Whether `fitted` takes in the whole of a 2D world, rather than the flock.
+    fits_world: bool,
     zoom: f32,
     /// The yaw and pitch that it trails the ridden animal at, and those that it is turning to.
     /// `None` while there is no such animal.
     mount: Option<[Vec2; 2]>,
+    /// Where that animal was last seen.
+    ridden: Vec3,
     stage: Stage,
     velocity: Vec3,
     lag: Vec3,
@@ -118,12 +134,17 @@ impl Camera {
             target: if settings.follow && !is_placed { flock.center } else { settings.target.into() },
             distance: Some(settings.distance).filter(|distance| *distance > 0.0),
             fitted: 0.0,
+            fits_world: !settings.follow,
             zoom: 1.0,
             mount: heading.map(|heading| [Vec2::new(heading.to_radians(), settings.tilt.to_radians()); 2]),
+            ridden: Vec3::ZERO,
             stage: Stage::of(scene, settings.ride),
             velocity: flock.velocity,
             lag: Vec3::ZERO,
         };
+        if scene.world.is_flat() {
+            (camera.yaw, camera.pitch, camera.orbit, camera.target.z) = (0.0, 0.0, 0.0, 0.0);
+        }
         camera.fitted = camera.fitted_distance(flock, aspect);
         camera
     }
@@ -149,9 +170,43 @@ impl Camera {
         }
     }
 
-    /// Takes in a change of the backdrop or of the drawn sizes.
-    pub fn restage(&mut self, scene: &Scene) {
+    /// The settings for another run of the scene, whose flock will be elsewhere.
+    pub fn lasting_settings(&self) -> scene::Camera {
+        let now = self.settings();
+        let is_chosen = self.distance.is_some() || self.zoom != 1.0 || !(self.follow || self.fits_world);
+        let (target, distance) =
+            (if self.follow { [0.0; 3] } else { now.target }, if is_chosen { now.distance } else { 0.0 });
+        let fov = if is_chosen { now.fov } else { self.fov.to_degrees().clamp(1.0, 150.0) };
+        scene::Camera { target, distance, fov, heading: None, tilt: 0.0, ..now }
+    }
+
+    /// Takes in a change of the world, the backdrop, the drawn sizes or the picture's shape.
+    pub fn restage(&mut self, scene: &Scene, aspect: f32) {
         self.stage = Stage::of(scene, self.ride);
+        self.fitted = self.fitted_to_world(aspect).unwrap_or(self.fitted);
+    }
+
+    /// For a stage that has become `factor` times as long.
+    pub fn scale_stage(&mut self, factor: f32) {
+        self.distance = self.distance.map(|distance| if self.view.rides() { distance } else { factor * distance });
+        self.target *= if self.follow { 1.0 } else { factor };
+    }
+
+    fn fitted_to_world(&self, aspect: f32) -> Option<f32> {
+        let size = self.stage.plane.filter(|_| self.fits_world)?;
+        Some(0.5 * size.y.max(size.x / aspect) / (0.5 * self.fov).tan())
+    }
+
+    /// Through a place in the picture, in its heights from the middle, rightward and downward.
+    pub fn ray(&self, place: Vec2) -> Ray {
+        let Pose { eye, right, up, forward } = self.pose();
+        let direction = (forward + (right * place.x - up * place.y) * self.picture_height()).normalize();
+        Ray { origin: if self.is_mounted() { self.ridden + eye } else { eye }, direction }
+    }
+
+    /// At a meter from the eye.
+    pub fn picture_height(&self) -> f32 {
+        2.0 * (0.5 * self.lens()).tan()
     }
 
     pub fn view(&self) -> Viewpoint {
@@ -160,6 +215,7 @@ impl Camera {
 
     /// Cuts to another viewpoint, at the distance that suits it.
     pub fn set_view(&mut self, view: Viewpoint) {
+        let view = if self.stage.plane.is_some() { Viewpoint::Free } else { view };
         if let Some([trailing, _]) = self.mount.take() {
             self.yaw += trailing.x;
         }
@@ -169,6 +225,7 @@ impl Camera {
             self.pitch = -0.25;
         }
         (self.view, self.follow, self.distance, self.zoom) = (view, true, None, 1.0);
+        self.fits_world = false;
     }
 
     /// Leaves the ridden animal, which is at `place`, for a free view that starts as the same picture.
@@ -181,6 +238,7 @@ impl Camera {
 
     /// Takes in where the ridden animal is heading, or that it is not there.
     pub fn sight(&mut self, sighting: &Sighting) {
+        self.ridden = sighting.position;
         let heading = Vec2::new(bearing(sighting.velocity), -TILTING * rise(sighting.velocity));
         let trailing = self.mount.map_or(heading, |[trailing, _]| trailing);
         self.mount = (self.view.rides() && sighting.is_found != 0).then_some([trailing, heading]);
@@ -195,16 +253,23 @@ impl Camera {
         self.view.rides() && !self.is_mounted()
     }
 
-    /// Jumps to the flock, fits it in the picture, and follows it from then on.
+    /// Jumps to the flock, fits it in the picture, and follows it from then on. One that is all over a wrapped 2D
+    /// world is shown by showing that.
     pub fn frame(&mut self, flock: &Survey, aspect: f32) {
         self.set_view(if self.view.rides() { Viewpoint::Free } else { self.view });
         (self.target, self.velocity, self.lag) = (flock.center, flock.velocity, Vec3::ZERO);
+        if self.stage.plane.is_some() && self.stage.wraps {
+            (self.target, self.follow, self.fits_world) = (Vec3::ZERO, false, true);
+        }
         self.fitted = self.fitted_distance(flock, aspect);
     }
 
     /// The same from every bearing, so that orbiting does not pump the picture, and with room for a flock
     /// that is drawn out across the view or toward the eye.
     fn fitted_distance(&self, flock: &Survey, aspect: f32) -> f32 {
+        if let Some(distance) = self.fitted_to_world(aspect) {
+            return distance;
+        }
         let level = 0.87 * flock.spread.x.hypot(flock.spread.z);
         let upright = (flock.spread.y * self.pitch.cos()).hypot(level * self.pitch.sin());
         let half_height = REACH_PER_SPREAD * (level / aspect).max(upright);
@@ -246,6 +311,9 @@ impl Camera {
 
     /// `drag` is in picture heights, rightward and downward.
     pub fn turn(&mut self, drag: Vec2) {
+        if self.stage.plane.is_some() {
+            return;
+        }
         self.yaw -= drag.x * PI;
         if self.view != Viewpoint::Ground {
             self.pitch = (self.pitch + drag.y * PI).clamp(-FRAC_PI_2, FRAC_PI_2);
@@ -256,7 +324,7 @@ impl Camera {
     pub fn pan(&mut self, drag: Vec2) {
         if !self.is_mounted() {
             let Pose { right, up, .. } = self.pose();
-            self.target += (up * drag.y - right * drag.x) * 2.0 * self.distance() * (0.5 * self.lens()).tan();
+            self.target += (up * drag.y - right * drag.x) * self.distance() * self.picture_height();
             self.follow = false;
         }
     }

@@ -67,6 +67,15 @@ impl Cast {
         })
     }
 
+    /// Whether one cast serves both scenes.
+    pub fn is_shared(scenes: [&Scene; 2]) -> bool {
+        let [one, other] = scenes.map(|scene| {
+            let boids: Vec<_> = scene.species.iter().map(|species| (&species.body, species.stroke())).collect();
+            (boids, scene.predators.iter().map(|predator| predator.body).collect::<Vec<_>>())
+        });
+        one == other
+    }
+
     /// The meshes' bins, and the splats'.
     pub(super) fn bin_count(&self) -> u32 {
         self.boids.len() as u32 + 1

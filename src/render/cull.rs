@@ -4,7 +4,8 @@ use super::Style;
 use super::cast::{Cast, Draw, HUNTER_BIN};
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Binding, Gpu, Kernel, Scan};
-use crate::scene::{Backdrop, MAX_PREDATORS};
+use crate::measure::GroupNames;
+use crate::scene::{Backdrop, ColorBy, MAX_PREDATORS};
 use crate::sim::Simulation;
 
 const SHADOW_CELLS: u32 = 64;
@@ -19,6 +20,8 @@ pub(super) struct Cull {
     shadow: wgpu::Buffer,
     /// Only under water.
     sum_shadow: Option<Kernel>,
+    /// Only when the colors show them.
+    groups: Option<GroupNames>,
     scan: Scan,
     finish: Kernel,
     classify: Kernel,
@@ -37,6 +40,8 @@ impl Cull {
         let bin_starts = gpu.storage::<u32>("bin starts", HUNTER_BIN + 1);
         let draws = gpu.buffer::<Draw>("draws", cast.bin_count(), wgpu::BufferUsages::INDIRECT);
         let shadow = gpu.storage::<u32>("shadow", SHADOW_CELLS.pow(3));
+        let groups = (scene.look.color_by == ColorBy::Group).then(|| GroupNames::new(gpu, simulation));
+        let names = &groups.as_ref().map_or_else(|| gpu.storage::<u32>("no groups", 1), |groups| groups.names.clone());
         gpu.write(&draws, &cast.boids);
 
         let kernel = |entry: &'static str, buffers: &[&[(u32, &wgpu::Buffer)]], earlier: &[Binding<'_>]| {
@@ -53,8 +58,13 @@ impl Cull {
             sum_shadow: (style.backdrop == Backdrop::Water).then(|| kernel("sum_shadow", &[&shaded], &[])),
             classify: kernel("classify", &[&bins, &shaded, &later[..2]], &earlier[..1]),
             list: kernel("list", &[&bins, &shaded, &figures, &later[..2]], &earlier[..1]),
-            dress: kernel("dress", &[&[(0, view), (6, &bin_starts)], &figures, &later[1..3]], &earlier[1..3]),
+            dress: kernel(
+                "dress",
+                &[&[(0, view), (6, &bin_starts), (14, names)], &figures, &later[1..3]],
+                &earlier[1..3],
+            ),
             scan: Scan::new(gpu, &counts, 0),
+            groups,
             spots,
             traits,
             bin_starts,
@@ -65,7 +75,7 @@ impl Cull {
         }
     }
 
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &Simulation) {
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &mut Simulation) {
         let count = simulation.scene().count();
         encoder.clear_buffer(&self.members, 0, None);
         encoder.clear_buffer(&self.counts, 0, None);
@@ -73,6 +83,7 @@ impl Cull {
             encoder.clear_buffer(&self.shadow, 0, None);
         }
         let pass = &mut encoder.begin_compute_pass(&Default::default());
+        self.groups.iter().for_each(|groups| groups.record(pass, simulation));
         self.classify.dispatch(pass, count);
         if let Some(sum_shadow) = &self.sum_shadow {
             sum_shadow.dispatch(pass, SHADOW_CELLS.pow(2));

@@ -28,21 +28,27 @@ impl Film {
         scene.steps_in(scene.camera.start.unwrap_or(0.0).into())
     }
 
-    /// Refuses a ride on an animal that the run never has.
-    pub fn check_ride(simulation: &Simulation) -> Result<()> {
+    /// Refuses to ride or highlight an animal that the run never has.
+    pub fn check_subjects(simulation: &Simulation) -> Result<()> {
         let (scene, id) = (simulation.scene(), simulation.scene().camera.ride);
-        let why = match scene.camera.view {
-            Viewpoint::Boid if !simulation.boids()?.iter().any(|boid| boid.id == id) => {
-                format!("no boid has the id {id}; choose one of the {} in the run", scene.count())
-            }
-            Viewpoint::Predator if !scene.predators.get(id as usize).is_some_and(|predator| predator.enabled) => {
-                format!(
-                    "no predator with the id {id} is enabled; ids count from 0, and try --set predator.enabled=true"
-                )
-            }
-            _ => return Ok(()),
+        let check_boid = |key: &str, id: u32| match simulation.boids()?.iter().any(|boid| boid.id == id) {
+            true => Ok(()),
+            false => Err(Error::Input(format!(
+                "{key}: no boid has the id {id}; choose one of the {} in the run",
+                scene.count()
+            ))),
         };
-        Err(Error::Input(format!("camera.ride: {why}")))
+        scene.look.highlight.map_or(Ok(()), |id| check_boid("look.highlight", id))?;
+        match scene.camera.view {
+            Viewpoint::Boid => check_boid("camera.ride", id),
+            Viewpoint::Predator if !scene.predators.get(id as usize).is_some_and(|predator| predator.enabled) => {
+                Err(Error::Input(format!(
+                    "camera.ride: no predator with the id {id} is enabled; ids count from 0, and try --set \
+                     predator.enabled=true"
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The simulation must have reached `first_step`.
@@ -65,7 +71,7 @@ impl Film {
             }
             let blend = (1.0 - (f64::from(self.simulation.steps()) - step)) as f32;
             let camera = self.before.toward(&self.camera, blend);
-            self.picture.expose(&self.simulation, &camera, Exposure { blend, index, count: samples })?;
+            self.picture.expose(&mut self.simulation, &camera, Exposure { blend, index, count: samples })?;
         }
         self.picture.pixels()
     }

@@ -6,7 +6,7 @@ use super::{Size, Style};
 use crate::gpu::Gpu;
 
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-pub(super) const SUM: TextureFormat = TextureFormat::Rgba32Float;
+const SUM: TextureFormat = TextureFormat::Rgba32Float;
 
 pub(super) struct Layers {
     pub size: Size,

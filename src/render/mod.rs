@@ -2,11 +2,16 @@
 
 mod animals;
 mod bodies;
+mod brush;
 mod camera;
 mod cast;
 mod cull;
 mod film;
 mod layers;
+mod lines;
+mod obstacles;
+pub(crate) mod palette;
+mod picker;
 mod picture;
 mod screen;
 mod spotter;
@@ -14,9 +19,10 @@ mod style;
 mod textures;
 mod view;
 
-pub(crate) use camera::Camera;
+pub(crate) use camera::{Camera, Ray};
 pub(crate) use cast::Cast;
 pub(crate) use film::Film;
+pub(crate) use picker::Picking;
 pub(crate) use picture::Picture;
 pub(crate) use screen::begin_pass;
 pub(crate) use spotter::{Sighting, Spotter};
@@ -25,9 +31,11 @@ pub(crate) use style::Style;
 use self::animals::Animals;
 use self::cull::Cull;
 use self::layers::Layers;
+use self::lines::Lines;
 use self::screen::Screen;
 use self::view::View;
 use crate::gpu::Gpu;
+use crate::measure::Inspector;
 use crate::sim::Simulation;
 
 /// In pixels.
@@ -59,11 +67,13 @@ impl Exposure {
     }
 }
 
-/// Draws one simulation in one style.
+/// Draws one simulation in one style. A change of its counts, or of what its groups are to the picture, needs a new one.
 pub(crate) struct Renderer {
     pub style: Style,
     pub cast: Cast,
     pub spotter: Spotter,
+    /// Once a boid has been highlighted.
+    pub inspector: Option<Inspector>,
     gpu: Gpu,
     view: wgpu::Buffer,
     cull: Cull,
@@ -73,19 +83,19 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(gpu: &Gpu, simulation: &Simulation, cast: Cast, style: Style, format: wgpu::TextureFormat) -> Self {
+    pub fn new(gpu: &Gpu, simulation: &Simulation, cast: Cast, style: Style) -> Self {
         let view = gpu.uniform::<View>("view");
         let cull = Cull::new(gpu, simulation, style, &view, &cast);
         let animals = Animals::new(gpu, style, &view, &cast, &cull);
-        let (screen, spotter) = (Screen::new(gpu, style, format), Spotter::new(gpu, simulation));
-        Self { style, cast, spotter, gpu: gpu.clone(), view, cull, animals, screen, layers: None }
+        let (screen, spotter) = (Screen::new(gpu, style), Spotter::new(gpu, simulation));
+        Self { style, cast, spotter, inspector: None, gpu: gpu.clone(), view, cull, animals, screen, layers: None }
     }
 
     /// One call to a submission.
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        simulation: &Simulation,
+        simulation: &mut Simulation,
         camera: &Camera,
         exposure: Exposure,
         target: &wgpu::TextureView,
@@ -98,8 +108,23 @@ impl Renderer {
         if camera.is_mounted() {
             self.spotter.carry_eye(encoder, simulation, camera, exposure.blend, &self.view);
         }
+        let highlight = simulation.scene().look.highlight;
+        if let Some(id) = highlight {
+            let inspector = self.inspector.get_or_insert_with(|| Inspector::new(&self.gpu, simulation));
+            inspector.record(&mut encoder.begin_compute_pass(&Default::default()), simulation, id);
+        }
         self.cull.record(encoder, simulation);
-        self.animals.record(encoder, layers, &self.cast, &self.cull);
+
+        let mut pass = layers.begin_animals(encoder);
+        obstacles::draw(&self.gpu, self.style, &self.view, &mut pass, simulation.scene());
+        let lines = Lines { gpu: &self.gpu, style: self.style, view: &self.view, simulation };
+        self.animals.draw(&mut pass, &self.cast, &self.cull);
+        lines.draw_trails(&mut pass);
+        self.inspector
+            .iter()
+            .filter(|_| highlight.is_some())
+            .for_each(|inspector| lines.draw_highlight(&mut pass, inspector));
+        drop(pass);
         self.screen.record(encoder, &self.view, layers, camera.view(), exposure, target);
     }
 }

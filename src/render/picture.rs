@@ -25,13 +25,13 @@ impl Picture {
             )));
         }
         let style = Style::filmed(&simulation.scene().look, gpu, is_transparent);
-        let renderer = Renderer::new(gpu, simulation, cast, style, FORMAT);
+        let renderer = Renderer::new(gpu, simulation, cast, style);
         let target = layers::texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
         gpu.check().map(|()| Self { gpu: gpu.clone(), size, renderer, target })
     }
 
     /// Draws, and waits for the GPU.
-    pub fn expose(&mut self, simulation: &Simulation, camera: &Camera, exposure: Exposure) -> Result<()> {
+    pub fn expose(&mut self, simulation: &mut Simulation, camera: &Camera, exposure: Exposure) -> Result<()> {
         let drawn =
             self.gpu.submit(|encoder| self.renderer.record(encoder, simulation, camera, exposure, &self.target));
         self.gpu.wait(Some(drawn))

@@ -25,6 +25,8 @@ shared_structs! {
         is_found: u32,
         velocity: Vec3,
         _velocity: u32,
+        position: Vec3,
+        _position: u32,
     }
 }
 
@@ -52,7 +54,7 @@ impl Spotter {
         let wanted = Wanted {
             to_eye: camera.pose().eye,
             blend,
-            world_size: scene.world.size.into(),
+            world_size: scene.world.extent(),
             id: camera.ride,
             count,
             is_predator: is_predator.into(),

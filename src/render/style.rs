@@ -74,6 +74,7 @@ impl Style {
     /// Compiles a shader for this style's light.
     pub(super) fn lit(self, spec: KernelSpec) -> KernelSpec {
         let spec = spec.switch("ROLLS_LOOPS", self.is_software && self.quality == Quality::Low);
+        let spec = spec.switch("NIGHT", self.backdrop == Backdrop::Night);
         spec.switch("WATER", self.backdrop == Backdrop::Water).switch("DUSK", self.backdrop == Backdrop::Dusk)
     }
 }

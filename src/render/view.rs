@@ -3,9 +3,10 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::bodies::Outline;
+use super::palette::{self, Rgb};
 use super::{Camera, Cast, Exposure, Size, Style};
 use crate::gpu::shaders::shared_structs;
-use crate::scene::{Backdrop, Body, Level, MAX_PREDATORS, MAX_SPECIES, Scene};
+use crate::scene::{Backdrop, Body, Edges, Level, MAX_PREDATORS, MAX_SPECIES, Scene};
 use crate::sim::Simulation;
 
 /// How much longer or shorter than its species a fish may be drawn, as a share.
@@ -23,6 +24,7 @@ shared_structs! {
         length: f32,
         level_pixels: Vec3,
         variety: f32,
+        tint: Vec4,
     }
     View {
         eye: Vec3,
@@ -45,6 +47,17 @@ shared_structs! {
         clearance: f32,
         has_earlier: u32,
         zero: u32,
+        upright: Vec3,
+        is_flat: u32,
+        wraps: u32,
+        color_by: u32,
+        step: u32,
+        dt: f32,
+        trail_segment: u32,
+        trail_span: u32,
+        top_speed: f32,
+        _top_speed: u32,
+        palette: [Vec4; 9],
         looks: [Look; MAX_SPECIES],
         predator_sizes: [Vec4; MAX_PREDATORS],
     }
@@ -53,6 +66,19 @@ shared_structs! {
 /// The height of the land or the seabed.
 pub(super) fn floor(scene: &Scene) -> f32 {
     scene.world.size[1] * if scene.look.backdrop == Backdrop::Water { -1.4 } else { -0.5 }
+}
+
+/// In 2D, animals show their backs to the eye. Under water they show a flank, and roll over as they turn back.
+fn upright(scene: &Scene) -> Vec3 {
+    match (scene.world.is_flat(), scene.look.backdrop) {
+        (false, _) => Vec3::Y,
+        (true, Backdrop::Water) => Vec3::new(0.0, 1.0, 0.3),
+        (true, _) => Vec3::Z,
+    }
+}
+
+fn opaque(color: Rgb) -> Vec4 {
+    (Vec3::from(color.map(f32::from)) / 255.0).extend(1.0)
 }
 
 /// The least size in pixels for each level of mesh.
@@ -94,9 +120,9 @@ impl View {
             near: 0.005 * camera.distance(),
             forward: pose.forward,
             blend: exposure.blend,
-            world_size: scene.world.size.into(),
+            world_size: scene.world.extent(),
             // Haze thins for a camera far outside the world, which would otherwise see nothing.
-            stage: 1.2 * Vec3::from(scene.world.size).max_element().max(camera.distance()),
+            stage: 1.2 * scene.world.extent().max_element().max(camera.distance()),
             pixels: Vec2::new(size.width as f32, size.height as f32),
             jitter: jitter(exposure),
             count: scene.count(),
@@ -106,19 +132,38 @@ impl View {
             floor: floor(scene),
             clearance: if camera.is_mounted() { 0.75 * camera.distance() } else { 0.0 },
             has_earlier: simulation.has_earlier().into(),
+            upright: upright(scene),
+            is_flat: scene.world.is_flat().into(),
+            wraps: (scene.world.edges == Edges::Wrap).into(),
+            color_by: scene.look.color_by as u32,
+            top_speed: palette::top_speed(scene),
+            step: simulation.all_steps(),
+            dt: 1.0 / scene.run.rate as f32,
+            trail_segment: simulation.history.as_ref().map_or(0, |history| history.steps),
+            trail_span: simulation.history.as_ref().map_or(0, |history| history.span),
+            palette: palette::palette(scene.look.color_by).map(opaque),
             ..Self::default()
         };
-        for ((slot, &(outline, mesh_pixels)), species) in view.looks.iter_mut().zip(&cast.shapes).zip(&scene.species) {
+        for (index, (&(outline, mesh_pixels), species)) in cast.shapes.iter().zip(&scene.species).enumerate() {
             let Outline { area, wing_area, half_size, paints, .. } = outline;
             let (length, level_pixels) =
                 (species.length * scene.look.boid_size, level_pixels(scene, style, mesh_pixels));
             let variety =
                 if species.body == Body::Fish && style.backdrop == Backdrop::Water { FISH_VARIETY } else { 0.0 };
-            *slot = Look { paints, area, wing_area, half_size, length, level_pixels, variety };
+            let tint = palette::species_color(scene, index).map_or(Vec4::ZERO, opaque);
+            view.looks[index] = Look { paints, area, wing_area, half_size, length, level_pixels, variety, tint };
         }
         for (slot, predator) in view.predator_sizes.iter_mut().zip(&scene.predators) {
             slot.x = predator.body.length() * scene.look.predator_size;
         }
         view
     }
+}
+
+#[test]
+fn ways_to_color_are_numbered_as_the_shaders_assume() {
+    use crate::gpu::shaders::{Shader, tests::constant};
+    use crate::scene::ColorBy::{Group, Heading, Speed};
+    let numbers = ["BY_HEADING", "BY_SPEED", "BY_GROUP"].map(|name| constant(Shader::Cull, name));
+    assert_eq!(numbers, [Heading, Speed, Group].map(|way| way as u32));
 }

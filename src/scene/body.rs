@@ -19,16 +19,18 @@ pub(crate) enum Body {
     Model(PathBuf),
 }
 
-const BUILT_IN: [(&str, Body); 3] = [("fish", Body::Fish), ("starling", Body::Starling), ("arrow", Body::Arrow)];
+const BUILT_IN: &[(&str, Body)] = &[("fish", Body::Fish), ("starling", Body::Starling), ("arrow", Body::Arrow)];
 
 impl Kind for Body {
+    const WORDS: &'static [&'static str] = &[BUILT_IN[0].0, BUILT_IN[1].0, BUILT_IN[2].0];
+
     fn allowed(_: &Range) -> String {
-        format!("one of {}, or a path to a .glb file", BUILT_IN.map(|(word, _)| word).join(", "))
+        format!("one of {}, or a path to a .glb file", Self::WORDS.join(", "))
     }
 
     fn from_toml(value: &Value, _: &Range) -> Option<Self> {
         let text = value.as_str()?;
-        let built_in = BUILT_IN.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, body)| body);
+        let built_in = BUILT_IN.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, body)| body.clone());
         built_in.or_else(|| text.to_lowercase().ends_with(".glb").then(|| Self::Model(text.into())))
     }
 

@@ -7,28 +7,34 @@ pub(crate) struct BuiltIn {
     toml: &'static str,
 }
 
-pub(crate) const BUILT_IN: [BuiltIn; 3] = [
-    BuiltIn {
-        name: "fish",
-        about: "a school of sardines in open water, and a shark",
-        toml: include_str!("../../assets/scenes/fish.toml"),
-    },
-    BuiltIn {
-        name: "starlings",
-        about: "a flock of starlings over their roost at dusk, and a falcon",
-        toml: include_str!("../../assets/scenes/starlings.toml"),
-    },
-    BuiltIn {
-        name: "bait-ball",
-        about: "sardines that mill in a ball, and a shark that cuts through it",
-        toml: include_str!("../../assets/scenes/bait-ball.toml"),
-    },
-];
+macro_rules! built_in {
+    ($($name:literal: $about:literal,)+) => {
+        [$(BuiltIn { name: $name, about: $about, toml: include_str!(concat!("../../assets/scenes/", $name, ".toml")) }),+]
+    };
+}
+
+pub(crate) const BUILT_IN: [BuiltIn; 9] = built_in! {
+    "fish": "a school of sardines in open water, and a shark",
+    "starlings": "a flock of starlings over their roost at dusk, and a falcon",
+    "bait-ball": "sardines that mill in a ball, and a shark that cuts through it",
+    "sandbox": "the three classic rules, in a flat world that wraps round",
+    "two-species": "two kinds, born mixed, that sort themselves out",
+    "obstacles": "a school that parts round rocks and joins again",
+    "gnats": "a swarm that stays together with no common heading",
+    "streams": "a narrow view makes files that follow their leaders",
+    "escape": "trails paint the flight from a falcon",
+};
+
+impl BuiltIn {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BUILT_IN.iter().find(|built_in| built_in.name.eq_ignore_ascii_case(name))
+    }
+}
 
 impl Scene {
     /// One of the scenes that `stormo scenes` lists.
     pub fn built_in(name: &str) -> Result<Self> {
-        let Some(built_in) = BUILT_IN.iter().find(|built_in| built_in.name.eq_ignore_ascii_case(name)) else {
+        let Some(built_in) = BuiltIn::named(name) else {
             let names = BUILT_IN.map(|built_in| built_in.name);
             return Err(Error::Input(format!("no built-in scene is named `{name}`; {}", suggest(name, &names))));
         };

@@ -2,31 +2,38 @@
 
 mod body;
 mod built_in;
+mod check;
+mod color;
 mod overrides;
 mod read;
 mod sections;
-mod setting;
+pub(crate) mod setting;
 mod write;
 
 pub(crate) use body::Body;
-pub(crate) use built_in::BUILT_IN;
+pub(crate) use built_in::{BUILT_IN, BuiltIn};
+pub(crate) use color::Color;
+pub(crate) use overrides::Overrides;
+pub(crate) use read::read_text;
 pub(crate) use sections::*;
-pub(crate) use setting::Section;
+pub(crate) use setting::{Section, Setting};
 
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use self::check::check_count;
+use crate::error::Result;
 
 /// The newest scene format that this version reads, and the one it writes.
 const FORMAT: i64 = 1;
 
 /// All the settings of a run. One scene gives one run, bit for bit, on one adapter and driver.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub(crate) run: Run,
     pub(crate) world: World,
     pub(crate) species: Vec<Species>,
     pub(crate) predators: Vec<Predator>,
+    pub(crate) obstacles: Vec<Obstacle>,
     pub(crate) camera: Camera,
     pub(crate) look: Look,
     pub(crate) measures: Grouping,
@@ -42,6 +49,7 @@ impl Default for Scene {
             world: World::default(),
             species: vec![Species::default()],
             predators: vec![Predator::default()],
+            obstacles: Vec::new(),
             camera: Camera::default(),
             look: Look::default(),
             measures: Grouping::default(),
@@ -57,13 +65,21 @@ impl Scene {
     }
 
     /// Shares `count` boids among the species in their present proportions, as `--count` does.
-    /// A larger flock gets a world, a camera and the times between turns scaled with it.
+    /// A larger flock gets a world, a camera, obstacles and the times between turns scaled with it.
     pub fn set_count(&mut self, count: u32) -> Result<()> {
         check_count(count)?;
         let before = self.count();
         if before > 0 && count > before {
-            self.scale_stage((count as f32 / before as f32).cbrt());
+            self.scale_stage(count as f32 / before as f32);
         }
+        self.share_count(count);
+        self.count_given = true;
+        Ok(())
+    }
+
+    /// Changes the counts alone, and keeps their proportions.
+    pub(crate) fn share_count(&mut self, count: u32) {
+        let before = self.count();
         let shares: Vec<u64> =
             self.species.iter().map(|species| if before == 0 { 1 } else { species.count.into() }).collect();
         let whole: u64 = shares.iter().sum();
@@ -75,12 +91,15 @@ impl Scene {
             species.count = so_far - given;
             given = so_far;
         }
-        self.count_given = true;
-        Ok(())
     }
 
-    fn scale_stage(&mut self, factor: f32) {
-        let limit = MAX_LENGTH as f32;
+    /// Makes room for `times` as many boids.
+    pub(crate) fn scale_stage(&mut self, times: f32) {
+        let (factor, limit) = (self.world.growth(times), MAX_LENGTH as f32);
+        for Obstacle { center, radius } in &mut self.obstacles {
+            *center = center.map(|along| (along * factor).clamp(-limit, limit));
+            *radius = (*radius * factor).clamp(0.001, limit);
+        }
         let starts = self.species.iter_mut().flat_map(|species| &mut species.start_center);
         let lengths = starts.chain(&mut self.world.size).chain(&mut self.camera.target);
         for length in lengths.chain((!self.camera.view.rides()).then_some(&mut self.camera.distance)) {
@@ -103,6 +122,14 @@ impl Scene {
         }
     }
 
+    /// Whether the two differ in nothing that only a new start would show.
+    pub(crate) fn starts_like(&self, other: &Self) -> bool {
+        let start = |species: &Species| (species.start, species.start_center, species.start_density);
+        let is_alike = |one: &Species| other.species.iter().all(|two| one.name != two.name || start(one) == start(two));
+        (self.run.seed, self.world.dimensions) == (other.run.seed, other.world.dimensions)
+            && self.species.iter().all(is_alike)
+    }
+
     pub(crate) fn has_hunters(&self) -> bool {
         self.predators.iter().any(|predator| predator.enabled)
     }
@@ -111,35 +138,4 @@ impl Scene {
     pub fn steps_in(&self, seconds: f64) -> u32 {
         (seconds * f64::from(self.run.rate)).round() as u32
     }
-
-    /// Checks what no single key can: it waits until all are set, so that their order does not matter.
-    pub(crate) fn check(&self) -> Result<()> {
-        check_count(self.count())?;
-        for (index, species) in self.species.iter().enumerate() {
-            let Species { name, min_speed, max_speed, .. } = species;
-            if min_speed > max_speed {
-                return Err(Error::Input(format!(
-                    "species.{name}: min_speed ({min_speed}) is above max_speed ({max_speed}); lower one or raise the other"
-                )));
-            }
-            if self.species[..index].iter().any(|earlier| earlier.name == *name) {
-                return Err(Error::Input(format!("two species are named `{name}`; give each its own `name`")));
-            }
-        }
-        for (index, Predator { start, stop, .. }) in self.predators.iter().enumerate() {
-            if let Some(stop) = stop.filter(|stop| stop < start) {
-                return Err(Error::Input(format!(
-                    "predator.{index}: stop ({stop}) is before start ({start}); both count from the end of the warm-up"
-                )));
-            }
-        }
-        Ok(())
-    }
-}
-
-fn check_count(count: u32) -> Result<()> {
-    if count > MAX_COUNT {
-        return Err(Error::Input(format!("a count of {count} is past the limit; use at most {MAX_COUNT}")));
-    }
-    Ok(())
 }

@@ -1,10 +1,32 @@
-//! `--set`: changes one key by its dotted path.
+//! Changes that the command line makes to a scene.
 
 use toml::Value;
 
 use super::read::unknown_top_key;
 use super::{Scene, Section};
 use crate::error::{Error, Result, suggest};
+
+/// `--count`, `--set` and `--seed`.
+#[derive(Clone, Default)]
+pub(crate) struct Overrides {
+    pub count: Option<u32>,
+    pub set: Vec<(String, String)>,
+    pub seed: Option<i64>,
+}
+
+impl Overrides {
+    /// Also checks the result.
+    pub fn apply(&self, mut scene: Scene) -> Result<Scene> {
+        if let Some(count) = self.count {
+            scene.set_count(count)?;
+        }
+        for (key, value) in &self.set {
+            scene.set(key, value).map_err(|error| Error::Input(format!("--set {error}")))?;
+        }
+        scene.run.seed = self.seed.unwrap_or(scene.run.seed);
+        scene.check().map(|()| scene)
+    }
+}
 
 impl Scene {
     /// Changes the key at a dotted path, as `--set KEY=VALUE` does. `value` is TOML, or a bare word.
@@ -31,6 +53,7 @@ impl Scene {
                 Ok(())
             }
             ("predator", rest) => assign_in_list(&mut self.predators, rest, value, |predator| predator.body.word()),
+            ("obstacle", rest) => assign_in_list(&mut self.obstacles, rest, value, |_| ""),
             (top, _) => Err(unknown_top_key(top)),
         }
     }
@@ -52,7 +75,12 @@ fn assign_in_list<S: Section>(
     let mut chosen: Vec<usize> = (0..names.len()).filter(|&index| names[index] == which).collect();
     if chosen.is_empty() {
         chosen.push(which.parse().ok().filter(|&index| index < names.len()).ok_or_else(|| {
-            format!("no entry is `{which}`, and the last position is {}; {}", names.len() - 1, suggest(which, &names))
+            let by_name = names.iter().any(|name| !name.is_empty()).then(|| format!("; {}", suggest(which, &names)));
+            format!(
+                "no entry is `{which}`, and the last position is {}{}",
+                names.len() - 1,
+                by_name.unwrap_or_default()
+            )
         })?);
     }
     chosen.into_iter().try_for_each(|index| list[index].assign(key, value))

@@ -6,7 +6,7 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::{FORMAT, MAX_PREDATORS, MAX_SPECIES, Scene, Section};
+use super::{FORMAT, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, Scene, Section};
 use crate::error::{Error, Result, suggest};
 use crate::io::open_text;
 
@@ -43,16 +43,21 @@ impl Fault {
 
 type Checked<T> = std::result::Result<T, Fault>;
 
+pub(crate) fn read_text(path: &Path) -> std::result::Result<String, String> {
+    let mut text = String::new();
+    let read = open_text(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text));
+    if read.map_err(|error| error.to_string())? as u64 > MAX_FILE_BYTES {
+        return Err("a scene file may hold at most 1 MiB; is this one?".into());
+    }
+    Ok(text)
+}
+
 impl Scene {
     /// Reads a scene file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let named = |why: String| Error::Input(format!("{}: {why}", path.display()));
-        let mut text = String::new();
-        let read = open_text(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text));
-        if read.map_err(|error| named(error.to_string()))? as u64 > MAX_FILE_BYTES {
-            return Err(named("a scene file may hold at most 1 MiB; is this one?".into()));
-        }
+        let text = read_text(path).map_err(named)?;
         let mut scene = Self::from_toml(&text).map_err(|error| named(error.to_string()))?;
         scene.anchor_models(path.parent().unwrap_or(path));
         Ok(scene)
@@ -111,13 +116,21 @@ fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Ch
             }
             merge(&mut scene.predators, entries(value, MAX_PREDATORS)?, MAX_PREDATORS, |_| None)
         }
+        "obstacle" => {
+            let entries = entries(value, MAX_OBSTACLES)?;
+            if entries.is_empty() {
+                scene.obstacles.clear();
+            }
+            merge(&mut scene.obstacles, entries, MAX_OBSTACLES, |_| None)
+        }
         "seed" | "rate" => scene.run.assign(key, value).map_err(Fault::new),
         _ => Err(Fault::new(unknown_top_key(key))),
     }
 }
 
 pub(super) fn unknown_top_key(key: &str) -> String {
-    let keys = ["format", "base", "seed", "rate", "world", "species", "predator", "camera", "look", "measures"];
+    let keys =
+        ["format", "base", "seed", "rate", "world", "species", "predator", "obstacle", "camera", "look", "measures"];
     format!("no such key; {}", suggest(key, &keys))
 }
 

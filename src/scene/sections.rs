@@ -1,11 +1,14 @@
 //! Every scene key, with its default, unit, range and help. Within one format the defaults never change.
 
-use super::Body;
+use glam::Vec3;
+
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
+use super::{Body, Color};
 
 pub(crate) const MAX_COUNT: u32 = 200_000_000;
 pub(crate) const MAX_SPECIES: usize = 8;
 pub(crate) const MAX_PREDATORS: usize = 16;
+pub(crate) const MAX_OBSTACLES: usize = 256;
 /// In meters. Squared distances stay far from the end of 32-bit floats.
 pub(crate) const MAX_LENGTH: f64 = 1e6;
 /// In seconds.
@@ -23,7 +26,8 @@ choice!(Stroke { Auto = "auto", Swim = "swim", Flap = "flap", Rigid = "rigid" })
 choice!(PredatorBody { Shark = "shark", Falcon = "falcon" });
 choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
 choice!(Start { Flock = "flock", Scattered = "scattered", Mill = "mill" });
-choice!(Backdrop { Water = "water", Dusk = "dusk", Plain = "plain" });
+choice!(Backdrop { Water = "water", Dusk = "dusk", Plain = "plain", Night = "night" });
+choice!(ColorBy { Natural = "natural", Heading = "heading", Speed = "speed", Species = "species", Group = "group" });
 choice!(Viewpoint { Free = "free", Ground = "ground", Boid = "boid", Predator = "predator" });
 choice!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high" });
 choice!(Level { Auto = "auto", Fine = "fine", Medium = "medium", Coarse = "coarse", Splat = "splat" });
@@ -40,10 +44,12 @@ section! {
 
 section! {
     World {
-        /// Width, height and depth, centered on the origin.
-        size: [f32; 3] = [30.0, 12.0, 30.0], "m", 0.001..=MAX_LENGTH;
+        /// Width, height and depth, centered on the origin. A 2D world ignores its depth.
+        size: [f32; 3] = [30.0, 12.0, 30.0], "m", LENGTH;
         /// At the edges boids steer back inside, wrap round to the other side, or meet nothing.
         edges: Edges = Edges::Steer;
+        /// With 2, the world is the x-y plane, and every z of the scene counts as 0.
+        dimensions: u32 = 3, "", 2.0..=3.0;
     }
 }
 
@@ -55,6 +61,8 @@ section! {
         body: Body = Body::Fish;
         /// How its body moves. With auto, a model flaps if it cruises at over 12 lengths a second, and else swims.
         stroke: Stroke = Stroke::Auto;
+        /// Draws it in one color, in place of its body's own.
+        color: Color = Color(None);
         /// How many there are.
         count: u32 = 2000, "", 0.0..=MAX_COUNT as f64;
         /// From nose to tail.
@@ -106,6 +114,8 @@ section! {
         alarm: f32 = 0.0, "", WEIGHT;
         /// Weight of closing in again behind a predator, relative to fleeing.
         regroup: f32 = 1.0, "", WEIGHT;
+        /// Weight of steering round obstacles. At 0 it still glances off them.
+        dodge: f32 = 1.0, "", WEIGHT;
         /// Weight of the gentle pull to the middle of a world with steer edges.
         home: f32 = 1.0, "", WEIGHT;
         /// Weight of the pull to a preferred height, which rises and falls across a world with steer edges.
@@ -129,6 +139,8 @@ section! {
         jitter_period: f32 = 0.5, "s", 0.0..=1000.0;
         /// How far the preferred height rises and falls, as a share of the world's half-height.
         height_swing: f32 = 0.2, "", 0.0..=1.0;
+        /// How far ahead it looks for obstacles, at its present speed.
+        foresight: f32 = 1.5, "s", 0.0..=1000.0;
 
         /// The sideways push of a turn, at weight 1.
         turn_gain: f32 = 0.4, "m/s^2", FORCE;
@@ -156,7 +168,7 @@ section! {
         start: Start = Start::Flock;
         /// The middle of the starting flock.
         start_center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
-        /// How tightly the starting flock is packed.
+        /// How tightly the starting flock is packed; in 2D, for each square meter.
         start_density: f32 = 80.0, "1/m^3", 1e-9..=1e12;
     }
 }
@@ -187,6 +199,15 @@ section! {
         shadow: f32 = 0.0, "s", TIME;
         /// How steeply above the flock it waits, and so attacks from; below 0, from beneath.
         dive: f32 = 0.0, "degrees", -80.0..=80.0;
+    }
+}
+
+section! {
+    Obstacle {
+        /// The middle of a ball, or in 2D of a disc, that no animal enters.
+        center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
+        /// From its middle to its surface.
+        radius: f32 = 2.0, "m", 0.001..=MAX_LENGTH;
     }
 }
 
@@ -223,6 +244,12 @@ section! {
     Look {
         /// What the animals move in.
         backdrop: Backdrop = Backdrop::Water;
+        /// What the boids' colors show.
+        color_by: ColorBy = ColorBy::Natural;
+        /// How much of its path each boid trails behind it, brightest where it fled; 0 for none.
+        trails: f32 = 0.0, "s", 0.0..=60.0;
+        /// The id of a boid to draw with its view, its neighbors and each rule's force.
+        highlight: Option<u32> = None, "", 0.0..=u32::MAX as f64;
         /// How long the waves and the clouds have been moving when the run begins.
         time: f32 = 0.0, "s", TIME;
         /// Draws boids this many times life size. The simulation does not change.
@@ -244,6 +271,32 @@ section! {
         group_distance: f32 = 0.7, "m", 1e-6..=MAX_LENGTH;
         /// A group's core boids have at least this many that close, themselves included.
         group_min: u32 = 3, "", 1.0..=1e6;
+    }
+}
+
+impl World {
+    pub fn is_flat(&self) -> bool {
+        self.dimensions == 2
+    }
+
+    /// Its size, with a 2D world as deep as it is high.
+    pub fn extent(&self) -> Vec3 {
+        Vec3::from(self.size).with_z(self.size[if self.is_flat() { 1 } else { 2 }])
+    }
+
+    /// A point or a direction of the scene, as this world takes it.
+    pub fn project(&self, point: impl Into<Vec3>) -> Vec3 {
+        if self.is_flat() { point.into().with_z(0.0) } else { point.into() }
+    }
+
+    /// An offset, taken round a wrapped world if that is shorter.
+    pub fn short_way(&self, offset: Vec3) -> Vec3 {
+        if self.edges == Edges::Wrap { offset - self.extent() * (offset / self.extent()).round() } else { offset }
+    }
+
+    /// How many times as long a stage must be to hold `times` as much.
+    pub fn growth(&self, times: f32) -> f32 {
+        if self.is_flat() { times.sqrt() } else { times.cbrt() }
     }
 }
 

@@ -23,6 +23,10 @@ pub(crate) struct Setting<S> {
     pub get: fn(&S) -> Option<Value>,
     /// Returns `None`, and changes nothing, if the value is not allowed.
     pub put: fn(&mut S, &Value, &Range) -> Option<()>,
+    /// Gives the first section the second's value.
+    pub copy: fn(&mut S, &S),
+    /// The choices, for a key that is one of a few words.
+    pub words: &'static [&'static str],
 }
 
 /// A table of a scene file.
@@ -45,6 +49,8 @@ pub(crate) trait Section: Default + 'static {
 
 /// A type that a setting can have.
 pub(crate) trait Kind: Sized {
+    const WORDS: &'static [&'static str] = &[];
+
     fn allowed(range: &Range) -> String;
     fn from_toml(value: &Value, range: &Range) -> Option<Self>;
     fn to_toml(&self) -> Option<Value>;
@@ -70,13 +76,13 @@ impl Kind for f32 {
     }
 }
 
-impl Kind for Option<f32> {
+impl<T: Kind> Kind for Option<T> {
     fn allowed(range: &Range) -> String {
-        f32::allowed(range)
+        T::allowed(range)
     }
 
     fn from_toml(value: &Value, range: &Range) -> Option<Self> {
-        f32::from_toml(value, range).map(Some)
+        T::from_toml(value, range).map(Some)
     }
 
     fn to_toml(&self) -> Option<Value> {
@@ -182,6 +188,8 @@ macro_rules! section {
                 allowed: <$kind>::allowed,
                 get: |section| section.$key.to_toml(),
                 put: |section, value, range| <$kind>::from_toml(value, range).map(|new| section.$key = new),
+                copy: |section, other| section.$key.clone_from(&other.$key),
+                words: <$kind>::WORDS,
             },)+];
         }
     };
@@ -206,8 +214,10 @@ macro_rules! choice {
         }
 
         impl Kind for $name {
+            const WORDS: &'static [&'static str] = &[$($word),+];
+
             fn allowed(_: &Range) -> String {
-                format!("one of {}", [$($word),+].join(", "))
+                format!("one of {}", Self::WORDS.join(", "))
             }
 
             fn from_toml(value: &toml::Value, _: &Range) -> Option<Self> {

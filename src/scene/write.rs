@@ -13,6 +13,7 @@ impl Scene {
         text += &section("\n[world]", &self.world);
         text.extend(self.species.iter().map(|species| section("\n[[species]]", species)));
         text.extend(self.predators.iter().map(|predator| section("\n[[predator]]", predator)));
+        text.extend(self.obstacles.iter().map(|obstacle| section("\n[[obstacle]]", obstacle)));
         text += &section("\n[camera]", &self.camera);
         text += &section("\n[look]", &self.look);
         text + &section("\n[measures]", &self.measures)

@@ -1,4 +1,4 @@
-//! All the memory of a run, which is allocated once.
+//! All the memory of a run, which is allocated anew only when its count changes.
 
 use super::flock::{Flock, Sorted};
 use super::params::Params;
@@ -35,6 +35,12 @@ impl Buffers {
             scratch: sort::Scratch::new(gpu, count, &grid),
             grid,
         }
+    }
+
+    /// For another count, with the same hunt and survey, and no boids yet.
+    pub(super) fn resized(&self, gpu: &Gpu, count: u32) -> Self {
+        let [hunt, earlier_hunt, survey] = [&self.hunt, &self.earlier_hunt, &self.survey].map(Clone::clone);
+        Self { hunt, earlier_hunt, survey, ..Self::new(gpu, count) }
     }
 
     /// What shaders/sim/search.wgsl reads beside the sorted state. A search of the tree alone needs only three.

@@ -25,8 +25,9 @@ impl Flock {
         }
     }
 
-    pub(super) fn upload(&self, gpu: &Gpu, mut boids: impl Iterator<Item = Animal>) -> Result<()> {
-        for first in (0..).step_by(BOIDS_PER_UPLOAD) {
+    /// From the index `start` on.
+    pub(super) fn upload(&self, gpu: &Gpu, start: u32, mut boids: impl Iterator<Item = Animal>) -> Result<()> {
+        for first in (start as usize..).step_by(BOIDS_PER_UPLOAD) {
             let (places, motions, poses): (Vec<Place>, Vec<Motion>, Vec<Pose>) =
                 boids.by_ref().take(BOIDS_PER_UPLOAD).map(Animal::into_boid).collect();
             if places.is_empty() {

@@ -2,9 +2,12 @@
 
 mod buffers;
 mod census;
+mod edit;
 mod flock;
+mod history;
 mod links;
 mod params;
+mod roll;
 mod sort;
 mod stages;
 mod start;
@@ -12,18 +15,23 @@ mod state;
 mod tree;
 
 pub(crate) use census::Census;
+pub(crate) use history::MOST_FOLLOWED;
 pub use links::Link;
+pub(crate) use params::{ATTRACTS, Pointer, SCARES};
 pub(crate) use sort::Survey;
 pub(crate) use stages::Stage;
 pub(crate) use start::{MAX_COORDINATE, MAX_VELOCITY, random_velocity};
 pub use state::Animal;
 
 use self::buffers::Buffers;
+use self::history::History;
 use self::params::Params;
+use self::roll::Roll;
 use self::stages::{Stages, Variant};
 use self::state::{CUT_SHORT, Hunt, Motion, Place, Pose};
 use crate::error::{Error, Result};
-use crate::gpu::{Capacity, Gpu, Task, dispatch_all};
+use crate::gpu::shaders::Shader;
+use crate::gpu::{Capacity, Gpu, Kernel, Task, dispatch_all};
 use crate::scene::Scene;
 
 /// Bounds the commands recorded at a time.
@@ -33,7 +41,10 @@ const STEPS_PER_SUBMISSION: u32 = 16;
 #[derive(Clone, Copy, PartialEq)]
 enum Indexed {
     None,
-    Newest,
+    /// `is_aligned` once `Buffers::flock` is in its order too.
+    Newest {
+        is_aligned: bool,
+    },
     BeforeLastStep,
 }
 
@@ -42,8 +53,14 @@ pub struct Simulation {
     gpu: Gpu,
     scene: Scene,
     pub(crate) buffers: Buffers,
-    variant: Variant,
+    pub(crate) variant: Variant,
+    /// Only for a run that is drawn with trails.
+    pub(crate) history: Option<History>,
     stages: Stages,
+    roll: Roll,
+    pointer: Pointer,
+    /// Seconds that the steps so far took beyond what they would at the present rate.
+    time_shift: f64,
     warmup_steps: u32,
     steps: u32,
     indexed: Indexed,
@@ -73,7 +90,8 @@ impl Simulation {
         check(gpu, &scene)?;
         let buffers = Buffers::new(gpu, scene.count());
         gpu.check()?;
-        buffers.flock.upload(gpu, boids)?;
+        let mut roll = Roll::default();
+        buffers.flock.upload(gpu, 0, boids.inspect(|boid| roll.enter(boid)))?;
         let variant = Variant::new(&scene);
         let stages = Stages::new(gpu, &buffers, scene.count(), variant);
         let mut simulation = Self {
@@ -82,7 +100,11 @@ impl Simulation {
             scene,
             buffers,
             variant,
+            history: None,
             stages,
+            roll,
+            pointer: Pointer::default(),
+            time_shift: 0.0,
             warmup_steps: 0,
             steps: 0,
             indexed: Indexed::None,
@@ -109,7 +131,7 @@ impl Simulation {
     }
 
     fn write_params(&self, warmup_steps: u32) {
-        self.gpu.write(&self.buffers.params, &[Params::new(&self.scene, warmup_steps)]);
+        self.gpu.write(&self.buffers.params, &[Params::new(&self.scene, warmup_steps, self.time_shift, self.pointer)]);
     }
 
     /// The scene being run.
@@ -124,7 +146,7 @@ impl Simulation {
 
     /// Seconds simulated since the warm-up.
     pub fn time(&self) -> f64 {
-        f64::from(self.steps) / f64::from(self.scene.run.rate)
+        f64::from(self.steps) / f64::from(self.scene.run.rate) + self.time_shift
     }
 
     /// Seconds simulated in all.
@@ -132,9 +154,9 @@ impl Simulation {
         self.time() + f64::from(self.warmup_steps) / f64::from(self.scene.run.rate)
     }
 
-    /// The `WRAP` switch that this run's kernels are compiled with.
-    pub(crate) fn wraps(&self) -> bool {
-        self.variant.wrap
+    /// Steps taken in all, as the GPU counts them.
+    pub(crate) fn all_steps(&self) -> u32 {
+        self.warmup_steps.wrapping_add(self.steps)
     }
 
     /// Whether `buffers.sorted` still holds the state before the last step.
@@ -142,14 +164,9 @@ impl Simulation {
         self.indexed == Indexed::BeforeLastStep
     }
 
-    /// Changes settings in mid-run. The counts and the number of predators must stay as they are.
-    pub(crate) fn edit(&mut self, scene: &Scene) {
-        self.scene = scene.clone();
-        self.write_params(self.warmup_steps);
-        if self.variant != Variant::new(scene) {
-            self.variant = Variant::new(scene);
-            self.stages = Stages::new(&self.gpu, &self.buffers, scene.count(), self.variant);
-        }
+    /// From now on, and afresh, keeps what the scene's trails are drawn from.
+    pub(crate) fn keep_history(&mut self) {
+        self.history = (self.scene.look.trails > 0.0).then(|| History::new(&self.gpu, &self.buffers, &self.scene));
     }
 
     /// Takes steps with no predator. The state they reach becomes step 0.
@@ -185,6 +202,8 @@ impl Simulation {
             gpu.compute(|pass| {
                 for _ in first..steps.min(first.saturating_add(STEPS_PER_SUBMISSION)) {
                     Stage::ALL.into_iter().for_each(|stage| dispatch_all(pass, self.take_tasks(stage)));
+                    let due = self.history.iter().filter(|history| self.all_steps().is_multiple_of(history.steps));
+                    due.for_each(|history| dispatch_all(pass, &history.tasks));
                 }
             })
         })
@@ -192,12 +211,13 @@ impl Simulation {
 
     /// What a stage has left to do, which the caller must dispatch. A step is each stage once, in order.
     pub(crate) fn take_tasks(&mut self, stage: Stage) -> &[Task] {
+        let is_sorted = matches!(self.indexed, Indexed::Newest { .. });
         let is_due = match stage {
-            Stage::Grid => self.indexed != Indexed::Newest,
-            Stage::Sort => {
-                self.has_tree &= self.indexed == Indexed::Newest;
-                std::mem::replace(&mut self.indexed, Indexed::Newest) != Indexed::Newest
+            Stage::Sort if !is_sorted => {
+                (self.indexed, self.has_tree) = (Indexed::Newest { is_aligned: false }, false);
+                true
             }
+            Stage::Grid | Stage::Sort => !is_sorted,
             Stage::Tree => {
                 let is_needed = self.variant.any_nearest || self.scene.has_hunters() || self.had_hunters;
                 is_needed && !std::mem::replace(&mut self.has_tree, true)
@@ -217,6 +237,22 @@ impl Simulation {
     pub(crate) fn record_index(&mut self, pass: &mut wgpu::ComputePass<'_>) {
         for stage in [Stage::Grid, Stage::Sort, Stage::Tree] {
             dispatch_all(pass, self.take_tasks(stage));
+        }
+    }
+
+    /// Makes sure that a search can be made of the state that is drawn from, and names boids by the picture's indices.
+    pub(crate) fn record_for_picture(&mut self, pass: &mut wgpu::ComputePass<'_>) {
+        if self.indexed == Indexed::None {
+            self.record_index(pass);
+        }
+        if self.indexed == (Indexed::Newest { is_aligned: false }) {
+            let bound = [&self.buffers.flock.bindings()[..], &[(0, &self.buffers.params)]].concat();
+            let kernel = Kernel::with(&self.gpu, Shader::Align.entry("main"), &bound, &self.buffers.sorted.reading());
+            kernel.dispatch(pass, self.scene.count());
+            self.indexed = Indexed::Newest { is_aligned: true };
+        }
+        if self.variant.any_nearest {
+            self.record_tree(pass);
         }
     }
 

@@ -1,12 +1,14 @@
 //! Turns a scene into the numbers that the kernels read.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::gpu::shaders::shared_structs;
-use crate::scene::{self, Edges, MAX_PREDATORS, MAX_SPECIES, Neighbors, PredatorBody, Scene, Stroke};
+use crate::scene::{self, Edges, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, Neighbors, PredatorBody, Scene, Stroke};
 
 /// Fleeing at weight 1, as a multiple of the most that all the ordinary rules together may steer.
 const FLEE_GAIN: f32 = 8.0 / 3.0;
+/// The room that a boid keeps from an obstacle, in its own lengths.
+const BERTH_LENGTHS: f32 = 2.0;
 const NEVER: u32 = u32::MAX;
 /// Seconds for the bank of an animal with no inertia to follow its turning.
 const BANK_LAG: f32 = 0.1;
@@ -62,13 +64,16 @@ shared_structs! {
         turn_chance: u32,
         alarm_burst: f32,
         alarm_swerve: f32,
+        dodge: f32,
+        berth: f32,
+        foresight: f32,
         turn_delay: u32,
         turn_steps: u32,
         alarm_delay: u32,
         alarm_steps: u32,
         alarm_life: u32,
         alarm_rest: u32,
-        _end: [u32; 2],
+        _end: [u32; 3],
     }
     Predator {
         gait: Gait,
@@ -84,6 +89,14 @@ shared_structs! {
         shadow: f32,
         dive: Vec2,
     }
+    Pointer {
+        origin: Vec3,
+        radius: f32,
+        direction: Vec3,
+        widening: f32,
+        effect: u32,
+        _end: [u32; 3],
+    }
     Params {
         world_size: Vec3,
         steer_edges: u32,
@@ -91,28 +104,41 @@ shared_structs! {
         seed: u32,
         dt: f32,
         predator_count: u32,
+        obstacle_count: u32,
+        _counts: [u32; 3],
+        pointer: Pointer,
         species: [Species; MAX_SPECIES],
         predators: [Predator; MAX_PREDATORS],
+        obstacles: [Vec4; MAX_OBSTACLES],
     }
 }
 
+pub(crate) const SCARES: u32 = 1;
+pub(crate) const ATTRACTS: u32 = 2;
+
 impl Params {
-    /// Predators' times count from the step `warmup_steps`.
-    pub fn new(scene: &Scene, warmup_steps: u32) -> Self {
+    /// Predators' times count from the step `warmup_steps`, which is at the time `time_shift`.
+    pub fn new(scene: &Scene, warmup_steps: u32, time_shift: f64, pointer: Pointer) -> Self {
+        let step_at = |seconds: f32| warmup_steps.saturating_add(scene.steps_in(f64::from(seconds) - time_shift));
         let mut params = Self {
-            world_size: scene.world.size.into(),
+            world_size: scene.world.extent(),
             steer_edges: (scene.world.edges == Edges::Steer).into(),
             count: scene.count(),
             seed: fastrand::Rng::with_seed(scene.run.seed as u64).u32(..),
             dt: 1.0 / scene.run.rate as f32,
             predator_count: scene.predators.len() as u32,
+            obstacle_count: scene.obstacles.len() as u32,
+            pointer,
             ..Self::default()
         };
         for (slot, species) in params.species.iter_mut().zip(&scene.species) {
             *slot = Species::new(scene, species);
         }
         for (slot, predator) in params.predators.iter_mut().zip(&scene.predators) {
-            *slot = Predator::new(scene, predator, warmup_steps);
+            *slot = Predator::new(scene, predator, step_at);
+        }
+        for (slot, obstacle) in params.obstacles.iter_mut().zip(&scene.obstacles) {
+            *slot = scene.world.project(obstacle.center).extend(obstacle.radius);
         }
         params
     }
@@ -127,8 +153,11 @@ impl Species {
             Stroke::Flap => Gait::bird(scene, species.length),
             _ => Gait::fish(species.length, species.max_speed, 1.0),
         };
+        let is_flat = scene.world.is_flat();
+        let upward = |value: f32| if is_flat { 0.0 } else { value };
         // A flock's edge holds about count^(2/3) boids, so flocks of any size start turns about equally often.
-        let draws = f64::from(species.count).powf(2.0 / 3.0) * f64::from(steps_in(species.turn_interval));
+        let edge = f64::from(species.count).powf(if is_flat { 0.5 } else { 2.0 / 3.0 });
+        let draws = edge * f64::from(steps_in(species.turn_interval));
         Self {
             // With inertia the turning already lags, and the bank is just what that turning needs.
             gait: gait.with_bank_lag(scene, if species.inertia > 0.0 { 0.0 } else { BANK_LAG }),
@@ -144,26 +173,29 @@ impl Species {
             separation: species.separation * species.separation_gain,
             alignment: species.alignment * species.alignment_gain,
             cohesion: species.cohesion * species.cohesion_gain,
-            level: species.level,
+            level: upward(species.level),
             cruise: species.cruise,
             jitter: species.jitter * species.jitter_gain,
             jitter_steps: steps_in(species.jitter_period),
             flee: species.flee * FLEE_GAIN * species.max_force,
             regroup: species.regroup * species.flee * FLEE_GAIN * species.max_force,
             home: species.home,
-            height: species.height,
+            height: upward(species.height),
             height_swing: species.height_swing,
             height_steps: steps_in(crossing_seconds),
             spread: species.spread,
             headway: 1.0 - 1.0 / species.headway,
             shelter: species.shelter,
             inertia: left_after_a_step(scene, species.inertia),
-            sink: species.sink,
+            sink: upward(species.sink),
             turn: species.turn * species.turn_gain,
             turn_angle: species.turn_angle.to_radians(),
             turn_chance: (f64::from(u32::MAX) / draws) as u32,
             alarm_burst: species.alarm * species.alarm_burst,
             alarm_swerve: species.alarm * species.alarm_swerve,
+            dodge: species.dodge,
+            berth: BERTH_LENGTHS * species.length,
+            foresight: species.foresight,
             turn_delay: steps_in(species.turn_delay),
             turn_steps: steps_in(species.turn_duration),
             alarm_delay: steps_in(species.alarm_delay),
@@ -193,8 +225,7 @@ fn view(fov: f32) -> f32 {
 }
 
 impl Predator {
-    fn new(scene: &Scene, predator: &scene::Predator, warmup_steps: u32) -> Self {
-        let step_at = |seconds: f32| warmup_steps.saturating_add(scene.steps_in(seconds.into()));
+    fn new(scene: &Scene, predator: &scene::Predator, step_at: impl Fn(f32) -> u32) -> Self {
         let length = predator.body.length();
         let gait = match predator.body {
             PredatorBody::Falcon => Gait::bird(scene, length),
@@ -213,7 +244,7 @@ impl Predator {
             length,
             cruise_speed: predator.cruise_speed.map_or(predator.speed, |cruise| cruise.min(predator.speed)),
             shadow: predator.shadow,
-            dive: Vec2::from_angle(predator.dive.to_radians()),
+            dive: if scene.world.is_flat() { Vec2::X } else { Vec2::from_angle(predator.dive.to_radians()) },
         }
     }
 }
@@ -234,4 +265,11 @@ impl Gait {
     fn with_bank_lag(self, scene: &Scene, seconds: f32) -> Self {
         Self { bank_follow: 1.0 - left_after_a_step(scene, seconds), ..self }
     }
+}
+
+#[test]
+fn constants_mean_the_same_in_wgsl() {
+    use crate::gpu::shaders::{Shader, tests::constant};
+    let ours = [SCARES, ATTRACTS, MAX_OBSTACLES as u32];
+    assert_eq!(["SCARES", "ATTRACTS", "MAX_OBSTACLES"].map(|name| constant(Shader::Steer, name)), ours);
 }

@@ -23,8 +23,9 @@ impl Stage {
 
 /// The few choices that change the compiled kernels. No slider is among them.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Variant {
+pub(crate) struct Variant {
     pub wrap: bool,
+    pub flat: bool,
     pub any_nearest: bool,
 }
 
@@ -32,12 +33,13 @@ impl Variant {
     pub fn new(scene: &Scene) -> Self {
         Self {
             wrap: scene.world.edges == Edges::Wrap,
+            flat: scene.world.is_flat(),
             any_nearest: scene.species.iter().any(|species| species.neighbors == Neighbors::Nearest),
         }
     }
 
     pub fn of_search(self, spec: KernelSpec) -> KernelSpec {
-        spec.switch("WRAP", self.wrap).switch("ANY_NEAREST", self.any_nearest)
+        spec.switch("WRAP", self.wrap).switch("FLAT", self.flat).switch("ANY_NEAREST", self.any_nearest)
     }
 }
 
@@ -55,7 +57,12 @@ impl Stages {
         let steer = Kernel::with(gpu, variant.of_search(Shader::Steer.entry("main")), &steered, &sorted);
         let hunted = [&searched[..3], &[(4, hunt), (5, earlier_hunt)]].concat();
         let hunters = |entry: &'static str, arrays: usize| {
-            Kernel::with(gpu, Shader::Hunt.entry(entry).switch("WRAP", variant.wrap), &hunted, &sorted[..arrays])
+            Kernel::with(
+                gpu,
+                Shader::Hunt.entry(entry).switch("WRAP", variant.wrap).switch("FLAT", variant.flat),
+                &hunted,
+                &sorted[..arrays],
+            )
         };
         let tasks = [
             sort::lay_grid(gpu, buffers, boids, variant.wrap),

@@ -3,49 +3,82 @@
 use std::f32::consts::PI;
 
 use fastrand::Rng;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::Animal;
 use crate::error::{Error, Result};
-use crate::scene::{Scene, Species, Start};
+use crate::scene::{Scene, Species, Start, World};
 
 /// The starting flock's half-axes, relative to each other.
 const FLOCK_SHAPE: Vec3 = Vec3::new(1.25, 0.36, 0.8);
 const MILL_SHAPE: Vec3 = Vec3::new(1.0, 0.75, 1.0);
 /// How far each starting heading strays from the flock's, in radians along each axis.
 const HEADING_SPREAD: f32 = 0.15;
+/// For a start outside the obstacles. After that, the first step puts the boid on a surface.
+const PLACES_TRIED: u32 = 64;
 /// The largest coordinate or speed that a run can be given. Their products stay finite in 32 bits.
 pub(crate) const MAX_COORDINATE: f32 = 1e9;
 pub(crate) const MAX_VELOCITY: f32 = 1e6;
 
+/// How many boids of each species to make, and where.
+pub(super) struct Births {
+    pub counts: Vec<u32>,
+    pub first_id: u32,
+    /// The middle and the velocity of a flock to join, in place of each species' own start.
+    pub flock: Option<(Vec3, Vec3)>,
+}
+
 pub(super) fn random_boids(scene: &Scene) -> impl Iterator<Item = Animal> {
-    let mut random = Rng::with_seed(scene.run.seed as u64);
-    let kinds = scene.species.iter().zip(0..).flat_map(|(species, index)| {
-        let volume = species.count as f32 / species.start_density;
-        let shape = if species.start == Start::Mill { MILL_SHAPE } else { FLOCK_SHAPE };
-        let half_axes = shape * (volume / (4.0 / 3.0 * PI * shape.element_product())).cbrt();
-        std::iter::repeat_n((species, index, half_axes), species.count as usize)
+    let counts = scene.species.iter().map(|species| species.count).collect();
+    born(scene, Births { counts, first_id: 0, flock: None })
+}
+
+pub(super) fn born(scene: &Scene, Births { counts, first_id, flock }: Births) -> impl Iterator<Item = Animal> {
+    let mut random = Rng::with_seed(scene.run.seed as u64 ^ u64::from(first_id) << 32);
+    let kinds = scene.species.iter().zip(counts).zip(0..).flat_map(|((species, count), index)| {
+        std::iter::repeat_n((species, index, half_axes(&scene.world, species)), count as usize)
     });
-    kinds.zip(0..).map(move |((species, index, half_axes), id)| {
-        let (position, velocity) = match species.start {
+    kinds.zip(first_id..=u32::MAX).map(move |((species, index, half_axes), id)| {
+        let world = &scene.world;
+        let (center, onward) = flock.unwrap_or((species.start_center.into(), Vec3::X));
+        let mut draw = || match species.start {
             Start::Flock | Start::Mill => {
-                let offset = half_axes * in_ball(&mut random);
-                let round = offset.cross(Vec3::Y).normalize_or(Vec3::X);
-                let course = if species.start == Start::Mill { round } else { Vec3::X };
-                let direction = course + HEADING_SPREAD * in_cube(&mut random);
-                (Vec3::from(species.start_center) + offset, at_cruise(species, direction))
+                let offset = half_axes * in_ball(world, &mut random);
+                let round = offset.cross(if world.is_flat() { Vec3::Z } else { Vec3::Y });
+                let course = if species.start == Start::Mill { round } else { onward }.normalize_or(Vec3::X);
+                let direction = world.project(course + HEADING_SPREAD * in_cube(&mut random));
+                (world.project(center + offset), at_cruise(species, direction))
             }
             Start::Scattered => {
-                (0.5 * Vec3::from(scene.world.size) * in_cube(&mut random), random_velocity(species, &mut random))
+                let position = world.project(0.5 * world.extent() * in_cube(&mut random));
+                (position, random_velocity(world, species, &mut random))
             }
         };
+        let free = (0..PLACES_TRIED).map(|_| draw()).find(|(position, _)| !is_in_obstacle(scene, *position));
+        let (position, velocity) = free.unwrap_or_else(draw);
         Animal { species: index, beat: random.f32(), effort: 0.5, ..Animal::new(id, position.into(), velocity.into()) }
     })
 }
 
+fn half_axes(world: &World, species: &Species) -> Vec3 {
+    let room = species.count as f32 / species.start_density;
+    let shape = if species.start == Start::Mill { MILL_SHAPE } else { FLOCK_SHAPE };
+    match world.is_flat() {
+        // As seen from above.
+        true => shape.xzy() * (room / (PI * shape.x * shape.z)).sqrt(),
+        false => shape * (room / (4.0 / 3.0 * PI * shape.element_product())).cbrt(),
+    }
+}
+
+fn is_in_obstacle(scene: &Scene, position: Vec3) -> bool {
+    scene.obstacles.iter().any(|obstacle| {
+        scene.world.short_way(position - scene.world.project(obstacle.center)).length() < 1.001 * obstacle.radius
+    })
+}
+
 /// Any heading, at cruise speed.
-pub(crate) fn random_velocity(species: &Species, random: &mut Rng) -> Vec3 {
-    at_cruise(species, in_ball(random))
+pub(crate) fn random_velocity(world: &World, species: &Species, random: &mut Rng) -> Vec3 {
+    at_cruise(species, in_ball(world, random))
 }
 
 fn at_cruise(species: &Species, direction: Vec3) -> Vec3 {
@@ -56,9 +89,9 @@ fn in_cube(random: &mut Rng) -> Vec3 {
     Vec3::new(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0
 }
 
-fn in_ball(random: &mut Rng) -> Vec3 {
+fn in_ball(world: &World, random: &mut Rng) -> Vec3 {
     loop {
-        let point = in_cube(random);
+        let point = world.project(in_cube(random));
         if point.length_squared() <= 1.0 {
             return point;
         }
@@ -83,6 +116,11 @@ pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
         }
         if !within(&[boid.bank], 180.0) || !within(&[boid.beat - 0.5, boid.effort - 0.5], 0.5) {
             return Err(refuse("its bank must be from -180 to 180, and its beat and effort from 0 to 1".into()));
+        }
+        if scene.world.is_flat() && [boid.position[2], boid.velocity[2]] != [0.0; 2] {
+            return Err(refuse(
+                "a 2D world needs its z and vz to be 0; leave them out, or set world.dimensions=3".into(),
+            ));
         }
         let missing = || refuse(format!("the scene has no species at position {}", boid.species));
         scene.species.get_mut(boid.species as usize).ok_or_else(missing)?.count += 1;

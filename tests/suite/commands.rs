@@ -68,7 +68,7 @@ fn scenes_and_adapters_are_listed() {
     let list = folder.run("scenes");
     assert_eq!(
         list.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),
-        ["fish", "starlings", "bait-ball"]
+        ["fish", "starlings", "bait-ball", "sandbox", "two-species", "obstacles", "gnats", "streams", "escape"]
     );
     folder.write("saved.toml", folder.run("scenes starlings"));
     let [saved, built_in] =

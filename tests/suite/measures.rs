@@ -12,30 +12,6 @@ struct Boid {
     neighbors: f64,
 }
 
-/// The size of each DBSCAN group. A boid that is not a core joins the nearest core in reach.
-fn group_sizes(distances: &[Vec<f64>], reach: f64, least: usize) -> Vec<usize> {
-    let near = |one: usize| (0..distances.len()).filter(move |&other| distances[one][other] <= reach);
-    let is_core: Vec<bool> = (0..distances.len()).map(|one| near(one).count() >= least).collect();
-    let (mut labels, mut sizes) = (vec![None; distances.len()], Vec::new());
-    for seed in (0..distances.len()).filter(|&seed| is_core[seed]) {
-        if labels[seed].is_none() {
-            let mut open = vec![seed];
-            while let Some(core) = open.pop() {
-                if labels[core].replace(sizes.len()).is_none() {
-                    open.extend(near(core).filter(|&other| is_core[other] && labels[other].is_none()));
-                }
-            }
-            sizes.push(0);
-        }
-    }
-    for (one, own) in distances.iter().enumerate() {
-        if let Some(core) = near(one).filter(|&other| is_core[other]).min_by(|&a, &b| own[a].total_cmp(&own[b])) {
-            sizes[labels[core].unwrap()] += 1;
-        }
-    }
-    sizes
-}
-
 /// The columns from `count` on.
 fn plain_measures(boids: &[Boid], wrap: Option<DVec3>, reach: f64, least: usize) -> [f64; 8] {
     let count = boids.len() as f64;
@@ -47,7 +23,7 @@ fn plain_measures(boids: &[Boid], wrap: Option<DVec3>, reach: f64, least: usize)
     let nearest = |one: usize| {
         (0..boids.len()).filter(|&other| other != one).map(|other| distances[one][other]).fold(f64::MAX, f64::min)
     };
-    let sizes = group_sizes(&distances, reach, least);
+    let sizes = dbscan(&distances, reach, least).iter().map(Vec::len).collect::<Vec<_>>();
     [
         count,
         boids.iter().map(heading).sum::<DVec3>().length() / count,

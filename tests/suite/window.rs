@@ -10,7 +10,9 @@ use crate::support::*;
 /// Only a hang should reach this.
 const PATIENCE: Duration = Duration::from_secs(120);
 /// The panel ends before this column.
-const PAST_PANEL: usize = 300;
+const PAST_PANEL: usize = 335;
+
+const SCARE_BUTTON: &str = "180 115";
 
 struct Process(Child);
 
@@ -60,16 +62,20 @@ impl Desktop {
         let manager = spawn(Command::new("openbox").env("DISPLAY", &display).stdout(Stdio::null()));
         eventually("the window manager", || xdotool(&display, "get_desktop"));
         let folder = Folder::new();
-        let mut command = folder.command(arguments);
-        command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").stderr(Stdio::piped());
-        // Most real GPUs cannot present to Xvfb.
-        command.args(["--adapter", "llvmpipe"]);
-        let viewer = spawn(command.env("WINIT_X11_SCALE_FACTOR", scale));
-        let window = eventually("the window", || xdotool(&display, "search --onlyvisible --name ^Stormo"));
-        let desktop = Self { viewer, _manager: manager, _server: server, display, window, folder };
-        desktop.send("windowactivate --sync WINDOW");
-        desktop.wait_for("the first frame", |picture| picture.mean_color()[2] > 50.0);
-        desktop
+        let (viewer, window) = launch(&folder, &display, arguments, scale);
+        Self { viewer, _manager: manager, _server: server, display, window, folder }.once_shown()
+    }
+
+    /// The viewer must have been closed.
+    fn reopen(mut self, arguments: &str) -> Self {
+        (self.viewer, self.window) = launch(&self.folder, &self.display, arguments, "1");
+        self.once_shown()
+    }
+
+    fn once_shown(self) -> Self {
+        self.send("windowactivate --sync WINDOW");
+        self.wait_for("the first frame", |picture| picture.mean_color()[2] > 15.0);
+        self
     }
 
     fn send(&self, commands: &str) -> String {
@@ -119,6 +125,16 @@ impl Desktop {
         assert!(status.success(), "{status}: {messages}");
         messages
     }
+}
+
+/// Gives the viewer and its window.
+fn launch(folder: &Folder, display: &str, arguments: &str, scale: &str) -> (Process, String) {
+    let mut command = folder.command(arguments);
+    command.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY").stderr(Stdio::piped());
+    // Most real GPUs cannot present to Xvfb.
+    command.args(["--adapter", "llvmpipe"]);
+    let viewer = spawn(command.env("WINIT_X11_SCALE_FACTOR", scale));
+    (viewer, eventually("the window", || xdotool(display, "search --onlyvisible --name ^Stormo")))
 }
 
 fn xdotool(display: &str, commands: &str) -> Option<String> {
@@ -221,6 +237,60 @@ fn a_saved_scene_renders_the_view_that_was_on_screen() {
         let unlike = pairs.filter(|(again, screen)| again[1].abs_diff(screen[1]) > 2).count();
         assert!(unlike < 100, "{command}: {unlike} pixels are unlike");
     }
+}
+
+#[test]
+fn obstacles_and_scares_are_played_with_and_settings_outlive_the_window() {
+    let mut desktop = Desktop::open("sandbox --size 880x500 --paused --set look.color_by=species", "1");
+    let click = |place: &str| format!("mousemove --window WINDOW {place} click 1 mousemove --window WINDOW 14 14");
+    desktop.send("mousemove --window WINDOW 14 14");
+    let bare = desktop.settled();
+    let placed = desktop.changes(&bare, PAST_PANEL, &click("600 250"));
+    assert_ne!(placed.pixels[250 * 880 + 600], bare.pixels[250 * 880 + 600]);
+    assert_eq!(desktop.changes(&placed, PAST_PANEL, &click("610 240")).differences(&bare, 0), 0, "it is removed");
+    let dropped = desktop.changes(&bare, 0, "key o");
+    assert_eq!(desktop.changes(&dropped, 0, "key c").differences(&bare, 0), 0, "they are cleared");
+
+    let boids_at_pointer = |picture: &Image| {
+        let is_near = |index: usize| ((index % 880) as f32 - 600.0).hypot((index / 880) as f32 - 250.0) < 45.0;
+        picture.pixels.iter().enumerate().filter(|(index, pixel)| is_near(*index) && pixel[2] > 120).count()
+    };
+    let steps = "mousemove --window WINDOW 600 250 key --delay 30 --repeat 60 s";
+    let calm = desktop.changes(&bare, PAST_PANEL, steps);
+    let chosen = desktop.changes(&calm, 0, &format!("key r {}", click(SCARE_BUTTON)));
+    let [calm, scared] = [calm, desktop.changes(&chosen, PAST_PANEL, steps)].each_ref().map(boids_at_pointer);
+    assert!(calm > 50 && scared < calm / 4, "{calm} pixels of boids by the pointer, and {scared} when it scares");
+
+    let left = desktop.changes(&chosen, 0, "mousemove --window WINDOW 14 14 key n key h key o key r");
+    desktop.close();
+    let mut desktop = desktop.reopen("--paused");
+    desktop.wait_for("all as it was left", |picture| picture.differences(&left, PAST_PANEL) < 8000);
+    assert_eq!(desktop.settled().differences(&left, 0), 0);
+
+    desktop.close();
+    let mut desktop = desktop.reopen("--fresh --count 10");
+    assert_eq!((desktop.send("getwindowname WINDOW"), desktop.picture().width), ("Stormo: fish".into(), 1280));
+    desktop.close();
+    desktop.folder.write("config/stormo/settings.toml", "format = 1\n[vie");
+    let mut desktop = desktop.reopen("--size 400x300");
+    assert!(desktop.close().contains("set aside"));
+    assert_eq!(desktop.folder.read("config/stormo/settings-unused-1.toml"), "format = 1\n[vie");
+}
+
+#[test]
+fn a_saved_file_is_reloaded_even_in_a_pause() {
+    let mut desktop = Desktop::open("sandbox --size 600x400 --paused", "1");
+    desktop.close();
+    desktop.folder.write("mine.toml", "base = 'sandbox'");
+    let mut desktop = desktop.reopen("mine.toml --paused");
+    desktop.folder.write("mine.toml", "base = 'sandbox'\nlook.backdrop = 'plain'");
+    desktop.wait_for("the new backdrop", |picture| picture.mean_color()[0] > 100.0);
+    desktop.close();
+    desktop.folder.write("mine.toml", "base = 'sandbox'\nlook.backdrop = 'water'");
+    let desktop = desktop.reopen("--paused");
+    desktop.wait_for("a change made while it was closed", |picture| {
+        picture.mean_color()[2] > 2.0 * picture.mean_color()[0]
+    });
 }
 
 #[test]

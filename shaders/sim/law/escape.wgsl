@@ -1,9 +1,11 @@
-// What a boid does about a hunter that is near.
+// What a boid does about a hunter or an obstacle that is near.
 
 // A hunter's wake reaches this many scare radii.
 const WAKE_RADII: f32 = 4.0;
 // A full fright wears off in this time.
 const FRIGHT_SECONDS: f32 = 3.0;
+// Behind an obstacle, the curvature of its way back in, relative to that of a circle at its berth.
+const CLOSING_GAIN: f32 = 2.3;
 
 // Where a boid is from a hunter, in scare radii.
 struct Threat {
@@ -34,6 +36,12 @@ fn regroup(threat: Threat) -> vec3f {
     let in_wake = saturate(2.0 * behind) * saturate(WAKE_RADII - length(threat.offset));
     let not_yet_returning = saturate(1.0 + dot(me.velocity, beside) / max(kind.cruise_speed, 1e-6));
     return -kind.regroup * me.fright * in_wake * not_yet_returning * beside;
+}
+
+// At a surface it pushes off harder than the ordinary rules can push it in.
+fn dodge() -> vec3f {
+    let caution = Caution(kind.berth, kind.foresight, 2.0 * kind.max_force, CLOSING_GAIN);
+    return kind.dodge * swerve(me.position, me.velocity, caution);
 }
 
 fn next_fright() -> f32 {

@@ -42,5 +42,6 @@ fn jitter() -> vec3f {
     let steps = hunt.step + own % kind.jitter_steps;
     let period = steps / kind.jitter_steps;
     let blend = f32(steps - period * kind.jitter_steps) / f32(kind.jitter_steps);
-    return kind.jitter * mix(random_in_cube(own + hash(period)), random_in_cube(own + hash(period + 1u)), blend);
+    let whim = mix(random_in_cube(own + hash(period)), random_in_cube(own + hash(period + 1u)), blend);
+    return kind.jitter * in_world(whim);
 }

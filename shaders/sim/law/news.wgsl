@@ -12,11 +12,12 @@ fn aged(freshness: u32, freshest: u32, life: u32) -> u32 {
 
 // The nearest of `points` level directions, which must be a power of two.
 fn bearing_of(direction: vec3f, points: u32) -> u32 {
-    let level = unit_or(direction * vec3f(1.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0));
-    return u32(round((atan2(level.z, level.x) / TAU + 1.0) * f32(points))) & (points - 1u);
+    let level = unit_or(level_part(direction), vec3f(1.0, 0.0, 0.0));
+    return u32(round((atan2(select(level.z, level.y, FLAT), level.x) / TAU + 1.0) * f32(points))) & (points - 1u);
 }
 
 fn direction_of(bearing: u32, points: u32) -> vec3f {
     let turns = f32(bearing) / f32(points);
-    return vec3f(wave(turns + 0.25), 0.0, wave(turns));
+    let direction = vec3f(wave(turns + 0.25), 0.0, wave(turns));
+    return select(direction, direction.xzy, FLAT);
 }

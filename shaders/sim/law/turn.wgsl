@@ -43,7 +43,7 @@ fn own_lot() -> u32 {
 
 fn new_course() -> u32 {
     let right = right_of(me.heading);
-    let ahead = cross(UP, right);
+    let ahead = cross(up(), right);
     let whim = kind.turn_angle * random_in_cube(own_lot()).x;
     let wanted = ahead * cos(whim) + right * sin(whim) - HOMING * f32(params.steer_edges) * level_share();
     // Bounded, because boids that follow a turn right round disagree on which way to go, and the flock tears.

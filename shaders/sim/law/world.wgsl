@@ -13,7 +13,7 @@ fn share_of_world() -> vec3f {
 }
 
 fn level_share() -> vec3f {
-    return share_of_world() * vec3f(1.0, 0.0, 1.0);
+    return level_part(share_of_world());
 }
 
 fn level_half_size() -> f32 {
@@ -28,9 +28,11 @@ fn home() -> vec3f {
 // Grows with the square of the speed, as the room needed to turn does.
 fn edge() -> vec3f {
     let share = share_of_world();
+    // The world is a drum, or in 2D a rectangle.
+    let across = share * vec3f(1.0, 0.0, 1.0);
     let speed_square = max(dot(me.velocity, me.velocity), kind.cruise_speed * kind.cruise_speed);
-    let past = clamp((vec2f(length(level_share()), abs(share.y)) - MARGIN) / (1.0 - MARGIN), vec2f(), vec2f(4.0));
-    let inward = -unit_or(level_share(), vec3f()) * past.x / level_half_size()
+    let past = clamp((vec2f(length(across), abs(share.y)) - MARGIN) / (1.0 - MARGIN), vec2f(), vec2f(4.0));
+    let inward = -unit_or(across, vec3f()) * past.x / level_half_size()
         - sign(share.y) * UP * past.y / params.world_size.y;
     // Braking alone would never turn a boid that meets the edge head-on at its least speed.
     let against = min(dot(inward, me.heading), 0.0);

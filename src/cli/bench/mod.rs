@@ -81,6 +81,9 @@ impl Bench {
 
         let gpu = &setup.gpu()?;
         let mut simulation = setup.start(gpu)?;
+        if picture.is_some() {
+            simulation.keep_history();
+        }
         let progress = Progress::new(warmup + approach + UNTIMED_STEPS + 2 * self.steps);
         progress.warm_up(&mut simulation, warmup)?;
         progress.step(&mut simulation, approach)?;

@@ -102,7 +102,7 @@ impl Timing {
     }
 }
 
-fn time_drawing(gpu: &Gpu, simulation: &Simulation, size: Size, frames: u32) -> Result<Samples> {
+fn time_drawing(gpu: &Gpu, simulation: &mut Simulation, size: Size, frames: u32) -> Result<Samples> {
     let mut picture = Picture::new(gpu, simulation, Cast::new(gpu, simulation.scene())?, size, false)?;
     let mut camera = Camera::new(simulation.scene(), &simulation.survey()?, size.aspect(), false);
     picture.sight(simulation, &mut camera)?;

@@ -1,3 +1,4 @@
+mod groups;
 mod images;
 
 use std::path::PathBuf;
@@ -5,6 +6,7 @@ use std::process::{Command, Output};
 use std::sync::OnceLock;
 
 use glam::{DVec3, Vec3};
+pub use groups::*;
 pub use images::*;
 use stormo::{Animal, Gpu, Scene, Simulation};
 
@@ -137,7 +139,10 @@ impl Folder {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_stormo"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env("XDG_CONFIG_HOME", self.path("config"));
         command
     }
 

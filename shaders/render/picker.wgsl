@@ -1,0 +1,39 @@
+// Finds the boid that is nearest to a line of sight: first how near, and then its id.
+
+struct Pick {
+    origin: vec3f,
+    count: u32,
+    direction: vec3f,
+    // The bits of the squared tangent of the least angle so far, which sort as it does.
+    miss: atomic<u32>,
+    id: atomic<u32>,
+    is_found: u32,
+}
+
+@group(0) @binding(0) var<storage, read_write> pick: Pick;
+@group(0) @binding(20) var<storage> places: array<Place>;
+
+fn miss_of(index: u32) -> u32 {
+    let offset = places[index].position - pick.origin;
+    let along = dot(offset, pick.direction);
+    let beside = (offset - along * pick.direction) / max(along, 1e-6);
+    return select(0xffffffffu, bitcast<u32>(dot(beside, beside)), along > 0.0 && index < pick.count);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn measure(thread: Thread) {
+    let miss = miss_of(thread_index(thread));
+    if miss < atomicLoad(&pick.miss) {
+        atomicMin(&pick.miss, miss);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn name(thread: Thread) {
+    let index = thread_index(thread);
+    // With slack, since two kernels may round differently.
+    if miss_of(index) <= atomicLoad(&pick.miss) + 0x10000u {
+        atomicMin(&pick.id, places[index].id);
+        pick.is_found = 1u;
+    }
+}

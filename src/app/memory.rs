@@ -1,0 +1,175 @@
+//! Keeps the viewer's settings between launches, in the platform's config folder.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+use toml::{Table, Value};
+
+use super::tools::Tools;
+use crate::error::Result;
+use crate::io::{Output, Target};
+use crate::scene::setting::{Kind, Section, Setting, UNBOUNDED, section};
+use crate::scene::{MAX_COUNT, Scene, read_text};
+
+const FORMAT: i64 = 1;
+/// Of the window, in points.
+pub(super) const MAX_SIDE: u32 = 16_384;
+
+section! {
+    Viewer {
+        /// The built-in scene or the file that the scene was opened from.
+        opened: String = "fish".into(), "", 1.0..=1e5;
+        /// Tells whether that file has been saved since.
+        stamp: String = String::new(), "", 0.0..=100.0;
+        /// Whether the user chose the count, which is then never lowered.
+        count_chosen: bool = false;
+        /// The count that the scene's stage is made for.
+        room: u32 = 1000, "", 1.0..=MAX_COUNT as f64;
+        /// The window's width.
+        width: u32 = 1280, "points", 1.0..=MAX_SIDE as f64;
+        /// The window's height.
+        height: u32 = 720, "points", 1.0..=MAX_SIDE as f64;
+    }
+}
+
+/// The viewer as it was left.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Settings {
+    pub viewer: Viewer,
+    pub tools: Tools,
+    pub scene: Scene,
+}
+
+impl Settings {
+    fn to_toml(&self) -> String {
+        let scene: Table = self.scene.to_toml().parse().expect("a scene prints as TOML");
+        let tables = [("viewer", table_of(&self.viewer)), ("tools", table_of(&self.tools)), ("scene", scene)];
+        let tables = Table::from_iter(tables.map(|(key, table)| (key.to_owned(), table.into())));
+        format!("# Stormo's viewer as it was left. Delete this file to start afresh.\nformat = {FORMAT}\n\n{tables}")
+    }
+
+    fn from_toml(text: &str) -> std::result::Result<Self, String> {
+        let file: Table = text.parse().map_err(|error: toml::de::Error| error.message().to_owned())?;
+        if file.get("format").and_then(Value::as_integer) != Some(FORMAT) {
+            return Err(format!("this version reads only format {FORMAT}"));
+        }
+        let table = |key: &str| file.get(key).and_then(Value::as_table).ok_or(format!("it has no [{key}]"));
+        let viewer: Viewer = section_of(table("viewer")?)?;
+        let scene = Scene::from_toml(&table("scene")?.to_string()).and_then(|scene| scene.check().map(|()| scene));
+        let scene = Scene { count_given: viewer.count_chosen, ..scene.map_err(|error| error.to_string())? };
+        Ok(Self { viewer, tools: section_of(table("tools")?)?, scene })
+    }
+}
+
+fn table_of<S: Section>(section: &S) -> Table {
+    S::SETTINGS.iter().filter_map(|setting| Some((setting.key.into(), (setting.get)(section)?))).collect()
+}
+
+fn section_of<S: Section>(table: &Table) -> std::result::Result<S, String> {
+    let mut section = S::default();
+    table.iter().try_for_each(|(key, value)| section.assign(key, value).map_err(|why| format!("{key}: {why}")))?;
+    Ok(section)
+}
+
+pub(crate) struct Memory {
+    /// `None` when nothing can be kept.
+    path: Option<PathBuf>,
+    pub settings: Option<Settings>,
+    /// For the user to be told.
+    pub notice: Option<String>,
+}
+
+impl Memory {
+    pub fn open() -> Self {
+        match etcetera::base_strategy::choose_native_strategy() {
+            Ok(folders) => Self::at(folders.config_dir().join("stormo").join("settings.toml")),
+            Err(error) => Self { path: None, settings: None, notice: Some(format!("Settings are not kept: {error}.")) },
+        }
+    }
+
+    /// Never fails: a file that cannot be used is set aside.
+    fn at(path: PathBuf) -> Self {
+        let read = || read_text(&path).and_then(|text| Settings::from_toml(&text));
+        let (settings, why) = match path.exists().then(read).transpose() {
+            Ok(settings) => (settings, None),
+            Err(why) => (None, Some(why)),
+        };
+        let mut memory = Self { path: Some(path), settings, notice: None };
+        why.iter().for_each(|why| memory.set_aside(why));
+        memory
+    }
+
+    /// Keeps settings that cannot be used from being overwritten.
+    pub(super) fn set_aside(&mut self, why: &str) {
+        let Some(path) = self.path.take() else { return };
+        let names = (1_u64..).map(|number| path.with_file_name(format!("settings-unused-{number}.toml")));
+        let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
+        let fate = match std::fs::rename(&path, &aside).map(|()| self.path = Some(path.clone())) {
+            Ok(()) => format!("They are set aside as {}", aside.display()),
+            Err(error) => format!("{} cannot be moved ({error}), so none are kept", path.display()),
+        };
+        self.notice = Some(format!("The remembered settings cannot be used: {why}. {fate}."));
+    }
+
+    /// After one failure, which becomes the notice, it tries no more.
+    pub(super) fn keep(&mut self, settings: Settings) {
+        if let Some(Err(error)) = self.path.as_ref().map(|path| write(path, &settings)) {
+            (self.path, self.notice) = (None, Some(format!("Settings are not kept: {error}.")));
+        }
+    }
+}
+
+fn write(path: &Path, settings: &Settings) -> Result<()> {
+    let target = Target::file(path);
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| target.failed(error))?;
+    let mut output = Output::create(&target)?;
+    output.write_all(settings.to_toml().as_bytes()).map_err(|error| target.failed(error))?;
+    output.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::tools::Tool;
+    use crate::scene::BUILT_IN;
+
+    const RELEASED: &str = include_str!("../../tests/fixtures/settings-1.toml");
+
+    #[test]
+    fn settings_come_back_as_they_were_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/settings.toml");
+        for built_in in BUILT_IN {
+            let viewer = Viewer { opened: "a \"quoted\"\nname".into(), width: 640, ..Viewer::default() };
+            let mut settings =
+                Settings { viewer, tools: Tools::default(), scene: Scene::built_in(built_in.name).unwrap() };
+            settings.scene.predators.truncate(built_in.name.len() % 2);
+            Memory::at(path.clone()).keep(settings.clone());
+            let memory = Memory::at(path.clone());
+            assert_eq!((memory.settings, memory.notice), (Some(settings), None));
+        }
+    }
+
+    #[test]
+    fn format_1_still_opens() {
+        let Settings { viewer, tools, scene } = Settings::from_toml(RELEASED).unwrap();
+        assert_eq!((&*viewer.opened, viewer.width, tools.tool), ("sandbox", 900, Tool::Scare));
+        assert_eq!((scene.count(), scene.count_given, scene.obstacles.len()), (300, true, 1));
+    }
+
+    #[test]
+    fn a_damaged_file_is_set_aside_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        let changed =
+            [("format = 1", "format = 2"), ("scare", "tickle"), ("900", "100000"), ("count = 300", "min_speed = 99")];
+        let damaged = ["", "\0\u{fffd}[", &RELEASED[..150]].map(str::to_owned).into_iter();
+        for (text, number) in damaged.chain(changed.map(|(good, bad)| RELEASED.replacen(good, bad, 1))).zip(1..) {
+            std::fs::write(&path, &text).unwrap();
+            let (memory, name) = (Memory::at(path.clone()), format!("settings-unused-{number}.toml"));
+            assert!(memory.settings.is_none() && memory.notice.unwrap().contains(&name) && !path.exists());
+            assert_eq!(std::fs::read_to_string(folder.path().join(name)).unwrap(), text);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The lists of species and predators, to add to, change and remove from.
+
+use egui::{Button, CollapsingHeader, Ui};
+
+use super::widgets::{Count, Form, capitalized};
+use crate::render::palette::{Rgb, palette};
+use crate::scene::{Body, Color, ColorBy, MAX_PREDATORS, MAX_SPECIES, Predator, PredatorBody, Scene, Species};
+
+/// What tells one species from another, and so is never set for all at once.
+pub(super) const OWN_KEYS: &[&str] = &["count", "name", "body", "color", "length", "stroke"];
+
+/// Those of the species of its name, or else of the one that it is most likely to have come from.
+pub(super) fn defaults_of<'a>(species: &Species, index: usize, defaults: &'a Scene) -> &'a Species {
+    let named = defaults.species.iter().find(|default| default.name == species.name);
+    named.or(defaults.species.get(index)).unwrap_or(&defaults.species[0])
+}
+
+pub(super) fn short_name(species: &Species) -> String {
+    species.name.chars().take(24).collect()
+}
+
+/// Returns whether it is to be removed.
+fn entry(ui: &mut Ui, index: usize, title: &str, can_go: bool, contents: impl FnOnce(&mut Ui)) -> bool {
+    let shown = CollapsingHeader::new(title).id_salt(index).show_unindented(ui, |ui| {
+        let is_removed = ui.add_enabled(can_go, Button::new(format!("Remove {title}"))).clicked();
+        ui.push_id(index, contents);
+        is_removed
+    });
+    shown.body_returned == Some(true)
+}
+
+pub(super) fn species(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, count: &Count) {
+    let (can_go, mut removed) = (scene.species.len() > 1, None);
+    for (index, species) in scene.species.iter_mut().enumerate() {
+        let (title, defaults) = (short_name(species), defaults_of(species, index, defaults));
+        let is_removed = entry(ui, index, &title, can_go, |ui| {
+            species.count = count.row(ui, "Count", species.count, defaults.count).unwrap_or(species.count);
+            Form::one(species, defaults).rows(ui, &OWN_KEYS[1..]);
+        });
+        removed = is_removed.then_some(index).or(removed);
+    }
+    removed.into_iter().for_each(|index| drop(scene.species.remove(index)));
+    let add = ui.add_enabled(scene.species.len() < MAX_SPECIES, Button::new("Add species"));
+    if add.on_disabled_hover_text(format!("A scene holds at most {MAX_SPECIES}.")).clicked() {
+        scene.species.push(another_species(scene));
+        // Or the two could not be told apart.
+        scene.look.color_by = ColorBy::Natural;
+    }
+}
+
+/// Like the first, with a name and a color that are not taken.
+fn another_species(scene: &Scene) -> Species {
+    let mut names = (2..).map(|number: u32| format!("species {number}"));
+    let name = names.find(|name| scene.species.iter().all(|species| species.name != *name)).unwrap_or_default();
+    let is_free = |color: &Rgb| scene.species.iter().all(|species| species.color.0 != Some(*color));
+    // The first is a blue, which is too like the plain bodies.
+    let color = Color(palette(ColorBy::Species).into_iter().skip(1).find(is_free));
+    let count = (scene.count() / scene.species.len() as u32 / 2).max(10);
+    Species { name, color, count, ..scene.species[0].clone() }
+}
+
+pub(super) fn predators(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
+    let (usual, mut removed) = (usual_predator(defaults), None);
+    for (index, predator) in scene.predators.iter_mut().enumerate() {
+        let title = format!("{} {index}", capitalized(predator.body.word()));
+        let defaults = defaults.predators.get(index).unwrap_or(&usual);
+        let is_removed = entry(ui, index, &title, true, |ui| Form::one(predator, defaults).rows_but(ui, &[]));
+        removed = is_removed.then_some(index).or(removed);
+    }
+    removed.into_iter().for_each(|index| drop(scene.predators.remove(index)));
+    let add = ui.add_enabled(scene.predators.len() < MAX_PREDATORS, Button::new("Add predator"));
+    if add.on_disabled_hover_text(format!("A scene holds at most {MAX_PREDATORS}.")).clicked() {
+        let like = scene.predators.last().cloned().unwrap_or(usual);
+        scene.predators.push(Predator { enabled: true, start: 0.0, stop: None, ..like });
+    }
+}
+
+/// The scene's first, or one that is a match for its boids.
+fn usual_predator(scene: &Scene) -> Predator {
+    let prey = &scene.species[0];
+    let fitting = Predator {
+        body: if prey.body == Body::Starling { PredatorBody::Falcon } else { PredatorBody::Shark },
+        speed: (1.25 * prey.max_speed).min(1e4),
+        max_force: (2.0 * prey.max_force).min(1e6),
+        scare_radius: prey.max_speed,
+        ..Predator::default()
+    };
+    Predator { enabled: true, ..scene.predators.first().cloned().unwrap_or(fitting) }
+}

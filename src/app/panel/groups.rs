@@ -1,0 +1,103 @@
+//! The panel's groups of settings.
+
+use egui::Ui;
+
+use super::widgets::{Form, capitalized, group};
+use super::{Draft, Panel, cast};
+use crate::app::action::Action;
+use crate::app::sandbox::Sandbox;
+use crate::render::Camera;
+use crate::scene::{self, Neighbors, Scene, Species, Viewpoint};
+
+const WEIGHTS: &[&str] = &["separation", "alignment", "cohesion", "jitter", "flee", "dodge"];
+const SIGHT: &[&str] = &["neighbors", "radius", "nearest", "fov", "personal_space"];
+const MOTION: &[&str] = &["min_speed", "cruise_speed", "max_speed", "max_force", "cruise", "level", "home", "height"];
+const WAVES: &[&str] = &["turn", "alarm", "shelter", "inertia"];
+
+pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft: &mut Draft) {
+    let (scene, defaults) = (&mut draft.scene, &sandbox.defaults);
+    draft.actions.extend(panel.count.row(ui, "Boids", scene.count(), defaults.count()).map(Action::Count));
+    if scene.species.len() > 1 {
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Rules for");
+            ui.selectable_value(&mut panel.chosen, None, "all");
+            for (index, species) in scene.species.iter().enumerate() {
+                ui.selectable_value(&mut panel.chosen, Some(index), cast::short_name(species));
+            }
+        });
+    }
+    let chosen = panel.chosen;
+    group(ui, "Display", false, |ui| {
+        let mut look = Form::one(&mut scene.look, &defaults.look);
+        look.rows(ui, &["color_by", "trails"]);
+        look.rows_but(ui, &["color_by", "trails", "highlight"]);
+    });
+    group(ui, "Rule weights", true, |ui| species_form(scene, defaults, chosen).rows(ui, WEIGHTS));
+    group(ui, "Neighbors", true, |ui| {
+        let mut form = species_form(scene, defaults, chosen);
+        for &key in SIGHT {
+            let unused = |species: &Species| if species.neighbors == Neighbors::Radius { "nearest" } else { "radius" };
+            let is_used = form.sections.iter().any(|(species, _)| unused(species) != key);
+            ui.add_enabled_ui(is_used, |ui| form.row(ui, key));
+        }
+    });
+    group(ui, "Species", false, |ui| cast::species(ui, scene, defaults, &panel.count));
+    group(ui, "Predators", false, |ui| cast::predators(ui, scene, defaults));
+    group(ui, "World", false, |ui| {
+        Form::one(&mut scene.world, &defaults.world).rows_but(ui, &[]);
+        Form::one(&mut scene.run, &defaults.run).rows_but(ui, &[]);
+    });
+    if let Some(camera) = &mut sandbox.show.camera {
+        group(ui, "Camera", false, |ui| camera_settings(ui, scene, defaults, camera, &mut draft.actions));
+    }
+    group(ui, "Motion", false, |ui| species_form(scene, defaults, chosen).rows(ui, MOTION));
+    group(ui, "Waves and mills", false, |ui| species_form(scene, defaults, chosen).rows(ui, WAVES));
+    group(ui, "Fine tuning", false, |ui| {
+        species_form(scene, defaults, chosen).rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, cast::OWN_KEYS].concat());
+    });
+    group(ui, "Measures", true, |ui| {
+        sandbox.show.plots.show(ui);
+        Form::one(&mut scene.measures, &defaults.measures).rows_but(ui, &[]);
+    });
+}
+
+fn species_form<'a>(scene: &'a mut Scene, defaults: &'a Scene, chosen: Option<usize>) -> Form<'a, Species> {
+    // The chosen one may have been removed earlier in this frame.
+    let chosen = chosen.filter(|chosen| *chosen < scene.species.len());
+    let sections =
+        scene.species.iter_mut().enumerate().filter(|(index, _)| chosen.is_none_or(|chosen| chosen == *index));
+    let with_defaults = |(index, species): (usize, &'a mut Species)| {
+        let defaults = cast::defaults_of(species, index, defaults);
+        (species, defaults)
+    };
+    Form { sections: sections.map(with_defaults).collect() }
+}
+
+fn camera_settings(ui: &mut Ui, scene: &Scene, defaults: &Scene, camera: &mut Camera, actions: &mut Vec<Action>) {
+    let is_flat = scene.world.is_flat();
+    if !is_flat {
+        ui.horizontal(|ui| {
+            for &view in Viewpoint::ALL {
+                let button = ui.selectable_label(camera.view() == view, capitalized(view.word()));
+                actions.extend(button.on_hover_text("Key: V").clicked().then_some(Action::View(view)));
+            }
+        });
+    }
+    // Rounded, so that the way through radians does not count as a change.
+    let fov = (1e3 * camera.fov.to_degrees()).round() / 1e3;
+    let mut settings = scene::Camera { fov, orbit: camera.orbit, ..Default::default() };
+    if camera.view().rides() {
+        let count = if camera.view() == Viewpoint::Boid { scene.count() } else { scene.predators.len() as u32 };
+        let ids = egui::Slider::new(&mut camera.ride, 0..=count.saturating_sub(1));
+        ui.add(ids.clamping(egui::SliderClamping::Never).text("Which one"));
+    } else if ui.checkbox(&mut camera.follow, "Follow the flock").changed() && camera.follow {
+        actions.extend((!is_flat).then_some(Action::Frame));
+    }
+    if !is_flat {
+        Form::one(&mut settings, &defaults.camera).rows(ui, &["orbit", "fov"]);
+    }
+    camera.orbit = settings.orbit;
+    if settings.fov != fov {
+        camera.fov = settings.fov.to_radians();
+    }
+}

@@ -1,0 +1,90 @@
+//! The keys, and each rule in a sentence with something to try.
+
+use egui::{Grid, ScrollArea, Ui};
+
+const WIDTH: f32 = 440.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Page {
+    Keys,
+    Rules,
+}
+
+const KEYS: &[(&str, &str)] = &[
+    ("drag", "orbit; in 2D, pan"),
+    ("right-drag or Shift-drag", "pan"),
+    ("scroll or pinch", "zoom"),
+    ("click or tap", "pick a boid, or place or remove an obstacle"),
+    ("hover, or touch and hold", "scare or attract, with that tool chosen"),
+    ("1 to 9", "fish, starlings and the presets"),
+    ("H", "shark or falcon on and off"),
+    ("N", "view radius, or only the nearest"),
+    ("O, C", "drop an obstacle, clear them all"),
+    ("Space or P", "pause"),
+    ("S", "one step"),
+    ("R", "reset"),
+    ("F", "frame the flock and follow it"),
+    ("V", "view: free, ground, behind a boid or the hunter"),
+    ("Tab", "hide the panel"),
+    ("?", "this help"),
+    ("F11", "full screen"),
+    ("F12", "save a screenshot"),
+];
+
+/// A name, what it does, and something to try.
+const RULES: &[[&str; 3]] = &[
+    [
+        "Separation",
+        "Steer away from boids that are close.",
+        "In Sandbox, set the other two to 0: they scatter, and keep apart.",
+    ],
+    [
+        "Alignment",
+        "Match the neighbors' velocity.",
+        "In Sandbox, leave only this: all come to fly one way, with no leader.",
+    ],
+    ["Cohesion", "Steer toward the neighbors.", "In Sandbox, leave only this: they swirl in tight balls."],
+    ["View radius", "A boid heeds only those this near.", "In Sandbox, try 0.8 m for many flocks, and 12 m for one."],
+    ["Field of view", "A boid is blind behind.", "In Sandbox, narrow it to 90°: flocks draw out into files."],
+    ["Jitter", "Wander a little at random.", "Raise it, and watch Order fall."],
+    ["Flee", "Dart away from a hunter, and close in behind it.", "Press H, and set Trails under Display."],
+    ["Dodge", "Steer round an obstacle in good time.", "In Obstacles, set it to 0: they hit the rocks and slide off."],
+    ["Cruise", "Return to a usual speed.", "Color by speed, set it to 0, and scare them."],
+    ["Level", "Keep from climbing and diving.", "In Fish, raise it for a flatter school."],
+    ["Home, height", "Drift to the world's middle, and to a liked height.", "In Gnats, lower Home: the swarm widens."],
+    ["Turn", "Start a turn at the edge, or follow a neighbor's.", "In Starlings, set it to 0: the wheeling stops."],
+    ["Alarm", "Pass a startle on to the neighbors.", "In Starlings, press H and watch dark bands run from the falcon."],
+    ["Shelter", "Refuse to move out of the flock.", "In Fish, set it to 3 and Turn to 0: in time the school mills."],
+];
+
+pub(super) fn show(ui: &mut Ui, page: &mut Page, height: f32) {
+    ui.set_width(WIDTH);
+    ui.set_max_height(height);
+    ui.horizontal(|ui| {
+        ui.selectable_value(page, Page::Keys, "Keys");
+        ui.selectable_value(page, Page::Rules, "Rules");
+    });
+    ui.separator();
+    ScrollArea::vertical().show(ui, |ui| if *page == Page::Keys { keys(ui) } else { rules(ui) });
+}
+
+fn keys(ui: &mut Ui) {
+    Grid::new("keys").show(ui, |ui| {
+        for &(input, effect) in KEYS {
+            ui.strong(input);
+            ui.label(effect);
+            ui.end_row();
+        }
+    });
+}
+
+fn rules(ui: &mut Ui) {
+    for &[name, rule, trial] in RULES {
+        ui.horizontal_wrapped(|ui| {
+            ui.strong(name);
+            ui.label(rule);
+        });
+        ui.colored_label(ui.visuals().hyperlink_color, trial);
+        ui.add_space(3.0);
+    }
+}

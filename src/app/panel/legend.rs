@@ -1,0 +1,123 @@
+//! Says what the colors, the trails and the highlighted boid's arrows mean.
+
+use std::f32::consts::TAU;
+
+use egui::{Align, Align2, Color32, FontId, Layout, Mesh, Pos2, Sense, Ui, Vec2, vec2};
+use indicatif::HumanCount;
+
+use super::cast::short_name;
+use super::widgets::capitalized;
+use crate::measure::{Inspection, RULES};
+use crate::render::palette::{self, Rgb};
+use crate::scene::{ColorBy, Scene};
+use crate::sim::MOST_FOLLOWED;
+
+const WIDTH: f32 = 170.0;
+
+fn shows_species(scene: &Scene) -> bool {
+    let is_dyed = scene.species.len() > 1 && scene.species.iter().any(|species| species.color.0.is_some());
+    scene.look.color_by == ColorBy::Species || scene.look.color_by == ColorBy::Natural && is_dyed
+}
+
+pub(super) fn is_needed(scene: &Scene) -> bool {
+    let look = &scene.look;
+    look.color_by != ColorBy::Natural || shows_species(scene) || look.trails > 0.0 || look.highlight.is_some()
+}
+
+pub(super) fn show(ui: &mut Ui, scene: &mut Scene, inspection: Option<Inspection>) {
+    ui.set_width(WIDTH);
+    colors(ui, scene);
+    if scene.look.trails > 0.0 {
+        swatch(ui, Some(palette::FLIGHT), "Trail of a boid in flight");
+        if scene.count() > MOST_FOLLOWED {
+            ui.weak(format!("About {} have trails.", HumanCount(MOST_FOLLOWED.into())));
+        }
+    }
+    if let Some(id) = scene.look.highlight {
+        ui.horizontal(|ui| {
+            ui.strong(format!("Boid {id}"));
+            if ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Let go").clicked()).inner {
+                scene.look.highlight = None;
+            }
+        });
+        inspection.iter().for_each(|inspection| forces(ui, inspection));
+    }
+}
+
+fn colors(ui: &mut Ui, scene: &Scene) {
+    let map = palette::palette(scene.look.color_by);
+    match scene.look.color_by {
+        ColorBy::Heading => {
+            ui.strong(if scene.world.is_flat() { "Heading" } else { "Heading, from above" });
+            let center = ui.allocate_space(vec2(WIDTH, 64.0)).1.center();
+            ribbon(ui, &map, |share| [14.0, 30.0].map(|radius| center + radius * Vec2::angled(-TAU * share)));
+            let (font, ink) = (FontId::proportional(11.0), ui.visuals().text_color());
+            ui.painter().text(center + vec2(35.0, 0.0), Align2::LEFT_CENTER, "+x", font, ink);
+        }
+        ColorBy::Speed => {
+            ui.strong("Speed");
+            let bar = ui.allocate_space(vec2(WIDTH, 12.0)).1;
+            ribbon(ui, &map, |share| [0.0, 1.0].map(|down| bar.lerp_inside(vec2(share, down))));
+            let most = palette::top_speed(scene);
+            egui::Sides::new().show(ui, |ui| ui.label("0"), |ui| ui.label(format!("{most} m/s")));
+        }
+        ColorBy::Group => {
+            ui.strong("Groups");
+            ui.horizontal(|ui| map[..8].iter().for_each(|color| dot(ui, Some(*color))));
+            ui.weak("One color to a group; colors repeat.");
+            swatch(ui, Some(map[8]), "In no group");
+        }
+        _ if shows_species(scene) => {
+            for (index, species) in scene.species.iter().enumerate() {
+                swatch(ui, palette::species_color(scene, index), &short_name(species));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn forces(ui: &mut Ui, inspection: &Inspection) {
+    if !inspection.is_found() {
+        ui.label("It is not here.");
+        return;
+    }
+    ui.label(format!("Neighbors: {}", inspection.neighbors));
+    for (force, (name, color)) in inspection.forces.iter().zip(RULES) {
+        let size = force.acceleration.length();
+        if size > 0.0 {
+            let rule = |ui: &mut Ui| swatch(ui, Some(palette::rgb(color)), &capitalized(name));
+            egui::Sides::new().show(ui, rule, |ui| ui.label(format!("{size:.2} m/s²")));
+        }
+    }
+}
+
+/// A map of colors, laid between two edges that `across` gives for each share of the way.
+fn ribbon(ui: &Ui, map: &[Rgb], across: impl Fn(f32) -> [Pos2; 2]) {
+    const PARTS: usize = 6;
+    let (mut mesh, last) = (Mesh::default(), PARTS * (map.len() - 1));
+    for part in 0..=last {
+        let [from, to] = [part / PARTS, part.div_ceil(PARTS)].map(|stop| color32(map[stop]));
+        let color = from.lerp_to_gamma(to, (part % PARTS) as f32 / PARTS as f32);
+        across(part as f32 / last as f32).into_iter().for_each(|corner| mesh.colored_vertex(corner, color));
+    }
+    (0..2 * last as u32).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+    ui.painter().add(mesh);
+}
+
+fn color32([red, green, blue]: Rgb) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+/// An empty ring stands for a body's own colors.
+fn dot(ui: &mut Ui, color: Option<Rgb>) {
+    let (area, painter) = ui.allocate_painter(Vec2::splat(12.0), Sense::hover());
+    let rim = color.map_or(ui.visuals().text_color(), color32);
+    painter.circle(area.rect.center(), 4.5, color.map_or(Color32::TRANSPARENT, color32), (1.0, rim));
+}
+
+fn swatch(ui: &mut Ui, color: Option<Rgb>, text: &str) {
+    ui.horizontal(|ui| {
+        dot(ui, color);
+        ui.label(text);
+    });
+}

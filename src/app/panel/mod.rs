@@ -1,0 +1,276 @@
+//! The panel, and the cards that lie over the scene.
+
+mod cast;
+mod groups;
+mod help;
+mod legend;
+#[cfg(test)]
+mod tests;
+mod widgets;
+
+use egui::{Align2, Area, Button, Color32, Frame, Response, RichText, ScrollArea, Stroke, Ui, vec2};
+use indicatif::HumanCount;
+
+use self::widgets::{Count, Form, WIDTH, capitalized};
+use super::action::Action;
+use super::sandbox::Sandbox;
+use super::save::Saved;
+use super::tools::{Tool, Tools};
+use crate::error::Result;
+use crate::gpu::{Capacity, Gpu};
+use crate::scene::{BUILT_IN, Scene};
+
+const MARGIN: f32 = 10.0;
+const GLASS: Color32 = Color32::from_rgba_premultiplied(11, 16, 24, 235);
+const WARNING: Color32 = Color32::from_rgb(255, 205, 120);
+/// The hint goes after this many seconds of the run, if nothing has dismissed it.
+const HINT_SECONDS: f64 = 20.0;
+
+/// What the user does to the panel in one frame.
+pub(super) struct Draft {
+    pub scene: Scene,
+    pub actions: Vec<Action>,
+}
+
+impl Draft {
+    fn on_click(&mut self, response: Response, tip: &str, action: Action) {
+        self.actions.extend(response.on_hover_text(tip).clicked().then_some(action));
+    }
+}
+
+pub(super) struct Panel {
+    pub is_shown: bool,
+    help: Option<help::Page>,
+    shows_hint: bool,
+    notices: Vec<String>,
+    /// While the user is asked for a file.
+    path: Option<String>,
+    /// The one species that the rules' settings change, if not all.
+    chosen: Option<usize>,
+    count: Count,
+    status_height: f32,
+    adapter: String,
+}
+
+impl Panel {
+    pub fn new(gpu: &Gpu) -> Self {
+        let most = Capacity::of(&gpu.adapter).drawn_beside(0);
+        Self {
+            is_shown: true,
+            help: None,
+            shows_hint: true,
+            notices: Vec::new(),
+            path: None,
+            chosen: None,
+            count: Count { most, most_live: if gpu.is_software() { 5000 } else { 500_000 } },
+            status_height: 0.0,
+            adapter: gpu.name(),
+        }
+    }
+
+    /// Also prints it.
+    pub fn tell(&mut self, notice: String) {
+        eprintln!("{notice}");
+        self.notices.push(notice);
+    }
+
+    pub fn act(&mut self, action: Action, sandbox: &mut Sandbox) -> Result<()> {
+        match action {
+            Action::TogglePanel => self.is_shown ^= true,
+            Action::ToggleHelp => self.help = self.help.is_none().then_some(help::Page::Keys),
+            _ => {}
+        }
+        let opens = matches!(action, Action::OpenScene(_) | Action::OpenFile(_));
+        let saves = matches!(action, Action::SaveScene | Action::Screenshot);
+        self.shows_hint &= !matches!(action, Action::ToggleHunter | Action::ToggleHelp | Action::OpenScene(_));
+        sandbox.act(action)?;
+        if opens && sandbox.refusal.is_none() {
+            (self.path, self.chosen) = (None, None);
+        }
+        self.is_shown |=
+            sandbox.refusal.is_some() || saves && sandbox.saved.as_ref().is_some_and(|saved| saved.is_failure);
+        Ok(())
+    }
+
+    pub fn draft(&mut self, sandbox: &Sandbox) -> Draft {
+        self.chosen.take_if(|chosen| *chosen >= sandbox.scene().species.len() || sandbox.scene().species.len() == 1);
+        Draft { scene: sandbox.scene().clone(), actions: Vec::new() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft) {
+        let picture = ui.content_rect();
+        self.shows_hint &= sandbox.show.simulation.time() < HINT_SECONDS;
+        if let Some(page) = &mut self.help {
+            card(ui, "help", Align2::RIGHT_TOP, |ui| help::show(ui, page, picture.height() - 4.0 * MARGIN));
+        }
+        if !self.is_shown {
+            return;
+        }
+        if let Some(place) = sandbox.pointing {
+            let center = picture.center() + picture.height() * vec2(place.x, place.y);
+            let stroke = Stroke::new(1.5, Color32::from_rgba_unmultiplied(160, 160, 160, 140));
+            ui.painter().circle_stroke(center, 0.01 * sandbox.tools.pointer_reach * picture.height(), stroke);
+        }
+        card(ui, "panel", Align2::LEFT_TOP, |ui| {
+            ui.set_width(WIDTH);
+            ui.set_max_height(picture.height() - 4.0 * MARGIN);
+            self.buttons(ui, sandbox, draft);
+            self.tools(ui, &mut sandbox.tools, draft);
+            let settings = ScrollArea::vertical()
+                .auto_shrink([false, true])
+                .max_height(ui.available_height() - self.status_height);
+            settings.show(ui, |ui| groups::show(ui, self, sandbox, draft));
+            let height = ui.scope(|ui| self.status(ui, sandbox)).response.rect.height() + ui.spacing().item_spacing.y;
+            if std::mem::replace(&mut self.status_height, height) != height {
+                ui.ctx().request_repaint();
+            }
+        });
+        if self.help.is_none() && legend::is_needed(sandbox.scene()) {
+            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, sandbox.show.inspection));
+        }
+        if let Some(saved) = sandbox.saved.take() {
+            let mut is_read = false;
+            card(ui, "saved", Align2::RIGHT_BOTTOM, |ui| is_read = tell_of(ui, &saved));
+            sandbox.saved = (!is_read).then_some(saved);
+        } else if self.shows_hint && picture.width() > 3.0 * WIDTH {
+            let flat = sandbox.scene().world.is_flat();
+            let first = if flat { "Click to place an obstacle, drag to pan" } else { "Drag to orbit, scroll to zoom" };
+            let hunt = hunter(sandbox.scene()).map(|hunter| format!(", press H for the {hunter}")).unwrap_or_default();
+            let hint = format!("{first}{hunt}. Press ? for help.");
+            card(ui, "hint", Align2::RIGHT_BOTTOM, |ui| drop(ui.add(egui::Label::new(hint).extend())));
+        }
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, sandbox: &Sandbox, draft: &mut Draft) {
+        let preset = |ui: &mut Ui, draft: &mut Draft, index: usize| {
+            let (name, about) = (BUILT_IN[index].name, capitalized(BUILT_IN[index].about));
+            let button = ui.add(Button::new(capitalized(name)).selected(sandbox.source.name == name));
+            draft.on_click(button, &format!("{about}. Key: {}", index + 1), Action::OpenScene(index));
+        };
+        ui.horizontal(|ui| {
+            (0..2).for_each(|index| preset(ui, draft, index));
+            ui.menu_button("Presets", |ui| (2..BUILT_IN.len()).for_each(|index| preset(ui, draft, index)));
+            if let Some(hunter) = hunter(sandbox.scene()) {
+                let switch = ui.checkbox(&mut sandbox.scene().has_hunters(), capitalized(hunter));
+                draft.on_click(switch, "Key: H", Action::ToggleHunter);
+            }
+        });
+        ui.horizontal(|ui| {
+            draft.on_click(ui.add(Button::new("Pause").selected(sandbox.paused)), "Key: Space", Action::TogglePause);
+            draft.on_click(ui.button("Step"), "Key: S", Action::Step);
+            draft.on_click(ui.button("Reset"), "Starts the run again with these settings. Key: R", Action::Reset);
+            draft.on_click(ui.add(Button::new("Help").selected(self.help.is_some())), "Key: ?", Action::ToggleHelp);
+        });
+        ui.horizontal(|ui| {
+            let tip = "Saves the settings and the view, and shows how to film it.";
+            draft.on_click(ui.button("Save scene"), tip, Action::SaveScene);
+            draft.on_click(ui.button("Screenshot"), "Key: F12", Action::Screenshot);
+            let open = ui.add(Button::new("Open scene").selected(self.path.is_some()));
+            if open.on_hover_text("Or drop a scene file on the window.").clicked() {
+                self.path = self.path.is_none().then(String::new);
+            }
+        });
+        if let Some(path) = &mut self.path {
+            ui.horizontal(|ui| {
+                let label = ui.label("File");
+                let field = egui::TextEdit::singleline(path).hint_text("a path, then Enter").desired_width(0.6 * WIDTH);
+                if ui.add(field).labelled_by(label.id).lost_focus()
+                    && ui.input(|keys| keys.key_pressed(egui::Key::Enter))
+                {
+                    draft.actions.push(Action::OpenFile(path.trim().trim_matches(['"', '\'']).into()));
+                }
+                draft.on_click(ui.button("Browse"), "Opens the system's file dialog.", Action::Browse);
+            });
+        }
+        ui.separator();
+    }
+
+    fn tools(&self, ui: &mut Ui, tools: &mut Tools, draft: &mut Draft) {
+        ui.horizontal(|ui| {
+            let tips = [
+                "Click a boid to see what it sees and feels.",
+                "Click to place an obstacle, or to remove one.",
+                "Hover, or touch and hold, to scare the boids.",
+                "Hover, or touch and hold, to draw the boids.",
+            ];
+            for (&tool, tip) in Tool::ALL.iter().zip(tips) {
+                ui.selectable_value(&mut tools.tool, tool, capitalized(tool.word())).on_hover_text(tip);
+            }
+        });
+        let (tool, defaults) = (tools.tool, Tools::default());
+        if tool == Tool::Obstacle {
+            Form::one(tools, &defaults).row(ui, "obstacle_size");
+            ui.horizontal(|ui| {
+                draft.on_click(ui.button("Drop one"), "Key: O", Action::DropObstacle);
+                let clear = ui.add_enabled(!draft.scene.obstacles.is_empty(), Button::new("Clear all"));
+                draft.on_click(clear, "Key: C", Action::ClearObstacles);
+            });
+        } else if tool.effect().is_some() {
+            Form::one(tools, &defaults).row(ui, "pointer_reach");
+        }
+        ui.separator();
+    }
+
+    fn status(&mut self, ui: &mut Ui, sandbox: &Sandbox) {
+        let show = &sandbox.show;
+        ui.separator();
+        if let Some(order) = show.plots.order() {
+            ui.strong(format!("Order {:.0}%", 100.0 * order)).on_hover_text("100% when all head the same way.");
+        }
+        let pace = match sandbox.paused {
+            true => format!("paused at step {}", show.simulation.steps()),
+            false => format!("{:.0} frames a second", show.clock.frames_per_second()),
+        };
+        ui.label(format!("{} boids, {pace}", HumanCount(sandbox.scene().count().into()))).on_hover_text(&self.adapter);
+        let speed = show.clock.speed();
+        let is_waiting = show.camera.as_ref().is_some_and(|camera| camera.is_waiting());
+        let warnings = [
+            (!sandbox.paused && speed < 0.9).then(|| format!("Running at {:.0}% of real time.", 100.0 * speed)),
+            is_waiting.then(|| "The animal to ride behind is not here.".into()),
+            sandbox.lowering(),
+            sandbox.is_roomy().then(|| "The world grew for more boids. Reset fits it again.".into()),
+            sandbox.file_error.as_ref().map(|why| format!("Not reloaded: {why}")),
+            sandbox.refusal.as_ref().map(|why| format!("Not done: {why}")),
+        ];
+        for warning in warnings.iter().flatten().chain(&self.notices) {
+            ui.colored_label(WARNING, brief(warning));
+        }
+        if !self.notices.is_empty() && ui.button("Dismiss").clicked() {
+            self.notices.clear();
+        }
+    }
+}
+
+/// A message may quote a line of any length from a file.
+fn brief(message: &str) -> String {
+    let cut = |line: &str| line.char_indices().nth(300).map_or(line.into(), |(end, _)| format!("{}...", &line[..end]));
+    message.lines().take(8).map(cut).collect::<Vec<String>>().join("\n")
+}
+
+fn hunter(scene: &Scene) -> Option<&'static str> {
+    scene.predators.first().map(|predator| predator.body.word())
+}
+
+/// Returns whether the user has done with it.
+fn tell_of(ui: &mut Ui, saved: &Saved) -> bool {
+    ui.set_max_width(400.0);
+    ui.label(&saved.message);
+    if let Some(command) = &saved.command {
+        ui.add(egui::Label::new(RichText::new(command).monospace()).wrap());
+    }
+    let buttons = ui.horizontal(|ui| {
+        if let Some(command) = &saved.command
+            && ui.button("Copy").clicked()
+        {
+            ui.ctx().copy_text(command.clone());
+        }
+        ui.button("Close").clicked()
+    });
+    buttons.inner
+}
+
+fn card(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
+    let inset = -MARGIN * vec2(corner.x().to_sign(), corner.y().to_sign());
+    let area = Area::new(egui::Id::unique(name)).anchor(corner, inset).fade_in(false);
+    area.show(ui.ctx(), |ui| Frame::window(ui.style()).fill(GLASS).inner_margin(MARGIN).show(ui, contents));
+}

@@ -1,0 +1,249 @@
+//! Rows of the panel, made from the settings' own declarations: a label, a control, and a way back to the default.
+
+use egui::{Align, CollapsingHeader, ComboBox, DragValue, Label, Layout, Response, RichText, Sense, Slider};
+use egui::{SliderClamping, TextEdit, Ui, Vec2, WidgetInfo, vec2};
+use toml::Value;
+
+use crate::scene::setting::Kind;
+use crate::scene::{Color, Section, Setting};
+
+/// With room for the scroll bar.
+pub(super) const WIDTH: f32 = LABEL + CONTROL + RESET + 4.0 * GAP;
+const LABEL: f32 = 100.0;
+const CONTROL: f32 = 164.0;
+const NUMBER: f32 = 72.0;
+const RESET: f32 = 14.0;
+const GAP: f32 = 5.0;
+const HEIGHT: f32 = 20.0;
+/// A slider reaches this many times the default. Larger values can be typed.
+const REACH: f64 = 4.0;
+
+/// Shows the first of some sections, and sets them all.
+pub(super) struct Form<'a, S> {
+    /// Each with its defaults.
+    pub sections: Vec<(&'a mut S, &'a S)>,
+}
+
+impl<'a, S: Section> Form<'a, S> {
+    pub fn one(section: &'a mut S, defaults: &'a S) -> Self {
+        Self { sections: vec![(section, defaults)] }
+    }
+
+    pub fn rows(&mut self, ui: &mut Ui, keys: &[&str]) {
+        keys.iter().for_each(|key| self.row(ui, key));
+    }
+
+    pub fn rows_but(&mut self, ui: &mut Ui, shown: &[&str]) {
+        S::SETTINGS
+            .iter()
+            .filter(|setting| !shown.contains(&setting.key))
+            .for_each(|setting| self.row(ui, setting.key));
+    }
+
+    pub fn row(&mut self, ui: &mut Ui, key: &str) {
+        let setting = S::setting(key).expect("the panel names real keys");
+        let (value, default) = ((setting.get)(self.sections[0].0), (setting.get)(self.sections[0].1));
+        let is_changed = self.sections.iter().any(|(now, default)| (setting.get)(now) != (setting.get)(default));
+        let is_optional = (setting.get)(&S::default()).is_none();
+        let mut edited = value.clone();
+        let is_reset = row(ui, &label(key), setting.help, is_changed, |ui, name| {
+            let mut is_given = edited.is_some();
+            if is_optional && named(ui.checkbox(&mut is_given, ""), name).changed() {
+                edited = is_given.then(|| default.clone().unwrap_or(Value::Float(10.0)));
+            }
+            edited.iter_mut().for_each(|value| control(ui, name, setting, value, default.as_ref()));
+        });
+        for (section, defaults) in &mut self.sections {
+            match &edited {
+                _ if is_reset => (setting.copy)(section, defaults),
+                _ if edited == value => {}
+                // A typed value that is not allowed leaves the setting as it was.
+                Some(value) => _ = (setting.put)(section, value, &setting.range),
+                None => (setting.copy)(section, &S::default()),
+            }
+        }
+    }
+}
+
+pub(super) fn label(key: &str) -> String {
+    let words = match key {
+        "neighbors" => "heeds",
+        "radius" => "view radius",
+        "nearest" => "how many",
+        "fov" => "field of view",
+        "size" => "world size",
+        key => key,
+    };
+    capitalized(words)
+}
+
+/// What a control takes from its row.
+pub(super) struct Name<'a> {
+    id: egui::Id,
+    help: &'a str,
+}
+
+fn named(response: Response, name: &Name<'_>) -> Response {
+    response.labelled_by(name.id).on_hover_text(name.help)
+}
+
+fn cell<T>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let cell = ui.allocate_ui_with_layout(vec2(width, HEIGHT), Layout::left_to_right(Align::Center), |ui| {
+        ui.set_width(width);
+        contents(ui)
+    });
+    cell.inner
+}
+
+/// Returns whether the user asked for the default.
+fn row(ui: &mut Ui, label: &str, help: &str, is_changed: bool, control: impl FnOnce(&mut Ui, &Name<'_>)) -> bool {
+    let row = ui.push_id(label, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            let id = cell(ui, LABEL, |ui| ui.add(Label::new(label).truncate()).on_hover_text(help).id);
+            cell(ui, CONTROL, |ui| control(ui, &Name { id, help }));
+            is_changed && reset_button(ui, label)
+        })
+    });
+    row.inner.inner
+}
+
+/// An arrow that turns back. The panel's font has none.
+fn reset_button(ui: &mut Ui, label: &str) -> bool {
+    let (response, painter) = ui.allocate_painter(Vec2::splat(RESET), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, format!("Reset {label}")));
+    let (center, stroke) = (response.rect.center(), (1.4, ui.style().interact(&response).text_color()));
+    let arc: Vec<egui::Pos2> =
+        (0..=16_u8).map(|part| center + 4.8 * Vec2::angled(-2.6 + 0.32 * f32::from(part))).collect();
+    painter.line(vec![arc[0] + vec2(-0.4, -3.6), arc[0], arc[0] + vec2(3.6, 0.4)], stroke);
+    painter.line(arc, stroke);
+    response.on_hover_text("Back to the scene's own value.").clicked()
+}
+
+fn number_in(value: &Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
+fn control<S>(ui: &mut Ui, name: &Name<'_>, setting: &Setting<S>, value: &mut Value, default: Option<&Value>) {
+    match value {
+        Value::Boolean(is_on) => drop(named(ui.checkbox(is_on, ""), name)),
+        Value::String(word) if !setting.words.is_empty() => {
+            let choices = ComboBox::from_id_salt("choices").width(CONTROL).truncate().selected_text(capitalized(word));
+            let shown = choices.show_ui(ui, |ui| {
+                setting
+                    .words
+                    .iter()
+                    .for_each(|&choice| drop(ui.selectable_value(word, choice.into(), capitalized(choice))));
+            });
+            named(shown.response, name);
+        }
+        Value::String(_) if setting.key == "color" => color(ui, name, value),
+        Value::String(text) => {
+            // What is being typed is kept apart, since it may be no valid value yet.
+            let id = ui.scope_id().with("typed");
+            let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text.clone());
+            let field = named(ui.add_sized([CONTROL, HEIGHT], TextEdit::singleline(&mut typed)), name);
+            if field.has_focus() {
+                ui.data_mut(|data| data.insert_temp(id, typed));
+            } else {
+                *text = typed;
+            }
+        }
+        Value::Array(parts) => {
+            ui.spacing_mut().button_padding.x = 2.0;
+            for part in parts {
+                let mut number = number_in(part).unwrap_or_default();
+                let field = field(setting, &mut number, 10.0).max_decimals(1);
+                if named(ui.add_sized([(CONTROL - 2.0 * GAP) / 3.0, HEIGHT], field), name).changed() {
+                    *part = number.into();
+                }
+            }
+        }
+        _ => number(ui, name, setting, value, default.and_then(number_in)),
+    }
+}
+
+fn field<'a, S>(setting: &Setting<S>, number: &'a mut f64, usual: f64) -> DragValue<'a> {
+    let unit = match setting.unit {
+        "" => String::new(),
+        unit => format!(" {unit}").replace(" degrees", "°").replace(" 1/", "/").replace("^2", "²").replace("^3", "³"),
+    };
+    let field = DragValue::new(number).range(setting.range.clone()).clamp_existing_to_range(false);
+    field.speed(0.01 * usual).suffix(unit).update_while_editing(false)
+}
+
+fn number<S>(ui: &mut Ui, name: &Name<'_>, setting: &Setting<S>, value: &mut Value, default: Option<f64>) {
+    let (mut number, is_whole) = (number_in(value).unwrap_or_default(), value.is_integer());
+    let (least, most) = (*setting.range.start(), *setting.range.end());
+    let usual = default.filter(|usual| *usual > 0.0).unwrap_or(if setting.unit == "s" { 2.5 } else { 1.0 });
+    let ends = match setting.unit {
+        "degrees/s" => -30.0..=30.0,
+        "degrees" | "%" => least..=most,
+        _ if most <= 32.0 => least..=most,
+        _ => least.max(0.0)..=most.min(REACH * usual.max(if is_whole { 5.0 } else { 0.0 })),
+    };
+    ui.spacing_mut().slider_width = ui.available_width() - NUMBER - GAP;
+    ui.spacing_mut().button_padding.x = 2.0;
+    let slider = Slider::new(&mut number, ends).clamping(SliderClamping::Never).show_value(false);
+    let slid = named(ui.add(if is_whole { slider.step_by(1.0) } else { slider.max_decimals(4) }), name).changed();
+    let field = field(setting, &mut number, usual);
+    let field = if is_whole { field.max_decimals(0).speed(0.2) } else { field };
+    if named(ui.add_sized([NUMBER, HEIGHT], field), name).changed() || slid {
+        *value = if is_whole { (number.round() as i64).into() } else { number.clamp(least, most).into() };
+    }
+}
+
+fn color(ui: &mut Ui, name: &Name<'_>, value: &mut Value) {
+    let Some(Color(mut color)) = Color::from_toml(value, &(0.0..=0.0)) else { return };
+    let mut is_natural = color.is_none();
+    if ui.checkbox(&mut is_natural, "Natural").on_hover_text(name.help).changed() {
+        color = (!is_natural).then_some([230, 159, 0]);
+    }
+    color.iter_mut().for_each(|rgb| drop(named(ui.color_edit_button_srgb(rgb), name)));
+    Color(color).to_toml().into_iter().for_each(|new| *value = new);
+}
+
+/// The logarithmic slider for a count.
+pub(super) struct Count {
+    pub most: u32,
+    /// A count above this is taken only when the slider is let go, since each change would stall it.
+    pub most_live: u32,
+}
+
+impl Count {
+    const FEWEST: u32 = 10;
+
+    /// Returns a new count.
+    pub fn row(&self, ui: &mut Ui, label: &str, now: u32, default: u32) -> Option<u32> {
+        let mut chosen = None;
+        let help =
+            "How many there are. Boids are added and removed with no reset, and a great crowd gets a larger world.";
+        let is_reset = row(ui, label, help, now != default, |ui, name| {
+            let id = ui.scope_id().with("held");
+            let mut count = ui.data_mut(|data| data.remove_temp::<u32>(id)).unwrap_or(now);
+            ui.spacing_mut().slider_width = CONTROL - NUMBER - GAP;
+            let slider = Slider::new(&mut count, Self::FEWEST..=self.most).logarithmic(true).show_value(false);
+            let slider = named(ui.add(slider.clamping(SliderClamping::Never)), name);
+            let speed = 0.01 * f64::from(now.max(20));
+            let field = DragValue::new(&mut count).range(0..=self.most).clamp_existing_to_range(false).speed(speed);
+            let field = named(ui.add_sized([NUMBER, HEIGHT], field.update_while_editing(false)), name);
+            if (slider.dragged() || field.dragged()) && count.max(now) > self.most_live {
+                ui.data_mut(|data| data.insert_temp(id, count));
+            } else if count != now {
+                chosen = Some(count);
+            }
+        });
+        is_reset.then_some(default).or(chosen)
+    }
+}
+
+pub(super) fn group(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
+    let header = CollapsingHeader::new(RichText::new(title).strong()).default_open(starts_open);
+    ui.push_id(title, |ui| header.show_unindented(ui, contents));
+}
+
+/// A key or a word of a scene, as the panel writes it.
+pub(super) fn capitalized(word: &str) -> String {
+    let mut letters = word.chars().map(|letter| if "_-".contains(letter) { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

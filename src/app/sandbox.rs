@@ -1,0 +1,314 @@
+//! All of the viewer that needs no window: the run on show, and what each action does to it.
+
+use std::path::Path;
+use std::time::Instant;
+
+use glam::Vec2;
+
+use super::action::Action;
+use super::crowd::{Crowd, counts, fitted};
+use super::glide::Glide;
+use super::memory::{self, Settings};
+use super::save::{self, Saved};
+use super::show::{Canvas, Show};
+use super::source::{Opening, Source};
+use super::tools::{Tool, Tools};
+use crate::error::{Error, Result};
+use crate::gpu::{Capacity, Gpu};
+use crate::render::{Camera, Cast};
+use crate::scene::{BUILT_IN, Neighbors, Overrides, Scene, Viewpoint};
+use crate::sim::Animal;
+
+pub(super) struct Sandbox {
+    pub show: Show,
+    pub source: Source,
+    /// The scene as its source has it, which each setting can be put back to.
+    pub defaults: Scene,
+    pub tools: Tools,
+    pub paused: bool,
+    pub saved: Option<Saved>,
+    /// Why the last change was refused.
+    pub refusal: Option<String>,
+    /// What is wrong with the scene's file, until it is saved again.
+    pub file_error: Option<String>,
+    /// Where the pointer scares or attracts.
+    pub pointing: Option<Vec2>,
+    crowd: Crowd,
+    boids: Option<Vec<Animal>>,
+    /// `--count`, for the built-in scenes that the user switches to as well.
+    count: Option<u32>,
+    /// `None` when no time is owed: before the first frame, and after a pause or a spell unseen.
+    pub last_frame: Option<Instant>,
+    /// Since when the camera has not glided.
+    last_glide: Instant,
+}
+
+/// The switch acts at once, whatever times the scene gave.
+fn set_hunting(scene: &mut Scene, hunting: bool) {
+    for predator in &mut scene.predators {
+        (predator.enabled, predator.start, predator.stop) = (hunting, 0.0, None);
+    }
+}
+
+/// Bad input is told in the window, and the run goes on.
+fn complaint(result: Result<()>) -> Result<Option<String>> {
+    match result {
+        Err(Error::Input(why)) => Ok(Some(why)),
+        other => other.map(|()| None),
+    }
+}
+
+impl Sandbox {
+    pub fn open(gpu: &Gpu, canvas: Canvas, Opening { mut source, scene, boids, room }: Opening) -> Result<Self> {
+        let show = Show::start(gpu, canvas, &fitted(gpu, scene.clone()), boids.as_deref(), Cast::new(gpu, &scene)?)?;
+        let defaults = source.read().unwrap_or_else(|_| {
+            source.room = source.room.max(scene.count());
+            scene.clone()
+        });
+        let mix = counts(if boids.is_some() { show.simulation.scene() } else { &scene });
+        Ok(Self {
+            defaults,
+            tools: Tools { tool: Tool::usual(&scene), ..Tools::default() },
+            paused: false,
+            saved: None,
+            refusal: None,
+            file_error: None,
+            pointing: None,
+            crowd: Crowd { mix, room: room.unwrap_or(source.room) },
+            boids,
+            count: source.overrides.count,
+            last_frame: None,
+            last_glide: Instant::now(),
+            source,
+            show,
+        })
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.show.simulation.scene()
+    }
+
+    pub fn lowering(&self) -> Option<String> {
+        self.crowd.lowering(self.scene())
+    }
+
+    /// Whether the stage grew for more boids than there now are.
+    pub fn is_roomy(&self) -> bool {
+        self.crowd.smaller_room(self.scene(), self.source.room).is_some()
+    }
+
+    /// What a later launch needs to open as this is now, in a window of the given size in points.
+    pub fn settings(&self, [width, height]: [u32; 2]) -> Settings {
+        let scene = self.scene().clone();
+        let mut scene = if self.lowering().is_some() { self.crowd.mixed(scene) } else { scene };
+        scene.anchor_models(Path::new(""));
+        scene.camera = self.show.camera.as_ref().map_or(scene.camera, Camera::lasting_settings);
+        let opened = self.source.file.as_ref().map_or(self.source.name.clone(), |path| path.display().to_string());
+        let (stamp, count_chosen) = (self.source.stamp.clone(), scene.count_given);
+        Settings {
+            viewer: memory::Viewer { opened, stamp, count_chosen, room: self.crowd.room, width, height },
+            tools: self.tools.clone(),
+            scene,
+        }
+    }
+
+    pub fn act(&mut self, action: Action) -> Result<()> {
+        if !self.show.glide.is_moving() {
+            self.last_glide = Instant::now();
+        }
+        let done = self.try_to(action);
+        complaint(done).map(|refusal| self.refusal = refusal)
+    }
+
+    fn try_to(&mut self, action: Action) -> Result<()> {
+        let (mut scene, flock) = (self.scene().clone(), self.show.flock());
+        match (action, &mut self.show.camera) {
+            (Action::Orbit(drag), _) if !scene.world.is_flat() => self.show.glide.orbit += drag,
+            (Action::Orbit(drag) | Action::Pan(drag), _) => self.show.glide.pan += drag,
+            (Action::Zoom(factor), _) => self.show.glide.zoom += factor.ln().clamp(-5.0, 5.0),
+            (Action::Frame, Some(camera)) => {
+                camera.frame(&flock, self.show.canvas.size.aspect());
+                self.show.glide = Glide::default();
+            }
+            (Action::NextView | Action::View(_), _) if scene.world.is_flat() => {}
+            (Action::NextView, Some(camera)) => {
+                let mut later = Viewpoint::ALL.iter().skip(camera.view() as usize + 1);
+                let next = later.find(|view| scene.has_hunters() || **view != Viewpoint::Predator);
+                self.show.set_view(*next.unwrap_or(&Viewpoint::Free));
+            }
+            (Action::View(view), _) => {
+                self.show.set_view(view);
+                if view == Viewpoint::Predator && !scene.has_hunters() {
+                    return self.try_to(Action::ToggleHunter);
+                }
+            }
+            (Action::Click(place), Some(camera)) if self.tools.tool == Tool::Obstacle => {
+                self.tools.toggle_obstacle(&mut scene, camera.ray(place), flock.center)?;
+                return self.change(scene);
+            }
+            (Action::Click(place), _) => self.show.pick(place),
+            (Action::DropObstacle, Some(camera)) => {
+                let place = 0.8 * (Vec2::new(fastrand::f32(), fastrand::f32()) - 0.5);
+                self.tools.place_obstacle(&mut scene, camera.ray(place), flock.center)?;
+                return self.change(scene);
+            }
+            (Action::ClearObstacles, _) => return self.change(Scene { obstacles: Vec::new(), ..scene }),
+            (Action::Count(count), _) => return self.set_count(count),
+            (Action::ToggleHunter, _) => {
+                let hunting = !scene.has_hunters();
+                set_hunting(&mut scene, hunting);
+                return self.change(scene);
+            }
+            (Action::ToggleNearest, _) => {
+                let by_radius = scene.species[0].neighbors == Neighbors::Radius;
+                let neighbors = if by_radius { Neighbors::Nearest } else { Neighbors::Radius };
+                scene.species.iter_mut().for_each(|species| species.neighbors = neighbors);
+                return self.change(scene);
+            }
+            (Action::SaveScene, _) => self.save(save::scene),
+            (Action::Screenshot, _) => self.save(save::screenshot),
+            (Action::OpenScene(index), _) => {
+                let overrides = Overrides { count: self.count, ..Overrides::default() };
+                return self.switch_to(Source::named(BUILT_IN[index].name, overrides));
+            }
+            (Action::OpenFile(path), _) => return self.switch_to(Source::file(&path, Overrides::default())),
+            (Action::TogglePause, _) => self.paused ^= true,
+            (Action::Step, _) => {
+                self.paused = true;
+                self.show.show_step(1);
+            }
+            (Action::Reset, _) => return self.reset(),
+            (Action::Frame | Action::NextView | Action::DropObstacle, None) => {}
+            (Action::Browse | Action::TogglePanel | Action::ToggleHelp | Action::ToggleFullScreen, _) => {}
+        }
+        Ok(())
+    }
+
+    /// A failure is told in the window, and the run goes on.
+    fn save(&mut self, write: fn(&mut Show, &Camera) -> Result<Saved>) {
+        // Files can hold only a whole step.
+        self.show.show_step(0);
+        let Some(camera) = self.show.camera.clone() else { return };
+        match write(&mut self.show, &camera) {
+            Ok(saved) => self.saved = Some(saved),
+            Err(error) => self.saved = Some(Saved::failed(&error)),
+        }
+        self.saved.iter().for_each(|saved| eprintln!("{saved}"));
+        self.last_frame = None;
+    }
+
+    /// Takes the settings that the panel made.
+    pub fn edit(&mut self, scene: Scene) -> Result<()> {
+        if scene != *self.scene() {
+            self.refusal = complaint(self.change(scene))?;
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, mut scene: Scene) -> Result<()> {
+        if scene.world.dimensions != self.scene().world.dimensions {
+            scene.camera = crate::scene::Camera { view: Viewpoint::Free, ..scene.camera };
+            return self.restart(&scene, self.show.renderer.cast.clone(), None);
+        }
+        let mix = counts(&scene);
+        if mix == counts(self.scene()) {
+            return self.show.edit(&scene, None);
+        }
+        self.recount(scene).map(|()| self.crowd.mix = mix)
+    }
+
+    fn set_count(&mut self, count: u32) -> Result<()> {
+        let (mut scene, now) = (self.crowd.mixed(self.scene().clone()), self.scene().count());
+        scene.share_count(count.min(Capacity::of(&self.show.gpu.adapter).drawn_beside(now).max(now)));
+        self.recount(scene)
+    }
+
+    fn recount(&mut self, mut scene: Scene) -> Result<()> {
+        let mut crowd = self.crowd.clone();
+        let growth = crowd.grow(&mut scene);
+        self.show.edit(&Scene { count_given: true, ..scene }, None)?;
+        self.show.camera.iter_mut().for_each(|camera| camera.scale_stage(growth));
+        (self.crowd, self.boids) = (crowd, None);
+        Ok(())
+    }
+
+    fn reset(&mut self) -> Result<()> {
+        let (mut scene, mut crowd) = (self.scene().clone(), self.crowd.clone());
+        if let Some(room) = crowd.smaller_room(&scene, self.source.room) {
+            crowd.make_room(&mut scene, room);
+        }
+        self.restart(&scene, self.show.renderer.cast.clone(), self.boids.clone()).map(|()| self.crowd = crowd)
+    }
+
+    fn switch_to(&mut self, mut source: Source) -> Result<()> {
+        let defaults = source.read()?;
+        let mut scene = fitted(&self.show.gpu, defaults.clone());
+        if source.file.is_none() {
+            set_hunting(&mut scene, self.scene().has_hunters() || defaults.has_hunters());
+            scene.look.quality = self.scene().look.quality;
+        }
+        self.restart(&scene, Cast::new(&self.show.gpu, &scene)?, None)?;
+        self.crowd = Crowd { mix: counts(&defaults), room: source.room };
+        (self.source, self.defaults, self.file_error) = (source, defaults, None);
+        Ok(())
+    }
+
+    fn restart(&mut self, scene: &Scene, cast: Cast, boids: Option<Vec<Animal>>) -> Result<()> {
+        let was_flat = self.scene().world.is_flat();
+        self.show.restart(scene, boids.as_deref(), cast)?;
+        if scene.world.is_flat() != was_flat {
+            self.tools.tool = Tool::usual(scene);
+        }
+        (self.boids, self.last_frame) = (boids, None);
+        Ok(())
+    }
+
+    /// Reads the scene's file again if it has been saved, and returns whether it was.
+    pub fn heed_file(&mut self) -> Result<bool> {
+        let was_saved = self.source.was_saved();
+        if was_saved {
+            self.file_error = complaint(self.reload())?;
+        }
+        Ok(was_saved)
+    }
+
+    /// The run goes on under the new settings, unless they start it differently.
+    fn reload(&mut self) -> Result<()> {
+        let mut file = self.source.read()?;
+        if self.boids.is_some() {
+            file = Scene { count_given: true, ..self.crowd.mixed(file) };
+        }
+        let (scene, cast) = (fitted(&self.show.gpu, file.clone()), Cast::new(&self.show.gpu, &file)?);
+        if scene.starts_like(self.scene()) {
+            self.show.edit(&scene, Some(cast))?;
+            if file.camera != self.defaults.camera {
+                self.show.place_camera();
+            }
+        } else {
+            self.restart(&scene, cast, self.boids.clone())?;
+        }
+        (self.crowd, self.defaults) = (Crowd { mix: counts(&file), room: self.source.room }, file);
+        Ok(())
+    }
+
+    /// `place` is where the pointer hovers or is held, if anywhere.
+    pub fn point(&mut self, place: Option<Vec2>) {
+        let aim = place.zip(self.show.camera.as_ref());
+        let pointer = aim.and_then(|(place, camera)| self.tools.pointer(self.scene(), camera, place));
+        self.pointing = pointer.and(place);
+        self.show.pointer = pointer;
+    }
+
+    /// Takes the steps that are owed since `last_frame`, and moves the camera.
+    pub fn advance(&mut self, last_frame: Option<Instant>) {
+        let now = Instant::now();
+        self.last_frame = (!self.paused).then_some(now);
+        if let Some(last_frame) = last_frame.filter(|_| !self.paused) {
+            self.show.pass((now - last_frame).as_secs_f32());
+        }
+        if let Some(camera) = &mut self.show.camera {
+            let since = std::mem::replace(&mut self.last_glide, now);
+            self.show.glide.advance((now - since).as_secs_f32(), camera);
+        }
+    }
+}

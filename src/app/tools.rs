@@ -1,0 +1,97 @@
+//! What the pointer does in the scene: it picks a boid, places and removes obstacles, scares or attracts.
+
+use glam::{Vec2, Vec3};
+
+use crate::error::{Error, Result};
+use crate::render::{Camera, Ray};
+use crate::scene::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
+use crate::scene::{Edges, MAX_LENGTH, MAX_OBSTACLES, Obstacle, Scene};
+use crate::sim::{ATTRACTS, Pointer, SCARES};
+
+choice!(Tool { Inspect = "inspect", Obstacle = "obstacle", Scare = "scare", Attract = "attract" });
+
+section! {
+    Tools {
+        /// What the pointer does.
+        tool: Tool = Tool::Inspect;
+        /// The radius of the next obstacle, as a share of the world's shortest side.
+        obstacle_size: f32 = 8.0, "%", 0.2..=40.0;
+        /// How far the pointer scares, as a share of the picture's height. It attracts from three times as far.
+        pointer_reach: f32 = 14.0, "%", 1.0..=60.0;
+    }
+}
+
+impl Tool {
+    pub(super) fn usual(scene: &Scene) -> Self {
+        if scene.world.is_flat() { Self::Obstacle } else { Self::Inspect }
+    }
+
+    pub(super) fn effect(self) -> Option<u32> {
+        match self {
+            Self::Scare => Some(SCARES),
+            Self::Attract => Some(ATTRACTS),
+            Self::Inspect | Self::Obstacle => None,
+        }
+    }
+}
+
+fn on_plane(Ray { origin, direction }: Ray) -> Vec3 {
+    (origin - direction * origin.z / direction.z).with_z(0.0)
+}
+
+/// The position of the first obstacle that a ray meets.
+fn obstacle_hit(scene: &Scene, ray: Ray) -> Option<usize> {
+    let world = &scene.world;
+    let depth = |obstacle: &Obstacle| {
+        if world.is_flat() {
+            let distance = world.short_way(on_plane(ray) - world.project(obstacle.center)).length();
+            return (distance <= obstacle.radius).then_some(distance);
+        }
+        let offset = world.short_way(obstacle.center.into()) - ray.origin;
+        let half_chord =
+            (obstacle.radius.powi(2) - offset.reject_from_normalized(ray.direction).length_squared()).sqrt();
+        Some(offset.dot(ray.direction) - half_chord).filter(|depth| *depth > 0.0)
+    };
+    let hits = scene.obstacles.iter().enumerate().filter_map(|(index, obstacle)| Some((index, depth(obstacle)?)));
+    hits.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
+}
+
+impl Tools {
+    /// Removes the obstacle that a ray meets, or else places one.
+    pub(super) fn toggle_obstacle(&self, scene: &mut Scene, ray: Ray, flock: Vec3) -> Result<()> {
+        let world = &scene.world;
+        if world.is_flat() && world.edges == Edges::Wrap && world.short_way(on_plane(ray)) != on_plane(ray) {
+            return Ok(());
+        }
+        match obstacle_hit(scene, ray) {
+            Some(index) => drop(scene.obstacles.remove(index)),
+            None => self.place_obstacle(scene, ray, flock)?,
+        }
+        Ok(())
+    }
+
+    /// In 3D it goes as deep as the flock's middle, and never around the eye.
+    pub(super) fn place_obstacle(&self, scene: &mut Scene, ray: Ray, flock: Vec3) -> Result<()> {
+        if scene.obstacles.len() >= MAX_OBSTACLES {
+            return Err(Error::Input(format!("a scene holds at most {MAX_OBSTACLES} obstacles; remove one first")));
+        }
+        let (world, most) = (&scene.world, Vec3::splat(MAX_LENGTH as f32));
+        let radius = (0.01 * self.obstacle_size * world.extent().min_element()).max(0.001);
+        let depth = (flock - ray.origin).dot(ray.direction).max(3.0 * radius);
+        let center = if world.is_flat() { on_plane(ray) } else { ray.origin + depth * ray.direction };
+        scene.obstacles.push(Obstacle { center: world.short_way(center).clamp(-most, most).into(), radius });
+        Ok(())
+    }
+
+    /// In 3D it is a cone about the line of sight, and so the same circle in the picture at any depth.
+    pub(super) fn pointer(&self, scene: &Scene, camera: &Camera, place: Vec2) -> Option<Pointer> {
+        let (ray, widening) = (camera.ray(place), 0.01 * self.pointer_reach * camera.picture_height());
+        let pointer = Pointer { effect: self.tool.effect()?, ..Pointer::default() };
+        Some(match scene.world.is_flat() {
+            true => {
+                Pointer { origin: on_plane(ray), direction: Vec3::Z, radius: widening * camera.distance(), ..pointer }
+            }
+            false => Pointer { origin: ray.origin, direction: ray.direction, widening, ..pointer },
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! Draws the obstacles.
+
+use glam::{Vec3, Vec4};
+
+use super::Style;
+use super::brush::{Brush, Depth};
+use crate::gpu::Gpu;
+use crate::gpu::shaders::Shader;
+use crate::scene::{Edges, Scene};
+
+const CAP_VERTICES: u32 = 6 * 6 * 64;
+const BALL: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Vec4>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x4],
+};
+
+/// A center and a radius for each, and in a wrapped world for each wall that one reaches through.
+fn balls(scene: &Scene) -> Vec<Vec4> {
+    let (world, mut balls) = (&scene.world, Vec::new());
+    for obstacle in &scene.obstacles {
+        let first = balls.len();
+        let center = world.short_way(world.project(obstacle.center));
+        balls.push(center.extend(obstacle.radius));
+        for axis in (0..world.dimensions as usize).filter(|_| world.edges == Edges::Wrap) {
+            if center[axis].abs() + obstacle.radius > 0.5 * world.extent()[axis] {
+                let shift = (Vec3::AXES[axis] * world.extent() * center.signum()).extend(0.0);
+                balls.extend(balls[first..].iter().map(|ball| ball - shift).collect::<Vec<_>>());
+            }
+        }
+    }
+    balls
+}
+
+pub(super) fn draw(gpu: &Gpu, style: Style, view: &wgpu::Buffer, pass: &mut wgpu::RenderPass<'_>, scene: &Scene) {
+    let balls = balls(scene);
+    if !balls.is_empty() {
+        let entries = (Shader::Obstacles.entry("obstacle_vertex"), "obstacle_fragment");
+        Brush::new(gpu, style, entries, (Depth::Solid, Some(BALL)), [(0, view.as_entire_binding())]).take_up(pass);
+        pass.set_vertex_buffer(0, gpu.constant("obstacles", &balls, wgpu::BufferUsages::VERTEX).slice(..));
+        pass.draw(0..CAP_VERTICES, 0..balls.len() as u32);
+    }
+}
+
+#[test]
+fn caps_are_sized_as_the_shader_assumes() {
+    let [rings, spokes] =
+        ["CAP_RINGS", "CAP_SPOKES"].map(|name| crate::gpu::shaders::tests::constant(Shader::Obstacles, name));
+    assert_eq!(6 * rings * spokes, CAP_VERTICES);
+}

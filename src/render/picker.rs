@@ -1,0 +1,45 @@
+//! Finds the boid that the user points at.
+
+use glam::Vec3;
+
+use super::Ray;
+use crate::error::Result;
+use crate::gpu::shaders::{Shader, shared_structs};
+use crate::gpu::{Gpu, Kernel, Peek};
+use crate::sim::Simulation;
+
+shared_structs! {
+    Picker;
+    Pick {
+        origin: Vec3,
+        count: u32,
+        direction: Vec3,
+        miss: u32,
+        id: u32,
+        is_found: u32,
+        _end: [u32; 2],
+    }
+}
+
+/// A question that the GPU has yet to answer.
+pub(crate) struct Picking(Peek<Pick>);
+
+impl Picking {
+    /// Asks for the boid nearest to a ray, within an angle of it whose tangent is `slack`.
+    pub fn start(gpu: &Gpu, simulation: &Simulation, Ray { origin, direction }: Ray, slack: f32) -> Self {
+        let count = simulation.scene().count();
+        let pick = Pick { origin, count, direction, miss: (slack * slack).to_bits(), id: u32::MAX, ..Pick::default() };
+        let pick = gpu.constant("pick", &[pick], wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
+        let bound = [(0, &pick), (20, &simulation.buffers.flock.places)];
+        let kernels = ["measure", "name"].map(|entry| Kernel::new(gpu, Shader::Picker.entry(entry), &bound));
+        gpu.compute(|pass| kernels.iter().for_each(|kernel| kernel.dispatch(pass, count)));
+        let mut peek = Peek::new(gpu);
+        peek.request(gpu, &pick);
+        Self(peek)
+    }
+
+    /// Once it has come: the boid's id, or `None` for no boid.
+    pub fn answer(&mut self, gpu: &Gpu) -> Result<Option<Option<u32>>> {
+        Ok(self.0.answer(gpu)?.map(|pick| (pick.is_found != 0).then_some(pick.id)))
+    }
+}

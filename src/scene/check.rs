@@ -1,0 +1,72 @@
+//! What a scene's keys must satisfy together.
+
+use super::{Edges, MAX_COUNT, Predator, Scene, Species, Viewpoint};
+use crate::error::{Error, Result};
+
+/// In meters.
+const NARROWEST_WORLD: f32 = 0.001;
+/// On three axes, these cross fewer walls than `MOST_WALLS` in shaders/sim/obstacles.wgsl.
+const MOST_LAPS: f32 = 50.0;
+
+impl Scene {
+    /// Checks what no single key can: it waits until all are set, so that their order does not matter.
+    pub(crate) fn check(&self) -> Result<()> {
+        check_count(self.count())?;
+        for (index, species) in self.species.iter().enumerate() {
+            let Species { name, min_speed, max_speed, .. } = species;
+            if min_speed > max_speed {
+                return Err(Error::Input(format!(
+                    "species.{name}: min_speed ({min_speed}) is above max_speed ({max_speed}); lower one or raise the other"
+                )));
+            }
+            if self.species[..index].iter().any(|earlier| earlier.name == *name) {
+                return Err(Error::Input(format!("two species are named `{name}`; give each its own `name`")));
+            }
+        }
+        for (index, Predator { start, stop, .. }) in self.predators.iter().enumerate() {
+            if let Some(stop) = stop.filter(|stop| stop < start) {
+                return Err(Error::Input(format!(
+                    "predator.{index}: stop ({stop}) is before start ({start}); both count from the end of the warm-up"
+                )));
+            }
+        }
+        self.check_world()
+    }
+
+    fn check_world(&self) -> Result<()> {
+        let refuse = |why: String| Err(Error::Input(why));
+        let narrowest = self.world.extent().min_element();
+        if narrowest < NARROWEST_WORLD {
+            let size = self.world.size;
+            return refuse(format!("world.size: each side must be at least {NARROWEST_WORLD} m, not {size:?}"));
+        }
+        if self.world.is_flat() && self.camera.view != Viewpoint::Free {
+            return refuse("camera.view: a 2D world is seen from the front; use `free`".into());
+        }
+        if self.world.edges != Edges::Wrap || self.obstacles.is_empty() {
+            return Ok(());
+        }
+        if let Some(index) = self.obstacles.iter().position(|obstacle| 2.0 * obstacle.radius >= narrowest) {
+            let most = 0.5 * narrowest;
+            return refuse(format!(
+                "obstacle.{index}: it would meet itself in this wrapped world; use a radius under {most}"
+            ));
+        }
+        let speeds = self.species.iter().map(|species| species.max_speed);
+        let fastest = speeds.chain(self.predators.iter().map(|predator| predator.speed)).fold(0.0, f32::max);
+        if fastest / self.run.rate as f32 > MOST_LAPS * narrowest {
+            return refuse(format!(
+                "at {fastest} m/s an animal would go round this wrapped world over {MOST_LAPS} times in a step, which is \
+                 too far to look for obstacles; raise `rate`, or lower the speed"
+            ));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn check_count(count: u32) -> Result<()> {
+    if count > MAX_COUNT {
+        return Err(Error::Input(format!("a count of {count} is past the limit; use at most {MAX_COUNT}")));
+    }
+    Ok(())
+}

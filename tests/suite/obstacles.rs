@@ -1,0 +1,169 @@
+//! Nothing enters an obstacle, and flocks go round them.
+
+use glam::{DVec3, Vec3};
+use stormo::{Animal, Scene};
+
+use crate::support::*;
+
+struct Ball {
+    center: DVec3,
+    radius: f64,
+}
+
+impl Ball {
+    /// How near a line comes to the center, or to any of its copies in a wrapped world, in radii.
+    fn nearest(&self, from: DVec3, step: DVec3, wrap: Option<DVec3>) -> f64 {
+        let parts = wrap.map_or(1.0, |size| (4.0 * step.length() / size.min_element()).ceil().max(1.0));
+        let shifts = (0..if wrap.is_some() { 27 } else { 1 }).map(|index| {
+            DVec3::from_array([1, 3, 9].map(|digit| f64::from((index / digit + 1) % 3 - 1))) * wrap.unwrap_or_default()
+        });
+        let (part, mut nearest) = (step / parts, f64::MAX);
+        for start in (0..parts as u32).map(|index| from + f64::from(index) * part) {
+            for offset in shifts.clone().map(|shift| short_way(self.center - start, wrap) + shift) {
+                let along = (offset.dot(part) / part.length_squared().max(1e-30)).clamp(0.0, 1.0);
+                nearest = nearest.min(offset.distance(along * part));
+            }
+        }
+        nearest / self.radius
+    }
+}
+
+fn with_balls(base: &str, balls: &[Ball]) -> Scene {
+    let entry = |ball: &Ball| format!("[[obstacle]]\ncenter = {}\nradius = {}\n", ball.center, ball.radius);
+    Scene::from_toml(&format!("base = '{base}'\n{}", balls.iter().map(entry).collect::<String>())).unwrap()
+}
+
+#[test]
+fn no_animal_is_ever_inside_an_obstacle_or_crosses_one() {
+    let (mut began_inside, mut would_cross) = (0, 0);
+    for seed in 0..24 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (is_flat, edges) = (seed % 2 == 0, ["open", "steer", "wrap"][seed as usize % 3]);
+        let plane = if is_flat { Vec3::new(1.0, 1.0, 0.0) } else { Vec3::ONE };
+        let count = [1, 5, 40, 256][seed as usize / 6];
+        let largest = (if is_flat { 9.0 / (count as f32).sqrt() } else { 11.0 / (count as f32).cbrt() }).min(8.0);
+        let ball = |_| Ball {
+            center: (10.0 * plane * in_cube(&mut random)).into(),
+            radius: (largest * (0.03 + random.f32())).into(),
+        };
+        let balls: Vec<Ball> = (0..count).map(ball).collect();
+        // Up to a step of 9 m, which the short way round a wrapped world still shows truly, and elsewhere of 160 m.
+        let speed = if edges == "wrap" { 540.0_f32 } else { 9600.0 }.powf(random.f32().sqrt());
+        let settings = format!(
+            "world.size=[20,20,20] world.edges={edges} world.dimensions={} dodge={} max_speed={speed} cruise_speed={speed} \
+             predator.enabled=true predator.speed={speed} predator.cruise_speed={speed}",
+            if is_flat { 2 } else { 3 },
+            random.u8(0..2),
+        );
+        let scene = with(with_balls("fish", &balls), &settings);
+        let wrap = Settings::of(&scene).wrap();
+        let boid = |_| {
+            let place = 10.0 * plane * in_cube(&mut random);
+            // Some dead at a center, and some straight at one.
+            let center = balls[random.usize(..count)].center.as_vec3();
+            let place = if random.u8(..20) == 0 { center } else { place };
+            let way = if random.bool() { center - place } else { plane * in_cube(&mut random) };
+            (place.into(), (speed * way.normalize_or_zero()).into())
+        };
+        let mut simulation = start_with(&scene, &(0..if count > 40 { 40 } else { 150 }).map(boid).collect::<Vec<_>>());
+        let mut before = [simulation.boids().unwrap(), simulation.predators().unwrap()].concat();
+        for step in 1..=20 {
+            let now = [after(&mut simulation, 1), simulation.predators().unwrap()].concat();
+            for (was, is) in before.iter().zip(&now) {
+                let clearance = |from: &Animal, by: DVec3| {
+                    let is_near = |ball: &&Ball| {
+                        short_way(ball.center - position(from), wrap).length() < ball.radius + by.length() + 1.0
+                    };
+                    balls.iter().filter(is_near).map(|ball| ball.nearest(position(from), by, wrap)).fold(2.0, f64::min)
+                };
+                let case = || format!("seed {seed}, step {step}, {settings}: from {was:?} to {is:?}");
+                assert!(clearance(is, DVec3::ZERO) >= 1.0, "inside, {}", case());
+                // Only the start can be inside, or so near to it that it is put on the surface too.
+                if step == 1 && clearance(was, DVec3::ZERO) < 1.001 {
+                    began_inside += 1;
+                } else {
+                    assert!(
+                        clearance(was, short_way(position(is) - position(was), wrap)) >= 1.0,
+                        "crossed, {}",
+                        case()
+                    );
+                    let straight = velocity(was) / 60.0;
+                    let beyond = Animal::new(0, (position(was) + straight).as_vec3().into(), [0.0; 3]);
+                    would_cross += usize::from(clearance(was, straight) < 1.0 && clearance(&beyond, DVec3::ZERO) > 1.0);
+                }
+            }
+            before = now;
+        }
+    }
+    println!("{began_inside} began inside, and {would_cross} steps would have jumped clean over");
+    assert!(began_inside > 300 && would_cross > 300);
+}
+
+#[test]
+fn a_step_of_many_laps_round_a_wrapped_world_stops_at_the_first_obstacle() {
+    let (mut random, wrap) = (fastrand::Rng::with_seed(5), Some(DVec3::splat(4.0)));
+    let ball = Ball { center: DVec3::new(1.9, -0.5, 0.0), radius: 0.3 };
+    let alone = "world.size=[4,4,4] world.edges=wrap radius=0 personal_space=0 max_force=0 dodge=0 max_speed=9000";
+    let scene = with(with_balls("fish", std::slice::from_ref(&ball)), &format!("{alone} turn=0 alarm=0"));
+    let boid = |_| (in_cube(&mut random).into(), (5000.0 * in_cube(&mut random)).into());
+    let mut simulation = start_with(&scene, &(0..300).map(boid).collect::<Vec<_>>());
+    let mut outcomes = [0, 0];
+    for (was, is) in simulation.boids().unwrap().iter().zip(after(&mut simulation, 1)) {
+        let nearest = ball.nearest(position(was), velocity(was) / 60.0, wrap);
+        if (nearest - 1.0).abs() > 0.01 {
+            assert_eq!(is.velocity == was.velocity, nearest > 1.0, "{was:?} became {is:?}");
+            assert!(nearest > 1.0 || ball.nearest(position(&is), DVec3::ZERO, wrap) >= 1.0);
+            outcomes[usize::from(nearest > 1.0)] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|count| *count > 30), "{outcomes:?}");
+}
+
+#[test]
+fn a_flock_splits_round_an_obstacle_in_good_time_and_is_one_again() {
+    for (name, settings, ahead, radius) in
+        [("sandbox", "start=flock count=200", 22.0, 4.0), ("fish", "count=600 turn=0", 4.0, 1.5)]
+    {
+        let ball = Ball { center: DVec3::X * ahead, radius };
+        let scene = with(
+            with_balls(name, std::slice::from_ref(&ball)),
+            &format!("{settings} world.edges=open start_center=[0,0,0]"),
+        );
+        let (mut simulation, mut history, mut nearest) = (start(&scene), Vec::new(), f64::MAX);
+        let mut sides = vec![None; scene.count() as usize];
+        for _ in 0..50 {
+            let boids = after(&mut simulation, 30);
+            nearest = boids.iter().map(|boid| position(boid).distance(ball.center)).fold(nearest, f64::min);
+            for (side, boid) in sides.iter_mut().zip(&boids).filter(|(_, boid)| position(boid).x > ahead) {
+                side.get_or_insert(position(boid)[if name == "fish" { 2 } else { 1 }] > 0.0);
+            }
+            history.push(groups(&scene, &boids).iter().map(Vec::len).collect::<Vec<usize>>());
+        }
+        let shares = [false, true].map(|side| mean(&sides, |passed| f64::from(*passed == Some(side))));
+        println!("{name}: {shares:.2?} pass on each side, none nearer than {:.2} m: {history:?}", nearest - radius);
+        assert!(shares.iter().all(|share| *share > 0.2) && shares[0] + shares[1] > 0.99, "{name}");
+        assert!(nearest > 1.01 * radius, "{name}: they see it coming");
+        assert!(
+            history.iter().any(|sizes| sizes.get(1).is_some_and(|size| 5 * size > sides.len())),
+            "{name}: two groups"
+        );
+        assert!(
+            [&history[0], &history[49]].iter().all(|sizes| sizes.len() == 1 && 100 * sizes[0] > 99 * sides.len()),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn wrong_obstacles_and_dimensions_are_refused() {
+    let folder = Folder::new();
+    folder.write("many.toml", "[[obstacle]]\n".repeat(257));
+    folder.refuses("run many.toml --steps 1", &["obstacle", "at most 256"]);
+    folder.refuses("run obstacles --steps 1 --set obstacle.1.radius=0", &["obstacle.1.radius", "0.001"]);
+    folder.refuses("run fish --steps 1 --set obstacle.radius=1", &["has none"]);
+    folder.refuses("run obstacles --steps 1 --set world.edges=wrap --set obstacle.0.radius=99", &["meet itself"]);
+    folder.refuses("run sandbox --steps 1 --set world.dimensions=4", &["from 2 to 3"]);
+    folder.refuses("run sandbox --steps 1 --set camera.view=ground", &["from the front"]);
+    folder.write("deep.csv", "x,y,z\n0,0,1\n");
+    folder.refuses("run sandbox --steps 1 --init deep.csv", &["2D", "world.dimensions=3"]);
+}
