@@ -19,7 +19,7 @@ fn obstacle_vertex(@builtin(vertex_index) vertex: u32, @location(0) ball: vec4f)
     let outward = f32(vertex / 6u / CAP_SPOKES + corner.y) / f32(CAP_RINGS);
     let round = vec2f(wave(turns + 0.25), wave(turns));
     var place = vec3f(round * outward, 0.0);
-    if view.is_flat == 0u {
+    if !FLAT {
         // From inside, there is none of it.
         let angle = outward * acos(min(ball.w / max(length(center), 1e-20), 1.0));
         let axis = unit_or(-center, UP);
@@ -70,14 +70,14 @@ fn balloon(ball: vec4f, outward: vec3f, offset: vec3f) -> vec3f {
 fn obstacle_fragment(point: CapPoint) -> @location(0) vec4f {
     let place = point.place;
     var outward = unit_or(place, UP);
-    if view.is_flat != 0u {
+    if FLAT {
         outward = vec3f(place.xy, sqrt(saturate(1.0 - dot(place, place))));
     }
     let offset = point.ball.xyz - view.eye + point.ball.w * place;
-    let head_on = saturate(-dot(outward, select(unit_or(offset, UP), view.forward, view.is_flat != 0u)));
+    let head_on = saturate(-dot(outward, select(unit_or(offset, UP), view.forward, FLAT)));
     // The rim fades over its last pixel. Near it, the distance from the rim goes as the square of `head_on`.
     let opacity = saturate(0.5 * head_on * head_on * point.ball.w * view.focal_pixels / max(length(offset), 1e-20));
-    if view.wraps != 0u && view.is_flat != 0u && any(abs(offset + view.eye).xy > 0.5 * view.world_size.xy) {
+    if FLAT && any(f32(view.wraps) * abs(offset + view.eye).xy > 0.5 * view.world_size.xy) {
         discard;
     }
     var light = shade(vec4f(vec3f(0.75, 0.8, 0.9), 0.0), outward, offset, 1.0, 1.0) + 0.25 * head_on;

@@ -30,7 +30,7 @@ fn paint_backdrop(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     } else if NIGHT {
         light = vec3f(0.0075, 0.0125, 0.026) * (1.0 - 0.6 * from_middle * from_middle);
     }
-    if view.is_flat != 0u {
+    if FLAT {
         // Dimmer outside the world.
         let place = view.eye.xy - direction.xy * view.eye.z / direction.z;
         let inside = 0.5 * view.world_size.xy - abs(place);

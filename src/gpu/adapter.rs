@@ -85,6 +85,12 @@ pub(super) fn is_software(adapter: &Adapter) -> bool {
     adapter.get_info().device_type == DeviceType::Cpu
 }
 
+/// Mesa 22's software driver may compile a kernel that branches on a uniform anew at every dispatch, and leak it.
+pub(super) fn inlines_uniforms(adapter: &Adapter) -> bool {
+    is_software(adapter)
+        && ["Mesa 22.", "Mesa 23.0"].iter().any(|version| adapter.get_info().driver_info.contains(version))
+}
+
 pub(crate) fn describe(adapter: &Adapter) -> String {
     let info = adapter.get_info();
     let parts = [info.name, info.driver_info, format!("{:?}", info.backend)];

@@ -38,6 +38,7 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     /// What holds the sorted places and motions.
     pub(crate) searched: Store,
+    pub(crate) inlines_uniforms: bool,
     modules: Arc<Mutex<HashMap<shaders::Shader, wgpu::ShaderModule>>>,
     pipelines: Arc<Mutex<HashMap<KernelSpec, wgpu::ComputePipeline>>>,
     render_pipelines: Arc<Mutex<HashMap<RenderKey, wgpu::RenderPipeline>>>,
@@ -80,7 +81,8 @@ impl Gpu {
             on_loss.get_or_init(|| format!("{LOST} ({why})"));
         });
         let (modules, pipelines, render_pipelines) = Default::default();
-        Ok(Self { adapter, device, queue, searched, modules, pipelines, render_pipelines, failure })
+        let inlines_uniforms = adapter::inlines_uniforms(&adapter);
+        Ok(Self { adapter, device, queue, searched, inlines_uniforms, modules, pipelines, render_pipelines, failure })
     }
 
     /// The adapter, its driver and its graphics API.

@@ -80,7 +80,8 @@ impl Shader {
     }
 
     pub(super) fn compile(self, gpu: &Gpu) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(self.source(gpu.searched).into());
+        let source = self.source(gpu.searched);
+        let source = wgpu::ShaderSource::Wgsl(if gpu.inlines_uniforms { veiled(&source) } else { source }.into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&format!("{self:?}")), source };
         // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
@@ -88,6 +89,12 @@ impl Shader {
         // come from the grid are at most the count of boids, and positions are kept finite.
         unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) }
     }
+}
+
+/// Reads `params` at an index that no compiler can know, which a second, empty copy supplies.
+fn veiled(source: &str) -> String {
+    let paired = source.replace("var<uniform> params: Params", "var<uniform> pair: array<Params, 2>");
+    paired.replace("params.", "pair[pair[1].seed].")
 }
 
 impl KernelSpec {

@@ -87,7 +87,7 @@ impl Renderer {
         let view = gpu.uniform::<View>("view");
         let cull = Cull::new(gpu, simulation, style, &view, &cast);
         let animals = Animals::new(gpu, style, &view, &cast, &cull);
-        let (screen, spotter) = (Screen::new(gpu, style), Spotter::new(gpu, simulation));
+        let (screen, spotter) = (Screen::new(gpu, style, simulation.variant.flat), Spotter::new(gpu, simulation));
         Self { style, cast, spotter, inspector: None, gpu: gpu.clone(), view, cull, animals, screen, layers: None }
     }
 

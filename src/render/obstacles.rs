@@ -35,7 +35,8 @@ fn balls(scene: &Scene) -> Vec<Vec4> {
 pub(super) fn draw(gpu: &Gpu, style: Style, view: &wgpu::Buffer, pass: &mut wgpu::RenderPass<'_>, scene: &Scene) {
     let balls = balls(scene);
     if !balls.is_empty() {
-        let entries = (Shader::Obstacles.entry("obstacle_vertex"), "obstacle_fragment");
+        let entries =
+            (Shader::Obstacles.entry("obstacle_vertex").switch("FLAT", scene.world.is_flat()), "obstacle_fragment");
         Brush::new(gpu, style, entries, (Depth::Solid, Some(BALL)), [(0, view.as_entire_binding())]).take_up(pass);
         pass.set_vertex_buffer(0, gpu.constant("obstacles", &balls, wgpu::BufferUsages::VERTEX).slice(..));
         pass.draw(0..CAP_VERTICES, 0..balls.len() as u32);

@@ -11,20 +11,21 @@ use crate::scene::Viewpoint;
 pub(super) struct Screen {
     gpu: Gpu,
     style: Style,
+    is_flat: bool,
     sampler: wgpu::Sampler,
 }
 
-fn backdrop(viewpoint: Viewpoint) -> KernelSpec {
-    Shader::Screen.entry("paint_backdrop").switch("STANDING", viewpoint == Viewpoint::Ground)
+fn backdrop(viewpoint: Viewpoint, is_flat: bool) -> KernelSpec {
+    Shader::Screen.entry("paint_backdrop").switch("STANDING", viewpoint == Viewpoint::Ground).switch("FLAT", is_flat)
 }
 
 impl Screen {
-    pub fn new(gpu: &Gpu, style: Style) -> Self {
+    pub fn new(gpu: &Gpu, style: Style, is_flat: bool) -> Self {
         let linear = wgpu::FilterMode::Linear;
         let sampler = wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() };
-        let screen = Self { gpu: gpu.clone(), style, sampler: gpu.device.create_sampler(&sampler) };
+        let screen = Self { gpu: gpu.clone(), style, is_flat, sampler: gpu.device.create_sampler(&sampler) };
         // Now, while the GPU is busy with the start of the run.
-        screen.pipeline(backdrop(Viewpoint::Free), style.layer_format());
+        screen.pipeline(backdrop(Viewpoint::Free, is_flat), style.layer_format());
         screen
     }
 
@@ -74,7 +75,7 @@ impl Screen {
             pass.draw(0..3, 0..1);
         };
         if !self.style.is_transparent {
-            cover(backdrop(viewpoint), &layers.backdrop, &[]);
+            cover(backdrop(viewpoint, self.is_flat), &layers.backdrop, &[]);
         }
         let both = [(1, TextureView(&layers.animals)), (2, TextureView(&layers.backdrop)), (3, Sampler(&self.sampler))];
         let Some(sums) = &layers.sums else { return cover(Shader::Screen.entry("composite"), target, &both) };

@@ -12,7 +12,7 @@ pub(crate) struct Style {
     pub quality: Quality,
     /// The animals alone, with straight alpha.
     pub is_transparent: bool,
-    is_software: bool,
+    is_slow_to_unroll: bool,
 }
 
 impl Style {
@@ -33,7 +33,12 @@ impl Style {
 
     fn new(look: &Look, gpu: &Gpu, auto: Quality, is_transparent: bool) -> Self {
         let quality = if look.quality == Quality::Auto { auto } else { look.quality };
-        Self { backdrop: look.backdrop, quality, is_transparent, is_software: gpu.is_software() }
+        Self {
+            backdrop: look.backdrop,
+            quality,
+            is_transparent,
+            is_slow_to_unroll: gpu.is_software() && !gpu.inlines_uniforms,
+        }
     }
 
     fn by_quality<T>(self, [low, medium, high]: [T; 3]) -> T {
@@ -73,7 +78,7 @@ impl Style {
 
     /// Compiles a shader for this style's light.
     pub(super) fn lit(self, spec: KernelSpec) -> KernelSpec {
-        let spec = spec.switch("ROLLS_LOOPS", self.is_software && self.quality == Quality::Low);
+        let spec = spec.switch("ROLLS_LOOPS", self.is_slow_to_unroll && self.quality == Quality::Low);
         let spec = spec.switch("NIGHT", self.backdrop == Backdrop::Night);
         spec.switch("WATER", self.backdrop == Backdrop::Water).switch("DUSK", self.backdrop == Backdrop::Dusk)
     }

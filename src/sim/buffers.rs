@@ -25,7 +25,7 @@ impl Buffers {
     pub(super) fn new(gpu: &Gpu, count: u32) -> Self {
         let grid = sort::grid_buffer(gpu, count);
         Self {
-            params: gpu.uniform::<Params>("params"),
+            params: gpu.buffer::<Params>("params", 1 + u32::from(gpu.inlines_uniforms), wgpu::BufferUsages::UNIFORM),
             flock: Flock::new(gpu, count),
             sorted: Sorted::new(gpu, count),
             hunt: gpu.uniform::<Hunt>("hunt"),
