@@ -257,7 +257,9 @@ fn obstacles_and_scares_are_played_with_and_settings_outlive_the_window() {
     };
     let steps = "mousemove --window WINDOW 600 250 key --delay 30 --repeat 60 s";
     let calm = desktop.changes(&bare, PAST_PANEL, steps);
-    let chosen = desktop.changes(&calm, 0, &format!("key r {}", click(SCARE_BUTTON)));
+    let reset = desktop.changes(&calm, PAST_PANEL, &format!("key r mousemove --window WINDOW {SCARE_BUTTON}"));
+    // With no move after it, or egui would lose a click that falls within one slow frame.
+    let chosen = desktop.changes(&reset, 0, "click 1");
     let [calm, scared] = [calm, desktop.changes(&chosen, PAST_PANEL, steps)].each_ref().map(boids_at_pointer);
     assert!(calm > 50 && scared < calm / 4, "{calm} pixels of boids by the pointer, and {scared} when it scares");
 

@@ -67,7 +67,7 @@ pub(super) fn predators(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
         let is_removed = entry(ui, index, &title, true, |ui| Form::one(predator, defaults).rows_but(ui, &[]));
         removed = is_removed.then_some(index).or(removed);
     }
-    removed.into_iter().for_each(|index| drop(scene.predators.remove(index)));
+    removed.into_iter().for_each(|index| _ = scene.predators.remove(index));
     let add = ui.add_enabled(scene.predators.len() < MAX_PREDATORS, Button::new("Add predator"));
     if add.on_disabled_hover_text(format!("A scene holds at most {MAX_PREDATORS}.")).clicked() {
         let like = scene.predators.last().cloned().unwrap_or(usual);
