@@ -29,4 +29,4 @@ mod sim;
 pub use error::Error;
 pub use gpu::Gpu;
 pub use scene::Scene;
-pub use sim::{Animal, Link, Simulation};
+pub use sim::{Animal, Heritage, Link, Simulation};

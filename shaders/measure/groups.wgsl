@@ -83,7 +83,7 @@ fn walk_group_distance(new_task: u32) {
 
 fn report_if_cut_short() {
     if loops_were_cut_short() {
-        atomicStore(&sizes[params.count], 1u);
+        atomicStore(&sizes[arrayLength(&sizes) - 1u], 1u);
     }
 }
 
@@ -166,7 +166,7 @@ fn spread_names(thread: Thread) {
     if index < params.count && names[index] != NOBODY {
         names[index] = ~atomicLoad(&sizes[names[index]]);
     }
-    if index == 0u && atomicLoad(&sizes[params.count]) != 0u {
+    if index == 0u && atomicLoad(&sizes[arrayLength(&sizes) - 1u]) != 0u {
         report.cut_short = 1u;
     }
 }

@@ -12,16 +12,22 @@ struct Sums {
     groups: u32,
     largest_group: u32,
     cut_short: u32,
+    // Only with evolution.
+    weights: vec4f,
+    // The same in every part: the count, and how many were eaten, starved and born.
+    ledger: vec4u,
 }
 
 @group(0) @binding(1) var<storage, read_write> parts: array<Sums, PARTS>;
 // Offsets from the first boid, which keeps the sums small wherever the flock is.
 @group(0) @binding(2) var<storage, read_write> offset_parts: array<vec4f, PARTS>;
+@group(0) @binding(4) var<uniform> hunt: Hunt;
 @group(0) @binding(6) var<storage> sizes: array<u32>;
 @group(0) @binding(7) var<storage> nearest_distances: array<f32>;
 @group(0) @binding(20) var<storage> places: array<Place>;
 @group(0) @binding(21) var<storage> motions: array<Motion>;
 @group(0) @binding(22) var<storage> poses: array<Pose>;
+@group(0) @binding(24) var<storage> lives: array<vec4u>;
 
 var<workgroup> lane_offsets: array<vec3f, WORKGROUP>;
 var<workgroup> lane_sums: array<Sums, WORKGROUP>;
@@ -56,6 +62,8 @@ fn add(a: Sums, b: Sums) -> Sums {
         a.groups + b.groups,
         max(a.largest_group, b.largest_group),
         a.cut_short | b.cut_short,
+        a.weights + b.weights,
+        a.ledger | b.ledger,
     );
 }
 
@@ -66,7 +74,10 @@ fn of_boid(index: u32, centroid: vec3f) -> Sums {
     let neighbors = f32(poses[index].neighbors);
     let size = sizes[index];
     let cut_short = motion.tag & CUT_SHORT;
-    return Sums(heading, length(motion.velocity), spin, neighbors, nearest_distances[index], u32(size > 0u), size, cut_short);
+    let genes = unpack_life(lives[min(index, arrayLength(&lives) - 1u)]).genes;
+    let weights = genes * params.species[motion.tag & SPECIES_MASK].weights;
+    let speed = length(motion.velocity);
+    return Sums(heading, speed, spin, neighbors, nearest_distances[index], u32(size > 0u), size, cut_short, weights, vec4u());
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -78,7 +89,8 @@ fn sum_all(thread: Thread, @builtin(local_invocation_index) lane: u32) {
     centroid /= f32(max(params.count, 1u));
 
     var sums = Sums();
-    sums.cut_short = sizes[params.count];
+    sums.ledger = vec4u(hunt.count, hunt.eaten, hunt.starved, hunt.born);
+    sums.cut_short = sizes[arrayLength(&sizes) - 1u];
     for (var index = thread_index(thread); index < params.count; index += PARTS * WORKGROUP) {
         sums = add(sums, of_boid(index, centroid));
     }

@@ -1,6 +1,9 @@
 // Drops what is out of the picture, picks each boid's level of detail, and lists them by bin.
 // The lists keep the boids' order, so the same state always gives the same picture.
 
+// When the colors show leaders, they are also drawn this many times as large.
+const LEADER_SIZE: f32 = 2.0;
+
 struct Draw {
     index_count: u32,
     instance_count: u32,
@@ -19,8 +22,8 @@ struct Draw {
 @group(0) @binding(6) var<storage, read_write> bin_starts: array<u32>;
 @group(0) @binding(7) var<uniform> earlier_hunt: Hunt;
 @group(0) @binding(8) var<uniform> hunt: Hunt;
-// Only when they are colored by it.
-@group(0) @binding(14) var<storage> groups: array<u32>;
+// What each is colored by, if its velocity and species do not tell: its group, or the bits of a gauge.
+@group(0) @binding(14) var<storage> marks: array<u32>;
 
 fn word_of(bin: u32, boid: u32) -> u32 {
     return bin * ((view.count + 31u) / 32u) + boid / 32u;
@@ -47,7 +50,7 @@ fn figure_between(offset: vec3f, length: f32, velocities: mat2x3f, poses: mat2x3
 @compute @workgroup_size(WORKGROUP)
 fn classify(thread: Thread) {
     let index = thread_index(thread);
-    if index >= view.count {
+    if index >= hunt.count {
         return;
     }
     let species = motions[index].tag & SPECIES_MASK;
@@ -125,8 +128,9 @@ fn dress(thread: Thread) {
     let look = view.looks[motion.tag & SPECIES_MASK];
     let own = random_in_cube(listed.y);
     figure.daylight = bitcast<f32>(listed.z);
-    let group = groups[min(listed.x, arrayLength(&groups) - 1u)];
-    figure.tint = tint_of(motion.velocity, motion.tag & SPECIES_MASK, group);
+    let mark = marks[min(listed.x, arrayLength(&marks) - 1u)];
+    figure.tint = tint_of(motion.velocity, motion.tag & SPECIES_MASK, mark);
+    figure.length *= select(1.0, LEADER_SIZE, view.color_by == BY_LEADER && bitcast<f32>(mark) == 1.0);
     figure.seed = 0.5 + 0.5 * own.x;
     figure.length *= 1.0 + look.variety * own.y;
     // No fish swims quite upright, and so here and there one glints.

@@ -2,7 +2,6 @@
 
 struct Pick {
     origin: vec3f,
-    count: u32,
     direction: vec3f,
     // The bits of the squared tangent of the least angle so far, which sort as it does.
     miss: atomic<u32>,
@@ -11,13 +10,14 @@ struct Pick {
 }
 
 @group(0) @binding(0) var<storage, read_write> pick: Pick;
+@group(0) @binding(4) var<storage> hunt: Hunt;
 @group(0) @binding(20) var<storage> places: array<Place>;
 
 fn miss_of(index: u32) -> u32 {
     let offset = places[index].position - pick.origin;
     let along = dot(offset, pick.direction);
     let beside = (offset - along * pick.direction) / max(along, 1e-6);
-    return select(0xffffffffu, bitcast<u32>(dot(beside, beside)), along > 0.0 && index < pick.count);
+    return select(0xffffffffu, bitcast<u32>(dot(beside, beside)), along > 0.0 && index < hunt.count);
 }
 
 @compute @workgroup_size(WORKGROUP)

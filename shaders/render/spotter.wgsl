@@ -35,7 +35,7 @@ fn spot(thread: Thread) {
         return;
     }
     if wanted.is_predator == 0u {
-        if places[index].id == wanted.id {
+        if index < hunt.count && places[index].id == wanted.id {
             let later = places[index].position;
             report(earlier_position(index, later, wanted.has_earlier), later, motions[index].velocity);
         }

@@ -3,6 +3,9 @@
 const BY_HEADING: u32 = 1u;
 const BY_SPEED: u32 = 2u;
 const BY_GROUP: u32 = 4u;
+// This and all after it are gauges.
+const BY_FEAR: u32 = 5u;
+const BY_LEADER: u32 = 6u;
 const NO_GROUP: u32 = 0xffffffffu;
 
 fn from_map(share: f32) -> vec4f {
@@ -12,14 +15,16 @@ fn from_map(share: f32) -> vec4f {
 }
 
 // Its alpha is 0 for a boid in its own colors. A group goes by its lowest id, so large ones seldom share a color.
-fn tint_of(velocity: vec3f, species: u32, group: u32) -> vec4f {
+fn tint_of(velocity: vec3f, species: u32, mark: u32) -> vec4f {
     if view.color_by == BY_HEADING {
         let level = unit_or(vec3f(velocity.x, select(-velocity.z, velocity.y, view.is_flat != 0u), 0.0), UP);
         return from_map(fract(atan2(level.y, level.x) / TAU));
     } else if view.color_by == BY_SPEED {
         return from_map(length(velocity) / max(view.top_speed, 1e-9));
     } else if view.color_by == BY_GROUP {
-        return view.palette[select(group % (PALETTE - 1u), PALETTE - 1u, group == NO_GROUP)];
+        return view.palette[select(mark % (PALETTE - 1u), PALETTE - 1u, mark == NO_GROUP)];
+    } else if view.color_by >= BY_FEAR {
+        return from_map(bitcast<f32>(select(mark, 0u, mark == NO_GROUP)));
     }
     return view.looks[species].tint;
 }

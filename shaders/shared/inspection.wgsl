@@ -1,6 +1,6 @@
 // What one boid saw and felt in the last step.
 
-const RULES: u32 = 13u;
+const RULES: u32 = 18u;
 // The lines that are drawn besides those to its neighbors: five rings, two edges, and an arrow in two for each rule.
 const RING_LINES: u32 = 64u;
 const OTHER_LINES: u32 = 5u * RING_LINES + 2u + 2u * RULES;

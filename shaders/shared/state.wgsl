@@ -63,4 +63,11 @@ struct Hunt {
     hunters: array<Hunter, MAX_PREDATORS>,
     // Steps taken, the warm-up included. Counted here so that one submission can hold many steps.
     step: u32,
+    // The boids now alive, and the id that the next to be born will have.
+    count: u32,
+    next_id: u32,
+    // Since the end of the warm-up.
+    eaten: u32,
+    starved: u32,
+    born: u32,
 }

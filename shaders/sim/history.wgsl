@@ -1,7 +1,6 @@
 // Fills one layer of the history: choose, (scan), leave_marks.
 
 struct Sampling {
-    count: u32,
     // From one layer to the next.
     steps: u32,
     // Out of 2^32: the share of the boids that are followed.
@@ -17,7 +16,7 @@ struct Sampling {
 @group(0) @binding(23) var<storage> memories: array<Memory>;
 
 fn is_followed(index: u32) -> bool {
-    return index < sampling.count && hash(places[index].id) <= sampling.chance;
+    return index < hunt.count && hash(places[index].id) <= sampling.chance;
 }
 
 @compute @workgroup_size(WORKGROUP)

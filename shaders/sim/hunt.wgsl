@@ -151,7 +151,7 @@ fn advance(before: Hunter, predator: Predator, slot: u32, bout: f32) -> Hunter {
     let toward = aim(&hunter, predator);
     let force = predator.max_force * select(1.0, LUNGE_TURNING, hunter.phase == ATTACKING);
     let velocity = round_obstacles(before.position, turn(before.velocity, toward, force, predator), predator);
-    let arrival = travel(before.position, in_world(velocity), slot);
+    let arrival = drift(before.position, in_world(velocity), 1.0, hunt.step, slot);
     hunter.position = arrival.position;
     hunter.velocity = arrival.velocity;
     var pose = vec3f(before.bank, before.beat, before.effort);

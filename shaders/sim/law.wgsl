@@ -18,6 +18,11 @@ const FLEE: u32 = 9u;
 const ALARM: u32 = 10u;
 const DODGE: u32 = 11u;
 const LURE: u32 = 12u;
+const GOAL: u32 = 13u;
+const FLOW: u32 = 14u;
+const SMELL: u32 = 15u;
+const LEAD: u32 = 16u;
+const SHUN: u32 = 17u;
 
 // Radians. Short of a right angle, where the tangent has no end.
 const STEEPEST_BANK: f32 = 1.5;
@@ -32,6 +37,8 @@ struct Boid {
     fright: f32,
     turn: Turn,
     alarm: Alarm,
+    life: Life,
+    band: Band,
 }
 
 struct Seen {
@@ -39,6 +46,13 @@ struct Seen {
     push: vec3f,
     // Of the most pressing hunter.
     urgency: f32,
+    // From the pheromone.
+    fear: f32,
+    // The greatest of its neighbors' lead bits, and of the names of the bands that it could join.
+    lead: u32,
+    band: u32,
+    // The sum of the ways to those of other bands.
+    strangers: vec3f,
     // The greatest of the neighbors' alarm bits, and the sum of the offsets to those that show one.
     alarm: u32,
     alarmed_offset: vec3f,
@@ -65,16 +79,22 @@ fn look_round(index: u32) -> f32 {
     let turn = unpack_turn(motion.tag, min(memory.since_turn + 1u, LONG_AGO));
     let alarm = unpack_alarm(motion.tag, min(memory.since_alarm + 1u, LONG_AGO));
     let bank = pose_at(index).bank;
-    me = Boid(place.position, place.id, motion.velocity, species, heading, bank, memory.fright, turn, alarm);
+    me = Boid(place.position, place.id, motion.velocity, species, heading, bank, memory.fright, turn, alarm, Life(), Band());
     kind = params.species[species];
     kind.spacing = widened_spacing(memory.reach);
+    if FURTHER {
+        recall_extras(index);
+    }
     return search(index, me.position, me.velocity, species, memory.reach);
 }
 
 fn see(index: u32, offset: vec3f, distance: f32) {
     note_neighbor(index);
     let other = motion_at(index);
-    let is_kin = (other.tag & SPECIES_MASK) == me.species;
+    var is_kin = (other.tag & SPECIES_MASK) == me.species;
+    if FURTHER && is_kin {
+        is_kin = see_extras(index, offset, distance);
+    }
     let kin = f32(is_kin);
     seen.neighbors++;
     seen.alarm = max(seen.alarm, other.tag & ALARM_BITS);
@@ -104,10 +124,21 @@ fn lopsidedness() -> vec3f {
     return seen.offset / max(seen.distance, 1e-18);
 }
 
-fn steer() -> vec3f {
-    let ordinary = noted(SEPARATION, separation()) + noted(ALIGNMENT, alignment()) + noted(COHESION, cohesion())
+fn by_sum() -> vec3f {
+    let sum = noted(SEPARATION, separation()) + noted(ALIGNMENT, alignment()) + noted(COHESION, cohesion())
         + noted(SHELTER, shelter()) + noted(LEVEL, level()) + noted(CRUISE, cruise()) + noted(JITTER, jitter());
-    var acceleration = limit_length(ordinary, kind.max_force);
+    return limit_length(sum, kind.max_force);
+}
+
+fn steer() -> vec3f {
+    let has_precedence = FURTHER && kind.has_precedence != 0u;
+    var acceleration = vec3f();
+    if !has_precedence {
+        acceleration = by_sum();
+    }
+    if FURTHER {
+        acceleration += further_rules();
+    }
     if params.steer_edges != 0u {
         acceleration += noted(EDGES, home() + edge() + height());
     }
@@ -139,6 +170,9 @@ fn steer() -> vec3f {
     }
     if params.obstacle_count > 0u {
         escape += noted(DODGE, dodge());
+    }
+    if has_precedence {
+        acceleration += by_precedence(kind.max_force - length(escape));
     }
     // In flight, only an obstacle may outdo fleeing, not even the edge of the world.
     let yielded = limit_length(acceleration, kind.max_force);

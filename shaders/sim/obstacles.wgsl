@@ -165,3 +165,16 @@ fn travel(start: vec3f, velocity: vec3f, seed: u32) -> Arrival {
     }
     return arrival;
 }
+
+// `travel` in a flow. The velocity is its own, through the water or the air.
+fn drift(start: vec3f, velocity: vec3f, carry: f32, step: u32, seed: u32) -> Arrival {
+    if !FURTHER {
+        return travel(start, velocity, seed);
+    }
+    // From the middle of the step, or a vortex would fling it outward.
+    let flow = carry * flow_at(start + 0.5 * params.dt * (velocity + carry * flow_at(start, step)), step);
+    let carried = velocity + flow;
+    let arrival = travel(start, carried, seed);
+    let glanced = unit_or(arrival.velocity, vec3f()) * length(velocity);
+    return Arrival(arrival.position, select(glanced, velocity, all(arrival.velocity == carried)));
+}

@@ -14,6 +14,8 @@ struct Gait {
 
 struct Species {
     gait: Gait,
+    // Those that genes multiply, as the scene gives them.
+    weights: vec4f,
     min_speed: f32,
     cruise_speed: f32,
     max_speed: f32,
@@ -55,14 +57,25 @@ struct Species {
     dodge: f32,
     berth: f32,
     foresight: f32,
+    goal: f32,
+    carry: f32,
+    flow: f32,
+    smell: f32,
+    leadership: f32,
+    lead_dash: f32,
+    // Out of 2^32, for each boid at the edge at each step.
+    lead_chance: u32,
+    has_precedence: u32,
+    group_limit: f32,
     // The rest are in steps.
+    lead_steps: u32,
     turn_delay: u32,
     turn_steps: u32,
     alarm_delay: u32,
     alarm_steps: u32,
     alarm_life: u32,
     // From one startle to the soonest that it can have another.
-    @size(16) alarm_rest: u32,
+    @size(8) alarm_rest: u32,
 }
 
 struct Predator {
@@ -80,6 +93,7 @@ struct Predator {
     shadow: f32,
     // The cosine and the sine of its dive.
     dive: vec2f,
+    @size(16) catch_radius: f32,
 }
 
 // A cone from the viewer's eye, or in 2D a disc.
@@ -92,6 +106,43 @@ struct Pointer {
     @size(16) effect: u32,
 }
 
+struct Goal {
+    // Of length 1, or 0 for a goal with a path.
+    direction: vec3f,
+    points: u32,
+    // In steps: when it sets off, how long it had gone for by then, and how long its path takes.
+    start: u32,
+    head_start: u32,
+    steps: u32,
+    loops: u32,
+    path: array<vec4f, 32>,
+}
+
+struct Vortex {
+    center: vec3f,
+    radius: f32,
+    axis: vec3f,
+    speed: f32,
+}
+
+// A wave of the turbulence.
+struct Eddy {
+    // To a meter along each axis.
+    waves: vec3f,
+    phase: f32,
+    sway: vec3f,
+    steps: u32,
+}
+
+struct Evolution {
+    // The most boids, or 0 with no evolution.
+    limit: u32,
+    food: f32,
+    sharing: f32,
+    cost: f32,
+    @size(16) mutation: f32,
+}
+
 const SCARES: u32 = 1u;
 const ATTRACTS: u32 = 2u;
 const MAX_OBSTACLES: u32 = 256u;
@@ -99,22 +150,42 @@ const MAX_OBSTACLES: u32 = 256u;
 struct Params {
     world_size: vec3f,
     steer_edges: u32,
-    count: u32,
     seed: u32,
     dt: f32,
     predator_count: u32,
-    @size(16) obstacle_count: u32,
+    obstacle_count: u32,
+    goal_count: u32,
+    vortex_count: u32,
+    eddy_count: u32,
+    has_lives: u32,
+    current: vec3f,
+    top_flow: f32,
+    // In a step: the share of a difference in pheromone that crosses to the next cell, the share that does not fade,
+    // and the level that a full dose adds.
+    scent_diffusion: vec3f,
+    scent_kept: f32,
+    scent_dose: f32,
+    @size(12) has_bands: u32,
+    scent: ScentGrid,
+    evolution: Evolution,
     pointer: Pointer,
     species: array<Species, MAX_SPECIES>,
     predators: array<Predator, MAX_PREDATORS>,
     // A center and a radius.
     obstacles: array<vec4f, MAX_OBSTACLES>,
+    goals: array<Goal, 8>,
+    vortices: array<Vortex, 8>,
+    eddies: array<Eddy, 8>,
+    // Last, since deaths and births change it, and the CPU then leaves it alone.
+    count: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 
 // Fixed when the pipeline is made, so that other scenes pay nothing for it.
 override WRAP: bool = false;
+// Whether the scene uses any of law/further.wgsl, or has a flow.
+override FURTHER: bool = false;
 
 // A position inside a wrapped world, or an offset the short way round. Leaves what is in range untouched.
 fn fold(vector: vec3f) -> vec3f {

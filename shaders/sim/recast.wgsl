@@ -6,6 +6,7 @@
 @group(0) @binding(2) var<storage, read_write> marks: array<u32>;
 @group(0) @binding(3) var<storage> old_items: array<vec4u>;
 @group(0) @binding(4) var<storage, read_write> new_items: array<vec4u>;
+@group(0) @binding(5) var<storage> hunt: Hunt;
 @group(0) @binding(20) var<storage> places: array<Place>;
 @group(0) @binding(21) var<storage, read_write> motions: array<Motion>;
 
@@ -14,7 +15,7 @@ const GONE: u32 = 0xffffffffu;
 @compute @workgroup_size(WORKGROUP)
 fn mark(thread: Thread) {
     let index = thread_index(thread);
-    if index >= arrayLength(&places) {
+    if index >= hunt.count {
         return;
     }
     let tag = motions[index].tag;

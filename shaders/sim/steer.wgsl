@@ -5,6 +5,8 @@
 @group(0) @binding(21) var<storage, read_write> next_motions: array<Motion>;
 @group(0) @binding(22) var<storage, read_write> next_poses: array<Pose>;
 @group(0) @binding(23) var<storage, read_write> next_memories: array<Memory>;
+@group(0) @binding(24) var next_lives: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(25) var next_bands: texture_storage_2d<rgba32uint, write>;
 
 fn noted(rule: u32, acceleration: vec3f) -> vec3f {
     return acceleration;
@@ -19,7 +21,7 @@ fn main(thread: Thread) {
         return;
     }
     let reach = look_round(index);
-    let arrival = travel(me.position, next_velocity(steer()), me.id);
+    let arrival = drift(me.position, next_velocity(steer()), kind.carry, hunt.step, me.id);
     let velocity = arrival.velocity;
     let pose = pose_at(index);
     let bout = bout_phase(kind.gait, me.id, hunt.step);
@@ -30,4 +32,10 @@ fn main(thread: Thread) {
     next_motions[index] = Motion(velocity, me.species | cut_short | pack_alarm(me.alarm) | pack_turn(me.turn));
     next_poses[index] = Pose(moved.x, moved.y, moved.z, seen.neighbors);
     next_memories[index] = Memory(reach, next_fright(), me.turn.steps, me.alarm.steps);
+    if FURTHER && params.has_lives != 0u {
+        textureStore(next_lives, texel_of(index), pack_life(Life(me.life.genes, next_energy(velocity), me.life.lead)));
+    }
+    if FURTHER && params.has_bands != 0u {
+        textureStore(next_bands, texel_of(index), pack_band(me.band));
+    }
 }

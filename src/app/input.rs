@@ -10,7 +10,6 @@ use winit::window::Window;
 use super::action::Action;
 use super::gui::Gui;
 use super::touch::Touches;
-use crate::scene::BUILT_IN;
 
 /// A notch of the wheel zooms by this factor, and a trackpad by as much in this many points.
 const ZOOM_PER_LINE: f32 = 1.15;
@@ -143,7 +142,7 @@ impl Input {
                 "f" => Action::Frame,
                 "v" => Action::NextView,
                 "?" => Action::ToggleHelp,
-                other => Action::OpenScene((1..=BUILT_IN.len()).position(|number| number.to_string() == other)?),
+                other => Action::OpenScene((1..=9).position(|number| number.to_string() == other)?),
             },
             _ => return None,
         };

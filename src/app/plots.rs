@@ -12,6 +12,9 @@ use crate::sim::Simulation;
 /// Measuring costs a few steps' work, so it is done this many seconds of the run apart.
 const INTERVAL: f64 = 0.5;
 const SPAN: f64 = 30.0;
+/// Evolution is slow, so its plots are this many times as long.
+const SLOWNESS: f64 = 8.0;
+const EVOLVED: &str = "The mean of the boids' own weights.";
 
 struct Plot {
     label: &'static str,
@@ -21,7 +24,21 @@ struct Plot {
     decimals: usize,
 }
 
-const PLOTS: [Plot; 6] = [
+const WEIGHTS: [Plot; 4] = [
+    Plot { label: "Mean flee", help: EVOLVED, value: |measures| measures.weights[3], unit: "", decimals: 2 },
+    Plot { label: "Mean separation", help: EVOLVED, value: |measures| measures.weights[0], unit: "", decimals: 2 },
+    Plot { label: "Mean alignment", help: EVOLVED, value: |measures| measures.weights[1], unit: "", decimals: 2 },
+    Plot { label: "Mean cohesion", help: EVOLVED, value: |measures| measures.weights[2], unit: "", decimals: 2 },
+];
+
+const PLOTS: [Plot; 7] = [
+    Plot {
+        label: "Alive",
+        help: "How many boids there are.",
+        value: |measures| (measures.eaten > 0 || measures.weights[0].is_some()).then_some(measures.count as f32),
+        unit: "",
+        decimals: 0,
+    },
     Plot {
         label: "Milling",
         help: "How much they circle their middle together.",
@@ -66,11 +83,12 @@ pub(super) struct Plots {
     /// With the time of each, oldest first.
     history: VecDeque<(f64, Measures)>,
     requested_at: f64,
+    span: f64,
 }
 
 impl Plots {
     pub fn new() -> Self {
-        Self { meter: None, history: VecDeque::new(), requested_at: f64::NEG_INFINITY }
+        Self { meter: None, history: VecDeque::new(), requested_at: f64::NEG_INFINITY, span: SPAN }
     }
 
     /// For a run whose boids or groups are no longer what the meter was made for.
@@ -82,25 +100,36 @@ impl Plots {
     pub fn update(&mut self, gpu: &Gpu, simulation: &mut Simulation, paused: bool) -> Result<bool> {
         let meter = self.meter.get_or_insert_with(|| Meter::new(gpu, simulation));
         let answer = meter.answer()?;
+        self.span = if simulation.scene().evolution.enabled { SLOWNESS * SPAN } else { SPAN };
         if let Some(measures) = answer {
             self.history.push_back((self.requested_at, measures));
-            self.history.retain(|(time, _)| *time >= self.requested_at - SPAN);
+            self.history.retain(|(time, _)| *time >= self.requested_at - self.span);
         }
         let age = simulation.time() - self.requested_at;
-        if !meter.is_busy() && age > if paused { 0.0 } else { INTERVAL } {
+        if !meter.is_busy()
+            && age > if paused { 0.0 } else { INTERVAL * f64::from(simulation.scene().look.tempo.max(1.0)) }
+        {
             meter.request(simulation);
             self.requested_at = simulation.time();
         }
         Ok(answer.is_some() || meter.is_busy())
     }
 
-    pub fn order(&self) -> Option<f32> {
-        self.history.back()?.1.order
+    pub fn newest(&self) -> Option<&Measures> {
+        self.history.back().map(|(_, measures)| measures)
     }
 
     pub fn show(&self, ui: &mut Ui) {
+        self.draw(ui, &PLOTS);
+    }
+
+    pub fn show_weights(&self, ui: &mut Ui) {
+        self.draw(ui, &WEIGHTS);
+    }
+
+    fn draw(&self, ui: &mut Ui, plots: &[Plot]) {
         let Some((now, newest)) = self.history.back() else { return };
-        for plot in &PLOTS {
+        for plot in plots {
             let Some(value) = (plot.value)(newest) else { continue };
             let values = || self.history.iter().filter_map(|(time, measures)| Some((*time, (plot.value)(measures)?)));
             // From zero, so that small wobbles look small.
@@ -109,7 +138,7 @@ impl Plots {
             ui.horizontal(|ui| {
                 let (area, painter) = ui.allocate_painter(vec2(ui.spacing().slider_width, 17.0), Sense::hover());
                 let place = |(time, value): (f64, f32)| {
-                    let along = ((time - (now - SPAN).max(0.0)) / SPAN) as f32;
+                    let along = ((time - (now - self.span).max(0.0)) / self.span) as f32;
                     let inner = area.rect.shrink(1.0);
                     pos2(inner.left() + along * inner.width(), inner.bottom() - value / top * inner.height())
                 };

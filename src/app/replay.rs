@@ -24,7 +24,8 @@ impl Replay {
         let [was, is] = [before, after].map(|scene| {
             let untimed = |predator: &Predator| Predator { enabled: false, start: 0.0, stop: None, ..predator.clone() };
             let predators: Vec<Predator> = scene.predators.iter().map(untimed).collect();
-            (&scene.run, &scene.world, &scene.species, &scene.obstacles, predators)
+            let (camera, look, measures) = Default::default();
+            Scene { predators, camera, look, measures, count_given: false, ..scene.clone() }
         });
         if was != is {
             self.give_up();

@@ -56,6 +56,12 @@ fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
         (predator.start, predator.stop) =
             ((predator.start - now).max(0.0), predator.stop.map(|stop| (stop - now).max(0.0)));
     }
+    // The limit counts from the boids that a run starts with.
+    let limit = scene.population_limit() as f32 / simulation.count()?.max(1) as f32;
+    if scene.evolution.enabled {
+        scene.evolution.population_limit = limit.clamp(0.001, 1000.0);
+    }
+    scene.goals.iter_mut().for_each(|goal| goal.start = (goal.start - now).max(-MAX_TIME as f32));
     scene.camera = scene::Camera { start: Some(0.0), ..camera.settings() };
     scene.look.time = (scene.look.time + now).min(MAX_TIME as f32);
     Ok(scene)
@@ -70,10 +76,11 @@ pub(super) fn scene(show: &mut Show, camera: &Camera) -> Result<Saved> {
         let camera = scene::Camera { start: Some(simulation.time() as f32), ..camera.settings() };
         Scene { predators: predators.into(), camera, ..simulation.scene().clone() }
     } else {
-        let mut recorder = Recorder::create(Record::Tracks, &Target::file(&tracks))?;
+        let mut recorder = Recorder::create(Record::Tracks, &Target::file(&tracks), simulation.scene())?;
         recorder.write(&show.gpu, simulation).and_then(|()| recorder.finish())?;
         message += " Its settings alone do not give this run, so the boids are saved beside it.";
         message += if simulation.scene().has_hunters() { " The hunter will enter afresh." } else { "" };
+        message += if simulation.scene().evolution.enabled { " Their weights will evolve afresh." } else { "" };
         command += &format!(" --init {}", quoted(&tracks));
         from_now(simulation, camera)?
     };

@@ -7,10 +7,10 @@ use super::glide::Glide;
 use super::plots::Plots;
 use super::replay::Replay;
 use crate::error::Result;
-use crate::gpu::{Capacity, Gpu, Peek};
+use crate::gpu::{Gpu, Peek};
 use crate::measure::Inspection;
 use crate::render::{Camera, Cast, Exposure, Picking, Renderer, Sighting, Size, Style};
-use crate::scene::{ColorBy, Scene, Viewpoint};
+use crate::scene::{Scene, Viewpoint};
 use crate::sim::{Animal, Pointer, Simulation, Survey};
 
 /// A click picks a boid within this share of the picture's height.
@@ -84,10 +84,9 @@ impl Show {
 
     /// A scene that is refused leaves the run as it was.
     pub fn restart(&mut self, scene: &Scene, boids: Option<&[Animal]>, cast: Cast) -> Result<()> {
-        let (gpu, capacity) = (self.gpu.clone(), Capacity::of(&self.gpu.adapter));
+        let gpu = self.gpu.clone();
         scene.check()?;
-        // There is room for the new run only once the old one has gone.
-        if (capacity.drawn_beside(self.simulation.scene().count()) + 1..=capacity.boids()).contains(&scene.count()) {
+        if self.simulation.crowds_out(scene) {
             *self = Self::start(&gpu, self.canvas, scene, Some(&[]), cast.clone())?;
             gpu.wait(None)?;
         }
@@ -102,13 +101,13 @@ impl Show {
         let is_recast = self.simulation.edit(scene, &flock)?;
         self.replay.note(&before, scene, self.simulation.steps());
 
-        let [was_grouped, is_grouped] = [&before, scene].map(|scene| scene.look.color_by == ColorBy::Group);
         let is_regrouped = is_recast || (&before.measures, &before.world) != (&scene.measures, &scene.world);
-        if is_regrouped {
+        if is_regrouped || before.evolution.enabled != scene.evolution.enabled {
             self.plots.renew();
         }
         let style = Style::live(&scene.look, &self.gpu);
-        if is_regrouped || was_grouped != is_grouped || cast.is_some() || style != self.renderer.style {
+        if is_regrouped || before.look.color_by != scene.look.color_by || cast.is_some() || style != self.renderer.style
+        {
             let cast = cast.unwrap_or_else(|| self.renderer.cast.clone());
             self.renderer = Renderer::new(&self.gpu, &self.simulation, cast, style);
         }
@@ -191,8 +190,10 @@ impl Show {
     }
 
     pub fn pass(&mut self, wall_seconds: f32) {
-        let tick = self.clock.advance(wall_seconds, self.simulation.scene().run.rate);
-        self.advance(tick);
+        let (rate, tempo) = (self.simulation.scene().run.rate as f32, self.simulation.scene().look.tempo);
+        let hurried = (rate * tempo).round().max(1.0);
+        let tick = self.clock.advance(wall_seconds, hurried as u32);
+        self.advance(Tick { seconds: tick.seconds * hurried / rate, ..tick });
     }
 
     /// Takes this many steps, which may be none, and shows the newest state.

@@ -98,7 +98,7 @@ impl Run {
             }
             outputs.push((option, record, target));
         }
-        outputs.iter().map(|(_, record, target)| Recorder::create(*record, target)).collect()
+        outputs.iter().map(|(_, record, target)| Recorder::create(*record, target, &setup.scene)).collect()
     }
 }
 
@@ -110,6 +110,9 @@ fn summary(gpu: &Gpu, simulation: &mut Simulation, wall_seconds: f64) -> Result<
         text += &format!(
             "at the end: order {order:.3}, mean speed {speed:.3} m/s, neighbors {neighbors:.1}, groups {groups}\n"
         );
+    }
+    if measures.eaten > 0 || measures.starved > 0 || measures.born > 0 {
+        text += &format!("{} eaten, {} starved, {} born\n", measures.eaten, measures.starved, measures.born);
     }
     Ok(text)
 }

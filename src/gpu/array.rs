@@ -34,6 +34,7 @@ impl Store {
     }
 }
 
+#[derive(Clone)]
 pub(crate) enum Array {
     Buffer(wgpu::Buffer),
     Texture(wgpu::TextureView),

@@ -16,6 +16,8 @@ pub(crate) struct Capacity {
     memory: Option<u64>,
     /// The most items in one buffer or texture.
     longest_array: u64,
+    /// For each boid, for the rules that keep more about it.
+    extra_bytes: u64,
 }
 
 impl Capacity {
@@ -26,7 +28,11 @@ impl Capacity {
     fn new(limits: &wgpu::Limits, memory: Option<u64>) -> Self {
         let in_buffer = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / ITEM_BYTES;
         let in_texture = u64::from(limits.max_texture_dimension_2d) * u64::from(ROW_BOIDS);
-        Self { memory, longest_array: in_buffer.min(in_texture).saturating_sub(MAX_PREDATORS as u64) }
+        Self { memory, extra_bytes: 0, longest_array: in_buffer.min(in_texture).saturating_sub(MAX_PREDATORS as u64) }
+    }
+
+    pub fn with_extra_bytes(self, extra_bytes: u64) -> Self {
+        Self { extra_bytes, ..self }
     }
 
     /// The most that can be stepped.
@@ -46,7 +52,7 @@ impl Capacity {
     }
 
     fn in_memory(&self, bytes_per_boid: u64) -> u64 {
-        self.memory.map_or(u64::MAX, |bytes| (bytes - RESERVE.min(bytes / 2)) / bytes_per_boid)
+        self.memory.map_or(u64::MAX, |bytes| (bytes - RESERVE.min(bytes / 2)) / (bytes_per_boid + self.extra_bytes))
     }
 }
 

@@ -7,8 +7,9 @@ macro_rules! wgsl {
         wgsl!("sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest")
     };
     (LAW) => {
-        wgsl!("sim/gait" "sim/obstacles" "sim/law" "sim/law/flocking" "sim/law/world" "sim/law/escape"
-            "sim/law/pointer" "sim/law/news" "sim/law/turn" "sim/law/alarm")
+        wgsl!("sim/gait" "sim/medium" "sim/obstacles" "sim/law" "sim/law/flocking" "sim/law/world" "sim/law/escape"
+            "sim/law/pointer" "sim/law/news" "sim/law/turn" "sim/law/alarm" "sim/law/further" "sim/law/goals"
+            "sim/law/medium" "sim/law/leaders" "sim/law/bands")
     };
     (LIGHT) => {
         wgsl!("render/view" "render/noise" "render/water" "render/dusk" "render/light" "render/tone" "render/tint")
@@ -18,7 +19,7 @@ macro_rules! wgsl {
     };
 }
 
-const SHARED: &str = wgsl!("shared/math" "shared/dispatch" "shared/state" "shared/sorted");
+const SHARED: &str = wgsl!("shared/math" "shared/dispatch" "shared/state" "shared/extras" "shared/sorted");
 
 macro_rules! shaders {
     ($($name:ident: $([$group:ident])* $($file:literal)+;)+) => {
@@ -47,10 +48,13 @@ shaders! {
     Sort: "sim/params" "sim/grid" "sim/sort";
     Tree: "sim/params" "sim/bounds" "sim/tree";
     Steer: [SEARCH] [LAW] "sim/steer";
-    Hunt: [SEARCH] "sim/gait" "sim/obstacles" "sim/hunt";
+    Hunt: [SEARCH] "sim/gait" "sim/medium" "sim/obstacles" "sim/hunt";
     Links: [SEARCH] "sim/links";
     Census: [SEARCH] "sim/census";
     Align: "sim/params" "sim/align";
+    Extras: "sim/params" "sim/extras";
+    Population: "sim/params" "sim/medium" "sim/population";
+    Scent: "sim/params" "sim/medium" "sim/scent";
     Recast: "sim/recast";
     History: "shared/marks" "sim/history";
     Inspect: [SEARCH] [LAW] "shared/inspection" "measure/inspect";
@@ -61,6 +65,9 @@ shaders! {
     Cull: [LIGHT] "render/figure" "render/bend" "render/splat" "render/shadow" "render/between" "render/cull";
     Animals: [LIGHT] "render/figure" "render/bend" "render/splat" "render/skin" "render/specks" "render/animals";
     Obstacles: [LIGHT] "render/obstacles";
+    Gauge: "render/gauge";
+    Streamlines: "sim/params" "sim/medium" "shared/streaks" "render/streamlines";
+    Medium: [LIGHT] "shared/streaks" "render/line" "render/medium";
     Trails: [LIGHT] "shared/marks" "render/line" "render/trails";
     Highlight: [LIGHT] "shared/inspection" "render/between" "render/line" "render/highlight";
     Screen: [LIGHT] "render/backdrop/sea" "render/backdrop/sky" "render/backdrop/marsh" "render/screen";

@@ -28,8 +28,8 @@ impl<'a> Groups<'a> {
             gpu,
             simulation,
             grouping: gpu.constant("grouping", &[grouping], wgpu::BufferUsages::UNIFORM),
-            parents: gpu.storage::<u32>("parents", scene.count()),
-            sizes: gpu.storage::<u32>("group sizes", scene.count() + 1),
+            parents: gpu.storage::<u32>("parents", simulation.buffers.slots()),
+            sizes: gpu.storage::<u32>("group sizes", simulation.buffers.slots() + 1),
         }
     }
 
@@ -39,7 +39,7 @@ impl<'a> Groups<'a> {
         let spec = Shader::Groups.entry(entry).switch("WRAP", self.simulation.variant.wrap);
         let searched = [(0, &state.params), (1, &state.survey), (2, &state.grid)];
         let bound = [&searched[..], &[(5, &self.parents), (6, &self.sizes)], also].concat();
-        (Kernel::with(self.gpu, spec, &bound, &state.sorted.reading()[..1]), self.simulation.scene().count())
+        (Kernel::with(self.gpu, spec, &bound, &state.sorted.reading()[..1]), self.simulation.buffers.slots())
     }
 
     /// Joins the boids into groups, and then runs `entry`, which asks each one's group.
@@ -61,7 +61,7 @@ pub(crate) struct GroupNames {
 
 impl GroupNames {
     pub fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
-        let (groups, count, state) = (Groups::new(gpu, simulation), simulation.scene().count(), &simulation.buffers);
+        let (groups, count, state) = (Groups::new(gpu, simulation), simulation.buffers.slots(), &simulation.buffers);
         let names = gpu.storage::<u32>("group names", count);
         let mut tasks = groups.tasks("find_names", &[(8, &names)]);
         let bound = [(0, &state.params), (6, &groups.sizes), (8, &names), (9, &state.survey)];

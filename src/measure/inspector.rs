@@ -7,7 +7,7 @@ use crate::gpu::{Gpu, Kernel};
 use crate::sim::Simulation;
 
 /// In the order of shaders/sim/law.wgsl, each with its color. Those that most often act together are Okabe and Ito's.
-pub(crate) const RULES: [(&str, u32); 13] = [
+pub(crate) const RULES: [(&str, u32); 18] = [
     ("separation", 0xd55e00),
     ("alignment", 0x56b4e9),
     ("cohesion", 0x009e73),
@@ -21,6 +21,11 @@ pub(crate) const RULES: [(&str, u32); 13] = [
     ("alarm", 0xee3377),
     ("dodge", 0xcc79a7),
     ("lure", 0xffccaa),
+    ("goal", 0xffcd78),
+    ("flow", 0x99ddff),
+    ("smell", 0xf24073),
+    ("lead", 0xbddf26),
+    ("shun", 0xaa4499),
 ];
 
 shared_structs! {
@@ -59,7 +64,7 @@ impl Inspector {
     pub fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
         Self {
             inspection: gpu.buffer::<Inspection>("inspection", 1, wgpu::BufferUsages::INDIRECT),
-            neighbors: gpu.storage::<u32>("inspected neighbors", simulation.scene().count()),
+            neighbors: gpu.storage::<u32>("inspected neighbors", simulation.buffers.slots()),
             gpu: gpu.clone(),
         }
     }
@@ -73,7 +78,7 @@ impl Inspector {
         let hunt = if simulation.has_earlier() { &state.earlier_hunt } else { &state.hunt };
         let bound = [&state.for_search()[..], &[(4, hunt), (5, &self.inspection), (6, &self.neighbors)]].concat();
         let spec = simulation.variant.of_search(Shader::Inspect.entry("main"));
-        Kernel::with(&self.gpu, spec, &bound, &state.sorted.reading()).dispatch(pass, simulation.scene().count());
+        Kernel::with(&self.gpu, spec, &bound, &state.for_law()).dispatch(pass, simulation.buffers.slots());
     }
 }
 

@@ -3,7 +3,7 @@
 mod groups;
 mod inspector;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, DVec4, UVec4, Vec3, Vec4};
 pub(crate) use groups::GroupNames;
 pub(crate) use inspector::{Inspection, Inspector, RULES};
 
@@ -26,6 +26,8 @@ shared_structs! {
         groups: u32,
         largest_group: u32,
         cut_short: u32,
+        weights: Vec4,
+        ledger: UVec4,
     }
 }
 
@@ -40,12 +42,17 @@ pub(crate) struct Measures {
     pub nearest_distance: Option<f32>,
     pub groups: u32,
     pub largest_group: Option<f32>,
+    pub eaten: u32,
+    pub starved: u32,
+    pub born: u32,
+    /// With evolution, the mean separation, alignment, cohesion and flee.
+    pub weights: [Option<f32>; 4],
 }
 
 /// Measures one simulation. A run that is not measured spends no time or memory on this.
 pub(crate) struct Meter {
     gpu: Gpu,
-    count: u32,
+    has_genes: bool,
     tasks: Vec<Task>,
     parts: wgpu::Buffer,
     peek: Peek<[Sums; PARTS]>,
@@ -54,7 +61,7 @@ pub(crate) struct Meter {
 impl Meter {
     pub fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
         let (scene, state) = (simulation.scene(), &simulation.buffers);
-        let count = scene.count();
+        let count = state.slots();
         let groups = Groups::new(gpu, simulation);
         let distances = gpu.storage::<f32>("nearest distances", count);
         let offsets = gpu.storage::<[f32; 4]>("offset parts", PARTS as u32);
@@ -66,13 +73,13 @@ impl Meter {
             (Kernel::new(gpu, Shader::Sums.entry(entry), &[&summed, also].concat()), PARTS as u32 * WORKGROUP)
         };
         let mut tasks = groups.tasks("count_members", &[]);
-        let counted = [(1, &parts), (6, &groups.sizes), (7, &distances)];
+        let counted = [(1, &parts), (4, &state.hunt), (6, &groups.sizes), (7, &distances), (24, &state.lives.newest)];
         tasks.extend([
             groups.search("find_nearest", &[(3, &state.tree), (7, &distances)]),
             sum("sum_offsets", &[]),
             sum("sum_all", &[&counted, &state.flock.bindings()[1..3]].concat()),
         ]);
-        Self { gpu: gpu.clone(), count, tasks, parts, peek: Peek::new(gpu) }
+        Self { gpu: gpu.clone(), has_genes: scene.evolution.enabled, tasks, parts, peek: Peek::new(gpu) }
     }
 
     /// The newest state. Waits for the GPU.
@@ -115,18 +122,24 @@ impl Meter {
         if parts.iter().any(|part| part.cut_short != 0) {
             return Err(cut_short(&self.gpu));
         }
-        let per_boid = |sum: f64| (self.count > 0).then(|| (sum / f64::from(self.count)) as f32);
+        let [count, eaten, starved, born] = parts[0].ledger.into();
+        let weights: DVec4 = parts.iter().map(|part| part.weights.as_dvec4()).sum();
+        let per_boid = |sum: f64| (count > 0).then(|| (sum / f64::from(count)) as f32);
         let mean = |of: fn(&Sums) -> f32| per_boid(parts.iter().map(|part| f64::from(of(part))).sum());
         let agreement = |of: fn(&Sums) -> Vec3| {
-            per_boid(parts.iter().map(|part| of(part).as_dvec3()).sum::<DVec3>().length().min(self.count.into()))
+            per_boid(parts.iter().map(|part| of(part).as_dvec3()).sum::<DVec3>().length().min(count.into()))
         };
         Ok(Measures {
-            count: self.count,
+            count,
+            eaten,
+            starved,
+            born,
+            weights: weights.to_array().map(|sum| per_boid(sum).filter(|_| self.has_genes)),
             order: agreement(|part| part.heading),
             milling: agreement(|part| part.spin),
             speed: mean(|part| part.speed),
             neighbors: mean(|part| part.neighbors),
-            nearest_distance: mean(|part| part.nearest_distance).filter(|_| self.count > 1),
+            nearest_distance: mean(|part| part.nearest_distance).filter(|_| count > 1),
             groups: parts.iter().map(|part| part.groups).sum(),
             largest_group: per_boid(parts.iter().map(|part| part.largest_group).max().unwrap_or(0).into()),
         })

@@ -204,6 +204,19 @@ impl Camera {
         Ray { origin: if self.is_mounted() { self.ridden + eye } else { eye }, direction }
     }
 
+    /// Where a point is in the picture, unless it is behind the eye.
+    pub fn place_of(&self, point: Vec3) -> Option<Vec2> {
+        let (Pose { right, up, forward, .. }, offset) = (self.pose(), point - self.ray(Vec2::ZERO).origin);
+        let depth = offset.dot(forward);
+        (depth > 0.0).then(|| Vec2::new(offset.dot(right), -offset.dot(up)) / (depth * self.picture_height()))
+    }
+
+    /// The point at a place in the picture that is as deep as another.
+    pub fn point_at(&self, place: Vec2, beside: Vec3) -> Vec3 {
+        let (Ray { origin, direction }, forward) = (self.ray(place), self.pose().forward);
+        origin + direction * (beside - origin).dot(forward) / direction.dot(forward)
+    }
+
     /// At a meter from the eye.
     pub fn picture_height(&self) -> f32 {
         2.0 * (0.5 * self.lens()).tan()

@@ -22,6 +22,7 @@ pub(super) struct Cull {
     sum_shadow: Option<Kernel>,
     /// Only when the colors show them.
     groups: Option<GroupNames>,
+    gauge: Option<Kernel>,
     scan: Scan,
     finish: Kernel,
     classify: Kernel,
@@ -32,16 +33,24 @@ pub(super) struct Cull {
 impl Cull {
     pub fn new(gpu: &Gpu, simulation: &Simulation, style: Style, view: &wgpu::Buffer, cast: &Cast) -> Self {
         let (scene, state) = (simulation.scene(), &simulation.buffers);
-        let words = cast.bin_count() * scene.count().div_ceil(32);
+        let words = cast.bin_count() * state.slots().div_ceil(32);
         let members = gpu.storage::<u32>("bin members", words);
         let counts = gpu.storage::<u32>("bin counts", Scan::padded(words + 1));
-        let spots = gpu.storage::<[f32; 4]>("spots", scene.count() + MAX_PREDATORS as u32);
-        let traits = gpu.storage::<[u32; 4]>("traits", scene.count() + MAX_PREDATORS as u32);
+        let spots = gpu.storage::<[f32; 4]>("spots", state.slots() + MAX_PREDATORS as u32);
+        let traits = gpu.storage::<[u32; 4]>("traits", state.slots() + MAX_PREDATORS as u32);
         let bin_starts = gpu.storage::<u32>("bin starts", HUNTER_BIN + 1);
         let draws = gpu.buffer::<Draw>("draws", cast.bin_count(), wgpu::BufferUsages::INDIRECT);
         let shadow = gpu.storage::<u32>("shadow", SHADOW_CELLS.pow(3));
         let groups = (scene.look.color_by == ColorBy::Group).then(|| GroupNames::new(gpu, simulation));
-        let names = &groups.as_ref().map_or_else(|| gpu.storage::<u32>("no groups", 1), |groups| groups.names.clone());
+        let gauged = match scene.look.color_by {
+            ColorBy::Fear => Some((23, &state.flock.memories)),
+            ColorBy::Leader | ColorBy::Flee => Some((24, &state.lives.newest)),
+            _ => None,
+        };
+        let own = || gpu.storage::<u32>("gauges", gauged.map_or(0, |_| state.slots()));
+        let marks = &groups.as_ref().map_or_else(own, |groups| groups.names.clone());
+        let gauge = gauged
+            .map(|gauged| Kernel::new(gpu, Shader::Gauge.entry(scene.look.color_by.word()), &[(1, marks), gauged]));
         gpu.write(&draws, &cast.boids);
 
         let kernel = |entry: &'static str, buffers: &[&[(u32, &wgpu::Buffer)]], earlier: &[Binding<'_>]| {
@@ -56,15 +65,16 @@ impl Cull {
         Self {
             finish: kernel("finish", &[&finished, &shaded, &figures], &[]),
             sum_shadow: (style.backdrop == Backdrop::Water).then(|| kernel("sum_shadow", &[&shaded], &[])),
-            classify: kernel("classify", &[&bins, &shaded, &later[..2]], &earlier[..1]),
+            classify: kernel("classify", &[&bins, &[(8, &state.hunt)], &shaded, &later[..2]], &earlier[..1]),
             list: kernel("list", &[&bins, &shaded, &figures, &later[..2]], &earlier[..1]),
             dress: kernel(
                 "dress",
-                &[&[(0, view), (6, &bin_starts), (14, names)], &figures, &later[1..3]],
+                &[&[(0, view), (6, &bin_starts), (14, marks)], &figures, &later[1..3]],
                 &earlier[1..3],
             ),
             scan: Scan::new(gpu, &counts, 0),
             groups,
+            gauge,
             spots,
             traits,
             bin_starts,
@@ -76,7 +86,7 @@ impl Cull {
     }
 
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &mut Simulation) {
-        let count = simulation.scene().count();
+        let count = simulation.buffers.slots();
         encoder.clear_buffer(&self.members, 0, None);
         encoder.clear_buffer(&self.counts, 0, None);
         if self.sum_shadow.is_some() {
@@ -84,6 +94,7 @@ impl Cull {
         }
         let pass = &mut encoder.begin_compute_pass(&Default::default());
         self.groups.iter().for_each(|groups| groups.record(pass, simulation));
+        self.gauge.iter().for_each(|gauge| gauge.dispatch(pass, count));
         self.classify.dispatch(pass, count);
         if let Some(sum_shadow) = &self.sum_shadow {
             sum_shadow.dispatch(pass, SHADOW_CELLS.pow(2));

@@ -9,6 +9,7 @@ mod cull;
 mod film;
 mod layers;
 mod lines;
+mod medium;
 mod obstacles;
 pub(crate) mod palette;
 mod picker;
@@ -32,6 +33,7 @@ use self::animals::Animals;
 use self::cull::Cull;
 use self::layers::Layers;
 use self::lines::Lines;
+use self::medium::Medium;
 use self::screen::Screen;
 use self::view::View;
 use crate::gpu::Gpu;
@@ -78,6 +80,7 @@ pub(crate) struct Renderer {
     view: wgpu::Buffer,
     cull: Cull,
     animals: Animals,
+    medium: Medium,
     screen: Screen,
     layers: Option<Layers>,
 }
@@ -88,7 +91,19 @@ impl Renderer {
         let cull = Cull::new(gpu, simulation, style, &view, &cast);
         let animals = Animals::new(gpu, style, &view, &cast, &cull);
         let (screen, spotter) = (Screen::new(gpu, style, simulation.variant.flat), Spotter::new(gpu, simulation));
-        Self { style, cast, spotter, inspector: None, gpu: gpu.clone(), view, cull, animals, screen, layers: None }
+        Self {
+            style,
+            cast,
+            spotter,
+            inspector: None,
+            gpu: gpu.clone(),
+            view,
+            cull,
+            animals,
+            medium: Medium::default(),
+            screen,
+            layers: None,
+        }
     }
 
     /// One call to a submission.
@@ -114,10 +129,12 @@ impl Renderer {
             inspector.record(&mut encoder.begin_compute_pass(&Default::default()), simulation, id);
         }
         self.cull.record(encoder, simulation);
+        self.medium.trace(&self.gpu, encoder, simulation);
 
         let mut pass = layers.begin_animals(encoder);
         obstacles::draw(&self.gpu, self.style, &self.view, &mut pass, simulation.scene());
         let lines = Lines { gpu: &self.gpu, style: self.style, view: &self.view, simulation };
+        self.medium.draw(&self.gpu, self.style, &self.view, &mut pass, simulation);
         self.animals.draw(&mut pass, &self.cast, &self.cull);
         lines.draw_trails(&mut pass);
         self.inspector

@@ -12,7 +12,7 @@ shared_structs! {
     Picker;
     Pick {
         origin: Vec3,
-        count: u32,
+        _origin: u32,
         direction: Vec3,
         miss: u32,
         id: u32,
@@ -27,10 +27,10 @@ pub(crate) struct Picking(Peek<Pick>);
 impl Picking {
     /// Asks for the boid nearest to a ray, within an angle of it whose tangent is `slack`.
     pub fn start(gpu: &Gpu, simulation: &Simulation, Ray { origin, direction }: Ray, slack: f32) -> Self {
-        let count = simulation.scene().count();
-        let pick = Pick { origin, count, direction, miss: (slack * slack).to_bits(), id: u32::MAX, ..Pick::default() };
+        let count = simulation.buffers.slots();
+        let pick = Pick { origin, direction, miss: (slack * slack).to_bits(), id: u32::MAX, ..Pick::default() };
         let pick = gpu.constant("pick", &[pick], wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
-        let bound = [(0, &pick), (20, &simulation.buffers.flock.places)];
+        let bound = [(0, &pick), (4, &simulation.buffers.hunt), (20, &simulation.buffers.flock.places)];
         let kernels = ["measure", "name"].map(|entry| Kernel::new(gpu, Shader::Picker.entry(entry), &bound));
         gpu.compute(|pass| kernels.iter().for_each(|kernel| kernel.dispatch(pass, count)));
         let mut peek = Peek::new(gpu);

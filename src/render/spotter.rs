@@ -50,7 +50,7 @@ impl Spotter {
     /// Fills `sighting`. One call to a submission.
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &Simulation, camera: &Camera, blend: f32) {
         let (scene, is_predator) = (simulation.scene(), camera.view() == Viewpoint::Predator);
-        let count = if is_predator { 1 } else { scene.count() };
+        let count = if is_predator { 1 } else { simulation.buffers.slots() };
         let wanted = Wanted {
             to_eye: camera.pose().eye,
             blend,

@@ -125,7 +125,7 @@ impl View {
             stage: 1.2 * scene.world.extent().max_element().max(camera.distance()),
             pixels: Vec2::new(size.width as f32, size.height as f32),
             jitter: jitter(exposure),
-            count: scene.count(),
+            count: simulation.buffers.slots(),
             bin_count: cast.bin_count(),
             exposures: exposure.index + 1,
             backdrop_scale: style.backdrop_scale() as f32,
@@ -163,7 +163,8 @@ impl View {
 #[test]
 fn ways_to_color_are_numbered_as_the_shaders_assume() {
     use crate::gpu::shaders::{Shader, tests::constant};
-    use crate::scene::ColorBy::{Group, Heading, Speed};
-    let numbers = ["BY_HEADING", "BY_SPEED", "BY_GROUP"].map(|name| constant(Shader::Cull, name));
-    assert_eq!(numbers, [Heading, Speed, Group].map(|way| way as u32));
+    use crate::scene::ColorBy::{Fear, Group, Heading, Leader, Speed};
+    let numbers =
+        ["BY_HEADING", "BY_SPEED", "BY_GROUP", "BY_FEAR", "BY_LEADER"].map(|name| constant(Shader::Cull, name));
+    assert_eq!(numbers, [Heading, Speed, Group, Fear, Leader].map(|way| way as u32));
 }

@@ -13,7 +13,7 @@ macro_rules! built_in {
     };
 }
 
-pub(crate) const BUILT_IN: [BuiltIn; 9] = built_in! {
+pub(crate) const BUILT_IN: [BuiltIn; 15] = built_in! {
     "fish": "a school of sardines in open water, and a shark",
     "starlings": "a flock of starlings over their roost at dusk, and a falcon",
     "bait-ball": "sardines that mill in a ball, and a shark that cuts through it",
@@ -23,6 +23,12 @@ pub(crate) const BUILT_IN: [BuiltIn; 9] = built_in! {
     "gnats": "a swarm that stays together with no common heading",
     "streams": "a narrow view makes files that follow their leaders",
     "escape": "trails paint the flight from a falcon",
+    "migration": "starlings that follow a goal along a path",
+    "current": "a school that drifts with a current and circles two vortices",
+    "panic": "fear that spreads by smell, far beyond the shark",
+    "leaders": "birds at the edge break away, and the flock follows",
+    "small-flocks": "groups that split when they grow past a limit",
+    "evolution": "sharks that eat breed a flock that flees",
 };
 
 impl BuiltIn {

@@ -3,10 +3,14 @@
 use super::{Edges, MAX_COUNT, Predator, Scene, Species, Viewpoint};
 use crate::error::{Error, Result};
 
+/// What shaders/sim/law/leaders.wgsl can count.
+const MOST_LEAD_STEPS: u32 = 130_000;
 /// In meters.
 const NARROWEST_WORLD: f32 = 0.001;
 /// On three axes, these cross fewer walls than `MOST_WALLS` in shaders/sim/obstacles.wgsl.
 const MOST_LAPS: f32 = 50.0;
+/// Past this, summed over the axes, a cell would give away more pheromone than it has.
+const MOST_DIFFUSION: f32 = 0.5;
 
 impl Scene {
     /// Checks what no single key can: it waits until all are set, so that their order does not matter.
@@ -21,6 +25,11 @@ impl Scene {
             }
             if self.species[..index].iter().any(|earlier| earlier.name == *name) {
                 return Err(Error::Input(format!("two species are named `{name}`; give each its own `name`")));
+            }
+            if species.leadership > 0.0 && self.steps_in(species.lead_duration.into()) > MOST_LEAD_STEPS {
+                return Err(Error::Input(format!(
+                    "species.{name}: lead_duration is over {MOST_LEAD_STEPS} steps; lower it or `rate`"
+                )));
             }
         }
         for (index, Predator { start, stop, .. }) in self.predators.iter().enumerate() {
@@ -43,6 +52,14 @@ impl Scene {
         if self.world.is_flat() && self.camera.view != Viewpoint::Free {
             return refuse("camera.view: a 2D world is seen from the front; use `free`".into());
         }
+        let crossing = self.scent_diffusion().element_sum();
+        if crossing > MOST_DIFFUSION {
+            let most = 0.99 * self.pheromone.diffusion * MOST_DIFFUSION / crossing;
+            return refuse(format!(
+                "pheromone.diffusion: it would cross more than a cell in a step; use at most {most:.3}, or a lower \
+                 `resolution` or a higher `rate`"
+            ));
+        }
         if self.world.edges != Edges::Wrap || self.obstacles.is_empty() {
             return Ok(());
         }
@@ -54,6 +71,8 @@ impl Scene {
         }
         let speeds = self.species.iter().map(|species| species.max_speed);
         let fastest = speeds.chain(self.predators.iter().map(|predator| predator.speed)).fold(0.0, f32::max);
+        let swirl: f32 = self.vortices.iter().map(|vortex| vortex.speed.abs()).sum();
+        let fastest = fastest + self.top_flow() + swirl + 3.0 * self.flow.turbulence;
         if fastest / self.run.rate as f32 > MOST_LAPS * narrowest {
             return refuse(format!(
                 "at {fastest} m/s an animal would go round this wrapped world over {MOST_LAPS} times in a step, which is \

@@ -4,6 +4,7 @@ mod body;
 mod built_in;
 mod check;
 mod color;
+mod further;
 mod overrides;
 mod read;
 mod sections;
@@ -13,6 +14,7 @@ mod write;
 pub(crate) use body::Body;
 pub(crate) use built_in::{BUILT_IN, BuiltIn};
 pub(crate) use color::Color;
+pub(crate) use further::*;
 pub(crate) use overrides::Overrides;
 pub(crate) use read::read_text;
 pub(crate) use sections::*;
@@ -34,6 +36,11 @@ pub struct Scene {
     pub(crate) species: Vec<Species>,
     pub(crate) predators: Vec<Predator>,
     pub(crate) obstacles: Vec<Obstacle>,
+    pub(crate) goals: Vec<Goal>,
+    pub(crate) flow: Flow,
+    pub(crate) vortices: Vec<Vortex>,
+    pub(crate) pheromone: Pheromone,
+    pub(crate) evolution: Evolution,
     pub(crate) camera: Camera,
     pub(crate) look: Look,
     pub(crate) measures: Grouping,
@@ -50,6 +57,11 @@ impl Default for Scene {
             species: vec![Species::default()],
             predators: vec![Predator::default()],
             obstacles: Vec::new(),
+            goals: Vec::new(),
+            flow: Flow::default(),
+            vortices: Vec::new(),
+            pheromone: Pheromone::default(),
+            evolution: Evolution::default(),
             camera: Camera::default(),
             look: Look::default(),
             measures: Grouping::default(),
@@ -65,7 +77,7 @@ impl Scene {
     }
 
     /// Shares `count` boids among the species in their present proportions, as `--count` does.
-    /// A larger flock gets a world, a camera, obstacles and the times between turns scaled with it.
+    /// A larger flock gets a world, a camera, obstacles, goals, a flow and the times between turns scaled with it.
     pub fn set_count(&mut self, count: u32) -> Result<()> {
         check_count(count)?;
         let before = self.count();
@@ -96,12 +108,17 @@ impl Scene {
     /// Makes room for `times` as many boids.
     pub(crate) fn scale_stage(&mut self, times: f32) {
         let (factor, limit) = (self.world.growth(times), MAX_LENGTH as f32);
-        for Obstacle { center, radius } in &mut self.obstacles {
+        let balls = self.obstacles.iter_mut().map(|obstacle| (&mut obstacle.center, &mut obstacle.radius));
+        for (center, radius) in
+            balls.chain(self.vortices.iter_mut().map(|vortex| (&mut vortex.center, &mut vortex.radius)))
+        {
             *center = center.map(|along| (along * factor).clamp(-limit, limit));
             *radius = (*radius * factor).clamp(0.001, limit);
         }
+        self.flow.eddy_size = (self.flow.eddy_size * factor).clamp(0.001, limit);
+        let paths = self.goals.iter_mut().flat_map(|goal| goal.path.as_flattened_mut());
         let starts = self.species.iter_mut().flat_map(|species| &mut species.start_center);
-        let lengths = starts.chain(&mut self.world.size).chain(&mut self.camera.target);
+        let lengths = starts.chain(paths).chain(&mut self.world.size).chain(&mut self.camera.target);
         for length in lengths.chain((!self.camera.view.rides()).then_some(&mut self.camera.distance)) {
             *length = (*length * factor).clamp(-limit, limit);
         }

@@ -54,6 +54,11 @@ impl Scene {
             }
             ("predator", rest) => assign_in_list(&mut self.predators, rest, value, |predator| predator.body.word()),
             ("obstacle", rest) => assign_in_list(&mut self.obstacles, rest, value, |_| ""),
+            ("goal", rest) => assign_in_list(&mut self.goals, rest, value, |_| ""),
+            ("vortex", rest) => assign_in_list(&mut self.vortices, rest, value, |_| ""),
+            ("flow", key) => self.flow.assign(key, value),
+            ("pheromone", key) => self.pheromone.assign(key, value),
+            ("evolution", key) => self.evolution.assign(key, value),
             (top, _) => Err(unknown_top_key(top)),
         }
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::{FORMAT, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, Scene, Section};
+use super::{FORMAT, MAX_GOALS, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, MAX_VORTICES, Scene, Section};
 use crate::error::{Error, Result, suggest};
 use crate::io::open_text;
 
@@ -116,21 +116,36 @@ fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Ch
             }
             merge(&mut scene.predators, entries(value, MAX_PREDATORS)?, MAX_PREDATORS, |_| None)
         }
-        "obstacle" => {
-            let entries = entries(value, MAX_OBSTACLES)?;
-            if entries.is_empty() {
-                scene.obstacles.clear();
-            }
-            merge(&mut scene.obstacles, entries, MAX_OBSTACLES, |_| None)
-        }
+        "obstacle" => merge_or_clear(&mut scene.obstacles, value, MAX_OBSTACLES),
+        "goal" => merge_or_clear(&mut scene.goals, value, MAX_GOALS),
+        "vortex" => merge_or_clear(&mut scene.vortices, value, MAX_VORTICES),
+        "flow" => assign_all(&mut scene.flow, value),
+        "pheromone" => assign_all(&mut scene.pheromone, value),
+        "evolution" => assign_all(&mut scene.evolution, value),
         "seed" | "rate" => scene.run.assign(key, value).map_err(Fault::new),
         _ => Err(Fault::new(unknown_top_key(key))),
     }
 }
 
 pub(super) fn unknown_top_key(key: &str) -> String {
-    let keys =
-        ["format", "base", "seed", "rate", "world", "species", "predator", "obstacle", "camera", "look", "measures"];
+    let keys = [
+        "format",
+        "base",
+        "seed",
+        "rate",
+        "world",
+        "species",
+        "predator",
+        "obstacle",
+        "goal",
+        "flow",
+        "vortex",
+        "pheromone",
+        "evolution",
+        "camera",
+        "look",
+        "measures",
+    ];
     format!("no such key; {}", suggest(key, &keys))
 }
 
@@ -147,6 +162,15 @@ fn entries(value: &Value, most: usize) -> Checked<&[Value]> {
 
 fn too_many(most: usize) -> Fault {
     Fault::new(format!("a scene may have at most {most} of these, its base's included"))
+}
+
+/// An empty list removes the base's entries.
+fn merge_or_clear<S: Section>(list: &mut Vec<S>, value: &Value, most: usize) -> Checked<()> {
+    let entries = entries(value, most)?;
+    if entries.is_empty() {
+        list.clear();
+    }
+    merge(list, entries, most, |_| None)
 }
 
 /// Changes the base's entry of the same name, or with no name the base's next one; the rest are added.

@@ -16,18 +16,20 @@ pub(crate) const MAX_TIME: f64 = 1e6;
 
 const WEIGHT: Range = 0.0..=1000.0;
 const LENGTH: Range = 0.0..=MAX_LENGTH;
-const PLACE: Range = -MAX_LENGTH..=MAX_LENGTH;
-const SPEED: Range = 0.0..=10_000.0;
+pub(super) const PLACE: Range = -MAX_LENGTH..=MAX_LENGTH;
+pub(super) const SPEED: Range = 0.0..=10_000.0;
 const FORCE: Range = 0.0..=1e6;
-const TIME: Range = 0.0..=MAX_TIME;
+pub(super) const TIME: Range = 0.0..=MAX_TIME;
 
 choice!(Edges { Steer = "steer", Wrap = "wrap", Open = "open" });
 choice!(Stroke { Auto = "auto", Swim = "swim", Flap = "flap", Rigid = "rigid" });
 choice!(PredatorBody { Shark = "shark", Falcon = "falcon" });
 choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
+choice!(Combine { Sum = "sum", Precedence = "precedence" });
 choice!(Start { Flock = "flock", Scattered = "scattered", Mill = "mill" });
 choice!(Backdrop { Water = "water", Dusk = "dusk", Plain = "plain", Night = "night" });
-choice!(ColorBy { Natural = "natural", Heading = "heading", Speed = "speed", Species = "species", Group = "group" });
+choice!(ColorBy { Natural = "natural", Heading = "heading", Speed = "speed", Species = "species", Group = "group",
+    Fear = "fear", Leader = "leader", Flee = "flee" });
 choice!(Viewpoint { Free = "free", Ground = "ground", Boid = "boid", Predator = "predator" });
 choice!(Quality { Auto = "auto", Low = "low", Medium = "medium", High = "high" });
 choice!(Level { Auto = "auto", Fine = "fine", Medium = "medium", Coarse = "coarse", Splat = "splat" });
@@ -164,6 +166,27 @@ section! {
         /// How long after the first scare an alarm has died out.
         alarm_life: f32 = 1.0, "s", TIME;
 
+        /// The ordinary rules are summed, or take what is left of max_force in turn: avoidance, alignment, cohesion.
+        combine: Combine = Combine::Sum;
+        /// Weight of the pull to the scene's goals.
+        goal: f32 = 1.0, "", WEIGHT;
+        /// The share of the flow that it is carried by.
+        carry: f32 = 1.0, "", 0.0..=1.0;
+        /// Weight of turning to head with the flow; below 0, into it.
+        flow: f32 = 0.0, "", -1000.0..=1000.0;
+        /// Weight of fleeing from the pheromone, if there is one.
+        smell: f32 = 1.0, "", WEIGHT;
+        /// Weight of following a boid that breaks away as a leader, relative to a turn. At 0 none does.
+        leadership: f32 = 0.0, "", WEIGHT;
+        /// How long a leader leads.
+        lead_duration: f32 = 3.0, "s", 0.0..=1000.0;
+        /// About how long it then is until there is another.
+        lead_interval: f32 = 2.0, "s", TIME;
+        /// How much faster than its cruise speed a leader sets off, as a share.
+        lead_dash: f32 = 0.4, "", 0.0..=1.0;
+        /// A group that senses that it has more than this tends to split; 0 for no limit.
+        group_limit: u32 = 0, "", 0.0..=50_000.0;
+
         /// It starts as one flock heading along x, scattered over the world, or as a ball that mills.
         start: Start = Start::Flock;
         /// The middle of the starting flock.
@@ -191,6 +214,8 @@ section! {
         max_force: f32 = 3.5, "m/s^2", FORCE;
         /// Boids closer than this flee.
         scare_radius: f32 = 2.0, "m", LENGTH;
+        /// Boids closer than this are eaten; at 0 it never eats.
+        catch_radius: f32 = 0.0, "m", LENGTH;
         /// The longest that it chases the nearest boid ahead, from first contact.
         attack: f32 = 3.0, "s", TIME;
         /// How long it then carries straight on.
@@ -250,6 +275,12 @@ section! {
         trails: f32 = 0.0, "s", 0.0..=60.0;
         /// The id of a boid to draw with its view, its neighbors and each rule's force.
         highlight: Option<u32> = None, "", 0.0..=u32::MAX as f64;
+        /// Whether streaks show the flow, if there is one.
+        streaks: bool = true;
+        /// Whether a haze shows the pheromone, if there is one.
+        haze: bool = true;
+        /// Seconds of the run that the viewer shows in each second. The steps do not change.
+        tempo: f32 = 1.0, "", 0.1..=16.0;
         /// How long the waves and the clouds have been moving when the run begins.
         time: f32 = 0.0, "s", TIME;
         /// Draws boids this many times life size. The simulation does not change.

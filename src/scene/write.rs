@@ -14,6 +14,11 @@ impl Scene {
         text.extend(self.species.iter().map(|species| section("\n[[species]]", species)));
         text.extend(self.predators.iter().map(|predator| section("\n[[predator]]", predator)));
         text.extend(self.obstacles.iter().map(|obstacle| section("\n[[obstacle]]", obstacle)));
+        text.extend(self.goals.iter().map(|goal| section("\n[[goal]]", goal)));
+        text += &section("\n[flow]", &self.flow);
+        text.extend(self.vortices.iter().map(|vortex| section("\n[[vortex]]", vortex)));
+        text += &section("\n[pheromone]", &self.pheromone);
+        text += &section("\n[evolution]", &self.evolution);
         text += &section("\n[camera]", &self.camera);
         text += &section("\n[look]", &self.look);
         text + &section("\n[measures]", &self.measures)

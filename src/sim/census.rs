@@ -15,7 +15,7 @@ pub(crate) struct Census {
 impl Simulation {
     /// Of the search that the next step will make. Waits for the GPU.
     pub(crate) fn census(&mut self) -> Result<Census> {
-        let (gpu, count) = (self.gpu.clone(), self.scene.count());
+        let (gpu, count) = (self.gpu.clone(), self.count()?);
         let groups = count.div_ceil(WORKGROUP);
         let counts = gpu.storage::<[u32; 2]>("census", groups);
         let spec = self.variant.of_search(Shader::Census.entry("main"));

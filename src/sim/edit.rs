@@ -1,14 +1,18 @@
 //! Changes a run's scene with no reset: its settings, its counts, and which species and predators it has.
 
+use std::cmp::Ordering;
+
+use super::buffers::Layout;
 use super::params::Pointer;
+use super::roll::Roll;
 use super::stages::{Stages, Variant};
 use super::start::{Births, born};
 use super::state::Hunter;
-use super::{Indexed, Simulation, Survey, check};
+use super::{Indexed, Simulation, Survey, capacity, check};
 use crate::error::{Error, Result};
 use crate::gpu::shaders::Shader;
-use crate::gpu::{Capacity, Kernel, Scan, dispatch_all};
-use crate::scene::{MAX_SPECIES, Scene};
+use crate::gpu::{Kernel, Scan, dispatch_all};
+use crate::scene::{MAX_SPECIES, Scene, Species};
 
 const GONE: u32 = u32::MAX;
 
@@ -29,7 +33,8 @@ impl Simulation {
         check(&self.gpu, scene)?;
         let origins = origins(&self.scene, scene);
         let counts = |scene: &Scene| scene.species.iter().map(|species| species.count).collect::<Vec<u32>>();
-        let is_recast = counts(scene) != counts(&self.scene) || (0..).zip(&origins).any(|(new, old)| Some(new) != *old);
+        let is_recounted = counts(scene) != counts(&self.scene) || Layout::new(scene) != Layout::new(&self.scene);
+        let is_recast = is_recounted || (0..).zip(&origins).any(|(new, old)| Some(new) != *old);
         if is_recast {
             self.recast(scene, &origins, flock)?;
         }
@@ -45,7 +50,11 @@ impl Simulation {
         self.write_params(self.warmup_steps);
         if is_recast || self.variant != Variant::new(scene) {
             self.variant = Variant::new(scene);
-            self.stages = Stages::new(&self.gpu, &self.buffers, scene.count(), self.variant);
+            self.stages = Stages::new(&self.gpu, &self.buffers, self.variant);
+            self.is_mortal |= self.variant.mortal;
+        }
+        if is_recast || before.evolution.enabled != scene.evolution.enabled {
+            self.endow();
         }
         if is_recast || (before.look.trails, before.run.rate) != (scene.look.trails, scene.run.rate) {
             self.keep_history();
@@ -70,19 +79,44 @@ impl Simulation {
         }
     }
 
+    /// Learns from the GPU who is alive, if it must, and returns how many of each species are.
+    fn call_roll(&mut self) -> Result<Vec<u32>> {
+        if self.is_mortal {
+            let (mut roll, next_id) = (Roll::default(), self.ledger()?.next_id);
+            self.boids()?.iter().for_each(|boid| roll.enter(boid));
+            roll.next_id = self.roll.next_id.max(next_id.into());
+            self.roll = roll;
+        }
+        Ok((0..self.scene.species.len()).map(|species| self.roll.count(species)).collect())
+    }
+
+    /// Those alive of a species change only the way that its count does.
     fn recast(&mut self, scene: &Scene, origins: &[Option<usize>], flock: &Survey) -> Result<()> {
-        let (gpu, old_count) = (&self.gpu, self.scene.count());
-        let kept: Vec<Option<(usize, u32)>> = (origins.iter().zip(&scene.species))
-            .map(|(origin, new)| origin.map(|old| (old, new.count.min(self.scene.species[old].count))))
+        let living = self.call_roll()?;
+        let (gpu, old_count) = (&self.gpu, self.buffers.slots());
+        let wanted = |(origin, new): (&Option<usize>, &Species)| {
+            origin.map_or(new.count, |old| match new.count.cmp(&self.scene.species[old].count) {
+                Ordering::Less => living[old].min(new.count),
+                Ordering::Equal => living[old],
+                Ordering::Greater => living[old].max(new.count),
+            })
+        };
+        let wanted: Vec<u32> = origins.iter().zip(&scene.species).map(wanted).collect();
+        let kept: Vec<Option<(usize, u32)>> = origins
+            .iter()
+            .zip(&wanted)
+            .map(|(origin, wanted)| origin.map(|old| (old, living[old].min(*wanted))))
             .collect();
-        let births = scene.species.iter().zip(&kept).map(|(new, kept)| new.count - kept.map_or(0, |(_, count)| count));
-        let counts: Vec<u32> = births.collect();
+        let births = wanted.iter().zip(&kept).map(|(wanted, kept)| wanted - kept.map_or(0, |(_, count)| count));
+        let (counts, count, mut layout): (Vec<u32>, u32, Layout) =
+            (births.collect(), wanted.iter().sum(), Layout::new(scene));
+        layout.slots = layout.slots.max(count);
         let added: u32 = counts.iter().sum();
         if self.roll.next_id + u64::from(added) > 1 << 32 {
             return Err(Error::Input("this run has used up its ids, which are never reused; reset it".into()));
         }
-        let most = Capacity::of(&gpu.adapter).drawn_beside(old_count);
-        if scene.count() > most {
+        let most = capacity(gpu, scene).drawn_beside(old_count);
+        if layout.slots > most {
             return Err(Error::Input(format!(
                 "there is room for only {most} boids beside those here; go down to that first"
             )));
@@ -95,24 +129,31 @@ impl Simulation {
                 fates[old] = [new as u32, highest];
             }
         }
-        let new = self.buffers.resized(gpu, scene.count());
-        let old = std::mem::replace(&mut self.buffers, new).flock;
+        let new = self.buffers.resized(gpu, layout);
+        let old = std::mem::replace(&mut self.buffers, new);
         let fates = gpu.constant("fates", &fates, wgpu::BufferUsages::STORAGE);
         let marks = gpu.storage::<u32>("marks", Scan::padded(old_count + 1));
         let task = |entry: &'static str, bound: &[(u32, &wgpu::Buffer)]| {
             (Kernel::new(gpu, Shader::Recast.entry(entry), &[bound, &[(2, &marks)]].concat()), old_count)
         };
-        let mut tasks = vec![task("mark", &[(1, &fates), (20, &old.places), (21, &old.motions)])];
+        let mut tasks =
+            vec![task("mark", &[(1, &fates), (5, &old.hunt), (20, &old.flock.places), (21, &old.flock.motions)])];
         tasks.extend(Scan::new(gpu, &marks, 0).tasks);
-        let pairs = old.bindings().into_iter().zip(self.buffers.flock.bindings());
-        tasks.extend(pairs.map(|((_, old), (_, new))| task("move_items", &[(3, old), (4, new)])));
+        let new = &self.buffers;
+        let extras = [(&old.lives, &new.lives), (&old.bands, &new.bands)].into_iter();
+        let extras =
+            extras.filter(|(old, new)| old.slots.min(new.slots) > 0).map(|(old, new)| (&old.newest, &new.newest));
+        let arrays = old.flock.bindings().into_iter().zip(new.flock.bindings()).map(|(old, new)| (old.1, new.1));
+        tasks.extend(arrays.chain(extras).map(|(old, new)| task("move_items", &[(3, old), (4, new)])));
         gpu.compute(|pass| dispatch_all(pass, &tasks));
 
-        let flock = (old_count > 0).then_some((flock.center, flock.velocity));
+        let flock = (living.iter().sum::<u32>() > 0).then_some((flock.center, flock.velocity));
         let births = Births { counts, first_id: self.roll.next_id as u32, flock };
         let boids = born(scene, births).inspect(|boid| self.roll.enter(boid));
         self.indexed = Indexed::None;
-        self.buffers.flock.upload(gpu, scene.count() - added, boids)
+        self.buffers.flock.upload(gpu, count - added, boids)?;
+        self.enroll(count);
+        Ok(())
     }
 }
 

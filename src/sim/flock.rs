@@ -12,7 +12,7 @@ pub(crate) struct Flock {
     pub places: wgpu::Buffer,
     pub motions: wgpu::Buffer,
     pub poses: wgpu::Buffer,
-    memories: wgpu::Buffer,
+    pub memories: wgpu::Buffer,
 }
 
 impl Flock {

@@ -20,7 +20,6 @@ shared_structs! {
         tag: u32,
     }
     Sampling {
-        count: u32,
         steps: u32,
         chance: u32,
     }
@@ -37,18 +36,18 @@ pub(crate) struct History {
 
 impl History {
     pub(super) fn new(gpu: &Gpu, buffers: &Buffers, scene: &Scene) -> Self {
-        let (count, span) = (scene.count(), scene.steps_in(scene.look.trails.into()).max(1));
+        let (count, span) = (buffers.slots(), scene.steps_in(scene.look.trails.into()).max(1));
         let steps = span.div_ceil(LAYERS);
         let chance = (f64::from(u32::MAX) * f64::from(MOST_FOLLOWED) / f64::from(count)) as u32;
-        let sampling = gpu.constant("sampling", &[Sampling { count, steps, chance }], wgpu::BufferUsages::UNIFORM);
+        let sampling = gpu.constant("sampling", &[Sampling { steps, chance }], wgpu::BufferUsages::UNIFORM);
         // With room for a sample that comes out large.
         let mark_count = LAYERS * count.min(MOST_FOLLOWED + MOST_FOLLOWED / 20);
         let marks = gpu.storage::<Mark>("marks", mark_count);
         let slots = gpu.storage::<u32>("mark slots", Scan::padded(count));
 
         let [places, motions, _, memories] = buffers.flock.bindings();
-        let chosen = [(0, &sampling), (1, &slots), places];
-        let written = [&chosen[..], &[(2, &marks), (3, &buffers.hunt), motions, memories]].concat();
+        let chosen = [(0, &sampling), (1, &slots), (3, &buffers.hunt), places];
+        let written = [&chosen[..], &[(2, &marks), motions, memories]].concat();
         let mut tasks = vec![(Kernel::new(gpu, Shader::History.entry("choose"), &chosen), Scan::padded(count))];
         tasks.extend(Scan::new(gpu, &slots, 0).tasks);
         tasks.push((Kernel::new(gpu, Shader::History.entry("leave_marks"), &written), count));

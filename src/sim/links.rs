@@ -40,7 +40,7 @@ impl Simulation {
     /// Every boid's neighbors in the present state, by id and then nearest first. Waits for the GPU.
     pub fn links(&mut self) -> Result<Vec<Link>> {
         let gpu = self.gpu.clone();
-        let count = self.scene.count();
+        let count = self.count()?;
         gpu.compute(|pass| self.record_index(pass));
         let cursors = gpu.storage::<u32>("link cursors", count);
         let run = |batch: shared::Batch| {

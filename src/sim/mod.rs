@@ -3,10 +3,13 @@
 mod buffers;
 mod census;
 mod edit;
+mod extras;
 mod flock;
 mod history;
 mod links;
+mod medium;
 mod params;
+mod population;
 mod roll;
 mod sort;
 mod stages;
@@ -17,18 +20,19 @@ mod tree;
 pub(crate) use census::Census;
 pub(crate) use history::MOST_FOLLOWED;
 pub use links::Link;
+pub(crate) use medium::ScentGrid;
 pub(crate) use params::{ATTRACTS, Pointer, SCARES};
 pub(crate) use sort::Survey;
 pub(crate) use stages::Stage;
 pub(crate) use start::{MAX_COORDINATE, MAX_VELOCITY, random_velocity};
-pub use state::Animal;
+pub use state::{Animal, Heritage};
 
-use self::buffers::Buffers;
+use self::buffers::{Buffers, Layout};
 use self::history::History;
 use self::params::Params;
 use self::roll::Roll;
 use self::stages::{Stages, Variant};
-use self::state::{CUT_SHORT, Hunt, Motion, Place, Pose};
+use self::state::{CUT_SHORT, Hunt, Life, Memory, Motion, Place, Pose};
 use crate::error::{Error, Result};
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Capacity, Gpu, Kernel, Task, dispatch_all};
@@ -67,6 +71,8 @@ pub struct Simulation {
     has_tree: bool,
     /// Whether any were enabled at the last step. One that is switched off hunts for one step more.
     had_hunters: bool,
+    /// Whether boids may ever have died or been born, so that the scene's counts and `roll` do not tell who is here.
+    is_mortal: bool,
 }
 
 impl Simulation {
@@ -88,15 +94,16 @@ impl Simulation {
 
     fn start(gpu: &Gpu, scene: Scene, boids: impl Iterator<Item = Animal>) -> Result<Self> {
         check(gpu, &scene)?;
-        let buffers = Buffers::new(gpu, scene.count());
+        let buffers = Buffers::new(gpu, Layout::new(&scene));
         gpu.check()?;
         let mut roll = Roll::default();
         buffers.flock.upload(gpu, 0, boids.inspect(|boid| roll.enter(boid)))?;
         let variant = Variant::new(&scene);
-        let stages = Stages::new(gpu, &buffers, scene.count(), variant);
+        let stages = Stages::new(gpu, &buffers, variant);
         let mut simulation = Self {
             gpu: gpu.clone(),
             had_hunters: scene.has_hunters(),
+            is_mortal: variant.mortal,
             scene,
             buffers,
             variant,
@@ -110,6 +117,7 @@ impl Simulation {
             indexed: Indexed::None,
             has_tree: false,
         };
+        simulation.enroll(simulation.scene.count());
         simulation.begin();
         gpu.check().map(|()| simulation)
     }
@@ -118,6 +126,8 @@ impl Simulation {
     fn begin(&mut self) {
         self.warmup_steps = self.warmup_steps.saturating_add(std::mem::take(&mut self.steps));
         self.write_params(self.warmup_steps);
+        self.gpu.write_at(&self.buffers.hunt, std::mem::offset_of!(Hunt, eaten) / 4, &[0_u32; 3]);
+        self.endow();
         self.indexed = Indexed::None;
         self.gpu.clone().compute(|pass| {
             if self.scene.has_hunters() {
@@ -131,7 +141,16 @@ impl Simulation {
     }
 
     fn write_params(&self, warmup_steps: u32) {
-        self.gpu.write(&self.buffers.params, &[Params::new(&self.scene, warmup_steps, self.time_shift, self.pointer)]);
+        self.gpu.write(
+            &self.buffers.params,
+            Params::new(&self.scene, warmup_steps, self.time_shift, self.pointer).settings(),
+        );
+    }
+
+    /// Whether there is room for a run of a scene only once this one has gone.
+    pub(crate) fn crowds_out(&self, scene: &Scene) -> bool {
+        let capacity = capacity(&self.gpu, scene);
+        (capacity.drawn_beside(self.buffers.slots()) + 1..=capacity.boids()).contains(&Layout::new(scene).slots)
     }
 
     /// The scene being run.
@@ -213,6 +232,12 @@ impl Simulation {
     pub(crate) fn take_tasks(&mut self, stage: Stage) -> &[Task] {
         let is_sorted = matches!(self.indexed, Indexed::Newest { .. });
         let is_due = match stage {
+            // Not at the first step, whose sort a picture may already have made its own.
+            Stage::Life if self.variant.mortal && self.steps > 0 => {
+                self.indexed = Indexed::None;
+                true
+            }
+            Stage::Life => false,
             Stage::Sort if !is_sorted => {
                 (self.indexed, self.has_tree) = (Indexed::Newest { is_aligned: false }, false);
                 true
@@ -248,7 +273,8 @@ impl Simulation {
         if self.indexed == (Indexed::Newest { is_aligned: false }) {
             let bound = [&self.buffers.flock.bindings()[..], &[(0, &self.buffers.params)]].concat();
             let kernel = Kernel::with(&self.gpu, Shader::Align.entry("main"), &bound, &self.buffers.sorted.reading());
-            kernel.dispatch(pass, self.scene.count());
+            kernel.dispatch(pass, self.buffers.slots());
+            dispatch_all(pass, &extras::keep(&self.gpu, &self.buffers, |extra| &extra.sorted));
             self.indexed = Indexed::Newest { is_aligned: true };
         }
         if self.variant.any_nearest {
@@ -281,7 +307,7 @@ impl Simulation {
     /// The newest motions, unless any search so far was cut short. Waits for the GPU.
     fn exact_motions(&self) -> Result<Vec<Motion>> {
         self.wait()?;
-        let motions: Vec<Motion> = self.gpu.read(&self.buffers.flock.motions, self.scene.count())?;
+        let motions: Vec<Motion> = self.gpu.read(&self.buffers.flock.motions, self.count()?)?;
         if motions.iter().any(|motion| motion.tag & CUT_SHORT != 0) {
             return Err(cut_short(&self.gpu));
         }
@@ -295,27 +321,34 @@ impl Simulation {
 
     /// Every boid, in order of id. Waits for the GPU.
     pub fn boids(&self) -> Result<Vec<Animal>> {
-        let (gpu, flock, count) = (&self.gpu, &self.buffers.flock, self.scene.count());
-        let motions = self.exact_motions()?;
+        let (gpu, Buffers { flock, lives, .. }, motions) = (&self.gpu, &self.buffers, self.exact_motions()?);
+        let count = motions.len() as u32;
         let places: Vec<Place> = gpu.read(&flock.places, count)?;
         let poses: Vec<Pose> = gpu.read(&flock.poses, count)?;
-        let mut boids: Vec<Animal> = (places.iter().zip(&motions).zip(&poses))
-            .map(|((place, motion), pose)| Animal::from_boid(place, motion, pose))
-            .collect();
+        let memories: Vec<Memory> = gpu.read(&flock.memories, count)?;
+        let boid = |index: usize| Animal::from_boid(&places[index], &motions[index], &poses[index], &memories[index]);
+        let mut boids: Vec<Animal> = (0..motions.len()).map(boid).collect();
+        for (boid, life) in boids.iter_mut().zip(gpu.read::<Life>(&lives.newest, count.min(lives.slots))?) {
+            life.describe(boid, &self.scene);
+        }
         boids.sort_unstable_by_key(|boid| boid.id);
         Ok(boids)
     }
 
     /// The predators that have entered and not yet left, in order of id. Waits for the GPU.
     pub fn predators(&self) -> Result<Vec<Animal>> {
-        let hunt: Hunt = self.gpu.read(&self.buffers.hunt, 1)?[0];
+        let hunt = self.ledger()?;
         Ok((0..).zip(&hunt.hunters).filter_map(|(slot, hunter)| Animal::from_hunter(slot, hunter)).collect())
     }
 }
 
+fn capacity(gpu: &Gpu, scene: &Scene) -> Capacity {
+    Capacity::of(&gpu.adapter).with_extra_bytes(Layout::extra_bytes_per_boid(scene))
+}
+
 fn check(gpu: &Gpu, scene: &Scene) -> Result<()> {
     scene.check()?;
-    let (count, capacity) = (scene.count(), Capacity::of(&gpu.adapter));
+    let (count, capacity) = (Layout::new(scene).slots, capacity(gpu, scene));
     if count > capacity.boids() {
         let name = gpu.name();
         return Err(Error::Input(format!(

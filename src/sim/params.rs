@@ -2,8 +2,13 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::buffers::Layout;
+use super::medium::{EDDIES, Eddy, ScentGrid, Vortex, eddies};
 use crate::gpu::shaders::shared_structs;
-use crate::scene::{self, Edges, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, Neighbors, PredatorBody, Scene, Stroke};
+use crate::scene::{
+    self, Combine, Edges, MAX_GOALS, MAX_OBSTACLES, MAX_PATH_POINTS, MAX_PREDATORS, MAX_SPECIES, MAX_VORTICES,
+    Neighbors, PredatorBody, Scene, Stroke,
+};
 
 /// Fleeing at weight 1, as a multiple of the most that all the ordinary rules together may steer.
 const FLEE_GAIN: f32 = 8.0 / 3.0;
@@ -32,6 +37,7 @@ shared_structs! {
     }
     Species {
         gait: Gait,
+        weights: Vec4,
         min_speed: f32,
         cruise_speed: f32,
         max_speed: f32,
@@ -67,13 +73,23 @@ shared_structs! {
         dodge: f32,
         berth: f32,
         foresight: f32,
+        goal: f32,
+        carry: f32,
+        flow: f32,
+        smell: f32,
+        leadership: f32,
+        lead_dash: f32,
+        lead_chance: u32,
+        has_precedence: u32,
+        group_limit: f32,
+        lead_steps: u32,
         turn_delay: u32,
         turn_steps: u32,
         alarm_delay: u32,
         alarm_steps: u32,
         alarm_life: u32,
         alarm_rest: u32,
-        _end: [u32; 3],
+        _end: u32,
     }
     Predator {
         gait: Gait,
@@ -88,6 +104,8 @@ shared_structs! {
         cruise_speed: f32,
         shadow: f32,
         dive: Vec2,
+        catch_radius: f32,
+        _end: [u32; 3],
     }
     Pointer {
         origin: Vec3,
@@ -97,19 +115,52 @@ shared_structs! {
         effect: u32,
         _end: [u32; 3],
     }
+    Goal {
+        direction: Vec3,
+        points: u32,
+        start: u32,
+        head_start: u32,
+        steps: u32,
+        loops: u32,
+        path: [Vec4; MAX_PATH_POINTS],
+    }
+    Evolution {
+        limit: u32,
+        food: f32,
+        sharing: f32,
+        cost: f32,
+        mutation: f32,
+        _end: [u32; 3],
+    }
     Params {
         world_size: Vec3,
         steer_edges: u32,
-        count: u32,
         seed: u32,
         dt: f32,
         predator_count: u32,
         obstacle_count: u32,
-        _counts: [u32; 3],
+        goal_count: u32,
+        vortex_count: u32,
+        eddy_count: u32,
+        has_lives: u32,
+        current: Vec3,
+        top_flow: f32,
+        scent_diffusion: Vec3,
+        scent_kept: f32,
+        scent_dose: f32,
+        has_bands: u32,
+        _has_bands: [u32; 2],
+        scent: ScentGrid,
+        evolution: Evolution,
         pointer: Pointer,
         species: [Species; MAX_SPECIES],
         predators: [Predator; MAX_PREDATORS],
         obstacles: [Vec4; MAX_OBSTACLES],
+        goals: [Goal; MAX_GOALS],
+        vortices: [Vortex; MAX_VORTICES],
+        eddies: [Eddy; EDDIES],
+        count: u32,
+        _end: [u32; 3],
     }
 }
 
@@ -120,14 +171,29 @@ impl Params {
     /// Predators' times count from the step `warmup_steps`, which is at the time `time_shift`.
     pub fn new(scene: &Scene, warmup_steps: u32, time_shift: f64, pointer: Pointer) -> Self {
         let step_at = |seconds: f32| warmup_steps.saturating_add(scene.steps_in(f64::from(seconds) - time_shift));
+        let (layout, scent) = (Layout::new(scene), ScentGrid::new(scene));
+        let cell = if scene.world.is_flat() { scent.side.with_z(1.0) } else { scent.side }.element_product();
+        let scene::Evolution { food, sharing, cost, mutation, .. } = scene.evolution;
         let mut params = Self {
             world_size: scene.world.extent(),
             steer_edges: (scene.world.edges == Edges::Steer).into(),
-            count: scene.count(),
             seed: fastrand::Rng::with_seed(scene.run.seed as u64).u32(..),
             dt: 1.0 / scene.run.rate as f32,
             predator_count: scene.predators.len() as u32,
             obstacle_count: scene.obstacles.len() as u32,
+            goal_count: scene.goals.len() as u32,
+            vortex_count: scene.vortices.len() as u32,
+            eddy_count: if scene.flow.turbulence > 0.0 { EDDIES as u32 } else { 0 },
+            has_lives: layout.has_lives.into(),
+            has_bands: layout.has_bands.into(),
+            current: scene.world.project(scene.flow.current),
+            top_flow: scene.top_flow(),
+            eddies: eddies(scene),
+            scent_diffusion: scene.scent_diffusion(),
+            scent_kept: left_after_a_step(scene, scene.pheromone.fade),
+            scent_dose: 1.0 / (cell * scene.run.rate as f32),
+            scent,
+            evolution: Evolution { limit: scene.population_limit(), food, sharing, cost, mutation, _end: [0; 3] },
             pointer,
             ..Self::default()
         };
@@ -140,7 +206,33 @@ impl Params {
         for (slot, obstacle) in params.obstacles.iter_mut().zip(&scene.obstacles) {
             *slot = scene.world.project(obstacle.center).extend(obstacle.radius);
         }
+        for (slot, vortex) in params.vortices.iter_mut().zip(&scene.vortices) {
+            *slot = Vortex::new(scene, vortex);
+        }
+        for (slot, goal) in params.goals.iter_mut().zip(&scene.goals) {
+            *slot = Goal::new(scene, goal, step_at(goal.start), time_shift);
+        }
         params
+    }
+
+    /// All but the count.
+    pub fn settings(&self) -> &[u8] {
+        &bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, count)]
+    }
+}
+
+impl Goal {
+    fn new(scene: &Scene, goal: &scene::Goal, start: u32, time_shift: f64) -> Self {
+        let point = |index: usize| goal.path.get(index).map_or(Vec3::ZERO, |point| scene.world.project(*point));
+        Self {
+            direction: scene.world.project(goal.direction).normalize_or_zero(),
+            points: goal.path.len() as u32,
+            start,
+            head_start: scene.steps_in(time_shift - f64::from(goal.start)),
+            steps: scene.steps_in(goal.seconds.into()).max(1),
+            loops: goal.loops.into(),
+            path: std::array::from_fn(|index| point(index).extend(0.0)),
+        }
     }
 }
 
@@ -196,6 +288,17 @@ impl Species {
             dodge: species.dodge,
             berth: BERTH_LENGTHS * species.length,
             foresight: species.foresight,
+            weights: species.evolving_weights(),
+            goal: species.goal,
+            carry: species.carry,
+            flow: species.flow,
+            smell: species.smell,
+            leadership: species.leadership * species.turn_gain,
+            lead_dash: species.lead_dash,
+            lead_chance: (f64::from(u32::MAX) / (edge * f64::from(steps_in(species.lead_interval)))) as u32,
+            has_precedence: (species.combine == Combine::Precedence).into(),
+            group_limit: species.group_limit as f32,
+            lead_steps: steps_in(species.lead_duration),
             turn_delay: steps_in(species.turn_delay),
             turn_steps: steps_in(species.turn_duration),
             alarm_delay: steps_in(species.alarm_delay),
@@ -239,6 +342,8 @@ impl Predator {
             speed: predator.speed,
             max_force: predator.max_force,
             scare_radius: predator.scare_radius,
+            catch_radius: predator.catch_radius,
+            _end: [0; 3],
             attack: predator.attack,
             overshoot: predator.overshoot,
             length,

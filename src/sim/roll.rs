@@ -38,6 +38,10 @@ impl Roll {
         roll
     }
 
+    pub fn count(&self, species: usize) -> u32 {
+        self.runs[species].iter().map(|run| run.end() - run.start() + 1).sum()
+    }
+
     pub fn highest_id(&self, species: usize) -> Option<u32> {
         self.runs[species].last().map(|run| *run.end())
     }

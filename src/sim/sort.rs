@@ -103,7 +103,7 @@ pub(super) fn sort(gpu: &Gpu, buffers: &Buffers, boids: u32, wrap: bool) -> Vec<
     let scatter = task("scatter", &[(0, params), (3, grid), (4, cells), (5, turns), (6, arrivals)]);
     let rank = task("rank", &[(0, params), (3, grid), (4, cells), (6, arrivals), (7, turns), (8, survey)]);
     let gather = (Kernel::with(gpu, spec("gather"), &gathered, &sorted.writing()), boids);
-    [&[count][..], &scan.tasks, &[scatter, rank, gather]].concat()
+    [&[count][..], &scan.tasks, &[scatter, rank, gather], &super::extras::gather(gpu, buffers, turns)].concat()
 }
 
 #[test]

@@ -1,13 +1,15 @@
 //! The state of a run: as it lies on the GPU, and as callers see it.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use crate::gpu::shaders::shared_structs;
-use crate::scene::MAX_PREDATORS;
+use crate::scene::{MAX_PREDATORS, Scene};
 
 const SPECIES_MASK: u32 = 7;
 pub(super) const CUT_SHORT: u32 = 8;
 pub(super) const LONG_AGO: u32 = 1 << 30;
+const MOST_GENE: f32 = 8.0;
+const LEADING: u32 = 255;
 const AWAY: u32 = 0;
 
 shared_structs! {
@@ -45,7 +47,12 @@ shared_structs! {
     Hunt {
         hunters: [Hunter; MAX_PREDATORS],
         step: u32,
-        _end: [u32; 3],
+        count: u32,
+        next_id: u32,
+        eaten: u32,
+        starved: u32,
+        born: u32,
+        _end: [u32; 2],
     }
 }
 
@@ -69,6 +76,48 @@ pub struct Animal {
     pub effort: f32,
     /// How many neighbors it steered by in the last step.
     pub neighbors: u32,
+    /// From 0 to 1: how hard it has lately had to flee, or how much pheromone it has smelled.
+    pub fear: f32,
+    /// Whether it has broken away as a leader.
+    pub is_leader: bool,
+    /// Only for a boid in a run with evolution. A run ignores that of the boids it starts from.
+    pub heritage: Option<Heritage>,
+}
+
+/// An evolving boid's energy, and its own rule weights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Heritage {
+    /// It breeds at 1, and starves below 0.
+    pub energy: f32,
+    /// Its weight of keeping its distance.
+    pub separation: f32,
+    /// Its weight of matching its neighbors' velocity.
+    pub alignment: f32,
+    /// Its weight of moving toward its neighbors.
+    pub cohesion: f32,
+    /// Its weight of fleeing.
+    pub flee: f32,
+}
+
+/// As shaders/shared/extras.wgsl packs it.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Life {
+    genes: [u16; 4],
+    energy: f32,
+    lead: u32,
+}
+
+impl Life {
+    pub fn describe(&self, boid: &mut Animal, scene: &Scene) {
+        let genes = Vec4::from(self.genes.map(f32::from)) * MOST_GENE / f32::from(u16::MAX);
+        let [separation, alignment, cohesion, flee] =
+            (genes * scene.species[boid.species as usize].evolving_weights()).into();
+        boid.is_leader = self.lead >> 24 == LEADING;
+        boid.heritage =
+            scene.evolution.enabled.then_some(Heritage { energy: self.energy, separation, alignment, cohesion, flee });
+    }
 }
 
 impl Animal {
@@ -77,7 +126,7 @@ impl Animal {
         Self { id, position, velocity, ..Self::default() }
     }
 
-    pub(super) fn from_boid(place: &Place, motion: &Motion, pose: &Pose) -> Self {
+    pub(super) fn from_boid(place: &Place, motion: &Motion, pose: &Pose, memory: &Memory) -> Self {
         Self {
             id: place.id,
             species: motion.tag & SPECIES_MASK,
@@ -87,6 +136,8 @@ impl Animal {
             beat: pose.beat,
             effort: pose.effort,
             neighbors: pose.neighbors,
+            fear: memory.fright,
+            ..Self::default()
         }
     }
 

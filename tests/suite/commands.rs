@@ -68,7 +68,23 @@ fn scenes_and_adapters_are_listed() {
     let list = folder.run("scenes");
     assert_eq!(
         list.lines().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),
-        ["fish", "starlings", "bait-ball", "sandbox", "two-species", "obstacles", "gnats", "streams", "escape"]
+        [
+            "fish",
+            "starlings",
+            "bait-ball",
+            "sandbox",
+            "two-species",
+            "obstacles",
+            "gnats",
+            "streams",
+            "escape",
+            "migration",
+            "current",
+            "panic",
+            "leaders",
+            "small-flocks",
+            "evolution"
+        ]
     );
     folder.write("saved.toml", folder.run("scenes starlings"));
     let [saved, built_in] =

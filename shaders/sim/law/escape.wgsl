@@ -45,5 +45,6 @@ fn dodge() -> vec3f {
 }
 
 fn next_fright() -> f32 {
-    return saturate(max(me.fright - params.dt / FRIGHT_SECONDS, 2.0 * seen.urgency));
+    let fright = saturate(max(me.fright - params.dt / FRIGHT_SECONDS, 2.0 * seen.urgency));
+    return select(fright, max(fright, SMELLED_FRIGHT * seen.fear), FURTHER);
 }

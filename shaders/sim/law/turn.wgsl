@@ -43,9 +43,14 @@ fn own_lot() -> u32 {
 
 fn new_course() -> u32 {
     let right = right_of(me.heading);
-    let ahead = cross(up(), right);
     let whim = kind.turn_angle * random_in_cube(own_lot()).x;
-    let wanted = ahead * cos(whim) + right * sin(whim) - HOMING * f32(params.steer_edges) * level_share();
+    return bounded_course(cross(up(), right) * cos(whim) + right * sin(whim));
+}
+
+fn bounded_course(choice: vec3f) -> u32 {
+    let right = right_of(me.heading);
+    let ahead = cross(up(), right);
+    let wanted = choice - HOMING * f32(params.steer_edges) * level_share();
     // Bounded, because boids that follow a turn right round disagree on which way to go, and the flock tears.
     let angle = atan2(dot(wanted, right), dot(wanted, ahead));
     let bounded = select(-1.0, 1.0, angle >= 0.0) * clamp(abs(angle), 0.5 * kind.turn_angle, kind.turn_angle);
@@ -64,15 +69,17 @@ fn heed_turns() {
     me.turn.freshness = aged(me.turn.freshness, FRESHEST_TURN, TURN_LIVES * kind.turn_steps);
 }
 
-// Sideways to the course, at full strength until within 30 degrees of it.
+// From -1 for hard left to 1 for hard right, and less only within 30 degrees of the course.
+fn need_to_turn(bearing: u32) -> f32 {
+    let course = direction_of(bearing, COURSES);
+    let aside = dot(course, right_of(me.heading));
+    return select(clamp(2.0 * aside, -1.0, 1.0), select(-1.0, 1.0, aside >= 0.0), dot(course, me.heading) < 0.0);
+}
+
 fn turn() -> vec3f {
     if me.turn.steps >= kind.turn_steps || me.turn.steps + 1u < kind.turn_delay {
         return vec3f();
     }
-    let right = right_of(me.heading);
-    let course = direction_of(me.turn.course, COURSES);
-    let aside = dot(course, right);
-    let need = select(clamp(2.0 * aside, -1.0, 1.0), select(-1.0, 1.0, aside >= 0.0), dot(course, me.heading) < 0.0);
     let fade = saturate(3.0 * (1.0 - f32(me.turn.steps) / f32(kind.turn_steps)));
-    return kind.turn * need * fade * right;
+    return kind.turn * need_to_turn(me.turn.course) * fade * right_of(me.heading);
 }

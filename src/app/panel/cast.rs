@@ -29,6 +29,28 @@ fn entry(ui: &mut Ui, index: usize, title: &str, can_go: bool, contents: impl Fn
     shown.body_returned == Some(true)
 }
 
+/// Entries that go by their number, each with a way to remove it, and a way to add one.
+pub(super) fn list<S>(
+    ui: &mut Ui,
+    noun: &str,
+    entries: &mut Vec<S>,
+    most: usize,
+    new: impl FnOnce() -> S,
+    mut contents: impl FnMut(&mut Ui, usize, &mut S),
+) {
+    let mut numbers = 0..;
+    entries.retain_mut(|item| {
+        let index = numbers.next().unwrap_or_default();
+        !entry(ui, index, &format!("{} {index}", capitalized(noun)), true, |ui| contents(ui, index, item))
+    });
+    entries.extend(adds(ui, noun, entries.len(), most).then(new));
+}
+
+fn adds(ui: &mut Ui, noun: &str, count: usize, most: usize) -> bool {
+    let add = ui.add_enabled(count < most, Button::new(format!("Add {noun}")));
+    add.on_disabled_hover_text(format!("A scene holds at most {most}.")).clicked()
+}
+
 pub(super) fn species(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, count: &Count) {
     let (can_go, mut removed) = (scene.species.len() > 1, None);
     for (index, species) in scene.species.iter_mut().enumerate() {
@@ -40,8 +62,7 @@ pub(super) fn species(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, count: &
         removed = is_removed.then_some(index).or(removed);
     }
     removed.into_iter().for_each(|index| drop(scene.species.remove(index)));
-    let add = ui.add_enabled(scene.species.len() < MAX_SPECIES, Button::new("Add species"));
-    if add.on_disabled_hover_text(format!("A scene holds at most {MAX_SPECIES}.")).clicked() {
+    if adds(ui, "species", scene.species.len(), MAX_SPECIES) {
         scene.species.push(another_species(scene));
         // Or the two could not be told apart.
         scene.look.color_by = ColorBy::Natural;
@@ -68,8 +89,7 @@ pub(super) fn predators(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
         removed = is_removed.then_some(index).or(removed);
     }
     removed.into_iter().for_each(|index| _ = scene.predators.remove(index));
-    let add = ui.add_enabled(scene.predators.len() < MAX_PREDATORS, Button::new("Add predator"));
-    if add.on_disabled_hover_text(format!("A scene holds at most {MAX_PREDATORS}.")).clicked() {
+    if adds(ui, "predator", scene.predators.len(), MAX_PREDATORS) {
         let like = scene.predators.last().cloned().unwrap_or(usual);
         scene.predators.push(Predator { enabled: true, start: 0.0, stop: None, ..like });
     }

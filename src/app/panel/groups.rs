@@ -3,15 +3,18 @@
 use egui::Ui;
 
 use super::widgets::{Form, capitalized, group};
-use super::{Draft, Panel, cast};
+use super::{Draft, Panel, cast, goals};
 use crate::app::action::Action;
 use crate::app::sandbox::Sandbox;
 use crate::render::Camera;
-use crate::scene::{self, Neighbors, Scene, Species, Viewpoint};
+use crate::scene::{self, MAX_VORTICES, Neighbors, Scene, Species, Viewpoint, Vortex};
 
-const WEIGHTS: &[&str] = &["separation", "alignment", "cohesion", "jitter", "flee", "dodge"];
-const SIGHT: &[&str] = &["neighbors", "radius", "nearest", "fov", "personal_space"];
+const WEIGHTS: &[&str] = &["separation", "alignment", "cohesion", "jitter", "flee", "dodge", "combine"];
+const SIGHT: &[&str] = &["neighbors", "radius", "nearest", "fov", "personal_space", "group_limit"];
 const MOTION: &[&str] = &["min_speed", "cruise_speed", "max_speed", "max_force", "cruise", "level", "home", "height"];
+const LEADING: &[&str] = &["leadership", "lead_duration", "lead_interval", "lead_dash"];
+/// Each is in the group of what it answers.
+const ANSWERS: &[&str] = &["goal", "carry", "flow", "smell"];
 const WAVES: &[&str] = &["turn", "alarm", "shelter", "inertia"];
 
 pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft: &mut Draft) {
@@ -29,8 +32,8 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
     let chosen = panel.chosen;
     group(ui, "Display", false, |ui| {
         let mut look = Form::one(&mut scene.look, &defaults.look);
-        look.rows(ui, &["color_by", "trails"]);
-        look.rows_but(ui, &["color_by", "trails", "highlight"]);
+        look.rows(ui, &["color_by", "trails", "tempo"]);
+        look.rows_but(ui, &["color_by", "trails", "tempo", "highlight"]);
     });
     group(ui, "Rule weights", true, |ui| species_form(scene, defaults, chosen).rows(ui, WEIGHTS));
     group(ui, "Neighbors", true, |ui| {
@@ -52,13 +55,44 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
     }
     group(ui, "Motion", false, |ui| species_form(scene, defaults, chosen).rows(ui, MOTION));
     group(ui, "Waves and mills", false, |ui| species_form(scene, defaults, chosen).rows(ui, WAVES));
+    further(ui, scene, defaults, chosen);
     group(ui, "Fine tuning", false, |ui| {
-        species_form(scene, defaults, chosen).rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, cast::OWN_KEYS].concat());
+        species_form(scene, defaults, chosen)
+            .rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, ANSWERS, cast::OWN_KEYS].concat());
     });
     group(ui, "Measures", true, |ui| {
         sandbox.show.plots.show(ui);
         Form::one(&mut scene.measures, &defaults.measures).rows_but(ui, &[]);
     });
+}
+
+fn further(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: Option<usize>) {
+    group(ui, "Goals", false, |ui| {
+        species_form(scene, defaults, chosen).row(ui, "goal");
+        goals::settings(ui, scene, defaults);
+    });
+    group(ui, "Wind and current", false, |ui| {
+        species_form(scene, defaults, chosen).rows(ui, &["carry", "flow"]);
+        Form::one(&mut scene.flow, &defaults.flow).rows_but(ui, &[]);
+        let radius = (0.2 * scene.world.extent().min_element()).max(0.001);
+        let usual = Vortex { radius, speed: scene.species[0].cruise_speed, ..Vortex::default() };
+        cast::list(
+            ui,
+            "vortex",
+            &mut scene.vortices,
+            MAX_VORTICES,
+            || usual.clone(),
+            |ui, index, vortex| {
+                Form::one(vortex, defaults.vortices.get(index).unwrap_or(&usual)).rows_but(ui, &[]);
+            },
+        );
+    });
+    group(ui, "Pheromone", false, |ui| {
+        Form::one(&mut scene.pheromone, &defaults.pheromone).rows_but(ui, &[]);
+        species_form(scene, defaults, chosen).row(ui, "smell");
+    });
+    group(ui, "Leaders", false, |ui| species_form(scene, defaults, chosen).rows(ui, LEADING));
+    group(ui, "Evolution", false, |ui| Form::one(&mut scene.evolution, &defaults.evolution).rows_but(ui, &[]));
 }
 
 fn species_form<'a>(scene: &'a mut Scene, defaults: &'a Scene, chosen: Option<usize>) -> Form<'a, Species> {

@@ -44,7 +44,7 @@ const RULES: &[[&str; 3]] = &[
         "In Sandbox, leave only this: all come to fly one way, with no leader.",
     ],
     ["Cohesion", "Steer toward the neighbors.", "In Sandbox, leave only this: they swirl in tight balls."],
-    ["View radius", "A boid heeds only those this near.", "In Sandbox, try 0.8 m for many flocks, and 12 m for one."],
+    ["Radius", "A boid heeds only those this near.", "In Sandbox, try 0.8 m for many flocks, and 12 m for one."],
     ["Field of view", "A boid is blind behind.", "In Sandbox, narrow it to 90°: flocks draw out into files."],
     ["Jitter", "Wander a little at random.", "Raise it, and watch Order fall."],
     ["Flee", "Dart away from a hunter, and close in behind it.", "Press H, and set Trails under Display."],
@@ -54,6 +54,13 @@ const RULES: &[[&str; 3]] = &[
     ["Home, height", "Drift to the world's middle, and to a liked height.", "In Gnats, lower Home: the swarm widens."],
     ["Turn", "Start a turn at the edge, or follow a neighbor's.", "In Starlings, set it to 0: the wheeling stops."],
     ["Alarm", "Pass a startle on to the neighbors.", "In Starlings, press H and watch dark bands run from the falcon."],
+    ["Goal", "Make for a point, which may move along a path.", "In Migration, drag the path's rings."],
+    ["Flow", "Be carried by the water, and perhaps head with it.", "In Current, set Flow below 0: they face upstream."],
+    ["Smell", "Flee from what the frightened release.", "In Panic, set it to 0: only those by the shark take fright."],
+    ["Leadership", "Follow one that breaks away from the edge.", "In Leaders, set it to 0: the sudden turns stop."],
+    ["Combine", "Sum the rules, or serve the most pressing first.", "Choose Precedence, and inspect a crowded boid."],
+    ["Group limit", "Split a group that has grown too large.", "In Small flocks, halve it."],
+    ["Evolution", "Survivors pass on their own weights.", "In Evolution, press H: with no sharks, Flee stops rising."],
     ["Shelter", "Refuse to move out of the flock.", "In Fish, set it to 3 and Turn to 0: in time the school mills."],
 ];
 

@@ -7,12 +7,13 @@ use indicatif::HumanCount;
 
 use super::cast::short_name;
 use super::widgets::capitalized;
+use crate::app::show::Show;
 use crate::measure::{Inspection, RULES};
 use crate::render::palette::{self, Rgb};
 use crate::scene::{ColorBy, Scene};
 use crate::sim::MOST_FOLLOWED;
 
-const WIDTH: f32 = 170.0;
+const WIDTH: f32 = 200.0;
 
 fn shows_species(scene: &Scene) -> bool {
     let is_dyed = scene.species.len() > 1 && scene.species.iter().any(|species| species.color.0.is_some());
@@ -21,12 +22,20 @@ fn shows_species(scene: &Scene) -> bool {
 
 pub(super) fn is_needed(scene: &Scene) -> bool {
     let look = &scene.look;
-    look.color_by != ColorBy::Natural || shows_species(scene) || look.trails > 0.0 || look.highlight.is_some()
+    look.color_by != ColorBy::Natural
+        || shows_species(scene)
+        || look.trails > 0.0
+        || look.highlight.is_some()
+        || scene.evolution.enabled
 }
 
-pub(super) fn show(ui: &mut Ui, scene: &mut Scene, inspection: Option<Inspection>) {
+pub(super) fn show(ui: &mut Ui, scene: &mut Scene, show: &Show) {
     ui.set_width(WIDTH);
     colors(ui, scene);
+    if scene.evolution.enabled {
+        ui.spacing_mut().slider_width = 70.0;
+        show.plots.show_weights(ui);
+    }
     if scene.look.trails > 0.0 {
         swatch(ui, Some(palette::FLIGHT), "Trail of a boid in flight");
         if scene.count() > MOST_FOLLOWED {
@@ -40,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, inspection: Option<Inspection
                 scene.look.highlight = None;
             }
         });
-        inspection.iter().for_each(|inspection| forces(ui, inspection));
+        show.inspection.iter().for_each(|inspection| forces(ui, inspection));
     }
 }
 
@@ -54,13 +63,10 @@ fn colors(ui: &mut Ui, scene: &Scene) {
             let (font, ink) = (FontId::proportional(11.0), ui.visuals().text_color());
             ui.painter().text(center + vec2(35.0, 0.0), Align2::LEFT_CENTER, "+x", font, ink);
         }
-        ColorBy::Speed => {
-            ui.strong("Speed");
-            let bar = ui.allocate_space(vec2(WIDTH, 12.0)).1;
-            ribbon(ui, &map, |share| [0.0, 1.0].map(|down| bar.lerp_inside(vec2(share, down))));
-            let most = palette::top_speed(scene);
-            egui::Sides::new().show(ui, |ui| ui.label("0"), |ui| ui.label(format!("{most} m/s")));
-        }
+        ColorBy::Speed => bar(ui, &map, "Speed", ["0", &format!("{} m/s", palette::top_speed(scene))]),
+        ColorBy::Fear => bar(ui, &map, "Fear", ["calm", "in flight"]),
+        ColorBy::Leader => bar(ui, &map, "Following", ["nobody", "a leader"]),
+        ColorBy::Flee => bar(ui, &map, "Its own flee weight", ["0", "4 times its species'"]),
         ColorBy::Group => {
             ui.strong("Groups");
             ui.horizontal(|ui| map[..8].iter().for_each(|color| dot(ui, Some(*color))));
@@ -74,6 +80,13 @@ fn colors(ui: &mut Ui, scene: &Scene) {
         }
         _ => {}
     }
+}
+
+fn bar(ui: &mut Ui, map: &[Rgb], title: &str, [least, most]: [&str; 2]) {
+    ui.strong(title);
+    let bar = ui.allocate_space(vec2(WIDTH, 12.0)).1;
+    ribbon(ui, map, |share| [0.0, 1.0].map(|down| bar.lerp_inside(vec2(share, down))));
+    egui::Sides::new().show(ui, |ui| ui.label(least), |ui| ui.label(most));
 }
 
 fn forces(ui: &mut Ui, inspection: &Inspection) {

@@ -1,6 +1,7 @@
 //! The panel, and the cards that lie over the scene.
 
 mod cast;
+mod goals;
 mod groups;
 mod help;
 mod legend;
@@ -111,6 +112,9 @@ impl Panel {
             let stroke = Stroke::new(1.5, Color32::from_rgba_unmultiplied(160, 160, 160, 140));
             ui.painter().circle_stroke(center, 0.01 * sandbox.tools.pointer_reach * picture.height(), stroke);
         }
+        if let Some(camera) = &sandbox.show.camera {
+            goals::paths(ui, &mut draft.scene, camera, sandbox.show.simulation.time() as f32);
+        }
         card(ui, "panel", Align2::LEFT_TOP, |ui| {
             ui.set_width(WIDTH);
             ui.set_max_height(picture.height() - 4.0 * MARGIN);
@@ -126,15 +130,18 @@ impl Panel {
             }
         });
         if self.help.is_none() && legend::is_needed(sandbox.scene()) {
-            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, sandbox.show.inspection));
+            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, &sandbox.show));
         }
         if let Some(saved) = sandbox.saved.take() {
             let mut is_read = false;
             card(ui, "saved", Align2::RIGHT_BOTTOM, |ui| is_read = tell_of(ui, &saved));
             sandbox.saved = (!is_read).then_some(saved);
         } else if self.shows_hint && picture.width() > 3.0 * WIDTH {
-            let flat = sandbox.scene().world.is_flat();
-            let first = if flat { "Click to place an obstacle, drag to pan" } else { "Drag to orbit, scroll to zoom" };
+            let first = match (sandbox.tools.tool, sandbox.scene().world.is_flat()) {
+                (Tool::Obstacle, _) => "Click to place an obstacle, scroll to zoom",
+                (_, true) => "Drag to pan, scroll to zoom",
+                (_, false) => "Drag to orbit, scroll to zoom",
+            };
             let hunt = hunter(sandbox.scene()).map(|hunter| format!(", press H for the {hunter}")).unwrap_or_default();
             let hint = format!("{first}{hunt}. Press ? for help.");
             card(ui, "hint", Align2::RIGHT_BOTTOM, |ui| drop(ui.add(egui::Label::new(hint).extend())));
@@ -144,8 +151,9 @@ impl Panel {
     fn buttons(&mut self, ui: &mut Ui, sandbox: &Sandbox, draft: &mut Draft) {
         let preset = |ui: &mut Ui, draft: &mut Draft, index: usize| {
             let (name, about) = (BUILT_IN[index].name, capitalized(BUILT_IN[index].about));
+            let key = if index < 9 { format!(" Key: {}", index + 1) } else { String::new() };
             let button = ui.add(Button::new(capitalized(name)).selected(sandbox.source.name == name));
-            draft.on_click(button, &format!("{about}. Key: {}", index + 1), Action::OpenScene(index));
+            draft.on_click(button, &format!("{about}.{key}"), Action::OpenScene(index));
         };
         ui.horizontal(|ui| {
             (0..2).for_each(|index| preset(ui, draft, index));
@@ -214,18 +222,29 @@ impl Panel {
     fn status(&mut self, ui: &mut Ui, sandbox: &Sandbox) {
         let show = &sandbox.show;
         ui.separator();
-        if let Some(order) = show.plots.order() {
+        if let Some(order) = show.plots.newest().and_then(|measures| measures.order) {
             ui.strong(format!("Order {:.0}%", 100.0 * order)).on_hover_text("100% when all head the same way.");
         }
         let pace = match sandbox.paused {
             true => format!("paused at step {}", show.simulation.steps()),
             false => format!("{:.0} frames a second", show.clock.frames_per_second()),
         };
-        ui.label(format!("{} boids, {pace}", HumanCount(sandbox.scene().count().into()))).on_hover_text(&self.adapter);
+        let measures = show.plots.newest().filter(|all| all.eaten > 0 || all.starved > 0 || all.born > 0);
+        let count = measures.map_or(sandbox.scene().count(), |measures| measures.count);
+        ui.label(format!("{} boids, {pace}", HumanCount(count.into()))).on_hover_text(&self.adapter);
+        if let Some(measures) = measures {
+            let tallies = [(measures.eaten, "eaten"), (measures.starved, "starved"), (measures.born, "born")];
+            let told = tallies
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(count, fate)| format!("{} {fate}", HumanCount((*count).into())));
+            ui.label(told.collect::<Vec<String>>().join(", "));
+        }
         let speed = show.clock.speed();
         let is_waiting = show.camera.as_ref().is_some_and(|camera| camera.is_waiting());
         let warnings = [
-            (!sandbox.paused && speed < 0.9).then(|| format!("Running at {:.0}% of real time.", 100.0 * speed)),
+            (!sandbox.paused && speed < 0.9)
+                .then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed)),
             is_waiting.then(|| "The animal to ride behind is not here.".into()),
             sandbox.lowering(),
             sandbox.is_roomy().then(|| "The world grew for more boids. Reset fits it again.".into()),

@@ -28,7 +28,7 @@ impl Desk {
             sandbox.edit(draft.scene).unwrap();
             draft.actions.into_iter().for_each(|action| panel.act(action, sandbox).unwrap());
         };
-        let harness = Harness::builder().with_size([1280.0, 4000.0]).build_ui_state(frame, (Panel::new(&gpu), sandbox));
+        let harness = Harness::builder().with_size([1280.0, 6000.0]).build_ui_state(frame, (Panel::new(&gpu), sandbox));
         let mut desk = Self(harness);
         desk.settle();
         desk
@@ -111,12 +111,42 @@ fn every_setting_is_in_the_panel() {
         keys.filter(|key| desk.0.query_all_by_label(&widgets::label(key)).next().is_none()).collect()
     }
     let mut desk = Desk::open("fish", 10);
-    desk.click(&["Fine tuning", "Waves and mills", "Motion", "Camera", "World", "Predators", "Shark 0", "Species"]);
+    desk.click(&[
+        "Fine tuning",
+        "Evolution",
+        "Leaders",
+        "Pheromone",
+        "Wind and current",
+        "Add vortex",
+        "Vortex 0",
+        "Goals",
+    ]);
+    desk.click(&[
+        "Add goal",
+        "Goal 0",
+        "Waves and mills",
+        "Motion",
+        "Camera",
+        "World",
+        "Predators",
+        "Shark 0",
+        "Species",
+    ]);
     desk.click(&["sardine", "Display"]);
-    let others =
-        [missing::<scene::World>, missing::<scene::Run>, missing::<scene::Grouping>, missing::<scene::Predator>];
+    let others = [
+        missing::<scene::Goal>,
+        missing::<scene::Flow>,
+        missing::<scene::Vortex>,
+        missing::<scene::Pheromone>,
+        missing::<scene::Evolution>,
+        missing::<scene::World>,
+        missing::<scene::Run>,
+        missing::<scene::Grouping>,
+        missing::<scene::Predator>,
+    ];
     assert_eq!(others.map(|missing| missing(&desk)).concat(), [""; 0]);
     assert_eq!([missing::<scene::Species>(&desk), missing::<scene::Look>(&desk)].concat(), ["highlight"]);
+    desk.click(&["Remove Goal 0", "Remove Vortex 0"]);
     assert!(desk.scene() == &desk.0.state().1.defaults, "showing a setting does not change it");
 
     desk.slide("Dimensions", 2.0);
@@ -224,10 +254,54 @@ fn the_pointer_scares_and_attracts_along_its_ray() {
 }
 
 #[test]
+fn a_goal_is_moved_by_dragging_its_point() {
+    let mut desk = Desk::open("sandbox", 20);
+    desk.click(&["Goals", "Add goal"]);
+    let from = desk.find("Goal 0, point 0").rect().center();
+    let to = from + egui::vec2(300.0, -600.0);
+    desk.0.drag_at(from);
+    desk.settle();
+    desk.0.hover_at(to);
+    desk.settle();
+    desk.0.drop_at(to);
+    desk.settle();
+    assert!(desk.find("Goal 0, point 0").rect().center().distance(to) < 1.0);
+    assert!(Vec3::from(desk.scene().goals[0].path[0]).distance(Vec3::new(1.8, 3.6, 0.0)) < 0.1);
+}
+
+#[test]
+fn the_eaten_are_counted_and_stay_gone_through_edits() {
+    let mut desk = Desk::open("evolution", 300);
+    desk.sandbox().show.show_step(200);
+    let before = desk.boids();
+    for _ in 0..2 {
+        let show = &mut desk.sandbox().show;
+        show.plots.update(&show.gpu, &mut show.simulation, true).and_then(|_| show.gpu.wait(None)).unwrap();
+    }
+    desk.settle();
+    assert!(desk.says(" eaten") && desk.says("Mean flee") && desk.says(&format!("{} boids", before.len())));
+
+    desk.slide("Group limit", 50.0);
+    assert!(desk.boids() == before, "a new rule keeps the boids and their weights");
+    desk.slide("Boids", 400.0);
+    let after = desk.boids();
+    assert!(
+        after.len() == 400
+            && after[..before.len()] == before
+            && after.iter().all(|boid| boid.heritage.unwrap().energy > 0.0)
+    );
+    desk.slide("Boids", 20.0);
+    assert!(desk.boids() == before[..20]);
+}
+
+#[test]
 fn every_preset_opens_from_the_menu_and_help_lists_the_rules() {
     let mut desk = Desk::open("fish", 50);
     for built_in in &BUILT_IN[2..] {
-        desk.click(&["Presets", &capitalized(built_in.name), "Step"]);
+        desk.click(&["Presets"]);
+        desk.0.get_by_role_and_label(Role::Button, &capitalized(built_in.name)).click();
+        desk.settle();
+        desk.click(&["Step"]);
         assert!(desk.sandbox().source.name == built_in.name && desk.says("50 boids, paused at step 1"));
     }
     desk.click(&["Help"]);

@@ -68,7 +68,6 @@ impl<'a, S: Section> Form<'a, S> {
 pub(super) fn label(key: &str) -> String {
     let words = match key {
         "neighbors" => "heeds",
-        "radius" => "view radius",
         "nearest" => "how many",
         "fov" => "field of view",
         "size" => "world size",
@@ -149,6 +148,11 @@ fn control<S>(ui: &mut Ui, name: &Name<'_>, setting: &Setting<S>, value: &mut Va
                 *text = typed;
             }
         }
+        Value::Array(points) if points[0].is_array() => {
+            ui.vertical(|ui| {
+                points.iter_mut().for_each(|point| _ = ui.horizontal(|ui| control(ui, name, setting, point, None)))
+            });
+        }
         Value::Array(parts) => {
             ui.spacing_mut().button_padding.x = 2.0;
             for part in parts {
@@ -175,9 +179,12 @@ fn field<'a, S>(setting: &Setting<S>, number: &'a mut f64, usual: f64) -> DragVa
 fn number<S>(ui: &mut Ui, name: &Name<'_>, setting: &Setting<S>, value: &mut Value, default: Option<f64>) {
     let (mut number, is_whole) = (number_in(value).unwrap_or_default(), value.is_integer());
     let (least, most) = (*setting.range.start(), *setting.range.end());
-    let usual = default.filter(|usual| *usual > 0.0).unwrap_or(if setting.unit == "s" { 2.5 } else { 1.0 });
+    let usual =
+        default.map(f64::abs).filter(|usual| *usual > 0.0).unwrap_or(if setting.unit == "s" { 2.5 } else { 1.0 });
     let ends = match setting.unit {
         "degrees/s" => -30.0..=30.0,
+        "" | "m/s" if least == -most && !is_whole => -REACH * usual..=REACH * usual,
+        _ if setting.key == "group_limit" => 0.0..=REACH * usual.max(100.0),
         "degrees" | "%" => least..=most,
         _ if most <= 32.0 => least..=most,
         _ => least.max(0.0)..=most.min(REACH * usual.max(if is_whole { 5.0 } else { 0.0 })),

@@ -1,0 +1,71 @@
+//! Goals: their list in the panel, and their paths over the scene, with points to drag.
+
+use egui::{Area, Color32, Pos2, Rect, Sense, Shape, Ui, WidgetInfo, vec2};
+use glam::{Vec2, Vec3};
+
+use super::cast::list;
+use super::widgets::Form;
+use crate::render::Camera;
+use crate::scene::{Goal, MAX_GOALS, MAX_LENGTH, MAX_PATH_POINTS, Scene};
+
+const INK: Color32 = Color32::WHITE;
+/// Under the ink, so that it shows on any backdrop.
+const SHADE: Color32 = Color32::from_black_alpha(110);
+const HANDLE: f32 = 20.0;
+const LINES_PER_LEG: usize = 16;
+
+pub(super) fn settings(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
+    let (usual, stride) = (Goal::default(), 0.15 * scene.world.size[0]);
+    list(ui, "goal", &mut scene.goals, MAX_GOALS, Goal::default, |ui, index, goal| {
+        ui.horizontal(|ui| {
+            let last = goal.path[goal.path.len() - 1];
+            if ui.add_enabled(goal.path.len() < MAX_PATH_POINTS, egui::Button::new("Add point")).clicked() {
+                goal.path.push([(last[0] + stride).min(MAX_LENGTH as f32), last[1], last[2]]);
+            }
+            if ui.add_enabled(goal.path.len() > 1, egui::Button::new("Remove last point")).clicked() {
+                goal.path.pop();
+            }
+        });
+        Form::one(goal, defaults.goals.get(index).unwrap_or(&usual)).rows_but(ui, &[]);
+    });
+}
+
+/// A point is dragged across the line of sight, and keeps its depth.
+pub(super) fn paths(ui: &Ui, scene: &mut Scene, camera: &Camera, time: f32) {
+    let (picture, world) = (ui.content_rect(), &scene.world);
+    let on_screen = |point: Vec3| {
+        camera.place_of(world.project(point)).map(|place| picture.center() + picture.height() * vec2(place.x, place.y))
+    };
+    for (index, goal) in scene.goals.iter_mut().enumerate().filter(|(_, goal)| !goal.is_direction(world)) {
+        let lines = LINES_PER_LEG * goal.path.len();
+        let curve = (0..=lines).map(|line| on_screen(goal.place(goal.seconds * line as f32 / lines as f32)));
+        for part in curve.collect::<Vec<Option<Pos2>>>().split(Option::is_none) {
+            let points: Vec<Pos2> = part.iter().flatten().map(|point| picture.expand(4000.0).clamp(*point)).collect();
+            ui.painter().extend([(3.0, SHADE), (1.0, INK)].map(|stroke| Shape::line(points.clone(), stroke)));
+        }
+        on_screen(goal.place(time - goal.start))
+            .into_iter()
+            .for_each(|now| _ = ui.painter().circle_filled(now, 4.0, INK));
+        for (number, point) in goal.path.iter_mut().enumerate() {
+            let Some(center) = on_screen((*point).into()).filter(|center| picture.contains(*center)) else { continue };
+            if let Some(pointer) = handle(ui, &format!("Goal {index}, point {number}"), center) {
+                let place = Vec2::from(<[f32; 2]>::from((pointer - picture.center()) / picture.height()));
+                let moved = world.project(camera.point_at(place, world.project(*point)));
+                *point = moved.clamp_length_max(0.999 * MAX_LENGTH as f32).into();
+            }
+        }
+    }
+}
+
+/// Returns where the pointer has dragged it to.
+fn handle(ui: &Ui, label: &str, center: Pos2) -> Option<Pos2> {
+    let corner = Rect::from_center_size(center, egui::Vec2::splat(HANDLE)).min;
+    let area = Area::new(egui::Id::unique(label)).fixed_pos(corner).constrain(false).fade_in(false);
+    let shown = area.show(ui.ctx(), |ui| {
+        let (response, painter) = ui.allocate_painter(egui::Vec2::splat(HANDLE), Sense::drag());
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, label));
+        painter.circle(center, 7.0, SHADE, (if response.hovered() { 2.5 } else { 1.5 }, INK));
+        response.interact_pointer_pos().filter(|_| response.drag_delta() != egui::Vec2::ZERO)
+    });
+    shown.inner
+}
