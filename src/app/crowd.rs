@@ -16,10 +16,6 @@ pub(super) struct Crowd {
     pub room: u32,
 }
 
-pub(super) fn counts(scene: &Scene) -> Vec<u32> {
-    scene.species.iter().map(|species| species.count).collect()
-}
-
 /// Lowers a count that the user did not choose, on a slow adapter.
 pub(super) fn fitted(gpu: &Gpu, mut scene: Scene) -> Scene {
     if !scene.count_given && gpu.is_software() && scene.count() > SOFTWARE_COUNT {

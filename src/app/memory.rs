@@ -1,6 +1,5 @@
 //! Keeps the viewer's settings between launches, in the platform's config folder.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
@@ -8,7 +7,7 @@ use toml::{Table, Value};
 
 use super::tools::Tools;
 use crate::error::Result;
-use crate::io::{Output, Target};
+use crate::io::Target;
 use crate::scene::setting::{Kind, Section, Setting, UNBOUNDED, section};
 use crate::scene::{MAX_COUNT, Scene, read_text};
 
@@ -123,9 +122,7 @@ impl Memory {
 fn write(path: &Path, settings: &Settings) -> Result<()> {
     let target = Target::file(path);
     path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| target.failed(error))?;
-    let mut output = Output::create(&target)?;
-    output.write_all(settings.to_toml().as_bytes()).map_err(|error| target.failed(error))?;
-    output.finish()
+    target.save(settings.to_toml())
 }
 
 #[cfg(test)]

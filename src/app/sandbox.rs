@@ -6,7 +6,7 @@ use std::time::Instant;
 use glam::Vec2;
 
 use super::action::Action;
-use super::crowd::{Crowd, counts, fitted};
+use super::crowd::{Crowd, fitted};
 use super::glide::Glide;
 use super::memory::{self, Settings};
 use super::save::{self, Saved};
@@ -65,7 +65,7 @@ impl Sandbox {
             source.room = source.room.max(scene.count());
             scene.clone()
         });
-        let mix = counts(if boids.is_some() { show.simulation.scene() } else { &scene });
+        let mix = if boids.is_some() { show.simulation.scene().counts() } else { scene.counts() };
         Ok(Self {
             defaults,
             tools: Tools { tool: Tool::usual(&scene), ..Tools::default() },
@@ -210,8 +210,8 @@ impl Sandbox {
             scene.camera = crate::scene::Camera { view: Viewpoint::Free, ..scene.camera };
             return self.restart(&scene, self.show.renderer.cast.clone(), None);
         }
-        let mix = counts(&scene);
-        if mix == counts(self.scene()) {
+        let mix = scene.counts();
+        if mix == self.scene().counts() {
             return self.show.edit(&scene, None);
         }
         self.recount(scene).map(|()| self.crowd.mix = mix)
@@ -248,7 +248,7 @@ impl Sandbox {
             scene.look.quality = self.scene().look.quality;
         }
         self.restart(&scene, Cast::new(&self.show.gpu, &scene)?, None)?;
-        self.crowd = Crowd { mix: counts(&defaults), room: source.room };
+        self.crowd = Crowd { mix: defaults.counts(), room: source.room };
         (self.source, self.defaults, self.file_error) = (source, defaults, None);
         Ok(())
     }
@@ -287,7 +287,7 @@ impl Sandbox {
         } else {
             self.restart(&scene, cast, self.boids.clone())?;
         }
-        (self.crowd, self.defaults) = (Crowd { mix: counts(&file), room: self.source.room }, file);
+        (self.crowd, self.defaults) = (Crowd { mix: file.counts(), room: self.source.room }, file);
         Ok(())
     }
 

@@ -1,7 +1,6 @@
 //! Saves the scene, or a picture of it, in the current folder under a name that is not taken.
 
 use std::ffi::OsStr;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::show::Show;
@@ -85,9 +84,7 @@ pub(super) fn scene(show: &mut Show, camera: &Camera) -> Result<Saved> {
         from_now(simulation, camera)?
     };
     scene.anchor_models(Path::new(""));
-    let mut output = Output::create(&Target::file(&path))?;
-    output.write_all(scene.to_toml().as_bytes()).map_err(|error| output.target.failed(error))?;
-    output.finish()?;
+    Target::file(&path).save(scene.to_toml())?;
     // Another adapter would give another run.
     if !show.canvas.is_first_adapter {
         command += &format!(" --adapter {}", quoted(show.gpu.name()));

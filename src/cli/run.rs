@@ -111,7 +111,7 @@ fn summary(gpu: &Gpu, simulation: &mut Simulation, wall_seconds: f64) -> Result<
             "at the end: order {order:.3}, mean speed {speed:.3} m/s, neighbors {neighbors:.1}, groups {groups}\n"
         );
     }
-    if measures.eaten > 0 || measures.starved > 0 || measures.born > 0 {
+    if measures.has_turnover() {
         text += &format!("{} eaten, {} starved, {} born\n", measures.eaten, measures.starved, measures.born);
     }
     Ok(text)

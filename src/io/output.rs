@@ -20,6 +20,13 @@ impl Target {
         Self::File(path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned()))
     }
 
+    /// Writes a whole file at once.
+    pub fn save(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let mut output = Output::create(self)?;
+        output.write_all(bytes.as_ref()).map_err(|error| self.failed(error))?;
+        output.finish()
+    }
+
     pub fn failed(&self, source: io::Error) -> Error {
         let name = match self {
             Self::Stdout => "standard output".into(),

@@ -39,7 +39,7 @@ fn header(record: Record, scene: &Scene) -> String {
         Record::Links => vec![(true, "step,id,neighbor,distance")],
         Record::Measures => vec![
             (true, "step,time,count,order,milling,speed,neighbors,nearest_distance,groups,largest_group"),
-            (scene.has_eaters() || evolves, "eaten"),
+            (scene.is_mortal(), "eaten"),
             (evolves, "starved,born"),
             (evolves, WEIGHTS),
         ],
@@ -72,9 +72,8 @@ impl Recorder {
                 let Measures {
                     count, order, milling, speed, neighbors, nearest_distance, groups, largest_group, ..
                 } = all;
-                let (eats, evolves) = (simulation.scene().has_eaters(), simulation.scene().evolution.enabled);
-                let further =
-                    (cells_if(eats || evolves, all.eaten), cells_if(evolves, (all.starved, all.born, all.weights)));
+                let (is_mortal, evolves) = (simulation.scene().is_mortal(), simulation.scene().evolution.enabled);
+                let further = (cells_if(is_mortal, all.eaten), cells_if(evolves, (all.starved, all.born, all.weights)));
                 self.row((
                     step,
                     time,

@@ -49,6 +49,13 @@ pub(crate) struct Measures {
     pub weights: [Option<f32>; 4],
 }
 
+impl Measures {
+    /// Whether any boid has died or been born.
+    pub fn has_turnover(&self) -> bool {
+        self.eaten > 0 || self.starved > 0 || self.born > 0
+    }
+}
+
 /// Measures one simulation. A run that is not measured spends no time or memory on this.
 pub(crate) struct Meter {
     gpu: Gpu,

@@ -144,8 +144,9 @@ impl Scene {
         if self.evolution.enabled { limit.clamp(1, MAX_COUNT) } else { 0 }
     }
 
-    pub(crate) fn has_eaters(&self) -> bool {
-        self.predators.iter().any(|predator| predator.catch_radius > 0.0)
+    /// Whether boids may die or be born.
+    pub(crate) fn is_mortal(&self) -> bool {
+        self.evolution.enabled || self.predators.iter().any(|predator| predator.catch_radius > 0.0)
     }
 
     pub(crate) fn has_leaders(&self) -> bool {

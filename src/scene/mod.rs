@@ -76,6 +76,11 @@ impl Scene {
         self.species.iter().map(|species| species.count).sum()
     }
 
+    /// Of each species.
+    pub(crate) fn counts(&self) -> Vec<u32> {
+        self.species.iter().map(|species| species.count).collect()
+    }
+
     /// Shares `count` boids among the species in their present proportions, as `--count` does.
     /// A larger flock gets a world, a camera, obstacles, goals, a flow and the times between turns scaled with it.
     pub fn set_count(&mut self, count: u32) -> Result<()> {

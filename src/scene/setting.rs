@@ -56,9 +56,12 @@ pub(crate) trait Kind: Sized {
     fn to_toml(&self) -> Option<Value>;
 }
 
+pub(crate) fn number_in(value: &Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|whole| whole as f64))
+}
+
 fn number(value: &Value, range: &Range) -> Option<f64> {
-    let number = value.as_float().or(value.as_integer().map(|whole| whole as f64))?;
-    range.contains(&number).then_some(number)
+    number_in(value).filter(|number| range.contains(number))
 }
 
 impl Kind for f32 {

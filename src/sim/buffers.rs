@@ -34,9 +34,9 @@ impl Layout {
 
     /// Beyond what every boid takes.
     pub fn extra_bytes_per_boid(scene: &Scene) -> u64 {
-        let (layout, is_mortal) = (Self::new(scene), scene.has_eaters() || scene.evolution.enabled);
+        let layout = Self::new(scene);
         let extras = u64::from(layout.has_lives) + u64::from(layout.has_bands);
-        extras * extras::BYTES_PER_BOID + u64::from(is_mortal) * population::BYTES_PER_BOID
+        extras * extras::BYTES_PER_BOID + u64::from(scene.is_mortal()) * population::BYTES_PER_BOID
     }
 }
 

@@ -32,8 +32,7 @@ impl Simulation {
     pub(crate) fn edit(&mut self, scene: &Scene, flock: &Survey) -> Result<bool> {
         check(&self.gpu, scene)?;
         let origins = origins(&self.scene, scene);
-        let counts = |scene: &Scene| scene.species.iter().map(|species| species.count).collect::<Vec<u32>>();
-        let is_recounted = counts(scene) != counts(&self.scene) || Layout::new(scene) != Layout::new(&self.scene);
+        let is_recounted = scene.counts() != self.scene.counts() || Layout::new(scene) != Layout::new(&self.scene);
         let is_recast = is_recounted || (0..).zip(&origins).any(|(new, old)| Some(new) != *old);
         if is_recast {
             self.recast(scene, &origins, flock)?;

@@ -49,7 +49,7 @@ impl Variant {
         ];
         Self {
             further: uses.contains(&true),
-            mortal: scene.has_eaters() || scene.evolution.enabled,
+            mortal: scene.is_mortal(),
             wrap: scene.world.edges == Edges::Wrap,
             flat: scene.world.is_flat(),
             any_nearest: scene.species.iter().any(|species| species.neighbors == Neighbors::Nearest),

@@ -29,8 +29,7 @@ pub(super) struct Births {
 }
 
 pub(super) fn random_boids(scene: &Scene) -> impl Iterator<Item = Animal> {
-    let counts = scene.species.iter().map(|species| species.count).collect();
-    born(scene, Births { counts, first_id: 0, flock: None })
+    born(scene, Births { counts: scene.counts(), first_id: 0, flock: None })
 }
 
 pub(super) fn born(scene: &Scene, Births { counts, first_id, flock }: Births) -> impl Iterator<Item = Animal> {

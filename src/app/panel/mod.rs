@@ -229,7 +229,7 @@ impl Panel {
             true => format!("paused at step {}", show.simulation.steps()),
             false => format!("{:.0} frames a second", show.clock.frames_per_second()),
         };
-        let measures = show.plots.newest().filter(|all| all.eaten > 0 || all.starved > 0 || all.born > 0);
+        let measures = show.plots.newest().filter(|all| all.has_turnover());
         let count = measures.map_or(sandbox.scene().count(), |measures| measures.count);
         ui.label(format!("{} boids, {pace}", HumanCount(count.into()))).on_hover_text(&self.adapter);
         if let Some(measures) = measures {

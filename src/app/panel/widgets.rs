@@ -5,6 +5,7 @@ use egui::{SliderClamping, TextEdit, Ui, Vec2, WidgetInfo, vec2};
 use toml::Value;
 
 use crate::scene::setting::Kind;
+use crate::scene::setting::number_in;
 use crate::scene::{Color, Section, Setting};
 
 /// With room for the scroll bar.
@@ -117,10 +118,6 @@ fn reset_button(ui: &mut Ui, label: &str) -> bool {
     painter.line(vec![arc[0] + vec2(-0.4, -3.6), arc[0], arc[0] + vec2(3.6, 0.4)], stroke);
     painter.line(arc, stroke);
     response.on_hover_text("Back to the scene's own value.").clicked()
-}
-
-fn number_in(value: &Value) -> Option<f64> {
-    value.as_float().or(value.as_integer().map(|whole| whole as f64))
 }
 
 fn control<S>(ui: &mut Ui, name: &Name<'_>, setting: &Setting<S>, value: &mut Value, default: Option<&Value>) {
