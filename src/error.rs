@@ -22,6 +22,13 @@ pub enum Error {
     },
 }
 
+impl Error {
+    /// Whether the reader of standard output, such as `head`, has all that it wants.
+    pub(crate) fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output { source, .. } if source.kind() == std::io::ErrorKind::BrokenPipe)
+    }
+}
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Ends a message about an unknown name with the nearest valid one, or else with all of them.

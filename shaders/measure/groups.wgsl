@@ -61,9 +61,12 @@ fn see(index: u32, offset: vec3f, distance: f32) {
         if parent != NOBODY && parent != member {
             member = join(member, parent);
         }
-    } else if task == SEEKING_CORE && distance < core_distance && atomicLoad(&parents[index]) != NOBODY {
-        member = index;
-        core_distance = distance;
+    } else if task == SEEKING_CORE && distance <= core_distance && atomicLoad(&parents[index]) != NOBODY {
+        // A tie goes to the lower id, whatever order the boids are in.
+        if distance < core_distance || place_at(index).id < place_at(member).id {
+            member = index;
+            core_distance = distance;
+        }
     }
 }
 

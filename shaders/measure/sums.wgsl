@@ -1,26 +1,24 @@
-// Sums over all boids, in a fixed order. Each workgroup leaves a part, and the CPU adds the parts.
+// Sums over all boids. Each workgroup leaves a part, and the CPU adds the parts.
 
-const PARTS: u32 = 32u;
+const MOST_PARTS: u32 = 32u;
 
 struct Sums {
-    heading: vec3f,
-    speed: f32,
-    // Of (unit vector from the centroid) x (heading).
-    spin: vec3f,
-    neighbors: f32,
-    nearest_distance: f32,
-    groups: u32,
-    largest_group: u32,
-    cut_short: u32,
+    // Of the heading, and the speed.
+    motion: Total,
+    // Of (unit vector from the centroid) x (heading), and the distance to the nearest.
+    spin: Total,
     // Only with evolution.
-    weights: vec4f,
+    weights: Total,
+    // Of the neighbors, the groups, and the searches cut short.
+    counts: Total,
     // The same in every part: the count, and how many were eaten, starved and born.
     ledger: vec4u,
+    @size(16) largest_group: u32,
 }
 
-@group(0) @binding(1) var<storage, read_write> parts: array<Sums, PARTS>;
-// Offsets from the first boid, which keeps the sums small wherever the flock is.
-@group(0) @binding(2) var<storage, read_write> offset_parts: array<vec4f, PARTS>;
+@group(0) @binding(1) var<storage, read_write> parts: array<Sums, MOST_PARTS>;
+// Of the positions, and then of the offsets from their mean, which make up what that lost in rounding.
+@group(0) @binding(2) var<storage, read_write> centers: array<array<Total, MOST_PARTS>, 2>;
 @group(0) @binding(4) var<uniform> hunt: Hunt;
 @group(0) @binding(6) var<storage> sizes: array<u32>;
 @group(0) @binding(7) var<storage> nearest_distances: array<f32>;
@@ -29,77 +27,64 @@ struct Sums {
 @group(0) @binding(22) var<storage> poses: array<Pose>;
 @group(0) @binding(24) var<storage> lives: array<vec4u>;
 
-var<workgroup> lane_offsets: array<vec3f, WORKGROUP>;
-var<workgroup> lane_sums: array<Sums, WORKGROUP>;
+var<workgroup> largest_group: atomic<u32>;
 
-fn offset_of(index: u32) -> vec3f {
-    return places[index].position - places[0].position;
+fn center(thread: Thread, round: u32) -> vec3f {
+    var total = Total();
+    for (var part = 0u; part < thread.groups.x; part++) {
+        total = plus(total, centers[round][part]);
+    }
+    return value_of(total).xyz / f32(max(params.count, 1u));
+}
+
+fn sum_offsets_from(origin: vec3f, round: u32, thread: Thread, lane: u32) {
+    var total = Total();
+    for (var index = thread_index(thread); index < params.count; index += thread_count(thread)) {
+        total = plus(total, total_of(vec4f(places[index].position - origin, 0.0)));
+    }
+    total = pooled(total, lane);
+    if lane == 0u {
+        centers[round][thread_index(thread) / WORKGROUP] = total;
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn sum_positions(thread: Thread, @builtin(local_invocation_index) lane: u32) {
+    sum_offsets_from(vec3f(), 0u, thread, lane);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn sum_offsets(thread: Thread, @builtin(local_invocation_index) lane: u32) {
-    var sum = vec3f();
-    for (var index = thread_index(thread); index < params.count; index += PARTS * WORKGROUP) {
-        sum += offset_of(index);
-    }
-    lane_offsets[lane] = sum;
-    workgroupBarrier();
-    if lane == 0u {
-        for (var other = 1u; other < WORKGROUP; other++) {
-            sum += lane_offsets[other];
-        }
-        offset_parts[thread_index(thread) / WORKGROUP] = vec4f(sum, 0.0);
-    }
-}
-
-fn add(a: Sums, b: Sums) -> Sums {
-    return Sums(
-        a.heading + b.heading,
-        a.speed + b.speed,
-        a.spin + b.spin,
-        a.neighbors + b.neighbors,
-        a.nearest_distance + b.nearest_distance,
-        a.groups + b.groups,
-        max(a.largest_group, b.largest_group),
-        a.cut_short | b.cut_short,
-        a.weights + b.weights,
-        a.ledger | b.ledger,
-    );
-}
-
-fn of_boid(index: u32, centroid: vec3f) -> Sums {
-    let motion = motions[index];
-    let heading = unit_or(motion.velocity, vec3f());
-    let spin = cross(unit_or(offset_of(index) - centroid, vec3f()), heading);
-    let neighbors = f32(poses[index].neighbors);
-    let size = sizes[index];
-    let cut_short = motion.tag & CUT_SHORT;
-    let genes = unpack_life(lives[min(index, arrayLength(&lives) - 1u)]).genes;
-    let weights = genes * params.species[motion.tag & SPECIES_MASK].weights;
-    let speed = length(motion.velocity);
-    return Sums(heading, speed, spin, neighbors, nearest_distances[index], u32(size > 0u), size, cut_short, weights, vec4u());
+    sum_offsets_from(center(thread, 0u), 1u, thread, lane);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn sum_all(thread: Thread, @builtin(local_invocation_index) lane: u32) {
-    var centroid = vec3f();
-    for (var part = 0u; part < PARTS; part++) {
-        centroid += offset_parts[part].xyz;
-    }
-    centroid /= f32(max(params.count, 1u));
-
+    let origin = center(thread, 0u);
+    let centroid = center(thread, 1u);
     var sums = Sums();
-    sums.ledger = vec4u(hunt.count, hunt.eaten, hunt.starved, hunt.born);
-    sums.cut_short = sizes[arrayLength(&sizes) - 1u];
-    for (var index = thread_index(thread); index < params.count; index += PARTS * WORKGROUP) {
-        sums = add(sums, of_boid(index, centroid));
+    for (var index = thread_index(thread); index < params.count; index += thread_count(thread)) {
+        let motion = motions[index];
+        let heading = unit_or(motion.velocity, vec3f());
+        let offset = (places[index].position - origin) - centroid;
+        // A boid that is at the centroid but for a total's unit has no direction from it.
+        let outward = select(vec3f(), unit_or(offset, vec3f()), largest(abs(offset)) > 1e-11);
+        let genes = unpack_life(lives[min(index, arrayLength(&lives) - 1u)]).genes;
+        let cut_short = (motion.tag & CUT_SHORT) | sizes[arrayLength(&sizes) - 1u];
+        sums.motion = plus(sums.motion, total_of(vec4f(heading, length(motion.velocity))));
+        sums.spin = plus(sums.spin, total_of(vec4f(cross(outward, heading), nearest_distances[index])));
+        sums.weights = plus(sums.weights, total_of(genes * params.species[motion.tag & SPECIES_MASK].weights));
+        sums.counts = plus(sums.counts, total_of(vec4f(vec4u(poses[index].neighbors, min(sizes[index], 1u), cut_short, 0u))));
+        sums.largest_group = max(sums.largest_group, sizes[index]);
     }
-    lane_sums[lane] = sums;
-    workgroupBarrier();
+    atomicMax(&largest_group, sums.largest_group);
+    sums.motion = pooled(sums.motion, lane);
+    sums.spin = pooled(sums.spin, lane);
+    sums.weights = pooled(sums.weights, lane);
+    sums.counts = pooled(sums.counts, lane);
     if lane == 0u {
-        for (var other = 1u; other < WORKGROUP; other++) {
-            sums = add(sums, lane_sums[other]);
-        }
+        sums.ledger = vec4u(hunt.count, hunt.eaten, hunt.starved, hunt.born);
+        sums.largest_group = atomicLoad(&largest_group);
         parts[thread_index(thread) / WORKGROUP] = sums;
     }
 }

@@ -1,11 +1,10 @@
 //! Saves the scene, or a picture of it, in the current folder under a name that is not taken.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::show::Show;
 use crate::error::{Error, Result};
-use crate::io::{Output, Record, Recorder, Target, write_png};
+use crate::io::{Moment, Output, Provenance, Table, Target, quoted, rows, write_png};
 use crate::render::{Camera, Exposure, Picture, Size};
 use crate::scene::{self, MAX_TIME, Scene, Viewpoint};
 use crate::sim::Simulation;
@@ -38,11 +37,6 @@ fn unused_name() -> PathBuf {
     (1_u64..).map(|number| folder.join(format!("stormo-{number}"))).find(is_free).unwrap_or_default()
 }
 
-fn quoted(text: impl AsRef<OsStr>) -> String {
-    let text = text.as_ref().to_string_lossy();
-    if cfg!(windows) { format!("\"{text}\"") } else { shlex::try_quote(&text).unwrap_or_default().into() }
-}
-
 /// The scene for a run that starts from the boids as they are now.
 fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
     let (mut scene, mut camera, now) = (simulation.scene().clone(), camera.clone(), simulation.time() as f32);
@@ -66,17 +60,25 @@ fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
     Ok(scene)
 }
 
+/// The scene whose film starts at this moment, if its settings alone give this run.
+fn replayed(show: &Show, camera: &Camera) -> Option<Scene> {
+    let camera = scene::Camera { start: Some(show.simulation.time() as f32), ..camera.settings() };
+    Some(Scene { predators: show.replay.predators()?.into(), camera, ..show.simulation.scene().clone() })
+}
+
 pub(super) fn scene(show: &mut Show, camera: &Camera) -> Result<Saved> {
     let name = unused_name();
     let [path, tracks, video] = ["toml", "csv", "mp4"].map(|extension| name.with_extension(extension));
     let (mut message, mut command) = (format!("Saved {}.", path.display()), format!("stormo render {}", quoted(&path)));
-    let simulation = &mut show.simulation;
-    let mut scene = if let Some(predators) = show.replay.predators() {
-        let camera = scene::Camera { start: Some(simulation.time() as f32), ..camera.settings() };
-        Scene { predators: predators.into(), camera, ..simulation.scene().clone() }
+    let simulation = &show.simulation;
+    let mut scene = if let Some(scene) = replayed(show, camera) {
+        scene
     } else {
-        let mut recorder = Recorder::create(Record::Tracks, &Target::file(&tracks), simulation.scene())?;
-        recorder.write(&show.gpu, simulation).and_then(|()| recorder.finish())?;
+        // The scene that is saved beside them stands for their provenance.
+        let mut table = Table::create(&Target::file(&tracks), rows::no_tracks(simulation.scene(), false), None)?;
+        let moment = Moment { step: simulation.steps(), time: simulation.time(), ..Moment::default() };
+        table.write_tracks(simulation.scene(), moment, &simulation.snapshot().animals()?)?;
+        table.finish()?;
         message += " Its settings alone do not give this run, so the boids are saved beside it.";
         message += if simulation.scene().has_hunters() { " The hunter will enter afresh." } else { "" };
         message += if simulation.scene().evolution.enabled { " Their weights will evolve afresh." } else { "" };
@@ -101,6 +103,12 @@ pub(super) fn screenshot(show: &mut Show, camera: &Camera) -> Result<Saved> {
     let output = Output::create(&Target::file(&path))?;
     let mut picture = Picture::new(&show.gpu, &show.simulation, show.renderer.cast.clone(), show.canvas.size, false)?;
     picture.expose(&mut show.simulation, camera, Exposure::single(1.0))?;
-    write_png(output, picture.size, &picture.pixels()?)?;
+    let (scene, command) = match replayed(show, camera) {
+        Some(scene) => (scene, format!("stormo render SCENE --size {}", picture.size)),
+        None => {
+            (show.simulation.scene().clone(), "stormo SCENE (the run was changed as it went, and will differ)".into())
+        }
+    };
+    write_png(output, picture.size, &picture.pixels()?, &Provenance::new(&show.gpu, &scene, &command))?;
     Ok(Saved { message: format!("Saved {}.", path.display()), command: None, is_failure: false })
 }

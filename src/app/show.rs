@@ -137,7 +137,7 @@ impl Show {
     /// Takes in the GPU's latest word on the flock and on single animals, without waiting for it.
     pub fn listen(&mut self) -> Result<()> {
         if let Some(survey) = self.surveys.answer(&self.gpu)? {
-            self.survey = (self.simulation.accept(survey)?, self.awaited_time);
+            self.survey = (survey.unless_cut_short(&self.gpu)?, self.awaited_time);
             let scene = self.simulation.scene();
             let is_at_start = scene.camera.start.is_none_or(|start| start == 0.0);
             self.camera.get_or_insert_with(|| Camera::new(scene, &survey, self.canvas.size.aspect(), is_at_start));

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use crate::error::{Error, Result};
 use crate::render::{Camera, Ray};
 use crate::scene::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
-use crate::scene::{Edges, MAX_LENGTH, MAX_OBSTACLES, Obstacle, Scene};
+use crate::scene::{MAX_LENGTH, MAX_OBSTACLES, Obstacle, Scene};
 use crate::sim::{ATTRACTS, Pointer, SCARES};
 
 choice!(Tool { Inspect = "inspect", Obstacle = "obstacle", Scare = "scare", Attract = "attract" });
@@ -60,7 +60,7 @@ impl Tools {
     /// Removes the obstacle that a ray meets, or else places one.
     pub(super) fn toggle_obstacle(&self, scene: &mut Scene, ray: Ray, flock: Vec3) -> Result<()> {
         let world = &scene.world;
-        if world.is_flat() && world.edges == Edges::Wrap && world.short_way(on_plane(ray)) != on_plane(ray) {
+        if world.is_flat() && world.wraps() && world.short_way(on_plane(ray)) != on_plane(ray) {
             return Ok(());
         }
         match obstacle_hit(scene, ray) {

@@ -1,12 +1,20 @@
 //! `stormo scenes` and `stormo adapters`.
 
+use std::path::Path;
+
 use super::print;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu;
+use crate::io::recorded_scene;
 use crate::scene::{BUILT_IN, Scene};
 
 pub(super) fn scenes(name: Option<&str>) -> Result<()> {
     match name {
+        Some(name) if Path::new(name).extension().is_some() => {
+            let missing =
+                || Error::Input(format!("{name}: found no scene in it or beside it; name a file that Stormo wrote"));
+            print(&recorded_scene(Path::new(name))?.ok_or_else(missing)?)
+        }
         Some(name) => print(&Scene::built_in(name)?.to_toml()),
         None => BUILT_IN.iter().try_for_each(|scene| print(&format!("{:<12} {}\n", scene.name, scene.about))),
     }

@@ -1,15 +1,18 @@
 //! The `stormo` command.
 
+mod analyze;
 mod bench;
 mod list;
 mod options;
 mod progress;
 mod render;
 mod run;
+mod sweep;
+mod times;
 mod values;
 mod view;
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -34,11 +37,15 @@ enum Command {
     Run(run::Run),
     /// Draws a picture with no window
     Render(render::Render),
+    /// Measures a track file, simulated or filmed
+    Analyze(analyze::Analyze),
+    /// Runs a grid of settings and seeds into one table
+    Sweep(sweep::Sweep),
     /// Times each stage
     Bench(bench::Bench),
     /// Lists the built-in scenes, or prints one as complete TOML
     Scenes {
-        /// The scene to print
+        /// A built-in scene, or a file that Stormo wrote, for the scene that made it
         name: Option<String>,
     },
     /// Lists the GPUs, and the largest flock that each can hold
@@ -51,16 +58,17 @@ pub fn main() -> ExitCode {
         None => cli.viewer.run(),
         Some(Command::Run(run)) => run.run(),
         Some(Command::Render(render)) => render.run(),
+        Some(Command::Analyze(analyze)) => analyze.run(),
+        Some(Command::Sweep(sweep)) => sweep.run(),
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::Scenes { name }) => list::scenes(name.as_deref()),
         Some(Command::Adapters) => list::adapters(),
     });
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
-            // Nothing more can be done if standard error is closed too.
-            let _ = writeln!(std::io::stderr(), "error: {error}");
+            tell(&format!("error: {error}"));
             ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
         }
     }
@@ -79,9 +87,9 @@ fn parse() -> Result<Cli> {
     })
 }
 
-/// The reader of standard output, such as `head`, has all that it wants.
-fn is_closed_pipe(error: &Error) -> bool {
-    matches!(error, Error::Output { source, .. } if source.kind() == ErrorKind::BrokenPipe)
+/// A line on standard error. Nothing more can be done if that is closed.
+fn tell(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
 }
 
 /// Unlike `print!`, does not panic when standard output is closed or full.

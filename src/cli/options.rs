@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::values;
+use super::{tell, values};
 use crate::error::{Error, Result, suggest};
 use crate::gpu::Gpu;
-use crate::io::{Target, read_boids};
+use crate::io::{Target, has_extension, quoted, read_boids};
 use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene};
 use crate::sim::{Animal, Simulation};
 
@@ -29,7 +29,7 @@ pub(super) struct SceneOptions {
     /// The track file's own name for a column, such as x=pos_x; repeatable
     #[arg(long, value_name = "COLUMN=NAME", value_parser = values::column, requires = "init")]
     column: Vec<(String, String)>,
-    /// Picks the GPU whose name contains TEXT
+    /// Picks the GPU whose name contains TEXT, or with @2 the second that `stormo adapters` lists
     #[arg(long, value_name = "TEXT")]
     pub adapter: Option<String>,
 }
@@ -39,8 +39,11 @@ pub(super) struct Setup {
     pub scene: Scene,
     pub boids: Option<Vec<Animal>>,
     pub adapter: Option<String>,
-    inputs: Vec<Target>,
+    pub inputs: Inputs,
 }
+
+/// The files that a command reads, which no output may replace.
+pub(super) struct Inputs(Vec<Target>);
 
 impl SceneOptions {
     pub fn overrides(&self) -> Overrides {
@@ -54,13 +57,43 @@ impl SceneOptions {
     /// `name` is where the scene came from.
     pub fn apply(&self, scene: Scene, name: &str) -> Result<Setup> {
         let scene = self.overrides().apply(scene)?;
-        let boids = self.init.as_ref().map(|path| read_boids(path, &self.column, &scene)).transpose()?;
+        let boids = self.boids(&scene)?;
         if boids.as_ref().is_some_and(Vec::is_empty) {
-            eprintln!("warning: the --init file has a header but no boids");
+            tell("warning: the --init file has a header but no boids");
         }
-        let inputs = self.init.iter().map(PathBuf::as_path).chain([Path::new(name)]).map(Target::file).collect();
-        Ok(Setup { scene, boids, adapter: self.adapter.clone(), inputs })
+        Ok(Setup { scene, boids, adapter: self.adapter.clone(), inputs: self.inputs(name) })
     }
+
+    /// For a scene that has more changes to come.
+    pub fn load_unchecked(&self, name: &str) -> Result<(Scene, Inputs)> {
+        Ok((self.overrides().apply_unchecked(open_scene(name)?)?, self.inputs(name)))
+    }
+
+    fn inputs(&self, name: &str) -> Inputs {
+        Inputs::new(self.init.iter().map(PathBuf::as_path).chain([Path::new(name)]))
+    }
+
+    /// Those of `--init`.
+    pub fn boids(&self, scene: &Scene) -> Result<Option<Vec<Animal>>> {
+        self.init.as_ref().map(|path| read_boids(path, &self.column, scene)).transpose()
+    }
+
+    /// The options that a complete scene does not take in, each after a space.
+    pub fn start_options(&self) -> String {
+        let init = self.init.as_ref().map(|path| format!(" --init {}", quoted(path)));
+        init.unwrap_or_default() + &column_options(&self.column)
+    }
+
+    /// Changes when the `--init` file does.
+    pub fn start_stamp(&self) -> String {
+        let file = self.init.as_ref().and_then(|path| path.metadata().ok());
+        format!("{:?}", file.map(|file| (file.len(), file.modified().ok())))
+    }
+}
+
+/// Each after a space.
+pub(super) fn column_options(renames: &[(String, String)]) -> String {
+    renames.iter().map(|(column, name)| format!(" --column {}", quoted(format!("{column}={name}")))).collect()
 }
 
 fn open_scene(name: &str) -> Result<Scene> {
@@ -83,6 +116,12 @@ impl Setup {
     pub fn start(&self, gpu: &Gpu) -> Result<Simulation> {
         Simulation::from_either(gpu, &self.scene, self.boids.as_deref())
     }
+}
+
+impl Inputs {
+    pub fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self(paths.into_iter().map(Target::file).collect())
+    }
 
     /// Where an option's output goes. Its extension must be one of `formats`, and it must not be an input.
     pub fn target(&self, option: &str, path: &Path, formats: &[&str]) -> Result<Target> {
@@ -90,11 +129,13 @@ impl Setup {
         let target = Target::file(path);
         if formats.contains(&"csv") && path == Path::new("-") {
             Ok(Target::Stdout)
-        } else if !formats.iter().any(|format| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(format))) {
+        } else if !formats.iter().any(|format| has_extension(path, format)) {
             let formats = formats.join(" or .");
             refuse(format!("the extension picks the format, and this one cannot be written; use .{formats}"))
-        } else if self.inputs.contains(&target) {
+        } else if self.0.contains(&target) {
             refuse("this is also an input, which would be lost; name another file".into())
+        } else if target.scene_beside().is_some_and(|scene| self.0.contains(&scene)) {
+            refuse("its scene is written beside it, and would replace this run's; name another file".into())
         } else {
             Ok(target)
         }

@@ -12,17 +12,30 @@ pub(super) struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new(steps: u32) -> Self {
-        let style = ProgressStyle::with_template("{msg:10} {wide_bar} {human_pos}/{human_len} steps, {eta} left");
-        let bar = ProgressBar::new(steps.into()).with_style(style.expect("the template is valid"));
-        Self(bar.with_finish(ProgressFinish::AndClear))
+        Self::of(steps.into(), "simulating", "steps")
+    }
+
+    pub fn of(length: u64, work: &'static str, units: &str) -> Self {
+        let template = format!("{{msg:10}} {{wide_bar}} {{human_pos}}/{{human_len}} {units}, {{eta}} left");
+        let bar = ProgressBar::new(length).with_style(ProgressStyle::with_template(&template).expect("it is valid"));
+        Self(bar.with_message(work).with_finish(ProgressFinish::AndClear))
+    }
+
+    /// Names the work that begins. With no terminal it gets a line of its own, for a scheduler's log.
+    pub fn announce(&self, work: &str, details: &str) {
+        self.0.set_message(work.to_owned());
+        if self.0.is_hidden() {
+            super::tell(&format!("{work}: {details}"));
+        }
     }
 
     pub fn warm_up(&self, simulation: &mut Simulation, steps: u32) -> Result<()> {
-        self.0.set_message("warming up");
+        let work = self.0.message();
         if steps > 0 {
+            self.0.set_message("warming up");
             simulation.warm_up_by(|simulation| self.step(simulation, steps))?;
         }
-        self.0.set_message("simulating");
+        self.0.set_message(work);
         Ok(())
     }
 

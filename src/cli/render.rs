@@ -9,11 +9,10 @@ use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
 use super::values;
 use crate::error::{Error, Result};
-use crate::io::{CODECS, Clip, Codec, Output, Target, Video, write_png};
+use crate::gpu::Gpu;
+use crate::io::{CODECS, Clip, Codec, FRAME_NUMBER, Output, Provenance, Target, Video, write_png};
 use crate::render::{Cast, Film, Picture, Size};
 
-/// In a file's name, stands for the number of the frame.
-pub(super) const FRAME_NUMBER: &str = "%04d";
 const DEFAULT_SECONDS: f64 = 10.0;
 const BLUR_SAMPLES: u32 = 8;
 
@@ -64,15 +63,20 @@ impl Render {
         let target = self.target(&setup, first)?;
         let clip = Clip { size: self.size, fps: self.fps, frames: last - first + 1, has_alpha: self.transparent };
         // Before any work, so that what cannot be written fails at once.
-        let mut video = codec.map(|codec| Video::create(codec, clip, &target)).transpose()?;
         Output::create(&target)?;
+        codec.map_or(Ok(()), |codec| codec.check(clip, &target))?;
+        let gpu = setup.gpu()?;
+        let provenance =
+            |frames: Option<RangeInclusive<u32>>| Provenance::new(&gpu, &setup.scene, &self.command(samples, frames));
+        let mut video =
+            codec.map(|codec| Video::create(codec, clip, &target, &provenance(frames.clone()))).transpose()?;
 
         let steps_per_frame = f64::from(setup.scene.run.rate) / self.fps;
         let moment_of = |frame: u32| match frames {
             Some(_) => f64::from(frame) * steps_per_frame,
             None => setup.scene.steps_in(self.seconds.unwrap_or(0.0)).into(),
         };
-        let (mut film, progress) = self.start(&setup, moment_of(last))?;
+        let (mut film, progress) = self.start(&gpu, &setup, moment_of(last))?;
         let blurred_over = if self.motion_blur { steps_per_frame } else { 0.0 };
         for frame in first..=last {
             let pixels = film.shoot(moment_of(frame), blurred_over, samples, || progress.count(1))?;
@@ -81,24 +85,38 @@ impl Render {
             }
             match &mut video {
                 Some(video) => video.write(&pixels)?,
-                None => write_png(Output::create(&self.target(&setup, frame)?)?, self.size, &pixels)?,
+                None => {
+                    let provenance = provenance(frames.is_some().then_some(frame..=frame));
+                    write_png(Output::create(&self.target(&setup, frame)?)?, self.size, &pixels, &provenance)?;
+                }
             }
         }
         video.map_or(Ok(()), Video::finish)
     }
 
     /// Runs up to the film's first moment. `length` is in steps.
-    fn start(&self, setup: &Setup, length: f64) -> Result<(Film, Progress)> {
-        let gpu = setup.gpu()?;
-        let mut simulation = setup.start(&gpu)?;
-        let picture = Picture::new(&gpu, &simulation, Cast::new(&gpu, &setup.scene)?, self.size, self.transparent)?;
+    fn start(&self, gpu: &Gpu, setup: &Setup, length: f64) -> Result<(Film, Progress)> {
+        let mut simulation = setup.start(gpu)?;
+        let picture = Picture::new(gpu, &simulation, Cast::new(gpu, &setup.scene)?, self.size, self.transparent)?;
         Film::check_subjects(&simulation)?;
         simulation.keep_history();
         let (warmup, skipped) = (setup.scene.steps_in(self.warmup), Film::first_step(&setup.scene));
         let progress = Progress::new(warmup.saturating_add(skipped).saturating_add(length.ceil() as u32));
         progress.warm_up(&mut simulation, warmup)?;
         progress.step(&mut simulation, skipped)?;
-        Ok((Film::new(simulation, picture)?, progress))
+        Ok((Film::new(gpu, simulation, picture)?, progress))
+    }
+
+    /// The options that draw some frames again, or the single picture.
+    fn command(&self, samples: u32, frames: Option<RangeInclusive<u32>>) -> String {
+        let (start, Self { size, warmup, fps, .. }) = (self.options.start_options(), self);
+        let mut command =
+            format!("stormo render SCENE{start} --size {size} --warmup {warmup} --fps {fps} --samples {samples}");
+        command.extend(self.seconds.map(|seconds| format!(" --seconds {seconds}")));
+        command.extend(frames.map(|frames| format!(" --frames {}..{}", frames.start(), frames.end())));
+        command.extend(self.transparent.then_some(" --transparent"));
+        command.extend(self.motion_blur.then_some(" --motion-blur"));
+        command
     }
 
     fn samples(&self) -> Result<u32> {
@@ -141,6 +159,6 @@ impl Render {
     fn target(&self, setup: &Setup, frame: u32) -> Result<Target> {
         let numbered = self.out.to_str().map(|name| name.replace(FRAME_NUMBER, &format!("{frame:04}")));
         let formats: Vec<&str> = CODECS.iter().map(|codec| codec.extension).chain(["png"]).collect();
-        setup.target("--out", numbered.as_ref().map_or(&self.out, Path::new), &formats)
+        setup.inputs.target("--out", numbered.as_ref().map_or(&self.out, Path::new), &formats)
     }
 }

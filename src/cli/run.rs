@@ -1,43 +1,41 @@
 //! `stormo run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use clap::{Args, value_parser};
+use clap::Args;
 
 use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
-use super::{is_closed_pipe, print, values};
+use super::times::Times;
+use super::{print, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::io::{Record, Recorder, Target};
+use crate::io::{
+    FRAME_NUMBER, Moment, Provenance, Recorder, Schedule, TABLE_FORMATS, Take, Target, Targets, has_extension,
+};
 use crate::measure::{Measures, Meter};
+use crate::render::{Film, Rig};
 use crate::sim::Simulation;
+
+/// The shape of picture that an exported camera frames the flock for, as `render`'s usual size has.
+const ASPECT: f32 = 16.0 / 9.0;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Run {
     /// A built-in scene's name, or a path to a TOML file
     scene: String,
-    /// How many steps to take
-    #[arg(long, value_name = "N", conflicts_with = "seconds", value_parser = value_parser!(u32).range(..=1_000_000_000))]
-    steps: Option<u32>,
-    /// How long to run, to the nearest whole step
-    #[arg(long, value_name = "S", value_parser = values::seconds, default_value = "10")]
-    seconds: f64,
-    /// Seconds simulated first, with no predator, and not written
-    #[arg(long, value_name = "S", value_parser = values::seconds, default_value = "0")]
-    warmup: f64,
-    /// Writes steps 0, K, 2K and so on, and the last
-    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..), default_value = "1")]
-    every: u32,
-    /// Writes tracks to a .csv file, or with - to standard output
+    #[command(flatten)]
+    times: Times,
+    /// Writes tracks to a .csv, .parquet or .usda file, to a .ply for each frame with %04d in its name, or with - as
+    /// CSV to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Writes each boid's neighbors to a .csv file, or with - to standard output
+    /// Writes each boid's neighbors to a .csv or .parquet file, or with - to standard output
     #[arg(long, value_name = "FILE")]
     links: Option<PathBuf>,
-    /// Writes the flock's order, speed, spacing and groups to a .csv file, or with - to standard output
+    /// Writes the flock's order, speed, spacing and groups to a .csv or .parquet file, or with - to standard output
     #[arg(long, value_name = "FILE")]
     measures: Option<PathBuf>,
     #[command(flatten)]
@@ -47,63 +45,125 @@ pub(super) struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let setup = self.options.load(&self.scene)?;
-        let mut recorders = self.recorders(&setup)?;
+        let schedule = self.times.schedule(&setup.scene);
+        let targets = self.targets(&setup, schedule)?;
         let gpu = setup.gpu()?;
+        let command = format!("stormo run SCENE{} {}", self.options.start_options(), self.times);
+        let recorder =
+            Recorder::create(&targets, &setup.scene, schedule, Provenance::new(&gpu, &setup.scene, &command))?;
         let mut simulation = setup.start(&gpu)?;
-        let warmup = setup.scene.steps_in(self.warmup);
-        let steps = self.steps.unwrap_or(setup.scene.steps_in(self.seconds));
-        let progress = Progress::new(warmup + steps);
-        progress.warm_up(&mut simulation, warmup)?;
+        let has_camera = targets.tracks.as_ref().is_some_and(|target| target.is_in("usda"));
+        if has_camera {
+            Film::check_subjects(&simulation)?;
+        }
+        let progress = Progress::new(schedule.all_steps());
+        progress.warm_up(&mut simulation, schedule.warmup)?;
+        progress.step(&mut simulation, schedule.first)?;
 
-        if recorders.is_empty() {
+        if [&self.out, &self.links, &self.measures].iter().all(|path| path.is_none()) {
             let began = Instant::now();
-            progress.step(&mut simulation, steps)?;
+            progress.step(&mut simulation, schedule.steps)?;
             drop(progress);
             return print(&summary(&gpu, &mut simulation, began.elapsed().as_secs_f64())?);
         }
-        loop {
-            for mut recorder in std::mem::take(&mut recorders) {
-                match recorder.write(&gpu, &mut simulation) {
-                    Ok(()) => recorders.push(recorder),
-                    // A closed pipe ends its own output, and the others carry on.
-                    Err(error) if is_closed_pipe(&error) => {}
-                    Err(error) => return Err(error),
-                }
-            }
-            let left = steps - simulation.steps();
-            if left == 0 || recorders.is_empty() {
+        let is_at_start = schedule.first == Film::first_step(&setup.scene);
+        let mut crew = Crew {
+            rig: has_camera.then(|| Rig::new(&gpu, &simulation, ASPECT, is_at_start)).transpose()?,
+            meter: targets.measures.is_some().then(|| Meter::new(&gpu, &simulation)),
+            wants_tracks: targets.tracks.is_some(),
+            wants_links: targets.links.is_some(),
+            simulation,
+            progress,
+            taken: None,
+        };
+        for moment in schedule.moments() {
+            if !recorder.write(crew.take(moment)?) {
                 break;
             }
-            progress.step(&mut simulation, self.every.min(left))?;
         }
-        let failures: Vec<Error> = recorders.into_iter().filter_map(|recorder| recorder.finish().err()).collect();
-        failures.into_iter().find(|error| !is_closed_pipe(error)).map_or(Ok(()), Err)
+        recorder.finish()
     }
 
-    fn recorders(&self, setup: &Setup) -> Result<Vec<Recorder>> {
-        let named = [
-            ("--out", &self.out, Record::Tracks),
-            ("--links", &self.links, Record::Links),
-            ("--measures", &self.measures, Record::Measures),
-        ];
-        let mut outputs: Vec<(&str, Record, Target)> = Vec::new();
-        for (option, path, record) in named {
-            let Some(path) = path else { continue };
-            if path.to_string_lossy().contains(super::render::FRAME_NUMBER) {
-                return Err(Error::Input(format!("{option}: a CSV file holds all the steps; leave out the %04d")));
-            }
-            let target = setup.target(option, path, &["csv"])?;
-            if let Some((other, ..)) = outputs.iter().find(|(.., taken)| *taken == target) {
+    fn targets(&self, setup: &Setup, schedule: Schedule) -> Result<Targets> {
+        let mut taken: Vec<(&str, Target)> = Vec::new();
+        let mut target = |option: &'static str, path: &Path, formats: &[&str]| {
+            let target = setup.inputs.target(option, path, formats)?;
+            check_numbering(option, path, schedule)?;
+            if let Some((other, _)) = taken.iter().find(|(_, taken)| *taken == target) {
                 return Err(Error::Input(format!("{other} and {option} name the same output; give each its own")));
             }
-            outputs.push((option, record, target));
+            taken.push((option, target.clone()));
+            Ok(target)
+        };
+        let track_formats = [&TABLE_FORMATS[..], &["usda", "ply"]].concat();
+        let targets = Targets {
+            tracks: self.out.as_ref().map(|path| target("--out", path, &track_formats)).transpose()?,
+            links: self.links.as_ref().map(|path| target("--links", path, &TABLE_FORMATS)).transpose()?,
+            measures: self.measures.as_ref().map(|path| target("--measures", path, &TABLE_FORMATS)).transpose()?,
+        };
+        if schedule.blends() && !taken.is_empty() {
+            tell(&format!(
+                "note: at {} steps a second, some frames fall between two steps. Their tracks are blended, as `render` \
+                 draws them, and their links and measures are of the next step",
+                setup.scene.run.rate
+            ));
         }
-        outputs.iter().map(|(_, record, target)| Recorder::create(*record, target, &setup.scene)).collect()
+        Ok(targets)
+    }
+}
+
+fn check_numbering(option: &str, path: &Path, schedule: Schedule) -> Result<()> {
+    let refuse = |why: &str| Err(Error::Input(format!("{option} {}: {why}", path.display())));
+    match (has_extension(path, "ply"), path.to_string_lossy().contains(FRAME_NUMBER)) {
+        (true, false) if schedule.moments().nth(1).is_some() => {
+            refuse("a PLY file holds one frame; put %04d in its name")
+        }
+        (false, true) => refuse("this file holds all the steps; leave out the %04d"),
+        _ => Ok(()),
+    }
+}
+
+/// Takes a run to each written moment, and asks the GPU for what the outputs need of it.
+struct Crew {
+    simulation: Simulation,
+    progress: Progress,
+    rig: Option<Rig>,
+    meter: Option<Meter>,
+    wants_tracks: bool,
+    wants_links: bool,
+    /// The step of the last moment. Several frames may lie before one step.
+    taken: Option<u32>,
+}
+
+impl Crew {
+    fn take(&mut self, moment: Moment) -> Result<Take> {
+        let (last, mut states) = (self.taken.replace(moment.step), Vec::new());
+        let is_new = last != Some(moment.step);
+        let first = moment.step - u32::from(moment.blend < 1.0);
+        for step in (first..=moment.step).filter(|step| Some(*step) > last) {
+            self.advance_to(step)?;
+            states.extend(self.wants_tracks.then(|| self.simulation.snapshot()));
+        }
+        Ok(Take {
+            moment,
+            states,
+            shot: self.rig.as_ref().map(|rig| rig.camera(moment.blend).shot()),
+            measures: self.meter.as_ref().filter(|_| is_new).map(|meter| meter.measure(&mut self.simulation)),
+            links: (is_new && self.wants_links).then(|| self.simulation.links()).transpose()?,
+        })
+    }
+
+    fn advance_to(&mut self, step: u32) -> Result<()> {
+        let steps = step - self.simulation.steps();
+        match &mut self.rig {
+            Some(rig) => (0..steps).try_for_each(|_| rig.step(&mut self.simulation).map(|()| self.progress.count(1))),
+            None => self.progress.step(&mut self.simulation, steps),
+        }
     }
 }
 
 fn summary(gpu: &Gpu, simulation: &mut Simulation, wall_seconds: f64) -> Result<String> {
-    let measures = Meter::new(gpu, simulation).measure(simulation)?;
+    let measures = Meter::new(gpu, simulation).measure(simulation).wait()?;
     let (count, steps, time, adapter) = (measures.count, simulation.steps(), simulation.time(), gpu.name());
     let mut text = format!("{count} boids, {steps} steps ({time:.2} s) in {wall_seconds:.2} s on {adapter}\n");
     if let Measures { order: Some(order), speed: Some(speed), neighbors: Some(neighbors), groups, .. } = measures {

@@ -29,6 +29,12 @@ pub(super) fn fps(text: &str) -> Parsed<f64> {
     fps.ok_or_else(|| "expected frames a second from 0.001 to 1000".into())
 }
 
+/// High-speed cameras go far past what a film is played at.
+pub(super) fn filmed_fps(text: &str) -> Parsed<f64> {
+    let fps = text.trim().parse().ok().filter(|fps| (1e-6..=1e6).contains(fps));
+    fps.ok_or_else(|| "expected frames a second from 0.000001 to 1000000".into())
+}
+
 pub(super) fn frames(text: &str) -> Parsed<RangeInclusive<u32>> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     let frames = first.trim().parse().ok().zip(last.trim().parse().ok()).filter(|(first, last)| first <= last);
@@ -52,7 +58,7 @@ pub(super) fn column(text: &str) -> Parsed<(String, String)> {
     let (column, name) = text.split_once('=').ok_or("expected COLUMN=NAME, such as x=pos_x")?;
     let column = column.trim().to_lowercase();
     if !COLUMNS.contains(&column.as_str()) {
-        return Err(format!("no column `{column}` is read; {}", suggest(&column, &COLUMNS)));
+        return Err(format!("no column `{column}` is read; {}", suggest(&column, COLUMNS)));
     }
     Ok((column, name.into()))
 }

@@ -43,9 +43,16 @@ pub(super) async fn choose(
     let mut adapters = adapters(instance).await?;
     if let Some(name) = name.map(str::to_owned).or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()) {
         let all: Vec<String> = adapters.iter().map(describe).collect();
-        adapters.retain(|adapter| describe(adapter).to_lowercase().contains(&name.to_lowercase()));
+        // Like GPUs have one name, so only their places in the list tell them apart.
+        let place = name.strip_prefix('@').and_then(|place| place.parse::<usize>().ok());
+        let mut are_named = all.iter().zip(1..).map(|(own, own_place)| match place {
+            Some(place) => place == own_place,
+            None => own.to_lowercase().contains(&name.to_lowercase()),
+        });
+        adapters.retain(|_| are_named.next() == Some(true));
         if adapters.is_empty() {
-            return Err(Error::Input(format!("no adapter's name contains `{name}`; choose from: {}", all.join("; "))));
+            let why = if place.is_some() { "there is no adapter" } else { "no adapter's name contains" };
+            return Err(Error::Input(format!("{why} `{name}`; choose from: {}", all.join("; "))));
         }
     }
     let mut refusals = Vec::new();

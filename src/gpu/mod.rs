@@ -19,7 +19,7 @@ pub(crate) use adapter::{adapters, describe, instance, missing_feature};
 pub(crate) use array::{Array, Store};
 pub(crate) use capacity::Capacity;
 pub(crate) use kernel::{Binding, Kernel, KernelSpec, Task, WORKGROUP, bind, dispatch_all};
-pub(crate) use readback::Peek;
+pub(crate) use readback::{Peek, Pending};
 pub(crate) use scan::Scan;
 pub(crate) use stopwatch::{Stopwatch, milliseconds};
 
@@ -107,6 +107,11 @@ impl Gpu {
     ) -> wgpu::RenderPipeline {
         let mut pipelines = self.render_pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         pipelines.entry(key).or_insert_with_key(compile).clone()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn compiled_kernels(&self) -> usize {
+        self.pipelines.lock().unwrap().len()
     }
 
     /// Fails if the device has reported an error.

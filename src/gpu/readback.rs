@@ -13,25 +13,25 @@ type Mapped = Receiver<std::result::Result<(), wgpu::BufferAsyncError>>;
 impl Gpu {
     /// The first `count` items of a buffer. Blocks until the GPU has done all that it was given.
     pub(crate) fn read<T: Pod>(&self, buffer: &wgpu::Buffer, count: u32) -> Result<Vec<T>> {
-        let size = u64::from(count) * size_of::<T>() as u64;
-        self.read_with(size, |encoder, staging| encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, size))
+        self.request(buffer, count).wait()
     }
 
-    /// What `copy` puts into a buffer of `size` bytes. Blocks like `read`.
-    pub(crate) fn read_with<T: Pod>(
+    /// Asks for the first `count` items of a buffer, as they will be after the work submitted so far.
+    pub(crate) fn request<T: Pod>(&self, buffer: &wgpu::Buffer, count: u32) -> Pending<T> {
+        let size = u64::from(count) * size_of::<T>() as u64;
+        self.request_with(size, |encoder, staging| encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, size))
+    }
+
+    /// Asks for what `copy` puts into a buffer of `size` bytes.
+    pub(crate) fn request_with<T: Pod>(
         &self,
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Vec<T>> {
-        if size == 0 {
-            return self.wait(None).map(|()| Vec::new());
-        }
-        let staging = self.staging(size);
-        self.submit(|encoder| copy(encoder, &staging));
-        let mapped = map(&staging);
-        self.wait(None)?;
-        mapped.recv().map_err(|error| self.failed(error))?.map_err(|error| self.failed(error))?;
-        self.take(&staging)
+    ) -> Pending<T> {
+        let staging = (size > 0).then(|| self.staging(size));
+        let submission = self.submit(|encoder| staging.as_ref().map_or((), |staging| copy(encoder, staging)));
+        let copy = staging.map(|staging| (map(&staging), staging));
+        Pending { gpu: self.clone(), submission, copy, item: PhantomData }
     }
 
     fn staging(&self, size: u64) -> wgpu::Buffer {
@@ -50,6 +50,26 @@ fn map(staging: &wgpu::Buffer) -> Mapped {
     let (sender, receiver) = channel();
     staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
     receiver
+}
+
+/// A copy on its way to the CPU. Any thread can wait for it.
+pub(crate) struct Pending<T> {
+    gpu: Gpu,
+    submission: wgpu::SubmissionIndex,
+    /// `None` for no items.
+    copy: Option<(Mapped, wgpu::Buffer)>,
+    item: PhantomData<T>,
+}
+
+impl<T: Pod> Pending<T> {
+    /// Does not wait for work that was submitted later.
+    pub fn wait(self) -> Result<Vec<T>> {
+        let gpu = self.gpu;
+        gpu.wait(Some(self.submission))?;
+        let Some((mapped, staging)) = self.copy else { return Ok(Vec::new()) };
+        mapped.recv().map_err(|error| gpu.failed(error))?.map_err(|error| gpu.failed(error))?;
+        gpu.take(&staging)
+    }
 }
 
 /// Reads one small struct again and again without ever blocking, so each value is a frame or two old.

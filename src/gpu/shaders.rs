@@ -59,7 +59,7 @@ shaders! {
     History: "shared/marks" "sim/history";
     Inspect: [SEARCH] [LAW] "shared/inspection" "measure/inspect";
     Groups: [SEARCH] "measure/groups";
-    Sums: "sim/params" "measure/sums";
+    Sums: "sim/params" "measure/total" "measure/sums";
     Spotter: "render/between" "render/spotter";
     Picker: "render/picker";
     Cull: [LIGHT] "render/figure" "render/bend" "render/splat" "render/shadow" "render/between" "render/cull";

@@ -5,7 +5,11 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::{Provenance, beside, has_extension};
 use crate::error::{Error, Result};
+
+/// In a file's name, stands for the number of the frame.
+pub(crate) const FRAME_NUMBER: &str = "%04d";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Target {
@@ -18,6 +22,28 @@ impl Target {
     pub fn file(path: &Path) -> Self {
         let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
         Self::File(path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned()))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Stdout => None,
+            Self::File(path) => Some(path),
+        }
+    }
+
+    pub fn is_in(&self, format: &str) -> bool {
+        self.path().is_some_and(|path| has_extension(path, format))
+    }
+
+    /// The file of one frame.
+    pub fn numbered(&self, frame: u32) -> Self {
+        let name = self.path().and_then(Path::to_str).map(|name| name.replace(FRAME_NUMBER, &format!("{frame:04}")));
+        name.map_or_else(|| self.clone(), |name| Self::file(Path::new(&name)))
+    }
+
+    /// Where the scene goes, for a format that cannot hold it.
+    pub fn scene_beside(&self) -> Option<Self> {
+        self.path().map(|path| Self::file(&beside(path, "toml")))
     }
 
     /// Writes a whole file at once.
@@ -44,6 +70,7 @@ pub(crate) struct Output {
     pub target: Target,
     /// Beside the target. Removed if the output is dropped unfinished, and not hidden, since a kill leaves it.
     draft: Option<NamedTempFile>,
+    scene: Option<Box<Self>>,
 }
 
 impl Output {
@@ -52,7 +79,16 @@ impl Output {
             Target::Stdout => None,
             Target::File(path) => Some(draft_beside(path).map_err(|error| target.failed(error))?),
         };
-        Ok(Self { target: target.clone(), draft })
+        Ok(Self { target: target.clone(), draft, scene: None })
+    }
+
+    /// Adds a scene file, which is finished with it.
+    pub fn record_beside(&mut self, provenance: &Provenance) -> Result<()> {
+        if let Some(target) = self.target.scene_beside() {
+            let scene = self.scene.insert(Self::create(&target)?.into());
+            scene.write_all(provenance.text().as_bytes()).map_err(|error| target.failed(error))?;
+        }
+        Ok(())
     }
 
     /// For another program to write to.
@@ -66,7 +102,7 @@ impl Output {
             draft.as_file().sync_all().map_err(|error| self.target.failed(error))?;
             draft.persist(path).map_err(|error| self.target.failed(error.error))?;
         }
-        Ok(())
+        self.scene.map_or(Ok(()), |scene| scene.finish())
     }
 }
 

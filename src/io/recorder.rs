@@ -1,130 +1,171 @@
-//! Writes a run's tracks, links or measures as CSV. Every number reads back to the same 32-bit value.
+//! Writes a run's outputs on a thread of its own, while the GPU takes the next steps.
 
-use serde::Serialize;
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread::JoinHandle;
 
-use super::{Output, Target, as_plain_cell};
-use crate::error::Result;
-use crate::gpu::Gpu;
-use crate::measure::{Measures, Meter};
+use super::ply::write_ply;
+use super::table::rows::{self, Measured, Tallies};
+use super::usd::Usd;
+use super::{Moment, Output, Provenance, Schedule, Table, Target};
+use crate::error::{Error, Result};
+use crate::measure::PendingMeasures;
+use crate::render::Shot;
 use crate::scene::Scene;
-use crate::sim::{Animal, Simulation};
+use crate::sim::{Animals, Link, Snapshot};
 
-#[derive(Clone, Copy)]
-pub(crate) enum Record {
-    Tracks,
-    Links,
-    Measures,
+/// Where a run's data go.
+#[derive(Default)]
+pub(crate) struct Targets {
+    pub tracks: Option<Target>,
+    pub links: Option<Target>,
+    pub measures: Option<Target>,
 }
 
-pub(crate) struct Recorder {
-    record: Record,
-    writer: csv::Writer<Output>,
-    target: Target,
-    meter: Option<Meter>,
+/// What the GPU has been asked for since the moment before.
+pub(crate) struct Take {
+    pub moment: Moment,
+    /// In order, and up to the moment's step. With those of earlier takes, the last two lie about the moment.
+    pub states: Vec<Snapshot>,
+    pub shot: Option<Shot>,
+    pub links: Option<Vec<Link>>,
+    pub measures: Option<PendingMeasures>,
 }
 
-const WEIGHTS: &str = "separation,alignment,cohesion,flee";
-
-/// The columns of a rule are there only in a scene that uses it.
-fn header(record: Record, scene: &Scene) -> String {
-    let evolves = scene.evolution.enabled;
-    let parts = match record {
-        Record::Tracks => vec![
-            (true, "step,time,role,id,species,x,y,z,vx,vy,vz,bank,beat,effort,neighbors"),
-            (scene.pheromone.enabled, "fear"),
-            (scene.has_leaders(), "leader"),
-            (evolves, "energy"),
-            (evolves, WEIGHTS),
-        ],
-        Record::Links => vec![(true, "step,id,neighbor,distance")],
-        Record::Measures => vec![
-            (true, "step,time,count,order,milling,speed,neighbors,nearest_distance,groups,largest_group"),
-            (scene.is_mortal(), "eaten"),
-            (evolves, "starved,born"),
-            (evolves, WEIGHTS),
-        ],
-    };
-    parts.into_iter().filter_map(|(is_used, names)| is_used.then_some(names)).collect::<Vec<&str>>().join(",")
+enum Tracks {
+    Table(Table),
+    Usd(Box<Usd>),
+    Ply(Target),
 }
 
-/// As many cells as `cells` has, or none.
-fn cells_if<T>(is_used: bool, cells: T) -> Vec<T> {
-    is_used.then_some(cells).into_iter().collect()
+struct Files {
+    scene: Scene,
+    provenance: Provenance,
+    tracks: Option<Tracks>,
+    links: Option<Table>,
+    measures: Option<Table>,
+    /// Oldest first.
+    states: Vec<Animals>,
+    /// Whether a later moment may need them.
+    keeps_states: bool,
 }
 
-impl Recorder {
-    pub fn create(record: Record, target: &Target, scene: &Scene) -> Result<Self> {
-        let writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(Output::create(target)?);
-        let mut recorder = Self { record, writer, target: target.clone(), meter: None };
-        recorder.row(header(record, scene).split(',').collect::<Vec<_>>()).map(|()| recorder)
+/// A closed pipe ends its own output, and the others carry on.
+fn write_to<T>(output: &mut Option<T>, write: impl FnOnce(&mut T) -> Result<()>) -> Result<()> {
+    let written = output.as_mut().map_or(Ok(()), write);
+    output.take_if(|_| written.is_err());
+    unless_closed(written)
+}
+
+fn unless_closed(written: Result<()>) -> Result<()> {
+    written.or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) })
+}
+
+impl Files {
+    fn create(targets: &Targets, scene: &Scene, schedule: Schedule, provenance: Provenance) -> Result<Self> {
+        let table = |target: &Target, layout: super::Rows<'_>| Table::create(target, layout, Some(&provenance));
+        let tracks = |target: &Target| {
+            Ok(if target.is_in("usda") {
+                Tracks::Usd(Usd::create(target, scene, schedule.fps())?.into())
+            } else if target.is_in("ply") {
+                Output::create(&target.numbered(0)).map(|_| Tracks::Ply(target.clone()))?
+            } else {
+                Tracks::Table(table(target, rows::no_tracks(scene, schedule.is_filmed()))?)
+            })
+        };
+        let measures = |target: &Target| table(target, rows::measures(Tallies::default().with(scene), &[]));
+        Ok(Self {
+            tracks: targets.tracks.as_ref().map(tracks).transpose()?,
+            links: targets.links.as_ref().map(|target| table(target, rows::links(0, &[]))).transpose()?,
+            measures: targets.measures.as_ref().map(measures).transpose()?,
+            scene: scene.clone(),
+            provenance,
+            states: Vec::new(),
+            keeps_states: schedule.is_filmed(),
+        })
     }
 
-    /// Adds the rows for the present step.
-    pub fn write(&mut self, gpu: &Gpu, simulation: &mut Simulation) -> Result<()> {
-        let (step, time) = (simulation.steps(), simulation.time());
-        match self.record {
-            Record::Tracks => self.write_tracks(simulation),
-            Record::Links => {
-                simulation.links()?.iter().try_for_each(|link| self.row((step, link.id, link.neighbor, link.distance)))
-            }
-            Record::Measures => {
-                let all = self.meter.get_or_insert_with(|| Meter::new(gpu, simulation)).measure(simulation)?;
-                let Measures {
-                    count, order, milling, speed, neighbors, nearest_distance, groups, largest_group, ..
-                } = all;
-                let (is_mortal, evolves) = (simulation.scene().is_mortal(), simulation.scene().evolution.enabled);
-                let further = (cells_if(is_mortal, all.eaten), cells_if(evolves, (all.starved, all.born, all.weights)));
-                self.row((
-                    step,
-                    time,
-                    count,
-                    order,
-                    milling,
-                    speed,
-                    neighbors,
-                    nearest_distance,
-                    groups,
-                    largest_group,
-                    further,
-                ))
-            }
+    fn write(&mut self, Take { moment, states, shot, links, measures }: Take) -> Result<()> {
+        for state in states {
+            self.states.drain(..self.states.len().saturating_sub(usize::from(self.keeps_states)));
+            self.states.push(state.animals()?);
         }
-    }
-
-    fn write_tracks(&mut self, simulation: &Simulation) -> Result<()> {
-        let scene = simulation.scene();
-        let species: Vec<String> = scene.species.iter().map(|species| as_plain_cell(&species.name)).collect();
-        let bodies: Vec<String> = scene.predators.iter().map(|predator| predator.body.word().into()).collect();
-        let (when, has_leaders) = ((simulation.steps(), simulation.time()), scene.has_leaders());
-        for (role, names, animals) in
-            [("boid", species, simulation.boids()?), ("predator", bodies, simulation.predators()?)]
-        {
-            for Animal { id, species, position, velocity, bank, beat, effort, neighbors, fear, is_leader, heritage } in
-                animals
-            {
-                let own = heritage.map_or([None; 5], |own| {
-                    [own.energy, own.separation, own.alignment, own.cohesion, own.flee].map(Some)
-                });
-                let further = (
-                    cells_if(scene.pheromone.enabled, fear),
-                    cells_if(has_leaders, u8::from(is_leader)),
-                    cells_if(scene.evolution.enabled, own),
-                );
-                let pose = (bank, beat, effort);
-                self.row((when, role, id, &names[species as usize], position, velocity, pose, neighbors, further))?;
+        let scene = &self.scene;
+        write_to(&mut self.tracks, |tracks| {
+            let blended =
+                (moment.blend < 1.0).then(|| self.states[0].toward(&self.states[1], moment.blend, &scene.world));
+            let animals = blended.as_ref().unwrap_or(&self.states[self.states.len() - 1]);
+            match tracks {
+                Tracks::Table(table) => table.write_tracks(scene, moment, animals),
+                Tracks::Usd(usd) => usd.write(moment, animals, shot),
+                Tracks::Ply(target) => {
+                    write_ply(&target.numbered(moment.frame), scene, moment, animals, &self.provenance)
+                }
             }
+        })?;
+        if let Some(links) = links {
+            write_to(&mut self.links, |table| table.write_links(moment.step, &links))?;
+        }
+        if let Some(measures) = measures {
+            let row = Measured::at(scene, moment.step, measures.wait()?);
+            write_to(&mut self.measures, |table| table.write(rows::measures(Tallies::default().with(scene), &[row])))?;
         }
         Ok(())
     }
 
-    fn row(&mut self, row: impl Serialize) -> Result<()> {
-        self.writer.serialize(row).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => self.target.failed(error),
-            other => self.target.failed(std::io::Error::other(format!("{other:?}"))),
-        })
+    fn is_open(&self) -> bool {
+        self.tracks.is_some() || self.links.is_some() || self.measures.is_some()
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.writer.into_inner().map_err(|error| self.target.failed(error.into_error()))?.finish()
+    /// One that fails does not keep the others from being finished.
+    fn finish(self) -> Result<()> {
+        let tracks = match self.tracks {
+            Some(Tracks::Table(table)) => table.finish(),
+            Some(Tracks::Usd(usd)) => usd.finish(&self.provenance),
+            Some(Tracks::Ply(_)) | None => Ok(()),
+        };
+        let [links, measures] = [self.links, self.measures].map(|table| table.map_or(Ok(()), Table::finish));
+        [tracks, links, measures].into_iter().try_for_each(unless_closed)
+    }
+}
+
+/// Dropped unfinished, it leaves every old file as it was.
+pub(crate) struct Recorder {
+    /// With no room, so that at most two moments are in memory: one being written, and one waiting.
+    takes: Option<SyncSender<Take>>,
+    writer: Option<JoinHandle<Result<Files>>>,
+}
+
+impl Recorder {
+    pub fn create(targets: &Targets, scene: &Scene, schedule: Schedule, provenance: Provenance) -> Result<Self> {
+        let mut files = Files::create(targets, scene, schedule, provenance)?;
+        let (takes, received) = sync_channel(0);
+        let writer = std::thread::spawn(move || -> Result<Files> {
+            while let Some(take) = files.is_open().then(|| received.recv().ok()).flatten() {
+                files.write(take)?;
+            }
+            Ok(files)
+        });
+        Ok(Self { takes: Some(takes), writer: Some(writer) })
+    }
+
+    /// Waits until the take before is written. Returns whether more are wanted; if not, `finish` says why.
+    pub fn write(&self, take: Take) -> bool {
+        self.takes.as_ref().is_some_and(|takes| takes.send(take).is_ok())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.stop().map_or(Ok(()), |files| files?.finish())
+    }
+
+    fn stop(&mut self) -> Option<std::result::Result<Files, Error>> {
+        self.takes = None;
+        Some(self.writer.take()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        // The drafts are removed only if the thread ends before the program does.
+        self.stop();
     }
 }

@@ -3,9 +3,12 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use super::{Output, Target};
+use tempfile::NamedTempFile;
+
+use super::{Output, Provenance, Target};
 use crate::error::{Error, Result};
 use crate::render::Size;
 
@@ -74,7 +77,17 @@ pub(crate) struct Clip {
 }
 
 impl Codec {
-    fn check(self, clip: Clip) -> std::result::Result<(), String> {
+    pub fn holds_text(self) -> bool {
+        self != GIF
+    }
+
+    /// Finds what is wrong with the clip, or with ffmpeg, before any work.
+    pub fn check(self, clip: Clip, target: &Target) -> Result<()> {
+        self.check_clip(clip).map_err(Error::Input)?;
+        self.check_ffmpeg().map_err(|error| target.failed(error))
+    }
+
+    fn check_clip(self, clip: Clip) -> std::result::Result<(), String> {
         let Size { width, height } = clip.size;
         let pixels = u64::from(width) * u64::from(height) * u64::from(clip.frames);
         if clip.has_alpha && self.with_alpha.is_none() {
@@ -106,17 +119,43 @@ impl Codec {
         )))
     }
 
-    fn arguments(self, clip: Clip) -> String {
+    /// Those for the frames, and those for the output.
+    fn arguments(self, clip: Clip) -> [String; 2] {
         let Clip { size: Size { width, height }, fps, has_alpha, .. } = clip;
         let (source, pixel_format) = if has_alpha { ("rgba", self.with_alpha) } else { ("rgb24", self.opaque) };
         let filters =
             pixel_format.map_or(TO_PALETTE.into(), |format| format!("{TO_BT709},format={format},{AS_SRGB} {TAGS}"));
         let Self { extension, encoder, options, .. } = self;
-        format!(
-            "-hide_banner -loglevel level+error -f rawvideo -pix_fmt {source} -video_size {width}x{height} \
-             -framerate {fps} -i - -vf {filters} -c:v {encoder} {options} -f {extension} -y"
-        )
+        [
+            format!("-f rawvideo -pix_fmt {source} -video_size {width}x{height} -framerate {fps} -i -"),
+            format!("-map_metadata 1 -vf {filters} -c:v {encoder} {options} -f {extension} -y"),
+        ]
     }
+}
+
+/// The prefix keeps a leading dash from being read as an option, and a colon as a protocol.
+fn as_file(path: &Path) -> OsString {
+    ["file:".as_ref(), path.as_os_str()].into_iter().collect()
+}
+
+/// A comment is too long for some systems' command lines.
+fn comment_file(comment: &str) -> io::Result<NamedTempFile> {
+    let escaped = ['\\', '=', ';', '#', '\n']
+        .iter()
+        .fold(comment.to_owned(), |text, mark| text.replace(*mark, &format!("\\{mark}")));
+    let mut file = NamedTempFile::new()?;
+    writeln!(file, ";FFMETADATA1\ncomment={escaped}").map(|()| file)
+}
+
+pub(super) fn comment_of(path: &Path) -> io::Result<Option<String>> {
+    let mut command = Command::new("ffprobe");
+    command
+        .args("-loglevel error -show_entries format_tags=comment -of default=nw=1:nk=1".split(' '))
+        .arg(as_file(path));
+    let probed =
+        command.output().map_err(|error| io::Error::other(format!("cannot start ffprobe ({error}); {INSTALL}")))?;
+    let comment = String::from_utf8_lossy(&probed.stdout);
+    Ok(comment.starts_with("# Made by Stormo").then(|| comment.trim_end().to_owned() + "\n"))
 }
 
 /// Stopped when dropped, so that it does not go on writing a draft that has been given up.
@@ -133,26 +172,27 @@ pub(crate) struct Video {
     ffmpeg: Ffmpeg,
     /// What ffmpeg prints. A pipe could fill up and stall it.
     log: File,
+    _comment: NamedTempFile,
     output: Output,
 }
 
 impl Video {
-    /// Finds all that can be wrong with the clip, ffmpeg or the file's place before any frame is drawn.
-    pub fn create(codec: Codec, clip: Clip, target: &Target) -> Result<Self> {
-        codec.check(clip).map_err(Error::Input)?;
-        let output = Output::create(target)?;
+    pub fn create(codec: Codec, clip: Clip, target: &Target, provenance: &Provenance) -> Result<Self> {
+        let mut output = Output::create(target)?;
+        if !codec.holds_text() {
+            output.record_beside(provenance)?;
+        }
         let start = || {
-            codec.check_ffmpeg()?;
-            let log = tempfile::tempfile()?;
-            // The prefix keeps a colon in a folder's name from being read as a protocol.
-            let mut draft = OsString::from("file:");
-            draft.push(output.draft_path().ok_or_else(|| io::Error::other("a video needs a file"))?);
-            let mut command = Command::new("ffmpeg");
-            command.args(codec.arguments(clip).split_whitespace()).arg(draft);
-            Ok((command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?, log))
+            let (log, comment) = (tempfile::tempfile()?, comment_file(&provenance.text())?);
+            let draft = output.draft_path().ok_or_else(|| io::Error::other("a video needs a file"))?;
+            let (mut command, [frames, film]) = (Command::new("ffmpeg"), codec.arguments(clip));
+            command.args(["-hide_banner", "-loglevel", "level+error"]).args(frames.split_whitespace());
+            command.args(["-f", "ffmetadata", "-i"]).arg(as_file(comment.path()));
+            command.args(film.split_whitespace()).arg(as_file(draft));
+            Ok((command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?, log, comment))
         };
-        let (child, log) = start().map_err(|error| target.failed(error))?;
-        Ok(Self { ffmpeg: Ffmpeg(child), log, output })
+        let (child, log, _comment) = start().map_err(|error| target.failed(error))?;
+        Ok(Self { ffmpeg: Ffmpeg(child), log, _comment, output })
     }
 
     pub fn write(&mut self, pixels: &[u8]) -> Result<()> {

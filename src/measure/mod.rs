@@ -1,38 +1,52 @@
 //! Measures a flock on the GPU: its order, milling, speed, spacing and groups.
 
+mod analysis;
 mod groups;
 mod inspector;
+mod tracker;
 
-use glam::{DVec3, DVec4, UVec4, Vec3, Vec4};
+pub(crate) use analysis::Analysis;
+use glam::{DVec4, UVec4, Vec4Swizzles};
 pub(crate) use groups::GroupNames;
 pub(crate) use inspector::{Inspection, Inspector, RULES};
+pub(crate) use tracker::Gaps;
 
 use self::groups::Groups;
 use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, Peek, Task, WORKGROUP, dispatch_all};
-use crate::sim::{Simulation, cut_short};
+use crate::gpu::{Gpu, Kernel, Peek, Pending, Task, WORKGROUP, dispatch_all};
+use crate::sim::{Simulation, Survey, cut_short};
 
-const PARTS: usize = 32;
+const MOST_PARTS: usize = 32;
+const BOIDS_PER_PART: u32 = 2048;
 
 shared_structs! {
     Sums;
+    Total {
+        low: UVec4,
+        middle: UVec4,
+        high: UVec4,
+    }
     Sums {
-        heading: Vec3,
-        speed: f32,
-        spin: Vec3,
-        neighbors: f32,
-        nearest_distance: f32,
-        groups: u32,
-        largest_group: u32,
-        cut_short: u32,
-        weights: Vec4,
+        motion: Total,
+        spin: Total,
+        weights: Total,
+        counts: Total,
         ledger: UVec4,
+        largest_group: u32,
+        _end: [u32; 3],
     }
 }
 
-/// As docs/commands.md defines them. A mean over no boids is `None`.
-#[derive(Clone, Copy, Debug)]
+impl Total {
+    /// In its units.
+    fn number(&self, index: usize) -> i128 {
+        i128::from(self.high[index] as i32) << 64 | i128::from(self.middle[index]) << 32 | i128::from(self.low[index])
+    }
+}
+
+/// As docs/data.md defines them. A mean over no boids is `None`.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Measures {
     pub count: u32,
     pub order: Option<f32>,
@@ -62,7 +76,7 @@ pub(crate) struct Meter {
     has_genes: bool,
     tasks: Vec<Task>,
     parts: wgpu::Buffer,
-    peek: Peek<[Sums; PARTS]>,
+    peek: Peek<[Sums; MOST_PARTS]>,
 }
 
 impl Meter {
@@ -71,32 +85,38 @@ impl Meter {
         let count = state.slots();
         let groups = Groups::new(gpu, simulation);
         let distances = gpu.storage::<f32>("nearest distances", count);
-        let offsets = gpu.storage::<[f32; 4]>("offset parts", PARTS as u32);
-        let parts = gpu.storage::<Sums>("parts", PARTS as u32);
+        let centers = gpu.storage::<[Total; MOST_PARTS]>("centers", 2);
+        let parts = gpu.storage::<Sums>("parts", MOST_PARTS as u32);
+        let threads = WORKGROUP * count.div_ceil(BOIDS_PER_PART).min(MOST_PARTS as u32);
 
         // The unsorted state, since a sort folds positions into a wrapped world.
-        let summed = [(0, &state.params), (2, &offsets), (20, &state.flock.places)];
+        let summed = [(0, &state.params), (2, &centers), (20, &state.flock.places)];
         let sum = |entry: &'static str, also: &[(u32, &wgpu::Buffer)]| {
-            (Kernel::new(gpu, Shader::Sums.entry(entry), &[&summed, also].concat()), PARTS as u32 * WORKGROUP)
+            (Kernel::new(gpu, Shader::Sums.entry(entry), &[&summed, also].concat()), threads)
         };
         let mut tasks = groups.tasks("count_members", &[]);
         let counted = [(1, &parts), (4, &state.hunt), (6, &groups.sizes), (7, &distances), (24, &state.lives.newest)];
         tasks.extend([
             groups.search("find_nearest", &[(3, &state.tree), (7, &distances)]),
+            sum("sum_positions", &[]),
             sum("sum_offsets", &[]),
             sum("sum_all", &[&counted, &state.flock.bindings()[1..3]].concat()),
         ]);
         Self { gpu: gpu.clone(), has_genes: scene.evolution.enabled, tasks, parts, peek: Peek::new(gpu) }
     }
 
-    /// The newest state. Waits for the GPU.
-    pub fn measure(&self, simulation: &mut Simulation) -> Result<Measures> {
+    /// The newest state. The run can go on while the answer is on its way.
+    pub fn measure(&self, simulation: &mut Simulation) -> PendingMeasures {
         self.gpu.compute(|pass| {
             simulation.record_index(pass);
             self.record(pass, simulation);
         });
-        simulation.wait()?;
-        self.conclude(&self.gpu.read(&self.parts, PARTS as u32)?)
+        PendingMeasures {
+            gpu: self.gpu.clone(),
+            has_genes: self.has_genes,
+            survey: self.gpu.request(&simulation.buffers.survey, 1),
+            parts: self.gpu.request(&self.parts, MOST_PARTS as u32),
+        }
     }
 
     /// Starts measuring without waiting; the meter must not be busy. A sort would overwrite the earlier state
@@ -117,43 +137,64 @@ impl Meter {
 
     /// What was requested, if it has come.
     pub fn answer(&mut self) -> Result<Option<Measures>> {
-        self.peek.answer(&self.gpu)?.map(|parts| self.conclude(&parts)).transpose()
+        self.peek.answer(&self.gpu)?.map(|parts| conclude(&self.gpu, &parts, self.has_genes, 0)).transpose()
     }
 
     fn record(&self, pass: &mut wgpu::ComputePass<'_>, simulation: &mut Simulation) {
         simulation.record_tree(pass);
         dispatch_all(pass, &self.tasks);
     }
+}
 
-    fn conclude(&self, parts: &[Sums]) -> Result<Measures> {
-        if parts.iter().any(|part| part.cut_short != 0) {
-            return Err(cut_short(&self.gpu));
-        }
-        let [count, eaten, starved, born] = parts[0].ledger.into();
-        let weights: DVec4 = parts.iter().map(|part| part.weights.as_dvec4()).sum();
-        let per_boid = |sum: f64| (count > 0).then(|| (sum / f64::from(count)) as f32);
-        let mean = |of: fn(&Sums) -> f32| per_boid(parts.iter().map(|part| f64::from(of(part))).sum());
-        let agreement = |of: fn(&Sums) -> Vec3| {
-            per_boid(parts.iter().map(|part| of(part).as_dvec3()).sum::<DVec3>().length().min(count.into()))
-        };
-        Ok(Measures {
-            count,
-            eaten,
-            starved,
-            born,
-            weights: weights.to_array().map(|sum| per_boid(sum).filter(|_| self.has_genes)),
-            order: agreement(|part| part.heading),
-            milling: agreement(|part| part.spin),
-            speed: mean(|part| part.speed),
-            neighbors: mean(|part| part.neighbors),
-            nearest_distance: mean(|part| part.nearest_distance).filter(|_| count > 1),
-            groups: parts.iter().map(|part| part.groups).sum(),
-            largest_group: per_boid(parts.iter().map(|part| part.largest_group).max().unwrap_or(0).into()),
-        })
+pub(crate) struct PendingMeasures {
+    gpu: Gpu,
+    has_genes: bool,
+    survey: Pending<Survey>,
+    parts: Pending<Sums>,
+}
+
+impl PendingMeasures {
+    pub fn wait(self) -> Result<Measures> {
+        self.wait_without(0)
     }
+
+    /// `unknown` of the boids were put at rest for want of a velocity, and are left out of the means of motion.
+    fn wait_without(self, unknown: u32) -> Result<Measures> {
+        self.survey.wait()?[0].unless_cut_short(&self.gpu)?;
+        conclude(&self.gpu, &self.parts.wait()?, self.has_genes, unknown)
+    }
+}
+
+fn conclude(gpu: &Gpu, parts: &[Sums], has_genes: bool, unknown: u32) -> Result<Measures> {
+    let sum = |of: fn(&Sums) -> &Total| {
+        let units = [0, 1, 2, 3].map(|index| parts.iter().map(|part| of(part).number(index)).sum::<i128>() as f64);
+        DVec4::from(units) / 2_f64.powi(40)
+    };
+    let (motion, spin) = (sum(|part| &part.motion), sum(|part| &part.spin));
+    let [neighbors, groups, searches_cut_short, _] = sum(|part| &part.counts).into();
+    if searches_cut_short > 0.0 {
+        return Err(cut_short(gpu));
+    }
+    let [count, eaten, starved, born] = parts[0].ledger.into();
+    let mean = |sum: f64, count: u32| (count > 0).then(|| (sum / f64::from(count)) as f32);
+    let agreement = |sum: DVec4| mean(sum.xyz().length(), count - unknown).map(|mean| mean.min(1.0));
+    Ok(Measures {
+        count,
+        eaten,
+        starved,
+        born,
+        weights: sum(|part| &part.weights).to_array().map(|sum| mean(sum, count).filter(|_| has_genes)),
+        order: agreement(motion),
+        milling: agreement(spin),
+        speed: mean(motion.w, count - unknown),
+        neighbors: mean(neighbors, count),
+        nearest_distance: mean(spin.w, count).filter(|_| count > 1),
+        groups: groups as u32,
+        largest_group: mean(parts.iter().map(|part| part.largest_group).max().unwrap_or(0).into(), count),
+    })
 }
 
 #[test]
 fn there_are_as_many_parts_as_the_shaders_assume() {
-    assert_eq!(crate::gpu::shaders::tests::constant(Shader::Sums, "PARTS") as usize, PARTS);
+    assert_eq!(crate::gpu::shaders::tests::constant(Shader::Sums, "MOST_PARTS") as usize, MOST_PARTS);
 }

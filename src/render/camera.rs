@@ -2,11 +2,11 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 
 use super::Sighting;
 use super::view::floor;
-use crate::scene::{self, Edges, MAX_LENGTH, Scene, Viewpoint};
+use crate::scene::{self, MAX_LENGTH, Scene, Viewpoint};
 use crate::sim::Survey;
 
 /// An even ellipsoid reaches this many standard deviations from its middle.
@@ -38,6 +38,16 @@ pub(super) struct Pose {
     pub forward: Vec3,
 }
 
+/// A camera as other programs take it.
+#[derive(Clone, Copy)]
+pub(crate) struct Shot {
+    pub eye: Vec3,
+    /// Columns: its right, its top and its back.
+    pub axes: Mat3,
+    /// At a meter from the eye.
+    pub picture_height: f32,
+}
+
 /// A line of sight. Its direction has length 1.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ray {
@@ -66,7 +76,7 @@ impl Stage {
             floor: floor(scene),
             width: scene.world.size[0].max(scene.world.size[2]),
             plane: scene.world.is_flat().then(|| scene.world.extent().truncate()),
-            wraps: scene.world.edges == Edges::Wrap,
+            wraps: scene.world.wraps(),
             boid_length: boid * scene.look.boid_size,
             predator_length: predator * scene.look.predator_size,
         }
@@ -204,6 +214,11 @@ impl Camera {
         Ray { origin: if self.is_mounted() { self.ridden + eye } else { eye }, direction }
     }
 
+    pub fn shot(&self) -> Shot {
+        let (Pose { right, up, forward, .. }, eye) = (self.pose(), self.ray(Vec2::ZERO).origin);
+        Shot { eye, axes: Mat3::from_cols(right, up, -forward), picture_height: self.picture_height() }
+    }
+
     /// Where a point is in the picture, unless it is behind the eye.
     pub fn place_of(&self, point: Vec3) -> Option<Vec2> {
         let (Pose { right, up, forward, .. }, offset) = (self.pose(), point - self.ray(Vec2::ZERO).origin);
@@ -314,6 +329,7 @@ impl Camera {
         Self {
             yaw: between(self.yaw, later.yaw),
             target: self.target.lerp(later.target, blend),
+            ridden: if self.is_mounted() { self.ridden.lerp(later.ridden, blend) } else { later.ridden },
             fitted: between(self.fitted, later.fitted),
             mount: later.mount.map(|[trailing, heading]| {
                 [self.mount.map_or(trailing, |[earlier, _]| earlier.lerp(trailing, blend)), heading]

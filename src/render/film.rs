@@ -1,7 +1,8 @@
 //! Runs a simulation and its camera through the frames of a film.
 
-use super::{Camera, Exposure, Picture};
+use super::{Exposure, Picture, Rig};
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::scene::{Scene, Viewpoint};
 use crate::sim::Simulation;
 
@@ -10,15 +11,13 @@ const SHUTTER: f64 = 0.5;
 /// Moments are rounded to this many parts of a step, so that one which means a whole step is one.
 const PARTS_OF_A_STEP: f64 = 4096.0;
 
-/// The camera moves at every step, so that its path does not depend on which frames are drawn.
 pub(crate) struct Film {
     simulation: Simulation,
     picture: Picture,
-    before: Camera,
-    camera: Camera,
+    rig: Rig,
 }
 
-fn rounded(steps: f64) -> f64 {
+pub(crate) fn rounded(steps: f64) -> f64 {
     (steps * PARTS_OF_A_STEP).round() / PARTS_OF_A_STEP
 }
 
@@ -52,10 +51,8 @@ impl Film {
     }
 
     /// The simulation must have reached `first_step`.
-    pub fn new(simulation: Simulation, picture: Picture) -> Result<Self> {
-        let mut camera = Camera::new(simulation.scene(), &simulation.survey()?, picture.size.aspect(), true);
-        picture.sight(&simulation, &mut camera)?;
-        Ok(Self { simulation, picture, before: camera.clone(), camera })
+    pub fn new(gpu: &Gpu, simulation: Simulation, picture: Picture) -> Result<Self> {
+        Ok(Self { rig: Rig::new(gpu, &simulation, picture.size.aspect(), true)?, simulation, picture })
     }
 
     /// The picture `moment` steps into the film, as the mean of `samples` drawings. For motion blur, `frame` is the
@@ -66,24 +63,14 @@ impl Film {
             let from_middle = (f64::from(index) + 0.5) / f64::from(samples) - 0.5;
             let step = first_step + rounded(moment + from_middle * SHUTTER * frame).max(0.0);
             while f64::from(self.simulation.steps()) < step {
-                self.step()?;
+                self.rig.step(&mut self.simulation)?;
                 on_step();
             }
             let blend = (1.0 - (f64::from(self.simulation.steps()) - step)) as f32;
-            let camera = self.before.toward(&self.camera, blend);
+            let camera = self.rig.camera(blend);
             self.picture.expose(&mut self.simulation, &camera, Exposure { blend, index, count: samples })?;
         }
         self.picture.pixels()
-    }
-
-    fn step(&mut self) -> Result<()> {
-        self.simulation.step(1)?;
-        let seconds = 1.0 / self.simulation.scene().run.rate as f32;
-        self.before = self.camera.clone();
-        self.picture.sight(&self.simulation, &mut self.camera)?;
-        // A step's survey is of the state before it.
-        self.camera.advance(seconds, &self.simulation.survey()?.after(seconds), self.picture.size.aspect());
-        Ok(())
     }
 
     /// Fails if any step so far was not exact.

@@ -14,20 +14,24 @@ mod obstacles;
 pub(crate) mod palette;
 mod picker;
 mod picture;
+mod rig;
 mod screen;
 mod spotter;
 mod style;
 mod textures;
 mod view;
 
-pub(crate) use camera::{Camera, Ray};
+pub(crate) use bodies::Sculpture;
+pub(crate) use camera::{Camera, Ray, Shot};
 pub(crate) use cast::Cast;
-pub(crate) use film::Film;
+pub(crate) use film::{Film, rounded};
 pub(crate) use picker::Picking;
 pub(crate) use picture::Picture;
+pub(crate) use rig::Rig;
 pub(crate) use screen::begin_pass;
 pub(crate) use spotter::{Sighting, Spotter};
 pub(crate) use style::Style;
+pub(crate) use view::attitude;
 
 use self::animals::Animals;
 use self::cull::Cull;
@@ -50,6 +54,12 @@ pub(crate) struct Size {
 impl Size {
     pub fn aspect(self) -> f32 {
         self.width.max(1) as f32 / self.height.max(1) as f32
+    }
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}x{}", self.width, self.height)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Style;
 use super::brush::{Brush, Depth};
 use crate::gpu::Gpu;
 use crate::gpu::shaders::Shader;
-use crate::scene::{Edges, Scene};
+use crate::scene::Scene;
 
 const CAP_VERTICES: u32 = 6 * 6 * 64;
 const BALL: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
@@ -22,7 +22,7 @@ fn balls(scene: &Scene) -> Vec<Vec4> {
         let first = balls.len();
         let center = world.short_way(world.project(obstacle.center));
         balls.push(center.extend(obstacle.radius));
-        for axis in (0..world.dimensions as usize).filter(|_| world.edges == Edges::Wrap) {
+        for axis in (0..world.dimensions as usize).filter(|_| world.wraps()) {
             if center[axis].abs() + obstacle.radius > 0.5 * world.extent()[axis] {
                 let shift = (Vec3::AXES[axis] * world.extent() * center.signum()).extend(0.0);
                 balls.extend(balls[first..].iter().map(|ball| ball - shift).collect::<Vec<_>>());

@@ -37,26 +37,17 @@ impl Picture {
         self.gpu.wait(Some(drawn))
     }
 
-    /// Tells a riding camera how its animal heads in the newest state. Waits for the GPU.
-    pub fn sight(&self, simulation: &Simulation, camera: &mut Camera) -> Result<()> {
-        if camera.view().rides() {
-            let spotter = &self.renderer.spotter;
-            self.gpu.submit(|encoder| spotter.record(encoder, simulation, camera, 1.0));
-            camera.sight(&self.gpu.read(&spotter.sighting, 1)?[0]);
-        }
-        Ok(())
-    }
-
     /// The last picture, in rows from the top: red, green and blue in sRGB, and alpha if it is transparent.
     pub fn pixels(&self) -> Result<Vec<u8>> {
         let Size { width, height } = self.size;
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let pixels: Vec<[u8; 4]> = self.gpu.read_with(u64::from(stride) * u64::from(height), |encoder, buffer| {
+        let copy = self.gpu.request_with(u64::from(stride) * u64::from(height), |encoder, buffer| {
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
             let texture = self.target.texture();
             let into = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(texture.as_image_copy(), into, texture.size());
-        })?;
+        });
+        let pixels: Vec<[u8; 4]> = copy.wait()?;
         let channels = if self.renderer.style.is_transparent { 4 } else { 3 };
         let rows = pixels.chunks(stride as usize / 4).flat_map(|row| &row[..width as usize]);
         Ok(rows.flat_map(|pixel| &pixel[..channels]).copied().collect())

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Camera;
+use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
 use crate::gpu::{Gpu, Kernel};
 use crate::scene::Viewpoint;
@@ -65,6 +66,15 @@ impl Spotter {
         // An animal that has just gone leaves the eye where it was.
         encoder.clear_buffer(&self.sighting, std::mem::offset_of!(Sighting, is_found) as u64, None);
         self.kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), count);
+    }
+
+    /// Tells a riding camera how its animal heads in the newest state. Waits for the GPU.
+    pub(super) fn sight(&self, simulation: &Simulation, camera: &mut Camera) -> Result<()> {
+        if camera.view().rides() {
+            self.gpu.submit(|encoder| self.record(encoder, simulation, camera, 1.0));
+            camera.sight(&self.gpu.read(&self.sighting, 1)?[0]);
+        }
+        Ok(())
     }
 
     /// Puts the eye of a view beside the animal. A readback would come too late, and shake the picture.

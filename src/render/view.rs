@@ -6,8 +6,8 @@ use super::bodies::Outline;
 use super::palette::{self, Rgb};
 use super::{Camera, Cast, Exposure, Size, Style};
 use crate::gpu::shaders::shared_structs;
-use crate::scene::{Backdrop, Body, Edges, Level, MAX_PREDATORS, MAX_SPECIES, Scene};
-use crate::sim::Simulation;
+use crate::scene::{Backdrop, Body, Level, MAX_PREDATORS, MAX_SPECIES, Scene};
+use crate::sim::{Animal, Simulation};
 
 /// How much longer or shorter than its species a fish may be drawn, as a share.
 const FISH_VARIETY: f32 = 0.12;
@@ -77,6 +77,14 @@ fn upright(scene: &Scene) -> Vec3 {
     }
 }
 
+/// Columns: its left, its back and its nose, as `world_from_body` in shaders/render/figure.wgsl has them.
+pub(crate) fn attitude(scene: &Scene, animal: &Animal) -> glam::Mat3 {
+    let heading = Vec3::from(animal.velocity).normalize_or(Vec3::X);
+    let right = heading.cross(upright(scene)).normalize_or(Vec3::X);
+    let (up, (sine, cosine)) = (right.cross(heading), animal.bank.to_radians().sin_cos());
+    glam::Mat3::from_cols(up * sine - right * cosine, up * cosine + right * sine, heading)
+}
+
 fn opaque(color: Rgb) -> Vec4 {
     (Vec3::from(color.map(f32::from)) / 255.0).extend(1.0)
 }
@@ -134,7 +142,7 @@ impl View {
             has_earlier: simulation.has_earlier().into(),
             upright: upright(scene),
             is_flat: scene.world.is_flat().into(),
-            wraps: (scene.world.edges == Edges::Wrap).into(),
+            wraps: (scene.world.wraps()).into(),
             color_by: scene.look.color_by as u32,
             top_speed: palette::top_speed(scene),
             step: simulation.all_steps(),

@@ -1,6 +1,6 @@
 //! What a scene's keys must satisfy together.
 
-use super::{Edges, MAX_COUNT, Predator, Scene, Species, Viewpoint};
+use super::{MAX_COUNT, Predator, Scene, Species, Viewpoint};
 use crate::error::{Error, Result};
 
 /// What shaders/sim/law/leaders.wgsl can count.
@@ -60,7 +60,7 @@ impl Scene {
                  `resolution` or a higher `rate`"
             ));
         }
-        if self.world.edges != Edges::Wrap || self.obstacles.is_empty() {
+        if !self.world.wraps() || self.obstacles.is_empty() {
             return Ok(());
         }
         if let Some(index) = self.obstacles.iter().position(|obstacle| 2.0 * obstacle.radius >= narrowest) {

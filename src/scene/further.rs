@@ -5,7 +5,7 @@ use toml::Value;
 
 use super::sections::{PLACE, SPEED, TIME};
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, section};
-use super::{Edges, MAX_COUNT, MAX_LENGTH, MAX_TIME, Scene, Species, World};
+use super::{MAX_COUNT, MAX_LENGTH, MAX_TIME, Scene, Species, World};
 
 pub(crate) const MAX_GOALS: usize = 8;
 pub(crate) const MAX_PATH_POINTS: usize = 32;
@@ -155,8 +155,7 @@ impl Scene {
 
     /// The number of the pheromone's cells along each axis, and the size of one. With none, there are no cells.
     pub(crate) fn scent_cells(&self) -> (UVec3, Vec3) {
-        let extent =
-            self.world.project(self.world.extent()) * if self.world.edges == Edges::Wrap { 1.0 } else { SCENT_MARGIN };
+        let extent = self.world.project(self.world.extent()) * if self.world.wraps() { 1.0 } else { SCENT_MARGIN };
         let cells = (extent / extent.max_element() * self.pheromone.resolution as f32).round().max(Vec3::ONE);
         // A 2D cell has no depth of its own.
         let side = if self.world.is_flat() { (extent / cells).with_z(extent.x / cells.x) } else { extent / cells };

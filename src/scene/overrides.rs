@@ -16,7 +16,13 @@ pub(crate) struct Overrides {
 
 impl Overrides {
     /// Also checks the result.
-    pub fn apply(&self, mut scene: Scene) -> Result<Scene> {
+    pub fn apply(&self, scene: Scene) -> Result<Scene> {
+        let scene = self.apply_unchecked(scene)?;
+        scene.check().map(|()| scene)
+    }
+
+    /// For a scene that has more changes to come.
+    pub fn apply_unchecked(&self, mut scene: Scene) -> Result<Scene> {
         if let Some(count) = self.count {
             scene.set_count(count)?;
         }
@@ -24,7 +30,7 @@ impl Overrides {
             scene.set(key, value).map_err(|error| Error::Input(format!("--set {error}")))?;
         }
         scene.run.seed = self.seed.unwrap_or(scene.run.seed);
-        scene.check().map(|()| scene)
+        Ok(scene)
     }
 }
 
@@ -35,8 +41,11 @@ impl Scene {
     /// position from 0 (`species.sardine.cohesion`, `predator.0.speed`).
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let (key, value) = (key.trim(), value.trim());
-        let value: Value = value.parse().unwrap_or_else(|_| value.into());
-        self.assign(key, &value).map_err(|why| Error::Input(format!("{key}: {why}")))
+        self.set_value(key, &value.parse().unwrap_or_else(|_| value.into()))
+    }
+
+    pub(crate) fn set_value(&mut self, key: &str, value: &Value) -> Result<()> {
+        self.assign(key, value).map_err(|why| Error::Input(format!("{key}: {why}")))
     }
 
     fn assign(&mut self, path: &str, value: &Value) -> std::result::Result<(), String> {

@@ -310,6 +310,10 @@ impl World {
         self.dimensions == 2
     }
 
+    pub fn wraps(&self) -> bool {
+        self.edges == Edges::Wrap
+    }
+
     /// Its size, with a 2D world as deep as it is high.
     pub fn extent(&self) -> Vec3 {
         Vec3::from(self.size).with_z(self.size[if self.is_flat() { 1 } else { 2 }])
@@ -322,7 +326,7 @@ impl World {
 
     /// An offset, taken round a wrapped world if that is shorter.
     pub fn short_way(&self, offset: Vec3) -> Vec3 {
-        if self.edges == Edges::Wrap { offset - self.extent() * (offset / self.extent()).round() } else { offset }
+        if self.wraps() { offset - self.extent() * (offset / self.extent()).round() } else { offset }
     }
 
     /// How many times as long a stage must be to hold `times` as much.

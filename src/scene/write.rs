@@ -1,5 +1,7 @@
 //! Writes a scene as complete, commented TOML.
 
+use toml::Value;
+
 use super::{FORMAT, Scene, Section};
 
 impl Scene {
@@ -29,6 +31,10 @@ fn section<S: Section>(heading: &str, section: &S) -> String {
     let mut text = format!("{heading}\n");
     for setting in S::SETTINGS {
         let assignment = match (setting.get)(section) {
+            // On one line and with escapes, as JSON has it, so that the scene can stand in another file's header.
+            Some(Value::String(text)) => {
+                format!("{} = {}", setting.key, serde_json::Value::from(text)).replace('\x7f', "\\u007f")
+            }
             Some(value) => format!("{} = {value}", setting.key),
             None => format!("# {} =", setting.key),
         };

@@ -30,14 +30,14 @@ impl Flock {
         for first in (start as usize..).step_by(BOIDS_PER_UPLOAD) {
             let (places, motions, poses): (Vec<Place>, Vec<Motion>, Vec<Pose>) =
                 boids.by_ref().take(BOIDS_PER_UPLOAD).map(Animal::into_boid).collect();
-            if places.is_empty() {
-                break;
-            }
             let memory = Memory { since_turn: LONG_AGO, since_alarm: LONG_AGO, ..Memory::default() };
             gpu.write_at(&self.places, first, &places);
             gpu.write_at(&self.motions, first, &motions);
             gpu.write_at(&self.poses, first, &poses);
             gpu.write_at(&self.memories, first, &vec![memory; places.len()]);
+            if places.len() < BOIDS_PER_UPLOAD {
+                break;
+            }
             gpu.wait(Some(gpu.submit(|_| {})))?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use glam::{UVec3, Vec3};
 use super::buffers::Buffers;
 use crate::gpu::shaders::{Shader, shared_structs};
 use crate::gpu::{Array, Gpu, Kernel, Store, Task};
-use crate::scene::{self, Edges, Scene};
+use crate::scene::{self, Scene};
 
 pub(super) const EDDIES: usize = 8;
 
@@ -46,7 +46,7 @@ pub(super) fn eddies(scene: &Scene) -> [Eddy; EDDIES] {
     std::array::from_fn(|_| {
         let [run, across] = [0; 2].map(|_| Vec3::from([0; 3].map(|_| random.f32())) - 0.5);
         let mut waves = world.project(run).normalize_or(Vec3::X) * (0.35 + 0.5 * random.f32()) / flow.eddy_size;
-        if world.edges == Edges::Wrap {
+        if world.wraps() {
             let whole = (waves * world.extent()).round();
             waves = if whole == Vec3::ZERO { Vec3::X } else { whole } / world.extent();
         }

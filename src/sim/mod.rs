@@ -11,6 +11,7 @@ mod medium;
 mod params;
 mod population;
 mod roll;
+mod snapshot;
 mod sort;
 mod stages;
 mod start;
@@ -22,6 +23,7 @@ pub(crate) use history::MOST_FOLLOWED;
 pub use links::Link;
 pub(crate) use medium::ScentGrid;
 pub(crate) use params::{ATTRACTS, Pointer, SCARES};
+pub(crate) use snapshot::{Animals, Snapshot};
 pub(crate) use sort::Survey;
 pub(crate) use stages::Stage;
 pub(crate) use start::{MAX_COORDINATE, MAX_VELOCITY, random_velocity};
@@ -32,7 +34,7 @@ use self::history::History;
 use self::params::Params;
 use self::roll::Roll;
 use self::stages::{Stages, Variant};
-use self::state::{CUT_SHORT, Hunt, Life, Memory, Motion, Place, Pose};
+use self::state::{CUT_SHORT, Hunt, Motion};
 use crate::error::{Error, Result};
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Capacity, Gpu, Kernel, Task, dispatch_all};
@@ -92,6 +94,12 @@ impl Simulation {
         boids.map_or_else(|| Self::new(gpu, scene), |boids| Self::with_boids(gpu, scene, boids))
     }
 
+    /// Refuses what `from_either` would, and allocates nothing on the GPU.
+    pub(crate) fn check_start(gpu: &Gpu, mut scene: Scene, boids: Option<Vec<Animal>>) -> Result<()> {
+        boids.map_or(Ok(()), |mut boids| start::adopt(&mut scene, &mut boids))?;
+        check(gpu, &scene)
+    }
+
     fn start(gpu: &Gpu, scene: Scene, boids: impl Iterator<Item = Animal>) -> Result<Self> {
         check(gpu, &scene)?;
         let buffers = Buffers::new(gpu, Layout::new(&scene));
@@ -120,6 +128,15 @@ impl Simulation {
         simulation.enroll(simulation.scene.count());
         simulation.begin();
         gpu.check().map(|()| simulation)
+    }
+
+    /// Puts other boids of the first species in place of all, to be measured. They must fit where the first ones did.
+    pub(crate) fn restock(&mut self, boids: impl ExactSizeIterator<Item = Animal>) -> Result<()> {
+        self.scene.species[0].count = boids.len() as u32;
+        self.buffers.flock.upload(&self.gpu, 0, boids)?;
+        self.enroll(self.scene.count());
+        self.indexed = Indexed::None;
+        Ok(())
     }
 
     /// Makes the present state step 0, with the predators that are there from the start.
@@ -296,49 +313,24 @@ impl Simulation {
 
     /// The bulk of the flock as of the last sort. Waits for the GPU.
     pub(crate) fn survey(&self) -> Result<Survey> {
-        self.accept(self.gpu.read(&self.buffers.survey, 1)?[0])
-    }
-
-    /// Passes a survey on, unless it reports that the driver left work undone.
-    pub(crate) fn accept(&self, survey: Survey) -> Result<Survey> {
-        if survey.cut_short == 0 { Ok(survey) } else { Err(cut_short(&self.gpu)) }
-    }
-
-    /// The newest motions, unless any search so far was cut short. Waits for the GPU.
-    fn exact_motions(&self) -> Result<Vec<Motion>> {
-        self.wait()?;
-        let motions: Vec<Motion> = self.gpu.read(&self.buffers.flock.motions, self.count()?)?;
-        if motions.iter().any(|motion| motion.tag & CUT_SHORT != 0) {
-            return Err(cut_short(&self.gpu));
-        }
-        Ok(motions)
+        self.gpu.read::<Survey>(&self.buffers.survey, 1)?[0].unless_cut_short(&self.gpu)
     }
 
     /// Unlike `wait`, also checks the last step, which no later sort has reported on.
     pub(crate) fn check_exact(&self) -> Result<()> {
-        self.exact_motions().map(drop)
+        self.wait()?;
+        let motions: Vec<Motion> = self.gpu.read(&self.buffers.flock.motions, self.count()?)?;
+        if motions.iter().any(|motion| motion.tag & CUT_SHORT != 0) { Err(cut_short(&self.gpu)) } else { Ok(()) }
     }
 
     /// Every boid, in order of id. Waits for the GPU.
     pub fn boids(&self) -> Result<Vec<Animal>> {
-        let (gpu, Buffers { flock, lives, .. }, motions) = (&self.gpu, &self.buffers, self.exact_motions()?);
-        let count = motions.len() as u32;
-        let places: Vec<Place> = gpu.read(&flock.places, count)?;
-        let poses: Vec<Pose> = gpu.read(&flock.poses, count)?;
-        let memories: Vec<Memory> = gpu.read(&flock.memories, count)?;
-        let boid = |index: usize| Animal::from_boid(&places[index], &motions[index], &poses[index], &memories[index]);
-        let mut boids: Vec<Animal> = (0..motions.len()).map(boid).collect();
-        for (boid, life) in boids.iter_mut().zip(gpu.read::<Life>(&lives.newest, count.min(lives.slots))?) {
-            life.describe(boid, &self.scene);
-        }
-        boids.sort_unstable_by_key(|boid| boid.id);
-        Ok(boids)
+        Ok(self.snapshot().animals()?.boids)
     }
 
     /// The predators that have entered and not yet left, in order of id. Waits for the GPU.
     pub fn predators(&self) -> Result<Vec<Animal>> {
-        let hunt = self.ledger()?;
-        Ok((0..).zip(&hunt.hunters).filter_map(|(slot, hunter)| Animal::from_hunter(slot, hunter)).collect())
+        Ok(self.ledger()?.predators())
     }
 }
 

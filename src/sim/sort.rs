@@ -3,6 +3,7 @@
 use glam::{UVec3, Vec3};
 
 use super::buffers::Buffers;
+use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
 use crate::gpu::{Gpu, Kernel, Scan, Task};
 
@@ -41,6 +42,11 @@ shared_structs! {
 }
 
 impl Survey {
+    /// Fails if it reports that the driver left work undone.
+    pub fn unless_cut_short(self, gpu: &Gpu) -> Result<Self> {
+        if self.cut_short == 0 { Ok(self) } else { Err(super::cut_short(gpu)) }
+    }
+
     /// Where the flock will be if it holds its course.
     pub fn after(self, seconds: f32) -> Self {
         Self { center: self.center + self.velocity * seconds, ..self }

@@ -5,7 +5,7 @@ use super::medium::Scent;
 use super::{extras, population, sort, tree};
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Gpu, Kernel, KernelSpec, Task};
-use crate::scene::{Combine, Edges, Neighbors, Scene};
+use crate::scene::{Combine, Neighbors, Scene};
 
 /// The parts of a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +50,7 @@ impl Variant {
         Self {
             further: uses.contains(&true),
             mortal: scene.is_mortal(),
-            wrap: scene.world.edges == Edges::Wrap,
+            wrap: scene.world.wraps(),
             flat: scene.world.is_flat(),
             any_nearest: scene.species.iter().any(|species| species.neighbors == Neighbors::Nearest),
         }

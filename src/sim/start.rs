@@ -107,6 +107,7 @@ pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
         species.count = 0;
     }
     for boid in boids {
+        boid.neighbors = 0;
         let within = |numbers: &[f32], most: f32| numbers.iter().all(|number| number.abs() <= most);
         let refuse = |why: String| Error::Input(format!("boid {}: {why}", boid.id));
         if !within(&boid.position, MAX_COORDINATE) || !within(&boid.velocity, MAX_VELOCITY) {

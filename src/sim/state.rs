@@ -56,6 +56,13 @@ shared_structs! {
     }
 }
 
+impl Hunt {
+    /// Those that have entered and not yet left.
+    pub(super) fn predators(&self) -> Vec<Animal> {
+        (0..).zip(&self.hunters).filter_map(|(slot, hunter)| Animal::from_hunter(slot, hunter)).collect()
+    }
+}
+
 /// A boid or a predator at one step, in meters, seconds and degrees.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -145,11 +152,11 @@ impl Animal {
         (
             Place { position: self.position.into(), id: self.id },
             Motion { velocity: self.velocity.into(), tag: self.species },
-            Pose { bank: self.bank.to_radians(), beat: self.beat, effort: self.effort, neighbors: 0 },
+            Pose { bank: self.bank.to_radians(), beat: self.beat, effort: self.effort, neighbors: self.neighbors },
         )
     }
 
-    pub(super) fn from_hunter(slot: u32, hunter: &Hunter) -> Option<Self> {
+    fn from_hunter(slot: u32, hunter: &Hunter) -> Option<Self> {
         (hunter.phase != AWAY).then(|| Self {
             species: slot,
             bank: hunter.bank.to_degrees(),

@@ -95,6 +95,10 @@ fn scenes_and_adapters_are_listed() {
     let part = gpu().name().split(' ').next().unwrap().to_uppercase();
     folder.run(&format!("run fish --count 1 --steps 1 --adapter {part}"));
     folder.refuses("run fish --adapter abacus", &["abacus", &gpu().name()]);
+    folder.run("run fish --count 1 --steps 1 --adapter @1");
+    for place in ["@0", "@99"] {
+        folder.refuses(&format!("run fish --adapter {place}"), &["no adapter", place, &gpu().name()]);
+    }
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn each_format_has_the_size_frames_and_colors_of_the_pictures() {
         assert!(shown.distance(&still) < 3.0 && shown.alpha.iter().all(|alpha| *alpha == 255), "{name}");
     }
     assert_eq!(probe(&folder, "a.MOV")["profile"], "4444");
-    assert_eq!(folder.files().len(), 5);
+    assert_eq!(folder.files().len(), 6, "the GIF has its scene beside it");
 }
 
 #[test]

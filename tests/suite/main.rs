@@ -1,8 +1,10 @@
 //! Every integration test, in one binary, since each further binary would link all of wgpu again.
 
+mod analyze;
 mod cameras;
 mod commands;
 mod detail;
+mod exports;
 mod field;
 mod film;
 mod flocks;
@@ -23,6 +25,7 @@ mod sandbox;
 mod scale;
 mod scene_files;
 mod support;
+mod sweep;
 mod waves;
 #[cfg(target_os = "linux")]
 mod window;

@@ -3,7 +3,7 @@
 use super::super::progress::Progress;
 use crate::error::Result;
 use crate::gpu::{Gpu, Stopwatch, Task, milliseconds};
-use crate::render::{Camera, Cast, Exposure, Picture, Size};
+use crate::render::{Cast, Exposure, Picture, Rig, Size};
 use crate::sim::{Census, Simulation, Stage};
 
 /// Before any timing: drivers compile at first use, and the search has no hints at first.
@@ -104,8 +104,7 @@ impl Timing {
 
 fn time_drawing(gpu: &Gpu, simulation: &mut Simulation, size: Size, frames: u32) -> Result<Samples> {
     let mut picture = Picture::new(gpu, simulation, Cast::new(gpu, simulation.scene())?, size, false)?;
-    let mut camera = Camera::new(simulation.scene(), &simulation.survey()?, size.aspect(), false);
-    picture.sight(simulation, &mut camera)?;
+    let camera = Rig::new(gpu, simulation, size.aspect(), false)?.camera(1.0);
     let mut draw = || milliseconds(|| picture.expose(simulation, &camera, Exposure::single(1.0)));
     draw()?;
     (0..frames).map(|_| draw()).collect::<Result<Vec<f64>>>().map(Samples::new)

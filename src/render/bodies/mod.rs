@@ -6,6 +6,7 @@ mod mesh;
 mod model;
 mod outline;
 mod sardine;
+mod sculpture;
 mod shark;
 mod starling;
 
@@ -14,6 +15,7 @@ use image::RgbaImage;
 use mesh::{Fin, Paint, Skin};
 pub(super) use mesh::{Mesh, Vertex};
 pub(super) use outline::Outline;
+pub(crate) use sculpture::Sculpture;
 
 use crate::error::Result;
 use crate::scene::{Body, PredatorBody, Species, Stroke};

@@ -85,7 +85,7 @@ fn fill_in_normals(mesh: &mut Mesh) {
 }
 
 /// The mean of a texture over the part of a triangle that is nearest its first corner, with its alpha.
-fn texel_near(corners: [&Vertex; 3], textures: &[RgbaImage]) -> Vec4 {
+pub(super) fn texel_near(corners: [&Vertex; 3], textures: &[RgbaImage]) -> Vec4 {
     let Some(texture) = corners[0].skin.checked_sub(Skin::FirstTexture as u8) else { return Vec4::ONE };
     let texture = &textures[usize::from(texture)];
     let (size, [a, b, c]) = (glam::UVec2::from(texture.dimensions()), corners.map(|corner| corner.pattern));

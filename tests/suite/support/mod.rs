@@ -3,17 +3,33 @@ mod images;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
 use glam::{DVec3, Vec3};
 pub use groups::*;
 pub use images::*;
 use stormo::{Animal, Gpu, Scene, Simulation};
 
+/// A device runs one thing at a time, so each test has one to itself, and leaves it with its shaders to a later one.
+static IDLE_GPUS: Mutex<Vec<&'static Gpu>> = Mutex::new(Vec::new());
+
+struct Loan(&'static Gpu);
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        IDLE_GPUS.lock().unwrap().push(self.0);
+    }
+}
+
 /// With no adapter this fails, and so does every test that needs one.
 pub fn gpu() -> &'static Gpu {
-    static GPU: OnceLock<Gpu> = OnceLock::new();
-    GPU.get_or_init(|| pollster::block_on(Gpu::new(None)).unwrap())
+    thread_local! {
+        static LOAN: Loan = {
+            let idle = IDLE_GPUS.lock().unwrap().pop();
+            Loan(idle.unwrap_or_else(|| Box::leak(pollster::block_on(Gpu::new(None)).unwrap().into())))
+        };
+    }
+    LOAN.with(|loan| loan.0)
 }
 
 /// Applies `KEY=VALUE` words. A key with no dot is a species' key.
@@ -110,6 +126,16 @@ pub fn short_way(offset: DVec3, wrap: Option<DVec3>) -> DVec3 {
     wrap.map_or(offset, |size| offset - size * (offset / size).map(f64::round_ties_even))
 }
 
+/// Of a CSV with no quotes.
+pub fn column<'a>(table: &'a str, name: &str) -> Vec<&'a str> {
+    let index = table.lines().next().unwrap().split(',').position(|own| own == name).unwrap();
+    table.lines().skip(1).map(|row| row.split(',').nth(index).unwrap()).collect()
+}
+
+pub fn numbers(table: &str, name: &str) -> Vec<f64> {
+    column(table, name).into_iter().map(|cell| cell.parse().unwrap()).collect()
+}
+
 /// A scratch folder to run the program in.
 pub struct Folder(tempfile::TempDir);
 
@@ -149,6 +175,15 @@ impl Folder {
     /// Runs a command that must succeed, and gives its standard output.
     pub fn run(&self, arguments: &str) -> String {
         let output = self.command(arguments).output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Calls a function of tests/readers/check.py, and gives what it prints.
+    pub fn read_with_python(&self, arguments: &str) -> String {
+        let mut python = Command::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/readers/bin/python"));
+        python.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/readers/check.py")).args(arguments.split_whitespace());
+        let output = python.current_dir(self.0.path()).output().expect("the readers, which scripts/test installs");
         assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     }

@@ -1,0 +1,187 @@
+//! `stormo analyze`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+
+use super::options::{Inputs, column_options};
+use super::progress::Progress;
+use super::{print, tell, values};
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::io::rows::{self, Measured, Tallies};
+use crate::io::{Frames, Provenance, TABLE_FORMATS, Table, quoted, recorded_scene};
+use crate::measure::{Analysis, Gaps, Measures};
+use crate::scene::{Overrides, Scene};
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Analyze {
+    /// A .csv or .parquet file of tracks, simulated or filmed. It needs only x and y
+    file: PathBuf,
+    /// Writes each frame's measures to a .csv or .parquet file, or with - to standard output
+    #[arg(long, value_name = "FILE")]
+    measures: Option<PathBuf>,
+    /// Sets what counts as a group, such as measures.group_distance=0.3, or a world that wraps; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = values::assignment)]
+    set: Vec<(String, String)>,
+    /// Frames a second, for a file with frames but no times
+    #[arg(long, value_name = "N", value_parser = values::filmed_fps)]
+    fps: Option<f64>,
+    /// The file's own name for a column, such as x=pos_x; repeatable
+    #[arg(long, value_name = "COLUMN=NAME", value_parser = values::column)]
+    column: Vec<(String, String)>,
+    /// Picks the GPU whose name contains TEXT, or with @2 the second that `stormo adapters` lists
+    #[arg(long, value_name = "TEXT")]
+    adapter: Option<String>,
+}
+
+impl Analyze {
+    pub fn run(self) -> Result<()> {
+        let inputs = Inputs::new([self.file.as_path()]);
+        let target =
+            self.measures.as_ref().map(|path| inputs.target("--measures", path, &TABLE_FORMATS)).transpose()?;
+        let (scene, is_simulated) = self.scene()?;
+        let began = Instant::now();
+        let frames = Frames::open(&self.file, &self.column)?;
+        let (opening_time, rows) = (began.elapsed(), frames.rows);
+        self.warn(&frames);
+        let space = if frames.has_depth() { "3D" } else { "2D, since there is no column `z`" };
+        let motion = if frames.has_velocities() { "the file's own" } else { "taken from the positions" };
+        let basis = format!("in {space}; velocities are {motion}");
+
+        let gpu = pollster::block_on(Gpu::new(self.adapter.as_deref()))?;
+        let (provenance, tallies) = (Provenance::new(&gpu, &scene, &self.command(&scene)), Tallies::default());
+        let table = target.map(|target| Table::create(&target, rows::measures(tallies, &[]), Some(&provenance)));
+        let (mut table, mut summary) = (table.transpose()?, Summary::default());
+        let progress = Progress::of(frames.count, "measuring", "frames");
+        let mut analysis = Analysis::new(&gpu, frames, &scene, self.fps, is_simulated)?;
+        while let Some(row) = analysis.next_row()? {
+            table.iter_mut().try_for_each(|table| table.write(rows::measures(tallies, &[row])))?;
+            summary.add(row);
+            progress.count(1);
+        }
+        drop(progress);
+        let (reading, all) = ((opening_time + analysis.reading_time).as_secs_f64(), began.elapsed().as_secs_f64());
+        tell(&format!("{rows} rows took {all:.2} s, {reading:.2} s of it to read, on {}", gpu.name()));
+        let summary = summary.text(&analysis, &basis, &scene, is_simulated);
+        match table {
+            Some(table) => table.finish().map(|()| tell(&summary)),
+            None => print(&(summary + "\n")),
+        }
+    }
+
+    /// And whether it is that of the run that wrote the file.
+    fn scene(&self) -> Result<(Scene, bool)> {
+        let is_heeded = |key: &str| ["measures.", "world."].iter().any(|table| key.trim().starts_with(table));
+        if let Some((key, _)) = self.set.iter().find(|(key, _)| !is_heeded(key)) {
+            return Err(Error::Input(format!("--set {key}: only keys of `measures` and `world` bear on an analysis")));
+        }
+        let named = |why: Error| Error::Input(format!("the scene recorded with {}: {why}", self.file.display()));
+        let recorded = recorded_scene(&self.file)?.map(|text| Scene::from_toml(&text).map_err(named)).transpose()?;
+        let is_simulated = recorded.is_some();
+        let overrides = Overrides { set: self.set.clone(), ..Overrides::default() };
+        Ok((overrides.apply(recorded.unwrap_or_default())?, is_simulated))
+    }
+
+    fn command(&self, scene: &Scene) -> String {
+        let (measures, world) = (&scene.measures, &scene.world);
+        let mut command = format!("stormo analyze {}{}", quoted(&self.file), column_options(&self.column));
+        command.extend(self.fps.map(|fps| format!(" --fps {fps}")));
+        command += &format!(" --set measures.group_distance={}", measures.group_distance);
+        command += &format!(" --set measures.group_min={}", measures.group_min);
+        if world.wraps() {
+            command += &format!(" --set world.edges=wrap --set {}", quoted(format!("world.size={}", world.extent())));
+        }
+        command
+    }
+
+    fn warn(&self, frames: &Frames) {
+        if frames.has_times() && self.fps.is_some() {
+            tell("warning: the file has times of its own, so --fps is not used");
+        }
+        if frames.has_velocities() {
+            return;
+        }
+        if frames.count == 1 {
+            tell("warning: one frame gives no velocities; if it has more, name their column with --column frame=NAME");
+        } else if !frames.has_ids() {
+            tell("warning: with no ids there are no velocities; name their column with --column id=NAME");
+        } else if !frames.has_times() && self.fps.is_none() {
+            tell("warning: with no times, `time` and `speed` are left empty; give --fps");
+        }
+    }
+}
+
+type Column = (&'static str, fn(&Measures) -> Option<f32>);
+
+const SUMMED: [Column; 8] = [
+    ("count", |all| Some(all.count as f32)),
+    ("order", |all| all.order),
+    ("milling", |all| all.milling),
+    ("speed", |all| all.speed),
+    ("neighbors", |all| all.neighbors),
+    ("nearest_distance", |all| all.nearest_distance),
+    ("groups", |all| Some(all.groups as f32)),
+    ("largest_group", |all| all.largest_group),
+];
+
+/// One measure, over the frames that have it.
+#[derive(Clone, Copy)]
+struct Spread {
+    frames: u64,
+    sum: f64,
+    least: f32,
+    most: f32,
+}
+
+#[derive(Default)]
+struct Summary {
+    frames: u64,
+    times: Option<[f64; 2]>,
+    /// For each of `SUMMED`.
+    spreads: [Option<Spread>; SUMMED.len()],
+}
+
+impl Summary {
+    fn add(&mut self, row: Measured) {
+        self.frames += 1;
+        if let Some(time) = row.time {
+            self.times.get_or_insert([time; 2])[1] = time;
+        }
+        for (spread, (_, value)) in self.spreads.iter_mut().zip(SUMMED) {
+            let Some(value) = value(&row.measures) else { continue };
+            let Spread { frames, sum, least, most } =
+                spread.unwrap_or(Spread { frames: 0, sum: 0.0, least: value, most: value });
+            *spread = Some(Spread {
+                frames: frames + 1,
+                sum: sum + f64::from(value),
+                least: least.min(value),
+                most: most.max(value),
+            });
+        }
+    }
+
+    fn text(&self, analysis: &Analysis, basis: &str, scene: &Scene, is_simulated: bool) -> String {
+        let mut text = format!("{} frames", self.frames);
+        text.extend(self.times.map(|[first, last]| format!(" from {first:.3} to {last:.3} s")));
+        text.extend(analysis.animals().map(|animals| format!(", {animals} animals")));
+        let Gaps { absences, frames_away, skipped_frames, unplaced_rows, without_velocity } = analysis.gaps();
+        text += &format!("\ngaps: {absences}, in which {frames_away} positions are missing");
+        text += &format!("\nleft out: {skipped_frames} frames with no rows, {unplaced_rows} rows with no position,");
+        text += &format!(" and from order, milling and speed {without_velocity} with no velocity");
+        text += &format!("\n{basis}");
+        let (distance, least) = (scene.measures.group_distance, scene.measures.group_min);
+        text += &format!("\ngroups: at least {least} within {distance} m");
+        text += if scene.world.wraps() { ", in a world that wraps" } else { "" };
+        text += if is_simulated { " (the run's scene was found; --set changes it)" } else { " (--set changes it)" };
+        text += &format!("\n{:18}{:>12}{:>12}{:>12}", "over the frames", "mean", "least", "most");
+        for (spread, (name, _)) in self.spreads.iter().zip(SUMMED) {
+            text.extend(spread.map(|Spread { frames, sum, least, most }| {
+                format!("\n  {name:16}{:12.4}{least:12.4}{most:12.4}", sum / frames as f64)
+            }));
+        }
+        text
+    }
+}

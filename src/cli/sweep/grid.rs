@@ -1,0 +1,141 @@
+//! The runs of a sweep, in order: the first varied key changes slowest, and the seed fastest.
+
+use std::ops::Range;
+
+use toml::Value;
+
+use crate::error::{Error, Result};
+use crate::io::{Cells, Rows};
+use crate::scene::Scene;
+use crate::scene::setting::number_in;
+
+const MAX_RUNS: u64 = 1_000_000;
+
+/// A key, and the values that it takes. There is at least one.
+#[derive(Clone)]
+pub(super) struct Axis {
+    key: String,
+    values: Vec<Value>,
+    cells: Cells,
+}
+
+impl Axis {
+    /// Reads `KEY=A,B,C`.
+    pub fn parse(text: &str) -> std::result::Result<Self, String> {
+        let wanted = "expected KEY=A,B,C, such as species.jitter=0,0.5,1";
+        let (key, list) = text.split_once('=').ok_or(wanted)?;
+        let word = |word: &str| word.trim().parse().unwrap_or_else(|_| word.trim().into());
+        let values = match format!("[{list}]").parse() {
+            Ok(Value::Array(values)) => values,
+            _ => list.split(',').map(word).collect(),
+        };
+        if values.is_empty() {
+            return Err(wanted.into());
+        }
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string().into(), Into::into);
+        let cells = None
+            .or_else(|| values.iter().map(Value::as_bool).collect::<Option<_>>().map(Cells::Flag))
+            .or_else(|| values.iter().map(Value::as_integer).collect::<Option<_>>().map(Cells::Whole))
+            .or_else(|| values.iter().map(number_in).collect::<Option<_>>().map(Cells::Double))
+            .unwrap_or_else(|| Cells::Text(values.iter().map(text).collect()));
+        Ok(Self { key: key.trim().into(), values, cells })
+    }
+}
+
+impl std::fmt::Display for Axis {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}={}", self.key, self.values.iter().map(Value::to_string).collect::<Vec<_>>().join(","))
+    }
+}
+
+/// Part `index` of `count`, from 1.
+#[derive(Clone, Copy)]
+pub(super) struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    pub fn parse(text: &str) -> std::result::Result<Self, &'static str> {
+        let numbers =
+            text.split_once('/').and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
+        let shard = numbers.map(|(index, count)| Self { index, count });
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("expected I/N with I from 1 to N, such as 2/8")
+    }
+}
+
+pub(super) struct Grid {
+    base: Scene,
+    axes: Vec<Axis>,
+    first_seed: i64,
+    pub seeds: u64,
+    pub runs: u64,
+}
+
+impl Grid {
+    /// With no `seeds`, each combination is run with the scene's own.
+    pub fn new(base: Scene, axes: &[Axis], seeds: Option<u32>) -> Result<Self> {
+        for (index, Axis { key, .. }) in axes.iter().enumerate() {
+            if key == "seed" {
+                return Err(Error::Input("--vary seed: use --seeds N, which runs the seeds 1 to N".into()));
+            }
+            if axes[..index].iter().any(|earlier| earlier.key == *key) {
+                return Err(Error::Input(format!("--vary {key} is given twice; list all its values in one")));
+            }
+        }
+        let (first_seed, seeds) = seeds.map_or((base.run.seed, 1), |seeds| (1, seeds.into()));
+        let runs = axes.iter().try_fold(seeds, |runs: u64, axis| runs.checked_mul(axis.values.len() as u64));
+        let too_many = || Error::Input(format!("a sweep may have {MAX_RUNS} runs; use fewer values or --seeds"));
+        let runs = runs.filter(|runs| *runs <= MAX_RUNS).ok_or_else(too_many)?;
+        Ok(Self { base, axes: axes.into(), first_seed, seeds, runs })
+    }
+
+    /// Shards follow each other, so their rows in order are the whole's.
+    pub fn runs_of(&self, Shard { index, count }: Shard) -> Range<u64> {
+        let end = |index: u32| self.runs * u64::from(index) / u64::from(count);
+        end(index - 1)..end(index)
+    }
+
+    /// Each axis, with the position of the run's value on it.
+    fn picks(&self, run: u64) -> impl Iterator<Item = (&Axis, usize)> {
+        self.axes.iter().scan(self.runs, move |span, axis| {
+            *span /= axis.values.len() as u64;
+            Some((axis, (run / *span) as usize % axis.values.len()))
+        })
+    }
+
+    fn seed(&self, run: u64) -> i64 {
+        self.first_seed + (run % self.seeds) as i64
+    }
+
+    pub fn scene(&self, run: u64) -> Result<Scene> {
+        let mut scene = self.base.clone();
+        for (axis, pick) in self.picks(run) {
+            scene.set_value(&axis.key, &axis.values[pick]).map_err(|why| Error::Input(format!("--vary {why}")))?;
+        }
+        scene.run.seed = self.seed(run);
+        scene.check().map(|()| scene).map_err(|error| self.blame(run, error))
+    }
+
+    /// Says which run an error is of.
+    pub fn blame(&self, run: u64, error: Error) -> Error {
+        match error {
+            Error::Input(why) => Error::Input(format!("with {}: {why}", self.describe(run))),
+            Error::Gpu(why) => Error::Gpu(format!("with {}: {why}", self.describe(run))),
+            other => other,
+        }
+    }
+
+    pub fn describe(&self, run: u64) -> String {
+        let settings = self.picks(run).map(|(axis, pick)| format!("{}={} ", axis.key, axis.values[pick]));
+        format!("{}seed={}", settings.collect::<String>(), self.seed(run))
+    }
+
+    /// The first columns of some rows of a run.
+    pub fn labels(&self, run: u64, rows: usize) -> Rows<'_> {
+        let varied = self.picks(run).map(|(axis, pick)| (axis.key.as_str(), axis.cells.repeated(pick, rows)));
+        varied.chain([("seed", Cells::Whole(vec![self.seed(run); rows]))]).collect()
+    }
+}

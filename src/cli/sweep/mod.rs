@@ -1,0 +1,137 @@
+//! `stormo sweep`.
+
+mod grid;
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+
+use self::grid::{Axis, Grid, Shard};
+use super::options::SceneOptions;
+use super::progress::Progress;
+use super::tell;
+use super::times::Times;
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::io::rows::{self, Measured, Tallies};
+use crate::io::{FRAME_NUMBER, Journal, Provenance, TABLE_FORMATS, Table, quoted};
+use crate::measure::Meter;
+use crate::scene::Scene;
+use crate::sim::Simulation;
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Sweep {
+    /// A built-in scene's name, or a path to a TOML file
+    scene: String,
+    /// A scene key and its values, such as species.jitter=0,0.5,1; repeatable. Every combination is run
+    #[arg(long, value_name = "KEY=A,B,C", value_parser = Axis::parse)]
+    vary: Vec<Axis>,
+    /// Runs each combination with the seeds 1 to N [default: only the scene's own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), conflicts_with = "seed")]
+    seeds: Option<u32>,
+    /// Runs only part I of N, from 1. The parts' rows, in order, are the whole's
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse, default_value = "1/1")]
+    shard: Shard,
+    /// Writes the measures of every run to a .csv or .parquet file, or with - to standard output. A sweep to a file
+    /// that is stopped goes on when it is run again
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    out: PathBuf,
+    #[command(flatten)]
+    times: Times,
+    #[command(flatten)]
+    options: SceneOptions,
+}
+
+impl Sweep {
+    pub fn run(self) -> Result<()> {
+        let (base, inputs) = self.options.load_unchecked(&self.scene)?;
+        let target = inputs.target("--out", &self.out, &TABLE_FORMATS)?;
+        if self.out.to_string_lossy().contains(FRAME_NUMBER) {
+            return Err(Error::Input("--out: one table holds all the runs; leave out the %04d".into()));
+        }
+        let grid = Grid::new(base.clone(), &self.vary, self.seeds)?;
+        // Of every shard, so that all refuse the same sweep, and all have the same columns.
+        let combinations = || (0..grid.runs).step_by(grid.seeds as usize);
+        let tallies =
+            combinations().try_fold(Tallies::default(), |all, run| grid.scene(run).map(|scene| all.with(&scene)))?;
+        let gpu = pollster::block_on(Gpu::new(self.options.adapter.as_deref()))?;
+        for run in combinations() {
+            let scene = grid.scene(run)?;
+            let boids = self.options.boids(&scene)?;
+            Simulation::check_start(&gpu, scene, boids).map_err(|error| grid.blame(run, error))?;
+        }
+
+        let provenance = Provenance::new(&gpu, &base, &self.command());
+        let table =
+            || Table::create(&target, [grid.labels(0, 0), rows::measures(tallies, &[])].concat(), Some(&provenance));
+        if target.path().is_some() {
+            // Only to fail now if it cannot be written. A draft that was kept would outlive a kill.
+            table()?;
+        }
+        let mut journal = Journal::open(&target, provenance.text() + &self.options.start_stamp())?;
+        let runs = grid.runs_of(self.shard);
+        self.finish_runs(&gpu, &grid, runs.clone(), &mut journal)?;
+
+        let (mut table, mut last) = (table()?, None::<(u64, Scene)>);
+        journal.replay(|position, step, measures| {
+            let run = runs.start + position;
+            let scene = last.take().filter(|last| last.0 == run).map_or_else(|| grid.scene(run), |last| Ok(last.1))?;
+            let row = Measured::at(&last.insert((run, scene)).1, step, measures);
+            table.write([grid.labels(run, 1), rows::measures(tallies, &[row])].concat())
+        })?;
+        table.finish()?;
+        journal.remove()
+    }
+
+    fn command(&self) -> String {
+        let mut command = format!("stormo sweep SCENE{} {}", self.options.start_options(), self.times);
+        command.extend(self.vary.iter().map(|axis| format!(" --vary {}", quoted(axis.to_string()))));
+        command.extend(self.seeds.map(|seeds| format!(" --seeds {seeds}")));
+        command + &format!(" --shard {}/{}", self.shard.index, self.shard.count)
+    }
+
+    fn finish_runs(&self, gpu: &Gpu, grid: &Grid, runs: Range<u64>, journal: &mut Journal) -> Result<()> {
+        let (count, left) = (runs.end - runs.start, runs.start + journal.finished_runs..runs.end);
+        if journal.finished_runs > 0 {
+            tell(&format!("resuming after run {} of {count}", journal.finished_runs));
+        }
+        let steps = left.clone().map(|run| Ok(u64::from(self.times.schedule(&grid.scene(run)?).all_steps())));
+        let progress = Progress::of(steps.sum::<Result<u64>>()?, "", "steps");
+        for run in left {
+            let name = format!("run {} of {count}", run - runs.start + 1);
+            progress.announce(&name, &grid.describe(run));
+            self.measure(gpu, &grid.scene(run)?, &progress, journal).map_err(|error| grid.blame(run, error))?;
+        }
+        Ok(())
+    }
+
+    fn measure(&self, gpu: &Gpu, scene: &Scene, progress: &Progress, journal: &mut Journal) -> Result<()> {
+        let mut simulation = Simulation::from_either(gpu, scene, self.options.boids(scene)?.as_deref())?;
+        let (schedule, meter) = (self.times.schedule(scene), Meter::new(gpu, &simulation));
+        progress.warm_up(&mut simulation, schedule.warmup)?;
+        for step in schedule.written_steps() {
+            let steps = step - simulation.steps();
+            progress.step(&mut simulation, steps)?;
+            journal.add_row(step, meter.measure(&mut simulation).wait()?)?;
+        }
+        journal.end_run()
+    }
+}
+
+#[test]
+fn a_run_with_other_numbers_compiles_no_shader() {
+    use clap::Parser;
+    let line =
+        "stormo sweep fish --count 40 --steps 2 --seeds 2 --vary species.jitter=0,3 --vary species.count=40,3000";
+    let Some(super::Command::Sweep(sweep)) = super::Cli::parse_from(line.split(' ')).command else { panic!() };
+    let gpu = pollster::block_on(Gpu::new(None)).unwrap();
+    let grid = Grid::new(Scene::built_in("fish").unwrap(), &sweep.vary, sweep.seeds).unwrap();
+    let mut journal = Journal::open(&crate::io::Target::Stdout, String::new()).unwrap();
+    let [first, all] = [1, grid.runs].map(|runs| {
+        sweep.finish_runs(&gpu, &grid, 0..runs, &mut journal).unwrap();
+        gpu.compiled_kernels()
+    });
+    assert!(journal.finished_runs == 8 && first > 10 && all == first, "{first} and then {all}");
+}

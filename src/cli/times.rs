@@ -1,0 +1,42 @@
+//! How long a run is and which of its moments are written, for `run` and `sweep`.
+
+use clap::{Args, value_parser};
+
+use super::values;
+use crate::io::{Pace, Schedule};
+use crate::scene::Scene;
+
+#[derive(Args)]
+pub(super) struct Times {
+    /// How many steps to take
+    #[arg(long, value_name = "N", conflicts_with = "seconds", value_parser = value_parser!(u32).range(..=1_000_000_000))]
+    steps: Option<u32>,
+    /// How long to run, to the nearest whole step
+    #[arg(long, value_name = "S", value_parser = values::seconds, default_value = "10")]
+    seconds: f64,
+    /// Seconds simulated first, with no predator, and not written
+    #[arg(long, value_name = "S", value_parser = values::seconds, default_value = "0")]
+    warmup: f64,
+    /// Writes steps 0, K, 2K and so on, and the last
+    #[arg(long, value_name = "K", value_parser = value_parser!(u32).range(1..), default_value = "1")]
+    every: u32,
+    /// Writes at the frame times of a film, as `render` has them
+    #[arg(long, value_name = "N", value_parser = values::fps, conflicts_with = "every")]
+    fps: Option<f64>,
+}
+
+impl Times {
+    pub fn schedule(&self, scene: &Scene) -> Schedule {
+        let (steps, pace) = (self.steps.unwrap_or(scene.steps_in(self.seconds)), self.fps.map(Pace::Fps));
+        Schedule::new(scene, scene.steps_in(self.warmup), steps, pace.unwrap_or(Pace::Every(self.every)))
+    }
+}
+
+/// As options.
+impl std::fmt::Display for Times {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let length = self.steps.map_or(format!("--seconds {}", self.seconds), |steps| format!("--steps {steps}"));
+        let pace = self.fps.map_or(format!("--every {}", self.every), |fps| format!("--fps {fps}"));
+        write!(out, "--warmup {} {length} {pace}", self.warmup)
+    }
+}

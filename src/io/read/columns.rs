@@ -1,0 +1,277 @@
+//! Finds a track file's columns, and reads their cells in meters and seconds.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+use std::path::Path;
+
+use super::{Heading, Reading, Row, Source};
+
+macro_rules! fields {
+    ($($field:ident $name:literal)+) => {
+        #[derive(Clone, Copy, PartialEq)]
+        pub(super) enum Field {
+            $($field,)+
+        }
+
+        const FIELDS: &[Field] = &[$(Field::$field),+];
+        /// The columns that are read, and that `--column` can rename.
+        pub(crate) const COLUMNS: &[&str] = &[$($name),+];
+    };
+}
+
+fields! {
+    Step "step" Frame "frame" Time "time" Role "role" Id "id" Species "species" X "x" Y "y" Z "z"
+    Vx "vx" Vy "vy" Vz "vz" Bank "bank" Beat "beat" Effort "effort" Neighbors "neighbors"
+}
+
+impl Field {
+    fn is_whole(self) -> bool {
+        matches!(self, Self::Step | Self::Frame | Self::Id | Self::Neighbors)
+    }
+
+    fn is_measured(self) -> bool {
+        matches!(self, Self::X | Self::Y | Self::Z | Self::Vx | Self::Vy | Self::Vz)
+    }
+}
+
+pub(super) const POSITION: [Field; 3] = [Field::X, Field::Y, Field::Z];
+pub(super) const VELOCITY: [Field; 3] = [Field::Vx, Field::Vy, Field::Vz];
+/// How trackers, spreadsheets, R and pandas write what was not seen.
+const GAPS: [&str; 9] = ["", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "inf"];
+const PLAIN_NUMBER: &str = "a number, with one kind of decimal mark and no thousands separator";
+
+struct Column {
+    index: usize,
+    heading: Heading,
+    /// How many of the file's units make one of ours, if they are known.
+    per_unit: Option<f64>,
+}
+
+/// What the positions and velocities read so far show of the file's decimal mark.
+#[derive(Default)]
+struct Marks {
+    has_point: Cell<bool>,
+    /// The message for the first cell with a comma, should that prove not to be a decimal mark.
+    first_comma: OnceCell<String>,
+    is_comma_decimal: Cell<bool>,
+}
+
+pub(super) struct Columns {
+    /// For each of `FIELDS`.
+    found: [Option<Column>; FIELDS.len()],
+    marks: Marks,
+    /// What a row is called.
+    pub line: &'static str,
+}
+
+impl Columns {
+    /// `renames` pairs a column with the file's own name for it.
+    pub fn open(path: &Path, renames: &[(String, String)]) -> Reading<(Self, Source)> {
+        let own_name = |column: &str| {
+            let renamed = renames.iter().rfind(|(renamed, _)| renamed == column);
+            renamed.map_or(column.to_owned(), |(_, name)| Heading::new(name).name)
+        };
+        let others = renames.iter().map(|(column, _)| column.as_str()).filter(|column| !["x", "y"].contains(column));
+        let mut source = Source::open(path, &["x", "y"].into_iter().chain(others).map(own_name).collect::<Vec<_>>())?;
+        let (line, is_comma_decimal) = match &source {
+            Source::Csv(csv) => ("line", csv.separator != b','),
+            Source::Parquet(_) => ("row", false),
+        };
+        let marks = Marks { is_comma_decimal: is_comma_decimal.into(), ..Marks::default() };
+        let mut columns = Self { found: Default::default(), marks, line };
+        for (&field, column) in FIELDS.iter().zip(COLUMNS) {
+            columns.found[field as usize] = columns.find(source.headings(), field, own_name(column))?;
+        }
+        let [vx, vy, vz] = VELOCITY.map(|field| columns.has(field));
+        if vx != vy || (vz && !vx) {
+            return Err("it has only some of the velocity columns; give `vx` and `vy` (and `vz`), or none".into());
+        }
+        [POSITION, VELOCITY].into_iter().flatten().try_for_each(|field| columns.check_unit(field))?;
+        columns.select(&mut source, FIELDS);
+        Ok((columns, source))
+    }
+
+    fn find(&self, headings: &[Heading], field: Field, name: String) -> Reading<Option<Column>> {
+        let mut matches = headings.iter().enumerate().filter(|(_, heading)| heading.name == name);
+        let Some((index, heading)) = matches.next() else { return Ok(None) };
+        if let Some(other) =
+            self.found.iter().position(|taken| taken.as_ref().is_some_and(|taken| taken.index == index))
+        {
+            let (other, column) = (COLUMNS[other], COLUMNS[field as usize]);
+            return Err(format!(
+                "column `{name}` would be read as both `{other}` and `{column}`; give each its own with --column"
+            ));
+        }
+        if matches.next().is_some() {
+            return Err(format!("two columns are named `{name}`; rename or remove one"));
+        }
+        Ok(Some(Column { index, heading: heading.clone(), per_unit: per_unit(field, &heading.unit) }))
+    }
+
+    fn column(&self, field: Field) -> Option<&Column> {
+        self.found[field as usize].as_ref()
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.column(field).is_some()
+    }
+
+    /// Only these will be asked for.
+    pub fn select(&self, source: &mut Source, fields: &[Field]) {
+        source.select(fields.iter().filter_map(|field| Some(self.column(*field)?.index)));
+    }
+
+    /// Only the clock will be asked for, and the rows will be read again.
+    pub fn skim(&self, source: &mut Source) {
+        let clock = self.clock();
+        match (source, clock.and_then(|clock| self.column(clock))) {
+            (Source::Csv(csv), Some(column)) => csv.skim(column.index),
+            (source, _) => self.select(source, &[clock.unwrap_or(Field::X)]),
+        }
+    }
+
+    /// The column that tells one moment from the next.
+    pub fn clock(&self) -> Option<Field> {
+        [Field::Frame, Field::Step, Field::Time].into_iter().find(|field| self.has(*field))
+    }
+
+    pub fn check_unit(&self, field: Field) -> Reading<()> {
+        match self.column(field) {
+            Some(Column { per_unit: None, heading: Heading { name, unit }, .. }) => {
+                Err(format!("column `{name}` is in the unknown unit `{unit}`; convert it to meters and seconds"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// `1,234` is taken for a decimal only in a file that uses no decimal point, and that has either another
+    /// separator or some number, such as `1,5`, that settles it. Call this once all rows are read.
+    pub fn check_decimal_mark(&self) -> Reading<()> {
+        let is_settled = self.marks.is_comma_decimal.get() && !self.marks.has_point.get();
+        self.marks.first_comma.get().filter(|_| !is_settled).map_or(Ok(()), |why| Err(why.clone()))
+    }
+
+    /// The cell, if it is stored as a number.
+    #[inline]
+    fn stored(&self, row: &Row, field: Field) -> Option<f64> {
+        row.numbers.get(self.column(field)?.index).copied().filter(|number| !number.is_nan())
+    }
+
+    /// Empty where the file lacks the column.
+    pub fn text<'a>(&self, row: &'a Row, field: Field) -> Cow<'a, str> {
+        let text = || self.column(field).map_or("", |column| row.cell(column.index)).trim().into();
+        self.stored(row, field).map_or_else(text, |number| number.to_string().into())
+    }
+
+    pub fn refuse(&self, row: &Row, field: Field, wanted: &str) -> String {
+        let cell: String = self.text(row, field).chars().take(40).collect();
+        let found = if cell.is_empty() { "the cell is empty".into() } else { format!("found {cell:?}") };
+        let name = self.column(field).map_or("", |column| &column.heading.name);
+        format!("{} {}, column `{name}`: expected {wanted}, but {found}", self.line, row.line)
+    }
+
+    /// In the file's own unit.
+    #[inline]
+    pub fn parsed(&self, row: &Row, field: Field) -> Option<f64> {
+        self.stored(row, field).or_else(|| self.parse(row, field)).filter(|number| number.is_finite())
+    }
+
+    #[inline]
+    fn parse(&self, row: &Row, field: Field) -> Option<f64> {
+        let text = row.cell(self.column(field)?.index);
+        if field.is_measured() && !self.marks.has_point.get() {
+            self.marks.has_point.set(text.contains('.'));
+        }
+        let count = field.is_whole().then(|| text.parse::<u32>().ok()).flatten();
+        count.map(f64::from).or_else(|| text.parse().ok()).or_else(|| self.parse_untidy(row, field, text.trim()))
+    }
+
+    fn parse_untidy(&self, row: &Row, field: Field, text: &str) -> Option<f64> {
+        // Typesetting programs write a minus as U+2212.
+        let text = text.replace('\u{2212}', "-");
+        if field.is_whole() {
+            // In a whole number any other comma would be a separator of thousands.
+            return text.trim_end_matches(",0").parse().ok();
+        }
+        if let Some((whole, part)) = text.split_once(',').filter(|_| field.is_measured()) {
+            self.marks.first_comma.get_or_init(|| self.refuse(row, field, PLAIN_NUMBER));
+            self.marks.is_comma_decimal.update(|is_so| is_so || part.len() != 3 || whole == "0");
+        }
+        text.replace(',', ".").parse().ok()
+    }
+
+    /// `None` for a gap, or where the file lacks the column.
+    #[inline]
+    pub fn number_if_seen(&self, row: &Row, field: Field) -> Reading<Option<f64>> {
+        let Some(column) = self.column(field) else { return Ok(None) };
+        match self.parsed(row, field) {
+            Some(number) => Ok(Some(number / column.per_unit.unwrap_or(1.0))),
+            None if self.is_gap(row, field) => Ok(None),
+            None => Err(self.refuse(row, field, PLAIN_NUMBER)),
+        }
+    }
+
+    pub fn is_gap(&self, row: &Row, field: Field) -> bool {
+        let text = self.text(row, field);
+        GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(&text))
+    }
+
+    #[inline]
+    pub fn number(&self, row: &Row, field: Field) -> Reading<f64> {
+        self.number_if_seen(row, field)?.ok_or_else(|| self.refuse(row, field, PLAIN_NUMBER))
+    }
+
+    /// Passes on a cell's number, if it is in a range.
+    #[inline]
+    pub fn within(&self, row: &Row, field: Field, number: f64, [low, high]: [f32; 2]) -> Reading<f64> {
+        let wanted = || self.refuse(row, field, &format!("a number from {low} to {high}"));
+        (low..=high).contains(&(number as f32)).then_some(number).ok_or_else(wanted)
+    }
+
+    /// `None` if any part is a gap. A column that the file lacks is 0.
+    pub fn vector_if_seen(&self, row: &Row, fields: [Field; 3], most: f32) -> Reading<Option<[f64; 3]>> {
+        let (mut vector, mut is_seen) = ([0.0; 3], true);
+        for (part, field) in vector.iter_mut().zip(fields).filter(|(_, field)| self.has(*field)) {
+            match self.number_if_seen(row, field)? {
+                Some(number) => *part = self.within(row, field, number, [-most, most])?,
+                None => is_seen = false,
+            }
+        }
+        Ok(is_seen.then_some(vector))
+    }
+
+    pub fn is_boid(&self, row: &Row) -> Reading<bool> {
+        if self.column(Field::Role).is_none_or(|column| row.cell(column.index) == "boid") {
+            return Ok(true);
+        }
+        match self.text(row, Field::Role) {
+            role if role.is_empty() || role.eq_ignore_ascii_case("boid") => Ok(true),
+            role if role.eq_ignore_ascii_case("predator") => Ok(false),
+            _ => Err(self.refuse(row, Field::Role, "`boid` or `predator`")),
+        }
+    }
+}
+
+fn per_unit(field: Field, unit: &str) -> Option<f64> {
+    let per_meter = |unit: &str| match unit {
+        "m" | "meter" | "meters" | "metre" | "metres" => Some(1.0),
+        "cm" => Some(100.0),
+        "mm" => Some(1000.0),
+        "um" | "µm" | "μm" => Some(1e6),
+        "km" => Some(0.001),
+        _ => None,
+    };
+    match (field, unit) {
+        (_, "") => Some(1.0),
+        (Field::X | Field::Y | Field::Z, _) => per_meter(unit),
+        (Field::Vx | Field::Vy | Field::Vz, _) => per_meter(unit.strip_suffix("/s")?),
+        (Field::Time, "s" | "sec" | "secs" | "second" | "seconds") => Some(1.0),
+        (Field::Time, "ms" | "msec" | "milliseconds") => Some(1000.0),
+        (Field::Time, "us" | "µs" | "μs") => Some(1e6),
+        (Field::Time, "min" | "minutes") => Some(1.0 / 60.0),
+        (Field::Time, "h" | "hours") => Some(1.0 / 3600.0),
+        (Field::Time, _) => None,
+        (Field::Bank, "rad" | "radians") => Some(1_f64.to_radians()),
+        _ => Some(1.0),
+    }
+}

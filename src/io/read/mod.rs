@@ -1,0 +1,106 @@
+//! Reads track files, simulated or filmed.
+
+mod columns;
+mod csv;
+mod frames;
+mod parquet;
+mod start;
+
+use std::path::Path;
+
+pub(crate) use columns::COLUMNS;
+pub(crate) use frames::{Frame, Frames, Sample};
+pub(crate) use start::read_boids;
+
+use self::csv::Csv;
+use self::parquet::Parquet;
+pub(super) use self::parquet::entry as parquet_entry;
+use super::{has_extension, open_text};
+use crate::error::Error;
+
+type Reading<T> = Result<T, String>;
+
+fn refused(path: &Path, why: String) -> Error {
+    Error::Input(format!("{}: {why}", path.display()))
+}
+
+/// A header's cell: `X (mm)` has the name `x` and the unit `mm`.
+#[derive(Clone)]
+struct Heading {
+    name: String,
+    unit: String,
+}
+
+impl Heading {
+    fn new(cell: &str) -> Self {
+        let (name, unit) = cell.split_once(['(', '[']).unwrap_or((cell, ""));
+        let tidy = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        Self { name: tidy(name), unit: tidy(unit.trim_end().trim_end_matches([')', ']'])) }
+    }
+}
+
+fn has_all(headings: &[Heading], needed: &[String]) -> bool {
+    needed.iter().all(|name| headings.iter().any(|heading| heading.name == *name))
+}
+
+#[derive(Clone, Default)]
+struct Row {
+    /// Or in Parquet its number, from 1.
+    line: u64,
+    /// The cells, each with one byte after it, and where those bytes are.
+    text: String,
+    ends: Vec<usize>,
+    /// Only from Parquet: NaN where the cell is text, or empty.
+    numbers: Vec<f64>,
+}
+
+impl Row {
+    /// Empty past the last.
+    #[inline]
+    fn cell(&self, index: usize) -> &str {
+        let start = || index.checked_sub(1).map_or(0, |before| self.ends[before] + 1);
+        self.ends.get(index).map_or("", |end| &self.text[start()..*end])
+    }
+
+    fn cells(&self) -> impl Iterator<Item = &str> {
+        (0..self.ends.len()).map(|index| self.cell(index))
+    }
+}
+
+enum Source {
+    Csv(Box<Csv>),
+    Parquet(Box<Parquet>),
+}
+
+impl Source {
+    /// Its header must have the `needed` names.
+    fn open(path: &Path, needed: &[String]) -> Reading<Self> {
+        Ok(if has_extension(path, "parquet") {
+            Self::Parquet(Parquet::open(path, needed)?.into())
+        } else {
+            Self::Csv(Csv::open(open_text(path).map_err(|error| error.to_string())?, needed)?.into())
+        })
+    }
+
+    fn headings(&self) -> &[Heading] {
+        match self {
+            Self::Csv(csv) => &csv.headings,
+            Self::Parquet(parquet) => &parquet.headings,
+        }
+    }
+
+    /// Says which columns will be looked at. Others may come empty.
+    fn select(&mut self, columns: impl Iterator<Item = usize>) {
+        if let Self::Parquet(parquet) = self {
+            parquet.select(columns);
+        }
+    }
+
+    /// Returns whether there was another.
+    fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
+        match self {
+            Self::Csv(csv) => csv.next_row(row),
+            Self::Parquet(parquet) => parquet.next_row(row),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Reads the flat columns of a Parquet file, a few thousand rows at a time.
+
+use std::fs::File;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use parquet::basic::{Compression, ConvertedType, LogicalType, TimeUnit};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::data_type::{ByteArray, DataType};
+use parquet::errors::{ParquetError, Result};
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::schema::types::ColumnDescriptor;
+
+use super::{Heading, Reading, Row, has_all};
+
+const BATCH_ROWS: usize = 8192;
+
+#[derive(Clone)]
+enum Value {
+    Number(f64),
+    Text(ByteArray),
+}
+
+pub(super) struct Parquet {
+    pub headings: Vec<Heading>,
+    file: SerializedFileReader<File>,
+    selected: Vec<usize>,
+    /// The next group of rows, and the readers of the present one for each selected column.
+    group: usize,
+    readers: Vec<ColumnReader>,
+    /// For each column; empty unless it is selected.
+    batch: Vec<Vec<Value>>,
+    rows_in_batch: std::ops::Range<usize>,
+    rows_read: u64,
+}
+
+/// The decoders panic on some damaged files.
+fn decoded<T>(decode: impl FnOnce() -> Result<T>) -> Reading<T> {
+    let damaged = |why: String| format!("it is not a whole Parquet file ({why}); write or copy it again");
+    let result = catch_unwind(AssertUnwindSafe(decode)).map_err(|_| damaged("it is damaged".into()))?;
+    result.map_err(|error| match error {
+        ParquetError::NYI(why) => why,
+        other => damaged(other.to_string()),
+    })
+}
+
+fn open(path: &Path) -> Reading<SerializedFileReader<File>> {
+    let file = File::open(path).map_err(|error| error.to_string())?;
+    decoded(|| SerializedFileReader::new(file))
+}
+
+/// One of the file's own notes.
+pub(in crate::io) fn entry(path: &Path, key: &str) -> Reading<Option<String>> {
+    let file = open(path)?;
+    let mut entries = file.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+    Ok(entries.find(|entry| entry.key == key).and_then(|entry| entry.value.clone()))
+}
+
+impl Parquet {
+    pub fn open(path: &Path, needed: &[String]) -> Reading<Self> {
+        let file = open(path)?;
+        let columns = file.metadata().file_metadata().schema_descr().columns();
+        let headings: Vec<Heading> = columns.iter().map(|column| Heading::new(&column.path().string())).collect();
+        if !has_all(&headings, needed) {
+            let names: Vec<&str> = headings.iter().take(30).map(|heading| heading.name.as_str()).collect();
+            let (needed, names) = (needed.join(" and "), names.join(", "));
+            return Err(format!("it needs the columns {needed}, and has {names}; name its own with --column x=NAME"));
+        }
+        let batch = vec![Vec::new(); headings.len()];
+        let (selected, readers) = Default::default();
+        Ok(Self { headings, file, selected, group: 0, readers, batch, rows_in_batch: 0..0, rows_read: 0 })
+    }
+
+    /// Before the first row.
+    pub fn select(&mut self, columns: impl Iterator<Item = usize>) {
+        self.selected = columns.collect();
+    }
+
+    pub fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
+        if self.rows_in_batch.is_empty() {
+            self.rows_in_batch = 0..decoded(|| self.next_batch())?;
+        }
+        let Some(index) = self.rows_in_batch.next() else { return Ok(false) };
+        self.rows_read += 1;
+        row.line = self.rows_read;
+        row.text.clear();
+        row.ends.clear();
+        row.numbers.clear();
+        for values in &self.batch {
+            let value = values.get(index);
+            row.numbers.push(if let Some(Value::Number(number)) = value { *number } else { f64::NAN });
+            if let Some(Value::Text(text)) = value {
+                row.text += &String::from_utf8_lossy(text.data());
+            }
+            row.ends.push(row.text.len());
+            row.text.push(',');
+        }
+        Ok(true)
+    }
+
+    /// Returns how many rows it has: none only at the end.
+    fn next_batch(&mut self) -> Result<usize> {
+        loop {
+            let (schema, mut rows) = (self.file.metadata().file_metadata().schema_descr(), None);
+            for (reader, &column) in self.readers.iter_mut().zip(&self.selected) {
+                self.batch[column] = read_batch(reader, &schema.column(column))?;
+                if *rows.get_or_insert(self.batch[column].len()) != self.batch[column].len() {
+                    return Err(ParquetError::General("its columns differ in length".into()));
+                }
+            }
+            if rows.is_some_and(|rows| rows > 0) || self.group == self.file.num_row_groups() {
+                return Ok(rows.unwrap_or(0));
+            }
+            let group = self.file.get_row_group(self.group)?;
+            let reader = |&column: &usize| match group.metadata().column(column).compression() {
+                Compression::UNCOMPRESSED | Compression::SNAPPY => group.get_column_reader(column),
+                other => Err(ParquetError::NYI(format!(
+                    "it is compressed with {}; save it with compression=\"snappy\", or with none",
+                    other.to_string().split('(').next().unwrap_or_default()
+                ))),
+            };
+            self.readers = self.selected.iter().map(reader).collect::<Result<_>>()?;
+            self.group += 1;
+        }
+    }
+}
+
+/// How many of a column's whole numbers make 1, or for times a second.
+fn per_unit(column: &ColumnDescriptor) -> f64 {
+    let per_second = |unit: &TimeUnit| match unit {
+        TimeUnit::MILLIS => 1e3,
+        TimeUnit::MICROS => 1e6,
+        TimeUnit::NANOS => 1e9,
+    };
+    match column.logical_type_ref() {
+        Some(LogicalType::Time(time)) => per_second(&time.unit),
+        Some(LogicalType::Timestamp(time)) => per_second(&time.unit),
+        _ if column.converted_type() == ConvertedType::DECIMAL => 10_f64.powi(column.type_scale()),
+        _ => 1.0,
+    }
+}
+
+fn read_batch(reader: &mut ColumnReader, column: &ColumnDescriptor) -> Result<Vec<Value>> {
+    let (per_unit, kind) = (per_unit(column), column.converted_type());
+    let whole = |signed: f64, unsigned: f64| {
+        Value::Number(
+            if matches!(kind, ConvertedType::UINT_32 | ConvertedType::UINT_64) { unsigned } else { signed } / per_unit,
+        )
+    };
+    let unusable = || {
+        let name = column.path().string();
+        Err(ParquetError::NYI(format!("column `{name}` does not hold plain numbers or text; convert it to them")))
+    };
+    match reader {
+        _ if column.max_rep_level() > 0 => unusable(),
+        ColumnReader::Int32ColumnReader(reader) => read(reader, column, |own| whole(own.into(), (own as u32).into())),
+        ColumnReader::Int64ColumnReader(reader) => read(reader, column, |own| whole(own as f64, own as u64 as f64)),
+        ColumnReader::FloatColumnReader(reader) => read(reader, column, |own| Value::Number(own.into())),
+        ColumnReader::DoubleColumnReader(reader) => read(reader, column, Value::Number),
+        ColumnReader::ByteArrayColumnReader(reader) => read(reader, column, Value::Text),
+        _ => unusable(),
+    }
+}
+
+fn read<D: DataType>(
+    reader: &mut ColumnReaderImpl<D>,
+    column: &ColumnDescriptor,
+    convert: impl Fn(D::T) -> Value,
+) -> Result<Vec<Value>> {
+    let (mut levels, mut given) = (Vec::new(), Vec::new());
+    let (rows, ..) = reader.read_records(BATCH_ROWS, Some(&mut levels), None, &mut given)?;
+    let mut given = given.into_iter().map(convert);
+    let is_given = |row: usize| levels.get(row).is_none_or(|level| *level == column.max_def_level());
+    Ok((0..rows).map(|row| is_given(row).then(|| given.next()).flatten().unwrap_or(Value::Number(f64::NAN))).collect())
+}

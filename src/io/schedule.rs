@@ -1,0 +1,88 @@
+//! Which moments of a run are written.
+
+use crate::render::{Film, rounded};
+use crate::scene::Scene;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Moment {
+    /// Counts the written moments, from 0.
+    pub frame: u32,
+    /// The step that it is at, or else the next.
+    pub step: u32,
+    /// How far it is from the step before to `step`: 1 at that step itself.
+    pub blend: f32,
+    pub time: f64,
+    /// In frames. Only a last step that comes early is at a fraction.
+    pub time_code: f64,
+    /// Whether it is a frame of a film, which need not be at a step.
+    pub is_filmed: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Pace {
+    Every(u32),
+    Fps(f64),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule {
+    pub warmup: u32,
+    /// The step of frame 0, and how many steps follow it.
+    pub first: u32,
+    pub steps: u32,
+    pace: Pace,
+    rate: f64,
+}
+
+impl Schedule {
+    pub fn new(scene: &Scene, warmup: u32, steps: u32, pace: Pace) -> Self {
+        let first = if matches!(pace, Pace::Fps(_)) { Film::first_step(scene).min(u32::MAX - steps) } else { 0 };
+        Self { warmup, first, steps, pace, rate: scene.run.rate.into() }
+    }
+
+    pub fn is_filmed(&self) -> bool {
+        matches!(self.pace, Pace::Fps(_))
+    }
+
+    pub fn fps(&self) -> f64 {
+        match self.pace {
+            Pace::Every(steps) => self.rate / f64::from(steps),
+            Pace::Fps(fps) => fps,
+        }
+    }
+
+    /// Whether some frames fall between two steps.
+    pub fn blends(&self) -> bool {
+        self.moments().take(4096).any(|moment| moment.blend < 1.0)
+    }
+
+    /// With the warm-up.
+    pub fn all_steps(&self) -> u32 {
+        self.warmup.saturating_add(self.first + self.steps)
+    }
+
+    pub fn moments(self) -> impl Iterator<Item = Moment> {
+        let steps = f64::from(self.steps);
+        (0..=u32::MAX).map_while(move |frame| {
+            let (along, time_code) = match self.pace {
+                Pace::Every(every) if frame <= self.steps.div_ceil(every) => {
+                    let along = (f64::from(frame) * f64::from(every)).min(steps);
+                    (along, along / f64::from(every))
+                }
+                Pace::Every(_) => return None,
+                Pace::Fps(fps) => (rounded(f64::from(frame) * (self.rate / fps)), frame.into()),
+            };
+            let at = f64::from(self.first) + along;
+            let (step, blend) = (at.ceil() as u32, (1.0 - (at.ceil() - at)) as f32);
+            let time =
+                if blend < 1.0 { f64::from(self.first) / self.rate + time_code / self.fps() } else { at / self.rate };
+            (along <= steps).then_some(Moment { frame, step, blend, time, time_code, is_filmed: self.is_filmed() })
+        })
+    }
+
+    /// The steps that those moments are at or just before, once each.
+    pub fn written_steps(self) -> impl Iterator<Item = u32> {
+        let mut last = None;
+        self.moments().map(|moment| moment.step).filter(move |step| last.replace(*step) != Some(*step))
+    }
+}

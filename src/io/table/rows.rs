@@ -1,0 +1,143 @@
+//! The columns of tracks, links and measures. Those of a rule are there only in a scene that uses it.
+
+use std::sync::Arc;
+
+use super::{Cells, Rows, Table};
+use crate::error::Result;
+use crate::io::Moment;
+use crate::measure::Measures;
+use crate::scene::Scene;
+use crate::sim::{Animal, Animals, Link};
+
+/// Turned into columns at a time, so that a large flock is not in memory once more.
+const BATCH_ROWS: usize = 1 << 16;
+const WEIGHTS: [&str; 4] = ["separation", "alignment", "cohesion", "flee"];
+
+fn whole<T>(items: &[T], of: impl Fn(&T) -> u32) -> Cells {
+    Cells::Whole(items.iter().map(|item| of(item).into()).collect())
+}
+
+fn single<T, C: Into<Option<f32>>>(items: &[T], of: impl Fn(&T) -> C) -> Cells {
+    Cells::Single(items.iter().map(|item| of(item).into().unwrap_or(f32::NAN)).collect())
+}
+
+/// What an animal's row or point has beyond its place and its pose.
+pub(crate) fn further_traits(scene: &Scene, animals: &[Animal]) -> Rows<'static> {
+    let mut rows = Rows::new();
+    rows.extend(scene.pheromone.enabled.then(|| ("fear", single(animals, |animal| animal.fear))));
+    rows.extend(scene.has_leaders().then(|| ("leader", whole(animals, |animal| animal.is_leader.into()))));
+    if scene.evolution.enabled {
+        let traits = |animal: &Animal| {
+            animal.heritage.map(|own| [own.energy, own.separation, own.alignment, own.cohesion, own.flee])
+        };
+        let names = ["energy"].into_iter().chain(WEIGHTS).enumerate();
+        rows.extend(names.map(|(index, name)| (name, single(animals, |animal| traits(animal).map(|own| own[index])))));
+    }
+    rows
+}
+
+/// From `x` to `neighbors`.
+pub(crate) fn traits(animals: &[Animal]) -> Rows<'static> {
+    let mut rows = Rows::new();
+    rows.extend([0, 1, 2].map(|axis| (["x", "y", "z"][axis], single(animals, |animal| animal.position[axis]))));
+    rows.extend([0, 1, 2].map(|axis| (["vx", "vy", "vz"][axis], single(animals, |animal| animal.velocity[axis]))));
+    rows.extend([
+        ("bank", single(animals, |animal| animal.bank)),
+        ("beat", single(animals, |animal| animal.beat)),
+        ("effort", single(animals, |animal| animal.effort)),
+        ("neighbors", whole(animals, |animal| animal.neighbors)),
+    ]);
+    rows
+}
+
+fn tracks(scene: &Scene, moment: Moment, role: &str, names: &[Arc<str>], animals: &[Animal]) -> Rows<'static> {
+    let mut rows = vec![
+        ("step", whole(animals, |_| moment.step)),
+        ("time", Cells::Double(vec![moment.time; animals.len()])),
+        ("role", Cells::Text(vec![role.into(); animals.len()])),
+        ("id", whole(animals, |animal| animal.id)),
+        ("species", Cells::Text(animals.iter().map(|animal| Arc::clone(&names[animal.species as usize])).collect())),
+    ];
+    rows.extend(traits(animals));
+    rows.extend(further_traits(scene, animals));
+    rows.extend(moment.is_filmed.then(|| ("frame", whole(animals, |_| moment.frame))));
+    rows
+}
+
+pub(crate) fn no_tracks(scene: &Scene, is_filmed: bool) -> Rows<'static> {
+    tracks(scene, Moment { is_filmed, ..Moment::default() }, "", &[], &[])
+}
+
+pub(crate) fn links(step: u32, links: &[Link]) -> Rows<'static> {
+    vec![
+        ("step", whole(links, |_| step)),
+        ("id", whole(links, |link| link.id)),
+        ("neighbor", whole(links, |link| link.neighbor)),
+        ("distance", single(links, |link| link.distance)),
+    ]
+}
+
+/// One row of measures.
+#[derive(Clone, Copy)]
+pub(crate) struct Measured {
+    pub step: i64,
+    pub time: Option<f64>,
+    pub measures: Measures,
+}
+
+impl Measured {
+    pub fn at(scene: &Scene, step: u32, measures: Measures) -> Self {
+        Self { step: step.into(), time: Some(f64::from(step) / f64::from(scene.run.rate)), measures }
+    }
+}
+
+/// Which further measures a table has.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tallies {
+    is_mortal: bool,
+    evolves: bool,
+}
+
+impl Tallies {
+    /// With those that a scene needs.
+    pub fn with(self, scene: &Scene) -> Self {
+        Self { is_mortal: self.is_mortal || scene.is_mortal(), evolves: self.evolves || scene.evolution.enabled }
+    }
+}
+
+pub(crate) fn measures(tallies: Tallies, measured: &[Measured]) -> Rows<'static> {
+    let all: Vec<Measures> = measured.iter().map(|row| row.measures).collect();
+    let mut rows = vec![
+        ("step", Cells::Whole(measured.iter().map(|row| row.step).collect())),
+        ("time", Cells::Double(measured.iter().map(|row| row.time.unwrap_or(f64::NAN)).collect())),
+        ("count", whole(&all, |row| row.count)),
+        ("order", single(&all, |row| row.order)),
+        ("milling", single(&all, |row| row.milling)),
+        ("speed", single(&all, |row| row.speed)),
+        ("neighbors", single(&all, |row| row.neighbors)),
+        ("nearest_distance", single(&all, |row| row.nearest_distance)),
+        ("groups", whole(&all, |row| row.groups)),
+        ("largest_group", single(&all, |row| row.largest_group)),
+    ];
+    rows.extend(tallies.is_mortal.then(|| ("eaten", whole(&all, |row| row.eaten))));
+    if tallies.evolves {
+        rows.extend([("starved", whole(&all, |row| row.starved)), ("born", whole(&all, |row| row.born))]);
+        rows.extend([0, 1, 2, 3].map(|index| (WEIGHTS[index], single(&all, |row| row.weights[index]))));
+    }
+    rows
+}
+
+impl Table {
+    pub fn write_tracks(&mut self, scene: &Scene, moment: Moment, animals: &Animals) -> Result<()> {
+        let species: Vec<Arc<str>> = scene.species.iter().map(|species| species.name.as_str().into()).collect();
+        let bodies: Vec<Arc<str>> = scene.predators.iter().map(|predator| predator.body.word().into()).collect();
+        for (role, names, animals) in [("boid", species, &animals.boids), ("predator", bodies, &animals.predators)] {
+            animals.chunks(BATCH_ROWS).try_for_each(|some| self.write(tracks(scene, moment, role, &names, some)))?;
+        }
+        Ok(())
+    }
+
+    pub fn write_links(&mut self, step: u32, all: &[Link]) -> Result<()> {
+        all.chunks(BATCH_ROWS).try_for_each(|some| self.write(links(step, some)))
+    }
+}

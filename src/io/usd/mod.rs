@@ -1,0 +1,230 @@
+//! Writes a run as USD text: the boids as a point instancer, then the predators, the camera and the obstacles.
+
+mod props;
+mod samples;
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use glam::{Mat3, Quat, Vec3};
+
+use self::samples::{List, Samples, Tuple};
+use super::{Moment, Output, Provenance, Target};
+use crate::error::Result;
+use crate::render::{Sculpture, Shot, attitude};
+use crate::scene::Scene;
+use crate::sim::{Animal, Animals};
+
+/// A 36 mm film back at 16:9, in tenths of a meter, as USD measures lenses.
+const APERTURE: [f32; 2] = [0.36, 0.2025];
+
+/// A string literal. JSON has the same escapes, but for those of other control characters.
+fn string(text: &str) -> String {
+    serde_json::Value::from(text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")).to_string()
+}
+
+/// With the real part first.
+fn rotation(axes: Mat3) -> Tuple<4> {
+    let [x, y, z, w] = Quat::from_mat3(&axes).into();
+    Tuple([w, x, y, z])
+}
+
+/// A prim that moves by itself.
+struct Mover {
+    translate: Samples,
+    orient: Samples,
+    /// A predator's visibility, or the camera's focal length.
+    other: Samples,
+}
+
+impl Mover {
+    fn new(folder: &Path, other: &'static str) -> io::Result<Self> {
+        Ok(Self {
+            translate: Samples::new(folder, "float3 xformOp:translate")?,
+            orient: Samples::new(folder, "quatf xformOp:orient")?,
+            other: Samples::new(folder, other)?,
+        })
+    }
+
+    fn place(&mut self, time_code: f64, position: Vec3, axes: Mat3) -> io::Result<()> {
+        self.translate.add(time_code, Tuple(position.into()))?;
+        self.orient.add(time_code, rotation(axes))
+    }
+
+    fn copy_to(self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, r#"        uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]"#)?;
+        [self.translate, self.orient, self.other].into_iter().try_for_each(|samples| samples.copy_to(out))
+    }
+}
+
+const FLOCK: [&str; 7] = [
+    "int64[] ids",
+    "int[] protoIndices",
+    "point3f[] positions",
+    "quath[] orientations",
+    "vector3f[] velocities",
+    "float[] primvars:beat",
+    "float[] primvars:effort",
+];
+
+struct Tracks {
+    /// For each of `FLOCK`.
+    flock: Vec<Samples>,
+    /// Those that are enabled, with their ids.
+    predators: Vec<(usize, Mover)>,
+    camera: Mover,
+}
+
+impl Tracks {
+    fn new(folder: &Path, scene: &Scene) -> io::Result<Self> {
+        let enabled = (0..scene.predators.len()).filter(|id| scene.predators[*id].enabled);
+        Ok(Self {
+            flock: FLOCK.iter().map(|attribute| Samples::new(folder, attribute)).collect::<io::Result<_>>()?,
+            predators: enabled
+                .map(|id| Ok((id, Mover::new(folder, "token visibility")?)))
+                .collect::<io::Result<_>>()?,
+            camera: Mover::new(folder, "float focalLength")?,
+        })
+    }
+
+    fn add(&mut self, scene: &Scene, time_code: f64, animals: &Animals, shot: Option<Shot>) -> io::Result<()> {
+        let boids = || animals.boids.iter();
+        let values: [&dyn std::fmt::Display; FLOCK.len()] = [
+            &List(boids().map(|boid| boid.id)),
+            &List(boids().map(|boid| boid.species)),
+            &List(boids().map(|boid| Tuple(boid.position))),
+            &List(boids().map(|boid| rotation(attitude(scene, boid)))),
+            &List(boids().map(|boid| Tuple(boid.velocity))),
+            &List(boids().map(|boid| boid.beat)),
+            &List(boids().map(|boid| boid.effort)),
+        ];
+        self.flock.iter_mut().zip(values).try_for_each(|(samples, value)| samples.add(time_code, value))?;
+        for (id, mover) in &mut self.predators {
+            let predator: Option<&Animal> = animals.predators.iter().find(|predator| predator.id as usize == *id);
+            mover.other.add(time_code, if predator.is_some() { r#""inherited""# } else { r#""invisible""# })?;
+            if let Some(predator) = predator {
+                mover.place(time_code, predator.position.into(), attitude(scene, predator))?;
+            }
+        }
+        if let Some(Shot { eye, axes, picture_height }) = shot {
+            self.camera.place(time_code, eye, axes)?;
+            self.camera.other.add(time_code, APERTURE[1] / picture_height)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Usd {
+    output: Output,
+    scene: Scene,
+    /// For each species.
+    bodies: Vec<Sculpture>,
+    tracks: Tracks,
+    fps: f64,
+    end: f64,
+}
+
+impl Usd {
+    pub fn create(target: &Target, scene: &Scene, fps: f64) -> Result<Self> {
+        let bodies = scene.species.iter().map(Sculpture::of_boid).collect::<Result<_>>()?;
+        let output = Output::create(target)?;
+        let folder = output.draft_path().and_then(Path::parent).unwrap_or(Path::new("."));
+        let tracks = Tracks::new(folder, scene).map_err(|error| target.failed(error))?;
+        Ok(Self { output, scene: scene.clone(), bodies, tracks, fps, end: 0.0 })
+    }
+
+    pub fn write(&mut self, moment: Moment, animals: &Animals, shot: Option<Shot>) -> Result<()> {
+        self.end = moment.time_code;
+        self.tracks.add(&self.scene, self.end, animals, shot).map_err(|error| self.output.target.failed(error))
+    }
+
+    pub fn finish(self, provenance: &Provenance) -> Result<()> {
+        let Self { mut output, scene, bodies, tracks, fps, end } = self;
+        let write = |out: &mut BufWriter<&mut Output>| {
+            write_heading(out, fps, end, provenance)?;
+            write_flock(out, &scene, &bodies, tracks.flock)?;
+            tracks.predators.into_iter().try_for_each(|(id, mover)| write_predator(out, &scene, id, mover))?;
+            write_camera(out, &scene, tracks.camera)?;
+            writeln!(out, "{}{}}}", props::obstacles(&scene), props::MATERIAL)?;
+            out.flush()
+        };
+        let written = write(&mut BufWriter::with_capacity(1 << 16, &mut output));
+        written.map_err(|error| output.target.failed(error))?;
+        output.finish()
+    }
+}
+
+fn write_heading(out: &mut impl Write, fps: f64, end: f64, provenance: &Provenance) -> io::Result<()> {
+    let entries = provenance.entries().map(|(key, value)| format!("        string {key} = {}\n", string(&value)));
+    write!(
+        out,
+        r#"#usda 1.0
+(
+    defaultPrim = "Stormo"
+    metersPerUnit = 1
+    upAxis = "Y"
+    startTimeCode = 0
+    endTimeCode = {end}
+    framesPerSecond = {fps}
+    timeCodesPerSecond = {fps}
+    customLayerData = {{
+{}    }}
+)
+
+def Xform "Stormo"
+{{"#,
+        entries.concat()
+    )
+}
+
+fn write_flock(out: &mut impl Write, scene: &Scene, bodies: &[Sculpture], flock: Vec<Samples>) -> io::Result<()> {
+    let prims: Vec<String> =
+        scene.species.iter().enumerate().map(|(index, species)| props::identifier(&species.name, index)).collect();
+    let prototypes = List(prims.iter().map(|prim| format!("</Stormo/Flock/Bodies/{prim}>")));
+    write!(
+        out,
+        r#"
+    def PointInstancer "Flock"
+    {{
+        rel prototypes = {prototypes}
+        float[] primvars:beat (interpolation = "vertex")
+        float[] primvars:effort (interpolation = "vertex")
+"#
+    )?;
+    flock.into_iter().try_for_each(|samples| samples.copy_to(out))?;
+    write!(out, "\n        def Scope \"Bodies\"\n        {{")?;
+    for ((prim, species), body) in prims.iter().zip(&scene.species).zip(bodies) {
+        write!(out, "{}", props::mesh(prim, &species.name, body, species.length, scene.look.boid_size))?;
+    }
+    writeln!(out, "        }}\n    }}")
+}
+
+fn write_predator(out: &mut impl Write, scene: &Scene, id: usize, mover: Mover) -> io::Result<()> {
+    let body = scene.predators[id].body;
+    writeln!(out, "\n    def Xform \"Predator_{id}\"\n    {{")?;
+    mover.copy_to(out)?;
+    let sculpture = Sculpture::of_predator(body);
+    writeln!(
+        out,
+        "{}    }}",
+        props::mesh(body.word(), body.word(), &sculpture, body.length(), scene.look.predator_size)
+    )
+}
+
+fn write_camera(out: &mut impl Write, scene: &Scene, mover: Mover) -> io::Result<()> {
+    let shortest = scene.species.iter().map(|species| species.length).fold(f32::MAX, f32::min);
+    let clipping = Tuple([0.25 * shortest, (100.0 * scene.world.extent().max_element()).max(1000.0)]);
+    let [width, height] = APERTURE;
+    write!(
+        out,
+        r#"
+    def Camera "Camera"
+    {{
+        float horizontalAperture = {width}
+        float verticalAperture = {height}
+        float2 clippingRange = {clipping}
+"#
+    )?;
+    mover.copy_to(out)?;
+    writeln!(out, "    }}")
+}

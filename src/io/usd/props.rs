@@ -1,0 +1,90 @@
+//! The parts of a USD file that do not move: the bodies, their material, and the obstacles.
+
+use super::samples::{List, Tuple};
+use super::string;
+use crate::render::Sculpture;
+use crate::scene::Scene;
+
+/// Shows a mesh's own colors in any renderer.
+pub(super) const MATERIAL: &str = r#"
+    def Material "Skin"
+    {
+        token outputs:surface.connect = </Stormo/Skin/Surface.outputs:surface>
+
+        def Shader "Surface"
+        {
+            uniform token info:id = "UsdPreviewSurface"
+            color3f inputs:diffuseColor.connect = </Stormo/Skin/Color.outputs:result>
+            float inputs:roughness = 0.45
+            token outputs:surface
+        }
+
+        def Shader "Color"
+        {
+            uniform token info:id = "UsdPrimvarReader_float3"
+            string inputs:varname = "displayColor"
+            float3 outputs:result
+        }
+    }
+"#;
+
+/// A name for a prim, which may have only ASCII letters, digits and underscores, and no digit first.
+pub(super) fn identifier(name: &str, number: usize) -> String {
+    let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    format!("{}{name}_{number}", if name.starts_with(|letter: char| letter.is_ascii_digit()) { "_" } else { "" })
+}
+
+/// At life size, and scaled as the scene draws it.
+pub(super) fn mesh(prim: &str, name: &str, body: &Sculpture, length: f32, drawn_size: f32) -> String {
+    let points = || body.corners.iter().map(|corner| corner.position * length);
+    let extent = [points().reduce(glam::Vec3::min), points().reduce(glam::Vec3::max)].map(Option::unwrap_or_default);
+    format!(
+        r#"
+            def Mesh "{prim}" (
+                prepend apiSchemas = ["MaterialBindingAPI"]
+                displayName = {name}
+            )
+            {{
+                uniform bool doubleSided = 1
+                uniform token subdivisionScheme = "none"
+                rel material:binding = </Stormo/Skin>
+                float3 xformOp:scale = {scale}
+                uniform token[] xformOpOrder = ["xformOp:scale"]
+                float3[] extent = {extent}
+                int[] faceVertexCounts = {counts}
+                int[] faceVertexIndices = {indices}
+                point3f[] points = {points}
+                normal3f[] normals = {normals} (interpolation = "vertex")
+                color3f[] primvars:displayColor = {colors} (interpolation = "vertex")
+            }}
+"#,
+        name = string(name),
+        scale = Tuple([drawn_size; 3]),
+        extent = List(extent.iter().map(|corner| Tuple(corner.to_array()))),
+        counts = List(body.triangles.iter().map(|_| 3)),
+        indices = List(body.triangles.iter().flatten()),
+        points = List(points().map(|point| Tuple(point.into()))),
+        normals = List(body.corners.iter().map(|corner| Tuple(corner.normal.into()))),
+        colors = List(body.corners.iter().map(|corner| Tuple(corner.color.into()))),
+    )
+}
+
+pub(super) fn obstacles(scene: &Scene) -> String {
+    let spheres = scene.obstacles.iter().enumerate().map(|(number, obstacle)| {
+        let (center, radius) = (Tuple(scene.world.project(obstacle.center).into()), obstacle.radius);
+        format!(
+            r#"
+    def Sphere "Obstacle_{number}"
+    {{
+        double radius = {radius}
+        float3[] extent = [{}, {}]
+        float3 xformOp:translate = {center}
+        uniform token[] xformOpOrder = ["xformOp:translate"]
+    }}
+"#,
+            Tuple([-radius; 3]),
+            Tuple([radius; 3]),
+        )
+    });
+    spheres.collect()
+}

@@ -1,0 +1,58 @@
+//! One attribute's values over time. USD's text lists each attribute whole, so they wait on disk for their turn.
+
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
+
+/// Written as `(1, 2, 3)`.
+pub(super) struct Tuple<const N: usize>(pub [f32; N]);
+
+impl<const N: usize> Display for Tuple<N> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, part)| write!(out, "{}{part}", if index == 0 { "(" } else { ", " }))?;
+        out.write_str(")")
+    }
+}
+
+/// Written as `[1, 2, 3]`.
+pub(super) struct List<I>(pub I);
+
+impl<I: Iterator<Item: Display> + Clone> Display for List<I> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("[")?;
+        self.0
+            .clone()
+            .enumerate()
+            .try_for_each(|(index, item)| write!(out, "{}{item}", if index == 0 { "" } else { ", " }))?;
+        out.write_str("]")
+    }
+}
+
+pub(super) struct Samples {
+    /// Its type and its name.
+    attribute: &'static str,
+    file: BufWriter<File>,
+}
+
+impl Samples {
+    /// `folder` should have room for the whole output once more.
+    pub fn new(folder: &Path, attribute: &'static str) -> io::Result<Self> {
+        Ok(Self { attribute, file: BufWriter::with_capacity(1 << 15, tempfile::tempfile_in(folder)?) })
+    }
+
+    pub fn add(&mut self, time_code: f64, value: impl Display) -> io::Result<()> {
+        writeln!(self.file, "            {time_code}: {value},")
+    }
+
+    pub fn copy_to(self, out: &mut impl Write) -> io::Result<()> {
+        let mut file = self.file.into_inner()?;
+        file.rewind()?;
+        writeln!(out, "        {}.timeSamples = {{", self.attribute)?;
+        io::copy(&mut file, out)?;
+        writeln!(out, "        }}")
+    }
+}

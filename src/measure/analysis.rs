@@ -1,0 +1,101 @@
+//! Measures a track file, by putting each of its frames in the place of a run's boids.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use glam::DVec3;
+
+use super::tracker::{Gaps, Tracker};
+use super::{Meter, PendingMeasures};
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::io::rows::Measured;
+use crate::io::{Frame, Frames, Sample};
+use crate::scene::{Scene, Species};
+use crate::sim::{Animal, Simulation};
+
+/// Small frames are sent this many ahead of their answers, so that the GPU does not idle.
+const MOST_AHEAD: u64 = 32;
+const MOST_ROWS_AHEAD: u64 = 1 << 16;
+/// Filmed animals are measured from the nearest multiple of this many meters, since 32 bits cannot place them on a map.
+const MAP_SQUARE: f64 = 256.0;
+
+struct Asked {
+    step: i64,
+    time: Option<f64>,
+    without_velocity: u32,
+    measures: PendingMeasures,
+}
+
+pub(crate) struct Analysis {
+    /// Spent on reading since it began, and not on measuring.
+    pub reading_time: Duration,
+    tracker: Tracker,
+    simulation: Simulation,
+    meter: Meter,
+    asked: VecDeque<Asked>,
+    moves_origin: bool,
+}
+
+impl Analysis {
+    /// The scene gives the world and the groups. `is_simulated` tracks are measured just where they are.
+    pub fn new(gpu: &Gpu, frames: Frames, scene: &Scene, fps: Option<f64>, is_simulated: bool) -> Result<Self> {
+        let count = u32::try_from(frames.most_rows).unwrap_or(u32::MAX);
+        let (world, measures) = (scene.world.clone(), scene.measures.clone());
+        let stage =
+            Scene { world, measures, species: vec![Species { count, ..Species::default() }], ..Scene::default() };
+        let simulation = Simulation::new(gpu, &stage)?;
+        let (meter, began) = (Meter::new(gpu, &simulation), Instant::now());
+        Ok(Self {
+            tracker: Tracker::new(frames, &scene.world, fps)?,
+            reading_time: began.elapsed(),
+            simulation,
+            meter,
+            asked: VecDeque::new(),
+            moves_origin: !is_simulated && !scene.world.wraps(),
+        })
+    }
+
+    pub fn gaps(&self) -> &Gaps {
+        &self.tracker.gaps
+    }
+
+    /// How many different ones there have been, if the file has ids.
+    pub fn animals(&self) -> Option<usize> {
+        self.tracker.animals()
+    }
+
+    pub fn next_row(&mut self) -> Result<Option<Measured>> {
+        let ahead = (MOST_ROWS_AHEAD / self.tracker.frames.most_rows.max(1)).clamp(2, MOST_AHEAD);
+        while (self.asked.len() as u64) < ahead {
+            let began = Instant::now();
+            let frame = self.tracker.next_frame()?;
+            self.reading_time += began.elapsed();
+            let Some(frame) = frame else { break };
+            self.ask(&frame)?;
+        }
+        let Some(Asked { step, time, without_velocity, measures }) = self.asked.pop_front() else { return Ok(None) };
+        let mut measures = measures.wait_without(without_velocity)?;
+        measures.speed.take_if(|_| !self.tracker.knows_speeds());
+        measures.neighbors.take_if(|_| !self.tracker.frames.has_neighbors());
+        Ok(Some(Measured { step, time, measures }))
+    }
+
+    fn ask(&mut self, Frame { step, time, samples, .. }: &Frame) -> Result<()> {
+        let anchor = samples.first().filter(|_| self.moves_origin);
+        let origin = anchor.map_or(DVec3::ZERO, |sample| (sample.position / MAP_SQUARE).round() * MAP_SQUARE);
+        let boid = |(index, sample): (usize, &Sample)| Animal {
+            neighbors: sample.neighbors,
+            ..Animal::new(
+                index as u32,
+                (sample.position - origin).as_vec3().into(),
+                sample.velocity.unwrap_or_default().into(),
+            )
+        };
+        self.simulation.restock(samples.iter().enumerate().map(boid))?;
+        let without_velocity = samples.iter().filter(|sample| sample.velocity.is_none()).count() as u32;
+        let measures = self.meter.measure(&mut self.simulation);
+        self.asked.push_back(Asked { step: *step, time: *time, without_velocity, measures });
+        Ok(())
+    }
+}
