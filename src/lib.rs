@@ -19,6 +19,8 @@ mod app;
 #[doc(hidden)]
 pub mod cli;
 mod error;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod gpu;
 mod io;
 mod measure;

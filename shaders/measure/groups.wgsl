@@ -92,7 +92,7 @@ fn report_if_cut_short() {
 
 @compute @workgroup_size(WORKGROUP)
 fn find_nearest(thread: Thread) {
-    let index = thread_index(thread);
+    let index = searcher(thread);
     if index >= params.count {
         return;
     }
@@ -103,7 +103,7 @@ fn find_nearest(thread: Thread) {
 
 @compute @workgroup_size(WORKGROUP)
 fn find_cores(thread: Thread) {
-    let index = thread_index(thread);
+    let index = searcher(thread);
     if index >= params.count {
         return;
     }
@@ -116,7 +116,7 @@ fn find_cores(thread: Thread) {
 
 @compute @workgroup_size(WORKGROUP)
 fn join_cores(thread: Thread) {
-    let index = thread_index(thread);
+    let index = searcher(thread);
     if index >= params.count || atomicLoad(&parents[index]) == NOBODY {
         return;
     }
@@ -141,10 +141,10 @@ fn group_of(index: u32) -> u32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn count_members(thread: Thread) {
-    if thread_index(thread) >= params.count {
+    if searcher(thread) >= params.count {
         return;
     }
-    let root = group_of(thread_index(thread));
+    let root = group_of(searcher(thread));
     if root != NOBODY {
         atomicAdd(&sizes[root], 1u);
     }
@@ -152,7 +152,7 @@ fn count_members(thread: Thread) {
 
 @compute @workgroup_size(WORKGROUP)
 fn find_names(thread: Thread) {
-    let index = thread_index(thread);
+    let index = searcher(thread);
     if index >= params.count {
         return;
     }

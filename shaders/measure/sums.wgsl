@@ -29,17 +29,17 @@ struct Sums {
 
 var<workgroup> largest_group: atomic<u32>;
 
-fn center(thread: Thread, round: u32) -> vec3f {
+fn center(parts: u32, round: u32) -> vec3f {
     var total = Total();
-    for (var part = 0u; part < thread.groups.x; part++) {
+    for (var part = 0u; part < parts; part++) {
         total = plus(total, centers[round][part]);
     }
     return value_of(total).xyz / f32(max(params.count, 1u));
 }
 
-fn sum_offsets_from(origin: vec3f, round: u32, thread: Thread, lane: u32) {
+fn sum_offsets_from(origin: vec3f, round: u32, thread: Thread, lane: u32, parts: u32) {
     var total = Total();
-    for (var index = thread_index(thread); index < params.count; index += thread_count(thread)) {
+    for (var index = thread_index(thread); index < params.count; index += parts * WORKGROUP) {
         total = plus(total, total_of(vec4f(places[index].position - origin, 0.0)));
     }
     total = pooled(total, lane);
@@ -49,21 +49,21 @@ fn sum_offsets_from(origin: vec3f, round: u32, thread: Thread, lane: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn sum_positions(thread: Thread, @builtin(local_invocation_index) lane: u32) {
-    sum_offsets_from(vec3f(), 0u, thread, lane);
+fn sum_positions(thread: Thread, @builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
+    sum_offsets_from(vec3f(), 0u, thread, lane, groups.x);
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn sum_offsets(thread: Thread, @builtin(local_invocation_index) lane: u32) {
-    sum_offsets_from(center(thread, 0u), 1u, thread, lane);
+fn sum_offsets(thread: Thread, @builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
+    sum_offsets_from(center(groups.x, 0u), 1u, thread, lane, groups.x);
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn sum_all(thread: Thread, @builtin(local_invocation_index) lane: u32) {
-    let origin = center(thread, 0u);
-    let centroid = center(thread, 1u);
+fn sum_all(thread: Thread, @builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
+    let origin = center(groups.x, 0u);
+    let centroid = center(groups.x, 1u);
     var sums = Sums();
-    for (var index = thread_index(thread); index < params.count; index += thread_count(thread)) {
+    for (var index = thread_index(thread); index < params.count; index += groups.x * WORKGROUP) {
         let motion = motions[index];
         let heading = unit_or(motion.velocity, vec3f());
         let offset = (places[index].position - origin) - centroid;

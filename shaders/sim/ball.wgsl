@@ -49,6 +49,10 @@ fn next_run(rows: Rows, ball: Ball) -> vec2u {
     return vec2u(start, select(start, grid.starts[run.y + 1u], chord_square >= 0.0));
 }
 
+fn next_row(rows: Rows) -> vec2u {
+    return select(rows.next + vec2u(1u, 0u), vec2u(rows.low, rows.next.y + 1u), rows.next.x >= rows.high.x);
+}
+
 fn is_inside(index: u32, ball: Ball) -> u32 {
     return u32(square_length(place_at(index).position - ball.center) <= ball.radius * ball.radius);
 }
@@ -56,11 +60,13 @@ fn is_inside(index: u32, ball: Ball) -> u32 {
 // A bit for each of up to 32 boids that is inside a ball.
 fn mark(first: u32, count: u32, ball: Ball) -> u32 {
     var marks = 0u;
-    for (var bit = 0u; bit < count; bit += 2u) {
+    var bit = 0u;
+    while bit < count { // long
         marks |= (is_inside(first + bit, ball) + 2u * is_inside(first + bit + 1u, ball)) << bit;
         candidates += 2u;
+        bit += 2u;
     }
-    return marks & ((2u << (count - 1u)) - 1u);
+    return marks & ((2u << ((count - 1u) & 31u)) - 1u);
 }
 
 // Eight words, which shift so that they stay in registers.
@@ -103,8 +109,7 @@ fn walk_image(ball: Ball, image: Image, purpose: u32) {
                     coords = next_block(coords, low, high);
                 }
                 run = next_run(rows, ball);
-                let ends_layer = rows.next.x >= rows.high.x;
-                rows.next = select(rows.next + vec2u(1u, 0u), vec2u(rows.low, rows.next.y + 1u), ends_layer);
+                rows.next = next_row(rows);
                 if purpose == KEEP_NEAREST {
                     budget -= ROW_COST + i32(run.y - run.x);
                     if budget < 0 {
@@ -118,7 +123,7 @@ fn walk_image(ball: Ball, image: Image, purpose: u32) {
             run.x += 32u;
             is_done = (run.x >= run.y) & (rows.next.y > rows.high.y) & (coords.z > high.z);
         }
-        while marks.top.x != 0u {
+        while marks.top.x != 0u { // long
             let left = marks.top.x;
             meet(firsts.top.x + countOneBits(~left & (left - 1u)), image, purpose);
             marks.top.x &= left - 1u;
@@ -128,16 +133,19 @@ fn walk_image(ball: Ball, image: Image, purpose: u32) {
     }
 }
 
+// About the eye, and wider by more than rounding can take away.
+fn ball_across(image: Image, radius: f32) -> Ball {
+    let center = eye.position - image.shift;
+    return Ball(center, radius * 1.0001 + 4e-7 * largest(abs(center) + abs(image.shift)));
+}
+
 // Meets every boid within a radius of the eye once, and perhaps a few just beyond it.
 fn walk_ball(exact_radius: f32, purpose: u32) {
     let walls = walls_within(exact_radius);
     var images = 0u;
     loop {
         let image = image_across(images);
-        let center = eye.position - image.shift;
-        // Wider by more than rounding can take away.
-        let radius = exact_radius * 1.0001 + 4e-7 * largest(abs(center) + abs(image.shift));
-        walk_image(Ball(center, radius), image, purpose);
+        walk_image(ball_across(image, exact_radius), image, purpose);
         images = next_image(images, walls);
         if !WRAP || images == 0u {
             return;

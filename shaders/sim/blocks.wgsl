@@ -31,9 +31,9 @@ fn from_ordered(bits: vec3u) -> vec3f {
 
 // Also empties the cells for the sort, which would otherwise need a pass of its own.
 @compute @workgroup_size(WORKGROUP)
-fn tally(thread: Thread) {
+fn tally(thread: Thread, @builtin(num_workgroups) groups: vec3u) {
     let sample = thread_index(thread);
-    for (var quad = sample; quad < arrayLength(&cell_quads); quad += thread_count(thread)) {
+    for (var quad = sample; quad < arrayLength(&cell_quads); quad += groups.x * groups.y * WORKGROUP) {
         cell_quads[quad] = vec4u();
     }
     if sample * TALLY_STRIDE >= params.count {

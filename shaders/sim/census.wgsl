@@ -13,7 +13,7 @@ fn avoid(index: u32, offset: vec3f, distance: f32) {}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let index = thread_index(thread);
+    let index = searcher(thread);
     if index >= params.count {
         return;
     }

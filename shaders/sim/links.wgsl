@@ -32,10 +32,10 @@ fn avoid(index: u32, offset: vec3f, distance: f32) {}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    if thread_index(thread) >= batch.boids {
+    if searcher(thread) >= batch.boids {
         return;
     }
-    let index = batch.first_boid + thread_index(thread);
+    let index = batch.first_boid + searcher(thread);
     own_id = place_at(index).id;
     cursor = cursors[index];
     search_as_steering_does(index);

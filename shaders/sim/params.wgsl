@@ -176,8 +176,10 @@ struct Params {
     goals: array<Goal, 8>,
     vortices: array<Vortex, 8>,
     eddies: array<Eddy, 8>,
-    // Last, since deaths and births change it, and the CPU then leaves it alone.
+    // After the settings, since deaths and births change it, and the CPU then leaves it alone.
     count: u32,
+    // The first thread of a search that is dispatched in slices.
+    first: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -186,6 +188,11 @@ struct Params {
 override WRAP: bool = false;
 // Whether the scene uses any of law/further.wgsl, or has a flow.
 override FURTHER: bool = false;
+
+// In place of `thread_index`, for a kernel that may be dispatched in slices.
+fn searcher(thread: Thread) -> u32 {
+    return params.first + thread_index(thread);
+}
 
 // A position inside a wrapped world, or an offset the short way round. Leaves what is in range untouched.
 fn fold(vector: vec3f) -> vec3f {

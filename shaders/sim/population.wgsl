@@ -34,9 +34,9 @@ fn random_genes(seed: u32) -> vec4f {
     return vec4f(random_in_cube(seed), random_in_cube(~seed).x);
 }
 
-// Reflected at 0, where a clamp would favor larger weights.
+// As likely to fall as to rise, and by as much. A clamp or a reflection at 0 would raise the mean with no selection.
 fn mutated(genes: vec4f, seed: u32) -> vec4f {
-    return min(abs(genes + params.evolution.mutation * random_genes(seed)), vec4f(MOST_GENE));
+    return genes + min(min(genes, MOST_GENE - genes), vec4f(params.evolution.mutation)) * random_genes(seed);
 }
 
 // For those that had no parent.

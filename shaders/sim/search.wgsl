@@ -100,8 +100,10 @@ fn meet(index: u32, image: Image, purpose: u32) {
 
 fn walk_run(start: u32, end: u32, image: Image, purpose: u32) {
     candidates += end - start;
-    for (var index = start; index < end; index++) {
+    var index = start;
+    while index < end { // long
         meet(index, image, purpose);
+        index++;
     }
 }
 

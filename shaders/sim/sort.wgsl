@@ -46,7 +46,7 @@ fn scatter(thread: Thread) {
 // Sums of floats depend on their order, so a run repeats only if the order within each cell does.
 @compute @workgroup_size(WORKGROUP)
 fn rank(thread: Thread) {
-    let index = thread_index(thread);
+    let index = searcher(thread);
     if index >= params.count {
         return;
     }
@@ -54,8 +54,10 @@ fn rank(thread: Thread) {
     let start = grid.starts[cell];
     let end = grid.starts[cell + 1u];
     var destination = start;
-    for (var other = start; other < end; other++) {
+    var other = start;
+    while other < end { // long
         destination += u32(arrivals[other] < index);
+        other++;
     }
     sources[destination] = index;
     if loops_were_cut_short() {

@@ -16,7 +16,7 @@ fn note_neighbor(index: u32) {}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let index = thread_index(thread);
+    let index = searcher(thread);
     if index >= params.count {
         return;
     }

@@ -89,8 +89,10 @@ impl Gui {
             pixels_per_point: self.context.pixels_per_point() * shrunk,
         };
         // It returns commands only for paint callbacks, and there are none.
-        self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &self.shapes, &screen);
-        let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Load).forget_lifetime();
-        self.renderer.render(&mut pass, &self.shapes, &screen);
+        if gpu.guard(|| self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &self.shapes, &screen)).is_some()
+        {
+            let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Load).forget_lifetime();
+            self.renderer.render(&mut pass, &self.shapes, &screen);
+        }
     }
 }

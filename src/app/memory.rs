@@ -6,7 +6,7 @@ use etcetera::BaseStrategy;
 use toml::{Table, Value};
 
 use super::tools::Tools;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::io::Target;
 use crate::scene::setting::{Kind, Section, Setting, UNBOUNDED, section};
 use crate::scene::{MAX_COUNT, Scene, read_text};
@@ -88,7 +88,7 @@ impl Memory {
     }
 
     /// Never fails: a file that cannot be used is set aside.
-    fn at(path: PathBuf) -> Self {
+    pub(super) fn at(path: PathBuf) -> Self {
         let read = || read_text(&path).and_then(|text| Settings::from_toml(&text));
         let (settings, why) = match path.exists().then(read).transpose() {
             Ok(settings) => (settings, None),
@@ -109,6 +109,19 @@ impl Memory {
             Err(error) => format!("{} cannot be moved ({error}), so none are kept", path.display()),
         };
         self.notice = Some(format!("The remembered settings cannot be used: {why}. {fate}."));
+    }
+
+    /// Keeps the settings of a viewer that has failed, and says so in its error.
+    pub(super) fn rescue(&mut self, settings: Settings, error: Error) -> Error {
+        self.keep(settings);
+        let kept = self.path.as_ref().map(|path| {
+            format!(
+                "Your settings are kept in {}. `stormo` opens them again, and `stormo --fresh` does not.",
+                path.display()
+            )
+        });
+        let why = format!("{error}\n{}", kept.or(self.notice.take()).unwrap_or_default());
+        if matches!(error, Error::Gpu(_)) { Error::Gpu(why) } else { Error::Window(why) }
     }
 
     /// After one failure, which becomes the notice, it tries no more.
@@ -146,6 +159,26 @@ mod tests {
             let memory = Memory::at(path.clone());
             assert_eq!((memory.settings, memory.notice), (Some(settings), None));
         }
+    }
+
+    #[test]
+    fn two_viewers_at_once_leave_whole_settings() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = &folder.path().join("settings.toml");
+        let both = [("fish", 640), ("evolution", 800)].map(|(name, width)| Settings {
+            viewer: Viewer { width, ..Viewer::default() },
+            tools: Tools::default(),
+            scene: Scene::built_in(name).unwrap(),
+        });
+        let leave_and_open = |own: &Settings| {
+            for _ in 0..50 {
+                Memory::at(path.clone()).keep(own.clone());
+                let Memory { settings, notice, .. } = Memory::at(path.clone());
+                assert!(notice.is_none() && both.contains(&settings.unwrap()), "{notice:?}");
+            }
+        };
+        std::thread::scope(|scope| both.iter().for_each(|own| drop(scope.spawn(|| leave_and_open(own)))));
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 
     #[test]

@@ -15,6 +15,8 @@ mod sandbox;
 mod save;
 mod show;
 mod source;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod touch;
 mod viewer;
@@ -29,7 +31,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::viewer::Viewer;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, guarded};
 use crate::render::Size;
 
 /// Between two looks at the scene's file and the settings.
@@ -56,15 +58,9 @@ struct App {
 /// Returns when the window is closed.
 pub(crate) fn run(launch: Launch) -> Result<()> {
     let event_loop = EventLoop::new().map_err(no_window)?;
-    let is_recalled = launch.is_recalled;
     let mut app = App { launch: Some(launch), viewer: None, next_look: Instant::now(), outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(no_window)?;
-    app.outcome.map_err(|error| match error {
-        Error::Gpu(why) if is_recalled => {
-            Error::Gpu(format!("{why}\n`stormo --fresh` ignores the remembered settings"))
-        }
-        other => other,
-    })
+    app.outcome
 }
 
 fn no_window(why: impl ToString) -> Error {
@@ -75,9 +71,22 @@ fn no_window(why: impl ToString) -> Error {
 }
 
 impl App {
+    /// winit panics when asked about a window that another program has destroyed, before it sends word of that.
+    fn with_viewer(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Viewer) -> Result<()>) {
+        let Some(viewer) = self.viewer.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let failed = |why: String| Err(Error::Window(format!("the viewer failed: {why}")));
+        match guarded(|| work(viewer)).unwrap_or_else(failed) {
+            Err(_) if viewer.is_window_gone() => event_loop.exit(),
+            result => self.stop_on_error(event_loop, result),
+        }
+    }
+
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
-        if result.is_err() && self.outcome.is_ok() {
-            self.outcome = result;
+        if let Some(error) = result.err().filter(|_| self.outcome.is_ok()) {
+            self.outcome = Err(match &mut self.viewer {
+                Some(viewer) => viewer.rescue(error),
+                None => error,
+            });
             event_loop.exit();
         }
     }
@@ -86,7 +95,9 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(launch) = self.launch.take() {
-            let opened = Viewer::open(event_loop, launch).map(|viewer| self.viewer = Some(viewer));
+            let advice = if launch.is_recalled { "\n`stormo --fresh` ignores the remembered settings" } else { "" };
+            let advised = |error: Error| if let Error::Gpu(why) = error { Error::Gpu(why + advice) } else { error };
+            let opened = Viewer::open(event_loop, launch).map(|viewer| self.viewer = Some(viewer)).map_err(advised);
             self.stop_on_error(event_loop, opened);
         }
     }
@@ -94,18 +105,15 @@ impl ApplicationHandler for App {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
             event_loop.exit();
-        } else if let Some(viewer) = self.viewer.as_mut().filter(|_| !event_loop.exiting()) {
-            let handled = viewer.handle(&event);
-            self.stop_on_error(event_loop, handled);
+        } else {
+            self.with_viewer(event_loop, |viewer| viewer.handle(&event));
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(viewer) = self.viewer.as_mut().filter(|_| Instant::now() >= self.next_look && !event_loop.exiting())
-        {
-            let looked = viewer.look_round();
+        if Instant::now() >= self.next_look {
+            self.with_viewer(event_loop, Viewer::look_round);
             self.next_look = Instant::now() + LOOK_INTERVAL;
-            self.stop_on_error(event_loop, looked);
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_look));
     }

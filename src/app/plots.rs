@@ -109,7 +109,7 @@ impl Plots {
         if !meter.is_busy()
             && age > if paused { 0.0 } else { INTERVAL * f64::from(simulation.scene().look.tempo.max(1.0)) }
         {
-            meter.request(simulation);
+            meter.request(simulation)?;
             self.requested_at = simulation.time();
         }
         Ok(answer.is_some() || meter.is_busy())

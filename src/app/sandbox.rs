@@ -6,6 +6,7 @@ use std::time::Instant;
 use glam::Vec2;
 
 use super::action::Action;
+use super::clock::Tick;
 use super::crowd::{Crowd, fitted};
 use super::glide::Glide;
 use super::memory::{self, Settings};
@@ -13,8 +14,8 @@ use super::save::{self, Saved};
 use super::show::{Canvas, Show};
 use super::source::{Opening, Source};
 use super::tools::{Tool, Tools};
-use crate::error::{Error, Result};
-use crate::gpu::{Capacity, Gpu};
+use crate::error::{Error, Result, tell};
+use crate::gpu::Gpu;
 use crate::render::{Camera, Cast};
 use crate::scene::{BUILT_IN, Neighbors, Overrides, Scene, Viewpoint};
 use crate::sim::Animal;
@@ -165,8 +166,8 @@ impl Sandbox {
                 scene.species.iter_mut().for_each(|species| species.neighbors = neighbors);
                 return self.change(scene);
             }
-            (Action::SaveScene, _) => self.save(save::scene),
-            (Action::Screenshot, _) => self.save(save::screenshot),
+            (Action::SaveScene, _) => self.save(save::scene)?,
+            (Action::Screenshot, _) => self.save(save::screenshot)?,
             (Action::OpenScene(index), _) => {
                 let overrides = Overrides { count: self.count, ..Overrides::default() };
                 return self.switch_to(Source::named(BUILT_IN[index].name, overrides));
@@ -175,7 +176,7 @@ impl Sandbox {
             (Action::TogglePause, _) => self.paused ^= true,
             (Action::Step, _) => {
                 self.paused = true;
-                self.show.show_step(1);
+                self.show.show_step(1)?;
             }
             (Action::Reset, _) => return self.reset(),
             (Action::Frame | Action::NextView | Action::DropObstacle, None) => {}
@@ -185,16 +186,18 @@ impl Sandbox {
     }
 
     /// A failure is told in the window, and the run goes on.
-    fn save(&mut self, write: fn(&mut Show, &Camera) -> Result<Saved>) {
+    fn save(&mut self, write: fn(&mut Show, &Camera) -> Result<Saved>) -> Result<()> {
         // Files can hold only a whole step.
-        self.show.show_step(0);
-        let Some(camera) = self.show.camera.clone() else { return };
+        self.show.give_up_step();
+        self.show.show_step(0)?;
+        let Some(camera) = self.show.camera.clone() else { return Ok(()) };
         match write(&mut self.show, &camera) {
             Ok(saved) => self.saved = Some(saved),
             Err(error) => self.saved = Some(Saved::failed(&error)),
         }
-        self.saved.iter().for_each(|saved| eprintln!("{saved}"));
+        self.saved.iter().for_each(|saved| tell(&saved.to_string()));
         self.last_frame = None;
+        Ok(())
     }
 
     /// Takes the settings that the panel made.
@@ -219,7 +222,7 @@ impl Sandbox {
 
     fn set_count(&mut self, count: u32) -> Result<()> {
         let (mut scene, now) = (self.crowd.mixed(self.scene().clone()), self.scene().count());
-        scene.share_count(count.min(Capacity::of(&self.show.gpu.adapter).drawn_beside(now).max(now)));
+        scene.share_count(count.min(self.show.gpu.capacity().drawn_beside(now).max(now)));
         self.recount(scene)
     }
 
@@ -300,15 +303,20 @@ impl Sandbox {
     }
 
     /// Takes the steps that are owed since `last_frame`, and moves the camera.
-    pub fn advance(&mut self, last_frame: Option<Instant>) {
+    pub fn advance(&mut self, last_frame: Option<Instant>) -> Result<()> {
         let now = Instant::now();
         self.last_frame = (!self.paused).then_some(now);
-        if let Some(last_frame) = last_frame.filter(|_| !self.paused) {
-            self.show.pass((now - last_frame).as_secs_f32());
+        let advanced = match last_frame.filter(|_| !self.paused) {
+            Some(last_frame) => self.show.pass((now - last_frame).as_secs_f32()),
+            None => self.show.advance(Tick::default()),
+        };
+        if let Some(why) = complaint(advanced)? {
+            (self.refusal, self.paused) = (Some(why), true);
         }
         if let Some(camera) = &mut self.show.camera {
             let since = std::mem::replace(&mut self.last_glide, now);
             self.show.glide.advance((now - since).as_secs_f32(), camera);
         }
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use super::glide::Glide;
 use super::plots::Plots;
 use super::replay::Replay;
 use crate::error::Result;
-use crate::gpu::{Gpu, Peek};
+use crate::gpu::{Gpu, Peek, Reach};
 use crate::measure::Inspection;
 use crate::render::{Camera, Cast, Exposure, Picking, Renderer, Sighting, Size, Style};
 use crate::scene::{Scene, Viewpoint};
@@ -39,6 +39,7 @@ pub(super) struct Show {
     pub inspection: Option<Inspection>,
     inspections: Peek<Inspection>,
     is_inspected: bool,
+    awaits_load: bool,
     picking: Option<Picking>,
     surveys: Peek<Survey>,
     /// The newest survey to have arrived, and the time of the state that it describes.
@@ -71,6 +72,7 @@ impl Show {
             inspection: None,
             inspections: Peek::new(gpu),
             is_inspected: false,
+            awaits_load: false,
             picking: None,
             surveys,
             survey: Default::default(),
@@ -98,6 +100,7 @@ impl Show {
         let (before, flock) = (self.simulation.scene().clone(), self.flock());
         let is_redressed = cast.is_none() && !Cast::is_shared([&before, scene]);
         let cast = is_redressed.then(|| Cast::new(&self.gpu, scene)).transpose()?.or(cast);
+        self.give_up_step();
         let is_recast = self.simulation.edit(scene, &flock)?;
         self.replay.note(&before, scene, self.simulation.steps());
 
@@ -114,6 +117,29 @@ impl Show {
         self.resize(self.canvas.size);
         (self.is_inspected, self.sought) = (false, None);
         Ok(())
+    }
+
+    /// For what needs the boids all at one step.
+    pub fn give_up_step(&mut self) {
+        if self.simulation.give_up_step() && self.simulation.scene().is_mortal() {
+            self.replay.give_up();
+        }
+    }
+
+    /// Whether the plots, the groups' colors and the highlight can be had within a frame.
+    pub fn can_search(&self) -> bool {
+        !self.simulation.is_in_mid_step() && Reach::ALL.into_iter().all(|reach| self.simulation.is_sparse(reach))
+    }
+
+    /// Takes the measures that are due. Returns whether another frame is needed for them.
+    pub fn measure(&mut self, paused: bool) -> Result<bool> {
+        Ok(self.can_search() && self.plots.update(&self.gpu, &mut self.simulation, paused)?)
+    }
+
+    /// What a dense clump does to the run, if there is one.
+    pub fn crowding(&self) -> Option<String> {
+        let why = [Reach::Neighbors, Reach::Groups].into_iter().find_map(|reach| self.simulation.crowding(reach))?;
+        Some(why + if self.can_search() { "" } else { " Until then there are no plots, group colors or highlight." })
     }
 
     /// As the scene has it.
@@ -136,6 +162,7 @@ impl Show {
 
     /// Takes in the GPU's latest word on the flock and on single animals, without waiting for it.
     pub fn listen(&mut self) -> Result<()> {
+        self.awaits_load = self.simulation.learn_load()?;
         if let Some(survey) = self.surveys.answer(&self.gpu)? {
             self.survey = (survey.unless_cut_short(&self.gpu)?, self.awaited_time);
             let scene = self.simulation.scene();
@@ -176,7 +203,8 @@ impl Show {
 
     /// Whether the picture may change even in a pause.
     pub fn is_unsettled(&self) -> bool {
-        self.glide.is_moving() || self.sightings.is_pending() || self.inspections.is_pending() || self.picking.is_some()
+        let awaits_answer = self.sightings.is_pending() || self.inspections.is_pending() || self.picking.is_some();
+        self.glide.is_moving() || awaits_answer || self.awaits_load || self.simulation.is_in_mid_step()
     }
 
     fn step_seconds(&self) -> f64 {
@@ -189,26 +217,30 @@ impl Show {
         self.survey.0.after((drawn_time - self.survey.1) as f32)
     }
 
-    pub fn pass(&mut self, wall_seconds: f32) {
+    pub fn pass(&mut self, wall_seconds: f32) -> Result<()> {
         let (rate, tempo) = (self.simulation.scene().run.rate as f32, self.simulation.scene().look.tempo);
         let hurried = (rate * tempo).round().max(1.0);
         let tick = self.clock.advance(wall_seconds, hurried as u32);
-        self.advance(Tick { seconds: tick.seconds * hurried / rate, ..tick });
+        self.advance(Tick { seconds: tick.seconds * hurried / rate, ..tick })
     }
 
     /// Takes this many steps, which may be none, and shows the newest state.
-    pub fn show_step(&mut self, steps: u32) {
+    pub fn show_step(&mut self, steps: u32) -> Result<()> {
         let tick = self.clock.whole_steps(steps, self.simulation.scene().run.rate);
-        self.advance(tick);
+        self.advance(tick)
     }
 
-    fn advance(&mut self, tick: Tick) {
-        if tick.steps > 0 {
+    /// A dense clump's step takes many frames, and those that are due meanwhile are not owed.
+    pub fn advance(&mut self, tick: Tick) -> Result<()> {
+        if tick.steps > 0 || self.simulation.is_in_mid_step() {
             if self.pointer.is_some() {
                 self.replay.give_up();
             }
             self.simulation.point(self.pointer.unwrap_or_default());
-            self.simulation.submit_steps(tick.steps).for_each(drop);
+            self.simulation.step_without_waiting(tick.steps)?;
+            if !self.simulation.is_sparse(Reach::Neighbors) {
+                self.clock.blend = 1.0;
+            }
             self.is_inspected = false;
             if !self.surveys.is_pending() {
                 self.surveys.request(&self.gpu, &self.simulation.buffers.survey);
@@ -219,19 +251,25 @@ impl Show {
         if let Some(camera) = &mut self.camera {
             camera.advance(tick.seconds, &flock, self.canvas.size.aspect());
         }
+        Ok(())
     }
 
     /// `then` adds to the same submission.
-    pub fn draw(&mut self, target: &wgpu::TextureView, then: impl FnOnce(&mut wgpu::CommandEncoder)) {
-        let Some(camera) = &self.camera else { return };
+    pub fn draw(&mut self, target: &wgpu::TextureView, then: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
+        let can_search = self.can_search();
+        let Some(camera) = &self.camera else { return Ok(()) };
+        if can_search {
+            self.renderer.search(&mut self.simulation)?;
+        }
         self.gpu.submit(|encoder| {
-            self.renderer.record(encoder, &mut self.simulation, camera, Exposure::single(self.clock.blend), target);
+            self.renderer.record(encoder, &self.simulation, camera, Exposure::single(self.clock.blend), target);
             then(encoder);
         });
-        let is_due = self.simulation.scene().look.highlight.is_some() && !self.is_inspected;
+        let is_due = self.simulation.scene().look.highlight.is_some() && can_search && !self.is_inspected;
         if let Some(inspector) = self.renderer.inspector.as_ref().filter(|_| is_due && !self.inspections.is_pending()) {
             self.inspections.request(&self.gpu, &inspector.inspection);
             self.is_inspected = true;
         }
+        Ok(())
     }
 }

@@ -82,7 +82,8 @@ impl Source {
             Some(path) => Scene::open(path)?,
         };
         let own = scene.count();
-        self.overrides.apply(scene).inspect(|scene| self.room = scene.count().max(own).max(LEAST_ROOM))
+        let blamed = |error: Error| Scene::blame(self.file.as_deref().unwrap_or(Path::new("")), error);
+        self.overrides.apply(scene).map_err(blamed).inspect(|scene| self.room = scene.count().max(own).max(LEAST_ROOM))
     }
 
     /// True once for each save, and only when two looks in a row agree, so that half a file is not read.

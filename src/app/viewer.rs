@@ -17,7 +17,7 @@ use super::memory::{self, MAX_SIDE, Memory, Settings};
 use super::panel::Panel;
 use super::sandbox::Sandbox;
 use super::source::{Opening, Source};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, guarded, tell};
 use crate::render::Size;
 use crate::scene::{BUILT_IN, Overrides};
 
@@ -96,7 +96,7 @@ impl Viewer {
         let title = format!("Stormo: {}", self.sandbox.source.name);
         if std::mem::replace(&mut self.title, title) != self.title {
             self.display.window.set_title(&self.title);
-            self.sandbox.lowering().iter().for_each(|notice| eprintln!("{notice}"));
+            self.sandbox.lowering().iter().for_each(|notice| tell(notice));
         }
         self.display.window.request_redraw();
     }
@@ -165,6 +165,15 @@ impl Viewer {
         }
     }
 
+    pub fn is_window_gone(&self) -> bool {
+        guarded(|| self.display.size()).is_err()
+    }
+
+    /// Keeps the settings after a failure, and says so in its message.
+    pub fn rescue(&mut self, error: Error) -> Error {
+        self.memory.rescue(self.sandbox.settings(self.window_size), error)
+    }
+
     pub fn remember(&mut self) {
         self.memory.keep(self.sandbox.settings(self.window_size));
         if let Some(notice) = self.memory.notice.take() {
@@ -190,14 +199,12 @@ impl Viewer {
         let mut draft = self.panel.draft(sandbox);
         self.gui.run(display, |ui| self.panel.show(ui, sandbox, &mut draft));
         sandbox.point(self.input.pointing(&display.window, &self.gui));
-        sandbox.advance(last_frame);
+        sandbox.advance(last_frame)?;
         let target = texture.texture.create_view(&Default::default());
-        sandbox.show.draw(&target, |encoder| self.gui.record(display, encoder, &target));
+        sandbox.show.draw(&target, |encoder| self.gui.record(display, encoder, &target))?;
         display.present(texture);
 
-        let show = &mut sandbox.show;
-        let is_measuring =
-            self.panel.is_shown && show.plots.update(&display.gpu, &mut show.simulation, sandbox.paused)?;
+        let is_measuring = self.panel.is_shown && sandbox.show.measure(sandbox.paused)?;
         if is_measuring || !sandbox.paused || sandbox.show.is_unsettled() || draft.scene != *sandbox.scene() {
             display.window.request_redraw();
         }

@@ -7,11 +7,10 @@ use clap::Args;
 
 use super::options::{Inputs, column_options};
 use super::progress::Progress;
-use super::{print, tell, values};
+use super::{interrupt, open_gpu, print, tell, values};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
 use crate::io::rows::{self, Measured, Tallies};
-use crate::io::{Frames, Provenance, TABLE_FORMATS, Table, quoted, recorded_scene};
+use crate::io::{Frames, Output, Provenance, TABLE_FORMATS, Table, quoted, quoted_path, recorded_scene};
 use crate::measure::{Analysis, Gaps, Measures};
 use crate::scene::{Overrides, Scene};
 
@@ -42,6 +41,8 @@ impl Analyze {
         let inputs = Inputs::new([self.file.as_path()]);
         let target =
             self.measures.as_ref().map(|path| inputs.target("--measures", path, &TABLE_FORMATS)).transpose()?;
+        // Before the reading, which may be long.
+        target.as_ref().map(Output::create).transpose()?;
         let (scene, is_simulated) = self.scene()?;
         let began = Instant::now();
         let frames = Frames::open(&self.file, &self.column)?;
@@ -51,18 +52,24 @@ impl Analyze {
         let motion = if frames.has_velocities() { "the file's own" } else { "taken from the positions" };
         let basis = format!("in {space}; velocities are {motion}");
 
-        let gpu = pollster::block_on(Gpu::new(self.adapter.as_deref()))?;
+        let gpu = open_gpu(self.adapter.as_deref())?;
         let (provenance, tallies) = (Provenance::new(&gpu, &scene, &self.command(&scene)), Tallies::default());
         let table = target.map(|target| Table::create(&target, rows::measures(tallies, &[]), Some(&provenance)));
         let (mut table, mut summary) = (table.transpose()?, Summary::default());
         let progress = Progress::of(frames.count, "measuring", "frames");
         let mut analysis = Analysis::new(&gpu, frames, &scene, self.fps, is_simulated)?;
-        while let Some(row) = analysis.next_row()? {
+        let measured = std::iter::from_fn(|| analysis.next_row().transpose()).try_for_each(|row| {
+            let row = row?;
             table.iter_mut().try_for_each(|table| table.write(rows::measures(tallies, &[row])))?;
             summary.add(row);
             progress.count(1);
-        }
+            interrupt::check()
+        });
         drop(progress);
+        if matches!(measured, Err(Error::Interrupted | Error::Gpu(_))) && summary.frames > 0 {
+            table.take().map(Table::close).into_iter().for_each(interrupt::keep);
+        }
+        measured?;
         let (reading, all) = ((opening_time + analysis.reading_time).as_secs_f64(), began.elapsed().as_secs_f64());
         tell(&format!("{rows} rows took {all:.2} s, {reading:.2} s of it to read, on {}", gpu.name()));
         let summary = summary.text(&analysis, &basis, &scene, is_simulated);
@@ -87,7 +94,7 @@ impl Analyze {
 
     fn command(&self, scene: &Scene) -> String {
         let (measures, world) = (&scene.measures, &scene.world);
-        let mut command = format!("stormo analyze {}{}", quoted(&self.file), column_options(&self.column));
+        let mut command = format!("stormo analyze {}{}", quoted_path(&self.file), column_options(&self.column));
         command.extend(self.fps.map(|fps| format!(" --fps {fps}")));
         command += &format!(" --set measures.group_distance={}", measures.group_distance);
         command += &format!(" --set measures.group_min={}", measures.group_min);

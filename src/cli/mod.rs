@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod interrupt;
 mod list;
 mod options;
 mod progress;
@@ -18,7 +19,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 pub use self::bench::workloads;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, brief, hush_guarded_panics, tell};
+use crate::gpu::{Gpu, Watch};
 use crate::io::Target;
 
 /// Fish school and flee a shark; starlings wheel and flee a falcon. With no command, opens the viewer.
@@ -52,44 +54,57 @@ enum Command {
     Adapters,
 }
 
+impl Cli {
+    fn run(self) -> Result<()> {
+        match self.command {
+            None => self.viewer.run(),
+            Some(Command::Run(run)) => run.run(),
+            Some(Command::Render(render)) => render.run(),
+            Some(Command::Analyze(analyze)) => analyze.run(),
+            Some(Command::Sweep(sweep)) => sweep.run(),
+            Some(Command::Bench(bench)) => bench.run(),
+            Some(Command::Scenes { name }) => list::scenes(name.as_deref()),
+            Some(Command::Adapters) => list::adapters(),
+        }
+    }
+}
+
 /// Runs the command line. Not part of the library's interface.
 pub fn main() -> ExitCode {
-    let result = parse().and_then(|cli| match cli.command {
-        None => cli.viewer.run(),
-        Some(Command::Run(run)) => run.run(),
-        Some(Command::Render(render)) => render.run(),
-        Some(Command::Analyze(analyze)) => analyze.run(),
-        Some(Command::Sweep(sweep)) => sweep.run(),
-        Some(Command::Bench(bench)) => bench.run(),
-        Some(Command::Scenes { name }) => list::scenes(name.as_deref()),
-        Some(Command::Adapters) => list::adapters(),
-    });
-    match result {
+    hush_guarded_panics();
+    match parse().and_then(|cli| cli.map_or(Ok(()), Cli::run)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
-            tell(&format!("error: {error}"));
+            tell(&brief(&format!("error: {error}")));
+            if matches!(error, Error::Interrupted) {
+                interrupt::pass_on();
+            }
             ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
         }
     }
 }
 
-fn parse() -> Result<Cli> {
-    Cli::try_parse().map_err(|error| {
+/// `None` once it has printed the help or the version.
+fn parse() -> Result<Option<Cli>> {
+    Cli::try_parse().map(Some).or_else(|error| {
         // After an option, clap takes a command's name for the viewer's scene, and its message makes no sense.
         let mut commands = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).enumerate();
         match commands.find(|(_, word)| Command::has_subcommand(word)) {
             Some((1.., name)) if error.use_stderr() => {
-                Error::Input(format!("options go after the command: `stormo {name} ...`"))
+                Err(Error::Input(format!("options go after the command: `stormo {name} ...`")))
             }
-            _ => error.exit(),
+            _ if error.use_stderr() => error.exit(),
+            _ => error.print().map(|()| None).map_err(|error| Target::Stdout.failed(error)),
         }
     })
 }
 
-/// A line on standard error. Nothing more can be done if that is closed.
-fn tell(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+/// For a command with no window. From now on, Ctrl-C stops it between two parts of its work.
+fn open_gpu(adapter: Option<&str>) -> Result<Gpu> {
+    let mut gpu = pollster::block_on(Gpu::new(adapter))?;
+    gpu.watch = Watch { warn: |why| tell(&format!("warning: {why}")), is_interrupted: interrupt::has_come };
+    interrupt::check().map(|()| gpu)
 }
 
 /// Unlike `print!`, does not panic when standard output is closed or full.

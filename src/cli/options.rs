@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{tell, values};
+use super::{open_gpu, tell, values};
 use crate::error::{Error, Result, suggest};
 use crate::gpu::Gpu;
-use crate::io::{Target, has_extension, quoted, read_boids};
+use crate::io::{FRAME_NUMBER, Target, has_extension, quoted, quoted_path, read_boids};
 use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene};
 use crate::sim::{Animal, Simulation};
 
@@ -56,7 +56,7 @@ impl SceneOptions {
 
     /// `name` is where the scene came from.
     pub fn apply(&self, scene: Scene, name: &str) -> Result<Setup> {
-        let scene = self.overrides().apply(scene)?;
+        let scene = self.overrides().apply(scene).map_err(|error| Scene::blame(Path::new(name), error))?;
         let boids = self.boids(&scene)?;
         if boids.as_ref().is_some_and(Vec::is_empty) {
             tell("warning: the --init file has a header but no boids");
@@ -66,6 +66,9 @@ impl SceneOptions {
 
     /// For a scene that has more changes to come.
     pub fn load_unchecked(&self, name: &str) -> Result<(Scene, Inputs)> {
+        if let Some(pipe) = self.init.as_ref().filter(|path| path.exists() && !path.is_file()) {
+            return Err(Error::Input(format!("--init {}: each run reads it, so save it as a file", pipe.display())));
+        }
         Ok((self.overrides().apply_unchecked(open_scene(name)?)?, self.inputs(name)))
     }
 
@@ -80,7 +83,7 @@ impl SceneOptions {
 
     /// The options that a complete scene does not take in, each after a space.
     pub fn start_options(&self) -> String {
-        let init = self.init.as_ref().map(|path| format!(" --init {}", quoted(path)));
+        let init = self.init.as_ref().map(|path| format!(" --init {}", quoted_path(path)));
         init.unwrap_or_default() + &column_options(&self.column)
     }
 
@@ -110,7 +113,7 @@ fn open_scene(name: &str) -> Result<Scene> {
 
 impl Setup {
     pub fn gpu(&self) -> Result<Gpu> {
-        pollster::block_on(Gpu::new(self.adapter.as_deref()))
+        open_gpu(self.adapter.as_deref())
     }
 
     pub fn start(&self, gpu: &Gpu) -> Result<Simulation> {
@@ -134,6 +137,10 @@ impl Inputs {
             refuse(format!("the extension picks the format, and this one cannot be written; use .{formats}"))
         } else if self.0.contains(&target) {
             refuse("this is also an input, which would be lost; name another file".into())
+        } else if ["parquet", "usda", "ply", "glb"].iter().any(|kind| target.is_in(kind) != has_extension(path, kind)) {
+            refuse("it is a link to a file of another format; name that file, or another".into())
+        } else if path.to_str().is_none() && path.to_string_lossy().contains(FRAME_NUMBER) {
+            refuse("a name with %04d must be UTF-8; name another file".into())
         } else if target.scene_beside().is_some_and(|scene| self.0.contains(&scene)) {
             refuse("its scene is written beside it, and would replace this run's; name another file".into())
         } else {

@@ -7,7 +7,7 @@ use clap::{Args, value_parser};
 
 use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
-use super::values;
+use super::{interrupt, tell, values};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::{CODECS, Clip, Codec, FRAME_NUMBER, Output, Provenance, Target, Video, write_png};
@@ -66,6 +66,7 @@ impl Render {
         Output::create(&target)?;
         codec.map_or(Ok(()), |codec| codec.check(clip, &target))?;
         let gpu = setup.gpu()?;
+        Picture::check_size(&gpu, self.size)?;
         let provenance =
             |frames: Option<RangeInclusive<u32>>| Provenance::new(&gpu, &setup.scene, &self.command(samples, frames));
         let mut video =
@@ -78,7 +79,9 @@ impl Render {
         };
         let (mut film, progress) = self.start(&gpu, &setup, moment_of(last))?;
         let blurred_over = if self.motion_blur { steps_per_frame } else { 0.0 };
-        for frame in first..=last {
+        let mut next = first;
+        let outcome = (first..=last).try_for_each(|frame| {
+            interrupt::check()?;
             let pixels = film.shoot(moment_of(frame), blurred_over, samples, || progress.count(1))?;
             if frame == last {
                 film.check_exact()?;
@@ -90,14 +93,28 @@ impl Render {
                     write_png(Output::create(&self.target(&setup, frame)?)?, self.size, &pixels, &provenance)?;
                 }
             }
+            next += 1;
+            Ok(())
+        });
+        drop(progress);
+        match (&outcome, video) {
+            (Ok(()), Some(video)) => return video.close()?.finish(),
+            (Ok(()), None) | (Err(Error::Output { .. }), Some(_)) => {}
+            (Err(_), _) if next == first => {}
+            (Err(_), video) => {
+                let kept = if video.is_none() { format!(", in {}", self.out.display()) } else { String::new() };
+                tell(&format!("frames {first} to {} are done{kept}; --frames {next}..{last} draws the rest", next - 1));
+                video.map(Video::close).into_iter().for_each(interrupt::keep);
+            }
         }
-        video.map_or(Ok(()), Video::finish)
+        outcome
     }
 
     /// Runs up to the film's first moment. `length` is in steps.
     fn start(&self, gpu: &Gpu, setup: &Setup, length: f64) -> Result<(Film, Progress)> {
+        let cast = Cast::new(gpu, &setup.scene)?;
         let mut simulation = setup.start(gpu)?;
-        let picture = Picture::new(gpu, &simulation, Cast::new(gpu, &setup.scene)?, self.size, self.transparent)?;
+        let picture = Picture::new(gpu, &simulation, cast, self.size, self.transparent)?;
         Film::check_subjects(&simulation)?;
         simulation.keep_history();
         let (warmup, skipped) = (setup.scene.steps_in(self.warmup), Film::first_step(&setup.scene));

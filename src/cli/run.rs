@@ -8,7 +8,7 @@ use clap::Args;
 use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
 use super::times::Times;
-use super::{print, tell};
+use super::{interrupt, print, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::{
@@ -76,12 +76,27 @@ impl Run {
             progress,
             taken: None,
         };
+        let mut outcome = Ok(());
         for moment in schedule.moments() {
-            if !recorder.write(crew.take(moment)?) {
-                break;
+            match interrupt::check().and_then(|()| crew.take(moment)).map(|take| recorder.write(take)) {
+                Ok(true) => continue,
+                ended => outcome = ended.map(drop),
             }
+            break;
         }
-        recorder.finish()
+        drop(crew);
+        let mut recording = recorder.close();
+        let Err(error) = std::mem::replace(&mut recording.outcome, Ok(())).and(outcome) else {
+            return recording.finish();
+        };
+        if let Some(last) = recording.moments.checked_sub(1) {
+            let step = schedule.moments().nth(last as usize).map_or(0, |moment| moment.step);
+            tell(&format!("stopped after step {step}"));
+            let frames = targets.tracks.iter().filter(|target| target.is_in("ply")).filter_map(Target::path);
+            frames.for_each(|path| tell(&format!("frames 0 to {last} are in {}", path.display())));
+            recording.outputs.into_iter().for_each(interrupt::keep);
+        }
+        Err(error)
     }
 
     fn targets(&self, setup: &Setup, schedule: Schedule) -> Result<Targets> {
@@ -114,7 +129,8 @@ impl Run {
 
 fn check_numbering(option: &str, path: &Path, schedule: Schedule) -> Result<()> {
     let refuse = |why: &str| Err(Error::Input(format!("{option} {}: {why}", path.display())));
-    match (has_extension(path, "ply"), path.to_string_lossy().contains(FRAME_NUMBER)) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    match (has_extension(path, "ply"), name.contains(FRAME_NUMBER)) {
         (true, false) if schedule.moments().nth(1).is_some() => {
             refuse("a PLY file holds one frame; put %04d in its name")
         }
@@ -148,7 +164,12 @@ impl Crew {
             moment,
             states,
             shot: self.rig.as_ref().map(|rig| rig.camera(moment.blend).shot()),
-            measures: self.meter.as_ref().filter(|_| is_new).map(|meter| meter.measure(&mut self.simulation)),
+            measures: self
+                .meter
+                .as_ref()
+                .filter(|_| is_new)
+                .map(|meter| meter.measure(&mut self.simulation))
+                .transpose()?,
             links: (is_new && self.wants_links).then(|| self.simulation.links()).transpose()?,
         })
     }
@@ -163,7 +184,7 @@ impl Crew {
 }
 
 fn summary(gpu: &Gpu, simulation: &mut Simulation, wall_seconds: f64) -> Result<String> {
-    let measures = Meter::new(gpu, simulation).measure(simulation).wait()?;
+    let measures = Meter::new(gpu, simulation).measure(simulation)?.wait()?;
     let (count, steps, time, adapter) = (measures.count, simulation.steps(), simulation.time(), gpu.name());
     let mut text = format!("{count} boids, {steps} steps ({time:.2} s) in {wall_seconds:.2} s on {adapter}\n");
     if let Measures { order: Some(order), speed: Some(speed), neighbors: Some(neighbors), groups, .. } = measures {

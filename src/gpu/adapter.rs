@@ -67,13 +67,21 @@ pub(super) async fn choose(
 }
 
 pub(crate) fn missing_feature(adapter: &Adapter) -> Option<&'static str> {
-    let flags = adapter.get_downlevel_capabilities().flags;
+    lack(adapter.get_downlevel_capabilities().flags, &adapter.limits())
+}
+
+fn lack(flags: DownlevelFlags, limits: &wgpu::Limits) -> Option<&'static str> {
+    let threads = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
     let needs = [
         (flags.contains(DownlevelFlags::COMPUTE_SHADERS), "compute shaders"),
         (flags.contains(DownlevelFlags::VERTEX_STORAGE), "storage buffers in vertex shaders"),
         (flags.contains(DownlevelFlags::INDIRECT_EXECUTION), "indirect drawing"),
         (flags.contains(DownlevelFlags::SHADER_F16_IN_F32), "packed half floats"),
-        (adapter.limits().max_storage_buffers_per_shader_stage >= 8, "8 storage buffers to a shader"),
+        (limits.max_storage_buffers_per_shader_stage >= 8, "8 storage buffers to a shader"),
+        (limits.max_storage_textures_per_shader_stage >= 4, "4 storage textures to a shader"),
+        (limits.max_texture_dimension_2d >= super::array::ROW_BOIDS, "textures 8192 wide"),
+        (limits.max_uniform_buffer_binding_size >= 32 << 10, "uniform buffers of 32 KiB"),
+        (threads >= super::WORKGROUP, "workgroups of 128 threads"),
     ];
     needs.into_iter().find(|(has, _)| !has).map(|(_, what)| what)
 }
@@ -92,14 +100,29 @@ pub(super) fn is_software(adapter: &Adapter) -> bool {
     adapter.get_info().device_type == DeviceType::Cpu
 }
 
-/// Mesa 22's software driver may compile a kernel that branches on a uniform anew at every dispatch, and leak it.
-pub(super) fn inlines_uniforms(adapter: &Adapter) -> bool {
-    is_software(adapter)
-        && ["Mesa 22.", "Mesa 23.0"].iter().any(|version| adapter.get_info().driver_info.contains(version))
+/// The tests of one boid by another that a slow adapter of its kind makes in about a fifth of a second.
+pub(super) fn tests_at_once(adapter: &Adapter) -> u64 {
+    match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 2_000_000_000,
+        DeviceType::Cpu => 60_000_000,
+        _ => 400_000_000,
+    }
 }
 
 pub(crate) fn describe(adapter: &Adapter) -> String {
     let info = adapter.get_info();
     let parts = [info.name, info.driver_info, format!("{:?}", info.backend)];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn what_an_adapter_lacks_is_named() {
+    let (all, usual) = (DownlevelFlags::all(), wgpu::Limits::default);
+    assert_eq!(lack(all, &usual()), None);
+    assert_eq!(lack(all - DownlevelFlags::VERTEX_STORAGE, &usual()), Some("storage buffers in vertex shaders"));
+    assert_eq!(lack(all, &wgpu::Limits::downlevel_defaults()), Some("8 storage buffers to a shader"));
+    assert_eq!(
+        lack(all, &wgpu::Limits { max_compute_workgroup_size_x: 64, ..usual() }),
+        Some("workgroups of 128 threads")
+    );
 }

@@ -59,6 +59,16 @@ impl Array {
         Self::Texture(texture.create_view(&Default::default()))
     }
 
+    pub(super) fn of(resource: wgpu::BindingResource<'_>) -> Self {
+        match resource {
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: None }) => {
+                Self::Buffer(buffer.clone())
+            }
+            wgpu::BindingResource::TextureView(view) => Self::Texture(view.clone()),
+            _ => unreachable!("a search binds only whole arrays"),
+        }
+    }
+
     pub fn resource(&self) -> wgpu::BindingResource<'_> {
         match self {
             Self::Buffer(buffer) => buffer.as_entire_binding(),

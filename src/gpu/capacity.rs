@@ -9,7 +9,8 @@ use crate::scene::{MAX_COUNT, MAX_PREDATORS};
 const BYTES_PER_BOID: u64 = 164;
 /// Left for the driver, the desktop and the picture.
 const RESERVE: u64 = 1 << 29;
-const DRAWING_BYTES_PER_BOID: u64 = 36;
+/// For the window's picture, and as much again for a screenshot.
+const DRAWING_BYTES_PER_BOID: u64 = 2 * 36;
 
 pub(crate) struct Capacity {
     /// In bytes, if the driver tells.
@@ -25,7 +26,7 @@ impl Capacity {
         Self::new(&adapter.limits(), memory(adapter))
     }
 
-    fn new(limits: &wgpu::Limits, memory: Option<u64>) -> Self {
+    pub(super) fn new(limits: &wgpu::Limits, memory: Option<u64>) -> Self {
         let in_buffer = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / ITEM_BYTES;
         let in_texture = u64::from(limits.max_texture_dimension_2d) * u64::from(ROW_BOIDS);
         Self { memory, extra_bytes: 0, longest_array: in_buffer.min(in_texture).saturating_sub(MAX_PREDATORS as u64) }
@@ -73,7 +74,7 @@ impl std::fmt::Display for Capacity {
 }
 
 /// wgpu does not tell, so each graphics API is asked.
-fn memory(adapter: &Adapter) -> Option<u64> {
+pub(super) fn memory(adapter: &Adapter) -> Option<u64> {
     // SAFETY: these only read properties of a live adapter, and keep and destroy nothing.
     unsafe {
         #[cfg(any(windows, target_os = "linux"))]
@@ -107,7 +108,7 @@ fn the_tightest_limit_is_the_one_stated() {
         ..Default::default()
     };
     let cases = [
-        (limits(1 << 31, 32768), Some(4 << 30), "22915221 boids (18790481 drawn), by its 4.0 GiB of memory"),
+        (limits(1 << 31, 32768), Some(4 << 30), "22915221 boids (15924137 drawn), by its 4.0 GiB of memory"),
         (limits(1 << 31, 32768), Some(80 << 30), "134217712 boids, by its largest buffer or texture; it has 80.0"),
         (limits(1 << 31, 8192), None, "67108848 boids, by its largest buffer or texture, if it has 164 bytes"),
         (limits(1 << 33, 32768), Some(80 << 30), "200000000 boids, by Stormo's own limit"),

@@ -4,31 +4,46 @@ mod adapter;
 mod array;
 mod capacity;
 mod kernel;
+mod mesa22;
 mod readback;
 mod scan;
 pub(crate) mod shaders;
 mod stopwatch;
 
 use std::collections::HashMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
-
-use wgpu::util::DeviceExt;
 
 pub(crate) use adapter::{adapters, describe, instance, missing_feature};
 pub(crate) use array::{Array, Store};
 pub(crate) use capacity::Capacity;
-pub(crate) use kernel::{Binding, Kernel, KernelSpec, Task, WORKGROUP, bind, dispatch_all};
+pub(crate) use kernel::{
+    Binding, Kernel, KernelSpec, MOST_THREADS_IN_A_ROW, Reach, Task, WORKGROUP, bind, dispatch_all,
+};
 pub(crate) use readback::{Peek, Pending};
 pub(crate) use scan::Scan;
 pub(crate) use stopwatch::{Stopwatch, milliseconds};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, guarded};
 
+const OUT_OF_MEMORY: &str = "it ran out of memory; try a smaller --count or --size";
 const LOST: &str = "the device was lost; try again, with a smaller --count or radius";
 
 /// Names a render pipeline: an entry point, its target's format, and its samples.
 type RenderKey = (KernelSpec, wgpu::TextureFormat, u32);
+
+/// How a command keeps in touch with long work.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Watch {
+    pub warn: fn(&str),
+    pub is_interrupted: fn() -> bool,
+}
+
+#[derive(Debug, Default)]
+struct Failures {
+    /// A loss, or a want of memory, which makes errors of all that follows it.
+    cause: OnceLock<String>,
+    other: OnceLock<String>,
+}
 
 /// A GPU, or a software stand-in for one. Clones share the device and its compiled shaders.
 #[derive(Clone, Debug)]
@@ -39,15 +54,21 @@ pub struct Gpu {
     /// What holds the sorted places and motions.
     pub(crate) searched: Store,
     pub(crate) inlines_uniforms: bool,
-    modules: Arc<Mutex<HashMap<shaders::Shader, wgpu::ShaderModule>>>,
+    pub(crate) limits_loops: bool,
+    /// The most work in one submission, in tests of one boid by another.
+    pub(crate) tests_at_once: u64,
+    pub(crate) watch: Watch,
+    /// In bytes, if the driver tells.
+    memory: Option<u64>,
+    modules: Arc<Mutex<HashMap<(shaders::Shader, bool), wgpu::ShaderModule>>>,
     pipelines: Arc<Mutex<HashMap<KernelSpec, wgpu::ComputePipeline>>>,
     render_pipelines: Arc<Mutex<HashMap<RenderKey, wgpu::RenderPipeline>>>,
-    /// The first error that the device reported. Those after it are only its echoes.
-    failure: Arc<OnceLock<String>>,
+    /// The first of each kind that the device reported. Those after it are only its echoes.
+    failures: Arc<Failures>,
 }
 
 impl Gpu {
-    /// Opens the fastest adapter, or the fastest whose name contains `name` in any letter case.
+    /// Opens the fastest adapter, or the fastest whose name contains `name` in any letter case. `@2` names the second.
     pub async fn new(name: Option<&str>) -> Result<Self> {
         Self::open(&instance(), name, None).await
     }
@@ -58,31 +79,45 @@ impl Gpu {
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self> {
         let adapter = adapter::choose(instance, name, surface).await?;
+        Self::within(adapter::limits(&adapter), adapter).await
+    }
+
+    pub(crate) async fn within(required_limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self> {
         let searched = Store::for_search(adapter::is_software(&adapter))?;
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: adapter::limits(&adapter),
+            required_limits,
             ..Default::default()
         };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
             Error::Gpu(format!("cannot open {}: {error}; try another with --adapter", describe(&adapter)))
         })?;
 
-        let failure = Arc::new(OnceLock::new());
-        let on_error = Arc::clone(&failure);
-        device.on_uncaptured_error(Arc::new(move |error| {
-            on_error.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => "it ran out of memory; try a smaller --count or --size".into(),
-                other => other.to_string(),
-            });
+        let failures = Arc::new(Failures::default());
+        let (on_error, on_loss) = (Arc::clone(&failures), Arc::clone(&failures));
+        device.on_uncaptured_error(Arc::new(move |error| match error {
+            wgpu::Error::OutOfMemory { .. } => _ = on_error.cause.set(OUT_OF_MEMORY.into()),
+            other => _ = on_error.other.set(other.to_string()),
         }));
-        let on_loss = Arc::clone(&failure);
         device.set_device_lost_callback(move |_, why| {
-            on_loss.get_or_init(|| format!("{LOST} ({why})"));
+            _ = on_loss.cause.set(if why.is_empty() { LOST.into() } else { format!("{LOST} ({why})") });
         });
         let (modules, pipelines, render_pipelines) = Default::default();
-        let inlines_uniforms = adapter::inlines_uniforms(&adapter);
-        Ok(Self { adapter, device, queue, searched, inlines_uniforms, modules, pipelines, render_pipelines, failure })
+        Ok(Self {
+            inlines_uniforms: mesa22::inlines_uniforms(&adapter),
+            limits_loops: mesa22::limits_loops(&adapter),
+            tests_at_once: adapter::tests_at_once(&adapter),
+            memory: capacity::memory(&adapter),
+            watch: Watch { warn: |_| {}, is_interrupted: || false },
+            adapter,
+            device,
+            queue,
+            searched,
+            modules,
+            pipelines,
+            render_pipelines,
+            failures,
+        })
     }
 
     /// The adapter, its driver and its graphics API.
@@ -90,13 +125,20 @@ impl Gpu {
         describe(&self.adapter)
     }
 
+    pub(crate) fn capacity(&self) -> Capacity {
+        Capacity::new(&self.device.limits(), self.memory)
+    }
+
     pub(crate) fn is_software(&self) -> bool {
         adapter::is_software(&self.adapter)
     }
 
-    pub(crate) fn module(&self, shader: shaders::Shader) -> wgpu::ShaderModule {
+    pub(crate) fn module(&self, spec: &KernelSpec) -> wgpu::ShaderModule {
         let mut modules = self.modules.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        modules.entry(shader).or_insert_with(|| shader.compile(self)).clone()
+        modules
+            .entry((spec.shader, spec.is_unrolled))
+            .or_insert_with(|| spec.shader.compile(self, spec.is_unrolled))
+            .clone()
     }
 
     /// Compiles each only once.
@@ -116,10 +158,16 @@ impl Gpu {
 
     /// Fails if the device has reported an error.
     pub(crate) fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |why| Err(self.failed(why)))
+        self.failures.cause.get().or(self.failures.other.get()).map_or(Ok(()), |why| Err(self.failed(why)))
     }
 
-    fn failed(&self, why: impl std::fmt::Display) -> Error {
+    fn failed(&self, why: impl ToString) -> Error {
+        if self.failures.cause.get().is_none() {
+            // A loss is reported only once the queue is empty, and so after its echoes.
+            let timeout = Some(std::time::Duration::from_secs(5));
+            self.guard(|| self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout }));
+        }
+        let why = self.failures.cause.get().cloned().unwrap_or_else(|| why.to_string());
         Error::Gpu(format!("{} failed: {why}", self.name()))
     }
 
@@ -130,10 +178,18 @@ impl Gpu {
 
     fn poll(&self, how: wgpu::PollType) -> Result<()> {
         self.check()?;
-        // wgpu panics when it finds the device lost while polling.
-        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
+        let polled = self.guard(|| self.device.poll(how));
         self.check()?;
-        polled.map_err(|_| self.failed(LOST))?.map(drop).map_err(|error| self.failed(error))
+        polled.transpose().map(drop).map_err(|error| self.failed(error))
+    }
+
+    /// For what panics when it finds the device lost. The next `check` then fails.
+    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let done = guarded(work).ok();
+        if done.is_none() {
+            _ = self.failures.cause.set(LOST.into());
+        }
+        done
     }
 
     pub(crate) fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
@@ -173,8 +229,16 @@ impl Gpu {
         items: &[T],
         usage: wgpu::BufferUsages,
     ) -> wgpu::Buffer {
-        let contents = bytemuck::cast_slice(items);
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
+        // Not mapped at creation, since wgpu's helper for that panics on a lost device.
+        let (size, usage) = (size_of_val(items) as u64, usage | wgpu::BufferUsages::COPY_DST);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        });
+        self.write(&buffer, items);
+        buffer
     }
 
     pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, items: &[T]) {

@@ -1,6 +1,6 @@
 //! The shaders, built into the binary. WGSL has no imports, so each is its files joined.
 
-use super::{Gpu, KernelSpec, Store};
+use super::{Gpu, KernelSpec, Reach, Store, mesa22};
 
 macro_rules! wgsl {
     (SEARCH) => {
@@ -51,6 +51,7 @@ shaders! {
     Hunt: [SEARCH] "sim/gait" "sim/medium" "sim/obstacles" "sim/hunt";
     Links: [SEARCH] "sim/links";
     Census: [SEARCH] "sim/census";
+    Load: [SEARCH] "sim/load";
     Align: "sim/params" "sim/align";
     Extras: "sim/params" "sim/extras";
     Population: "sim/params" "sim/medium" "sim/population";
@@ -75,7 +76,7 @@ shaders! {
 
 impl Shader {
     pub fn entry(self, entry: &'static str) -> KernelSpec {
-        KernelSpec { shader: self, entry, switches: Vec::new() }
+        KernelSpec { shader: self, entry, switches: Vec::new(), reach: None, is_unrolled: false }
     }
 
     fn source(self, searched: Store) -> String {
@@ -86,9 +87,11 @@ impl Shader {
         [SHARED, sorted, self.own_source()].concat()
     }
 
-    pub(super) fn compile(self, gpu: &Gpu) -> wgpu::ShaderModule {
+    pub(super) fn compile(self, gpu: &Gpu, is_unrolled: bool) -> wgpu::ShaderModule {
         let source = self.source(gpu.searched);
-        let source = wgpu::ShaderSource::Wgsl(if gpu.inlines_uniforms { veiled(&source) } else { source }.into());
+        let source = if is_unrolled { mesa22::unrolled(&source) } else { source };
+        let source =
+            wgpu::ShaderSource::Wgsl(if gpu.inlines_uniforms { mesa22::veiled(&source) } else { source }.into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&format!("{self:?}")), source };
         // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
@@ -98,16 +101,15 @@ impl Shader {
     }
 }
 
-/// Reads `params` at an index that no compiler can know, which a second, empty copy supplies.
-fn veiled(source: &str) -> String {
-    let paired = source.replace("var<uniform> params: Params", "var<uniform> pair: array<Params, 2>");
-    paired.replace("params.", "pair[pair[1].seed].")
-}
-
 impl KernelSpec {
     pub fn switch(mut self, name: &'static str, on: bool) -> Self {
         self.switches.push((name, on));
         self
+    }
+
+    /// For a kernel that takes its index from `searcher`, or has one thread.
+    pub fn searching(self, reach: Reach) -> Self {
+        Self { reach: Some(reach), ..self }
     }
 
     pub fn constants(&self) -> Vec<(&'static str, f64)> {
@@ -150,8 +152,6 @@ pub(crate) use shared_structs;
 
 #[cfg(test)]
 pub(crate) mod tests {
-    use wgpu::naga;
-
     use super::{Shader, Store};
 
     fn parse(source: &str) -> naga::Module {
@@ -176,13 +176,30 @@ pub(crate) mod tests {
     }
 
     #[test]
-    fn every_shader_is_valid_with_no_optional_capability() {
+    fn every_shader_is_valid_with_no_optional_capability_and_translates_to_spir_v_metal_and_hlsl() {
+        use naga::back::{hlsl, msl, pipeline_constants::process_overrides, spv};
         let core = naga::valid::Capabilities::default() | naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+        // Every switch off with the one store, and on with the other.
         for (shader, store) in Shader::ALL.iter().flat_map(|shader| Store::ALL.map(|store| (shader, store))) {
             let source = shader.source(store);
-            let mut validator = naga::valid::Validator::new(Default::default(), core);
-            if let Err(error) = validator.validate(&parse(&source)) {
-                panic!("{shader:?}: {}", error.emit_to_string(&source));
+            let (module, mut validator) = (parse(&source), naga::valid::Validator::new(Default::default(), core));
+            let info = validator
+                .validate(&module)
+                .unwrap_or_else(|error| panic!("{shader:?}: {}", error.emit_to_string(&source)));
+            let names = module.overrides.iter().filter_map(|(_, switch)| switch.name.clone());
+            let switches = names.map(|name| (name, f64::from(store == Store::Texture))).collect();
+            for entry in &module.entry_points {
+                println!("{shader:?} {}", entry.name);
+                let (module, info) =
+                    process_overrides(&module, &info, Some((entry.stage, &entry.name)), &switches).unwrap();
+                spv::write_vec(&module, &info, &Default::default(), None).unwrap();
+                let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
+                let (_, written) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
+                assert!(matches!(written.entry_point_names[..], [Ok(_)]));
+                let (mut text, options) = (String::new(), Default::default());
+                let written =
+                    hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None).unwrap();
+                assert!(matches!(written.entry_point_names[..], [Ok(_)]));
             }
         }
     }
@@ -190,5 +207,17 @@ pub(crate) mod tests {
     #[test]
     fn workgroups_are_the_size_that_dispatches_assume() {
         assert_eq!(constant(Shader::Scan, "WORKGROUP"), crate::gpu::WORKGROUP);
+        assert_eq!(constant(Shader::Scan, "FOLDED_ROW"), crate::gpu::kernel::FOLDED_ROW);
+    }
+
+    #[test]
+    fn no_struct_holds_the_number_of_workgroups_which_hlsl_would_get_wrong() {
+        let groups = Some(naga::Binding::BuiltIn(naga::BuiltIn::NumWorkGroups));
+        for shader in Shader::ALL {
+            for (_, kind) in parse(&shader.source(Store::Buffer)).types.iter() {
+                let naga::TypeInner::Struct { members, .. } = &kind.inner else { continue };
+                assert!(members.iter().all(|member| member.binding != groups), "{shader:?}: {:?}", kind.name);
+            }
+        }
     }
 }

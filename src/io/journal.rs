@@ -3,7 +3,7 @@
 //! It has a line of JSON that says which sweep it is, and then a line for each row and one after each run.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{Target, beside};
 use crate::error::{Error, Result};
 use crate::measure::Measures;
+
+const START: &[u8] = b"{\"Sweep\":";
 
 #[derive(Serialize, Deserialize)]
 enum Line {
@@ -50,6 +52,12 @@ impl Journal {
         // Some shared file systems have no locks, and a sweep should still run there.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return refuse("another sweep is writing this output now; give each shard its own --out");
+        }
+        let mut start = Vec::new();
+        (&file).take(START.len() as u64).read_to_end(&mut start).map_err(|error| target.failed(error))?;
+        // A power cut can leave zeros.
+        if !START.starts_with(&start) && start[0] != 0 {
+            return refuse("a sweep keeps its runs under this name, but this is another file; name another --out");
         }
         let mut journal = Self { finished_runs: 0, file: BufWriter::new(file), target: target.clone() };
         if !journal.resume(sweep).map_err(|error| target.failed(error))? {
@@ -98,13 +106,15 @@ impl Journal {
         self.write(&Line::EndOfRun).and_then(|()| self.file.flush()).map_err(|error| self.target.failed(error))
     }
 
-    /// Gives each row: its run's position from 0, its step and its measures.
-    pub fn replay(&self, mut take: impl FnMut(u64, u32, Measures) -> Result<()>) -> Result<()> {
+    /// Gives each row of the finished runs: its run's position from 0, its step and its measures.
+    pub fn replay(&mut self, mut take: impl FnMut(u64, u32, Measures) -> Result<()>) -> Result<()> {
+        // Now, since the file will be at another place.
+        self.file.flush().map_err(|error| self.target.failed(error))?;
         let (failed, mut run) = (|error: io::Error| self.target.failed(error), 0);
         for line in lines(self.file.get_ref()).map_err(failed)? {
             match line.map_err(failed)?.0 {
-                Line::Sweep(_) => {}
-                Line::Row(step, measures) => take(run, step, measures)?,
+                Line::Row(step, measures) if run < self.finished_runs => take(run, step, measures)?,
+                Line::Sweep(_) | Line::Row(..) => {}
                 Line::EndOfRun => run += 1,
             }
         }

@@ -20,7 +20,7 @@ use std::path::Path;
 pub(crate) use journal::Journal;
 pub(crate) use output::{FRAME_NUMBER, Output, Target};
 use provenance::beside;
-pub(crate) use provenance::{Provenance, quoted, recorded_scene};
+pub(crate) use provenance::{Provenance, quoted, quoted_path, recorded_scene};
 pub(crate) use read::{COLUMNS, Frame, Frames, Sample, read_boids};
 pub(crate) use recorder::{Recorder, Take, Targets};
 pub(crate) use schedule::{Moment, Pace, Schedule};

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 use super::{Provenance, beside, has_extension};
 use crate::error::{Error, Result};
@@ -37,8 +37,11 @@ impl Target {
 
     /// The file of one frame.
     pub fn numbered(&self, frame: u32) -> Self {
-        let name = self.path().and_then(Path::to_str).map(|name| name.replace(FRAME_NUMBER, &format!("{frame:04}")));
-        name.map_or_else(|| self.clone(), |name| Self::file(Path::new(&name)))
+        let numbered = |path: &Path| {
+            let name = path.file_name()?.to_str()?.replace(FRAME_NUMBER, &format!("{frame:04}"));
+            Some(Self::file(&path.with_file_name(name)))
+        };
+        self.path().and_then(numbered).unwrap_or_else(|| self.clone())
     }
 
     /// Where the scene goes, for a format that cannot hold it.
@@ -96,18 +99,38 @@ impl Output {
         self.draft.as_ref().map(NamedTempFile::path)
     }
 
+    /// For work that stopped early. The target stays as it was, and so does an earlier partial file.
+    pub fn finish_as_partial(mut self) -> Result<Option<PathBuf>> {
+        let Some(path) = self.target.path() else { return self.finish().map(|()| None) };
+        let extension = path.extension().unwrap_or_default().display();
+        let numbers = std::iter::once(String::new()).chain((2_u64..).map(|number| format!("-{number}")));
+        let mut names = numbers.map(|number| path.with_extension(format!("partial{number}.{extension}")));
+        let partial = names.find(|name| !name.exists() && !beside(name, "toml").exists()).unwrap_or_default();
+        self.scene.iter_mut().for_each(|scene| scene.target = Target::File(beside(&partial, "toml")));
+        self.target = Target::File(partial.clone());
+        self.finish().map(|()| Some(partial))
+    }
+
     pub fn finish(mut self) -> Result<()> {
         self.flush().map_err(|error| self.target.failed(error))?;
         if let (Some(draft), Target::File(path)) = (self.draft, &self.target) {
             draft.as_file().sync_all().map_err(|error| self.target.failed(error))?;
-            draft.persist(path).map_err(|error| self.target.failed(error.error))?;
+            draft.persist(path).map_err(|error| self.target.failed(keep_draft(error)))?;
         }
         self.scene.map_or(Ok(()), |scene| scene.finish())
     }
 }
 
+/// The work is whole, though it cannot have its name.
+fn keep_draft(PersistError { error, file }: PersistError) -> io::Error {
+    match file.keep() {
+        Ok((_, draft)) => io::Error::other(format!("{error}; it is kept whole as {}", draft.display())),
+        Err(_) => error,
+    }
+}
+
 fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let old = path.metadata().ok();
+    let old = if path.try_exists()? { Some(path.metadata()?) } else { None };
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is a folder or a device; name a file"));
     }

@@ -61,7 +61,16 @@ impl Provenance {
 /// As one word of a command line.
 pub(crate) fn quoted(text: impl AsRef<OsStr>) -> String {
     let text = text.as_ref().to_string_lossy();
-    if cfg!(windows) { format!("\"{text}\"") } else { shlex::try_quote(&text).unwrap_or_default().into() }
+    if cfg!(windows) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        shlex::try_quote(&text).unwrap_or_default().into()
+    }
+}
+
+/// `quoted`, and never like an option.
+pub(crate) fn quoted_path(path: &Path) -> String {
+    quoted(if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path.into() })
 }
 
 /// The path with one more extension, and so never the name of a scene that a user would write.
@@ -75,6 +84,11 @@ pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
     let find = || -> std::result::Result<Option<String>, Box<dyn std::error::Error>> {
         let head =
             || File::open(path).map(|file| BufReader::new(file.take(HEAD_BYTES)).lines().map_while(|line| line.ok()));
+        let in_file_beside = || {
+            let scene = beside(&path.canonicalize().unwrap_or(path.into()), "toml");
+            scene.exists().then(|| read_text(&scene)).transpose()
+        };
+        path.metadata()?;
         Ok(if is_in("parquet") {
             read::parquet_entry(path, SCENE_KEY)?
         } else if is_in("png") {
@@ -90,11 +104,10 @@ pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
             let text: String =
                 header.filter_map(|line| Some(line.strip_prefix(SCENE_COMMENT)?.to_owned() + "\n")).collect();
             Some(text).filter(|text| !text.is_empty())
-        } else if CODECS.iter().any(|codec| codec.holds_text() && is_in(codec.extension)) {
-            video::comment_of(path)?
+        } else if CODECS.iter().any(|codec| codec.holds_text(1) && is_in(codec.extension)) {
+            video::comment_of(path)?.map_or_else(in_file_beside, |text| Ok(Some(text)))?
         } else {
-            let scene = beside(&path.canonicalize().unwrap_or(path.into()), "toml");
-            scene.exists().then(|| read_text(&scene)).transpose()?
+            in_file_beside()?
         })
     };
     find().map_err(|why| Error::Input(format!("{}: {why}", path.display())))

@@ -7,7 +7,7 @@ use super::ply::write_ply;
 use super::table::rows::{self, Measured, Tallies};
 use super::usd::Usd;
 use super::{Moment, Output, Provenance, Schedule, Table, Target};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::measure::PendingMeasures;
 use crate::render::Shot;
 use crate::scene::Scene;
@@ -116,15 +116,30 @@ impl Files {
         self.tracks.is_some() || self.links.is_some() || self.measures.is_some()
     }
 
-    /// One that fails does not keep the others from being finished.
-    fn finish(self) -> Result<()> {
-        let tracks = match self.tracks {
-            Some(Tracks::Table(table)) => table.finish(),
-            Some(Tracks::Usd(usd)) => usd.finish(&self.provenance),
-            Some(Tracks::Ply(_)) | None => Ok(()),
-        };
-        let [links, measures] = [self.links, self.measures].map(|table| table.map_or(Ok(()), Table::finish));
-        [tracks, links, measures].into_iter().try_for_each(unless_closed)
+    fn close(self) -> Vec<Result<Output>> {
+        let tracks = self.tracks.and_then(|tracks| match tracks {
+            Tracks::Table(table) => Some(table.close()),
+            Tracks::Usd(usd) => Some(usd.close(&self.provenance)),
+            Tracks::Ply(_) => None,
+        });
+        tracks.into_iter().chain([self.links, self.measures].into_iter().flatten().map(Table::close)).collect()
+    }
+}
+
+/// What a recorder has written.
+pub(crate) struct Recording {
+    pub moments: u32,
+    /// Whole files, which are yet to get their names.
+    pub outputs: Vec<Result<Output>>,
+    /// Whether it wrote all that it was given.
+    pub outcome: Result<()>,
+}
+
+impl Recording {
+    /// One output that fails does not keep the others from being finished.
+    pub fn finish(self) -> Result<()> {
+        let finished: Vec<Result<()>> = self.outputs.into_iter().map(|output| output?.finish()).collect();
+        finished.into_iter().try_for_each(unless_closed)
     }
 }
 
@@ -132,32 +147,34 @@ impl Files {
 pub(crate) struct Recorder {
     /// With no room, so that at most two moments are in memory: one being written, and one waiting.
     takes: Option<SyncSender<Take>>,
-    writer: Option<JoinHandle<Result<Files>>>,
+    writer: Option<JoinHandle<Recording>>,
 }
 
 impl Recorder {
     pub fn create(targets: &Targets, scene: &Scene, schedule: Schedule, provenance: Provenance) -> Result<Self> {
         let mut files = Files::create(targets, scene, schedule, provenance)?;
         let (takes, received) = sync_channel(0);
-        let writer = std::thread::spawn(move || -> Result<Files> {
-            while let Some(take) = files.is_open().then(|| received.recv().ok()).flatten() {
-                files.write(take)?;
+        let writer = std::thread::spawn(move || {
+            let (mut moments, mut outcome) = (0, Ok(()));
+            while let Some(take) = (outcome.is_ok() && files.is_open()).then(|| received.recv().ok()).flatten() {
+                outcome = files.write(take).inspect(|()| moments += 1);
             }
-            Ok(files)
+            drop(received);
+            Recording { moments, outputs: files.close(), outcome }
         });
         Ok(Self { takes: Some(takes), writer: Some(writer) })
     }
 
-    /// Waits until the take before is written. Returns whether more are wanted; if not, `finish` says why.
+    /// Waits until the take before is written. Returns whether more are wanted; if not, `close` says why.
     pub fn write(&self, take: Take) -> bool {
         self.takes.as_ref().is_some_and(|takes| takes.send(take).is_ok())
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        self.stop().map_or(Ok(()), |files| files?.finish())
+    pub fn close(mut self) -> Recording {
+        self.stop().expect("nothing else stops it")
     }
 
-    fn stop(&mut self) -> Option<std::result::Result<Files, Error>> {
+    fn stop(&mut self) -> Option<Recording> {
         self.takes = None;
         Some(self.writer.take()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }

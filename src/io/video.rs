@@ -23,6 +23,9 @@ const AS_SRGB: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709
 const TAGS: &str = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 const TO_PALETTE: &str = "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4";
 
+#[cfg(windows)]
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
 const INSTALL: &str = if cfg!(target_os = "macos") {
     "brew install ffmpeg"
 } else if cfg!(windows) {
@@ -77,8 +80,9 @@ pub(crate) struct Clip {
 }
 
 impl Codec {
-    pub fn holds_text(self) -> bool {
-        self != GIF
+    /// Whether a comment can be this long. ffmpeg cuts a longer one short in silence.
+    pub fn holds_text(self, bytes: usize) -> bool {
+        self != GIF && (self != MOV || bytes <= u16::MAX.into())
     }
 
     /// Finds what is wrong with the clip, or with ffmpeg, before any work.
@@ -179,16 +183,22 @@ pub(crate) struct Video {
 impl Video {
     pub fn create(codec: Codec, clip: Clip, target: &Target, provenance: &Provenance) -> Result<Self> {
         let mut output = Output::create(target)?;
-        if !codec.holds_text() {
+        let comment = Some(provenance.text()).filter(|text| codec.holds_text(text.len()));
+        if comment.is_none() {
             output.record_beside(provenance)?;
         }
         let start = || {
-            let (log, comment) = (tempfile::tempfile()?, comment_file(&provenance.text())?);
+            let (log, comment) = (tempfile::tempfile()?, comment_file(&comment.unwrap_or_default())?);
             let draft = output.draft_path().ok_or_else(|| io::Error::other("a video needs a file"))?;
             let (mut command, [frames, film]) = (Command::new("ffmpeg"), codec.arguments(clip));
-            command.args(["-hide_banner", "-loglevel", "level+error"]).args(frames.split_whitespace());
+            command.args(["-hide_banner", "-nostdin", "-loglevel", "level+error"]).args(frames.split_whitespace());
             command.args(["-f", "ffmetadata", "-i"]).arg(as_file(comment.path()));
             command.args(film.split_whitespace()).arg(as_file(draft));
+            // Ctrl-C goes to a whole group, and ffmpeg must live to finish the frames that it has.
+            #[cfg(unix)]
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            #[cfg(windows)]
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_PROCESS_GROUP);
             Ok((command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?, log, comment))
         };
         let (child, log, _comment) = start().map_err(|error| target.failed(error))?;
@@ -204,9 +214,9 @@ impl Video {
         Err(self.output.target.failed(error))
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    pub fn close(mut self) -> Result<Output> {
         self.wait().map_err(|error| self.output.target.failed(error))?;
-        self.output.finish()
+        Ok(self.output)
     }
 
     /// Ends the input, and fails with ffmpeg's own words if it did.

@@ -94,7 +94,7 @@ impl Analysis {
         };
         self.simulation.restock(samples.iter().enumerate().map(boid))?;
         let without_velocity = samples.iter().filter(|sample| sample.velocity.is_none()).count() as u32;
-        let measures = self.meter.measure(&mut self.simulation);
+        let measures = self.meter.measure(&mut self.simulation)?;
         self.asked.push_back(Asked { step: *step, time: *time, without_velocity, measures });
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Finds the flock's groups, to count them or to color them.
 
+use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, Task, dispatch_all};
+use crate::gpu::{Gpu, Kernel, Reach, Task};
 use crate::sim::Simulation;
 
 shared_structs! {
@@ -34,9 +35,9 @@ impl<'a> Groups<'a> {
     }
 
     /// A kernel that searches the grid.
-    pub fn search(&self, entry: &'static str, also: &[(u32, &wgpu::Buffer)]) -> Task {
+    pub fn search(&self, entry: &'static str, reach: Reach, also: &[(u32, &wgpu::Buffer)]) -> Task {
         let state = &self.simulation.buffers;
-        let spec = Shader::Groups.entry(entry).switch("WRAP", self.simulation.variant.wrap);
+        let spec = Shader::Groups.entry(entry).switch("WRAP", self.simulation.variant.wrap).searching(reach);
         let searched = [(0, &state.params), (1, &state.survey), (2, &state.grid)];
         let bound = [&searched[..], &[(5, &self.parents), (6, &self.sizes)], also].concat();
         (Kernel::with(self.gpu, spec, &bound, &state.sorted.reading()[..1]), self.simulation.buffers.slots())
@@ -46,9 +47,9 @@ impl<'a> Groups<'a> {
     pub fn tasks(&self, entry: &'static str, also: &[(u32, &wgpu::Buffer)]) -> Vec<Task> {
         let own = [(4, &self.grouping)];
         vec![
-            self.search("find_cores", &own),
-            self.search("join_cores", &own),
-            self.search(entry, &[&own, also].concat()),
+            self.search("find_cores", Reach::Groups, &own),
+            self.search("join_cores", Reach::Groups, &own),
+            self.search(entry, Reach::Groups, &[&own, also].concat()),
         ]
     }
 }
@@ -69,8 +70,8 @@ impl GroupNames {
         Self { names, tasks }
     }
 
-    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, simulation: &mut Simulation) {
-        simulation.record_for_picture(pass);
-        dispatch_all(pass, &self.tasks);
+    pub fn find(&self, simulation: &mut Simulation) -> Result<()> {
+        simulation.index_for_picture()?;
+        simulation.run(self.tasks.clone())
     }
 }

@@ -2,8 +2,9 @@
 
 use glam::{UVec4, Vec3};
 
+use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel};
+use crate::gpu::{Gpu, Kernel, Reach};
 use crate::sim::Simulation;
 
 /// In the order of shaders/sim/law.wgsl, each with its color. Those that most often act together are Okabe and Ito's.
@@ -69,16 +70,16 @@ impl Inspector {
         }
     }
 
-    /// One call to a submission.
-    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>, simulation: &mut Simulation, id: u32) {
+    pub fn inspect(&self, simulation: &mut Simulation, id: u32) -> Result<()> {
         let forces = RULES.map(|(_, rgb)| Force { color: (rgb << 8 | 0xff).swap_bytes(), ..Force::default() });
         self.gpu.write(&self.inspection, &[Inspection { id, forces, ..Inspection::default() }]);
-        simulation.record_for_picture(pass);
+        simulation.index_for_picture()?;
         let state = &simulation.buffers;
         let hunt = if simulation.has_earlier() { &state.earlier_hunt } else { &state.hunt };
         let bound = [&state.for_search()[..], &[(4, hunt), (5, &self.inspection), (6, &self.neighbors)]].concat();
-        let spec = simulation.variant.of_search(Shader::Inspect.entry("main"));
-        Kernel::with(&self.gpu, spec, &bound, &state.for_law()).dispatch(pass, simulation.buffers.slots());
+        let spec = simulation.variant.of_search(Shader::Inspect.entry("main")).searching(Reach::Neighbors);
+        let task = (Kernel::with(&self.gpu, spec, &bound, &state.for_law()), state.slots());
+        simulation.run([task])
     }
 }
 
@@ -108,7 +109,7 @@ mod tests {
             let (after, inspector) = (simulation.boids().unwrap(), Inspector::new(&gpu, &simulation));
             let places: Vec<[u32; 4]> = gpu.read(&simulation.buffers.flock.places, scene.count()).unwrap();
             for id in [0, 77, 500, 99_999] {
-                gpu.compute(|pass| inspector.record(pass, &mut simulation, id));
+                inspector.inspect(&mut simulation, id).unwrap();
                 let seen: Inspection = gpu.read(&inspector.inspection, 1).unwrap()[0];
                 assert_eq!(seen.is_found(), id < scene.count());
                 let Some((before, after)) = before.get(id as usize).zip(after.get(id as usize)) else { continue };

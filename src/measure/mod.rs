@@ -10,11 +10,13 @@ use glam::{DVec4, UVec4, Vec4Swizzles};
 pub(crate) use groups::GroupNames;
 pub(crate) use inspector::{Inspection, Inspector, RULES};
 pub(crate) use tracker::Gaps;
+#[cfg(any(fuzzing, test))]
+pub(crate) use tracker::Tracker;
 
 use self::groups::Groups;
 use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, Peek, Pending, Task, WORKGROUP, dispatch_all};
+use crate::gpu::{Gpu, Kernel, Peek, Pending, Reach, Task, WORKGROUP};
 use crate::sim::{Simulation, Survey, cut_short};
 
 const MOST_PARTS: usize = 32;
@@ -97,7 +99,7 @@ impl Meter {
         let mut tasks = groups.tasks("count_members", &[]);
         let counted = [(1, &parts), (4, &state.hunt), (6, &groups.sizes), (7, &distances), (24, &state.lives.newest)];
         tasks.extend([
-            groups.search("find_nearest", &[(3, &state.tree), (7, &distances)]),
+            groups.search("find_nearest", Reach::Cell, &[(3, &state.tree), (7, &distances)]),
             sum("sum_positions", &[]),
             sum("sum_offsets", &[]),
             sum("sum_all", &[&counted, &state.flock.bindings()[1..3]].concat()),
@@ -106,29 +108,24 @@ impl Meter {
     }
 
     /// The newest state. The run can go on while the answer is on its way.
-    pub fn measure(&self, simulation: &mut Simulation) -> PendingMeasures {
-        self.gpu.compute(|pass| {
-            simulation.record_index(pass);
-            self.record(pass, simulation);
-        });
-        PendingMeasures {
+    pub fn measure(&self, simulation: &mut Simulation) -> Result<PendingMeasures> {
+        simulation.index()?;
+        self.submit(simulation)?;
+        Ok(PendingMeasures {
             gpu: self.gpu.clone(),
             has_genes: self.has_genes,
             survey: self.gpu.request(&simulation.buffers.survey, 1),
             parts: self.gpu.request(&self.parts, MOST_PARTS as u32),
-        }
+        })
     }
 
     /// Starts measuring without waiting; the meter must not be busy. A sort would overwrite the earlier state
     /// that frames are drawn from, so spacing and groups are of that state, one step old.
-    pub fn request(&mut self, simulation: &mut Simulation) {
-        self.gpu.compute(|pass| {
-            if !simulation.has_earlier() {
-                simulation.record_index(pass);
-            }
-            self.record(pass, simulation);
-        });
-        self.peek.request(&self.gpu, &self.parts);
+    pub fn request(&mut self, simulation: &mut Simulation) -> Result<()> {
+        if !simulation.has_earlier() {
+            simulation.index()?;
+        }
+        self.submit(simulation).map(|()| self.peek.request(&self.gpu, &self.parts))
     }
 
     pub fn is_busy(&self) -> bool {
@@ -140,9 +137,9 @@ impl Meter {
         self.peek.answer(&self.gpu)?.map(|parts| conclude(&self.gpu, &parts, self.has_genes, 0)).transpose()
     }
 
-    fn record(&self, pass: &mut wgpu::ComputePass<'_>, simulation: &mut Simulation) {
-        simulation.record_tree(pass);
-        dispatch_all(pass, &self.tasks);
+    fn submit(&self, simulation: &mut Simulation) -> Result<()> {
+        simulation.build_tree()?;
+        simulation.run(self.tasks.clone())
     }
 }
 

@@ -26,7 +26,7 @@ struct Window {
     moves: Vec<(DVec3, f64)>,
 }
 
-pub(super) struct Tracker {
+pub(crate) struct Tracker {
     pub frames: Frames,
     pub gaps: Gaps,
     /// Those that are not in the newest frame, with the slot of the last that they were in.

@@ -25,7 +25,7 @@ impl Brush {
     ) -> Self {
         let key = (style.lit(vertex), style.layer_format(), style.multisamples());
         let pipeline = gpu.render_pipeline(key, |(vertex, format, count)| {
-            let (module, constants) = (&gpu.module(vertex.shader), &vertex.constants());
+            let (module, constants) = (&gpu.module(vertex), &vertex.constants());
             let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
             let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let compare =

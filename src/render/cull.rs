@@ -21,7 +21,7 @@ pub(super) struct Cull {
     /// Only under water.
     sum_shadow: Option<Kernel>,
     /// Only when the colors show them.
-    groups: Option<GroupNames>,
+    pub groups: Option<GroupNames>,
     gauge: Option<Kernel>,
     scan: Scan,
     finish: Kernel,
@@ -85,7 +85,7 @@ impl Cull {
         }
     }
 
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &mut Simulation) {
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, simulation: &Simulation) {
         let count = simulation.buffers.slots();
         encoder.clear_buffer(&self.members, 0, None);
         encoder.clear_buffer(&self.counts, 0, None);
@@ -93,7 +93,6 @@ impl Cull {
             encoder.clear_buffer(&self.shadow, 0, None);
         }
         let pass = &mut encoder.begin_compute_pass(&Default::default());
-        self.groups.iter().for_each(|groups| groups.record(pass, simulation));
         self.gauge.iter().for_each(|gauge| gauge.dispatch(pass, count));
         self.classify.dispatch(pass, count);
         if let Some(sum_shadow) = &self.sum_shadow {

@@ -40,6 +40,7 @@ use self::lines::Lines;
 use self::medium::Medium;
 use self::screen::Screen;
 use self::view::View;
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::measure::Inspector;
 use crate::sim::Simulation;
@@ -86,6 +87,8 @@ pub(crate) struct Renderer {
     pub spotter: Spotter,
     /// Once a boid has been highlighted.
     pub inspector: Option<Inspector>,
+    /// Whether the highlight and the groups have been found for the next drawing.
+    has_searched: bool,
     gpu: Gpu,
     view: wgpu::Buffer,
     cull: Cull,
@@ -106,6 +109,7 @@ impl Renderer {
             cast,
             spotter,
             inspector: None,
+            has_searched: false,
             gpu: gpu.clone(),
             view,
             cull,
@@ -116,11 +120,19 @@ impl Renderer {
         }
     }
 
+    /// Finds the highlighted boid's neighbors and the groups. The next drawing shows neither without this.
+    pub fn search(&mut self, simulation: &mut Simulation) -> Result<()> {
+        if let Some(id) = simulation.scene().look.highlight {
+            self.inspector.get_or_insert_with(|| Inspector::new(&self.gpu, simulation)).inspect(simulation, id)?;
+        }
+        self.cull.groups.iter().try_for_each(|groups| groups.find(simulation)).map(|()| self.has_searched = true)
+    }
+
     /// One call to a submission.
     pub fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        simulation: &mut Simulation,
+        simulation: &Simulation,
         camera: &Camera,
         exposure: Exposure,
         target: &wgpu::TextureView,
@@ -133,11 +145,13 @@ impl Renderer {
         if camera.is_mounted() {
             self.spotter.carry_eye(encoder, simulation, camera, exposure.blend, &self.view);
         }
-        let highlight = simulation.scene().look.highlight;
-        if let Some(id) = highlight {
-            let inspector = self.inspector.get_or_insert_with(|| Inspector::new(&self.gpu, simulation));
-            inspector.record(&mut encoder.begin_compute_pass(&Default::default()), simulation, id);
-        }
+        let has_searched = std::mem::take(&mut self.has_searched);
+        let highlight = simulation.scene().look.highlight.filter(|_| has_searched);
+        self.cull
+            .groups
+            .iter()
+            .filter(|_| !has_searched)
+            .for_each(|groups| encoder.clear_buffer(&groups.names, 0, None));
         self.cull.record(encoder, simulation);
         self.medium.trace(&self.gpu, encoder, simulation);
 

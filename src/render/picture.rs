@@ -17,13 +17,18 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    pub fn new(gpu: &Gpu, simulation: &Simulation, cast: Cast, size: Size, is_transparent: bool) -> Result<Self> {
+    pub fn check_size(gpu: &Gpu, size: Size) -> Result<()> {
         let (Size { width, height }, most) = (size, gpu.device.limits().max_texture_dimension_2d);
         if width.max(height) > most || u64::from(width) * u64::from(height) > MAX_PIXELS {
             return Err(Error::Input(format!(
                 "{width}x{height} is too large: a picture may be {most} pixels on a side here, and 8192x4320 in area"
             )));
         }
+        Ok(())
+    }
+
+    pub fn new(gpu: &Gpu, simulation: &Simulation, cast: Cast, size: Size, is_transparent: bool) -> Result<Self> {
+        Self::check_size(gpu, size)?;
         let style = Style::filmed(&simulation.scene().look, gpu, is_transparent);
         let renderer = Renderer::new(gpu, simulation, cast, style);
         let target = layers::texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
@@ -32,6 +37,7 @@ impl Picture {
 
     /// Draws, and waits for the GPU.
     pub fn expose(&mut self, simulation: &mut Simulation, camera: &Camera, exposure: Exposure) -> Result<()> {
+        self.renderer.search(simulation)?;
         let drawn =
             self.gpu.submit(|encoder| self.renderer.record(encoder, simulation, camera, exposure, &self.target));
         self.gpu.wait(Some(drawn))

@@ -32,7 +32,7 @@ impl Screen {
     fn pipeline(&self, spec: KernelSpec, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
         let spec = self.style.lit(spec).switch("TRANSPARENT", self.style.is_transparent);
         self.gpu.render_pipeline((spec.switch("TARGET_IS_SRGB", format.is_srgb()), format, 1), |(spec, ..)| {
-            let (module, constants) = (&self.gpu.module(spec.shader), &spec.constants());
+            let (module, constants) = (&self.gpu.module(spec), &spec.constants());
             self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(spec.entry),
                 layout: None,

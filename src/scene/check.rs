@@ -1,5 +1,6 @@
 //! What a scene's keys must satisfy together.
 
+use super::fault::{Checked, Fault};
 use super::{MAX_COUNT, Predator, Scene, Species, Viewpoint};
 use crate::error::{Error, Result};
 
@@ -15,72 +16,85 @@ const MOST_DIFFUSION: f32 = 0.5;
 impl Scene {
     /// Checks what no single key can: it waits until all are set, so that their order does not matter.
     pub(crate) fn check(&self) -> Result<()> {
-        check_count(self.count())?;
+        self.find_fault().map_err(|fault| Error::Input(fault.to_string()))
+    }
+
+    pub(super) fn find_fault(&self) -> Checked<()> {
+        check_count(self.count()).or_else(|error| refuse(&["species"], error.to_string()))?;
         for (index, species) in self.species.iter().enumerate() {
             let Species { name, min_speed, max_speed, .. } = species;
             if min_speed > max_speed {
-                return Err(Error::Input(format!(
-                    "species.{name}: min_speed ({min_speed}) is above max_speed ({max_speed}); lower one or raise the other"
-                )));
+                let why =
+                    format!("min_speed ({min_speed}) is above max_speed ({max_speed}); lower one or raise the other");
+                return refuse(&["species", name, "min_speed"], why);
             }
             if self.species[..index].iter().any(|earlier| earlier.name == *name) {
-                return Err(Error::Input(format!("two species are named `{name}`; give each its own `name`")));
+                let why = format!("two species are named `{name}`; give each its own");
+                return refuse(&["species", &index.to_string(), "name"], why);
             }
             if species.leadership > 0.0 && self.steps_in(species.lead_duration.into()) > MOST_LEAD_STEPS {
-                return Err(Error::Input(format!(
-                    "species.{name}: lead_duration is over {MOST_LEAD_STEPS} steps; lower it or `rate`"
-                )));
+                let why = format!("it is over {MOST_LEAD_STEPS} steps; lower it or `rate`");
+                return refuse(&["species", name, "lead_duration"], why);
             }
         }
         for (index, Predator { start, stop, .. }) in self.predators.iter().enumerate() {
             if let Some(stop) = stop.filter(|stop| stop < start) {
-                return Err(Error::Input(format!(
-                    "predator.{index}: stop ({stop}) is before start ({start}); both count from the end of the warm-up"
-                )));
+                let why = format!("stop ({stop}) is before start ({start}); both count from the end of the warm-up");
+                return refuse(&["predator", &index.to_string(), "stop"], why);
             }
         }
         self.check_world()
     }
 
-    fn check_world(&self) -> Result<()> {
-        let refuse = |why: String| Err(Error::Input(why));
+    fn check_world(&self) -> Checked<()> {
         let narrowest = self.world.extent().min_element();
         if narrowest < NARROWEST_WORLD {
             let size = self.world.size;
-            return refuse(format!("world.size: each side must be at least {NARROWEST_WORLD} m, not {size:?}"));
+            return refuse(&["world", "size"], format!("each side must be at least {NARROWEST_WORLD} m, not {size:?}"));
         }
         if self.world.is_flat() && self.camera.view != Viewpoint::Free {
-            return refuse("camera.view: a 2D world is seen from the front; use `free`".into());
+            return refuse(&["camera", "view"], "a 2D world is seen from the front; use `free`".into());
         }
         let crossing = self.scent_diffusion().element_sum();
         if crossing > MOST_DIFFUSION {
             let most = 0.99 * self.pheromone.diffusion * MOST_DIFFUSION / crossing;
-            return refuse(format!(
-                "pheromone.diffusion: it would cross more than a cell in a step; use at most {most:.3}, or a lower \
+            return refuse(
+                &["pheromone", "diffusion"],
+                format!(
+                    "it would cross more than a cell in a step; use at most {most:.3}, or a lower \
                  `resolution` or a higher `rate`"
-            ));
+                ),
+            );
         }
         if !self.world.wraps() || self.obstacles.is_empty() {
             return Ok(());
         }
         if let Some(index) = self.obstacles.iter().position(|obstacle| 2.0 * obstacle.radius >= narrowest) {
             let most = 0.5 * narrowest;
-            return refuse(format!(
-                "obstacle.{index}: it would meet itself in this wrapped world; use a radius under {most}"
-            ));
+            return refuse(
+                &["obstacle", &index.to_string(), "radius"],
+                format!("it would meet itself in this wrapped world; use a radius under {most}"),
+            );
         }
         let speeds = self.species.iter().map(|species| species.max_speed);
         let fastest = speeds.chain(self.predators.iter().map(|predator| predator.speed)).fold(0.0, f32::max);
         let swirl: f32 = self.vortices.iter().map(|vortex| vortex.speed.abs()).sum();
         let fastest = fastest + self.top_flow() + swirl + 3.0 * self.flow.turbulence;
         if fastest / self.run.rate as f32 > MOST_LAPS * narrowest {
-            return refuse(format!(
-                "at {fastest} m/s an animal would go round this wrapped world over {MOST_LAPS} times in a step, which is \
+            return refuse(
+                &["world", "size"],
+                format!(
+                    "at {fastest} m/s an animal would go round this wrapped world over {MOST_LAPS} times in a step, which is \
                  too far to look for obstacles; raise `rate`, or lower the speed"
-            ));
+                ),
+            );
         }
         Ok(())
     }
+}
+
+fn refuse(path: &[&str], why: String) -> Checked<()> {
+    Err(path.iter().rfold(Fault::new(why), Fault::under))
 }
 
 pub(super) fn check_count(count: u32) -> Result<()> {

@@ -4,8 +4,11 @@ mod body;
 mod built_in;
 mod check;
 mod color;
+mod fault;
 mod further;
 mod overrides;
+#[cfg(test)]
+pub(crate) mod random;
 mod read;
 mod sections;
 pub(crate) mod setting;
@@ -19,6 +22,7 @@ pub(crate) use overrides::Overrides;
 pub(crate) use read::read_text;
 pub(crate) use sections::*;
 pub(crate) use setting::{Section, Setting};
+pub(crate) use write::on_one_line;
 
 use std::path::Path;
 

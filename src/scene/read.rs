@@ -3,45 +3,14 @@
 use std::io::Read;
 use std::path::Path;
 
-use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
+use super::fault::{Checked, Fault};
 use super::{FORMAT, MAX_GOALS, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, MAX_VORTICES, Scene, Section};
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result, brief, suggest};
 use crate::io::open_text;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
-
-/// What is wrong with the value at a dotted path.
-struct Fault {
-    path: Vec<String>,
-    why: String,
-}
-
-impl Fault {
-    fn new(why: impl Into<String>) -> Self {
-        Self { path: Vec::new(), why: why.into() }
-    }
-
-    fn under(mut self, key: impl ToString) -> Self {
-        self.path.insert(0, key.to_string());
-        self
-    }
-
-    fn line_in(&self, text: &str) -> Option<usize> {
-        let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
-        let (mut value, mut start) = (&root, 0);
-        for key in &self.path {
-            let found = value.get(key.as_str()).or_else(|| value.get(key.parse::<usize>().ok()?));
-            if let Some(found) = found {
-                (value, start) = (found.get_ref(), found.span().start);
-            }
-        }
-        Some(text[..start].matches('\n').count() + 1)
-    }
-}
-
-type Checked<T> = std::result::Result<T, Fault>;
 
 pub(crate) fn read_text(path: &Path) -> std::result::Result<String, String> {
     let mut text = String::new();
@@ -65,17 +34,27 @@ impl Scene {
 
     /// Reads the text of a scene file.
     pub fn from_toml(text: &str) -> Result<Self> {
-        let table: Table = text.parse().map_err(|error| Error::Input(format!("{error}").trim_end().into()))?;
-        from_table(&table).map_err(|fault| {
-            let line = fault.line_in(text).map(|line| format!("line {line}: ")).unwrap_or_default();
-            Error::Input(format!("{line}{}: {}", fault.path.join("."), fault.why))
-        })
+        let table: Table = text.parse().map_err(|error: toml::de::Error| Error::Input(brief(&error.to_string())))?;
+        from_table(&table).map_err(|fault| Error::Input(fault.in_text(text)))
+    }
+
+    /// Adds the file and the line to an error of `check`, if the file alone has that fault.
+    pub(crate) fn blame(path: &Path, error: Error) -> Error {
+        let located = || {
+            // A pipe cannot be read again.
+            let text = path.is_file().then(|| read_text(path).ok())??;
+            let fault = Self::from_toml(&text).ok()?.find_fault().err()?;
+            (fault.to_string() == error.to_string()).then(|| format!("{}: {}", path.display(), fault.in_text(&text)))
+        };
+        located().map_or(error, Error::Input)
     }
 }
 
 fn from_table(table: &Table) -> Checked<Scene> {
     if let Some(format) = table.get("format").filter(|format| format.as_integer() != Some(FORMAT)) {
-        let why = format!("this version of Stormo reads format {FORMAT}, not {format}; a newer one may read it");
+        let is_newer = format.as_integer().is_some_and(|format| format > FORMAT);
+        let cure = if is_newer { "a newer one may read it".into() } else { format!("write `format = {FORMAT}`") };
+        let why = format!("this version of Stormo reads format {FORMAT}, not {format}; {cure}");
         return Err(Fault::new(why).under("format"));
     }
     let base = table.get("base").map(|name| {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use toml::Value;
 
-use crate::error::suggest;
+use crate::error::{did_you_mean, suggest};
 
 pub(crate) type Range = RangeInclusive<f64>;
 
@@ -42,8 +42,11 @@ pub(crate) trait Section: Default + 'static {
 
     fn assign(&mut self, key: &str, value: &Value) -> Result<(), String> {
         let setting = Self::setting(key)?;
-        (setting.put)(self, value, &setting.range)
-            .ok_or_else(|| format!("must be {}, not {value}", (setting.allowed)(&setting.range)))
+        (setting.put)(self, value, &setting.range).ok_or_else(|| {
+            let nearest = value.as_str().and_then(|word| did_you_mean(word, setting.words));
+            let nearest = nearest.map(|nearest| format!("; {nearest}")).unwrap_or_default();
+            format!("must be {}, not {value}{nearest}", (setting.allowed)(&setting.range))
+        })
     }
 }
 

@@ -31,11 +31,7 @@ fn section<S: Section>(heading: &str, section: &S) -> String {
     let mut text = format!("{heading}\n");
     for setting in S::SETTINGS {
         let assignment = match (setting.get)(section) {
-            // On one line and with escapes, as JSON has it, so that the scene can stand in another file's header.
-            Some(Value::String(text)) => {
-                format!("{} = {}", setting.key, serde_json::Value::from(text)).replace('\x7f', "\\u007f")
-            }
-            Some(value) => format!("{} = {value}", setting.key),
+            Some(value) => format!("{} = {}", setting.key, on_one_line(&value)),
             None => format!("# {} =", setting.key),
         };
         let unit = if setting.unit.is_empty() { String::new() } else { format!(", in {}", setting.unit) };
@@ -43,4 +39,12 @@ fn section<S: Section>(heading: &str, section: &S) -> String {
         text += &format!("{assignment:<28} # {} ({allowed}{unit})\n", setting.help);
     }
     text
+}
+
+/// As TOML, but with text escaped as JSON has it, so that it can stand in a command or another file's header.
+pub(crate) fn on_one_line(value: &Value) -> String {
+    match value {
+        Value::String(text) => serde_json::Value::from(text.as_str()).to_string().replace('\x7f', "\\u007f"),
+        other => other.to_string(),
+    }
 }

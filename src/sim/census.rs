@@ -3,7 +3,7 @@
 use super::Simulation;
 use crate::error::Result;
 use crate::gpu::shaders::Shader;
-use crate::gpu::{Kernel, WORKGROUP};
+use crate::gpu::{Kernel, Reach, WORKGROUP};
 
 /// Summed over all boids.
 pub(crate) struct Census {
@@ -18,13 +18,11 @@ impl Simulation {
         let (gpu, count) = (self.gpu.clone(), self.count()?);
         let groups = count.div_ceil(WORKGROUP);
         let counts = gpu.storage::<[u32; 2]>("census", groups);
-        let spec = self.variant.of_search(Shader::Census.entry("main"));
+        let spec = self.variant.of_search(Shader::Census.entry("main")).searching(Reach::Neighbors);
         let bound = [&self.buffers.for_search()[..], &[(4, &counts)]].concat();
         let kernel = Kernel::with(&gpu, spec, &bound, &self.buffers.sorted.searching());
-        gpu.compute(|pass| {
-            self.record_index(pass);
-            kernel.dispatch(pass, count);
-        });
+        self.index()?;
+        self.run([(kernel, count)])?;
         let counts: Vec<[u32; 2]> = gpu.read(&counts, groups)?;
         let [candidates, neighbors] = [0, 1].map(|column| counts.iter().map(|row| u64::from(row[column])).sum());
         Ok(Census { candidates, neighbors })

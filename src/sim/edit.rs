@@ -31,6 +31,7 @@ impl Simulation {
     /// new buffers.
     pub(crate) fn edit(&mut self, scene: &Scene, flock: &Survey) -> Result<bool> {
         check(&self.gpu, scene)?;
+        self.give_up_step();
         let origins = origins(&self.scene, scene);
         let is_recounted = scene.counts() != self.scene.counts() || Layout::new(scene) != Layout::new(&self.scene);
         let is_recast = is_recounted || (0..).zip(&origins).any(|(new, old)| Some(new) != *old);
@@ -45,6 +46,7 @@ impl Simulation {
         }
         if before.world != scene.world {
             self.indexed = Indexed::None;
+            self.pace.forget();
         }
         self.write_params(self.warmup_steps);
         if is_recast || self.variant != Variant::new(scene) {
@@ -150,6 +152,7 @@ impl Simulation {
         let births = Births { counts, first_id: self.roll.next_id as u32, flock };
         let boids = born(scene, births).inspect(|boid| self.roll.enter(boid));
         self.indexed = Indexed::None;
+        self.pace.forget();
         self.buffers.flock.upload(gpu, count - added, boids)?;
         self.enroll(count);
         Ok(())

@@ -1,12 +1,14 @@
 //! Lists every boid's neighbors, with the search that steers them.
 
 use super::{Simulation, cut_short};
-use crate::error::Result;
-use crate::gpu::Kernel;
+use crate::error::{Error, Result};
 use crate::gpu::shaders::Shader;
+use crate::gpu::{Kernel, Reach};
 
 /// Links fetched at a time, unless one boid has more. It is well within any adapter's buffers.
 const BATCH_LINKS: u32 = 1 << 22;
+/// Of one state. They take 12 bytes each.
+const MOST_LINKS: u64 = 1_000_000_000;
 
 mod shared {
     crate::gpu::shaders::shared_structs! {
@@ -41,19 +43,19 @@ impl Simulation {
     pub fn links(&mut self) -> Result<Vec<Link>> {
         let gpu = self.gpu.clone();
         let count = self.count()?;
-        gpu.compute(|pass| self.record_index(pass));
+        self.index()?;
         let cursors = gpu.storage::<u32>("link cursors", count);
-        let run = |batch: shared::Batch| {
+        let run = |simulation: &mut Self, batch: shared::Batch| {
             let links = gpu.storage::<shared::Link>("links", batch.room);
             let uniform = gpu.constant("batch", &[batch], wgpu::BufferUsages::UNIFORM);
-            let bound = [&self.buffers.for_search()[..], &[(4, &uniform), (5, &cursors), (6, &links)]].concat();
-            let spec = self.variant.of_search(Shader::Links.entry("main"));
-            let kernel = Kernel::with(&gpu, spec, &bound, &self.buffers.sorted.searching());
-            gpu.compute(|pass| kernel.dispatch(pass, batch.boids));
+            let bound = [&simulation.buffers.for_search()[..], &[(4, &uniform), (5, &cursors), (6, &links)]].concat();
+            let spec = simulation.variant.of_search(Shader::Links.entry("main")).searching(Reach::Neighbors);
+            let kernel = Kernel::with(&gpu, spec, &bound, &simulation.buffers.sorted.searching());
+            simulation.run([(kernel, batch.boids)])?;
             gpu.read::<shared::Link>(&links, batch.room)
         };
 
-        run(shared::Batch { first_boid: 0, boids: count, room: 0 })?;
+        run(self, shared::Batch { first_boid: 0, boids: count, room: 0 })?;
         let counts: Vec<u32> = gpu.read(&cursors, count)?;
         if counts.contains(&u32::MAX) {
             return Err(cut_short(&gpu));
@@ -62,9 +64,14 @@ impl Simulation {
         let (batches, starts) = plan_batches(&counts);
         gpu.write(&cursors, &starts);
 
-        let mut links = Vec::new();
+        let (mut links, total) = (Vec::new(), counts.iter().copied().map(u64::from).sum::<u64>());
+        if total > MOST_LINKS || links.try_reserve_exact(total as usize).is_err() {
+            return Err(Error::Input(format!(
+                "one step has {total} links, and there may be {MOST_LINKS} if memory allows; lower the count or the radius"
+            )));
+        }
         for batch in batches {
-            let found = run(batch)?.into_iter();
+            let found = run(self, batch)?.into_iter();
             links.extend(found.map(|shared::Link { id, neighbor, distance }| Link { id, neighbor, distance }));
         }
         // Distances are never negative, so their bits sort as they do.

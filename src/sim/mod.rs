@@ -7,7 +7,9 @@ mod extras;
 mod flock;
 mod history;
 mod links;
+mod load;
 mod medium;
+mod pace;
 mod params;
 mod population;
 mod roll;
@@ -16,6 +18,9 @@ mod sort;
 mod stages;
 mod start;
 mod state;
+mod step;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub(crate) use census::Census;
@@ -31,17 +36,15 @@ pub use state::{Animal, Heritage};
 
 use self::buffers::{Buffers, Layout};
 use self::history::History;
+use self::pace::Pace;
 use self::params::Params;
 use self::roll::Roll;
 use self::stages::{Stages, Variant};
 use self::state::{CUT_SHORT, Hunt, Motion};
+use self::step::Unfinished;
 use crate::error::{Error, Result};
-use crate::gpu::shaders::Shader;
-use crate::gpu::{Capacity, Gpu, Kernel, Task, dispatch_all};
+use crate::gpu::{Capacity, Gpu};
 use crate::scene::Scene;
-
-/// Bounds the commands recorded at a time.
-const STEPS_PER_SUBMISSION: u32 = 16;
 
 /// The state that `Buffers::sorted` holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +66,8 @@ pub struct Simulation {
     /// Only for a run that is drawn with trails.
     pub(crate) history: Option<History>,
     stages: Stages,
+    pace: Pace,
+    unfinished: Option<Unfinished>,
     roll: Roll,
     pointer: Pointer,
     /// Seconds that the steps so far took beyond what they would at the present rate.
@@ -117,6 +122,8 @@ impl Simulation {
             variant,
             history: None,
             stages,
+            pace: Pace::default(),
+            unfinished: None,
             roll,
             pointer: Pointer::default(),
             time_shift: 0.0,
@@ -126,7 +133,7 @@ impl Simulation {
             has_tree: false,
         };
         simulation.enroll(simulation.scene.count());
-        simulation.begin();
+        simulation.begin()?;
         gpu.check().map(|()| simulation)
     }
 
@@ -135,26 +142,25 @@ impl Simulation {
         self.scene.species[0].count = boids.len() as u32;
         self.buffers.flock.upload(&self.gpu, 0, boids)?;
         self.enroll(self.scene.count());
+        self.pace.forget();
         self.indexed = Indexed::None;
         Ok(())
     }
 
     /// Makes the present state step 0, with the predators that are there from the start.
-    fn begin(&mut self) {
+    fn begin(&mut self) -> Result<()> {
         self.warmup_steps = self.warmup_steps.saturating_add(std::mem::take(&mut self.steps));
         self.write_params(self.warmup_steps);
         self.gpu.write_at(&self.buffers.hunt, std::mem::offset_of!(Hunt, eaten) / 4, &[0_u32; 3]);
         self.endow();
         self.indexed = Indexed::None;
-        self.gpu.clone().compute(|pass| {
-            if self.scene.has_hunters() {
-                self.record_index(pass);
-                self.stages.start_hunt.dispatch(pass, 1);
-            } else {
-                // A first picture needs only this, and a software driver compiles a kernel when it is first run.
-                self.stages.survey().dispatch(pass, 1);
-            }
-        });
+        if self.scene.has_hunters() {
+            self.index()?;
+            self.run([(self.stages.start_hunt.clone(), 1)])
+        } else {
+            // A first picture needs only this, and a software driver compiles a kernel when it is first run.
+            self.run([(self.stages.survey().clone(), 1)])
+        }
     }
 
     fn write_params(&self, warmup_steps: u32) {
@@ -215,95 +221,7 @@ impl Simulation {
         self.write_params(u32::MAX);
         self.gpu.write(&self.buffers.hunt, &Hunt::default().hunters);
         take_steps(self)?;
-        self.begin();
-        Ok(())
-    }
-
-    /// Takes steps, and returns while the GPU is still at work on the last few.
-    pub fn step(&mut self, steps: u32) -> Result<()> {
-        let gpu = self.gpu.clone();
-        let mut in_flight = None;
-        for submission in self.submit_steps(steps) {
-            if let Some(before) = in_flight.replace(submission) {
-                gpu.wait(Some(before))?;
-            }
-        }
-        gpu.check()
-    }
-
-    /// Submits a few steps for each item taken, and never waits.
-    pub(crate) fn submit_steps(&mut self, steps: u32) -> impl Iterator<Item = wgpu::SubmissionIndex> {
-        let gpu = self.gpu.clone();
-        (0..steps).step_by(STEPS_PER_SUBMISSION as usize).map(move |first| {
-            gpu.compute(|pass| {
-                for _ in first..steps.min(first.saturating_add(STEPS_PER_SUBMISSION)) {
-                    Stage::ALL.into_iter().for_each(|stage| dispatch_all(pass, self.take_tasks(stage)));
-                    let due = self.history.iter().filter(|history| self.all_steps().is_multiple_of(history.steps));
-                    due.for_each(|history| dispatch_all(pass, &history.tasks));
-                }
-            })
-        })
-    }
-
-    /// What a stage has left to do, which the caller must dispatch. A step is each stage once, in order.
-    pub(crate) fn take_tasks(&mut self, stage: Stage) -> &[Task] {
-        let is_sorted = matches!(self.indexed, Indexed::Newest { .. });
-        let is_due = match stage {
-            // Not at the first step, whose sort a picture may already have made its own.
-            Stage::Life if self.variant.mortal && self.steps > 0 => {
-                self.indexed = Indexed::None;
-                true
-            }
-            Stage::Life => false,
-            Stage::Sort if !is_sorted => {
-                (self.indexed, self.has_tree) = (Indexed::Newest { is_aligned: false }, false);
-                true
-            }
-            Stage::Grid | Stage::Sort => !is_sorted,
-            Stage::Tree => {
-                let is_needed = self.variant.any_nearest || self.scene.has_hunters() || self.had_hunters;
-                is_needed && !std::mem::replace(&mut self.has_tree, true)
-            }
-            Stage::Steer => true,
-            Stage::Hunt => {
-                self.steps = self.steps.saturating_add(1);
-                self.indexed = Indexed::BeforeLastStep;
-                self.had_hunters = self.scene.has_hunters();
-                true
-            }
-        };
-        if is_due { self.stages.tasks(stage) } else { &[] }
-    }
-
-    /// Makes the newest state ready to search, if it is not.
-    pub(crate) fn record_index(&mut self, pass: &mut wgpu::ComputePass<'_>) {
-        for stage in [Stage::Grid, Stage::Sort, Stage::Tree] {
-            dispatch_all(pass, self.take_tasks(stage));
-        }
-    }
-
-    /// Makes sure that a search can be made of the state that is drawn from, and names boids by the picture's indices.
-    pub(crate) fn record_for_picture(&mut self, pass: &mut wgpu::ComputePass<'_>) {
-        if self.indexed == Indexed::None {
-            self.record_index(pass);
-        }
-        if self.indexed == (Indexed::Newest { is_aligned: false }) {
-            let bound = [&self.buffers.flock.bindings()[..], &[(0, &self.buffers.params)]].concat();
-            let kernel = Kernel::with(&self.gpu, Shader::Align.entry("main"), &bound, &self.buffers.sorted.reading());
-            kernel.dispatch(pass, self.buffers.slots());
-            dispatch_all(pass, &extras::keep(&self.gpu, &self.buffers, |extra| &extra.sorted));
-            self.indexed = Indexed::Newest { is_aligned: true };
-        }
-        if self.variant.any_nearest {
-            self.record_tree(pass);
-        }
-    }
-
-    /// Builds the tree over `buffers.sorted`, if that is not done, though no step needs it.
-    pub(crate) fn record_tree(&mut self, pass: &mut wgpu::ComputePass<'_>) {
-        if !std::mem::replace(&mut self.has_tree, true) {
-            dispatch_all(pass, self.stages.tasks(Stage::Tree));
-        }
+        self.begin()
     }
 
     /// Blocks until the GPU has taken every step asked of it.
@@ -335,7 +253,7 @@ impl Simulation {
 }
 
 fn capacity(gpu: &Gpu, scene: &Scene) -> Capacity {
-    Capacity::of(&gpu.adapter).with_extra_bytes(Layout::extra_bytes_per_boid(scene))
+    gpu.capacity().with_extra_bytes(Layout::extra_bytes_per_boid(scene))
 }
 
 fn check(gpu: &Gpu, scene: &Scene) -> Result<()> {

@@ -160,7 +160,8 @@ shared_structs! {
         vortices: [Vortex; MAX_VORTICES],
         eddies: [Eddy; EDDIES],
         count: u32,
-        _end: [u32; 3],
+        first: u32,
+        _end: [u32; 2],
     }
 }
 
@@ -215,7 +216,7 @@ impl Params {
         params
     }
 
-    /// All but the count.
+    /// All that comes before the count.
     pub fn settings(&self) -> &[u8] {
         &bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, count)]
     }

@@ -5,7 +5,7 @@ use glam::{UVec3, Vec3};
 use super::buffers::Buffers;
 use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, Scan, Task};
+use crate::gpu::{Gpu, Kernel, Reach, Scan, Task};
 
 const MAX_BLOCKS: u32 = 16_384;
 const TALLY_STRIDE: u32 = 32;
@@ -107,7 +107,8 @@ pub(super) fn sort(gpu: &Gpu, buffers: &Buffers, boids: u32, wrap: bool) -> Vec<
 
     let count = task("count", &[(0, params), (1, survey), (2, grid), (4, cells), (5, turns), (20, &flock.places)]);
     let scatter = task("scatter", &[(0, params), (3, grid), (4, cells), (5, turns), (6, arrivals)]);
-    let rank = task("rank", &[(0, params), (3, grid), (4, cells), (6, arrivals), (7, turns), (8, survey)]);
+    let ranked = [(0, params), (3, grid), (4, cells), (6, arrivals), (7, turns), (8, survey)];
+    let rank = (Kernel::new(gpu, spec("rank").searching(Reach::Cell), &ranked), boids);
     let gather = (Kernel::with(gpu, spec("gather"), &gathered, &sorted.writing()), boids);
     [&[count][..], &scan.tasks, &[scatter, rank, gather], &super::extras::gather(gpu, buffers, turns)].concat()
 }

@@ -4,7 +4,7 @@ use super::buffers::{Buffers, Layout};
 use super::medium::Scent;
 use super::{extras, population, sort, tree};
 use crate::gpu::shaders::Shader;
-use crate::gpu::{Gpu, Kernel, KernelSpec, Task};
+use crate::gpu::{Gpu, Kernel, KernelSpec, Reach, Task};
 use crate::scene::{Combine, Neighbors, Scene};
 
 /// The parts of a step.
@@ -77,10 +77,20 @@ impl Stages {
         let (searched, sorted) = (buffers.for_search(), buffers.sorted.reading());
         let steered = [&searched[..], &[(4, hunt)], &flock.bindings()].concat();
         let arrays = [buffers.for_law(), vec![(24, lives.draft.resource()), (25, bands.draft.resource())]].concat();
-        let steer = Kernel::with(gpu, variant.of_search(Shader::Steer.entry("main")), &steered, &arrays);
+        let steer = Kernel::with(
+            gpu,
+            variant.of_search(Shader::Steer.entry("main")).searching(Reach::Neighbors),
+            &steered,
+            &arrays,
+        );
         let hunted = [&searched[..3], &[(4, hunt), (5, earlier_hunt)]].concat();
         let hunters = |entry: &'static str, arrays: usize| {
-            Kernel::with(gpu, variant.of_world(Shader::Hunt.entry(entry)), &hunted, &sorted[..arrays])
+            Kernel::with(
+                gpu,
+                variant.of_world(Shader::Hunt.entry(entry)).searching(Reach::Cell),
+                &hunted,
+                &sorted[..arrays],
+            )
         };
         let tasks = [
             if variant.mortal { population::tasks(gpu, buffers, variant.wrap) } else { Vec::new() },

@@ -120,4 +120,14 @@ def convert(table, path, compression):
     pq.write_table(found, path, compression=compression, row_group_size=7)
 
 
+def durations(path):
+    """Times as pandas saves a timedelta: bare whole numbers, whose unit is in its own note."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = pa.table({"time": pa.array([0, 500_000_000], pa.duration("ns")), "id": [1, 1], "x": [0, 1], "y": [0, 0]})
+    note = '{"columns": [{"name": "time", "field_name": "time", "numpy_type": "timedelta64[ns]"}]}'
+    pq.write_table(table.replace_schema_metadata({"pandas": note}), path)
+
+
 globals()[sys.argv[1]](*sys.argv[2:])

@@ -141,6 +141,8 @@ fn ordinary_variations_give_the_clean_result() {
     assert!(
         folder.run("analyze film.parquet --fps 4").contains("  speed                 1.0000      1.0000      1.0000")
     );
+    folder.read_with_python("durations film.parquet");
+    assert_eq!(numbers(&folder.run("analyze film.parquet --measures -"), "speed"), [2.0, 2.0]);
     folder.read_with_python("convert film.csv film.parquet zstd");
     folder.refuses("analyze film.parquet", &["ZSTD", "snappy"]);
 }

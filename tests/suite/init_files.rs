@@ -66,6 +66,18 @@ fn a_run_starts_from_the_last_step_of_its_own_tracks() {
 }
 
 #[test]
+fn species_are_found_by_names_with_line_ends_and_never_merged() {
+    let folder = Folder::new();
+    let scene = |names: [&str; 2]| names.map(|name| format!("[[species]]\ncount = 1\nname = \"{name}\"\n")).concat();
+    folder.write("mine.toml", scene(["a\\rb", "=c"]));
+    folder.run("run mine.toml --steps 0 --out start.csv");
+    assert_eq!(folder.run("run mine.toml --init start.csv --steps 0 --out -"), folder.read("start.csv"));
+    folder.write("mine.toml", scene(["a", "a "]));
+    folder.write("start.csv", "x,y,species\n0,0,a\n");
+    folder.refuses("run mine.toml --init start.csv", &["line 2", "just one species"]);
+}
+
+#[test]
 fn a_bad_file_is_refused_with_its_line_and_column() {
     let folder = Folder::new();
     let cases: [(&str, &[&str]); 13] = [

@@ -77,19 +77,19 @@ fn with_no_food_all_starve() {
 
 #[test]
 fn flee_rises_under_a_predator_that_eats_and_not_without_one() {
-    let [safe, hunted] = [false, true].map(|is_hunted| {
-        [1, 2, 3].map(|seed| {
-            let scene = scene("evolution", &format!("seed={seed} count=300 predator.enabled={is_hunted}"));
+    // Unhunted, some starve instead, so that there too genes are passed on and mutate.
+    let turnover = "predator.enabled=false evolution.sharing=0 evolution.cost=0.5";
+    let [safe, hunted] = [turnover, ""].map(|settings| {
+        [1, 2, 3, 4].map(|seed| {
+            let scene = scene("evolution", &format!("seed={seed} {settings}"));
             let mut simulation = start(&scene);
-            let [first, last] = [0, scene.steps_in(60.0)]
-                .map(|steps| mean(&after(&mut simulation, steps), |boid| boid.heritage.unwrap().flee.into()));
-            last / first
+            let [first, last] = [0, scene.steps_in(60.0)].map(|steps| after(&mut simulation, steps));
+            assert!(last.last().unwrap().id > scene.count() + 50, "too few were born");
+            let flee = |boids: &[Animal]| mean(boids, |boid| boid.heritage.unwrap().flee.into());
+            flee(&last) / flee(&first)
         })
     });
     println!("flee grew {hunted:.2?} times when hunted, and {safe:.2?} when not");
-    assert!(
-        hunted.iter().all(|growth| *growth > 1.05)
-            && mean(&hunted, |growth| *growth) > 1.2
-            && mean(&safe, |growth| *growth) < 1.1
-    );
+    // From seed to seed they spread by 0.09 and 0.03, about means of 1.24 and 1.
+    assert!(mean(&hunted, |growth| *growth) > 1.1 && mean(&safe, |growth| *growth) < 1.05);
 }

@@ -3,8 +3,10 @@
 mod analyze;
 mod cameras;
 mod commands;
+mod dense;
 mod detail;
 mod exports;
+mod faults;
 mod field;
 mod film;
 mod flocks;

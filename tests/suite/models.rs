@@ -129,6 +129,8 @@ fn rigs_and_extra_data_change_nothing_and_a_cut_out_stays_cut_out_at_any_size() 
     let rigged = rigged.with("/meshes/0/primitives/0/attributes/_EXTRA", json!(3));
     assert_eq!(folder_with(&rigged).render(&view).differences(&plain, 0), 0);
 
+    let uncut = Model::fish().with("/materials/0/alphaMode", json!("MASK")).with("/materials/0/alphaCutoff", json!(0));
+    assert_eq!(folder_with(&uncut).render(&view).differences(&plain, 0), 0);
     let folders =
         ["OPAQUE", "MASK"].map(|mode| folder_with(&Model::fish().with("/materials/0/alphaMode", json!(mode))));
     for distance in [0.5, 2.5, 9.0] {
@@ -192,6 +194,7 @@ fn a_broken_or_oversized_model_is_refused_with_the_cause() {
         (changed("/bufferViews/4/byteLength", json!(40)), "texture cannot be read"),
         (changed("/images/0", json!({"uri": "skin.png"})), "textures inside"),
         (changed("/images/0", json!({"bufferView": 4})), "no type"),
+        (changed("/images/0", json!({"bufferView": 4, "uri": "skin.png"})), "no type"),
         (changed("/nodes/1/children", json!([0])), "is its own"),
         (changed("/nodes/1/scale", json!([0, 1, 1])), "along z"),
     ] {

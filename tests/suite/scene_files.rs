@@ -68,7 +68,7 @@ fn count_is_shared_and_only_a_larger_flock_scales_the_stage() {
 
 #[test]
 fn faults_name_the_line_the_key_and_the_cure() {
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 14] = [
         ("seed = 1\n\n[wrold]\n", &["line 3", "wrold", "`world`"]),
         ("[[species]]\n[[species]]\nname = 'b'\nraduis = 1", &["line 4", "raduis", "`radius`"]),
         ("[world]\nedges = 'bounce'", &["line 2", "steer, wrap, open"]),
@@ -76,12 +76,60 @@ fn faults_name_the_line_the_key_and_the_cure() {
         ("[species]\nnearest = 33", &["line 2", "1 to 32"]),
         ("[species]\ncount = 1.5", &["line 2", "whole number"]),
         ("format = 2\nnovelty = 1", &["line 1", "format 1", "newer"]),
+        ("format = '1'", &["line 1", "write `format = 1`"]),
+        ("[look]\nbackdrop = 'watr'", &["line 2", "look.backdrop", "did you mean `water`"]),
+        ("[species]\n\nradius = nan", &["line 3", "radius", "from 0 to"]),
+        ("[flow]\ncurrent = [0, -inf, 0]", &["line 2", "flow.current", "from -10000 to"]),
+        ("[predator]\nspeed = -1", &["line 2", "speed", "from 0 to"]),
         ("base = 'fsh'", &["line 1", "`fish`"]),
         ("seed = 1\nrate = = 2", &["line 2"]),
     ];
     for (toml, words) in cases {
         let message = Scene::from_toml(toml).unwrap_err().to_string();
         assert!(words.iter().all(|word| message.contains(word)), "{message}");
+    }
+}
+
+#[test]
+fn keys_that_clash_are_found_in_their_file_unless_an_option_is_at_fault() {
+    let folder = Folder::new();
+    let cases = [
+        ("[[species]]\n[[species]]\nname = 'b'\nmin_speed = 9", "line 4: species.b.min_speed: min_speed (9) is above"),
+        ("base = 'fish'\n[[species]]\nmax_speed = 0", "line 2: species.sardine.min_speed: "),
+        ("[predator]\nstart = 2\nstop = 1", "line 3: predator.0.stop: "),
+        ("[world]\n\nsize = [0, 1, 1]", "line 3: world.size: "),
+    ];
+    for (toml, words) in cases {
+        folder.write("a.toml", toml);
+        folder.refuses("run a.toml", &[&format!("error: a.toml: {words}")]);
+    }
+    folder.refuses("run a.toml --set species.min_speed=9", &["error: species.sardine.min_speed"]);
+}
+
+#[test]
+fn a_scene_and_tracks_of_format_1_still_open_whole() {
+    let (folder, stored) = (Folder::new(), include_str!("../fixtures/scene-1.toml"));
+    fn holds(now: &toml::Value, stored: &toml::Value) -> bool {
+        match stored {
+            toml::Value::Table(keys) => keys.iter().all(|(key, value)| holds(&now[key], value)),
+            toml::Value::Array(items) => items.iter().enumerate().all(|(index, item)| holds(&now[index], item)),
+            _ => now == stored,
+        }
+    }
+    let now = Scene::from_toml(stored).unwrap().to_toml();
+    assert!(holds(&toml::from_str(&now).unwrap(), &toml::from_str(stored).unwrap()));
+
+    let tracks = include_str!("../fixtures/tracks-1.csv");
+    folder.write("scene.toml", stored);
+    folder.write("tracks.csv", tracks);
+    folder.write("tracks.parquet", include_bytes!("../fixtures/tracks-1.parquet"));
+    for name in ["tracks.csv", "tracks.parquet"] {
+        let started =
+            folder.run(&format!("run scene.toml --init {name} --steps 0 --set predator.enabled=false --out -"));
+        for name in ["id", "species", "x", "y", "z", "vx", "vy", "vz", "beat", "effort"] {
+            assert_eq!(column(&started, name), column(tracks, name)[6..11]);
+        }
+        assert_eq!(numbers(&folder.run(&format!("analyze {name} --measures -")), "count"), [5.0; 2]);
     }
 }
 

@@ -1,14 +1,12 @@
 //! The real window, on an X server of its own, driven as a person would.
 
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::support::*;
 
-/// Only a hang should reach this.
-const PATIENCE: Duration = Duration::from_secs(120);
 /// The panel ends before this column.
 const PAST_PANEL: usize = 335;
 
@@ -30,18 +28,6 @@ fn spawn(command: &mut Command) -> Process {
     Process(
         command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs what tests need")),
     )
-}
-
-#[track_caller]
-fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let began = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
-        sleep(Duration::from_millis(100));
-    }
 }
 
 struct Desktop {
@@ -119,11 +105,16 @@ impl Desktop {
     /// Closes the window as its close button does, and gives what the viewer printed.
     fn close(&mut self) -> String {
         self.send("key alt+F4");
+        let (status, messages) = self.ended();
+        assert!(status.success(), "{status}: {messages}");
+        messages
+    }
+
+    fn ended(&mut self) -> (ExitStatus, String) {
         let status = eventually("the viewer to exit", || self.viewer.0.try_wait().unwrap());
         let mut messages = String::new();
         self.viewer.0.stderr.take().unwrap().read_to_string(&mut messages).unwrap();
-        assert!(status.success(), "{status}: {messages}");
-        messages
+        (status, messages)
     }
 }
 
@@ -307,6 +298,15 @@ fn the_viewer_survives_hidpi_resizing_and_minimizing() {
     let restored = desktop.wait_for("water in the corner", |picture| picture.pixels[699][2] > 100);
     desktop.wait_for("motion", |picture| picture.differences(&restored, 0) > 1000);
     assert!(desktop.close().contains("of 20000 boids"), "a slow adapter starts with fewer, and says so");
+}
+
+#[test]
+fn a_window_that_is_destroyed_ends_the_viewer_with_its_settings_kept() {
+    let mut desktop = Desktop::open("sandbox --count 123 --size 400x300", "1");
+    desktop.send("key o windowclose WINDOW");
+    let messages = desktop.ended().1;
+    assert!(!messages.contains("panicked"), "{messages}");
+    assert!(desktop.folder.read("config/stormo/settings.toml").contains("count = 123"));
 }
 
 #[test]

@@ -17,8 +17,8 @@ use super::action::Action;
 use super::sandbox::Sandbox;
 use super::save::Saved;
 use super::tools::{Tool, Tools};
-use crate::error::Result;
-use crate::gpu::{Capacity, Gpu};
+use crate::error::{Result, brief, tell};
+use crate::gpu::Gpu;
 use crate::scene::{BUILT_IN, Scene};
 
 const MARGIN: f32 = 10.0;
@@ -55,7 +55,7 @@ pub(super) struct Panel {
 
 impl Panel {
     pub fn new(gpu: &Gpu) -> Self {
-        let most = Capacity::of(&gpu.adapter).drawn_beside(0);
+        let most = gpu.capacity().drawn_beside(0);
         Self {
             is_shown: true,
             help: None,
@@ -71,7 +71,7 @@ impl Panel {
 
     /// Also prints it.
     pub fn tell(&mut self, notice: String) {
-        eprintln!("{notice}");
+        tell(&notice);
         self.notices.push(notice);
     }
 
@@ -243,8 +243,10 @@ impl Panel {
         let speed = show.clock.speed();
         let is_waiting = show.camera.as_ref().is_some_and(|camera| camera.is_waiting());
         let warnings = [
-            (!sandbox.paused && speed < 0.9)
-                .then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed)),
+            show.crowding().or_else(|| {
+                (!sandbox.paused && speed < 0.9)
+                    .then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed))
+            }),
             is_waiting.then(|| "The animal to ride behind is not here.".into()),
             sandbox.lowering(),
             sandbox.is_roomy().then(|| "The world grew for more boids. Reset fits it again.".into()),
@@ -258,12 +260,6 @@ impl Panel {
             self.notices.clear();
         }
     }
-}
-
-/// A message may quote a line of any length from a file.
-fn brief(message: &str) -> String {
-    let cut = |line: &str| line.char_indices().nth(300).map_or(line.into(), |(end, _)| format!("{}...", &line[..end]));
-    message.lines().take(8).map(cut).collect::<Vec<String>>().join("\n")
 }
 
 fn hunter(scene: &Scene) -> Option<&'static str> {

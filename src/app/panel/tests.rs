@@ -240,7 +240,7 @@ fn the_pointer_scares_and_attracts_along_its_ray() {
             desk.click(&[tool]);
             for _ in 0..if name == "fish" { 12 } else { 5 } {
                 desk.sandbox().point(Some(Vec2::ZERO));
-                desk.sandbox().show.show_step(5);
+                desk.sandbox().show.show_step(5).unwrap();
             }
             assert_eq!(desk.sandbox().show.replay.predators().is_some(), tool == "Inspect");
             let camera = desk.sandbox().show.camera.clone().unwrap();
@@ -272,7 +272,7 @@ fn a_goal_is_moved_by_dragging_its_point() {
 #[test]
 fn the_eaten_are_counted_and_stay_gone_through_edits() {
     let mut desk = Desk::open("evolution", 300);
-    desk.sandbox().show.show_step(200);
+    desk.sandbox().show.show_step(200).unwrap();
     let before = desk.boids();
     for _ in 0..2 {
         let show = &mut desk.sandbox().show;

@@ -15,7 +15,7 @@ use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
 use super::{print, values};
 use crate::error::Result;
-use crate::render::Size;
+use crate::render::{Picture, Size};
 
 const USUAL_COUNT: u32 = 1_000_000;
 
@@ -80,6 +80,7 @@ impl Bench {
         let picture = (!self.no_draw && workload.is_none_or(Workload::is_real)).then_some(self.size);
 
         let gpu = &setup.gpu()?;
+        picture.map_or(Ok(()), |size| Picture::check_size(gpu, size))?;
         let mut simulation = setup.start(gpu)?;
         if picture.is_some() {
             simulation.keep_history();

@@ -2,7 +2,7 @@
 
 use super::super::progress::Progress;
 use crate::error::Result;
-use crate::gpu::{Gpu, Stopwatch, Task, milliseconds};
+use crate::gpu::{Gpu, Reach, Stopwatch, Task, milliseconds};
 use crate::render::{Cast, Exposure, Picture, Rig, Size};
 use crate::sim::{Census, Simulation, Stage};
 
@@ -74,7 +74,14 @@ impl Timing {
             let stages = std::iter::repeat_n(Stage::ALL, batch).flatten();
             let passes: Vec<Vec<Task>> = stages.map(|stage| simulation.take_tasks(stage).to_vec()).collect();
             dispatches = passes[..Stage::ALL.len()].iter().map(Vec::len).collect();
-            match stopwatch.time(&passes)? {
+            let times = if simulation.is_sparse(Reach::Neighbors) {
+                stopwatch.time(&passes)?
+            } else {
+                stopwatch.has_timestamps = false;
+                let in_parts = |tasks: Vec<Task>| milliseconds(|| simulation.run(tasks).and_then(|()| gpu.wait(None)));
+                Some(passes.into_iter().map(in_parts).collect::<Result<_>>()?)
+            };
+            match times {
                 Some(times) => timed.extend(times.chunks(Stage::ALL.len()).map(<[f64]>::to_vec)),
                 None => timed.clear(),
             }

@@ -6,8 +6,8 @@ use toml::Value;
 
 use crate::error::{Error, Result};
 use crate::io::{Cells, Rows};
-use crate::scene::Scene;
 use crate::scene::setting::number_in;
+use crate::scene::{Scene, on_one_line};
 
 const MAX_RUNS: u64 = 1_000_000;
 
@@ -44,7 +44,7 @@ impl Axis {
 
 impl std::fmt::Display for Axis {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}={}", self.key, self.values.iter().map(Value::to_string).collect::<Vec<_>>().join(","))
+        write!(out, "{}={}", self.key, self.values.iter().map(on_one_line).collect::<Vec<_>>().join(","))
     }
 }
 

@@ -10,8 +10,8 @@ use clap::{Args, value_parser};
 use self::grid::{Axis, Grid, Shard};
 use super::options::SceneOptions;
 use super::progress::Progress;
-use super::tell;
 use super::times::Times;
+use super::{interrupt, open_gpu, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::rows::{self, Measured, Tallies};
@@ -56,8 +56,9 @@ impl Sweep {
         let combinations = || (0..grid.runs).step_by(grid.seeds as usize);
         let tallies =
             combinations().try_fold(Tallies::default(), |all, run| grid.scene(run).map(|scene| all.with(&scene)))?;
-        let gpu = pollster::block_on(Gpu::new(self.options.adapter.as_deref()))?;
+        let gpu = open_gpu(self.options.adapter.as_deref())?;
         for run in combinations() {
+            interrupt::check()?;
             let scene = grid.scene(run)?;
             let boids = self.options.boids(&scene)?;
             Simulation::check_start(&gpu, scene, boids).map_err(|error| grid.blame(run, error))?;
@@ -72,7 +73,12 @@ impl Sweep {
         }
         let mut journal = Journal::open(&target, provenance.text() + &self.options.start_stamp())?;
         let runs = grid.runs_of(self.shard);
-        self.finish_runs(&gpu, &grid, runs.clone(), &mut journal)?;
+        let outcome = self.finish_runs(&gpu, &grid, runs.clone(), &mut journal);
+        if outcome.is_err() && journal.finished_runs == 0 {
+            return journal.remove().and(outcome);
+        } else if matches!(outcome, Err(Error::Output { .. })) {
+            return outcome;
+        }
 
         let (mut table, mut last) = (table()?, None::<(u64, Scene)>);
         journal.replay(|position, step, measures| {
@@ -81,6 +87,12 @@ impl Sweep {
             let row = Measured::at(&last.insert((run, scene)).1, step, measures);
             table.write([grid.labels(run, 1), rows::measures(tallies, &[row])].concat())
         })?;
+        if outcome.is_err() {
+            let advice = if target.path().is_some() { "; the same command goes on from there" } else { "" };
+            tell(&format!("{} of {} runs are done{advice}", journal.finished_runs, runs.end - runs.start));
+            interrupt::keep(table.close());
+            return outcome;
+        }
         table.finish()?;
         journal.remove()
     }
@@ -101,6 +113,7 @@ impl Sweep {
         let progress = Progress::of(steps.sum::<Result<u64>>()?, "", "steps");
         for run in left {
             let name = format!("run {} of {count}", run - runs.start + 1);
+            interrupt::check()?;
             progress.announce(&name, &grid.describe(run));
             self.measure(gpu, &grid.scene(run)?, &progress, journal).map_err(|error| grid.blame(run, error))?;
         }
@@ -114,7 +127,7 @@ impl Sweep {
         for step in schedule.written_steps() {
             let steps = step - simulation.steps();
             progress.step(&mut simulation, steps)?;
-            journal.add_row(step, meter.measure(&mut simulation).wait()?)?;
+            journal.add_row(step, meter.measure(&mut simulation)?.wait()?)?;
         }
         journal.end_run()
     }

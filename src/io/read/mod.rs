@@ -3,6 +3,7 @@
 mod columns;
 mod csv;
 mod frames;
+mod pages;
 mod parquet;
 mod start;
 

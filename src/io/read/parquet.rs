@@ -1,17 +1,19 @@
 //! Reads the flat columns of a Parquet file, a few thousand rows at a time.
 
 use std::fs::File;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use parquet::basic::{Compression, ConvertedType, LogicalType, TimeUnit};
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::FileMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::ColumnDescriptor;
 
+use super::pages::SoundPages;
 use super::{Heading, Reading, Row, has_all};
+use crate::error::guarded;
 
 const BATCH_ROWS: usize = 8192;
 
@@ -24,6 +26,8 @@ enum Value {
 pub(super) struct Parquet {
     pub headings: Vec<Heading>,
     file: SerializedFileReader<File>,
+    /// For each column.
+    per_unit: Vec<f64>,
     selected: Vec<usize>,
     /// The next group of rows, and the readers of the present one for each selected column.
     group: usize,
@@ -37,7 +41,7 @@ pub(super) struct Parquet {
 /// The decoders panic on some damaged files.
 fn decoded<T>(decode: impl FnOnce() -> Result<T>) -> Reading<T> {
     let damaged = |why: String| format!("it is not a whole Parquet file ({why}); write or copy it again");
-    let result = catch_unwind(AssertUnwindSafe(decode)).map_err(|_| damaged("it is damaged".into()))?;
+    let result = guarded(decode).map_err(|_| damaged("it is damaged".into()))?;
     result.map_err(|error| match error {
         ParquetError::NYI(why) => why,
         other => damaged(other.to_string()),
@@ -45,15 +49,20 @@ fn decoded<T>(decode: impl FnOnce() -> Result<T>) -> Reading<T> {
 }
 
 fn open(path: &Path) -> Reading<SerializedFileReader<File>> {
+    if path.exists() && !path.is_file() {
+        return Err("Parquet is read from its end, so save it as a file first".into());
+    }
     let file = File::open(path).map_err(|error| error.to_string())?;
     decoded(|| SerializedFileReader::new(file))
 }
 
 /// One of the file's own notes.
 pub(in crate::io) fn entry(path: &Path, key: &str) -> Reading<Option<String>> {
-    let file = open(path)?;
-    let mut entries = file.metadata().file_metadata().key_value_metadata().into_iter().flatten();
-    Ok(entries.find(|entry| entry.key == key).and_then(|entry| entry.value.clone()))
+    Ok(note(open(path)?.metadata().file_metadata(), key).map(str::to_owned))
+}
+
+fn note<'a>(file: &'a FileMetaData, key: &str) -> Option<&'a str> {
+    file.key_value_metadata()?.iter().find(|entry| entry.key == key)?.value.as_deref()
 }
 
 impl Parquet {
@@ -67,8 +76,10 @@ impl Parquet {
             return Err(format!("it needs the columns {needed}, and has {names}; name its own with --column x=NAME"));
         }
         let batch = vec![Vec::new(); headings.len()];
+        let pandas = note(file.metadata().file_metadata(), "pandas").and_then(|note| note.parse().ok());
+        let per_unit = columns.iter().map(|column| per_unit(column, pandas.as_ref())).collect();
         let (selected, readers) = Default::default();
-        Ok(Self { headings, file, selected, group: 0, readers, batch, rows_in_batch: 0..0, rows_read: 0 })
+        Ok(Self { headings, file, per_unit, selected, group: 0, readers, batch, rows_in_batch: 0..0, rows_read: 0 })
     }
 
     /// Before the first row.
@@ -103,7 +114,7 @@ impl Parquet {
         loop {
             let (schema, mut rows) = (self.file.metadata().file_metadata().schema_descr(), None);
             for (reader, &column) in self.readers.iter_mut().zip(&self.selected) {
-                self.batch[column] = read_batch(reader, &schema.column(column))?;
+                self.batch[column] = read_batch(reader, &schema.column(column), self.per_unit[column])?;
                 if *rows.get_or_insert(self.batch[column].len()) != self.batch[column].len() {
                     return Err(ParquetError::General("its columns differ in length".into()));
                 }
@@ -113,7 +124,10 @@ impl Parquet {
             }
             let group = self.file.get_row_group(self.group)?;
             let reader = |&column: &usize| match group.metadata().column(column).compression() {
-                Compression::UNCOMPRESSED | Compression::SNAPPY => group.get_column_reader(column),
+                Compression::UNCOMPRESSED | Compression::SNAPPY => {
+                    let pages = SoundPages(group.get_column_page_reader(column)?);
+                    Ok(get_column_reader(schema.column(column), Box::new(pages)))
+                }
                 other => Err(ParquetError::NYI(format!(
                     "it is compressed with {}; save it with compression=\"snappy\", or with none",
                     other.to_string().split('(').next().unwrap_or_default()
@@ -126,22 +140,30 @@ impl Parquet {
 }
 
 /// How many of a column's whole numbers make 1, or for times a second.
-fn per_unit(column: &ColumnDescriptor) -> f64 {
+fn per_unit(column: &ColumnDescriptor, pandas: Option<&serde_json::Value>) -> f64 {
     let per_second = |unit: &TimeUnit| match unit {
         TimeUnit::MILLIS => 1e3,
         TimeUnit::MICROS => 1e6,
         TimeUnit::NANOS => 1e9,
     };
-    match column.logical_type_ref() {
-        Some(LogicalType::Time(time)) => per_second(&time.unit),
-        Some(LogicalType::Timestamp(time)) => per_second(&time.unit),
-        _ if column.converted_type() == ConvertedType::DECIMAL => 10_f64.powi(column.type_scale()),
+    // Parquet has no type for a duration, so only pandas's own note tells one from a count.
+    let numpy_type = || {
+        let own = pandas?["columns"].as_array()?.iter().find(|own| own["field_name"] == column.name())?;
+        own["numpy_type"].as_str()
+    };
+    match (column.logical_type_ref(), column.converted_type(), numpy_type()) {
+        (Some(LogicalType::Time(time)), ..) => per_second(&time.unit),
+        (Some(LogicalType::Timestamp(time)), ..) => per_second(&time.unit),
+        (_, ConvertedType::DECIMAL, _) => 10_f64.powi(column.type_scale()),
+        (_, ConvertedType::TIME_MILLIS | ConvertedType::TIMESTAMP_MILLIS, _) | (.., Some("timedelta64[ms]")) => 1e3,
+        (_, ConvertedType::TIME_MICROS | ConvertedType::TIMESTAMP_MICROS, _) | (.., Some("timedelta64[us]")) => 1e6,
+        (.., Some("timedelta64[ns]")) => 1e9,
         _ => 1.0,
     }
 }
 
-fn read_batch(reader: &mut ColumnReader, column: &ColumnDescriptor) -> Result<Vec<Value>> {
-    let (per_unit, kind) = (per_unit(column), column.converted_type());
+fn read_batch(reader: &mut ColumnReader, column: &ColumnDescriptor, per_unit: f64) -> Result<Vec<Value>> {
+    let kind = column.converted_type();
     let whole = |signed: f64, unsigned: f64| {
         Value::Number(
             if matches!(kind, ConvertedType::UINT_32 | ConvertedType::UINT_64) { unsigned } else { signed } / per_unit,

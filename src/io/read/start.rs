@@ -82,8 +82,20 @@ fn species(columns: &Columns, row: &Row, scene: &Scene) -> Reading<usize> {
         return Ok(0);
     }
     let names: Vec<&str> = scene.species.iter().map(|species| species.name.as_str()).collect();
-    let exactly = names.iter().position(|&name| cell == name.trim() || cell == as_plain_cell(name).trim());
-    let found = exactly.or_else(|| names.iter().position(|name| name.to_lowercase() == cell.to_lowercase()));
+    // A cell has lost its outer spaces, and its line ends may have changed.
+    let tidyings: [fn(&str) -> String; 2] =
+        [|text| text.trim().into(), |text| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()];
+    let mut found = None;
+    for tidy in tidyings {
+        let is_it = |name: &&str| [tidy(name), tidy(&as_plain_cell(name))].contains(&tidy(&cell));
+        found = names.iter().position(is_it);
+        if found != names.iter().rposition(is_it) {
+            let cure = "give them names that differ by more than spaces";
+            return Err(format!("{}; {cure}", columns.refuse(row, Field::Species, "the name of just one species")));
+        } else if found.is_some() {
+            break;
+        }
+    }
     found.ok_or_else(|| {
         format!("{}; {}", columns.refuse(row, Field::Species, "one of the scene's species"), suggest(&cell, &names))
     })

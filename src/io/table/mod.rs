@@ -104,10 +104,15 @@ impl Table {
     }
 
     pub fn finish(self) -> Result<()> {
+        self.close()?.finish()
+    }
+
+    /// Gives a whole file, which is yet to get its name.
+    pub fn close(self) -> Result<Output> {
         let output = match self.writer {
             Writer::Csv(writer) => writer.close(),
             Writer::Parquet(writer) => writer.close(),
         };
-        output.map_err(|error| self.target.failed(error))?.finish()
+        output.map_err(|error| self.target.failed(error))
     }
 }

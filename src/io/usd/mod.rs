@@ -138,7 +138,7 @@ impl Usd {
         self.tracks.add(&self.scene, self.end, animals, shot).map_err(|error| self.output.target.failed(error))
     }
 
-    pub fn finish(self, provenance: &Provenance) -> Result<()> {
+    pub fn close(self, provenance: &Provenance) -> Result<Output> {
         let Self { mut output, scene, bodies, tracks, fps, end } = self;
         let write = |out: &mut BufWriter<&mut Output>| {
             write_heading(out, fps, end, provenance)?;
@@ -150,7 +150,7 @@ impl Usd {
         };
         let written = write(&mut BufWriter::with_capacity(1 << 16, &mut output));
         written.map_err(|error| output.target.failed(error))?;
-        output.finish()
+        Ok(output)
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use glam::{Affine2, Mat3, Mat4, Vec2, Vec3, Vec4};
 use gltf::accessor::{DataType, Dimensions};
+use gltf::material::AlphaMode;
 use gltf::mesh::{Mode, Semantic};
 use gltf::{Accessor, Document, Gltf, Primitive};
 use image::RgbaImage;
@@ -25,8 +26,8 @@ pub(super) struct Model {
     /// Each triangle once, and normals of zero where the file has none.
     pub mesh: Mesh,
     pub textures: Vec<RgbaImage>,
-    /// For each texture, its image's number in the file and whether its alpha counts.
-    sources: Vec<(usize, bool)>,
+    /// For each texture, its image's number in the file and the alpha below which it is cut out.
+    sources: Vec<(usize, f32)>,
 }
 
 fn broken(why: impl std::fmt::Display) -> String {
@@ -97,8 +98,7 @@ fn validate(root: gltf::json::Root) -> Checked<Document> {
     if root.buffers.iter().any(|buffer| buffer.uri.is_some()) {
         return Err(broken("its data is not in its binary part"));
     }
-    if root.images.iter().any(|image| image.uri.is_none() && image.buffer_view.and(image.mime_type.as_ref()).is_none())
-    {
+    if root.images.iter().any(|image| image.buffer_view.map_or(image.uri.is_none(), |_| image.mime_type.is_none())) {
         return Err(broken("an image has no data or no type"));
     }
     Document::from_json(root).map_err(broken)
@@ -166,8 +166,12 @@ impl Model {
 
         let (mut skin, mut set, mut mapping) = (Skin::Bare as u8, 0, Affine2::IDENTITY);
         if let Some(info) = base.base_color_texture() {
-            let cuts_out = material.alpha_mode() != gltf::material::AlphaMode::Opaque;
-            skin = Skin::FirstTexture as u8 + self.texture(&info.texture().source(), cuts_out, blob)? as u8;
+            let cutoff = match material.alpha_mode() {
+                AlphaMode::Opaque => 0.0,
+                AlphaMode::Mask => material.alpha_cutoff().unwrap_or(0.5),
+                AlphaMode::Blend => 0.5,
+            };
+            skin = Skin::FirstTexture as u8 + self.texture(&info.texture().source(), cutoff, blob)? as u8;
             set = info.tex_coord();
             if let Some(moved) = info.texture_transform() {
                 let (scale, offset) = (moved.scale().into(), moved.offset().into());
@@ -209,8 +213,8 @@ impl Model {
     }
 
     /// Decodes an image if that is not done, and returns its place among the textures.
-    fn texture(&mut self, image: &gltf::Image<'_>, cuts_out: bool, blob: &[u8]) -> Checked<usize> {
-        if let Some(known) = self.sources.iter().position(|source| *source == (image.index(), cuts_out)) {
+    fn texture(&mut self, image: &gltf::Image<'_>, cutoff: f32, blob: &[u8]) -> Checked<usize> {
+        if let Some(known) = self.sources.iter().position(|source| *source == (image.index(), cutoff)) {
             return Ok(known);
         }
         if self.textures.len() == MAX_TEXTURES {
@@ -231,10 +235,11 @@ impl Model {
         })?;
         let [width, height] = [decoded.width(), decoded.height()].map(|side| side.min(DRAWN_TEXTURE_SIDE));
         let mut texture = decoded.thumbnail_exact(width, height).into_rgba8();
-        if !cuts_out {
-            texture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        // The shader cuts at a half.
+        if cutoff != 0.5 {
+            texture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX * u8::from(f32::from(pixel[3]) >= 255.0 * cutoff));
         }
-        self.sources.push((image.index(), cuts_out));
+        self.sources.push((image.index(), cutoff));
         self.textures.push(texture);
         Ok(self.textures.len() - 1)
     }

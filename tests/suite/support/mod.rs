@@ -4,6 +4,8 @@ mod images;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::sync::Mutex;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use glam::{DVec3, Vec3};
 pub use groups::*;
@@ -134,6 +136,21 @@ pub fn column<'a>(table: &'a str, name: &str) -> Vec<&'a str> {
 
 pub fn numbers(table: &str, name: &str) -> Vec<f64> {
     column(table, name).into_iter().map(|cell| cell.parse().unwrap()).collect()
+}
+
+/// Only a hang should reach this.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+#[track_caller]
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        sleep(Duration::from_millis(100));
+    }
 }
 
 /// A scratch folder to run the program in.

@@ -1,0 +1,55 @@
+//! Lets Ctrl-C, or a scheduler's request to end, stop a command at a point where its work can be kept.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::thread::sleep;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
+
+use crate::error::{Error, Result, tell};
+use crate::io::Output;
+
+/// `timeout` sends its signal twice, so one that comes sooner after the first is no second thought.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// The signal that has come, or 0. Its first use starts the listening.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
+    let (came, is_insistent) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
+    for signal in [SIGINT, SIGTERM] {
+        // Where these fail, the signal ends the program as usual.
+        let _ = flag::register_conditional_default(signal, Arc::clone(&is_insistent))
+            .and_then(|_| flag::register_usize(signal, Arc::clone(&came), signal as usize));
+    }
+    std::thread::spawn(move || {
+        while !has_come() {
+            sleep(GRACE / 10);
+        }
+        sleep(GRACE);
+        is_insistent.store(true, Ordering::Relaxed);
+        tell("stopping; press Ctrl-C again to give up what is unfinished");
+    });
+    came
+});
+
+pub(super) fn has_come() -> bool {
+    SIGNAL.load(Ordering::Relaxed) != 0
+}
+
+pub(super) fn check() -> Result<()> {
+    if has_come() { Err(Error::Interrupted) } else { Ok(()) }
+}
+
+/// Ends as the signal would have, so that a shell's loop ends too.
+pub(super) fn pass_on() {
+    let _ = low_level::emulate_default_handler(SIGNAL.load(Ordering::Relaxed) as i32);
+}
+
+/// Keeps the output of work that has stopped early under a name of its own, and says where.
+pub(super) fn keep(output: Result<Output>) {
+    match output.and_then(Output::finish_as_partial) {
+        Ok(path) => path.iter().for_each(|path| tell(&format!("what was done is kept in {}", path.display()))),
+        Err(error) => tell(&format!("error: {error}")),
+    }
+}

@@ -1,0 +1,93 @@
+//! What `cargo fuzz` does with its bytes: each reader, and all that follows it short of the GPU.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::io::{Frames, read_boids, recorded_scene};
+use crate::measure::Tracker;
+use crate::render::Sculpture;
+use crate::scene::{Body, Scene, Species};
+
+/// The fuzzer ends at any panic, so those that Stormo catches must not reach its hook.
+pub fn prepare() {
+    crate::error::hush_guarded_panics();
+}
+
+fn as_file(name: &str, bytes: &[u8], read: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    read(&folder.path().join(name))
+}
+
+/// Any scene that is accepted can be saved, opened again and enlarged.
+fn use_scene(mut scene: Scene) -> Result<()> {
+    scene.check()?;
+    let text = scene.to_toml();
+    assert_eq!(Scene::from_toml(&text).unwrap().to_toml(), text);
+    scene.set_count(1_000_000).and_then(|()| scene.check())
+}
+
+/// A scene file.
+pub fn scene(bytes: &[u8]) -> Result<()> {
+    as_file("scene.toml", bytes, |path| use_scene(Scene::open(path)?).map_err(|error| Scene::blame(path, error)))
+}
+
+/// A built-in scene's name, and then a `--set` on each line.
+pub fn set(bytes: &[u8]) -> Result<()> {
+    let text = String::from_utf8_lossy(bytes);
+    let mut scene = Scene::built_in(text.lines().next().unwrap_or_default())?;
+    text.lines().filter_map(|line| line.split_once('=')).try_for_each(|(key, value)| scene.set(key, value))?;
+    use_scene(scene)
+}
+
+fn tracks(path: &Path) -> Result<()> {
+    let scene = Scene::built_in("starlings")?;
+    let start = recorded_scene(path).and(read_boids(path, &[], &scene));
+    for boid in start.iter().flatten() {
+        assert!(boid.position.iter().chain(&boid.velocity).all(|number| number.is_finite()));
+    }
+    let mut tracker = Tracker::new(Frames::open(path, &[])?, &scene.world, None)?;
+    while let Some(frame) = tracker.next_frame()? {
+        assert!(frame.samples.iter().all(|one| one.position.is_finite() && one.velocity.is_none_or(|v| v.is_finite())));
+    }
+    Ok(())
+}
+
+/// Tracks as text, for `--init` and for `analyze`.
+pub fn csv(bytes: &[u8]) -> Result<()> {
+    as_file("tracks.csv", bytes, tracks)
+}
+
+/// Tracks as Parquet.
+pub fn parquet(bytes: &[u8]) -> Result<()> {
+    as_file("tracks.parquet", bytes, tracks)
+}
+
+/// A .glb file, or its JSON, a zero and its data, which stay a sound container however their lengths change.
+pub fn model(bytes: &[u8]) -> Result<()> {
+    let parts = memchr::memchr(0, bytes).filter(|_| bytes.starts_with(b"{"));
+    let packed = parts.map(|zero| {
+        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+        gltf::Glb { header, json: bytes[..zero].into(), bin: Some(bytes[zero + 1..].into()) }.to_vec().unwrap()
+    });
+    as_file("model.glb", packed.as_deref().unwrap_or(bytes), |path| {
+        let sculpture = Sculpture::of_boid(&Species { body: Body::Model(path.into()), ..Species::default() })?;
+        assert!(sculpture.corners.iter().all(|corner| (corner.position + corner.normal + corner.color).is_finite()));
+        Ok(())
+    })
+}
+
+#[test]
+fn each_seed_of_the_fuzzer_is_read_and_each_finding_is_refused() {
+    type Reader = fn(&[u8]) -> Result<()>;
+    let readers: [(&str, Reader); 5] =
+        [("scene", scene), ("set", set), ("csv", csv), ("parquet", parquet), ("model", model)];
+    for (name, read) in readers {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name);
+        for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            let result = read(&std::fs::read(&path).unwrap());
+            let is_bad = path.file_name().unwrap().to_string_lossy().starts_with("bad-");
+            assert_eq!(matches!(result, Err(crate::Error::Input(_))), is_bad, "{path:?}: {result:?}");
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! What must hold of any run, however its work is split and whatever its GPU does.
+
+use glam::DVec3;
+
+use super::*;
+use crate::measure::Meter;
+use crate::scene::random::seeds;
+
+impl Simulation {
+    /// `has_stepped` if every boid has since its speeds were last changed.
+    pub(crate) fn assert_sound(&self, has_stepped: bool) {
+        let (boids, scene) = (self.boids().unwrap(), &self.scene);
+        let is_finite = |animal: &Animal| {
+            let genes =
+                animal.heritage.map(|own| own.energy + own.separation + own.alignment + own.cohesion + own.flee);
+            let others = [animal.bank, animal.beat, animal.effort, animal.fear, genes.unwrap_or(0.0)];
+            [&animal.position[..], &animal.velocity, &others].concat().iter().all(|number| number.is_finite())
+        };
+        for animal in boids.iter().chain(&self.predators().unwrap()) {
+            assert!(is_finite(animal), "{animal:?} at step {} of {scene:?}", self.steps);
+        }
+        for boid in boids.iter().filter(|_| has_stepped) {
+            let (speed, kind) =
+                (DVec3::from(boid.velocity.map(f64::from)).length(), &scene.species[boid.species as usize]);
+            let allowed = f64::from(kind.min_speed) * 0.9999 - 1e-15..=f64::from(kind.max_speed) * 1.0001 + 1e-15;
+            assert!(allowed.contains(&speed), "{boid:?} at step {} of {scene:?}", self.steps);
+        }
+        assert!(boids.is_sorted_by(|one, next| one.id < next.id) && boids.len() == self.count().unwrap() as usize);
+    }
+}
+
+fn gpu() -> Gpu {
+    pollster::block_on(Gpu::new(None)).unwrap()
+}
+
+#[test]
+fn any_valid_scene_keeps_its_boids_finite_and_within_their_speeds() {
+    let gpu = gpu();
+    for mut random in seeds(150) {
+        let scene = Scene::random(&mut random);
+        let mut simulation = Simulation::new(&gpu, &scene).unwrap();
+        for steps in [1, 1, 30] {
+            simulation.step(steps).unwrap();
+            simulation.assert_sound(true);
+        }
+        let all = Meter::new(&gpu, &simulation).measure(&mut simulation).unwrap().wait().unwrap();
+        assert_eq!(all.count + all.eaten + all.starved, scene.count() + all.born);
+        let means = [all.order, all.milling, all.speed, all.nearest_distance, all.largest_group];
+        assert!(means.into_iter().flatten().all(|mean| mean.is_finite() && mean >= 0.0), "{all:?}");
+    }
+}
+
+/// Its boids, links and measures.
+fn outcome(gpu: &Gpu, mut simulation: Simulation) -> (Vec<Animal>, Vec<Link>, String) {
+    let measures = Meter::new(gpu, &simulation).measure(&mut simulation).unwrap().wait().unwrap();
+    (simulation.boids().unwrap(), simulation.links().unwrap(), format!("{measures:?}"))
+}
+
+fn hunted(name: &str, count: u32) -> Scene {
+    let mut scene = Scene::built_in(name).unwrap();
+    scene.share_count(count);
+    scene.set("predator.enabled", "true").map(|()| scene).unwrap()
+}
+
+#[test]
+fn work_in_slices_gives_the_same_bits() {
+    let whole = gpu();
+    let mut sliced = whole.clone();
+    sliced.tests_at_once = 30_000;
+    for name in ["fish", "starlings", "evolution"] {
+        let [whole, sliced] = [&whole, &sliced].map(|gpu| {
+            let mut simulation = Simulation::new(gpu, &hunted(name, 700)).unwrap();
+            simulation.step(40).map(|()| outcome(gpu, simulation)).unwrap()
+        });
+        assert!(whole == sliced, "{name}");
+    }
+}
+
+#[test]
+fn unrolled_loops_give_the_same_bits() {
+    let gpu = gpu();
+    let [rolled, unrolled] = [false, true].map(|is_unrolled| {
+        let mut simulation = Simulation::new(&gpu, &hunted("fish", 3000)).unwrap();
+        for stage in Stage::ALL.repeat(3) {
+            let mut tasks = simulation.take_tasks(stage).to_vec();
+            tasks.iter_mut().filter(|_| is_unrolled).for_each(|(kernel, _)| *kernel = kernel.unrolled(&gpu));
+            simulation.run(tasks).unwrap();
+        }
+        simulation.boids().unwrap()
+    });
+    // Any other driver may round the two differently, and is never given the second.
+    assert!(rolled == unrolled || !gpu.limits_loops && rolled[7].neighbors == unrolled[7].neighbors);
+}
+
+#[test]
+fn a_dense_step_comes_in_parts_and_can_be_given_up_at_any() {
+    let mut gpu = gpu();
+    gpu.tests_at_once = 3_000_000;
+    let mut scene = hunted("fish", 3000);
+    scene.set("species.radius", "99").unwrap();
+    let [mut whole, mut simulation] = [0; 2].map(|_| Simulation::new(&gpu, &scene).unwrap());
+    [&mut whole, &mut simulation].into_iter().for_each(|simulation| simulation.step(1).unwrap());
+    let before = simulation.boids().unwrap();
+    let frames = (1..).find(|frames| {
+        for frame in 0..*frames {
+            simulation.step_without_waiting(u32::from(frame == 0)).and_then(|()| gpu.wait(None)).unwrap();
+            simulation.assert_sound(true);
+        }
+        let is_whole = !simulation.give_up_step();
+        assert!(is_whole || simulation.steps() == 1 && simulation.boids().unwrap() == before);
+        is_whole
+    });
+    whole.step(1).unwrap();
+    assert!(frames > Some(3) && simulation.steps() == 2, "{frames:?}");
+    assert!(simulation.boids().unwrap() == whole.boids().unwrap());
+}
+
+#[test]
+fn an_edit_that_packs_the_flock_has_its_load_gauged_afresh() {
+    let mut gpu = gpu();
+    gpu.tests_at_once = 3_000_000;
+    let mut scene = hunted("fish", 3000);
+    ["world.edges=open", "world.size=[1,1,1]", "predator.enabled=false"].into_iter().for_each(|setting| {
+        setting.split_once('=').into_iter().for_each(|(key, value)| scene.set(key, value).unwrap());
+    });
+    let mut simulation = Simulation::new(&gpu, &scene).unwrap();
+    simulation.step(2).unwrap();
+    assert!(simulation.steps_at_once() > 0);
+    scene.set("world.edges", "wrap").and_then(|()| simulation.edit(&scene, &Survey::default())).unwrap();
+    assert_eq!(simulation.steps_at_once(), 0);
+}
+
+#[test]
+fn a_destroyed_device_is_an_error_for_all_that_needs_it() {
+    let (gpu, scene) = (gpu(), hunted("fish", 100));
+    let mut simulation = Simulation::new(&gpu, &scene).unwrap();
+    simulation.step(2).unwrap();
+    gpu.device.destroy();
+    let results = [
+        simulation.step(40),
+        simulation.boids().map(drop),
+        simulation.links().map(drop),
+        Meter::new(&gpu, &simulation).measure(&mut simulation).and_then(|measures| measures.wait()).map(drop),
+        Simulation::new(&gpu, &scene).map(drop),
+    ];
+    for result in results {
+        assert!(
+            matches!(&result, Err(Error::Gpu(why)) if why.contains("was lost") && why.contains(&gpu.name())),
+            "{result:?}"
+        );
+    }
+}
+
+#[test]
+fn a_flock_past_lowered_limits_is_refused_with_the_number_that_fits() {
+    let limits =
+        wgpu::Limits { max_storage_buffer_binding_size: 2 << 20, max_buffer_size: 2 << 20, ..Default::default() };
+    let gpu = pollster::block_on(Gpu::within(limits, gpu().adapter)).unwrap();
+    let start = |count: u32| {
+        let mut scene = hunted("starlings", 1);
+        scene.set("species.count", &count.to_string()).and_then(|()| Simulation::new(&gpu, &scene))
+    };
+    let most = (2 << 20) / 16 - 16;
+    assert!(matches!(start(most + 1), Err(Error::Input(why)) if why.contains(&format!("up to {most} boids"))));
+    let mut simulation = start(most).unwrap();
+    simulation.step(1).unwrap();
+    simulation.assert_sound(true);
+}
