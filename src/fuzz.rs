@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use crate::error::Result;
+use crate::io::read::Tracker;
 use crate::io::{Frames, read_boids, recorded_scene};
-use crate::measure::Tracker;
 use crate::render::Sculpture;
 use crate::scene::{Body, Scene, Species};
 
 /// The fuzzer ends at any panic, so those that Stormo catches must not reach its hook.
 pub fn prepare() {
-    crate::error::hush_guarded_panics();
+    crate::guard::hush_guarded_panics();
 }
 
 fn as_file(name: &str, bytes: &[u8], read: impl FnOnce(&Path) -> Result<()>) -> Result<()> {

@@ -14,20 +14,29 @@
 //! ```
 
 #![warn(missing_docs)]
+// The web page has no commands, and the linker leaves out what only they use.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod app;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
 mod error;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
 mod gpu;
+mod guard;
 mod io;
 mod measure;
+mod message;
 mod render;
 mod scene;
 mod sim;
+mod text;
 
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use app::platform::main as web_main;
 pub use error::Error;
 pub use gpu::Gpu;
 pub use scene::Scene;

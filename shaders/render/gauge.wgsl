@@ -17,7 +17,7 @@ fn fear(thread: Thread) {
 @compute @workgroup_size(WORKGROUP)
 fn leader(thread: Thread) {
     if thread_index(thread) < arrayLength(&lives) {
-        let pull = unpack_life(lives[thread_index(thread)]).lead >> 24u;
+        let pull = pull_of(unpack_life(lives[thread_index(thread)]).lead);
         gauges[thread_index(thread)] = select(0.6 * f32(pull) / f32(LEADING), 1.0, pull == LEADING);
     }
 }

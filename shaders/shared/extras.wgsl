@@ -21,8 +21,13 @@ fn pack_life(life: Life) -> vec4u {
     return vec4u(pack2x16unorm(genes.xy), pack2x16unorm(genes.zw), bitcast<u32>(life.energy), life.lead);
 }
 
-// The pull of a leader on itself. It is in the top 8 bits of `lead`.
+// The pull of a leader on itself.
 const LEADING: u32 = 255u;
+const PULL_SHIFT: u32 = 24u;
+
+fn pull_of(lead: u32) -> u32 {
+    return lead >> PULL_SHIFT;
+}
 
 // The grid that holds the pheromone.
 struct ScentGrid {

@@ -24,7 +24,7 @@ struct Pose {
 struct Memory {
     // Under the nearest rule, the distance to its farthest neighbor at the last step.
     reach: f32,
-    // From 0 to 1: how hard it has lately had to flee.
+    // From 0 to 1: how hard it has lately had to flee, from a threat or a smell.
     fright: f32,
     // In steps, up to LONG_AGO.
     since_turn: u32,

@@ -14,7 +14,7 @@ fn gather(thread: Thread) {
     }
 }
 
-// After steering.
+// After steering, or after the flock is put in the sorted order.
 @compute @workgroup_size(WORKGROUP)
 fn keep(thread: Thread) {
     let index = thread_index(thread);

@@ -124,10 +124,9 @@ fn lopsidedness() -> vec3f {
     return seen.offset / max(seen.distance, 1e-18);
 }
 
-fn by_sum() -> vec3f {
-    let sum = noted(SEPARATION, separation()) + noted(ALIGNMENT, alignment()) + noted(COHESION, cohesion())
-        + noted(SHELTER, shelter()) + noted(LEVEL, level()) + noted(CRUISE, cruise()) + noted(JITTER, jitter());
-    return limit_length(sum, kind.max_force);
+// A random number for this boid and step.
+fn own_lot() -> u32 {
+    return hash(hash(me.id ^ params.seed) ^ hash(~hunt.step));
 }
 
 fn steer() -> vec3f {

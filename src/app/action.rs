@@ -15,6 +15,7 @@ pub(super) enum Action {
     Click(Vec2),
     /// By position among the built-in scenes.
     OpenScene(usize),
+    /// Or a link.
     OpenFile(PathBuf),
     Browse,
     /// Of all species together.
@@ -31,6 +32,7 @@ pub(super) enum Action {
     NextView,
     SaveScene,
     Screenshot,
+    CopyLink,
     TogglePanel,
     ToggleHelp,
     ToggleFullScreen,

@@ -18,7 +18,7 @@ pub(super) struct Crowd {
 
 /// Lowers a count that the user did not choose, on a slow adapter.
 pub(super) fn fitted(gpu: &Gpu, mut scene: Scene) -> Scene {
-    if !scene.count_given && gpu.is_software() && scene.count() > SOFTWARE_COUNT {
+    if !scene.count_given.0 && gpu.is_software() && scene.count() > SOFTWARE_COUNT {
         scene.share_count(SOFTWARE_COUNT);
     }
     scene
@@ -28,8 +28,8 @@ impl Crowd {
     /// Says so, if the scene's count was lowered for a slow adapter.
     pub fn lowering(&self, scene: &Scene) -> Option<String> {
         let (shown, full) = (scene.count(), self.mix.iter().sum::<u32>());
-        let is_lowered = !scene.count_given && shown < full;
-        is_lowered.then(|| format!("No GPU in use, so showing {shown} of {full} boids (see --count)."))
+        let is_lowered = !scene.count_given.0 && shown < full;
+        is_lowered.then(|| format!("No GPU in use, so showing {shown} of {full} boids; you may ask for more."))
     }
 
     pub fn mixed(&self, mut scene: Scene) -> Scene {
@@ -40,7 +40,7 @@ impl Crowd {
     /// Scales the stage for a count, and returns how many times as long it is.
     pub fn make_room(&mut self, scene: &mut Scene, room: u32) -> f32 {
         let times = room as f32 / std::mem::replace(&mut self.room, room) as f32;
-        scene.scale_stage(times);
+        scene.scale_for_count(times);
         scene.world.growth(times)
     }
 

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use wgpu::CurrentSurfaceTexture as Current;
-use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
-use super::no_window;
 use super::show::Canvas;
+use super::{no_window, platform};
 use crate::error::Result;
 use crate::gpu::{self, Gpu};
 use crate::render::Size;
@@ -25,16 +24,17 @@ pub(super) struct Display {
 }
 
 impl Display {
-    pub fn open(event_loop: &ActiveEventLoop, size: Size, adapter: Option<&str>) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("Stormo")
-            .with_inner_size(LogicalSize::new(size.width, size.height));
-        let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+    pub fn window(event_loop: &ActiveEventLoop, size: Size) -> Result<Window> {
+        event_loop.create_window(platform::window(size).with_title("Stormo")).map_err(no_window)
+    }
+
+    pub async fn open(window: Window, adapter: Option<&str>) -> Result<Self> {
+        let window = Arc::new(window);
         let instance = gpu::instance();
         // With no driver at all there is no surface either, and the missing driver is the better message.
-        let adapters = pollster::block_on(gpu::adapters(&instance))?;
+        let adapters = gpu::adapters(&instance).await?;
         let surface = instance.create_surface(Arc::clone(&window)).map_err(no_window)?;
-        let gpu = pollster::block_on(Gpu::open(&instance, adapter, Some(&surface)))?;
+        let gpu = Gpu::open(&instance, adapter, Some(&surface)).await?;
         // egui blends in sRGB, so it wants a target that leaves values as they are.
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];

@@ -1,8 +1,7 @@
 //! Turns keys, the mouse and touches into actions.
 
-use std::time::Instant;
-
 use glam::Vec2;
+use web_time::Instant;
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 use winit::window::Window;

@@ -1,24 +1,25 @@
 //! Keeps the viewer's settings between launches, in the platform's config folder.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use etcetera::BaseStrategy;
 use toml::{Table, Value};
 
+use super::platform;
 use super::tools::Tools;
-use crate::error::{Error, Result};
-use crate::io::Target;
+use crate::error::Error;
+use crate::render::Size;
 use crate::scene::setting::{Kind, Section, Setting, UNBOUNDED, section};
-use crate::scene::{MAX_COUNT, Scene, read_text};
+use crate::scene::{BUILT_IN, MAX_COUNT, Remark, Scene};
 
 const FORMAT: i64 = 1;
-/// Of the window, in points.
-pub(super) const MAX_SIDE: u32 = 16_384;
+
+/// The longest link that is remembered.
+pub(super) const MAX_OPENED: usize = 100_000;
 
 section! {
-    Viewer {
-        /// The built-in scene or the file that the scene was opened from.
-        opened: String = "fish".into(), "", 1.0..=1e5;
+    Session {
+        /// The built-in scene, file or link that the scene was opened from.
+        opened: String = BUILT_IN[0].name.into(), "", 1.0..=MAX_OPENED as f64;
         /// Tells whether that file has been saved since.
         stamp: String = String::new(), "", 0.0..=100.0;
         /// Whether the user chose the count, which is then never lowered.
@@ -26,23 +27,23 @@ section! {
         /// The count that the scene's stage is made for.
         room: u32 = 1000, "", 1.0..=MAX_COUNT as f64;
         /// The window's width.
-        width: u32 = 1280, "points", 1.0..=MAX_SIDE as f64;
+        width: u32 = 1280, "points", 1.0..=Size::MAX_SIDE as f64;
         /// The window's height.
-        height: u32 = 720, "points", 1.0..=MAX_SIDE as f64;
+        height: u32 = 720, "points", 1.0..=Size::MAX_SIDE as f64;
     }
 }
 
 /// The viewer as it was left.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
-    pub viewer: Viewer,
+    pub viewer: Session,
     pub tools: Tools,
     pub scene: Scene,
 }
 
 impl Settings {
     fn to_toml(&self) -> String {
-        let scene: Table = self.scene.to_toml().parse().expect("a scene prints as TOML");
+        let scene = self.scene.to_table();
         let tables = [("viewer", table_of(&self.viewer)), ("tools", table_of(&self.tools)), ("scene", scene)];
         let tables = Table::from_iter(tables.map(|(key, table)| (key.to_owned(), table.into())));
         format!("# Stormo's viewer as it was left. Delete this file to start afresh.\nformat = {FORMAT}\n\n{tables}")
@@ -54,9 +55,9 @@ impl Settings {
             return Err(format!("this version reads only format {FORMAT}"));
         }
         let table = |key: &str| file.get(key).and_then(Value::as_table).ok_or(format!("it has no [{key}]"));
-        let viewer: Viewer = section_of(table("viewer")?)?;
+        let viewer: Session = section_of(table("viewer")?)?;
         let scene = Scene::from_toml(&table("scene")?.to_string()).and_then(|scene| scene.check().map(|()| scene));
-        let scene = Scene { count_given: viewer.count_chosen, ..scene.map_err(|error| error.to_string())? };
+        let scene = Scene { count_given: Remark(viewer.count_chosen), ..scene.map_err(|error| error.to_string())? };
         Ok(Self { viewer, tools: section_of(table("tools")?)?, scene })
     }
 }
@@ -81,16 +82,16 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub fn open() -> Self {
-        match etcetera::base_strategy::choose_native_strategy() {
-            Ok(folders) => Self::at(folders.config_dir().join("stormo").join("settings.toml")),
+        match platform::settings_path() {
+            Ok(path) => Self::at(path),
             Err(error) => Self { path: None, settings: None, notice: Some(format!("Settings are not kept: {error}.")) },
         }
     }
 
     /// Never fails: a file that cannot be used is set aside.
     pub(super) fn at(path: PathBuf) -> Self {
-        let read = || read_text(&path).and_then(|text| Settings::from_toml(&text));
-        let (settings, why) = match path.exists().then(read).transpose() {
+        let read = platform::read_settings(&path).map(|text| Settings::from_toml(&text?));
+        let (settings, why) = match read.transpose() {
             Ok(settings) => (settings, None),
             Err(why) => (None, Some(why)),
         };
@@ -103,8 +104,8 @@ impl Memory {
     pub(super) fn set_aside(&mut self, why: &str) {
         let Some(path) = self.path.take() else { return };
         let names = (1_u64..).map(|number| path.with_file_name(format!("settings-unused-{number}.toml")));
-        let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-        let fate = match std::fs::rename(&path, &aside).map(|()| self.path = Some(path.clone())) {
+        let aside = names.into_iter().find(|name| platform::read_settings(name).is_none()).unwrap_or_default();
+        let fate = match platform::move_settings(&path, &aside).map(|()| self.path = Some(path.clone())) {
             Ok(()) => format!("They are set aside as {}", aside.display()),
             Err(error) => format!("{} cannot be moved ({error}), so none are kept", path.display()),
         };
@@ -114,28 +115,19 @@ impl Memory {
     /// Keeps the settings of a viewer that has failed, and says so in its error.
     pub(super) fn rescue(&mut self, settings: Settings, error: Error) -> Error {
         self.keep(settings);
-        let kept = self.path.as_ref().map(|path| {
-            format!(
-                "Your settings are kept in {}. `stormo` opens them again, and `stormo --fresh` does not.",
-                path.display()
-            )
-        });
+        let kept =
+            |path: &PathBuf| format!("Your settings are kept in {}. {}", path.display(), platform::HOW_TO_START_AFRESH);
+        let kept = self.path.as_ref().map(kept);
         let why = format!("{error}\n{}", kept.or(self.notice.take()).unwrap_or_default());
         if matches!(error, Error::Gpu(_)) { Error::Gpu(why) } else { Error::Window(why) }
     }
 
     /// After one failure, which becomes the notice, it tries no more.
     pub(super) fn keep(&mut self, settings: Settings) {
-        if let Some(Err(error)) = self.path.as_ref().map(|path| write(path, &settings)) {
+        if let Some(Err(error)) = self.path.as_ref().map(|path| platform::write_settings(path, &settings.to_toml())) {
             (self.path, self.notice) = (None, Some(format!("Settings are not kept: {error}.")));
         }
     }
-}
-
-fn write(path: &Path, settings: &Settings) -> Result<()> {
-    let target = Target::file(path);
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| target.failed(error))?;
-    target.save(settings.to_toml())
 }
 
 #[cfg(test)]
@@ -151,7 +143,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/settings.toml");
         for built_in in BUILT_IN {
-            let viewer = Viewer { opened: "a \"quoted\"\nname".into(), width: 640, ..Viewer::default() };
+            let viewer = Session { opened: "a \"quoted\"\nname".into(), width: 640, ..Session::default() };
             let mut settings =
                 Settings { viewer, tools: Tools::default(), scene: Scene::built_in(built_in.name).unwrap() };
             settings.scene.predators.truncate(built_in.name.len() % 2);
@@ -166,7 +158,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("settings.toml");
         let both = [("fish", 640), ("evolution", 800)].map(|(name, width)| Settings {
-            viewer: Viewer { width, ..Viewer::default() },
+            viewer: Session { width, ..Session::default() },
             tools: Tools::default(),
             scene: Scene::built_in(name).unwrap(),
         });
@@ -185,7 +177,7 @@ mod tests {
     fn format_1_still_opens() {
         let Settings { viewer, tools, scene } = Settings::from_toml(RELEASED).unwrap();
         assert_eq!((&*viewer.opened, viewer.width, tools.tool), ("sandbox", 900, Tool::Scare));
-        assert_eq!((scene.count(), scene.count_given, scene.obstacles.len()), (300, true, 1));
+        assert_eq!((scene.count(), scene.count_given.0, scene.obstacles.len()), (300, true, 1));
     }
 
     #[test]

@@ -9,7 +9,8 @@ mod gui;
 mod input;
 mod memory;
 mod panel;
-mod plots;
+pub(crate) mod platform;
+mod readings;
 mod replay;
 mod sandbox;
 mod save;
@@ -21,17 +22,19 @@ mod tools;
 mod touch;
 mod viewer;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(crate) use memory::Memory;
 pub(crate) use source::{Opening, Source};
+use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
-use self::viewer::Viewer;
-use crate::error::{Error, Result, guarded};
+use self::viewer::{Opened, Viewer};
+use crate::error::{Error, Result};
+use crate::guard::guarded;
 use crate::render::Size;
 
 /// Between two looks at the scene's file and the settings.
@@ -49,18 +52,17 @@ pub(crate) struct Launch {
 }
 
 struct App {
-    launch: Option<Launch>,
+    /// Until it is used, with the way to hand in the viewer that it opens.
+    launch: Option<(Launch, EventLoopProxy<Opened>)>,
     viewer: Option<Viewer>,
     next_look: Instant,
     outcome: Result<()>,
 }
 
-/// Returns when the window is closed.
 pub(crate) fn run(launch: Launch) -> Result<()> {
-    let event_loop = EventLoop::new().map_err(no_window)?;
-    let mut app = App { launch: Some(launch), viewer: None, next_look: Instant::now(), outcome: Ok(()) };
-    event_loop.run_app(&mut app).map_err(no_window)?;
-    app.outcome
+    let event_loop = EventLoop::with_user_event().build().map_err(no_window)?;
+    let launch = Some((launch, event_loop.create_proxy()));
+    platform::run(event_loop, App { launch, viewer: None, next_look: Instant::now(), outcome: Ok(()) })
 }
 
 fn no_window(why: impl ToString) -> Error {
@@ -87,19 +89,28 @@ impl App {
                 Some(viewer) => viewer.rescue(error),
                 None => error,
             });
+            self.outcome.as_ref().err().into_iter().for_each(platform::show_failure);
             event_loop.exit();
         }
     }
 }
 
-impl ApplicationHandler for App {
+impl ApplicationHandler<Opened> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(launch) = self.launch.take() {
-            let advice = if launch.is_recalled { "\n`stormo --fresh` ignores the remembered settings" } else { "" };
-            let advised = |error: Error| if let Error::Gpu(why) = error { Error::Gpu(why + advice) } else { error };
-            let opened = Viewer::open(event_loop, launch).map(|viewer| self.viewer = Some(viewer)).map_err(advised);
-            self.stop_on_error(event_loop, opened);
+        if let Some((launch, proxy)) = self.launch.take() {
+            let opening = Viewer::open(event_loop, launch);
+            platform::spawn(async move { drop(proxy.send_event(opening.await)) });
         }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, opened: Opened) {
+        let opened = opened.map(|viewer| self.viewer = Some(viewer));
+        self.stop_on_error(event_loop, opened);
+        self.with_viewer(event_loop, Viewer::look_round);
+    }
+
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.viewer.iter_mut().for_each(Viewer::remember);
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

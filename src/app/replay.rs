@@ -25,7 +25,7 @@ impl Replay {
             let untimed = |predator: &Predator| Predator { enabled: false, start: 0.0, stop: None, ..predator.clone() };
             let predators: Vec<Predator> = scene.predators.iter().map(untimed).collect();
             let (camera, look, measures) = Default::default();
-            Scene { predators, camera, look, measures, count_given: false, ..scene.clone() }
+            Scene { predators, camera, look, measures, ..scene.clone() }
         });
         if was != is {
             self.give_up();

@@ -1,24 +1,24 @@
 //! All of the viewer that needs no window: the run on show, and what each action does to it.
 
-use std::path::Path;
-use std::time::Instant;
-
 use glam::Vec2;
+use web_time::Instant;
 
 use super::action::Action;
 use super::clock::Tick;
 use super::crowd::{Crowd, fitted};
 use super::glide::Glide;
 use super::memory::{self, Settings};
-use super::save::{self, Saved};
+use super::platform;
+use super::save::{Save, Saved};
 use super::show::{Canvas, Show};
 use super::source::{Opening, Source};
 use super::tools::{Tool, Tools};
-use crate::error::{Error, Result, tell};
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::render::{Camera, Cast};
-use crate::scene::{BUILT_IN, Neighbors, Overrides, Scene, Viewpoint};
-use crate::sim::Animal;
+use crate::message::tell;
+use crate::render::{Cast};
+use crate::scene::{BUILT_IN, Neighbors, Overrides, Remark, Scene, Viewpoint};
+use crate::sim::{Animal, Capacity};
 
 pub(super) struct Sandbox {
     pub show: Show,
@@ -100,14 +100,12 @@ impl Sandbox {
 
     /// What a later launch needs to open as this is now, in a window of the given size in points.
     pub fn settings(&self, [width, height]: [u32; 2]) -> Settings {
-        let scene = self.scene().clone();
-        let mut scene = if self.lowering().is_some() { self.crowd.mixed(scene) } else { scene };
-        scene.anchor_models(Path::new(""));
-        scene.camera = self.show.camera.as_ref().map_or(scene.camera, Camera::lasting_settings);
-        let opened = self.source.file.as_ref().map_or(self.source.name.clone(), |path| path.display().to_string());
-        let (stamp, count_chosen) = (self.source.stamp.clone(), scene.count_given);
+        let scene = self.show.lasting_scene();
+        let scene = if self.lowering().is_some() { self.crowd.mixed(scene) } else { scene };
+        let opened = self.source.address();
+        let (stamp, count_chosen) = (self.source.stamp.clone(), scene.count_given.0);
         Settings {
-            viewer: memory::Viewer { opened, stamp, count_chosen, room: self.crowd.room, width, height },
+            viewer: memory::Session { opened, stamp, count_chosen, room: self.crowd.room, width, height },
             tools: self.tools.clone(),
             scene,
         }
@@ -166,8 +164,9 @@ impl Sandbox {
                 scene.species.iter_mut().for_each(|species| species.neighbors = neighbors);
                 return self.change(scene);
             }
-            (Action::SaveScene, _) => self.save(save::scene)?,
-            (Action::Screenshot, _) => self.save(save::screenshot)?,
+            (Action::SaveScene, _) => self.save(platform::save_scene)?,
+            (Action::Screenshot, _) => self.save(platform::screenshot)?,
+            (Action::CopyLink, _) => platform::COPY_LINK.map_or(Ok(()), |copy| self.save(copy))?,
             (Action::OpenScene(index), _) => {
                 let overrides = Overrides { count: self.count, ..Overrides::default() };
                 return self.switch_to(Source::named(BUILT_IN[index].name, overrides));
@@ -186,7 +185,7 @@ impl Sandbox {
     }
 
     /// A failure is told in the window, and the run goes on.
-    fn save(&mut self, write: fn(&mut Show, &Camera) -> Result<Saved>) -> Result<()> {
+    fn save(&mut self, write: Save) -> Result<()> {
         // Files can hold only a whole step.
         self.show.give_up_step();
         self.show.show_step(0)?;
@@ -222,14 +221,14 @@ impl Sandbox {
 
     fn set_count(&mut self, count: u32) -> Result<()> {
         let (mut scene, now) = (self.crowd.mixed(self.scene().clone()), self.scene().count());
-        scene.share_count(count.min(self.show.gpu.capacity().drawn_beside(now).max(now)));
+        scene.share_count(count.min(Capacity::of(self.show.gpu.room()).drawn_beside(now).max(now)));
         self.recount(scene)
     }
 
     fn recount(&mut self, mut scene: Scene) -> Result<()> {
         let mut crowd = self.crowd.clone();
         let growth = crowd.grow(&mut scene);
-        self.show.edit(&Scene { count_given: true, ..scene }, None)?;
+        self.show.edit(&Scene { count_given: Remark(true), ..scene }, None)?;
         self.show.camera.iter_mut().for_each(|camera| camera.scale_stage(growth));
         (self.crowd, self.boids) = (crowd, None);
         Ok(())
@@ -246,7 +245,7 @@ impl Sandbox {
     fn switch_to(&mut self, mut source: Source) -> Result<()> {
         let defaults = source.read()?;
         let mut scene = fitted(&self.show.gpu, defaults.clone());
-        if source.file.is_none() {
+        if source.is_built_in() {
             set_hunting(&mut scene, self.scene().has_hunters() || defaults.has_hunters());
             scene.look.quality = self.scene().look.quality;
         }
@@ -279,7 +278,7 @@ impl Sandbox {
     fn reload(&mut self) -> Result<()> {
         let mut file = self.source.read()?;
         if self.boids.is_some() {
-            file = Scene { count_given: true, ..self.crowd.mixed(file) };
+            file = Scene { count_given: Remark(true), ..self.crowd.mixed(file) };
         }
         let (scene, cast) = (fitted(&self.show.gpu, file.clone()), Cast::new(&self.show.gpu, &file)?);
         if scene.starts_like(self.scene()) {

@@ -1,13 +1,12 @@
-//! Saves the scene, or a picture of it, in the current folder under a name that is not taken.
-
-use std::path::{Path, PathBuf};
+//! What saving the view needs on any platform.
 
 use super::show::Show;
 use crate::error::{Error, Result};
-use crate::io::{Moment, Output, Provenance, Table, Target, quoted, rows, write_png};
-use crate::render::{Camera, Exposure, Picture, Size};
-use crate::scene::{self, MAX_TIME, Scene, Viewpoint};
-use crate::sim::Simulation;
+use crate::io::Provenance;
+use crate::render::{Camera, Exposure, Picture, Pixels, Size};
+use crate::scene::{self, Scene};
+
+pub(super) type Save = fn(&mut Show, &Camera) -> Result<Saved>;
 
 /// What the user is told afterward.
 pub(super) struct Saved {
@@ -18,6 +17,10 @@ pub(super) struct Saved {
 }
 
 impl Saved {
+    pub fn told(message: impl Into<String>) -> Self {
+        Self { message: message.into(), command: None, is_failure: false }
+    }
+
     pub fn failed(error: &Error) -> Self {
         Self { message: format!("Not saved: {error}"), command: None, is_failure: true }
     }
@@ -30,85 +33,31 @@ impl std::fmt::Display for Saved {
     }
 }
 
-/// With no extension. The video's name is kept free too, since the command that is shown would replace it.
-fn unused_name() -> PathBuf {
-    let folder = std::env::current_dir().unwrap_or_default();
-    let is_free = |name: &PathBuf| ["toml", "csv", "png", "mp4"].iter().all(|end| !name.with_extension(end).exists());
-    (1_u64..).map(|number| folder.join(format!("stormo-{number}"))).find(is_free).unwrap_or_default()
-}
-
-/// The scene for a run that starts from the boids as they are now.
-fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
-    let (mut scene, mut camera, now) = (simulation.scene().clone(), camera.clone(), simulation.time() as f32);
-    let ridden = simulation.predators()?.into_iter().find(|predator| predator.id == camera.ride);
-    // It will enter somewhere else.
-    if let Some(predator) = ridden.filter(|_| camera.view() == Viewpoint::Predator) {
-        camera.dismount(predator.position.into());
-    }
-    for predator in &mut scene.predators {
-        (predator.start, predator.stop) =
-            ((predator.start - now).max(0.0), predator.stop.map(|stop| (stop - now).max(0.0)));
-    }
-    // The limit counts from the boids that a run starts with.
-    let limit = scene.population_limit() as f32 / simulation.count()?.max(1) as f32;
-    if scene.evolution.enabled {
-        scene.evolution.population_limit = limit.clamp(0.001, 1000.0);
-    }
-    scene.goals.iter_mut().for_each(|goal| goal.start = (goal.start - now).max(-MAX_TIME as f32));
-    scene.camera = scene::Camera { start: Some(0.0), ..camera.settings() };
-    scene.look.time = (scene.look.time + now).min(MAX_TIME as f32);
-    Ok(scene)
-}
-
 /// The scene whose film starts at this moment, if its settings alone give this run.
-fn replayed(show: &Show, camera: &Camera) -> Option<Scene> {
+pub(super) fn replayed(show: &Show, camera: &Camera) -> Option<Scene> {
     let camera = scene::Camera { start: Some(show.simulation.time() as f32), ..camera.settings() };
     Some(Scene { predators: show.replay.predators()?.into(), camera, ..show.simulation.scene().clone() })
 }
 
-pub(super) fn scene(show: &mut Show, camera: &Camera) -> Result<Saved> {
-    let name = unused_name();
-    let [path, tracks, video] = ["toml", "csv", "mp4"].map(|extension| name.with_extension(extension));
-    let (mut message, mut command) = (format!("Saved {}.", path.display()), format!("stormo render {}", quoted(&path)));
-    let simulation = &show.simulation;
-    let mut scene = if let Some(scene) = replayed(show, camera) {
-        scene
-    } else {
-        // The scene that is saved beside them stands for their provenance.
-        let mut table = Table::create(&Target::file(&tracks), rows::no_tracks(simulation.scene(), false), None)?;
-        let moment = Moment { step: simulation.steps(), time: simulation.time(), ..Moment::default() };
-        table.write_tracks(simulation.scene(), moment, &simulation.snapshot().animals()?)?;
-        table.finish()?;
-        message += " Its settings alone do not give this run, so the boids are saved beside it.";
-        message += if simulation.scene().has_hunters() { " The hunter will enter afresh." } else { "" };
-        message += if simulation.scene().evolution.enabled { " Their weights will evolve afresh." } else { "" };
-        command += &format!(" --init {}", quoted(&tracks));
-        from_now(simulation, camera)?
-    };
-    scene.anchor_models(Path::new(""));
-    Target::file(&path).save(scene.to_toml())?;
-    // Another adapter would give another run.
-    if !show.canvas.is_first_adapter {
-        command += &format!(" --adapter {}", quoted(show.gpu.name()));
-    }
-    let Size { width, height } = show.canvas.size;
-    let [width, height] = [width, height].map(|side| side.next_multiple_of(2));
-    command += &format!(" --size {width}x{height} --seconds 10 --out {}", quoted(&video));
-    Ok(Saved { message: message + " To film it from here:", command: Some(command), is_failure: false })
+/// The view as `stormo render` would draw it, and so with no panel.
+pub(super) struct Screenshot {
+    pub size: Size,
+    pub pixels: Pixels,
+    pub provenance: Provenance,
 }
 
-/// As `stormo render` would draw it, and so with no panel.
-pub(super) fn screenshot(show: &mut Show, camera: &Camera) -> Result<Saved> {
-    let path = unused_name().with_extension("png");
-    let output = Output::create(&Target::file(&path))?;
-    let mut picture = Picture::new(&show.gpu, &show.simulation, show.renderer.cast.clone(), show.canvas.size, false)?;
-    picture.expose(&mut show.simulation, camera, Exposure::single(1.0))?;
-    let (scene, command) = match replayed(show, camera) {
-        Some(scene) => (scene, format!("stormo render SCENE --size {}", picture.size)),
-        None => {
-            (show.simulation.scene().clone(), "stormo SCENE (the run was changed as it went, and will differ)".into())
-        }
-    };
-    write_png(output, picture.size, &picture.pixels()?, &Provenance::new(&show.gpu, &scene, &command))?;
-    Ok(Saved { message: format!("Saved {}.", path.display()), command: None, is_failure: false })
+impl Screenshot {
+    pub fn take(show: &mut Show, camera: &Camera) -> Result<Self> {
+        let size = show.canvas.size;
+        let mut picture = Picture::new(&show.gpu, &show.simulation, show.renderer.cast.clone(), size, false)?;
+        picture.expose(&mut show.simulation, camera, Exposure::single(1.0))?;
+        let (scene, command) = match replayed(show, camera) {
+            Some(scene) => (scene, format!("stormo render SCENE --size {size}")),
+            None => (
+                show.simulation.scene().clone(),
+                "stormo SCENE (the run was changed as it went, and will differ)".into(),
+            ),
+        };
+        Ok(Self { size, pixels: picture.pixels(), provenance: Provenance::new(&show.gpu, &scene, &command) })
+    }
 }

@@ -1,13 +1,15 @@
 //! A run on screen: its simulation, renderer, camera, clock and measures.
 
+use std::path::Path;
+
 use glam::Vec2;
 
 use super::clock::{Clock, Tick};
 use super::glide::Glide;
-use super::plots::Plots;
+use super::readings::Readings;
 use super::replay::Replay;
 use crate::error::Result;
-use crate::gpu::{Gpu, Peek, Reach};
+use crate::gpu::{CAN_WAIT, Gpu, Peek, Reach};
 use crate::measure::Inspection;
 use crate::render::{Camera, Cast, Exposure, Picking, Renderer, Sighting, Size, Style};
 use crate::scene::{Scene, Viewpoint};
@@ -30,7 +32,9 @@ pub(super) struct Show {
     /// `None` until the GPU has first said where the flock is.
     pub camera: Option<Camera>,
     pub glide: Glide,
-    pub plots: Plots,
+    pub readings: Readings,
+    /// Whether an edit had to start the run again.
+    pub was_restarted: bool,
     pub replay: Replay,
     pub renderer: Renderer,
     pub canvas: Canvas,
@@ -64,7 +68,8 @@ impl Show {
             clock: Clock::new(longest_frame),
             camera: None,
             glide: Glide::default(),
-            plots: Plots::new(),
+            readings: Readings::new(),
+            was_restarted: false,
             replay: Replay::new(scene, boids.is_none()),
             renderer: Renderer::new(gpu, &simulation, cast, Style::live(&scene.look, gpu)),
             canvas,
@@ -100,13 +105,19 @@ impl Show {
         let (before, flock) = (self.simulation.scene().clone(), self.flock());
         let is_redressed = cast.is_none() && !Cast::is_shared([&before, scene]);
         let cast = is_redressed.then(|| Cast::new(&self.gpu, scene)).transpose()?.or(cast);
+        if !CAN_WAIT && self.simulation.waits_to_edit(scene) {
+            let scene = Scene { camera: self.lasting_scene().camera, ..scene.clone() };
+            self.restart(&scene, None, cast.unwrap_or_else(|| self.renderer.cast.clone()))?;
+            self.was_restarted = true;
+            return Ok(());
+        }
         self.give_up_step();
         let is_recast = self.simulation.edit(scene, &flock)?;
         self.replay.note(&before, scene, self.simulation.steps());
 
         let is_regrouped = is_recast || (&before.measures, &before.world) != (&scene.measures, &scene.world);
         if is_regrouped || before.evolution.enabled != scene.evolution.enabled {
-            self.plots.renew();
+            self.readings.renew();
         }
         let style = Style::live(&scene.look, &self.gpu);
         if is_regrouped || before.look.color_by != scene.look.color_by || cast.is_some() || style != self.renderer.style
@@ -117,6 +128,14 @@ impl Show {
         self.resize(self.canvas.size);
         (self.is_inspected, self.sought) = (false, None);
         Ok(())
+    }
+
+    /// With the view as it is, for a run from the seed.
+    pub fn lasting_scene(&self) -> Scene {
+        let mut scene = self.simulation.scene().clone();
+        scene.anchor_models(Path::new(""));
+        scene.camera = self.camera.as_ref().map_or(scene.camera, Camera::lasting_settings);
+        scene
     }
 
     /// For what needs the boids all at one step.
@@ -133,7 +152,7 @@ impl Show {
 
     /// Takes the measures that are due. Returns whether another frame is needed for them.
     pub fn measure(&mut self, paused: bool) -> Result<bool> {
-        Ok(self.can_search() && self.plots.update(&self.gpu, &mut self.simulation, paused)?)
+        Ok(self.can_search() && self.readings.update(&self.gpu, &mut self.simulation, paused)?)
     }
 
     /// What a dense clump does to the run, if there is one.

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use super::crowd::Crowd;
-use super::memory::Settings;
+use super::memory::{MAX_OPENED, Settings};
 use crate::error::{Error, Result};
-use crate::scene::{BuiltIn, Overrides, Scene};
+use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene, link};
 use crate::sim::Animal;
 
 /// Every stage has room for this many.
@@ -23,6 +23,11 @@ pub(crate) struct Opening {
 }
 
 impl Opening {
+    pub fn usual(overrides: Overrides) -> Result<Self> {
+        let mut source = Source::named(BUILT_IN[0].name, overrides);
+        Ok(Self { scene: source.read()?, source, boids: None, room: None })
+    }
+
     /// As the viewer was left. Of the overrides only the count is applied, and it gets the stage that it would afresh.
     pub fn recalled(left: &Settings, overrides: Overrides) -> Self {
         let (count, mut scene) = (overrides.count, left.scene.clone());
@@ -40,6 +45,7 @@ pub(crate) struct Source {
     /// A built-in scene's name, or a path as it was given.
     pub(super) name: String,
     pub(super) file: Option<PathBuf>,
+    link: Option<String>,
     /// Of the file when it was last read, and when it was last looked at.
     pub(super) stamp: String,
     seen: Option<String>,
@@ -62,19 +68,34 @@ impl Source {
         }
     }
 
+    /// Also takes a link. One that was made from a file starts with its name.
     pub(super) fn file(path: &Path, overrides: Overrides) -> Self {
+        if let Some(link) = path.to_str().filter(|text| link::is_link(text)) {
+            let name = link.split('#').next().filter(|name| !name.is_empty() && !name.contains('/'));
+            return Self { link: Some(link.into()), ..Self::new(name.unwrap_or("link").into(), None, overrides) };
+        }
         let file = std::path::absolute(path).unwrap_or_else(|_| path.into());
         Self::new(path.display().to_string(), Some(file), overrides)
     }
 
     fn new(name: String, file: Option<PathBuf>, overrides: Overrides) -> Self {
         let stamp = file.as_deref().and_then(stamp).unwrap_or_default();
-        Self { name, file, stamp, seen: None, overrides, room: LEAST_ROOM }
+        Self { name, file, link: None, stamp, seen: None, overrides, room: LEAST_ROOM }
+    }
+
+    pub(super) fn is_built_in(&self) -> bool {
+        self.file.is_none() && self.link.is_none()
+    }
+
+    /// What `named` takes to find it again.
+    pub(super) fn address(&self) -> String {
+        let link = self.link.clone().filter(|link| link.len() <= MAX_OPENED);
+        self.file.as_ref().map(|path| path.display().to_string()).or(link).unwrap_or_else(|| self.name.clone())
     }
 
     pub(super) fn read(&mut self) -> Result<Scene> {
         let scene = match &self.file {
-            None => Scene::built_in(&self.name)?,
+            None => self.link.as_deref().map_or_else(|| Scene::built_in(&self.name), Scene::from_link)?,
             // Reading a pipe or a terminal might never end.
             Some(path) if path.exists() && !path.is_file() => {
                 return Err(Error::Input(format!("{} is a folder or a device; name a scene file", self.name)));

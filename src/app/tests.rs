@@ -25,7 +25,7 @@ impl Bench {
     fn open(gpu: &Gpu, name: &str, count: Option<u32>) -> Self {
         let mut source = Source::named(name, Overrides { count, ..Default::default() });
         let canvas = Canvas { size: Size { width: 48, height: 32 }, is_first_adapter: true };
-        let scene = crate::Scene { count_given: true, ..source.read().unwrap() };
+        let scene = crate::Scene { count_given: crate::scene::Remark(true), ..source.read().unwrap() };
         let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width: 48, height: 32, depth_or_array_layers: 1 },
@@ -103,7 +103,7 @@ fn the_usual_scenes_run_and_are_drawn_within_the_default_limits_of_webgpu() {
             bench.sandbox.act(action).and_then(|()| bench.frame()).and_then(|()| bench.frame()).unwrap();
         }
         let show = &bench.sandbox.show;
-        assert!(show.simulation.steps() == 1 && show.plots.newest().unwrap().count >= 20_000);
+        assert!(show.simulation.steps() == 1 && show.readings.newest().unwrap().count >= 20_000);
     }
 }
 

@@ -76,7 +76,7 @@ impl Tools {
             return Err(Error::Input(format!("a scene holds at most {MAX_OBSTACLES} obstacles; remove one first")));
         }
         let (world, most) = (&scene.world, Vec3::splat(MAX_LENGTH as f32));
-        let radius = (0.01 * self.obstacle_size * world.extent().min_element()).max(0.001);
+        let radius = Obstacle::clamped("radius", 0.01 * self.obstacle_size * world.extent().min_element());
         let depth = (flock - ray.origin).dot(ray.direction).max(3.0 * radius);
         let center = if world.is_flat() { on_plane(ray) } else { ray.origin + depth * ray.direction };
         scene.obstacles.push(Obstacle { center: world.short_way(center).clamp(-most, most).into(), radius });

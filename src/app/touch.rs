@@ -1,8 +1,9 @@
 //! Tells a tap, a hold, a drag and a pinch apart. Places are in picture heights.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::Vec2;
+use web_time::Instant;
 
 use super::action::Action;
 

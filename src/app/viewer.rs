@@ -1,25 +1,29 @@
 //! Joins the sandbox to its window: events, frames, and the settings kept between launches.
 
+use std::path::PathBuf;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::NamedKey;
 
-use super::Launch;
 use super::action::Action;
 use super::display::Display;
 use super::gui::Gui;
 use super::input::Input;
-use super::memory::{self, MAX_SIDE, Memory, Settings};
+use super::memory::{self, Memory, Settings};
 use super::panel::Panel;
 use super::sandbox::Sandbox;
-use super::source::{Opening, Source};
-use crate::error::{Error, Result, guarded, tell};
+use super::source::Opening;
+use super::{Launch, platform};
+use crate::error::{Error, Result};
+use crate::guard::guarded;
+use crate::message::tell;
 use crate::render::Size;
-use crate::scene::{BUILT_IN, Overrides};
+use crate::scene::Overrides;
 
 /// A window that was left smaller than this opens at this, in points.
 const SMALLEST_WINDOW: Size = Size { width: 400, height: 300 };
@@ -28,7 +32,9 @@ const SMALLEST_WINDOW: Size = Size { width: 400, height: 300 };
 const RESTING_LOOKS: u32 = 4;
 const FROZEN: Duration = Duration::from_secs(2);
 
-type Dialog = Pin<Box<dyn Future<Output = Option<rfd::FileHandle>>>>;
+type Dialog = Pin<Box<dyn Future<Output = Option<PathBuf>>>>;
+
+pub(super) type Opened = Result<Viewer>;
 
 pub(super) struct Viewer {
     // Fields drop in order, and all that uses the device must go before it.
@@ -49,22 +55,30 @@ pub(super) struct Viewer {
 }
 
 impl Viewer {
-    pub fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self> {
-        let Launch { opening, is_recalled, mut memory, adapter, size, paused } = launch;
-        let (left, tools) = memory.settings.take().map(|settings| (settings.viewer, settings.tools)).unzip();
-        let memory::Viewer { width, height, .. } = left.unwrap_or_default();
+    /// The window is made at once. A browser gives the GPU only later.
+    pub fn open(event_loop: &ActiveEventLoop, launch: Launch) -> impl Future<Output = Opened> + use<> {
+        let left = launch.memory.settings.as_ref().map(|settings| settings.viewer.clone());
+        let memory::Session { width, height, .. } = left.unwrap_or_default();
         let left_at = Size { width: width.max(SMALLEST_WINDOW.width), height: height.max(SMALLEST_WINDOW.height) };
-        let size = size.unwrap_or(left_at);
-        let display = Display::open(event_loop, size, adapter.as_deref())?;
+        let size = launch.size.unwrap_or(left_at);
+        let window = Display::window(event_loop, size);
+        let advice = if launch.is_recalled { format!("\n{}", platform::HOW_TO_START_AFRESH) } else { String::new() };
+        let advised = move |error: Error| if let Error::Gpu(why) = error { Error::Gpu(why + &advice) } else { error };
+        async move {
+            let display = Display::open(window?, launch.adapter.as_deref()).await;
+            display.and_then(|display| Self::new(display, size, launch)).map_err(advised)
+        }
+    }
 
+    fn new(display: Display, size: Size, launch: Launch) -> Result<Self> {
+        let Launch { opening, is_recalled, mut memory, paused, .. } = launch;
+        let tools = memory.settings.take().map(|settings| settings.tools);
         let mut panel = Panel::new(&display.gpu);
         let overrides = Overrides { count: opening.source.overrides.count, ..Overrides::default() };
         let mut sandbox = match Sandbox::open(&display.gpu, display.canvas(), opening) {
             Err(Error::Input(why)) if is_recalled => {
                 memory.set_aside(&why);
-                let mut source = Source::named(BUILT_IN[0].name, overrides);
-                let opening = Opening { scene: source.read()?, source, boids: None, room: None };
-                Sandbox::open(&display.gpu, display.canvas(), opening)?
+                Sandbox::open(&display.gpu, display.canvas(), Opening::usual(overrides)?)?
             }
             opened => opened?,
         };
@@ -95,7 +109,7 @@ impl Viewer {
     fn announce(&mut self) {
         let title = format!("Stormo: {}", self.sandbox.source.name);
         if std::mem::replace(&mut self.title, title) != self.title {
-            self.display.window.set_title(&self.title);
+            platform::set_title(&self.display.window, &self.title);
             self.sandbox.lowering().iter().for_each(|notice| tell(notice));
         }
         self.display.window.request_redraw();
@@ -107,8 +121,8 @@ impl Viewer {
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::Resized(size) if size.height > 0 && size.width > 0 && window.fullscreen().is_none() => {
-                self.window_size =
-                    <[u32; 2]>::from(size.to_logical::<u32>(window.scale_factor())).map(|side| side.clamp(1, MAX_SIDE));
+                self.window_size = <[u32; 2]>::from(size.to_logical::<u32>(window.scale_factor()))
+                    .map(|side| side.clamp(1, Size::MAX_SIDE));
             }
             _ => {}
         }
@@ -126,10 +140,7 @@ impl Viewer {
     fn act(&mut self, action: Action) -> Result<()> {
         match action {
             Action::ToggleFullScreen => self.display.toggle_full_screen(),
-            Action::Browse if self.dialog.is_none() => {
-                let dialog = rfd::AsyncFileDialog::new().add_filter("Scene", &["toml"]).set_title("Open a scene");
-                self.dialog = Some(Box::pin(dialog.pick_file()));
-            }
+            Action::Browse if self.dialog.is_none() => self.dialog = Some(Box::pin(platform::browse())),
             _ => {}
         }
         self.panel.act(action, &mut self.sandbox)?;
@@ -146,8 +157,9 @@ impl Viewer {
         let mut context = Context::from_waker(Waker::noop());
         if let Some(Poll::Ready(file)) = self.dialog.as_mut().map(|dialog| dialog.as_mut().poll(&mut context)) {
             self.dialog = None;
-            file.map_or(Ok(()), |file| self.act(Action::OpenFile(file.path().into())))?;
+            file.map_or(Ok(()), |file| self.act(Action::OpenFile(file)))?;
         }
+        platform::arrival().map_or(Ok(()), |link| self.act(Action::OpenFile(link)))?;
         self.remember_at_rest();
         Ok(())
     }

@@ -10,8 +10,9 @@ use super::progress::Progress;
 use super::{interrupt, open_gpu, print, tell, values};
 use crate::error::{Error, Result};
 use crate::io::rows::{self, Measured, Tallies};
+use crate::io::{Analysis, Gaps};
 use crate::io::{Frames, Output, Provenance, TABLE_FORMATS, Table, quoted, quoted_path, recorded_scene};
-use crate::measure::{Analysis, Gaps, Measures};
+use crate::measure::Measures;
 use crate::scene::{Overrides, Scene};
 
 #[derive(Args)]

@@ -8,8 +8,9 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-use crate::error::{Error, Result, tell};
+use crate::error::{Error, Result};
 use crate::io::Output;
+use crate::message::tell;
 
 /// `timeout` sends its signal twice, so one that comes sooner after the first is no second thought.
 const GRACE: Duration = Duration::from_secs(1);

@@ -1,12 +1,15 @@
-//! `stormo scenes` and `stormo adapters`.
+//! `stormo scenes`, `stormo adapters` and `stormo completions`.
 
 use std::path::Path;
 
-use super::print;
+use clap::{Arg, Command, CommandFactory};
+
+use super::{Cli, print};
 use crate::error::{Error, Result};
 use crate::gpu;
 use crate::io::recorded_scene;
 use crate::scene::{BUILT_IN, Scene};
+use crate::sim::Capacity;
 
 pub(super) fn scenes(name: Option<&str>) -> Result<()> {
     match name {
@@ -30,9 +33,20 @@ pub(super) fn adapters() -> Result<()> {
         };
         let holds = match gpu::missing_feature(&adapter) {
             Some(missing) => format!("cannot be used, since it lacks {missing}"),
-            None => gpu::Capacity::of(&adapter).to_string(),
+            None => Capacity::of(gpu::Room::of(&adapter)).to_string(),
         };
         print(&format!("{} ({kind}): {holds}\n", gpu::describe(&adapter)))?;
     }
     Ok(())
+}
+
+pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let with_scenes = |command: Command| {
+        let is_built_in = |arg: &Arg| arg.get_id() == "name";
+        command.mut_args(|arg| if is_built_in(&arg) { arg.value_parser(BUILT_IN.map(|scene| scene.name)) } else { arg })
+    };
+    // Into memory, since it would panic at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command().mut_subcommand("scenes", with_scenes), "stormo", &mut script);
+    print(&String::from_utf8_lossy(&script))
 }

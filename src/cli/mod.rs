@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod examples;
 mod interrupt;
 mod list;
 mod options;
@@ -19,13 +20,15 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 pub use self::bench::workloads;
-use crate::error::{Error, Result, brief, hush_guarded_panics, tell};
+use crate::error::{Error, Result};
 use crate::gpu::{Gpu, Watch};
+use crate::guard::hush_guarded_panics;
 use crate::io::Target;
+use crate::message::{brief, tell};
 
 /// Fish school and flee a shark; starlings wheel and flee a falcon. With no command, opens the viewer.
 #[derive(Parser)]
-#[command(name = "stormo", version, args_conflicts_with_subcommands = true)]
+#[command(name = "stormo", version, args_conflicts_with_subcommands = true, after_help = examples::ALL)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -36,22 +39,31 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Simulates with no window, and writes data
+    #[command(after_help = examples::RUN)]
     Run(run::Run),
     /// Draws a picture with no window
+    #[command(after_help = examples::RENDER)]
     Render(render::Render),
     /// Measures a track file, simulated or filmed
+    #[command(after_help = examples::ANALYZE)]
     Analyze(analyze::Analyze),
     /// Runs a grid of settings and seeds into one table
+    #[command(after_help = examples::SWEEP)]
     Sweep(sweep::Sweep),
     /// Times each stage
+    #[command(after_help = examples::BENCH)]
     Bench(bench::Bench),
     /// Lists the built-in scenes, or prints one as complete TOML
+    #[command(after_help = examples::SCENES)]
     Scenes {
         /// A built-in scene, or a file that Stormo wrote, for the scene that made it
         name: Option<String>,
     },
     /// Lists the GPUs, and the largest flock that each can hold
     Adapters,
+    /// Prints a script that completes Stormo's commands and options in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Cli {
@@ -65,6 +77,7 @@ impl Cli {
             Some(Command::Bench(bench)) => bench.run(),
             Some(Command::Scenes { name }) => list::scenes(name.as_deref()),
             Some(Command::Adapters) => list::adapters(),
+            Some(Command::Completions { shell }) => list::completions(shell),
         }
     }
 }

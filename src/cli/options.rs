@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{open_gpu, tell, values};
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::{FRAME_NUMBER, Target, has_extension, quoted, quoted_path, read_boids};
-use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene};
+use crate::message::suggest;
+use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene, link};
 use crate::sim::{Animal, Simulation};
 
 #[derive(Args, Clone)]
@@ -103,6 +104,8 @@ fn open_scene(name: &str) -> Result<Scene> {
     let (names, path) = (BUILT_IN.map(|built_in| built_in.name), Path::new(name));
     if BuiltIn::named(name).is_some() {
         Scene::built_in(name)
+    } else if link::is_link(name) {
+        Scene::from_link(name)
     } else if path.exists() || path.extension().is_some() || path.components().count() > 1 {
         Scene::open(path)
     } else {

@@ -12,7 +12,7 @@ use super::{interrupt, print, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::{
-    FRAME_NUMBER, Moment, Provenance, Recorder, Schedule, TABLE_FORMATS, Take, Target, Targets, has_extension,
+    Moment, Provenance, Recorder, Schedule, TABLE_FORMATS, Take, Target, Targets, has_extension, is_numbered,
 };
 use crate::measure::{Measures, Meter};
 use crate::render::{Film, Rig};
@@ -129,8 +129,7 @@ impl Run {
 
 fn check_numbering(option: &str, path: &Path, schedule: Schedule) -> Result<()> {
     let refuse = |why: &str| Err(Error::Input(format!("{option} {}: {why}", path.display())));
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    match (has_extension(path, "ply"), name.contains(FRAME_NUMBER)) {
+    match (has_extension(path, "ply"), is_numbered(path)) {
         (true, false) if schedule.moments().nth(1).is_some() => {
             refuse("a PLY file holds one frame; put %04d in its name")
         }

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::error::suggest;
 use crate::io::COLUMNS;
+use crate::message::suggest;
 use crate::render::Size;
 use crate::scene::MAX_COUNT;
 
@@ -43,9 +43,9 @@ pub(super) fn frames(text: &str) -> Parsed<RangeInclusive<u32>> {
 }
 
 pub(super) fn size(text: &str) -> Parsed<Size> {
-    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=16_384).contains(side));
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=Size::MAX_SIDE).contains(side));
     let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-    let wanted = || "expected a width and a height from 1 to 16384, such as 1920x1080".into();
+    let wanted = || format!("expected a width and a height from 1 to {}, such as 1920x1080", Size::MAX_SIDE);
     size.map(|(width, height)| Size { width, height }).ok_or_else(wanted)
 }
 

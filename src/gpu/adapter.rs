@@ -6,6 +6,8 @@ use crate::error::{Error, Result};
 
 const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
     "Stormo needs a Mac that supports Metal"
+} else if cfg!(target_family = "wasm") {
+    "try another browser"
 } else if cfg!(windows) {
     "install your graphics card's driver, with DirectX 12 or Vulkan"
 } else {
@@ -20,7 +22,15 @@ pub(crate) fn instance() -> wgpu::Instance {
 /// Every adapter, the likely fastest first. It is an error to have none.
 pub(crate) async fn adapters(instance: &wgpu::Instance) -> Result<Vec<Adapter>> {
     let saves_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
-    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    let mut adapters = if cfg!(target_family = "wasm") {
+        // A browser has no list, and unless asked gives the frugal one.
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        Vec::from_iter(
+            instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() }).await,
+        )
+    } else {
+        instance.enumerate_adapters(wgpu::Backends::all()).await
+    };
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::IntegratedGpu if saves_power => 0,
         DeviceType::DiscreteGpu => 1,

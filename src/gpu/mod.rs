@@ -2,10 +2,10 @@
 
 mod adapter;
 mod array;
-mod capacity;
 mod kernel;
 mod mesa22;
 mod readback;
+mod room;
 mod scan;
 pub(crate) mod shaders;
 mod stopwatch;
@@ -15,18 +15,22 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use adapter::{adapters, describe, instance, missing_feature};
 pub(crate) use array::{Array, Store};
-pub(crate) use capacity::Capacity;
 pub(crate) use kernel::{
     Binding, Kernel, KernelSpec, MOST_THREADS_IN_A_ROW, Reach, Task, WORKGROUP, bind, dispatch_all,
 };
 pub(crate) use readback::{Peek, Pending};
+pub(crate) use room::Room;
 pub(crate) use scan::Scan;
 pub(crate) use stopwatch::{Stopwatch, milliseconds};
 
-use crate::error::{Error, Result, guarded};
+use crate::error::{Error, Result};
+use crate::guard::guarded;
 
-const OUT_OF_MEMORY: &str = "it ran out of memory; try a smaller --count or --size";
-const LOST: &str = "the device was lost; try again, with a smaller --count or radius";
+/// A browser gives the GPU's answers only between frames, so there `wait` returns at once.
+pub(crate) const CAN_WAIT: bool = !cfg!(target_family = "wasm");
+
+const OUT_OF_MEMORY: &str = "it ran out of memory; try fewer boids or a smaller picture";
+const LOST: &str = "the device was lost; try again, with fewer boids or a smaller radius";
 
 /// Names a render pipeline: an entry point, its target's format, and its samples.
 type RenderKey = (KernelSpec, wgpu::TextureFormat, u32);
@@ -107,7 +111,7 @@ impl Gpu {
             inlines_uniforms: mesa22::inlines_uniforms(&adapter),
             limits_loops: mesa22::limits_loops(&adapter),
             tests_at_once: adapter::tests_at_once(&adapter),
-            memory: capacity::memory(&adapter),
+            memory: room::memory(&adapter),
             watch: Watch { warn: |_| {}, is_interrupted: || false },
             adapter,
             device,
@@ -125,8 +129,8 @@ impl Gpu {
         describe(&self.adapter)
     }
 
-    pub(crate) fn capacity(&self) -> Capacity {
-        Capacity::new(&self.device.limits(), self.memory)
+    pub(crate) fn room(&self) -> Room {
+        Room::new(&self.device.limits(), self.memory)
     }
 
     pub(crate) fn is_software(&self) -> bool {

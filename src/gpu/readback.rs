@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use bytemuck::Pod;
 
-use super::Gpu;
+use super::{CAN_WAIT, Gpu};
 use crate::error::Result;
 
 type Mapped = Receiver<std::result::Result<(), wgpu::BufferAsyncError>>;
@@ -67,7 +67,8 @@ impl<T: Pod> Pending<T> {
         let gpu = self.gpu;
         gpu.wait(Some(self.submission))?;
         let Some((mapped, staging)) = self.copy else { return Ok(Vec::new()) };
-        mapped.recv().map_err(|error| gpu.failed(error))?.map_err(|error| gpu.failed(error))?;
+        let answer = if CAN_WAIT { mapped.recv().ok() } else { mapped.try_recv().ok() };
+        answer.ok_or_else(|| gpu.failed("a copy from it did not come"))?.map_err(|error| gpu.failed(error))?;
         gpu.take(&staging)
     }
 }

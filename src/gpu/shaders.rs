@@ -7,7 +7,8 @@ macro_rules! wgsl {
         wgsl!("sim/params" "sim/grid" "sim/bounds" "sim/search" "sim/ball" "sim/nearest")
     };
     (LAW) => {
-        wgsl!("sim/gait" "sim/medium" "sim/obstacles" "sim/law" "sim/law/flocking" "sim/law/world" "sim/law/escape"
+        wgsl!("sim/gait" "sim/medium" "sim/obstacles" "sim/travel" "sim/law" "sim/law/combine"
+            "sim/law/flocking" "sim/law/world" "sim/law/escape"
             "sim/law/pointer" "sim/law/news" "sim/law/turn" "sim/law/alarm" "sim/law/further" "sim/law/goals"
             "sim/law/medium" "sim/law/leaders" "sim/law/bands")
     };
@@ -48,7 +49,7 @@ shaders! {
     Sort: "sim/params" "sim/grid" "sim/sort";
     Tree: "sim/params" "sim/bounds" "sim/tree";
     Steer: [SEARCH] [LAW] "sim/steer";
-    Hunt: [SEARCH] "sim/gait" "sim/medium" "sim/obstacles" "sim/hunt";
+    Hunt: [SEARCH] "sim/gait" "sim/medium" "sim/obstacles" "sim/travel" "sim/hunt";
     Links: [SEARCH] "sim/links";
     Census: [SEARCH] "sim/census";
     Load: [SEARCH] "sim/load";
@@ -171,6 +172,7 @@ pub(crate) mod tests {
         let (_, found) = module.constants.iter().find(|(_, each)| each.name.as_deref() == Some(name)).expect(name);
         match module.global_expressions[found.init] {
             naga::Expression::Literal(naga::Literal::U32(value)) => value,
+            naga::Expression::Literal(naga::Literal::F32(value)) => value.to_bits(),
             ref other => panic!("{name} is {other:?}"),
         }
     }

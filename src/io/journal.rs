@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Target, beside};
+use super::Target;
 use crate::error::{Error, Result};
 use crate::measure::Measures;
 
@@ -44,7 +44,7 @@ fn lines(mut file: &File) -> io::Result<impl Iterator<Item = io::Result<(Line, u
 impl Journal {
     /// `sweep` is all that its rows depend on.
     pub fn open(output: &Target, sweep: String) -> Result<Self> {
-        let target = output.path().map_or(Target::Stdout, |path| Target::File(beside(path, "resume")));
+        let target = output.path().map_or(Target::Stdout, |path| Target::File(path.with_added_extension("resume")));
         let open = |path: &Path| File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = target.path().map_or_else(tempfile::tempfile, open).map_err(|error| target.failed(error))?;
         let refuse =

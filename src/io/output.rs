@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, PersistError};
 
-use super::{Provenance, beside, has_extension};
+use super::{Provenance, has_extension};
 use crate::error::{Error, Result};
 
 /// In a file's name, stands for the number of the frame.
 pub(crate) const FRAME_NUMBER: &str = "%04d";
+
+pub(crate) fn is_numbered(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().contains(FRAME_NUMBER))
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Target {
@@ -46,7 +50,7 @@ impl Target {
 
     /// Where the scene goes, for a format that cannot hold it.
     pub fn scene_beside(&self) -> Option<Self> {
-        self.path().map(|path| Self::file(&beside(path, "toml")))
+        self.path().map(|path| Self::file(&path.with_added_extension("toml")))
     }
 
     /// Writes a whole file at once.
@@ -105,8 +109,9 @@ impl Output {
         let extension = path.extension().unwrap_or_default().display();
         let numbers = std::iter::once(String::new()).chain((2_u64..).map(|number| format!("-{number}")));
         let mut names = numbers.map(|number| path.with_extension(format!("partial{number}.{extension}")));
-        let partial = names.find(|name| !name.exists() && !beside(name, "toml").exists()).unwrap_or_default();
-        self.scene.iter_mut().for_each(|scene| scene.target = Target::File(beside(&partial, "toml")));
+        let partial =
+            names.find(|name| !name.exists() && !name.with_added_extension("toml").exists()).unwrap_or_default();
+        self.scene.iter_mut().for_each(|scene| scene.target = Target::File(partial.with_added_extension("toml")));
         self.target = Target::File(partial.clone());
         self.finish().map(|()| Some(partial))
     }

@@ -1,6 +1,6 @@
 //! Which moments of a run are written.
 
-use crate::render::{Film, rounded};
+use crate::render::{Film, snapped};
 use crate::scene::Scene;
 
 #[derive(Clone, Copy, Default)]
@@ -70,7 +70,7 @@ impl Schedule {
                     (along, along / f64::from(every))
                 }
                 Pace::Every(_) => return None,
-                Pace::Fps(fps) => (rounded(f64::from(frame) * (self.rate / fps)), frame.into()),
+                Pace::Fps(fps) => (snapped(f64::from(frame) * (self.rate / fps)), frame.into()),
             };
             let at = f64::from(self.first) + along;
             let (step, blend) = (at.ceil() as u32, (1.0 - (at.ceil() - at)) as f32);

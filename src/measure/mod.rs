@@ -1,17 +1,11 @@
 //! Measures a flock on the GPU: its order, milling, speed, spacing and groups.
 
-mod analysis;
 mod groups;
 mod inspector;
-mod tracker;
 
-pub(crate) use analysis::Analysis;
 use glam::{DVec4, UVec4, Vec4Swizzles};
 pub(crate) use groups::GroupNames;
 pub(crate) use inspector::{Inspection, Inspector, RULES};
-pub(crate) use tracker::Gaps;
-#[cfg(any(fuzzing, test))]
-pub(crate) use tracker::Tracker;
 
 use self::groups::Groups;
 use crate::error::Result;
@@ -156,7 +150,7 @@ impl PendingMeasures {
     }
 
     /// `unknown` of the boids were put at rest for want of a velocity, and are left out of the means of motion.
-    fn wait_without(self, unknown: u32) -> Result<Measures> {
+    pub fn wait_without(self, unknown: u32) -> Result<Measures> {
         self.survey.wait()?[0].unless_cut_short(&self.gpu)?;
         conclude(&self.gpu, &self.parts.wait()?, self.has_genes, unknown)
     }

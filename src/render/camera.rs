@@ -2,11 +2,11 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{Mat3, Vec2, Vec3};
+use glam::{FloatExt, Mat3, Vec2, Vec3};
 
 use super::Sighting;
 use super::view::floor;
-use crate::scene::{self, MAX_LENGTH, Scene, Viewpoint};
+use crate::scene::{self, MAX_LENGTH, Scene, Section, Viewpoint};
 use crate::sim::Survey;
 
 /// An even ellipsoid reaches this many standard deviations from its middle.
@@ -27,8 +27,12 @@ const PREDATOR_LENGTHS: f32 = 2.2;
 const EYE_HEIGHT: f32 = 1.7;
 /// A watcher on the ground stands this share of the world's width from its middle.
 const STAND_OFF: f32 = 0.5;
-const NARROWEST: f32 = 1.0_f32.to_radians();
-const WIDEST: f32 = 150.0_f32.to_radians();
+
+/// In radians.
+fn allowed_lens(angle: f32) -> f32 {
+    let [narrowest, widest] = [f32::MIN, f32::MAX].map(|end| scene::Camera::clamped("fov", end).to_radians());
+    angle.clamp(narrowest, widest)
+}
 
 /// Where the eye is, and how it faces. A mounted camera's eye counts from the animal.
 pub(super) struct Pose {
@@ -171,8 +175,8 @@ impl Camera {
             target: self.target.clamp(Vec3::splat(-most), Vec3::splat(most)).into(),
             distance: self.distance().min(most),
             yaw: wrapped(self.yaw).to_degrees(),
-            pitch: self.pitch.to_degrees().clamp(-90.0, 90.0),
-            fov: self.lens().to_degrees().clamp(1.0, 150.0),
+            pitch: scene::Camera::clamped("pitch", self.pitch.to_degrees()),
+            fov: scene::Camera::clamped("fov", self.lens().to_degrees()),
             orbit: self.orbit,
             start: None,
             heading: self.mount.map(|[trailing, _]| wrapped(trailing.x).to_degrees()),
@@ -186,7 +190,7 @@ impl Camera {
         let is_chosen = self.distance.is_some() || self.zoom != 1.0 || !(self.follow || self.fits_world);
         let (target, distance) =
             (if self.follow { [0.0; 3] } else { now.target }, if is_chosen { now.distance } else { 0.0 });
-        let fov = if is_chosen { now.fov } else { self.fov.to_degrees().clamp(1.0, 150.0) };
+        let fov = if is_chosen { now.fov } else { scene::Camera::clamped("fov", self.fov.to_degrees()) };
         scene::Camera { target, distance, fov, heading: None, tilt: 0.0, ..now }
     }
 
@@ -325,12 +329,11 @@ impl Camera {
 
     /// The camera `blend` of the way from this one to the same one a step later.
     pub fn toward(&self, later: &Self, blend: f32) -> Self {
-        let between = |earlier: f32, later: f32| earlier + (later - earlier) * blend;
         Self {
-            yaw: between(self.yaw, later.yaw),
+            yaw: self.yaw.lerp(later.yaw, blend),
             target: self.target.lerp(later.target, blend),
             ridden: if self.is_mounted() { self.ridden.lerp(later.ridden, blend) } else { later.ridden },
-            fitted: between(self.fitted, later.fitted),
+            fitted: self.fitted.lerp(later.fitted, blend),
             mount: later.mount.map(|[trailing, heading]| {
                 [self.mount.map_or(trailing, |[earlier, _]| earlier.lerp(trailing, blend)), heading]
             }),
@@ -361,7 +364,7 @@ impl Camera {
     /// Comes `factor` times closer. On the ground it is the lens that zooms.
     pub fn zoom(&mut self, factor: f32) {
         self.zoom *= match self.view {
-            Viewpoint::Ground => (self.lens() / factor).clamp(NARROWEST, WIDEST) / self.lens(),
+            Viewpoint::Ground => allowed_lens(self.lens() / factor) / self.lens(),
             _ => (self.distance() / factor).max(self.stage.boid_length).min(MAX_LENGTH as f32) / self.distance(),
         };
     }
@@ -374,7 +377,7 @@ impl Camera {
         let sight = self.target - self.stand();
         let flock = self.fov * self.fitted / sight.length().max(1e-6);
         let fitting = (1.35 * rise(sight).abs() + 0.5 * flock).max(0.9 * flock).min(self.fov);
-        (self.distance.map_or(fitting, |_| self.fov) * self.zoom).clamp(NARROWEST, WIDEST)
+        allowed_lens(self.distance.map_or(fitting, |_| self.fov) * self.zoom)
     }
 
     fn stand(&self) -> Vec3 {

@@ -17,7 +17,7 @@ pub(crate) struct Film {
     rig: Rig,
 }
 
-pub(crate) fn rounded(steps: f64) -> f64 {
+pub(crate) fn snapped(steps: f64) -> f64 {
     (steps * PARTS_OF_A_STEP).round() / PARTS_OF_A_STEP
 }
 
@@ -61,7 +61,7 @@ impl Film {
         let first_step = f64::from(Self::first_step(self.simulation.scene()));
         for index in 0..samples {
             let from_middle = (f64::from(index) + 0.5) / f64::from(samples) - 0.5;
-            let step = first_step + rounded(moment + from_middle * SHUTTER * frame).max(0.0);
+            let step = first_step + snapped(moment + from_middle * SHUTTER * frame).max(0.0);
             while f64::from(self.simulation.steps()) < step {
                 self.rig.step(&mut self.simulation)?;
                 on_step();
@@ -70,7 +70,7 @@ impl Film {
             let camera = self.rig.camera(blend);
             self.picture.expose(&mut self.simulation, &camera, Exposure { blend, index, count: samples })?;
         }
-        self.picture.pixels()
+        self.picture.pixels().wait()
     }
 
     /// Fails if any step so far was not exact.

@@ -24,9 +24,9 @@ mod view;
 pub(crate) use bodies::Sculpture;
 pub(crate) use camera::{Camera, Ray, Shot};
 pub(crate) use cast::Cast;
-pub(crate) use film::{Film, rounded};
+pub(crate) use film::{Film, snapped};
 pub(crate) use picker::Picking;
-pub(crate) use picture::Picture;
+pub(crate) use picture::{Picture, Pixels};
 pub(crate) use rig::Rig;
 pub(crate) use screen::begin_pass;
 pub(crate) use spotter::{Sighting, Spotter};
@@ -53,6 +53,9 @@ pub(crate) struct Size {
 }
 
 impl Size {
+    /// Of a picture or a window.
+    pub const MAX_SIDE: u32 = 16_384;
+
     pub fn aspect(self) -> f32 {
         self.width.max(1) as f32 / self.height.max(1) as f32
     }

@@ -2,7 +2,7 @@
 
 use super::{Camera, Cast, Exposure, Renderer, Size, Style, layers};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Pending};
 use crate::sim::Simulation;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -43,8 +43,8 @@ impl Picture {
         self.gpu.wait(Some(drawn))
     }
 
-    /// The last picture, in rows from the top: red, green and blue in sRGB, and alpha if it is transparent.
-    pub fn pixels(&self) -> Result<Vec<u8>> {
+    /// Asks for the last picture.
+    pub fn pixels(&self) -> Pixels {
         let Size { width, height } = self.size;
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let copy = self.gpu.request_with(u64::from(stride) * u64::from(height), |encoder, buffer| {
@@ -53,9 +53,25 @@ impl Picture {
             let into = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(texture.as_image_copy(), into, texture.size());
         });
-        let pixels: Vec<[u8; 4]> = copy.wait()?;
         let channels = if self.renderer.style.is_transparent { 4 } else { 3 };
-        let rows = pixels.chunks(stride as usize / 4).flat_map(|row| &row[..width as usize]);
-        Ok(rows.flat_map(|pixel| &pixel[..channels]).copied().collect())
+        Pixels { copy, width: width as usize, stride: stride as usize / 4, channels }
+    }
+}
+
+/// A picture on its way to the CPU.
+pub(crate) struct Pixels {
+    copy: Pending<[u8; 4]>,
+    width: usize,
+    /// From one row to the next.
+    stride: usize,
+    channels: usize,
+}
+
+impl Pixels {
+    /// In rows from the top: red, green and blue in sRGB, and alpha if it is transparent.
+    pub fn wait(self) -> Result<Vec<u8>> {
+        let pixels = self.copy.wait()?;
+        let rows = pixels.chunks(self.stride).flat_map(|row| &row[..self.width]);
+        Ok(rows.flat_map(|pixel| &pixel[..self.channels]).copied().collect())
     }
 }

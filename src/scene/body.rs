@@ -43,12 +43,17 @@ impl Kind for Body {
 }
 
 impl Species {
+    /// `cruise_speed`, within the limits.
+    pub fn cruising_speed(&self) -> f32 {
+        self.cruise_speed.max(self.min_speed).min(self.max_speed)
+    }
+
     /// Its stroke, with `auto` settled.
     pub fn stroke(&self) -> Stroke {
         match (self.stroke, &self.body) {
             (Stroke::Auto, Body::Starling) => Stroke::Flap,
             (Stroke::Auto, Body::Arrow) => Stroke::Rigid,
-            (Stroke::Auto, Body::Model(_)) if self.cruise_speed > FLYING_LENGTHS_PER_SECOND * self.length => {
+            (Stroke::Auto, Body::Model(_)) if self.cruising_speed() > FLYING_LENGTHS_PER_SECOND * self.length => {
                 Stroke::Flap
             }
             (Stroke::Auto, _) => Stroke::Swim,

@@ -1,5 +1,6 @@
 use super::Scene;
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result};
+use crate::message::suggest;
 
 pub(crate) struct BuiltIn {
     pub name: &'static str,
@@ -44,6 +45,6 @@ impl Scene {
             let names = BUILT_IN.map(|built_in| built_in.name);
             return Err(Error::Input(format!("no built-in scene is named `{name}`; {}", suggest(name, &names))));
         };
-        Ok(Self { count_given: false, ..Self::from_toml(built_in.toml)? })
+        Ok(Self { count_given: super::Remark(false), ..Self::from_toml(built_in.toml)? })
     }
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 const MOST_LEAD_STEPS: u32 = 130_000;
 /// In meters.
 const NARROWEST_WORLD: f32 = 0.001;
-/// On three axes, these cross fewer walls than `MOST_WALLS` in shaders/sim/obstacles.wgsl.
+/// On three axes, these cross fewer walls than `MOST_WALLS` in shaders/sim/travel.wgsl.
 const MOST_LAPS: f32 = 50.0;
 /// Past this, summed over the axes, a cell would give away more pheromone than it has.
 const MOST_DIFFUSION: f32 = 0.5;
@@ -79,7 +79,7 @@ impl Scene {
         let speeds = self.species.iter().map(|species| species.max_speed);
         let fastest = speeds.chain(self.predators.iter().map(|predator| predator.speed)).fold(0.0, f32::max);
         let swirl: f32 = self.vortices.iter().map(|vortex| vortex.speed.abs()).sum();
-        let fastest = fastest + self.top_flow() + swirl + 3.0 * self.flow.turbulence;
+        let fastest = fastest + self.world.project(self.flow.current).length() + swirl + 4.0 * self.flow.turbulence;
         if fastest / self.run.rate as f32 > MOST_LAPS * narrowest {
             return refuse(
                 &["world", "size"],

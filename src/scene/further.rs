@@ -5,7 +5,7 @@ use toml::Value;
 
 use super::sections::{PLACE, SPEED, TIME};
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, section};
-use super::{MAX_COUNT, MAX_LENGTH, MAX_TIME, Scene, Species, World};
+use super::{Combine, MAX_COUNT, MAX_LENGTH, MAX_TIME, Scene, Species, World};
 
 pub(crate) const MAX_GOALS: usize = 8;
 pub(crate) const MAX_PATH_POINTS: usize = 32;
@@ -153,6 +153,25 @@ impl Scene {
         self.species.iter().any(|species| species.leadership > 0.0)
     }
 
+    /// Whether each boid keeps a `Life`, as shaders/shared/extras.wgsl has it.
+    pub(crate) fn has_lives(&self) -> bool {
+        self.evolution.enabled || self.has_leaders()
+    }
+
+    pub(crate) fn has_bands(&self) -> bool {
+        self.species.iter().any(|species| species.group_limit > 0)
+    }
+
+    /// With none of these in use, all are left out of the compiled law.
+    pub(crate) fn uses_further_rules(&self) -> bool {
+        self.has_lives()
+            || self.has_bands()
+            || self.top_flow() > 0.0
+            || !self.goals.is_empty()
+            || self.pheromone.enabled
+            || self.species.iter().any(|species| species.combine == Combine::Precedence)
+    }
+
     /// The number of the pheromone's cells along each axis, and the size of one. With none, there are no cells.
     pub(crate) fn scent_cells(&self) -> (UVec3, Vec3) {
         let extent = self.world.project(self.world.extent()) * if self.world.wraps() { 1.0 } else { SCENT_MARGIN };
@@ -171,4 +190,13 @@ impl Scene {
             Vec3::ZERO,
         )
     }
+}
+
+#[test]
+fn a_goal_keeps_its_speed_on_a_larger_stage() {
+    let mut scene = Scene::built_in("migration").unwrap();
+    let speed = |scene: &Scene| scene.goals[0].place(0.0).distance(scene.goals[0].place(0.01)) / 0.01;
+    let (before, width) = (speed(&scene), scene.world.size[0]);
+    scene.set_count(8 * scene.count()).unwrap();
+    assert!((scene.world.size[0] / width - 2.0).abs() < 1e-3 && (speed(&scene) / before - 1.0).abs() < 0.01);
 }

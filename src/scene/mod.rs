@@ -6,10 +6,13 @@ mod check;
 mod color;
 mod fault;
 mod further;
+pub(crate) mod link;
 mod overrides;
 #[cfg(test)]
 pub(crate) mod random;
 mod read;
+#[cfg(test)]
+mod reference;
 mod sections;
 pub(crate) mod setting;
 mod write;
@@ -49,7 +52,17 @@ pub struct Scene {
     pub(crate) look: Look,
     pub(crate) measures: Grouping,
     /// Whether the user chose a count, which the viewer then never lowers.
-    pub(crate) count_given: bool,
+    pub(crate) count_given: Remark,
+}
+
+/// A fact about where a scene came from, which does not make it another scene.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Remark(pub bool);
+
+impl PartialEq for Remark {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Default for Scene {
@@ -69,7 +82,7 @@ impl Default for Scene {
             camera: Camera::default(),
             look: Look::default(),
             measures: Grouping::default(),
-            count_given: false,
+            count_given: Remark(false),
         }
     }
 }
@@ -91,10 +104,10 @@ impl Scene {
         check_count(count)?;
         let before = self.count();
         if before > 0 && count > before {
-            self.scale_stage(count as f32 / before as f32);
+            self.scale_for_count(count as f32 / before as f32);
         }
         self.share_count(count);
-        self.count_given = true;
+        self.count_given.0 = true;
         Ok(())
     }
 
@@ -115,19 +128,24 @@ impl Scene {
     }
 
     /// Makes room for `times` as many boids.
-    pub(crate) fn scale_stage(&mut self, times: f32) {
+    pub(crate) fn scale_for_count(&mut self, times: f32) {
         let (factor, limit) = (self.world.growth(times), MAX_LENGTH as f32);
-        let balls = self.obstacles.iter_mut().map(|obstacle| (&mut obstacle.center, &mut obstacle.radius));
-        for (center, radius) in
-            balls.chain(self.vortices.iter_mut().map(|vortex| (&mut vortex.center, &mut vortex.radius)))
-        {
-            *center = center.map(|along| (along * factor).clamp(-limit, limit));
-            *radius = (*radius * factor).clamp(0.001, limit);
+        for obstacle in &mut self.obstacles {
+            obstacle.radius = Obstacle::clamped("radius", obstacle.radius * factor);
         }
-        self.flow.eddy_size = (self.flow.eddy_size * factor).clamp(0.001, limit);
+        for vortex in &mut self.vortices {
+            vortex.radius = Vortex::clamped("radius", vortex.radius * factor);
+        }
+        self.flow.eddy_size = Flow::clamped("eddy_size", self.flow.eddy_size * factor);
+        // A goal keeps its speed, so that the boids can still follow it.
+        for goal in &mut self.goals {
+            goal.seconds = Goal::clamped("seconds", goal.seconds * factor);
+        }
+        let balls = self.obstacles.iter_mut().map(|obstacle| &mut obstacle.center);
+        let centers = balls.chain(self.vortices.iter_mut().map(|vortex| &mut vortex.center)).flatten();
         let paths = self.goals.iter_mut().flat_map(|goal| goal.path.as_flattened_mut());
         let starts = self.species.iter_mut().flat_map(|species| &mut species.start_center);
-        let lengths = starts.chain(paths).chain(&mut self.world.size).chain(&mut self.camera.target);
+        let lengths = starts.chain(centers).chain(paths).chain(&mut self.world.size).chain(&mut self.camera.target);
         for length in lengths.chain((!self.camera.view.rides()).then_some(&mut self.camera.distance)) {
             *length = (*length * factor).clamp(-limit, limit);
         }

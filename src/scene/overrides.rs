@@ -2,9 +2,10 @@
 
 use toml::Value;
 
-use super::read::unknown_top_key;
-use super::{Scene, Section};
-use crate::error::{Error, Result, suggest};
+use super::read::table_named;
+use super::{Run, Scene, Section};
+use crate::error::{Error, Result};
+use crate::message::suggest;
 
 /// `--count`, `--set` and `--seed`.
 #[derive(Clone, Default)]
@@ -50,25 +51,18 @@ impl Scene {
 
     fn assign(&mut self, path: &str, value: &Value) -> std::result::Result<(), String> {
         match path.split_once('.').unwrap_or((path, "")) {
-            ("seed" | "rate", "") => self.run.assign(path, value),
+            (key, "") if Run::setting(key).is_ok() => self.run.assign(path, value),
             ("format" | "base", _) => Err("only a scene file can give this key".into()),
-            ("world", key) => self.world.assign(key, value),
-            ("camera", key) => self.camera.assign(key, value),
-            ("look", key) => self.look.assign(key, value),
-            ("measures", key) => self.measures.assign(key, value),
             ("species", rest) => {
                 assign_in_list(&mut self.species, rest, value, |species| &species.name)?;
-                self.count_given |= rest.rsplit('.').next() == Some("count");
+                self.count_given.0 |= rest.rsplit('.').next() == Some("count");
                 Ok(())
             }
             ("predator", rest) => assign_in_list(&mut self.predators, rest, value, |predator| predator.body.word()),
             ("obstacle", rest) => assign_in_list(&mut self.obstacles, rest, value, |_| ""),
             ("goal", rest) => assign_in_list(&mut self.goals, rest, value, |_| ""),
             ("vortex", rest) => assign_in_list(&mut self.vortices, rest, value, |_| ""),
-            ("flow", key) => self.flow.assign(key, value),
-            ("pheromone", key) => self.pheromone.assign(key, value),
-            ("evolution", key) => self.evolution.assign(key, value),
-            (top, _) => Err(unknown_top_key(top)),
+            (table, key) => table_named(table)?(self, key, value),
         }
     }
 }

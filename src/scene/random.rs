@@ -97,7 +97,7 @@ pub(crate) fn seeds(usual: u64) -> impl Iterator<Item = Rng> {
 #[test]
 fn any_scene_reads_back_from_its_own_text() {
     for mut random in seeds(200) {
-        let text = Scene::random(&mut random).to_toml();
-        assert_eq!(Scene::from_toml(&text).unwrap_or_else(|error| panic!("{error}")).to_toml(), text);
+        let scene = Scene::random(&mut random);
+        assert_eq!(Scene::from_toml(&scene.to_toml()).unwrap_or_else(|error| panic!("{error}")), scene);
     }
 }

@@ -6,19 +6,22 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::fault::{Checked, Fault};
-use super::{FORMAT, MAX_GOALS, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, MAX_VORTICES, Scene, Section};
-use crate::error::{Error, Result, brief, suggest};
-use crate::io::open_text;
+use super::{FORMAT, MAX_GOALS, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, MAX_VORTICES, Run, Scene, Section};
+use crate::error::{Error, Result};
+use crate::message::{brief, suggest};
+use crate::text::decoded;
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
+pub(super) const MAX_FILE_BYTES: u64 = 1 << 20;
+pub(super) const TOO_LONG: &str = "a scene file may hold at most 1 MiB; is this one?";
 
 pub(crate) fn read_text(path: &Path) -> std::result::Result<String, String> {
+    text_of(std::fs::File::open(path).map_err(|error| error.to_string())?)
+}
+
+pub(super) fn text_of(file: impl Read) -> std::result::Result<String, String> {
     let mut text = String::new();
-    let read = open_text(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text));
-    if read.map_err(|error| error.to_string())? as u64 > MAX_FILE_BYTES {
-        return Err("a scene file may hold at most 1 MiB; is this one?".into());
-    }
-    Ok(text)
+    let length = decoded(file).take(MAX_FILE_BYTES + 1).read_to_string(&mut text).map_err(|error| error.to_string())?;
+    if length as u64 > MAX_FILE_BYTES { Err(TOO_LONG.into()) } else { Ok(text) }
 }
 
 impl Scene {
@@ -72,16 +75,12 @@ fn from_table(table: &Table) -> Checked<Scene> {
 fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Checked<()> {
     match key {
         "format" | "base" => Ok(()),
-        "world" => assign_all(&mut scene.world, value),
-        "camera" => assign_all(&mut scene.camera, value),
-        "look" => assign_all(&mut scene.look, value),
-        "measures" => assign_all(&mut scene.measures, value),
         "species" => {
             let entries = entries(value, MAX_SPECIES)?;
             if entries.is_empty() {
                 return Err(Fault::new("a scene needs a species; for no boids, give it `count = 0`"));
             }
-            scene.count_given = entries.iter().any(|entry| entry.get("count").is_some());
+            scene.count_given.0 = entries.iter().any(|entry| entry.get("count").is_some());
             if !has_base {
                 scene.species.clear();
             }
@@ -98,39 +97,38 @@ fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Ch
         "obstacle" => merge_or_clear(&mut scene.obstacles, value, MAX_OBSTACLES),
         "goal" => merge_or_clear(&mut scene.goals, value, MAX_GOALS),
         "vortex" => merge_or_clear(&mut scene.vortices, value, MAX_VORTICES),
-        "flow" => assign_all(&mut scene.flow, value),
-        "pheromone" => assign_all(&mut scene.pheromone, value),
-        "evolution" => assign_all(&mut scene.evolution, value),
-        "seed" | "rate" => scene.run.assign(key, value).map_err(Fault::new),
-        _ => Err(Fault::new(unknown_top_key(key))),
+        _ if Run::setting(key).is_ok() => scene.run.assign(key, value).map_err(Fault::new),
+        _ => {
+            let assign = table_named(key).map_err(Fault::new)?;
+            assign_all(value, |key, value| assign(scene, key, value))
+        }
     }
 }
 
-pub(super) fn unknown_top_key(key: &str) -> String {
-    let keys = [
-        "format",
-        "base",
-        "seed",
-        "rate",
-        "world",
-        "species",
-        "predator",
-        "obstacle",
-        "goal",
-        "flow",
-        "vortex",
-        "pheromone",
-        "evolution",
-        "camera",
-        "look",
-        "measures",
-    ];
-    format!("no such key; {}", suggest(key, &keys))
+type Assign = fn(&mut Scene, &str, &Value) -> std::result::Result<(), String>;
+
+/// The tables that a scene has one of.
+const TABLES: [(&str, Assign); 7] = [
+    ("world", |scene, key, value| scene.world.assign(key, value)),
+    ("flow", |scene, key, value| scene.flow.assign(key, value)),
+    ("pheromone", |scene, key, value| scene.pheromone.assign(key, value)),
+    ("evolution", |scene, key, value| scene.evolution.assign(key, value)),
+    ("camera", |scene, key, value| scene.camera.assign(key, value)),
+    ("look", |scene, key, value| scene.look.assign(key, value)),
+    ("measures", |scene, key, value| scene.measures.assign(key, value)),
+];
+
+pub(super) fn table_named(name: &str) -> std::result::Result<Assign, String> {
+    TABLES.into_iter().find_map(|(own, assign)| (own == name).then_some(assign)).ok_or_else(|| {
+        let mut keys = vec!["format", "base", "species", "predator", "obstacle", "goal", "vortex"];
+        keys.extend(Run::SETTINGS.iter().map(|setting| setting.key).chain(TABLES.map(|(own, _)| own)));
+        format!("no such key; {}", suggest(name, &keys))
+    })
 }
 
-fn assign_all(section: &mut impl Section, value: &Value) -> Checked<()> {
+fn assign_all(value: &Value, mut assign: impl FnMut(&str, &Value) -> std::result::Result<(), String>) -> Checked<()> {
     let table = value.as_table().ok_or_else(|| Fault::new("must be a table of keys, under a [heading]"))?;
-    table.iter().try_for_each(|(key, value)| section.assign(key, value).map_err(|why| Fault::new(why).under(key)))
+    table.iter().try_for_each(|(key, value)| assign(key, value).map_err(|why| Fault::new(why).under(key)))
 }
 
 /// A list's entries. `[species]` is as clear as a single `[[species]]`, so both are taken.
@@ -165,7 +163,7 @@ fn merge<S: Section>(
             list.push(S::default());
             list.len() - 1
         });
-        assign_all(&mut list[position], entry).map_err(|fault| fault.under(index))?;
+        assign_all(entry, |key, value| list[position].assign(key, value)).map_err(|fault| fault.under(index))?;
     }
     if list.len() > most { Err(too_many(most)) } else { Ok(()) }
 }

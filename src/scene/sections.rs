@@ -1,4 +1,4 @@
-//! Every scene key, with its default, unit, range and help. Within one format the defaults never change.
+//! Scene keys, each with its default, unit, range and help; `further.rs` has the rest. Within one format the defaults never change.
 
 use glam::Vec3;
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use toml::Value;
 
-use crate::error::{did_you_mean, suggest};
+use crate::message::{did_you_mean, suggest};
 
 pub(crate) type Range = RangeInclusive<f64>;
 
@@ -38,6 +38,12 @@ pub(crate) trait Section: Default + 'static {
             let keys: Vec<&str> = Self::SETTINGS.iter().map(|setting| setting.key).collect();
             format!("no such key; {}", suggest(key, &keys))
         })
+    }
+
+    /// The nearest number that the key allows.
+    fn clamped(key: &str, number: f32) -> f32 {
+        let range = &Self::setting(key).expect("the key is declared").range;
+        number.clamp(*range.start() as f32, *range.end() as f32)
     }
 
     fn assign(&mut self, key: &str, value: &Value) -> Result<(), String> {

@@ -4,6 +4,16 @@ use toml::Value;
 
 use super::{FORMAT, Scene, Section};
 
+/// A setting and its value, in words.
+pub(super) struct Entry {
+    pub key: &'static str,
+    /// `None` for an optional key that is left out.
+    pub value: Option<String>,
+    pub help: &'static str,
+    /// With the unit.
+    pub allowed: String,
+}
+
 impl Scene {
     /// Every setting as commented TOML, with no `base`, which reads back to the same scene.
     pub fn to_toml(&self) -> String {
@@ -11,34 +21,46 @@ impl Scene {
         if self.predators.is_empty() {
             text += "predator = []\n";
         }
-        text += &section("", &self.run);
-        text += &section("\n[world]", &self.world);
-        text.extend(self.species.iter().map(|species| section("\n[[species]]", species)));
-        text.extend(self.predators.iter().map(|predator| section("\n[[predator]]", predator)));
-        text.extend(self.obstacles.iter().map(|obstacle| section("\n[[obstacle]]", obstacle)));
-        text.extend(self.goals.iter().map(|goal| section("\n[[goal]]", goal)));
-        text += &section("\n[flow]", &self.flow);
-        text.extend(self.vortices.iter().map(|vortex| section("\n[[vortex]]", vortex)));
-        text += &section("\n[pheromone]", &self.pheromone);
-        text += &section("\n[evolution]", &self.evolution);
-        text += &section("\n[camera]", &self.camera);
-        text += &section("\n[look]", &self.look);
-        text + &section("\n[measures]", &self.measures)
+        for (heading, entries) in self.tables() {
+            text += &if heading.is_empty() { "\n".into() } else { format!("\n{heading}\n") };
+            for Entry { key, value, help, allowed } in entries {
+                let assignment = value.map_or_else(|| format!("# {key} ="), |value| format!("{key} = {value}"));
+                text += &format!("{assignment:<28} # {help} ({allowed})\n");
+            }
+        }
+        text
+    }
+
+    /// Each under its heading, which for the first is empty.
+    pub(super) fn tables(&self) -> Vec<(&'static str, Vec<Entry>)> {
+        let mut tables = vec![table("", &self.run), table("[world]", &self.world)];
+        tables.extend(self.species.iter().map(|species| table("[[species]]", species)));
+        tables.extend(self.predators.iter().map(|predator| table("[[predator]]", predator)));
+        tables.extend(self.obstacles.iter().map(|obstacle| table("[[obstacle]]", obstacle)));
+        tables.extend(self.goals.iter().map(|goal| table("[[goal]]", goal)));
+        tables.push(table("[flow]", &self.flow));
+        tables.extend(self.vortices.iter().map(|vortex| table("[[vortex]]", vortex)));
+        tables.extend([table("[pheromone]", &self.pheromone), table("[evolution]", &self.evolution)]);
+        tables.extend([
+            table("[camera]", &self.camera),
+            table("[look]", &self.look),
+            table("[measures]", &self.measures),
+        ]);
+        tables
+    }
+
+    pub(crate) fn to_table(&self) -> toml::Table {
+        self.to_toml().parse().expect("a scene prints as TOML")
     }
 }
 
-fn section<S: Section>(heading: &str, section: &S) -> String {
-    let mut text = format!("{heading}\n");
-    for setting in S::SETTINGS {
-        let assignment = match (setting.get)(section) {
-            Some(value) => format!("{} = {}", setting.key, on_one_line(&value)),
-            None => format!("# {} =", setting.key),
-        };
+fn table<S: Section>(heading: &'static str, section: &S) -> (&'static str, Vec<Entry>) {
+    let entries = S::SETTINGS.iter().map(|setting| {
         let unit = if setting.unit.is_empty() { String::new() } else { format!(", in {}", setting.unit) };
-        let allowed = (setting.allowed)(&setting.range);
-        text += &format!("{assignment:<28} # {} ({allowed}{unit})\n", setting.help);
-    }
-    text
+        let value = (setting.get)(section).as_ref().map(on_one_line);
+        Entry { key: setting.key, value, help: setting.help, allowed: (setting.allowed)(&setting.range) + &unit }
+    });
+    (heading, entries.collect())
 }
 
 /// As TOML, but with text escaped as JSON has it, so that it can stand in a command or another file's header.

@@ -4,8 +4,8 @@ use glam::UVec3;
 
 use super::extras::{self, Extra};
 use super::flock::{Flock, Sorted};
-use super::medium::Scent;
 use super::params::Params;
+use super::scent::Scent;
 use super::sort::{self, Survey};
 use super::state::Hunt;
 use super::{population, tree};
@@ -26,8 +26,8 @@ impl Layout {
     pub fn new(scene: &Scene) -> Self {
         Self {
             slots: scene.count().max(scene.population_limit()),
-            has_lives: scene.evolution.enabled || scene.has_leaders(),
-            has_bands: scene.species.iter().any(|species| species.group_limit > 0),
+            has_lives: scene.has_lives(),
+            has_bands: scene.has_bands(),
             scent_cells: scene.scent_cells().0,
         }
     }

@@ -60,14 +60,14 @@ impl Load {
     }
 }
 
-pub(super) struct Gauge {
+pub(super) struct Probes {
     loads: wgpu::Buffer,
     peek: Peek<[UVec4; PROBES]>,
     /// Of the answer that is on its way, unless that is no longer wanted.
     pub asked: Option<Basis>,
 }
 
-impl Gauge {
+impl Probes {
     pub fn new(gpu: &Gpu) -> Self {
         Self { loads: gpu.storage::<UVec4>("loads", PROBES as u32), peek: Peek::new(gpu), asked: None }
     }

@@ -1,18 +1,21 @@
 //! The simulation: fixed steps on the GPU, with no knowledge of windows or drawing.
 
 mod buffers;
+mod capacity;
 mod census;
 mod edit;
 mod extras;
 mod flock;
+mod flow;
 mod history;
 mod links;
 mod load;
-mod medium;
 mod pace;
 mod params;
 mod population;
+mod recast;
 mod roll;
+mod scent;
 mod snapshot;
 mod sort;
 mod stages;
@@ -23,11 +26,12 @@ mod step;
 mod tests;
 mod tree;
 
+pub(crate) use capacity::Capacity;
 pub(crate) use census::Census;
 pub(crate) use history::MOST_FOLLOWED;
 pub use links::Link;
-pub(crate) use medium::ScentGrid;
 pub(crate) use params::{ATTRACTS, Pointer, SCARES};
+pub(crate) use scent::ScentGrid;
 pub(crate) use snapshot::{Animals, Snapshot};
 pub(crate) use sort::Survey;
 pub(crate) use stages::Stage;
@@ -43,7 +47,7 @@ use self::stages::{Stages, Variant};
 use self::state::{CUT_SHORT, Hunt, Motion};
 use self::step::Unfinished;
 use crate::error::{Error, Result};
-use crate::gpu::{Capacity, Gpu};
+use crate::gpu::Gpu;
 use crate::scene::Scene;
 
 /// The state that `Buffers::sorted` holds.
@@ -253,7 +257,7 @@ impl Simulation {
 }
 
 fn capacity(gpu: &Gpu, scene: &Scene) -> Capacity {
-    gpu.capacity().with_extra_bytes(Layout::extra_bytes_per_boid(scene))
+    Capacity::of(gpu.room()).with_extra_bytes(Layout::extra_bytes_per_boid(scene))
 }
 
 fn check(gpu: &Gpu, scene: &Scene) -> Result<()> {

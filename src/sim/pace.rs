@@ -6,11 +6,11 @@ use std::mem::offset_of;
 
 use indicatif::HumanCount;
 
-use super::load::{Basis, Gauge, Load};
+use super::load::{Basis, Load, Probes};
 use super::params::Params;
 use super::{Indexed, Simulation, Stage};
 use crate::error::{Error, Result};
-use crate::gpu::{MOST_THREADS_IN_A_ROW, Reach, Task, WORKGROUP, dispatch_all};
+use crate::gpu::{CAN_WAIT, MOST_THREADS_IN_A_ROW, Reach, Task, WORKGROUP, dispatch_all};
 
 /// All that a boid does beside its tests of others costs about as much as this many.
 const OTHER_WORK: u64 = 200;
@@ -27,7 +27,7 @@ const STEPS_PER_LOOK: u32 = 16;
 #[derive(Default)]
 pub(super) struct Pace {
     /// Made when first needed. A small flock is quick however dense.
-    gauge: Option<Gauge>,
+    probes: Option<Probes>,
     load: Option<Load>,
     steps_unseen: u32,
     /// Whether the user has been told of dense neighbors, and of dense groups.
@@ -38,7 +38,7 @@ impl Pace {
     /// For boids that are not where they were.
     pub fn forget(&mut self) {
         self.load = None;
-        self.gauge.iter_mut().for_each(|gauge| gauge.asked = None);
+        self.probes.iter_mut().for_each(|gauge| gauge.asked = None);
     }
 }
 
@@ -119,7 +119,7 @@ impl Simulation {
 
     /// Takes in the load, if it has come.
     pub(super) fn listen(&mut self) -> Result<()> {
-        let answer = self.pace.gauge.as_mut().map(|gauge| gauge.answer(&self.gpu)).transpose()?.flatten();
+        let answer = self.pace.probes.as_mut().map(|gauge| gauge.answer(&self.gpu)).transpose()?.flatten();
         self.pace.load = answer.or(self.pace.load);
         Ok(())
     }
@@ -140,7 +140,7 @@ impl Simulation {
 
     fn ask_load(&mut self) {
         let (basis, gpu) = (self.basis(), &self.gpu);
-        self.pace.gauge.get_or_insert_with(|| Gauge::new(gpu)).ask(gpu, &self.buffers, self.variant.wrap, basis);
+        self.pace.probes.get_or_insert_with(|| Probes::new(gpu)).ask(gpu, &self.buffers, self.variant.wrap, basis);
         self.pace.steps_unseen = 0;
     }
 
@@ -214,14 +214,18 @@ impl Simulation {
         Ok(Part::Submitted(submission))
     }
 
-    /// Submits tasks. It waits for the GPU only if some search among them is not known to be sparse.
+    /// Submits tasks. It waits for the GPU only if some search among them is not known to be sparse. Where
+    /// it cannot wait, that search is submitted whole.
     pub(crate) fn run(&mut self, tasks: impl IntoIterator<Item = Task>) -> Result<()> {
         let (mut chore, mut in_flight) = (Chore::new(tasks), None);
         let reaches: Vec<Reach> = chore.tasks.iter().filter_map(|(kernel, _)| kernel.reach()).collect();
         while !chore.tasks.is_empty() {
             self.listen()?;
             let part = self.submit_part(&mut chore)?;
-            if !reaches.iter().all(|reach| self.is_sparse(*reach)) {
+            if matches!(part, Part::AwaitsLoad) && !CAN_WAIT {
+                self.gpu.compute(|pass| dispatch_all(pass, chore.tasks.pop_front().as_slice()));
+                chore.done = 0;
+            } else if !reaches.iter().all(|reach| self.is_sparse(*reach)) {
                 self.follow(part, &mut in_flight)?;
             }
         }

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::buffers::Layout;
-use super::medium::{EDDIES, Eddy, ScentGrid, Vortex, eddies};
+use super::flow::{EDDIES, Eddy, Vortex, eddies};
+use super::scent::ScentGrid;
 use crate::gpu::shaders::shared_structs;
 use crate::scene::{
     self, Combine, Edges, MAX_GOALS, MAX_OBSTACLES, MAX_PATH_POINTS, MAX_PREDATORS, MAX_SPECIES, MAX_VORTICES,
@@ -239,7 +240,7 @@ impl Goal {
 
 impl Species {
     fn new(scene: &Scene, species: &scene::Species) -> Self {
-        let cruise_speed = species.cruise_speed.clamp(species.min_speed, species.max_speed);
+        let cruise_speed = species.cruising_speed();
         let crossing_seconds = scene.world.size[0] / cruise_speed;
         let steps_in = |seconds: f32| scene.steps_in(seconds.into()).clamp(1, MOST_STEPS);
         let gait = match species.stroke() {

@@ -1,11 +1,11 @@
 //! The kernels of a step, compiled for what the scene uses.
 
-use super::buffers::{Buffers, Layout};
-use super::medium::Scent;
+use super::buffers::Buffers;
+use super::scent::Scent;
 use super::{extras, population, sort, tree};
 use crate::gpu::shaders::Shader;
 use crate::gpu::{Gpu, Kernel, KernelSpec, Reach, Task};
-use crate::scene::{Combine, Neighbors, Scene};
+use crate::scene::{Neighbors, Scene};
 
 /// The parts of a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,18 +37,8 @@ pub(crate) struct Variant {
 
 impl Variant {
     pub fn new(scene: &Scene) -> Self {
-        let (layout, has_flow) = (Layout::new(scene), scene.top_flow() > 0.0);
-        let has_precedence = scene.species.iter().any(|species| species.combine == Combine::Precedence);
-        let uses = [
-            layout.has_lives,
-            layout.has_bands,
-            has_flow,
-            has_precedence,
-            !scene.goals.is_empty(),
-            scene.pheromone.enabled,
-        ];
         Self {
-            further: uses.contains(&true),
+            further: scene.uses_further_rules(),
             mortal: scene.is_mortal(),
             wrap: scene.world.wraps(),
             flat: scene.world.is_flat(),

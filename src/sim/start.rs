@@ -81,7 +81,7 @@ pub(crate) fn random_velocity(world: &World, species: &Species, random: &mut Rng
 }
 
 fn at_cruise(species: &Species, direction: Vec3) -> Vec3 {
-    direction.normalize_or(Vec3::X) * species.cruise_speed.clamp(species.min_speed, species.max_speed)
+    direction.normalize_or(Vec3::X) * species.cruising_speed()
 }
 
 fn in_cube(random: &mut Rng) -> Vec3 {
@@ -125,6 +125,6 @@ pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
         let missing = || refuse(format!("the scene has no species at position {}", boid.species));
         scene.species.get_mut(boid.species as usize).ok_or_else(missing)?.count += 1;
     }
-    scene.count_given = true;
+    scene.count_given.0 = true;
     Ok(())
 }

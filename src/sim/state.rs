@@ -170,6 +170,7 @@ impl Animal {
 #[test]
 fn tags_mean_the_same_in_wgsl() {
     use crate::gpu::shaders::{Shader, tests::constant};
-    let ours = [SPECIES_MASK, CUT_SHORT, LONG_AGO, AWAY];
-    assert_eq!(["SPECIES_MASK", "CUT_SHORT", "LONG_AGO", "AWAY"].map(|name| constant(Shader::Steer, name)), ours);
+    let ours = [SPECIES_MASK, CUT_SHORT, LONG_AGO, AWAY, LEADING, MOST_GENE.to_bits()];
+    let names = ["SPECIES_MASK", "CUT_SHORT", "LONG_AGO", "AWAY", "LEADING", "MOST_GENE"];
+    assert_eq!(names.map(|name| constant(Shader::Steer, name)), ours);
 }

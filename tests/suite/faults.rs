@@ -259,5 +259,5 @@ fn input_past_a_limit_is_refused_in_little_memory_and_time() {
 fn running_out_of_memory_is_said_plainly() {
     // The software adapter's memory is the process's own.
     let output = shell(&Folder::new(), "", "ulimit -d 600000; \"$0\" run fish --count 8M --steps 1 --adapter llvmpipe");
-    assert_fails(&output, 1, &["llvmpipe", "out of memory", "smaller --count"]);
+    assert_fails(&output, 1, &["llvmpipe", "out of memory", "fewer boids"]);
 }

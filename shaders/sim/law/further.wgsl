@@ -67,24 +67,3 @@ fn next_energy(velocity: vec3f) -> f32 {
     let spent = evolution.cost * dot(velocity, velocity) / (cruise_speed * cruise_speed);
     return select(me.life.energy, clamp(me.life.energy + (eaten - spent) * params.dt, -1.0, 1.0), evolution.limit > 0u);
 }
-
-var<private> force_left: f32;
-
-fn granted(rule: u32, wanted: vec3f) -> vec3f {
-    let size = length(wanted);
-    let taken = select(wanted, wanted * (force_left / size), size > force_left);
-    force_left = max(force_left - size, 0.0);
-    return noted(rule, taken);
-}
-
-// Reynolds's order: each rule takes what it wants of the force that is left.
-fn by_precedence(force: f32) -> vec3f {
-    force_left = max(force, 0.0);
-    var sum = granted(SEPARATION, separation());
-    sum += granted(ALIGNMENT, alignment());
-    sum += granted(COHESION, cohesion());
-    sum += granted(SHELTER, shelter());
-    sum += granted(LEVEL, level());
-    sum += granted(CRUISE, cruise());
-    return sum + granted(JITTER, jitter());
-}

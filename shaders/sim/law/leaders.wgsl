@@ -9,7 +9,7 @@ const FAR_OUT: f32 = 0.6;
 const BREAKING_AWAY: f32 = 2.0;
 
 fn is_leader() -> bool {
-    return kind.leadership > 0.0 && me.life.lead >> 24u == LEADING;
+    return kind.leadership > 0.0 && pull_of(me.life.lead) == LEADING;
 }
 
 // It dashes ahead heeding nobody, then slows by as much, and so falls back into the flock.
@@ -32,14 +32,14 @@ fn breaks_away() -> bool {
 fn lead() -> vec3f {
     if is_leader() {
         me.life.lead = select(0u, me.life.lead + 1u, (me.life.lead & ~LEAD_BITS) < kind.lead_steps);
-    } else if seen.lead >> 24u > PULL_LOST_PER_HOP {
-        me.life.lead = seen.lead - (PULL_LOST_PER_HOP << 24u);
+    } else if pull_of(seen.lead) > PULL_LOST_PER_HOP {
+        me.life.lead = seen.lead - (PULL_LOST_PER_HOP << PULL_SHIFT);
     } else if breaks_away() {
         let course = bounded_course(me.heading - BREAKING_AWAY * lopsidedness());
-        me.life.lead = (LEADING << 24u) | (course << 17u);
+        me.life.lead = (LEADING << PULL_SHIFT) | (course << 17u);
     } else {
         me.life.lead = 0u;
     }
-    let pull = f32(me.life.lead >> 24u) / f32(LEADING);
+    let pull = f32(pull_of(me.life.lead)) / f32(LEADING);
     return kind.leadership * pull * need_to_turn(extractBits(me.life.lead, 17u, 7u)) * right_of(me.heading);
 }

@@ -36,11 +36,6 @@ fn starts_a_turn() -> bool {
     return is_free && length(lopsidedness()) > AT_EDGE && own_lot() < kind.turn_chance;
 }
 
-// A random number for this boid and step.
-fn own_lot() -> u32 {
-    return hash(hash(me.id ^ params.seed) ^ hash(~hunt.step));
-}
-
 fn new_course() -> u32 {
     let right = right_of(me.heading);
     let whim = kind.turn_angle * random_in_cube(own_lot()).x;

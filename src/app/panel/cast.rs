@@ -1,10 +1,11 @@
 //! The lists of species and predators, to add to, change and remove from.
 
-use egui::{Button, CollapsingHeader, Ui};
+use egui::Ui;
 
+use super::list::{adds, entry};
 use super::widgets::{Count, Form, capitalized};
 use crate::render::palette::{Rgb, palette};
-use crate::scene::{Body, Color, ColorBy, MAX_PREDATORS, MAX_SPECIES, Predator, PredatorBody, Scene, Species};
+use crate::scene::{Body, Color, ColorBy, MAX_PREDATORS, MAX_SPECIES, Predator, PredatorBody, Scene, Section, Species};
 
 /// What tells one species from another, and so is never set for all at once.
 pub(super) const OWN_KEYS: &[&str] = &["count", "name", "body", "color", "length", "stroke"];
@@ -17,38 +18,6 @@ pub(super) fn defaults_of<'a>(species: &Species, index: usize, defaults: &'a Sce
 
 pub(super) fn short_name(species: &Species) -> String {
     species.name.chars().take(24).collect()
-}
-
-/// Returns whether it is to be removed.
-fn entry(ui: &mut Ui, index: usize, title: &str, can_go: bool, contents: impl FnOnce(&mut Ui)) -> bool {
-    let shown = CollapsingHeader::new(title).id_salt(index).show_unindented(ui, |ui| {
-        let is_removed = ui.add_enabled(can_go, Button::new(format!("Remove {title}"))).clicked();
-        ui.push_id(index, contents);
-        is_removed
-    });
-    shown.body_returned == Some(true)
-}
-
-/// Entries that go by their number, each with a way to remove it, and a way to add one.
-pub(super) fn list<S>(
-    ui: &mut Ui,
-    noun: &str,
-    entries: &mut Vec<S>,
-    most: usize,
-    new: impl FnOnce() -> S,
-    mut contents: impl FnMut(&mut Ui, usize, &mut S),
-) {
-    let mut numbers = 0..;
-    entries.retain_mut(|item| {
-        let index = numbers.next().unwrap_or_default();
-        !entry(ui, index, &format!("{} {index}", capitalized(noun)), true, |ui| contents(ui, index, item))
-    });
-    entries.extend(adds(ui, noun, entries.len(), most).then(new));
-}
-
-fn adds(ui: &mut Ui, noun: &str, count: usize, most: usize) -> bool {
-    let add = ui.add_enabled(count < most, Button::new(format!("Add {noun}")));
-    add.on_disabled_hover_text(format!("A scene holds at most {most}.")).clicked()
 }
 
 pub(super) fn species(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, count: &Count) {
@@ -100,8 +69,8 @@ fn usual_predator(scene: &Scene) -> Predator {
     let prey = &scene.species[0];
     let fitting = Predator {
         body: if prey.body == Body::Starling { PredatorBody::Falcon } else { PredatorBody::Shark },
-        speed: (1.25 * prey.max_speed).min(1e4),
-        max_force: (2.0 * prey.max_force).min(1e6),
+        speed: Predator::clamped("speed", 1.25 * prey.max_speed),
+        max_force: Predator::clamped("max_force", 2.0 * prey.max_force),
         scare_radius: prey.max_speed,
         ..Predator::default()
     };

@@ -3,7 +3,7 @@
 use egui::{Area, Color32, Pos2, Rect, Sense, Shape, Ui, WidgetInfo, vec2};
 use glam::{Vec2, Vec3};
 
-use super::cast::list;
+use super::list::list;
 use super::widgets::Form;
 use crate::render::Camera;
 use crate::scene::{Goal, MAX_GOALS, MAX_LENGTH, MAX_PATH_POINTS, Scene};

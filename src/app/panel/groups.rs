@@ -2,12 +2,14 @@
 
 use egui::Ui;
 
+use super::list::list;
+use super::plots;
 use super::widgets::{Form, capitalized, group};
 use super::{Draft, Panel, cast, goals};
 use crate::app::action::Action;
 use crate::app::sandbox::Sandbox;
 use crate::render::Camera;
-use crate::scene::{self, MAX_VORTICES, Neighbors, Scene, Species, Viewpoint, Vortex};
+use crate::scene::{self, MAX_VORTICES, Neighbors, Scene, Section, Species, Viewpoint, Vortex};
 
 const WEIGHTS: &[&str] = &["separation", "alignment", "cohesion", "jitter", "flee", "dodge", "combine"];
 const SIGHT: &[&str] = &["neighbors", "radius", "nearest", "fov", "personal_space", "group_limit"];
@@ -61,7 +63,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
             .rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, ANSWERS, cast::OWN_KEYS].concat());
     });
     group(ui, "Measures", true, |ui| {
-        sandbox.show.plots.show(ui);
+        plots::show(ui, &sandbox.show.readings, &plots::MEASURES);
         Form::one(&mut scene.measures, &defaults.measures).rows_but(ui, &[]);
     });
 }
@@ -74,9 +76,9 @@ fn further(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: Option<usiz
     group(ui, "Wind and current", false, |ui| {
         species_form(scene, defaults, chosen).rows(ui, &["carry", "flow"]);
         Form::one(&mut scene.flow, &defaults.flow).rows_but(ui, &[]);
-        let radius = (0.2 * scene.world.extent().min_element()).max(0.001);
+        let radius = Vortex::clamped("radius", 0.2 * scene.world.extent().min_element());
         let usual = Vortex { radius, speed: scene.species[0].cruise_speed, ..Vortex::default() };
-        cast::list(
+        list(
             ui,
             "vortex",
             &mut scene.vortices,

@@ -1,8 +1,6 @@
 //! The keys, and each rule in a sentence with something to try.
 
-use egui::{Grid, ScrollArea, Ui};
-
-const WIDTH: f32 = 440.0;
+use egui::{Grid, ScrollArea, Ui, Vec2};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Page {
@@ -64,22 +62,26 @@ const RULES: &[[&str; 3]] = &[
     ["Shelter", "Refuse to move out of the flock.", "In Fish, set it to 3 and Turn to 0: in time the school mills."],
 ];
 
-pub(super) fn show(ui: &mut Ui, page: &mut Page, height: f32) {
-    ui.set_width(WIDTH);
-    ui.set_max_height(height);
+/// Returns whether the user has done with it.
+pub(super) fn show(ui: &mut Ui, page: &mut Page, room: Vec2) -> bool {
+    ui.set_width(room.x);
+    ui.set_max_height(room.y);
+    let mut is_read = false;
     ui.horizontal(|ui| {
         ui.selectable_value(page, Page::Keys, "Keys");
         ui.selectable_value(page, Page::Rules, "Rules");
+        is_read = ui.button("Close").clicked();
     });
     ui.separator();
     ScrollArea::vertical().show(ui, |ui| if *page == Page::Keys { keys(ui) } else { rules(ui) });
+    is_read
 }
 
 fn keys(ui: &mut Ui) {
     Grid::new("keys").show(ui, |ui| {
         for &(input, effect) in KEYS {
             ui.strong(input);
-            ui.label(effect);
+            ui.add(egui::Label::new(effect).wrap());
             ui.end_row();
         }
     });

@@ -6,6 +6,7 @@ use egui::{Align, Align2, Color32, FontId, Layout, Mesh, Pos2, Sense, Ui, Vec2, 
 use indicatif::HumanCount;
 
 use super::cast::short_name;
+use super::plots;
 use super::widgets::capitalized;
 use crate::app::show::Show;
 use crate::measure::{Inspection, RULES};
@@ -34,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, show: &Show) {
     colors(ui, scene);
     if scene.evolution.enabled {
         ui.spacing_mut().slider_width = 70.0;
-        show.plots.show_weights(ui);
+        plots::show(ui, &show.readings, &plots::WEIGHTS);
     }
     if scene.look.trails > 0.0 {
         swatch(ui, Some(palette::FLIGHT), "Trail of a boid in flight");

@@ -4,25 +4,30 @@ mod cast;
 mod goals;
 mod groups;
 mod help;
+mod layout;
 mod legend;
+mod list;
+mod plots;
 #[cfg(test)]
 mod tests;
 mod widgets;
 
-use egui::{Align2, Area, Button, Color32, Frame, Response, RichText, ScrollArea, Stroke, Ui, vec2};
+use egui::{Align2, Button, Color32, Response, RichText, ScrollArea, Stroke, Ui, vec2};
 use indicatif::HumanCount;
 
+use self::layout::{Layout, card};
 use self::widgets::{Count, Form, WIDTH, capitalized};
 use super::action::Action;
+use super::platform;
 use super::sandbox::Sandbox;
 use super::save::Saved;
 use super::tools::{Tool, Tools};
-use crate::error::{Result, brief, tell};
+use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::message::{brief, tell};
 use crate::scene::{BUILT_IN, Scene};
+use crate::sim::Capacity;
 
-const MARGIN: f32 = 10.0;
-const GLASS: Color32 = Color32::from_rgba_premultiplied(11, 16, 24, 235);
 const WARNING: Color32 = Color32::from_rgb(255, 205, 120);
 /// The hint goes after this many seconds of the run, if nothing has dismissed it.
 const HINT_SECONDS: f64 = 20.0;
@@ -43,6 +48,8 @@ pub(super) struct Panel {
     pub is_shown: bool,
     help: Option<help::Page>,
     shows_hint: bool,
+    /// In a small window, whether it has only its first buttons.
+    is_folded: bool,
     notices: Vec<String>,
     /// While the user is asked for a file.
     path: Option<String>,
@@ -55,11 +62,12 @@ pub(super) struct Panel {
 
 impl Panel {
     pub fn new(gpu: &Gpu) -> Self {
-        let most = gpu.capacity().drawn_beside(0);
+        let most = Capacity::of(gpu.room()).drawn_beside(0);
         Self {
             is_shown: true,
             help: None,
             shows_hint: true,
+            is_folded: true,
             notices: Vec::new(),
             path: None,
             chosen: None,
@@ -99,10 +107,12 @@ impl Panel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft) {
-        let picture = ui.content_rect();
+        let (picture, layout) = (ui.content_rect(), Layout::fit(ui.ctx()));
         self.shows_hint &= sandbox.show.simulation.time() < HINT_SECONDS;
         if let Some(page) = &mut self.help {
-            card(ui, "help", Align2::RIGHT_TOP, |ui| help::show(ui, page, picture.height() - 4.0 * MARGIN));
+            card(ui, "help", Align2::RIGHT_TOP, |ui| {
+                draft.actions.extend(help::show(ui, page, layout.card).then_some(Action::ToggleHelp));
+            });
         }
         if !self.is_shown {
             return;
@@ -115,15 +125,26 @@ impl Panel {
         if let Some(camera) = &sandbox.show.camera {
             goals::paths(ui, &mut draft.scene, camera, sandbox.show.simulation.time() as f32);
         }
-        card(ui, "panel", Align2::LEFT_TOP, |ui| {
+        card(ui, "panel", layout.panel_corner, |ui| {
             ui.set_width(WIDTH);
-            ui.set_max_height(picture.height() - 4.0 * MARGIN);
-            self.buttons(ui, sandbox, draft);
-            self.tools(ui, &mut sandbox.tools, draft);
-            let settings = ScrollArea::vertical()
-                .auto_shrink([false, true])
-                .max_height(ui.available_height() - self.status_height);
-            settings.show(ui, |ui| groups::show(ui, self, sandbox, draft));
+            ui.set_max_height(layout.panel_height);
+            self.first_buttons(ui, sandbox, draft, layout.is_small);
+            if !(layout.is_small && self.is_folded) {
+                let files_and_tools = |panel: &mut Self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft| {
+                    panel.file_buttons(ui, draft);
+                    panel.tools(ui, &mut sandbox.tools, draft);
+                };
+                if !layout.is_small {
+                    files_and_tools(self, ui, sandbox, draft);
+                }
+                let height = ui.available_height() - self.status_height;
+                ScrollArea::vertical().auto_shrink([false, true]).max_height(height).show(ui, |ui| {
+                    if layout.is_small {
+                        files_and_tools(self, ui, sandbox, draft);
+                    }
+                    groups::show(ui, self, sandbox, draft);
+                });
+            }
             let height = ui.scope(|ui| self.status(ui, sandbox)).response.rect.height() + ui.spacing().item_spacing.y;
             if std::mem::replace(&mut self.status_height, height) != height {
                 ui.ctx().request_repaint();
@@ -134,7 +155,7 @@ impl Panel {
         }
         if let Some(saved) = sandbox.saved.take() {
             let mut is_read = false;
-            card(ui, "saved", Align2::RIGHT_BOTTOM, |ui| is_read = tell_of(ui, &saved));
+            card(ui, "saved", layout.message_corner, |ui| is_read = tell_of(ui, &saved, layout.card.x));
             sandbox.saved = (!is_read).then_some(saved);
         } else if self.shows_hint && picture.width() > 3.0 * WIDTH {
             let first = match (sandbox.tools.tool, sandbox.scene().world.is_flat()) {
@@ -148,7 +169,7 @@ impl Panel {
         }
     }
 
-    fn buttons(&mut self, ui: &mut Ui, sandbox: &Sandbox, draft: &mut Draft) {
+    fn first_buttons(&mut self, ui: &mut Ui, sandbox: &Sandbox, draft: &mut Draft, can_fold: bool) {
         let preset = |ui: &mut Ui, draft: &mut Draft, index: usize| {
             let (name, about) = (BUILT_IN[index].name, capitalized(BUILT_IN[index].about));
             let key = if index < 9 { format!(" Key: {}", index + 1) } else { String::new() };
@@ -168,20 +189,36 @@ impl Panel {
             draft.on_click(ui.button("Step"), "Key: S", Action::Step);
             draft.on_click(ui.button("Reset"), "Starts the run again with these settings. Key: R", Action::Reset);
             draft.on_click(ui.add(Button::new("Help").selected(self.help.is_some())), "Key: ?", Action::ToggleHelp);
+            if platform::COPY_LINK.is_some() {
+                draft.on_click(
+                    ui.button("Copy link"),
+                    "A link that opens these settings and this view.",
+                    Action::CopyLink,
+                );
+            }
         });
+        if can_fold {
+            let words = if self.is_folded { "Show the settings" } else { "Hide the settings" };
+            self.is_folded ^= ui.add_sized([WIDTH, 0.0], Button::new(words)).clicked();
+        }
+    }
+
+    fn file_buttons(&mut self, ui: &mut Ui, draft: &mut Draft) {
         ui.horizontal(|ui| {
             let tip = "Saves the settings and the view, and shows how to film it.";
             draft.on_click(ui.button("Save scene"), tip, Action::SaveScene);
             draft.on_click(ui.button("Screenshot"), "Key: F12", Action::Screenshot);
             let open = ui.add(Button::new("Open scene").selected(self.path.is_some()));
             if open.on_hover_text("Or drop a scene file on the window.").clicked() {
-                self.path = self.path.is_none().then(String::new);
+                self.path = (self.path.is_none() && platform::HAS_PATHS).then(String::new);
+                draft.actions.extend((!platform::HAS_PATHS).then_some(Action::Browse));
             }
         });
         if let Some(path) = &mut self.path {
             ui.horizontal(|ui| {
                 let label = ui.label("File");
-                let field = egui::TextEdit::singleline(path).hint_text("a path, then Enter").desired_width(0.6 * WIDTH);
+                let field =
+                    egui::TextEdit::singleline(path).hint_text("a path or link, then Enter").desired_width(0.6 * WIDTH);
                 if ui.add(field).labelled_by(label.id).lost_focus()
                     && ui.input(|keys| keys.key_pressed(egui::Key::Enter))
                 {
@@ -222,14 +259,14 @@ impl Panel {
     fn status(&mut self, ui: &mut Ui, sandbox: &Sandbox) {
         let show = &sandbox.show;
         ui.separator();
-        if let Some(order) = show.plots.newest().and_then(|measures| measures.order) {
+        if let Some(order) = show.readings.newest().and_then(|measures| measures.order) {
             ui.strong(format!("Order {:.0}%", 100.0 * order)).on_hover_text("100% when all head the same way.");
         }
         let pace = match sandbox.paused {
             true => format!("paused at step {}", show.simulation.steps()),
             false => format!("{:.0} frames a second", show.clock.frames_per_second()),
         };
-        let measures = show.plots.newest().filter(|all| all.has_turnover());
+        let measures = show.readings.newest().filter(|all| all.has_turnover());
         let count = measures.map_or(sandbox.scene().count(), |measures| measures.count);
         ui.label(format!("{} boids, {pace}", HumanCount(count.into()))).on_hover_text(&self.adapter);
         if let Some(measures) = measures {
@@ -248,6 +285,7 @@ impl Panel {
                     .then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed))
             }),
             is_waiting.then(|| "The animal to ride behind is not here.".into()),
+            show.was_restarted.then(|| "The run started again: a browser cannot recount boids that may die.".into()),
             sandbox.lowering(),
             sandbox.is_roomy().then(|| "The world grew for more boids. Reset fits it again.".into()),
             sandbox.file_error.as_ref().map(|why| format!("Not reloaded: {why}")),
@@ -267,8 +305,8 @@ fn hunter(scene: &Scene) -> Option<&'static str> {
 }
 
 /// Returns whether the user has done with it.
-fn tell_of(ui: &mut Ui, saved: &Saved) -> bool {
-    ui.set_max_width(400.0);
+fn tell_of(ui: &mut Ui, saved: &Saved, width: f32) -> bool {
+    ui.set_max_width(width);
     ui.label(&saved.message);
     if let Some(command) = &saved.command {
         ui.add(egui::Label::new(RichText::new(command).monospace()).wrap());
@@ -277,15 +315,9 @@ fn tell_of(ui: &mut Ui, saved: &Saved) -> bool {
         if let Some(command) = &saved.command
             && ui.button("Copy").clicked()
         {
-            ui.ctx().copy_text(command.clone());
+            platform::copy_text(ui.ctx(), command);
         }
         ui.button("Close").clicked()
     });
     buttons.inner
-}
-
-fn card(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
-    let inset = -MARGIN * vec2(corner.x().to_sign(), corner.y().to_sign());
-    let area = Area::new(egui::Id::unique(name)).anchor(corner, inset).fade_in(false);
-    area.show(ui.ctx(), |ui| Frame::window(ui.style()).fill(GLASS).inner_margin(MARGIN).show(ui, contents));
 }

@@ -15,7 +15,7 @@ use super::{interrupt, open_gpu, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::rows::{self, Measured, Tallies};
-use crate::io::{FRAME_NUMBER, Journal, Provenance, TABLE_FORMATS, Table, quoted};
+use crate::io::{Journal, Provenance, TABLE_FORMATS, Table, is_numbered, quoted};
 use crate::measure::Meter;
 use crate::scene::Scene;
 use crate::sim::Simulation;
@@ -48,7 +48,7 @@ impl Sweep {
     pub fn run(self) -> Result<()> {
         let (base, inputs) = self.options.load_unchecked(&self.scene)?;
         let target = inputs.target("--out", &self.out, &TABLE_FORMATS)?;
-        if self.out.to_string_lossy().contains(FRAME_NUMBER) {
+        if is_numbered(&self.out) {
             return Err(Error::Input("--out: one table holds all the runs; leave out the %04d".into()));
         }
         let grid = Grid::new(base.clone(), &self.vary, self.seeds)?;

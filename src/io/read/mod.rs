@@ -1,23 +1,27 @@
-//! Reads track files, simulated or filmed.
+//! Reads track files, simulated or filmed, and the scene that any output records.
 
 mod columns;
 mod csv;
 mod frames;
 mod pages;
 mod parquet;
+mod scene;
 mod start;
+mod tracker;
 
 use std::path::Path;
 
 pub(crate) use columns::COLUMNS;
 pub(crate) use frames::{Frame, Frames, Sample};
+pub(crate) use scene::recorded_scene;
 pub(crate) use start::read_boids;
+pub(crate) use tracker::{Gaps, Tracker};
 
 use self::csv::Csv;
 use self::parquet::Parquet;
-pub(super) use self::parquet::entry as parquet_entry;
-use super::{has_extension, open_text};
+use super::has_extension;
 use crate::error::Error;
+use crate::text::decoded;
 
 type Reading<T> = Result<T, String>;
 
@@ -79,7 +83,7 @@ impl Source {
         Ok(if has_extension(path, "parquet") {
             Self::Parquet(Parquet::open(path, needed)?.into())
         } else {
-            Self::Csv(Csv::open(open_text(path).map_err(|error| error.to_string())?, needed)?.into())
+            Self::Csv(Csv::open(decoded(std::fs::File::open(path).map_err(|error| error.to_string())?), needed)?.into())
         })
     }
 

@@ -13,7 +13,7 @@ use parquet::schema::types::ColumnDescriptor;
 
 use super::pages::SoundPages;
 use super::{Heading, Reading, Row, has_all};
-use crate::error::guarded;
+use crate::guard::guarded;
 
 const BATCH_ROWS: usize = 8192;
 

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::columns::{Columns, Field, POSITION, VELOCITY};
 use super::{Reading, Row, Source, refused};
-use crate::error::{Result, suggest};
+use crate::error::Result;
 use crate::io::as_plain_cell;
+use crate::message::suggest;
 use crate::scene::Scene;
 use crate::sim::{Animal, MAX_COORDINATE, MAX_VELOCITY, random_velocity};
 

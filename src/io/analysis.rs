@@ -5,12 +5,11 @@ use std::time::{Duration, Instant};
 
 use glam::DVec3;
 
-use super::tracker::{Gaps, Tracker};
-use super::{Meter, PendingMeasures};
+use super::read::{Frame, Frames, Gaps, Sample, Tracker};
+use super::rows::Measured;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::io::rows::Measured;
-use crate::io::{Frame, Frames, Sample};
+use crate::measure::{Meter, PendingMeasures};
 use crate::scene::{Scene, Species};
 use crate::sim::{Animal, Simulation};
 

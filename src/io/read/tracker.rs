@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
+use super::{Frame, Frames};
 use crate::error::Result;
-use crate::io::{Frame, Frames};
 use crate::scene::World;
 use crate::sim::MAX_VELOCITY;
 

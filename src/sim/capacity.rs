@@ -1,8 +1,6 @@
 //! How many boids an adapter holds.
 
-use wgpu::Adapter;
-
-use super::array::{ITEM_BYTES, ROW_BOIDS};
+use crate::gpu::Room;
 use crate::scene::{MAX_COUNT, MAX_PREDATORS};
 
 /// No large run's buffers come to more than this, with those that measure it.
@@ -22,14 +20,8 @@ pub(crate) struct Capacity {
 }
 
 impl Capacity {
-    pub fn of(adapter: &Adapter) -> Self {
-        Self::new(&adapter.limits(), memory(adapter))
-    }
-
-    pub(super) fn new(limits: &wgpu::Limits, memory: Option<u64>) -> Self {
-        let in_buffer = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / ITEM_BYTES;
-        let in_texture = u64::from(limits.max_texture_dimension_2d) * u64::from(ROW_BOIDS);
-        Self { memory, extra_bytes: 0, longest_array: in_buffer.min(in_texture).saturating_sub(MAX_PREDATORS as u64) }
+    pub fn of(Room { memory, longest_array }: Room) -> Self {
+        Self { memory, extra_bytes: 0, longest_array: longest_array.saturating_sub(MAX_PREDATORS as u64) }
     }
 
     pub fn with_extra_bytes(self, extra_bytes: u64) -> Self {
@@ -73,32 +65,6 @@ impl std::fmt::Display for Capacity {
     }
 }
 
-/// wgpu does not tell, so each graphics API is asked.
-pub(super) fn memory(adapter: &Adapter) -> Option<u64> {
-    // SAFETY: these only read properties of a live adapter, and keep and destroy nothing.
-    unsafe {
-        #[cfg(any(windows, target_os = "linux"))]
-        if let Some(vulkan) = adapter.as_hal::<wgpu::hal::api::Vulkan>() {
-            let instance = vulkan.shared_instance().raw_instance();
-            let memory = instance.get_physical_device_memory_properties(vulkan.raw_physical_device());
-            let heaps = memory.memory_heaps_as_slice().iter();
-            let own = heaps.filter(|heap| heap.flags.contains(ash::vk::MemoryHeapFlags::DEVICE_LOCAL));
-            return own.map(|heap| heap.size).max();
-        }
-        #[cfg(windows)]
-        if let Some(dx12) = adapter.as_hal::<wgpu::hal::api::Dx12>() {
-            let about = dx12.raw_adapter().GetDesc2().ok()?;
-            let is_discrete = adapter.get_info().device_type == wgpu::DeviceType::DiscreteGpu;
-            return Some((about.DedicatedVideoMemory + if is_discrete { 0 } else { about.SharedSystemMemory }) as u64);
-        }
-        #[cfg(target_os = "macos")]
-        if let Some(metal) = adapter.as_hal::<wgpu::hal::api::Metal>() {
-            return Some(objc2_metal::MTLDevice::recommendedMaxWorkingSetSize(metal.raw_device()));
-        }
-    }
-    None
-}
-
 #[test]
 fn the_tightest_limit_is_the_one_stated() {
     let limits = |binding: u64, side: u32| wgpu::Limits {
@@ -114,7 +80,7 @@ fn the_tightest_limit_is_the_one_stated() {
         (limits(1 << 33, 32768), Some(80 << 30), "200000000 boids, by Stormo's own limit"),
     ];
     for (limits, memory, expected) in cases {
-        let text = Capacity::new(&limits, memory).to_string();
+        let text = Capacity::of(Room::new(&limits, memory)).to_string();
         assert!(text.contains(expected), "{text}");
     }
 }

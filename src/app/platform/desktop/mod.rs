@@ -1,0 +1,81 @@
+//! A window, and files.
+
+mod save;
+
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+use winit::dpi::LogicalSize;
+use winit::event_loop::EventLoop;
+use winit::window::{Window, WindowAttributes};
+
+pub(in crate::app) use self::save::{save_scene, screenshot};
+use crate::app::save::Save;
+use crate::app::viewer::Opened;
+use crate::app::{App, no_window};
+use crate::error::{Error, Result};
+use crate::io::Target;
+use crate::render::Size;
+use crate::scene::read_text;
+
+/// Whether a scene can be opened by typing where it is.
+pub(in crate::app) const HAS_PATHS: bool = true;
+/// There is no page to link to.
+pub(in crate::app) const COPY_LINK: Option<Save> = None;
+pub(in crate::app) const HOW_TO_START_AFRESH: &str = "`stormo --fresh` ignores the remembered settings.";
+
+/// Returns when the window is closed.
+pub(in crate::app) fn run(event_loop: EventLoop<Opened>, mut app: App) -> Result<()> {
+    event_loop.run_app(&mut app).map_err(no_window)?;
+    app.outcome
+}
+
+pub(in crate::app) fn spawn(work: impl Future<Output = ()>) {
+    pollster::block_on(work);
+}
+
+/// `run` returns it instead.
+pub(in crate::app) fn show_failure(_: &Error) {}
+
+pub(in crate::app) fn window(size: Size) -> WindowAttributes {
+    Window::default_attributes().with_inner_size(LogicalSize::new(size.width, size.height))
+}
+
+pub(in crate::app) fn set_title(window: &Window, title: &str) {
+    window.set_title(title);
+}
+
+pub(in crate::app) fn copy_text(context: &egui::Context, text: &str) {
+    context.copy_text(text.into());
+}
+
+/// Asks the user for a scene file.
+pub(in crate::app) async fn browse() -> Option<PathBuf> {
+    let dialog = rfd::AsyncFileDialog::new().add_filter("Scene", &["toml"]).set_title("Open a scene");
+    Some(dialog.pick_file().await?.path().into())
+}
+
+/// Dropped files come as the window's events.
+pub(in crate::app) fn arrival() -> Option<PathBuf> {
+    None
+}
+
+pub(in crate::app) fn settings_path() -> std::result::Result<PathBuf, String> {
+    let folders = etcetera::base_strategy::choose_native_strategy().map_err(|error| error.to_string())?;
+    Ok(folders.config_dir().join("stormo").join("settings.toml"))
+}
+
+/// `None` if there are none.
+pub(in crate::app) fn read_settings(path: &Path) -> Option<std::result::Result<String, String>> {
+    path.exists().then(|| read_text(path))
+}
+
+pub(in crate::app) fn write_settings(path: &Path, text: &str) -> Result<()> {
+    let target = Target::file(path);
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| target.failed(error))?;
+    target.save(text)
+}
+
+pub(in crate::app) fn move_settings(from: &Path, to: &Path) -> std::io::Result<()> {
+    std::fs::rename(from, to)
+}

@@ -1,0 +1,58 @@
+//! The last half minute's measures.
+
+use std::collections::VecDeque;
+
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::measure::{Measures, Meter};
+use crate::sim::Simulation;
+
+/// Measuring costs a few steps' work, so it is done this many seconds of the run apart.
+const INTERVAL: f64 = 0.5;
+const SPAN: f64 = 30.0;
+/// Evolution is slow, so its plots are this many times as long.
+const SLOWNESS: f64 = 8.0;
+
+pub(super) struct Readings {
+    /// Made when first needed, so that the first frame does not wait for its kernels.
+    meter: Option<Meter>,
+    /// With the time of each, oldest first.
+    pub history: VecDeque<(f64, Measures)>,
+    requested_at: f64,
+    /// In seconds of the run.
+    pub span: f64,
+}
+
+impl Readings {
+    pub fn new() -> Self {
+        Self { meter: None, history: VecDeque::new(), requested_at: f64::NEG_INFINITY, span: SPAN }
+    }
+
+    /// For a run whose boids or groups are no longer what the meter was made for.
+    pub fn renew(&mut self) {
+        (self.meter, self.requested_at) = (None, f64::NEG_INFINITY);
+    }
+
+    /// Takes in an answer and asks for the next, with no waiting. Returns whether another frame is needed.
+    pub fn update(&mut self, gpu: &Gpu, simulation: &mut Simulation, paused: bool) -> Result<bool> {
+        let meter = self.meter.get_or_insert_with(|| Meter::new(gpu, simulation));
+        let answer = meter.answer()?;
+        self.span = if simulation.scene().evolution.enabled { SLOWNESS * SPAN } else { SPAN };
+        if let Some(measures) = answer {
+            self.history.push_back((self.requested_at, measures));
+            self.history.retain(|(time, _)| *time >= self.requested_at - self.span);
+        }
+        let age = simulation.time() - self.requested_at;
+        if !meter.is_busy()
+            && age > if paused { 0.0 } else { INTERVAL * f64::from(simulation.scene().look.tempo.max(1.0)) }
+        {
+            meter.request(simulation)?;
+            self.requested_at = simulation.time();
+        }
+        Ok(answer.is_some() || meter.is_busy())
+    }
+
+    pub fn newest(&self) -> Option<&Measures> {
+        self.history.back().map(|(_, measures)| measures)
+    }
+}

@@ -1,0 +1,46 @@
+//! The examples at the end of each command's help.
+
+pub(super) const ALL: &str = "Examples:
+  stormo
+  stormo starlings --count 100k
+  stormo render fish --seconds 3 --out fish.mp4
+  stormo run sandbox --measures measures.csv";
+
+pub(super) const RUN: &str = "Examples:
+  stormo run starlings --count 5k --every 6 --out tracks.csv
+  stormo run sandbox --set species.jitter=8 --measures -
+  stormo run fish --count 3k --seconds 3 --fps 30 --out flock.usda";
+
+pub(super) const RENDER: &str = "Examples:
+  stormo render starlings --size 1920x1080 --out starlings.png
+  stormo render fish --set predator.enabled=true --seconds 3 --out shark.mp4";
+
+pub(super) const ANALYZE: &str = "Examples:
+  stormo analyze tracks.csv
+  stormo analyze filmed.csv --fps 50 --column x=pos_x --column y=pos_y";
+
+pub(super) const SWEEP: &str = "Example:
+  stormo sweep sandbox --vary species.jitter=0,5,10 --seeds 3 --out sweep.csv";
+
+pub(super) const BENCH: &str = "Examples:
+  stormo bench
+  stormo bench starlings --count 100k --json";
+
+pub(super) const SCENES: &str = "Examples:
+  stormo scenes
+  stormo scenes fish > mine.toml";
+
+pub(super) const COMPLETIONS: &str = "Examples:
+  source <(stormo completions bash)
+  stormo completions fish > ~/.config/fish/completions/stormo.fish";
+
+#[test]
+fn every_example_is_a_command_line_that_stormo_takes() {
+    use clap::Parser;
+    for line in
+        [ALL, RUN, RENDER, ANALYZE, SWEEP, BENCH, SCENES, COMPLETIONS].iter().flat_map(|all| all.lines().skip(1))
+    {
+        let command = line[line.find("stormo").unwrap()..].split(['>', ')']).next().unwrap();
+        super::Cli::try_parse_from(command.split_whitespace()).unwrap_or_else(|error| panic!("{line}: {error}"));
+    }
+}

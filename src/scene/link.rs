@@ -1,0 +1,79 @@
+//! A scene file packed into the fragment of a URL: zlib, then URL-safe Base64.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+
+use super::Scene;
+use super::read::{MAX_FILE_BYTES, TOO_LONG, text_of};
+use crate::error::{Error, Result};
+
+const MARK: &str = "#scene=";
+
+pub(crate) fn is_link(text: &str) -> bool {
+    text.contains(MARK)
+}
+
+/// The fragment for a scene file's bytes.
+#[cfg(any(target_family = "wasm", test))]
+pub(crate) fn fragment(file: &[u8]) -> String {
+    format!("{MARK}{}", BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(file, 9)))
+}
+
+impl Scene {
+    /// Complete, and with no comments.
+    #[cfg(any(target_family = "wasm", test))]
+    pub(crate) fn to_fragment(&self) -> String {
+        fragment(self.to_table().to_string().as_bytes())
+    }
+
+    /// Reads the scene file that is in a link.
+    pub(crate) fn from_link(link: &str) -> Result<Self> {
+        let refused = |why: &str| Error::Input(why.into());
+        let damaged = || refused("the link is damaged or cut short; copy all of it again");
+        let packed = link.split_once(MARK).and_then(|(_, packed)| BASE64.decode(packed).ok()).ok_or_else(damaged)?;
+        let file = decompress_to_vec_zlib_with_limit(&packed, MAX_FILE_BYTES as usize)
+            .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { refused(TOO_LONG) } else { damaged() })?;
+        Self::from_toml(&text_of(&file[..]).map_err(Error::Input)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::random::seeds;
+
+    fn refusal(link: &str) -> String {
+        Scene::from_link(link).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn any_scene_comes_back_from_its_link() {
+        for mut random in seeds(50) {
+            let scene = Scene::random(&mut random);
+            let link = format!("https://example.org/stormo/{}", scene.to_fragment());
+            assert_eq!(Scene::from_link(&link).unwrap().to_toml(), scene.to_toml());
+        }
+    }
+
+    #[test]
+    fn a_link_of_format_1_still_opens() {
+        let scene = Scene::from_link(
+            "#scene=eNpLyy_KTSxRsFUw5EpKLE4FMpSKSxKLcjLz0ouVuIpTU1OAQuZc0dHFBanJmanFsbFcyfmleSAdxgYGXACEMhOH",
+        )
+        .unwrap();
+        assert_eq!((scene.count(), scene.run.seed, scene.species[0].nearest), (300, 7, 7));
+    }
+
+    #[test]
+    fn a_link_is_read_as_strictly_as_a_file() {
+        for text in ["seed = -1", "format = 2", "[world]\nsise = 3", "seed = "] {
+            assert_eq!(refusal(&fragment(text.as_bytes())), Scene::from_toml(text).unwrap_err().to_string());
+        }
+        assert_eq!(refusal(&fragment(&vec![b' '; 2 << 20])), TOO_LONG);
+        let whole = Scene::default().to_fragment();
+        for end in MARK.len()..whole.len() {
+            assert!(refusal(&whole[..end]).contains("cut short"), "{end}");
+        }
+    }
+}

@@ -1,0 +1,205 @@
+"""Serves the built page on localhost, and uses it in Chromium as a person would. Usage: drive.py SITE [PICTURES]"""
+
+import functools
+import http.server
+import io
+import shutil
+import sys
+import threading
+import time
+import tomllib
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageStat
+from playwright.sync_api import sync_playwright
+
+SOFTWARE_WEBGPU = """--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-features=Vulkan
+    --use-vulkan=swiftshader --use-angle=swiftshader --disable-quic""".split()
+SIZE = {"width": 640, "height": 400}
+PAST_PANEL = (335, 0, 640, 400)
+COPY_LINK = (270, 55)
+# Only a hang should reach this.
+PATIENCE = 240
+
+
+class Files(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class Visit:
+    def __init__(self, context, url):
+        self.page = context.new_page()
+        self.page.set_default_timeout(1000 * PATIENCE)
+        self.page.goto(url)
+
+    def until(self, what, attempt):
+        began = time.monotonic()
+        while not (found := attempt()):
+            assert not problems and not self.page.text_content("#why"), (problems, self.page.text_content("#why"))
+            assert time.monotonic() < began + PATIENCE, f"gave up waiting for {what}"
+            self.page.wait_for_timeout(100)
+        print(f"{what}: {time.monotonic() - began:.0f} s", flush=True)
+        return found
+
+    def picture(self, box=PAST_PANEL):
+        return Image.open(io.BytesIO(self.page.screenshot())).convert("RGB").crop(box)
+
+    def sees(self, what, holds, box=PAST_PANEL):
+        picture = self.until(what, lambda: next(filter(holds, [self.picture(box)]), None))
+        if len(sys.argv) > 2:
+            self.page.screenshot(path=Path(sys.argv[2], f"{what}.png"))
+        return picture
+
+    def settled(self, box=PAST_PANEL):
+        def attempt():
+            first = self.picture(box)
+            self.page.wait_for_timeout(700)
+            return first if changed(first, self.picture(box)) == 0 else None
+
+        return self.until("a still picture", attempt)
+
+    def has_title(self, title):
+        self.until(title, lambda: self.page.title() == title)
+
+    def kept(self, what, holds):
+        def attempt():
+            text = self.page.evaluate("localStorage.getItem('stormo/settings.toml')")
+            return text and holds(scene := tomllib.loads(text)["scene"]) and scene
+
+        return self.until(what, attempt)
+
+    def click(self, place):
+        self.page.mouse.move(*place)
+        self.page.wait_for_timeout(500)
+        self.page.mouse.click(*place)
+
+
+def changed(one, other):
+    return sum(ImageChops.difference(one, other).convert("L").histogram()[9:])
+
+
+def is_water(picture):
+    red, _, blue = ImageStat.Stat(picture).mean
+    return blue > 2 * red and blue > 50
+
+
+def is_dusk(picture):
+    red, _, blue = ImageStat.Stat(picture).mean
+    return red > blue
+
+
+def new_context(browser, **options):
+    context = browser.new_context(**options)
+    context.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    context.on("weberror", lambda error: problems.append(str(error.error)))
+    context.on("request", lambda request: request.url.startswith(origin) or problems.append(request.url))
+    return context
+
+
+def plays_and_shares(context):
+    visit = Visit(context, origin)
+    page = visit.page
+    visit.has_title("Stormo: fish")
+    first = visit.sees("water", is_water)
+    visit.sees("motion", lambda picture: changed(picture, first) > 500)
+    page.keyboard.press("p")
+    paused = visit.settled()
+    outlines = ImageChops.difference(paused, ImageChops.offset(paused, 1, 0)).convert("L")
+    assert sum(outlines.histogram()[25:]) > 500, "the water has fish in it"
+
+    page.mouse.move(420, 200)
+    page.mouse.down()
+    page.mouse.move(520, 230)
+    page.mouse.up()
+    visit.sees("an orbit", lambda picture: changed(picture, paused) > 5000)
+
+    page.keyboard.press("2")
+    visit.has_title("Stormo: starlings")
+    visit.sees("dusk", is_dusk)
+    page.keyboard.press("h")
+    page.keyboard.press("s")
+    visit.kept("the falcon in the settings", lambda scene: scene["predator"][0]["enabled"])
+    # A reset puts it by the flock, in a picture that is otherwise the same as one without it.
+    page.keyboard.press("r")
+    page.wait_for_timeout(1000)
+    hunted = visit.settled()
+    for key in "hr":
+        page.keyboard.press(key)
+    visit.sees("the falcon's going", lambda picture: 0 < changed(picture, hunted) < 2000)
+    for key in "hr":
+        page.keyboard.press(key)
+    visit.sees("the falcon", lambda picture: changed(picture, hunted) == 0)
+
+    page.mouse.move(420, 200)
+    page.mouse.wheel(0, -200)
+    visit.sees("a zoom", lambda picture: changed(picture, hunted) > 100)
+    visit.settled()
+    visit.click(COPY_LINK)
+    visit.until("the link", lambda: "#scene=" in page.url)
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert link == page.url
+    with page.expect_download() as download:
+        page.keyboard.press("F12")
+    assert is_dusk(Image.open(download.value.path()).convert("RGB"))
+    page.close()
+
+    page = context.new_page()
+    page.goto(origin + "icon.svg")
+    shared = tomllib.loads(page.evaluate("localStorage.getItem('stormo/settings.toml')"))["scene"]
+    page.close()
+    return link, shared
+
+
+def opens_offline_as_it_was_left(context):
+    context.set_offline(True)
+    visit = Visit(context, origin)
+    visit.has_title("Stormo: starlings")
+    visit.page.close()
+
+
+def restores_on_a_phone(context, link, shared):
+    visit, top = Visit(context, link), (0, 0, 360, 200)
+    page = visit.page
+    visit.has_title("Stormo: link")
+    visit.sees("dusk on a phone", is_dusk, top)
+    restored = visit.kept("the link's scene", lambda scene: scene["species"][0]["body"] == "starling")
+    for table in ["predator", "world", "look"]:
+        assert restored[table] == shared[table], table
+    assert restored["predator"][0]["enabled"] and restored["species"][0]["count"] == 1000
+
+    page.keyboard.press("p")
+    paused = visit.settled(top)
+    fingers = context.new_cdp_session(page)
+    for kind, points in [("touchStart", [(100, 300)]), ("touchMove", [(180, 200)]), ("touchEnd", [])]:
+        points = [{"x": x, "y": y} for x, y in points]
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    visit.sees("an orbit by touch", lambda picture: changed(picture, paused) > 1000, top)
+    assert page.evaluate("[scrollX, scrollY, visualViewport.scale]") == [0, 0, 1]
+    assert page.locator("canvas").bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
+    page.close()
+
+
+def explains_without_webgpu(context):
+    context.add_init_script("delete Navigator.prototype.gpu")
+    visit = Visit(context, origin)
+    visit.page.get_by_text("needs WebGPU").wait_for()
+    visit.sees("the poster", is_water, (0, 0, 640, 100))
+
+
+problems = []
+server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Files, directory=sys.argv[1]))
+threading.Thread(target=server.serve_forever, daemon=True).start()
+origin = f"http://127.0.0.1:{server.server_port}/"
+
+with sync_playwright() as playwright:
+    program = next(filter(None, map(shutil.which, ["chromium", "google-chrome", "chromium-browser"])))
+    browser = playwright.chromium.launch(executable_path=program, args=SOFTWARE_WEBGPU)
+    desktop = new_context(browser, viewport=SIZE, permissions=["clipboard-read", "clipboard-write"])
+    link, shared = plays_and_shares(desktop)
+    opens_offline_as_it_was_left(desktop)
+    phone = new_context(browser, viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True)
+    restores_on_a_phone(phone, link, shared)
+    explains_without_webgpu(new_context(browser, viewport=SIZE))
+    assert not problems, problems
+    print(f"The page works in Chromium {browser.version}.")

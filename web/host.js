@@ -1,0 +1,114 @@
+// What the viewer asks of the browser. src/app/platform/web.rs is its other side.
+
+/** As for a scene file on a desktop. One byte more is read, so that a longer file is refused there. */
+const MAX_FILE_BYTES = 1 << 20;
+
+/** @type {{name: string, bytes: Uint8Array} | undefined} */
+let arrivedFile;
+
+/** @param {string} id @returns {HTMLElement} */
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @returns {HTMLElement} */
+export const canvas = () => element("viewer");
+
+/** Shows the picture in place of the viewer. @param {string} id The words to go with it. @returns {void} */
+export function explain(id) {
+  document.body.dataset.state = id;
+}
+
+/** @param {string} why @returns {void} */
+export function fail(why) {
+  element("why").textContent ||= why;
+  explain("failed");
+}
+
+/** @param {string} title @returns {void} */
+export function announce(title) {
+  document.title = title;
+  explain("running");
+  canvas().focus();
+}
+
+/** @param {File | undefined} file @returns {Promise<void>} */
+export async function receive(file) {
+  if (!file) return;
+  arrivedFile = { name: file.name, bytes: new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer()) };
+}
+
+/** @returns {void} */
+export function browse() {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept: ".toml" });
+  input.addEventListener("change", () => receive(input.files?.[0]));
+  input.click();
+}
+
+/** @returns {typeof arrivedFile} */
+export function takeFile() {
+  const file = arrivedFile;
+  arrivedFile = undefined;
+  return file;
+}
+
+/**
+ * The fragment, once for each visit to it. The history remembers that, so a reload keeps the changes made since.
+ * @returns {string | undefined}
+ */
+export function takeLink() {
+  if (!location.hash || history.state === location.hash) return undefined;
+  history.replaceState(location.hash, "");
+  return location.hash;
+}
+
+/** @param {string} text @returns {void} */
+export function copy(text) {
+  // After a refusal the text is still there to be selected.
+  navigator.clipboard.writeText(text).catch(() => {});
+}
+
+/** @param {string} fragment @returns {void} */
+export function share(fragment) {
+  history.replaceState(fragment, "", fragment);
+  copy(location.href);
+}
+
+/** @param {string} text @returns {void} */
+export const tell = (text) => alert(text);
+
+/** @param {string} name @param {Uint8Array} bytes @returns {void} */
+export function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes.slice()]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @returns {string} */
+export const settingsKey = () => "stormo/settings.toml";
+
+/** @param {string} key @returns {string | null} */
+export function stored(key) {
+  try {
+    return localStorage.getItem(key);
+  } catch {
+    // Storage is blocked, which the first write will tell.
+    return null;
+  }
+}
+
+/** @param {string} key @param {string | undefined} text @returns {string | undefined} The reason for a refusal. */
+export function store(key, text) {
+  try {
+    text === undefined ? localStorage.removeItem(key) : localStorage.setItem(key, text);
+  } catch (error) {
+    return String(error);
+  }
+}
+
+/** Moves the remembered settings out of the way. @returns {void} */
+export function startAfresh() {
+  const key = settingsKey();
+  const text = stored(key);
+  if (text !== null) store("stormo/settings-failed.toml", text);
+  store(key, undefined);
+  location.replace(location.pathname);
+}
