@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(init: stormo::fuzz::prepare(), |bytes: &[u8]| _ = stormo::fuzz::set(bytes));
+libfuzzer_sys::fuzz_target!(init: stormo::fuzz::prepare(), |bytes: &[u8]| drop(stormo::fuzz::set(bytes)));

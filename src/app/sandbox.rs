@@ -16,7 +16,7 @@ use super::tools::{Tool, Tools};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::message::tell;
-use crate::render::{Cast};
+use crate::render::Cast;
 use crate::scene::{BUILT_IN, Neighbors, Overrides, Remark, Scene, Viewpoint};
 use crate::sim::{Animal, Capacity};
 

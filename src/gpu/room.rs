@@ -25,6 +25,7 @@ impl Room {
 }
 
 /// wgpu does not tell, so each graphics API is asked.
+#[cfg_attr(target_family = "wasm", allow(unused))]
 pub(super) fn memory(adapter: &Adapter) -> Option<u64> {
     // SAFETY: these only read properties of a live adapter, and keep and destroy nothing.
     unsafe {

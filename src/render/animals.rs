@@ -61,7 +61,9 @@ impl Animals {
         }
         self.splats.take_up(pass);
         pass.draw_indirect(&cull.draws, draw_at(cast.boids.len()));
-        self.specks.take_up(pass);
-        pass.draw(0..3 * self.speck_count, 0..1);
+        if self.speck_count > 0 {
+            self.specks.take_up(pass);
+            pass.draw(0..3 * self.speck_count, 0..1);
+        }
     }
 }

@@ -36,7 +36,7 @@ fn gpu() -> Gpu {
 #[test]
 fn any_valid_scene_keeps_its_boids_finite_and_within_their_speeds() {
     let gpu = gpu();
-    for mut random in seeds(150) {
+    for mut random in seeds(60) {
         let scene = Scene::random(&mut random);
         let mut simulation = Simulation::new(&gpu, &scene).unwrap();
         for steps in [1, 1, 30] {

@@ -118,23 +118,8 @@ def plays_and_shares(context):
     visit.has_title("Stormo: starlings")
     visit.sees("dusk", is_dusk)
     page.keyboard.press("h")
-    page.keyboard.press("s")
     visit.kept("the falcon in the settings", lambda scene: scene["predator"][0]["enabled"])
-    # A reset puts it by the flock, in a picture that is otherwise the same as one without it.
-    page.keyboard.press("r")
-    page.wait_for_timeout(1000)
-    hunted = visit.settled()
-    for key in "hr":
-        page.keyboard.press(key)
-    visit.sees("the falcon's going", lambda picture: 0 < changed(picture, hunted) < 2000)
-    for key in "hr":
-        page.keyboard.press(key)
-    visit.sees("the falcon", lambda picture: changed(picture, hunted) == 0)
 
-    page.mouse.move(420, 200)
-    page.mouse.wheel(0, -200)
-    visit.sees("a zoom", lambda picture: changed(picture, hunted) > 100)
-    visit.settled()
     visit.click(COPY_LINK)
     visit.until("the link", lambda: "#scene=" in page.url)
     link = page.evaluate("navigator.clipboard.readText()")
@@ -142,6 +127,11 @@ def plays_and_shares(context):
     with page.expect_download() as download:
         page.keyboard.press("F12")
     assert is_dusk(Image.open(download.value.path()).convert("RGB"))
+
+    # The third view is behind the falcon, which stoops from above, so it shows the marsh. It waits for there to be one.
+    for key in "svvv":
+        page.keyboard.press(key)
+    visit.sees("the falcon's view", lambda picture: max(ImageStat.Stat(picture).mean) < 100)
     page.close()
 
     page = context.new_page()
@@ -177,6 +167,13 @@ def restores_on_a_phone(context, link, shared):
     visit.sees("an orbit by touch", lambda picture: changed(picture, paused) > 1000, top)
     assert page.evaluate("[scrollX, scrollY, visualViewport.scale]") == [0, 0, 1]
     assert page.locator("canvas").bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
+
+    page.keyboard.press("1")
+    visit.kept("a change of scene", lambda scene: scene["species"][0]["body"] == "fish")
+    page.reload()
+    visit.has_title("Stormo: fish")
+    page.wait_for_timeout(1000)
+    assert page.title() == "Stormo: fish", "a reload does not go back to the link"
     page.close()
 
 

@@ -78,7 +78,7 @@ pub(super) fn show(ui: &mut Ui, page: &mut Page, room: Vec2) -> bool {
 }
 
 fn keys(ui: &mut Ui) {
-    Grid::new("keys").show(ui, |ui| {
+    Grid::new("keys").num_columns(2).show(ui, |ui| {
         for &(input, effect) in KEYS {
             ui.strong(input);
             ui.add(egui::Label::new(effect).wrap());

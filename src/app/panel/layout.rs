@@ -26,7 +26,7 @@ impl Layout {
         let is_upright = window.x < ROOMY.x && window.y > window.x;
         // In steps, since the size is rounded anew after each zoom.
         let zoom = (20.0 * window.x.round() / (WIDTH + 4.0 * MARGIN)).floor() / 20.0;
-        context.set_zoom_factor(if is_upright { zoom.clamp(0.8, 1.3) } else { 1.0 });
+        context.set_zoom_factor(if is_upright { zoom.clamp(0.4, 1.3) } else { 1.0 });
 
         let room = |share: f32| (share * context.content_rect().height() - 4.0 * MARGIN).max(0.0);
         let card_width = (context.content_rect().width() - 4.0 * MARGIN).clamp(0.0, CARD_WIDTH);

@@ -264,6 +264,9 @@ impl Panel {
         }
         let pace = match sandbox.paused {
             true => format!("paused at step {}", show.simulation.steps()),
+            false if show.clock.frames_per_second() < 2.0 => {
+                format!("{:.1} frames a second", show.clock.frames_per_second())
+            }
             false => format!("{:.0} frames a second", show.clock.frames_per_second()),
         };
         let measures = show.readings.newest().filter(|all| all.has_turnover());

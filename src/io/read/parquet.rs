@@ -2,8 +2,9 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 
-use parquet::basic::{Compression, ConvertedType, LogicalType, TimeUnit};
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::{ParquetError, Result};
@@ -26,6 +27,7 @@ enum Value {
 pub(super) struct Parquet {
     pub headings: Vec<Heading>,
     file: SerializedFileReader<File>,
+    bytes: Arc<File>,
     /// For each column.
     per_unit: Vec<f64>,
     selected: Vec<usize>,
@@ -48,17 +50,17 @@ fn decoded<T>(decode: impl FnOnce() -> Result<T>) -> Reading<T> {
     })
 }
 
-fn open(path: &Path) -> Reading<SerializedFileReader<File>> {
+fn open(path: &Path) -> Reading<(SerializedFileReader<File>, File)> {
     if path.exists() && !path.is_file() {
         return Err("Parquet is read from its end, so save it as a file first".into());
     }
     let file = File::open(path).map_err(|error| error.to_string())?;
-    decoded(|| SerializedFileReader::new(file))
+    decoded(|| Ok((SerializedFileReader::new(file.try_clone()?)?, file)))
 }
 
 /// One of the file's own notes.
-pub(in crate::io) fn entry(path: &Path, key: &str) -> Reading<Option<String>> {
-    Ok(note(open(path)?.metadata().file_metadata(), key).map(str::to_owned))
+pub(super) fn entry(path: &Path, key: &str) -> Reading<Option<String>> {
+    Ok(note(open(path)?.0.metadata().file_metadata(), key).map(str::to_owned))
 }
 
 fn note<'a>(file: &'a FileMetaData, key: &str) -> Option<&'a str> {
@@ -67,7 +69,7 @@ fn note<'a>(file: &'a FileMetaData, key: &str) -> Option<&'a str> {
 
 impl Parquet {
     pub fn open(path: &Path, needed: &[String]) -> Reading<Self> {
-        let file = open(path)?;
+        let (file, bytes) = open(path)?;
         let columns = file.metadata().file_metadata().schema_descr().columns();
         let headings: Vec<Heading> = columns.iter().map(|column| Heading::new(&column.path().string())).collect();
         if !has_all(&headings, needed) {
@@ -79,7 +81,18 @@ impl Parquet {
         let pandas = note(file.metadata().file_metadata(), "pandas").and_then(|note| note.parse().ok());
         let per_unit = columns.iter().map(|column| per_unit(column, pandas.as_ref())).collect();
         let (selected, readers) = Default::default();
-        Ok(Self { headings, file, per_unit, selected, group: 0, readers, batch, rows_in_batch: 0..0, rows_read: 0 })
+        Ok(Self {
+            headings,
+            file,
+            bytes: bytes.into(),
+            per_unit,
+            selected,
+            group: 0,
+            readers,
+            batch,
+            rows_in_batch: 0..0,
+            rows_read: 0,
+        })
     }
 
     /// Before the first row.
@@ -122,16 +135,10 @@ impl Parquet {
             if rows.is_some_and(|rows| rows > 0) || self.group == self.file.num_row_groups() {
                 return Ok(rows.unwrap_or(0));
             }
-            let group = self.file.get_row_group(self.group)?;
-            let reader = |&column: &usize| match group.metadata().column(column).compression() {
-                Compression::UNCOMPRESSED | Compression::SNAPPY => {
-                    let pages = SoundPages(group.get_column_page_reader(column)?);
-                    Ok(get_column_reader(schema.column(column), Box::new(pages)))
-                }
-                other => Err(ParquetError::NYI(format!(
-                    "it is compressed with {}; save it with compression=\"snappy\", or with none",
-                    other.to_string().split('(').next().unwrap_or_default()
-                ))),
+            let group = self.file.metadata().row_group(self.group);
+            let reader = |&column: &usize| {
+                let pages = SoundPages::new(self.bytes.clone(), group.column(column), group.num_rows().try_into()?)?;
+                Ok(get_column_reader(schema.column(column), Box::new(pages)))
             };
             self.readers = self.selected.iter().map(reader).collect::<Result<_>>()?;
             self.group += 1;

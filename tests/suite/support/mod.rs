@@ -91,17 +91,22 @@ pub fn in_cube(random: &mut fastrand::Rng) -> Vec3 {
 }
 
 /// A scene's settings, read back from its own TOML.
-pub struct Settings(toml::Table);
+pub struct Settings {
+    table: toml::Table,
+    /// Asked for at every pair of boids.
+    wrap: Option<DVec3>,
+}
 
 impl Settings {
     pub fn of(scene: &Scene) -> Self {
-        Self(scene.to_toml().parse().unwrap())
+        let settings = Self { table: scene.to_toml().parse().unwrap(), wrap: None };
+        Self { wrap: (settings.word("world.edges") == "wrap").then(|| settings.world_size()), ..settings }
     }
 
     /// By dotted path, with positions for lists.
     pub fn value(&self, path: &str) -> &toml::Value {
         let mut keys = path.split('.');
-        let top = &self.0[keys.next().unwrap()];
+        let top = &self.table[keys.next().unwrap()];
         keys.fold(top, |value, key| key.parse::<usize>().map_or_else(|_| &value[key], |index| &value[index]))
     }
 
@@ -120,7 +125,7 @@ impl Settings {
 
     /// The world's size, if it wraps.
     pub fn wrap(&self) -> Option<DVec3> {
-        (self.word("world.edges") == "wrap").then(|| self.world_size())
+        self.wrap
     }
 }
 
