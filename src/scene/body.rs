@@ -53,7 +53,7 @@ impl Species {
         match (self.stroke, &self.body) {
             (Stroke::Auto, Body::Starling) => Stroke::Flap,
             (Stroke::Auto, Body::Arrow) => Stroke::Rigid,
-            (Stroke::Auto, Body::Model(_)) if self.cruising_speed() > FLYING_LENGTHS_PER_SECOND * self.length => {
+            (Stroke::Auto, Body::Model(_)) if self.cruise_speed > FLYING_LENGTHS_PER_SECOND * self.length => {
                 Stroke::Flap
             }
             (Stroke::Auto, _) => Stroke::Swim,
