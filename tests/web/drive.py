@@ -91,7 +91,7 @@ def is_dusk(picture):
 
 def new_context(browser, **options):
     context = browser.new_context(**options)
-    context.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    context.on("console", lambda message: message.type == "error" and problems.append((message.text, message.location)))
     context.on("weberror", lambda error: problems.append(str(error.error)))
     context.on("request", lambda request: request.url.startswith(origin) or problems.append(request.url))
     return context
@@ -118,7 +118,7 @@ def plays_and_shares(context):
     visit.has_title("Stormo: starlings")
     visit.sees("dusk", is_dusk)
     page.keyboard.press("h")
-    visit.kept("the falcon in the settings", lambda scene: scene["predator"][0]["enabled"])
+    shared = visit.kept("the falcon in the settings", lambda scene: scene["predator"][0]["enabled"])
 
     visit.click(COPY_LINK)
     visit.until("the link", lambda: "#scene=" in page.url)
@@ -133,11 +133,6 @@ def plays_and_shares(context):
         page.keyboard.press(key)
     visit.sees("the falcon's view", lambda picture: max(ImageStat.Stat(picture).mean) < 100)
     page.close()
-
-    page = context.new_page()
-    page.goto(origin + "icon.svg")
-    shared = tomllib.loads(page.evaluate("localStorage.getItem('stormo/settings.toml')"))["scene"]
-    page.close()
     return link, shared
 
 
@@ -149,22 +144,22 @@ def opens_offline_as_it_was_left(context):
 
 
 def restores_on_a_phone(context, link, shared):
-    visit, top = Visit(context, link), (0, 0, 360, 200)
+    visit, sky = Visit(context, link), (0, 200, 360, 440)
     page = visit.page
     visit.has_title("Stormo: link")
-    visit.sees("dusk on a phone", is_dusk, top)
+    visit.sees("dusk on a phone", is_dusk, sky)
     restored = visit.kept("the link's scene", lambda scene: scene["species"][0]["body"] == "starling")
     for table in ["predator", "world", "look"]:
         assert restored[table] == shared[table], table
     assert restored["predator"][0]["enabled"] and restored["species"][0]["count"] == 1000
 
     page.keyboard.press("p")
-    paused = visit.settled(top)
+    paused = visit.settled(sky)
     fingers = context.new_cdp_session(page)
     for kind, points in [("touchStart", [(100, 300)]), ("touchMove", [(180, 200)]), ("touchEnd", [])]:
         points = [{"x": x, "y": y} for x, y in points]
         fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    visit.sees("an orbit by touch", lambda picture: changed(picture, paused) > 1000, top)
+    visit.sees("an orbit by touch", lambda picture: changed(picture, paused) > 1000, sky)
     assert page.evaluate("[scrollX, scrollY, visualViewport.scale]") == [0, 0, 1]
     assert page.locator("canvas").bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
 
