@@ -211,19 +211,25 @@ fn a_boid_with_the_whole_flock_behind_it_sees_only_the_stray_ahead() {
 #[test]
 fn large_flocks() {
     let layouts: [(Layout, &str); 3] = [
-        (|random, index| 3.5 * with_strays(random, index), "world.edges=open radius=1.2"),
-        (|random, index| 20.0 * clumped(random, index), "world.edges=open radius=0.1 personal_space=0"),
+        (|random, index| 3.5 * with_strays(random, index), "world.edges=open radius=1.3"),
+        // An eighth are in the tightest clump, which is finer than the grid and so quadratic.
+        (
+            |random, index| 20.0 * clumped(random, (index % 8).div_ceil(3)),
+            "world.edges=open radius=0.1 personal_space=0",
+        ),
         (|random, index| 4.0 * even(random, index), "world.edges=wrap world.size=[32,32,32] radius=1"),
     ];
+    let mut most_links = 0;
     for (layout, world) in layouts {
         let boids = lay_out(layout, 120_000, any_velocity);
         for neighbors in ["radius", "nearest"] {
             let case = format!("{world} neighbors={neighbors}");
             let mut simulation = Simulation::with_boids(gpu(), &scene("fish", &case), &boids).unwrap();
             simulation.step(1).unwrap();
-            check_all(&mut simulation, 401, ROUNDING, &case);
+            most_links = most_links.max(check_all(&mut simulation, 401, ROUNDING, &case).len());
         }
     }
+    assert!(most_links > 1 << 22, "{most_links} links fit in one batch");
 }
 
 /// Mesa 22 cannot finish this search. Any driver must give the whole answer or say that it could not.
