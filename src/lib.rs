@@ -18,6 +18,7 @@
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod app;
+mod check;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
@@ -32,6 +33,7 @@ mod message;
 mod render;
 mod scene;
 mod sim;
+mod task;
 mod text;
 
 #[cfg(target_family = "wasm")]

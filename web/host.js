@@ -7,7 +7,7 @@ const MAX_FILE_BYTES = 1 << 20;
 let arrivedFile;
 
 /** @param {string} id @returns {HTMLElement} */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @returns {HTMLElement} */
 export const canvas = () => element("viewer");
@@ -19,6 +19,7 @@ export function explain(id) {
 
 /** @param {string} why @returns {void} */
 export function fail(why) {
+  if (isChecking()) return addToReport(`FAILED  ${why}`, true);
   element("why").textContent ||= why;
   explain("failed");
 }
@@ -36,11 +37,26 @@ export async function receive(file) {
   arrivedFile = { name: file.name, bytes: new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer()) };
 }
 
+/**
+ * The viewer acts a frame after a click, and Safari opens a file picker or writes the clipboard only during one.
+ * So for those the page shows a dialog, whose own button the user presses.
+ * @param {string} id @returns {HTMLDialogElement}
+ */
+export const dialog = (id) => /** @type {HTMLDialogElement} */ (element(id));
+
 /** @returns {void} */
-export function browse() {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept: ".toml" });
-  input.addEventListener("change", () => receive(input.files?.[0]));
-  input.click();
+export const browse = () => dialog("opening").showModal();
+
+/** Goes to the page that tests the GPU. @returns {void} */
+export const openCheck = () => location.assign("?check");
+
+/** @returns {boolean} */
+export const isChecking = () => location.search === "?check";
+
+/** @param {string} lines @param {boolean} isLast @returns {void} */
+export function addToReport(lines, isLast) {
+  element("report").textContent += lines;
+  element("check").ariaBusy = String(!isLast);
 }
 
 /** @returns {typeof arrivedFile} */
@@ -62,8 +78,10 @@ export function takeLink() {
 
 /** @param {string} text @returns {void} */
 export function copy(text) {
-  // After a refusal the text is still there to be selected.
-  navigator.clipboard.writeText(text).catch(() => {});
+  navigator.clipboard.writeText(text).catch(() => {
+    element("uncopied").textContent = text;
+    dialog("copying").showModal();
+  });
 }
 
 /** @param {string} fragment @returns {void} */

@@ -1,11 +1,12 @@
 // Starts the viewer, or says why it cannot.
 
-import { explain, fail, receive, startAfresh } from "./host.js";
+import { addToReport, copy, dialog, element, explain, fail, isChecking, openCheck, receive, startAfresh } from "./host.js";
 
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
   receive(event.dataTransfer?.files[0]);
+  dialog("opening").close();
 });
 // The viewer would otherwise take the browser's own shortcuts.
 addEventListener(
@@ -16,11 +17,35 @@ addEventListener(
   },
   { capture: true },
 );
-document.getElementById("again")?.addEventListener("click", () => location.reload());
-document.getElementById("afresh")?.addEventListener("click", startAfresh);
+element("again").addEventListener("click", () => location.reload());
+element("afresh").addEventListener("click", startAfresh);
+element("open-check").addEventListener("click", openCheck);
+element("copy-report").addEventListener("click", () => copy(element("report").innerText));
+element("copy").addEventListener("click", () => navigator.clipboard.writeText(element("uncopied").innerText));
+element("file").addEventListener("change", (event) => {
+  const input = /** @type {HTMLInputElement} */ (event.target);
+  receive(input.files?.[0]);
+  // Or choosing the same file again would be no change.
+  input.value = "";
+  dialog("opening").close();
+});
+
+/** A pipeline that the driver cannot compile gives a kind of error on which wgpu panics. @returns {void} */
+function reportInternalErrorsAsInvalid() {
+  const pop = GPUDevice.prototype.popErrorScope;
+  GPUDevice.prototype.popErrorScope = async function () {
+    const error = await pop.call(this);
+    return error instanceof GPUInternalError ? new GPUValidationError(error.message) : error;
+  };
+}
 
 try {
   if (await navigator.gpu?.requestAdapter()) {
+    reportInternalErrorsAsInvalid();
+    if (isChecking()) {
+      explain("check");
+      addToReport(`${navigator.userAgent}\n`, false);
+    }
     const { default: start } = await import("./stormo.js");
     await start();
     // A private window may refuse, and the viewer then only needs the network.

@@ -46,7 +46,8 @@ fn point_of(vertex: Vertex, instance: u32) -> Point {
         surface = flap(surface, figure, vertex.place.z, vertex.place.w);
     }
     let body = world_from_body(figure);
-    let offset = figure.offset + body * surface.position * figure.length;
+    let from_middle = body * surface.position * figure.length;
+    let offset = figure.offset + from_middle;
     let normal = body * surface.normal;
     let paint = select(vertex.front, vertex.back, dot(normal, offset) > 0.0);
     return Point(figure, offset, normal, paint * paint * vec4f(vec3f(tone_of(figure)), 1.0));

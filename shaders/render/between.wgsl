@@ -6,7 +6,8 @@
 
 // A sort with no step after it overwrites the earlier state, and then the newest stands for both.
 fn earlier_position(index: u32, later: vec3f, has_earlier: u32) -> vec3f {
-    return select(later, place_at(index).position, has_earlier != 0u);
+    let earlier = place_at(index).position;
+    return select(later, earlier, has_earlier != 0u);
 }
 
 // How far to go from an earlier place to a later. A step across the wall of a wrapped world is a jump, not a dash.

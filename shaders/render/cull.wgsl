@@ -114,7 +114,8 @@ fn dress(thread: Thread) {
     let motion = motions[listed.x];
     let later = poses[listed.x];
     var earlier = later;
-    var earlier_velocity = motion.velocity;
+    let later_velocity = motion.velocity;
+    var earlier_velocity = later_velocity;
     if view.has_earlier != 0u {
         earlier = pose_at(listed.x);
         earlier_velocity = motion_at(listed.x).velocity;
@@ -122,7 +123,7 @@ fn dress(thread: Thread) {
     var figure = figure_between(
         spot.xyz,
         spot.w,
-        mat2x3f(earlier_velocity, motion.velocity),
+        mat2x3f(earlier_velocity, later_velocity),
         mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
     );
     let look = view.looks[motion.tag & SPECIES_MASK];
@@ -167,6 +168,7 @@ fn finish(@builtin(local_invocation_index) lane: u32) {
     }
     if lane < MAX_PREDATORS {
         let later = hunt.hunters[lane];
+        let later_velocity = later.velocity;
         var earlier = earlier_hunt.hunters[lane];
         if earlier.phase == AWAY {
             earlier = later;
@@ -174,7 +176,7 @@ fn finish(@builtin(local_invocation_index) lane: u32) {
         var figure = figure_between(
             offset_between(earlier.position, later.position),
             select(view.predator_sizes[lane].x, 0.0, later.phase == AWAY),
-            mat2x3f(earlier.velocity, later.velocity),
+            mat2x3f(earlier.velocity, later_velocity),
             mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
         );
         figure.daylight = daylight(place_between(earlier.position, later.position));

@@ -57,9 +57,10 @@ fn unpack_figure(first: vec4f, second: vec4u) -> Figure {
 
 // Columns: its left, its back and its nose.
 fn world_from_body(figure: Figure) -> mat3x3f {
-    let right = unit_or(cross(figure.heading, view.upright), vec3f(1.0, 0.0, 0.0));
-    let up = cross(right, figure.heading);
+    let heading = figure.heading;
+    let right = unit_or(cross(heading, view.upright), vec3f(1.0, 0.0, 0.0));
+    let up = cross(right, heading);
     let cosine = cos(figure.bank);
     let sine = sin(figure.bank);
-    return mat3x3f(up * sine - right * cosine, up * cosine + right * sine, figure.heading);
+    return mat3x3f(up * sine - right * cosine, up * cosine + right * sine, heading);
 }

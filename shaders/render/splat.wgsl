@@ -19,8 +19,9 @@ fn pack_splat(spot: vec4f, axes: vec3f, color: vec3f) -> Splat {
 fn splat_of(figure: Figure, look: Look) -> Splat {
     let clip = clip_from_offset(figure.offset);
     let body = world_from_body(figure);
-    let distance = length(figure.offset);
-    let to_eye = (-figure.offset / distance) * body;
+    let offset = figure.offset;
+    let distance = length(offset);
+    let to_eye = (-offset / distance) * body;
 
     var area = length(look.area * to_eye);
     var half_size = look.half_size;

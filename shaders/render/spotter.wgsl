@@ -42,6 +42,10 @@ fn spot(thread: Thread) {
     } else if wanted.id < MAX_PREDATORS && hunt.hunters[wanted.id].phase != AWAY {
         let earlier = earlier_hunt.hunters[wanted.id];
         let later = hunt.hunters[wanted.id];
-        report(select(earlier.position, later.position, earlier.phase == AWAY), later.position, later.velocity);
+        var start = earlier.position;
+        if earlier.phase == AWAY {
+            start = later.position;
+        }
+        report(start, later.position, later.velocity);
     }
 }

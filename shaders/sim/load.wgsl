@@ -44,7 +44,7 @@ fn main(thread: Thread) {
     let probe = thread_index(thread);
     let stride = max((params.count + PROBES - 1u) / PROBES, 1u);
     var load = vec4u();
-    if probe * stride < params.count {
+    if params.count > 0u {
         let index = sample_index(probe, stride, params.count);
         let species = motions[index].tag & SPECIES_MASK;
         let radius = select(params.species[species].radius, 0.0, params.species[species].nearest > 0u);

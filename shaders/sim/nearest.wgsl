@@ -2,19 +2,34 @@
 // last answer. The tree answers the rest: strays, and boids that face away from everyone.
 
 // The best so far, nearest first, in two vectors so that they stay in registers.
-// More than eight neighbors are found in batches, each beyond the last.
+// More than eight neighbors are found in batches, each of which passes over those before.
 const SLOTS: u32 = 8u;
 var<private> near_squares: vec4f;
 var<private> far_squares: vec4f;
 var<private> near_indices: vec4u;
 var<private> far_indices: vec4u;
 
-// The last neighbor of the batch before.
-var<private> after_square: f32;
-var<private> after_index: u32;
+// The neighbors of earlier batches, each as its index plus one. They are known by index and never by distance, since
+// a compiler may round one distance differently in each place that works it out.
+var<private> earlier_batches: array<vec4u, 6>;
+var<private> earlier_count: u32;
 
-// No boid, in view or not, is nearer than the root of this.
-var<private> clear_square: f32;
+// No boid that is out of view is nearer than the root of this.
+var<private> unseen_square: f32;
+
+fn is_in_earlier_batch(index: u32) -> bool {
+    if earlier_count == 0u {
+        return false;
+    }
+    let key = vec4u(index + 1u);
+    return any((earlier_batches[0] == key) | (earlier_batches[1] == key) | (earlier_batches[2] == key)
+        | (earlier_batches[3] == key) | (earlier_batches[4] == key) | (earlier_batches[5] == key));
+}
+
+// Once the search for them has ended.
+fn is_among_nearest(index: u32) -> bool {
+    return any((near_indices == vec4u(index)) | (far_indices == vec4u(index))) || is_in_earlier_batch(index);
+}
 
 // Unused slots come first and hold a negative, so the worst of those wanted is always the last.
 fn empty_slots(wanted: u32, bound_square: f32) {
@@ -47,16 +62,14 @@ fn comes_before(index: u32, square: f32, indices: vec4u, squares: vec4f) -> vec4
 }
 
 fn consider(index: u32, offset: vec3f, square: f32) {
-    clear_square = min(clear_square, square);
-    if !((square <= far_squares.w) & (square >= after_square) & in_view(offset, square)) {
+    let is_seen = in_view(offset, square);
+    unseen_square = select(min(unseen_square, square), unseen_square, is_seen);
+    if !((square <= far_squares.w) & is_seen) || is_in_earlier_batch(index) {
         return;
     }
     var near = vec4f(square) < near_squares;
     var far = vec4f(square) < far_squares;
-    if any(vec4f(square) == near_squares) | any(vec4f(square) == far_squares) | (square == after_square) {
-        if square == after_square && place_at(index).id <= place_at(after_index).id {
-            return;
-        }
+    if any(vec4f(square) == near_squares) | any(vec4f(square) == far_squares) {
         near = comes_before(index, square, near_indices, near_squares);
         far = comes_before(index, square, far_indices, far_squares);
     }
@@ -153,7 +166,6 @@ fn fill_slots_from_grid(wanted: u32, first_radius: f32) -> bool {
     var radius = first_radius;
     for (var tries = 0; tries < 3 && budget >= 0; tries++) {
         empty_slots(wanted, radius * radius);
-        clear_square = min(clear_square, radius * radius);
         walk_ball(radius, KEEP_NEAREST);
         if far_indices.w != NOBODY {
             return budget >= 0;
@@ -175,43 +187,42 @@ fn offset_to(index: u32) -> vec3f {
 }
 
 // Reports the `count` nearest, nearest first, and returns the distance to the last, or FAR if there are fewer.
-// Those within the personal space are left for the caller to avoid.
 fn see_nearest(count: u32, reach: f32) -> f32 {
     var radius = 1.1 * reach;
     if reach == 0.0 {
         radius = guess_radius(count);
     }
-    after_square = -0.5;
-    clear_square = FAR * FAR;
+    unseen_square = FAR * FAR;
     for (var left = count; left > 0u; left -= min(left, SLOTS)) {
         let wanted = min(left, SLOTS);
+        if left < count {
+            earlier_batches[earlier_count / 4u] = near_indices + 1u;
+            earlier_batches[earlier_count / 4u + 1u] = far_indices + 1u;
+            earlier_count += SLOTS;
+        }
         budget = select(-1, 400 + 24 * i32(count), reach < FAR);
         if !fill_slots_from_grid(wanted, radius) {
             fill_slots_from_tree(wanted);
             // The tree skips what is out of view.
-            clear_square = 0.0;
+            unseen_square = 0.0;
         }
         for (var slot = SLOTS - wanted; slot < SLOTS; slot++) {
-            after_index = slot_index(slot);
-            if after_index == NOBODY {
+            let index = slot_index(slot);
+            if index == NOBODY {
                 return FAR;
             }
-            after_square = slot_square(slot);
-            let offset = offset_to(after_index);
-            let distance = sqrt(after_square);
-            see(after_index, offset, distance);
-            if after_square >= personal_square {
-                avoid(after_index, offset, distance);
-            }
+            let offset = offset_to(index);
+            let distance = sqrt(slot_square(slot));
+            see(index, offset, distance);
+            avoid(index, offset, distance);
         }
     }
-    return sqrt(after_square);
+    return sqrt(far_squares.w);
 }
 
 // The one nearest in view of any point, or NOBODY.
 fn nearest_to(position: vec3f, velocity: vec3f, view: f32) -> u32 {
     eye = Eye(position, NOBODY, velocity, view);
-    after_square = -0.5;
     fill_slots_from_tree(1u);
     return far_indices.w;
 }

@@ -56,7 +56,7 @@ fn next_image(image: u32, walls: u32) -> u32 {
     return (image - walls) & walls;
 }
 
-// Spelled out so that every use rounds alike, whatever the compiler would fuse.
+// Two uses may round differently, so nothing may rest on their being equal.
 fn square_length(offset: vec3f) -> f32 {
     return fma(offset.x, offset.x, fma(offset.y, offset.y, offset.z * offset.z));
 }
@@ -74,6 +74,8 @@ const KEEP_NEAREST: u32 = 1u;
 // For REPORT_WITHIN: the squares of the view radius and of the personal space.
 var<private> neighbor_square: f32;
 var<private> personal_square: f32;
+// Whether the nearest have been reported already, and so are to be passed over.
+var<private> has_nearest: bool;
 
 // The exact test.
 fn meet(index: u32, image: Image, purpose: u32) {
@@ -88,7 +90,8 @@ fn meet(index: u32, image: Image, purpose: u32) {
         consider(index, offset, square);
     } else {
         let is_neighbor = (square < neighbor_square) & in_view(offset, square);
-        if is_neighbor | (square < personal_square) {
+        let is_reported = ANY_NEAREST && has_nearest && is_among_nearest(index);
+        if (is_neighbor | (square < personal_square)) & !is_reported {
             let distance = sqrt(square);
             avoid(index, offset, distance);
             if is_neighbor {
@@ -118,7 +121,10 @@ fn search(index: u32, position: vec3f, velocity: vec3f, species: u32, reach: f32
     if ANY_NEAREST && params.species[species].nearest > 0u {
         new_reach = see_nearest(params.species[species].nearest, reach);
         radius = 0.0;
-        within = select(0.0, personal_space, clear_square < personal_square);
+        has_nearest = true;
+        // Any other boid in the personal space is out of view, or else no nearer than the last neighbor.
+        let may_have_others = (unseen_square < personal_square) | (new_reach < personal_space);
+        within = select(0.0, personal_space, may_have_others);
     }
     neighbor_square = radius * radius;
     if within > 0.0 {

@@ -33,6 +33,7 @@ pub(super) enum Action {
     SaveScene,
     Screenshot,
     CopyLink,
+    CheckGpu,
     TogglePanel,
     ToggleHelp,
     ToggleFullScreen,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use wgpu::CurrentSurfaceTexture as Current;
 use winit::event_loop::ActiveEventLoop;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window};
 
 use super::show::Canvas;
@@ -45,7 +46,10 @@ impl Display {
     }
 
     pub fn canvas(&self) -> Canvas {
-        Canvas { size: self.size(), is_first_adapter: self.is_first_adapter }
+        // winit has no file drop on Wayland.
+        let is_wayland =
+            self.window.window_handle().is_ok_and(|own| matches!(own.as_raw(), RawWindowHandle::Wayland(_)));
+        Canvas { size: self.size(), is_first_adapter: self.is_first_adapter, takes_drops: !is_wayland }
     }
 
     /// The window's size in pixels, shrunk in proportion if it is past the adapter's largest texture.
@@ -71,7 +75,8 @@ impl Display {
                 self.configured = None;
                 return Ok(Some(texture));
             }
-            Current::Timeout | Current::Occluded => {}
+            // Asking again at once would keep a core busy for as long as the window is hidden.
+            Current::Timeout | Current::Occluded => return Ok(None),
             Current::Outdated | Current::Validation => self.configured = None,
             Current::Lost => {
                 self.surface = self.instance.create_surface(Arc::clone(&self.window)).map_err(no_window)?;

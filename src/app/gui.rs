@@ -40,7 +40,7 @@ impl Gui {
             egui_winit::State::new(context.clone(), ViewportId::ROOT, window, Some(scale), None, Some(texture_side));
         // The panel has no gradients to dither.
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let renderer = egui_wgpu::Renderer::new(&gpu.device, *format, options);
+        let renderer = gpu.compile_named("panel", || egui_wgpu::Renderer::new(&gpu.device, *format, options));
         Self { context, state, renderer, shapes: Vec::new(), stale: Vec::new() }
     }
 

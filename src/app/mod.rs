@@ -10,6 +10,7 @@ mod input;
 mod memory;
 mod panel;
 pub(crate) mod platform;
+mod quality;
 mod readings;
 mod replay;
 mod sandbox;
@@ -36,6 +37,7 @@ use self::viewer::{Opened, Viewer};
 use crate::error::{Error, Result};
 use crate::guard::guarded;
 use crate::render::Size;
+use crate::task::spawn;
 
 /// Between two looks at the scene's file and the settings.
 const LOOK_INTERVAL: Duration = Duration::from_millis(250);
@@ -99,7 +101,7 @@ impl ApplicationHandler<Opened> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some((launch, proxy)) = self.launch.take() {
             let opening = Viewer::open(event_loop, launch);
-            platform::spawn(async move { drop(proxy.send_event(opening.await)) });
+            spawn(async move { drop(proxy.send_event(opening.await)) });
         }
     }
 

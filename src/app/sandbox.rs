@@ -179,7 +179,8 @@ impl Sandbox {
             }
             (Action::Reset, _) => return self.reset(),
             (Action::Frame | Action::NextView | Action::DropObstacle, None) => {}
-            (Action::Browse | Action::TogglePanel | Action::ToggleHelp | Action::ToggleFullScreen, _) => {}
+            (Action::Browse | Action::CheckGpu, _) => {}
+            (Action::TogglePanel | Action::ToggleHelp | Action::ToggleFullScreen, _) => {}
         }
         Ok(())
     }

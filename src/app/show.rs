@@ -6,13 +6,14 @@ use glam::Vec2;
 
 use super::clock::{Clock, Tick};
 use super::glide::Glide;
+use super::quality::AutoQuality;
 use super::readings::Readings;
 use super::replay::Replay;
 use crate::error::Result;
 use crate::gpu::{CAN_WAIT, Gpu, Peek, Reach};
 use crate::measure::Inspection;
 use crate::render::{Camera, Cast, Exposure, Picking, Renderer, Sighting, Size, Style};
-use crate::scene::{Scene, Viewpoint};
+use crate::scene::{Quality, Scene, Viewpoint};
 use crate::sim::{Animal, Pointer, Simulation, Survey};
 
 /// A click picks a boid within this share of the picture's height.
@@ -24,6 +25,8 @@ pub(super) struct Canvas {
     pub size: Size,
     /// Whether a command with no window would pick this adapter by itself.
     pub is_first_adapter: bool,
+    /// Whether a file can be dropped on it.
+    pub takes_drops: bool,
 }
 
 pub(super) struct Show {
@@ -41,6 +44,7 @@ pub(super) struct Show {
     pub pointer: Option<Pointer>,
     /// The newest word on the highlighted boid.
     pub inspection: Option<Inspection>,
+    auto_quality: AutoQuality,
     inspections: Peek<Inspection>,
     is_inspected: bool,
     awaits_load: bool,
@@ -58,6 +62,8 @@ pub(super) struct Show {
 
 impl Show {
     pub fn start(gpu: &Gpu, canvas: Canvas, scene: &Scene, boids: Option<&[Animal]>, cast: Cast) -> Result<Self> {
+        // Only a first guess, which spares a software adapter the minute that it would take to find out.
+        let quality = if gpu.is_software() { Quality::Low } else { Quality::High };
         let mut simulation = Simulation::from_either(gpu, scene, boids)?;
         simulation.keep_history();
         let mut surveys = Peek::new(gpu);
@@ -71,10 +77,11 @@ impl Show {
             readings: Readings::new(),
             was_restarted: false,
             replay: Replay::new(scene, boids.is_none()),
-            renderer: Renderer::new(gpu, &simulation, cast, Style::live(&scene.look, gpu)),
+            renderer: Renderer::new(gpu, &simulation, cast, Style::live(&scene.look, gpu, quality)),
             canvas,
             pointer: None,
             inspection: None,
+            auto_quality: AutoQuality::new(quality),
             inspections: Peek::new(gpu),
             is_inspected: false,
             awaits_load: false,
@@ -119,7 +126,10 @@ impl Show {
         if is_regrouped || before.evolution.enabled != scene.evolution.enabled {
             self.readings.renew();
         }
-        let style = Style::live(&scene.look, &self.gpu);
+        if is_recast || before.look != scene.look {
+            self.auto_quality.forget();
+        }
+        let style = Style::live(&scene.look, &self.gpu, self.auto_quality.quality());
         if is_regrouped || before.look.color_by != scene.look.color_by || cast.is_some() || style != self.renderer.style
         {
             let cast = cast.unwrap_or_else(|| self.renderer.cast.clone());
@@ -168,7 +178,9 @@ impl Show {
     }
 
     pub fn resize(&mut self, size: Size) {
-        self.canvas.size = size;
+        if std::mem::replace(&mut self.canvas.size, size) != size {
+            self.auto_quality.forget();
+        }
         self.camera.iter_mut().for_each(|camera| camera.restage(self.simulation.scene(), size.aspect()));
     }
 
@@ -236,7 +248,21 @@ impl Show {
         self.survey.0.after((drawn_time - self.survey.1) as f32)
     }
 
+    /// Takes in how long a frame took, and changes the quality if that calls for it.
+    fn suit_quality(&mut self, wall_seconds: f32) {
+        let look = &self.simulation.scene().look;
+        if look.quality != Quality::Auto {
+            return;
+        }
+        self.auto_quality.note_frame(wall_seconds);
+        let style = Style::live(look, &self.gpu, self.auto_quality.quality());
+        if style != self.renderer.style {
+            self.renderer = Renderer::new(&self.gpu, &self.simulation, self.renderer.cast.clone(), style);
+        }
+    }
+
     pub fn pass(&mut self, wall_seconds: f32) -> Result<()> {
+        self.suit_quality(wall_seconds);
         let (rate, tempo) = (self.simulation.scene().run.rate as f32, self.simulation.scene().look.tempo);
         let hurried = (rate * tempo).round().max(1.0);
         let tick = self.clock.advance(wall_seconds, hurried as u32);

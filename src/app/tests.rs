@@ -8,7 +8,7 @@ use super::sandbox::Sandbox;
 use super::show::Canvas;
 use super::tools::Tool;
 use super::*;
-use crate::gpu::Gpu;
+use crate::gpu::{Budget, Gpu};
 use crate::scene::random::seeds;
 use crate::scene::{BUILT_IN, Overrides, Quality};
 
@@ -24,7 +24,7 @@ fn gpu() -> Gpu {
 impl Bench {
     fn open(gpu: &Gpu, name: &str, count: Option<u32>) -> Self {
         let mut source = Source::named(name, Overrides { count, ..Default::default() });
-        let canvas = Canvas { size: Size { width: 48, height: 32 }, is_first_adapter: true };
+        let canvas = Canvas { size: Size { width: 48, height: 32 }, is_first_adapter: true, takes_drops: true };
         let scene = crate::Scene { count_given: crate::scene::Remark(true), ..source.read().unwrap() };
         let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
@@ -110,7 +110,7 @@ fn the_usual_scenes_run_and_are_drawn_within_the_default_limits_of_webgpu() {
 #[test]
 fn frames_go_on_during_a_dense_step_and_a_smaller_radius_ends_it() {
     let mut gpu = gpu();
-    gpu.tests_at_once = 1_000_000;
+    gpu.budget = Budget::fixed(1_000_000);
     let mut bench = Bench::open(&gpu, "fish", Some(3000));
     let step_with_radius = |bench: &mut Bench, radius: f32| {
         let mut scene = bench.sandbox.scene().clone();

@@ -52,6 +52,8 @@ pub(super) struct Viewer {
     dialog: Option<Dialog>,
     title: String,
     is_occluded: bool,
+    /// Whether the last frame found nothing to draw on. Windows and Wayland send no event when that ends.
+    has_missed_frame: bool,
 }
 
 impl Viewer {
@@ -101,6 +103,7 @@ impl Viewer {
             dialog: None,
             title: String::new(),
             is_occluded: false,
+            has_missed_frame: false,
         };
         viewer.announce();
         Ok(viewer)
@@ -140,6 +143,10 @@ impl Viewer {
     fn act(&mut self, action: Action) -> Result<()> {
         match action {
             Action::ToggleFullScreen => self.display.toggle_full_screen(),
+            Action::CheckGpu => {
+                self.remember();
+                platform::CHECK_GPU.into_iter().for_each(|check| check());
+            }
             Action::Browse if self.dialog.is_none() => self.dialog = Some(Box::pin(platform::browse())),
             _ => {}
         }
@@ -148,8 +155,12 @@ impl Viewer {
         Ok(())
     }
 
-    /// Attends to what sends no event: the scene's file, the file dialog, and settings that are yet to be kept.
+    /// Attends to what sends no event: a hidden window, the scene's file, the file dialog, and settings that are yet
+    /// to be kept.
     pub fn look_round(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.has_missed_frame) {
+            self.display.window.request_redraw();
+        }
         if self.sandbox.heed_file()? {
             self.panel.is_shown |= self.sandbox.file_error.is_some();
             self.announce();
@@ -206,7 +217,10 @@ impl Viewer {
         if self.is_occluded {
             return Ok(());
         }
-        let Some(texture) = display.acquire()? else { return Ok(()) };
+        let Some(texture) = display.acquire()? else {
+            self.has_missed_frame = true;
+            return Ok(());
+        };
 
         let mut draft = self.panel.draft(sandbox);
         self.gui.run(display, |ui| self.panel.show(ui, sandbox, &mut draft));

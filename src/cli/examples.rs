@@ -26,6 +26,10 @@ pub(super) const BENCH: &str = "Examples:
   stormo bench
   stormo bench starlings --count 100k --json";
 
+pub(super) const CHECK: &str = "Examples:
+  stormo check
+  stormo check --adapter @2 --json";
+
 pub(super) const SCENES: &str = "Examples:
   stormo scenes
   stormo scenes fish > mine.toml";
@@ -38,7 +42,7 @@ pub(super) const COMPLETIONS: &str = "Examples:
 fn every_example_is_a_command_line_that_stormo_takes() {
     use clap::Parser;
     for line in
-        [ALL, RUN, RENDER, ANALYZE, SWEEP, BENCH, SCENES, COMPLETIONS].iter().flat_map(|all| all.lines().skip(1))
+        [ALL, RUN, RENDER, ANALYZE, SWEEP, BENCH, CHECK, SCENES, COMPLETIONS].iter().flat_map(|all| all.lines().skip(1))
     {
         let command = line[line.find("stormo").unwrap()..].split(['>', ')']).next().unwrap();
         super::Cli::try_parse_from(command.split_whitespace()).unwrap_or_else(|error| panic!("{line}: {error}"));

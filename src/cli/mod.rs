@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod check;
 mod examples;
 mod interrupt;
 mod list;
@@ -61,6 +62,9 @@ enum Command {
     },
     /// Lists the GPUs, and the largest flock that each can hold
     Adapters,
+    /// Tests that a GPU gives right answers, and prints a report
+    #[command(after_help = examples::CHECK)]
+    Check(check::Check),
     /// Prints a script that completes Stormo's commands and options in a shell
     #[command(after_help = examples::COMPLETIONS)]
     Completions { shell: clap_complete::Shell },
@@ -77,6 +81,7 @@ impl Cli {
             Some(Command::Bench(bench)) => bench.run(),
             Some(Command::Scenes { name }) => list::scenes(name.as_deref()),
             Some(Command::Adapters) => list::adapters(),
+            Some(Command::Check(check)) => check.run(),
             Some(Command::Completions { shell }) => list::completions(shell),
         }
     }

@@ -110,15 +110,6 @@ pub(super) fn is_software(adapter: &Adapter) -> bool {
     adapter.get_info().device_type == DeviceType::Cpu
 }
 
-/// The tests of one boid by another that a slow adapter of its kind makes in about a fifth of a second.
-pub(super) fn tests_at_once(adapter: &Adapter) -> u64 {
-    match adapter.get_info().device_type {
-        DeviceType::DiscreteGpu => 2_000_000_000,
-        DeviceType::Cpu => 60_000_000,
-        _ => 400_000_000,
-    }
-}
-
 pub(crate) fn describe(adapter: &Adapter) -> String {
     let info = adapter.get_info();
     let parts = [info.name, info.driver_info, format!("{:?}", info.backend)];

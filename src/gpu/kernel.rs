@@ -31,6 +31,8 @@ pub(crate) struct KernelSpec {
     /// Values for the shader's `override` constants.
     pub switches: Vec<(&'static str, bool)>,
     pub reach: Option<Reach>,
+    /// Whether every thread searches, so that the time it takes shows the speed of the device.
+    pub shows_speed: bool,
     pub is_unrolled: bool,
 }
 
@@ -66,13 +68,16 @@ impl Kernel {
             let bound = resources.clone().map(|(binding, resource)| (binding, Array::of(resource)));
             Arc::new(Search { spec: spec.clone(), bound: bound.collect() })
         });
-        let mut pipelines = gpu.pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let pipeline = pipelines.entry(spec).or_insert_with_key(|spec| compile(gpu, spec)).clone();
+        let pipeline = gpu.compute_pipeline(spec);
         Self { bindings: bind(gpu, &pipeline.get_bind_group_layout(0), resources), pipeline, search }
     }
 
     pub fn reach(&self) -> Option<Reach> {
         self.search.as_ref()?.spec.reach
+    }
+
+    pub fn shows_speed(&self) -> bool {
+        self.search.as_ref().is_some_and(|search| search.spec.shows_speed)
     }
 
     /// The same, for a driver that limits the turns of its loops.
@@ -106,16 +111,4 @@ pub(crate) fn bind<'a>(
     let entries: Vec<_> =
         resources.into_iter().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-}
-
-fn compile(gpu: &Gpu, spec: &KernelSpec) -> wgpu::ComputePipeline {
-    let constants = spec.constants();
-    gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: Some(&format!("{:?} {}", spec.shader, spec.entry)),
-        layout: None,
-        module: &gpu.module(spec),
-        entry_point: Some(spec.entry),
-        compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
-        cache: None,
-    })
 }

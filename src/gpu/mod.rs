@@ -2,19 +2,23 @@
 
 mod adapter;
 mod array;
+mod budget;
 mod kernel;
 mod mesa22;
+mod pipelines;
 mod readback;
 mod room;
 mod scan;
 pub(crate) mod shaders;
 mod stopwatch;
+#[cfg(test)]
+mod translations;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use adapter::{adapters, describe, instance, missing_feature};
 pub(crate) use array::{Array, Store};
+pub(crate) use budget::Budget;
 pub(crate) use kernel::{
     Binding, Kernel, KernelSpec, MOST_THREADS_IN_A_ROW, Reach, Task, WORKGROUP, bind, dispatch_all,
 };
@@ -32,8 +36,7 @@ pub(crate) const CAN_WAIT: bool = !cfg!(target_family = "wasm");
 const OUT_OF_MEMORY: &str = "it ran out of memory; try fewer boids or a smaller picture";
 const LOST: &str = "the device was lost; try again, with fewer boids or a smaller radius";
 
-/// Names a render pipeline: an entry point, its target's format, and its samples.
-type RenderKey = (KernelSpec, wgpu::TextureFormat, u32);
+const HOW_TO_CHECK: &str = if cfg!(target_family = "wasm") { "Press \"Check this GPU\"" } else { "Run `stormo check`" };
 
 /// How a command keeps in touch with long work.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +49,8 @@ pub(crate) struct Watch {
 struct Failures {
     /// A loss, or a want of memory, which makes errors of all that follows it.
     cause: OnceLock<String>,
+    /// The name of one that could not be compiled, and the compiler's words.
+    pipeline: OnceLock<(String, String)>,
     other: OnceLock<String>,
 }
 
@@ -59,14 +64,14 @@ pub struct Gpu {
     pub(crate) searched: Store,
     pub(crate) inlines_uniforms: bool,
     pub(crate) limits_loops: bool,
-    /// The most work in one submission, in tests of one boid by another.
-    pub(crate) tests_at_once: u64,
+    pub(crate) budget: Budget,
     pub(crate) watch: Watch,
     /// In bytes, if the driver tells.
     memory: Option<u64>,
-    modules: Arc<Mutex<HashMap<(shaders::Shader, bool), wgpu::ShaderModule>>>,
-    pipelines: Arc<Mutex<HashMap<KernelSpec, wgpu::ComputePipeline>>>,
-    render_pipelines: Arc<Mutex<HashMap<RenderKey, wgpu::RenderPipeline>>>,
+    pipelines: Arc<pipelines::Pipelines>,
+    /// Text to find in every shader, and what to put in its place.
+    #[cfg(test)]
+    pub(crate) sabotage: &'static [(&'static str, &'static str)],
     /// The first of each kind that the device reported. Those after it are only its echoes.
     failures: Arc<Failures>,
 }
@@ -106,20 +111,19 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             _ = on_loss.cause.set(if why.is_empty() { LOST.into() } else { format!("{LOST} ({why})") });
         });
-        let (modules, pipelines, render_pipelines) = Default::default();
         Ok(Self {
             inlines_uniforms: mesa22::inlines_uniforms(&adapter),
             limits_loops: mesa22::limits_loops(&adapter),
-            tests_at_once: adapter::tests_at_once(&adapter),
+            budget: Budget::default(),
             memory: room::memory(&adapter),
             watch: Watch { warn: |_| {}, is_interrupted: || false },
             adapter,
             device,
             queue,
             searched,
-            modules,
-            pipelines,
-            render_pipelines,
+            pipelines: Arc::default(),
+            #[cfg(test)]
+            sabotage: &[],
             failures,
         })
     }
@@ -137,31 +141,12 @@ impl Gpu {
         adapter::is_software(&self.adapter)
     }
 
-    pub(crate) fn module(&self, spec: &KernelSpec) -> wgpu::ShaderModule {
-        let mut modules = self.modules.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        modules
-            .entry((spec.shader, spec.is_unrolled))
-            .or_insert_with(|| spec.shader.compile(self, spec.is_unrolled))
-            .clone()
-    }
-
-    /// Compiles each only once.
-    pub(crate) fn render_pipeline(
-        &self,
-        key: RenderKey,
-        compile: impl FnOnce(&RenderKey) -> wgpu::RenderPipeline,
-    ) -> wgpu::RenderPipeline {
-        let mut pipelines = self.render_pipelines.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        pipelines.entry(key).or_insert_with_key(compile).clone()
-    }
-
-    #[cfg(test)]
-    pub(crate) fn compiled_kernels(&self) -> usize {
-        self.pipelines.lock().unwrap().len()
-    }
-
     /// Fails if the device has reported an error.
     pub(crate) fn check(&self) -> Result<()> {
+        if let Some((name, words)) = self.failures.pipeline.get() {
+            let advice = format!("{HOW_TO_CHECK}, and send its report with this message");
+            return Err(self.failed(format!("it cannot compile the pipeline `{name}`. {advice}.\n{words}")));
+        }
         self.failures.cause.get().or(self.failures.other.get()).map_or(Ok(()), |why| Err(self.failed(why)))
     }
 
@@ -178,6 +163,17 @@ impl Gpu {
     /// Blocks until a submission is done, or all of them.
     pub(crate) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
         self.poll(wgpu::PollType::Wait { submission_index, timeout: None })
+    }
+
+    /// Ends when all the work submitted so far is done. Unlike `wait`, it does so in a browser too.
+    pub(crate) async fn finished(&self) -> Result<()> {
+        #[cfg(target_family = "wasm")]
+        {
+            let (sender, receiver) = futures_channel::oneshot::channel();
+            self.queue.on_submitted_work_done(move || _ = sender.send(()));
+            _ = receiver.await;
+        }
+        self.wait(None)
     }
 
     fn poll(&self, how: wgpu::PollType) -> Result<()> {
@@ -200,6 +196,13 @@ impl Gpu {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         record(&mut encoder);
         self.queue.submit([encoder.finish()])
+    }
+
+    /// Counts up with each submission, and is one itself.
+    #[cfg(test)]
+    pub(crate) fn submissions(&self) -> u64 {
+        // wgpu shows the number in no other way.
+        format!("{:?}", self.submit(|_| {})).trim_matches(|letter: char| !letter.is_ascii_digit()).parse().unwrap()
     }
 
     /// Submits one compute pass.

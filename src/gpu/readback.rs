@@ -16,6 +16,13 @@ impl Gpu {
         self.request(buffer, count).wait()
     }
 
+    /// `read` for what also runs in a browser.
+    pub(crate) async fn read_async<T: Pod>(&self, buffer: &wgpu::Buffer, count: u32) -> Result<Vec<T>> {
+        let pending = self.request(buffer, count);
+        self.finished().await?;
+        pending.wait()
+    }
+
     /// Asks for the first `count` items of a buffer, as they will be after the work submitted so far.
     pub(crate) fn request<T: Pod>(&self, buffer: &wgpu::Buffer, count: u32) -> Pending<T> {
         let size = u64::from(count) * size_of::<T>() as u64;

@@ -33,9 +33,7 @@ pub(super) fn memory(adapter: &Adapter) -> Option<u64> {
         if let Some(vulkan) = adapter.as_hal::<wgpu::hal::api::Vulkan>() {
             let instance = vulkan.shared_instance().raw_instance();
             let memory = instance.get_physical_device_memory_properties(vulkan.raw_physical_device());
-            let heaps = memory.memory_heaps_as_slice().iter();
-            let own = heaps.filter(|heap| heap.flags.contains(ash::vk::MemoryHeapFlags::DEVICE_LOCAL));
-            return own.map(|heap| heap.size).max();
+            return Some(usable_heaps(memory.memory_heaps_as_slice(), adapter.get_info().device_type));
         }
         #[cfg(windows)]
         if let Some(dx12) = adapter.as_hal::<wgpu::hal::api::Dx12>() {
@@ -49,4 +47,25 @@ pub(super) fn memory(adapter: &Adapter) -> Option<u64> {
         }
     }
     None
+}
+
+/// An integrated GPU may have only a few hundred MiB set aside as its own, and goes on in the system's memory.
+#[cfg(any(windows, target_os = "linux"))]
+fn usable_heaps(heaps: &[ash::vk::MemoryHeap], kind: wgpu::DeviceType) -> u64 {
+    let largest = |is_local: bool| {
+        let is_wanted =
+            |heap: &&ash::vk::MemoryHeap| heap.flags.contains(ash::vk::MemoryHeapFlags::DEVICE_LOCAL) == is_local;
+        heaps.iter().filter(is_wanted).map(|heap| heap.size).max().unwrap_or(0)
+    };
+    largest(true) + if kind == wgpu::DeviceType::IntegratedGpu { largest(false) } else { 0 }
+}
+
+#[cfg(any(windows, target_os = "linux"))]
+#[test]
+fn only_an_integrated_gpu_counts_the_memory_that_it_shares() {
+    use ash::vk::{MemoryHeap, MemoryHeapFlags};
+    let own = MemoryHeap { size: 512, flags: MemoryHeapFlags::DEVICE_LOCAL };
+    let heaps = [own, MemoryHeap { size: 8000, flags: MemoryHeapFlags::empty() }, MemoryHeap { size: 256, ..own }];
+    assert_eq!(usable_heaps(&heaps, wgpu::DeviceType::IntegratedGpu), 8512);
+    assert_eq!(usable_heaps(&heaps, wgpu::DeviceType::DiscreteGpu), 512);
 }

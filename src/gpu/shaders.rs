@@ -1,6 +1,6 @@
 //! The shaders, built into the binary. WGSL has no imports, so each is its files joined.
 
-use super::{Gpu, KernelSpec, Reach, Store, mesa22};
+use super::{KernelSpec, Reach, Store};
 
 macro_rules! wgsl {
     (SEARCH) => {
@@ -31,7 +31,7 @@ macro_rules! shaders {
 
         impl Shader {
             #[cfg(test)]
-            const ALL: &[Self] = &[$(Self::$name),+];
+            pub const ALL: &[Self] = &[$(Self::$name),+];
 
             fn own_source(self) -> &'static str {
                 match self {
@@ -77,28 +77,15 @@ shaders! {
 
 impl Shader {
     pub fn entry(self, entry: &'static str) -> KernelSpec {
-        KernelSpec { shader: self, entry, switches: Vec::new(), reach: None, is_unrolled: false }
+        KernelSpec { shader: self, entry, switches: Vec::new(), reach: None, shows_speed: false, is_unrolled: false }
     }
 
-    fn source(self, searched: Store) -> String {
+    pub fn source(self, searched: Store) -> String {
         let sorted = match searched {
             Store::Buffer => wgsl!("shared/sorted/buffers"),
             Store::Texture => wgsl!("shared/sorted/textures"),
         };
         [SHARED, sorted, self.own_source()].concat()
-    }
-
-    pub(super) fn compile(self, gpu: &Gpu, is_unrolled: bool) -> wgpu::ShaderModule {
-        let source = self.source(gpu.searched);
-        let source = if is_unrolled { mesa22::unrolled(&source) } else { source };
-        let source =
-            wgpu::ShaderSource::Wgsl(if gpu.inlines_uniforms { mesa22::veiled(&source) } else { source }.into());
-        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&format!("{self:?}")), source };
-        // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.
-        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-        // SAFETY: each loop counts toward a bound, clears bits, or walks a tree whose links lead one way. Bounds that
-        // come from the grid are at most the count of boids, and positions are kept finite.
-        unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) }
     }
 }
 
@@ -113,8 +100,12 @@ impl KernelSpec {
         Self { reach: Some(reach), ..self }
     }
 
-    pub fn constants(&self) -> Vec<(&'static str, f64)> {
-        self.switches.iter().map(|&(name, on)| (name, f64::from(on))).collect()
+    pub fn showing_speed(self) -> Self {
+        Self { shows_speed: true, ..self }
+    }
+
+    pub fn name(&self) -> String {
+        format!("{:?} {}", self.shader, self.entry)
     }
 }
 
@@ -155,7 +146,7 @@ pub(crate) use shared_structs;
 pub(crate) mod tests {
     use super::{Shader, Store};
 
-    fn parse(source: &str) -> naga::Module {
+    pub fn parse(source: &str) -> naga::Module {
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
     }
 
@@ -174,35 +165,6 @@ pub(crate) mod tests {
             naga::Expression::Literal(naga::Literal::U32(value)) => value,
             naga::Expression::Literal(naga::Literal::F32(value)) => value.to_bits(),
             ref other => panic!("{name} is {other:?}"),
-        }
-    }
-
-    #[test]
-    fn every_shader_is_valid_with_no_optional_capability_and_translates_to_spir_v_metal_and_hlsl() {
-        use naga::back::{hlsl, msl, pipeline_constants::process_overrides, spv};
-        let core = naga::valid::Capabilities::default() | naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-        // Every switch off with the one store, and on with the other.
-        for (shader, store) in Shader::ALL.iter().flat_map(|shader| Store::ALL.map(|store| (shader, store))) {
-            let source = shader.source(store);
-            let (module, mut validator) = (parse(&source), naga::valid::Validator::new(Default::default(), core));
-            let info = validator
-                .validate(&module)
-                .unwrap_or_else(|error| panic!("{shader:?}: {}", error.emit_to_string(&source)));
-            let names = module.overrides.iter().filter_map(|(_, switch)| switch.name.clone());
-            let switches = names.map(|name| (name, f64::from(store == Store::Texture))).collect();
-            for entry in &module.entry_points {
-                println!("{shader:?} {}", entry.name);
-                let (module, info) =
-                    process_overrides(&module, &info, Some((entry.stage, &entry.name)), &switches).unwrap();
-                spv::write_vec(&module, &info, &Default::default(), None).unwrap();
-                let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
-                let (_, written) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
-                assert!(matches!(written.entry_point_names[..], [Ok(_)]));
-                let (mut text, options) = (String::new(), Default::default());
-                let written =
-                    hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None).unwrap();
-                assert!(matches!(written.entry_point_names[..], [Ok(_)]));
-            }
         }
     }
 

@@ -119,10 +119,27 @@ impl Output {
     pub fn finish(mut self) -> Result<()> {
         self.flush().map_err(|error| self.target.failed(error))?;
         if let (Some(draft), Target::File(path)) = (self.draft, &self.target) {
-            draft.as_file().sync_all().map_err(|error| self.target.failed(error))?;
+            unless_unsupported(draft.as_file().sync_all()).map_err(|error| self.target.failed(error))?;
             draft.persist(path).map_err(|error| self.target.failed(keep_draft(error)))?;
         }
         self.scene.map_or(Ok(()), |scene| scene.finish())
+    }
+}
+
+/// Network shares and FUSE may not offer a call at all, as with a flush to the disk on macOS. No data was lost then.
+fn unless_unsupported(result: io::Result<()>) -> io::Result<()> {
+    // Rust gives these no kind: ENOTTY, macOS's ENOTSUP, and Windows's INVALID_FUNCTION and NOT_SUPPORTED.
+    let unsupported: &[i32] = if cfg!(target_os = "macos") {
+        &[25, 45]
+    } else if cfg!(unix) {
+        &[25]
+    } else {
+        &[1, 50]
+    };
+    match result {
+        Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => Ok(()),
+        Err(error) if error.raw_os_error().is_some_and(|code| unsupported.contains(&code)) => Ok(()),
+        other => other,
     }
 }
 
@@ -149,7 +166,7 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     let open = |draft: &Path| std::fs::File::create_new(draft);
     let draft = tempfile::Builder::new().prefix("stormo-").suffix(".part").make_in(folder_of(path), open)?;
     if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
+        unless_unsupported(draft.as_file().set_permissions(old.permissions()))?;
     }
     Ok(draft)
 }
@@ -165,4 +182,12 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         if self.draft.is_some() { Ok(()) } else { io::stdout().flush() }
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_system_with_no_flush_is_no_failure_but_a_full_disk_is() {
+    let unflushable = std::fs::File::open("/dev/null").unwrap().sync_all();
+    assert!(unflushable.is_err() && unless_unsupported(unflushable).is_ok());
+    assert!(unless_unsupported(std::fs::write("/dev/full", "data")).is_err());
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, Reach, Task};
+use crate::gpu::{Gpu, Kernel, KernelSpec, Reach, Task};
 use crate::sim::Simulation;
 
 shared_structs! {
@@ -35,9 +35,9 @@ impl<'a> Groups<'a> {
     }
 
     /// A kernel that searches the grid.
-    pub fn search(&self, entry: &'static str, reach: Reach, also: &[(u32, &wgpu::Buffer)]) -> Task {
+    pub fn search(&self, spec: KernelSpec, reach: Reach, also: &[(u32, &wgpu::Buffer)]) -> Task {
         let state = &self.simulation.buffers;
-        let spec = Shader::Groups.entry(entry).switch("WRAP", self.simulation.variant.wrap).searching(reach);
+        let spec = spec.switch("WRAP", self.simulation.variant.wrap).switch("ANY_NEAREST", false).searching(reach);
         let searched = [(0, &state.params), (1, &state.survey), (2, &state.grid)];
         let bound = [&searched[..], &[(5, &self.parents), (6, &self.sizes)], also].concat();
         (Kernel::with(self.gpu, spec, &bound, &state.sorted.reading()[..1]), self.simulation.buffers.slots())
@@ -47,9 +47,9 @@ impl<'a> Groups<'a> {
     pub fn tasks(&self, entry: &'static str, also: &[(u32, &wgpu::Buffer)]) -> Vec<Task> {
         let own = [(4, &self.grouping)];
         vec![
-            self.search("find_cores", Reach::Groups, &own),
-            self.search("join_cores", Reach::Groups, &own),
-            self.search(entry, Reach::Groups, &[&own, also].concat()),
+            self.search(Shader::Groups.entry("find_cores").showing_speed(), Reach::Groups, &own),
+            self.search(Shader::Groups.entry("join_cores"), Reach::Groups, &own),
+            self.search(Shader::Groups.entry(entry), Reach::Groups, &[&own, also].concat()),
         ]
     }
 }

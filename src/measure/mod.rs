@@ -93,7 +93,7 @@ impl Meter {
         let mut tasks = groups.tasks("count_members", &[]);
         let counted = [(1, &parts), (4, &state.hunt), (6, &groups.sizes), (7, &distances), (24, &state.lives.newest)];
         tasks.extend([
-            groups.search("find_nearest", Reach::Cell, &[(3, &state.tree), (7, &distances)]),
+            groups.search(Shader::Groups.entry("find_nearest"), Reach::Cell, &[(3, &state.tree), (7, &distances)]),
             sum("sum_positions", &[]),
             sum("sum_offsets", &[]),
             sum("sum_all", &[&counted, &state.flock.bindings()[1..3]].concat()),

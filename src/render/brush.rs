@@ -25,24 +25,24 @@ impl Brush {
     ) -> Self {
         let key = (style.lit(vertex), style.layer_format(), style.multisamples());
         let pipeline = gpu.render_pipeline(key, |(vertex, format, count)| {
-            let (module, constants) = (&gpu.module(vertex), &vertex.constants());
-            let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+            let label = vertex.name();
+            let (vertex, fragment) = (gpu.entry_point(vertex, vertex.entry), gpu.entry_point(vertex, fragment));
             let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let compare =
                 if depth == Depth::OnTop { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Greater };
             gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(vertex.entry),
+                label: Some(&label),
                 layout: None,
                 vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some(vertex.entry),
-                    compilation_options: options.clone(),
+                    module: &vertex.module,
+                    entry_point: Some(vertex.name),
+                    compilation_options: vertex.options(),
                     buffers: &[buffer.clone()][..buffer.is_some().into()],
                 },
                 fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(fragment),
-                    compilation_options: options,
+                    module: &fragment.module,
+                    entry_point: Some(fragment.name),
+                    compilation_options: fragment.options(),
                     targets: &[Some(wgpu::ColorTargetState { blend, ..(*format).into() })],
                 }),
                 primitive: wgpu::PrimitiveState {

@@ -32,20 +32,20 @@ impl Screen {
     fn pipeline(&self, spec: KernelSpec, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
         let spec = self.style.lit(spec).switch("TRANSPARENT", self.style.is_transparent);
         self.gpu.render_pipeline((spec.switch("TARGET_IS_SRGB", format.is_srgb()), format, 1), |(spec, ..)| {
-            let (module, constants) = (&self.gpu.module(spec), &spec.constants());
+            let fragment = self.gpu.entry_point(spec, spec.entry);
             self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(spec.entry),
+                label: Some(&spec.name()),
                 layout: None,
                 vertex: wgpu::VertexState {
-                    module,
+                    module: &fragment.module,
                     entry_point: None,
                     compilation_options: Default::default(),
                     buffers: &[],
                 },
                 fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(spec.entry),
-                    compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+                    module: &fragment.module,
+                    entry_point: Some(fragment.name),
+                    compilation_options: fragment.options(),
                     targets: &[Some(format.into())],
                 }),
                 primitive: Default::default(),

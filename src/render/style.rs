@@ -1,6 +1,6 @@
 //! What a renderer's pipelines are made for, and what each quality costs.
 
-use wgpu::{DeviceType, TextureFormat};
+use wgpu::TextureFormat;
 
 use crate::gpu::{Gpu, KernelSpec};
 use crate::scene::{Backdrop, Look, Quality};
@@ -12,18 +12,13 @@ pub(crate) struct Style {
     pub quality: Quality,
     /// The animals alone, with straight alpha.
     pub is_transparent: bool,
-    is_slow_to_unroll: bool,
+    rolls_loops: bool,
 }
 
 impl Style {
-    /// For the viewer, which must keep up.
-    pub fn live(look: &Look, gpu: &Gpu) -> Self {
-        let affordable = match gpu.adapter.get_info().device_type {
-            DeviceType::Cpu => Quality::Low,
-            DeviceType::DiscreteGpu => Quality::High,
-            _ => Quality::Medium,
-        };
-        Self::new(look, gpu, affordable, false)
+    /// For the viewer, which must keep up. `auto` is the quality that it can afford.
+    pub fn live(look: &Look, gpu: &Gpu, auto: Quality) -> Self {
+        Self::new(look, gpu, auto, false)
     }
 
     /// For files, which are worth the wait.
@@ -33,12 +28,10 @@ impl Style {
 
     fn new(look: &Look, gpu: &Gpu, auto: Quality, is_transparent: bool) -> Self {
         let quality = if look.quality == Quality::Auto { auto } else { look.quality };
-        Self {
-            backdrop: look.backdrop,
-            quality,
-            is_transparent,
-            is_slow_to_unroll: gpu.is_software() && !gpu.inlines_uniforms,
-        }
+        // DirectX compiles with FXC unless it finds DXC. That and a software driver are slow over unrolled loops.
+        let may_use_fxc = gpu.adapter.get_info().backend == wgpu::Backend::Dx12;
+        let rolls_loops = may_use_fxc || gpu.is_software() && !gpu.inlines_uniforms && quality == Quality::Low;
+        Self { backdrop: look.backdrop, quality, is_transparent, rolls_loops }
     }
 
     fn by_quality<T>(self, [low, medium, high]: [T; 3]) -> T {
@@ -78,7 +71,7 @@ impl Style {
 
     /// Compiles a shader for this style's light.
     pub(super) fn lit(self, spec: KernelSpec) -> KernelSpec {
-        let spec = spec.switch("ROLLS_LOOPS", self.is_slow_to_unroll && self.quality == Quality::Low);
+        let spec = spec.switch("ROLLS_LOOPS", self.rolls_loops);
         let spec = spec.switch("NIGHT", self.backdrop == Backdrop::Night);
         spec.switch("WATER", self.backdrop == Backdrop::Water).switch("DUSK", self.backdrop == Backdrop::Dusk)
     }

@@ -48,3 +48,24 @@ impl Scene {
         Ok(Self { count_given: super::Remark(false), ..Self::from_toml(built_in.toml)? })
     }
 }
+
+/// These are what Stormo is meant to show, and are not to be tuned.
+#[test]
+fn fish_see_300_degrees_and_starlings_270_and_all_count_7_nearest() {
+    use super::{Body, Neighbors};
+    let mut held = Vec::new();
+    for BuiltIn { name, .. } in BUILT_IN {
+        for species in Scene::built_in(name).unwrap().species {
+            assert_eq!(species.nearest, 7, "{name}");
+            // A gnat only borrows a starling's body.
+            let brief = match species.body {
+                Body::Fish => (300.0, Neighbors::Radius),
+                Body::Starling if species.name != "gnat" => (270.0, Neighbors::Nearest),
+                _ => continue,
+            };
+            assert_eq!((species.fov, species.neighbors), brief, "{name}");
+            held.push(name);
+        }
+    }
+    assert_eq!(held, ["fish", "starlings", "bait-ball", "obstacles", "escape", "migration", "leaders"]);
+}

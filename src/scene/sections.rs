@@ -287,7 +287,7 @@ section! {
         boid_size: f32 = 1.0, "", 0.1..=100.0;
         /// Draws predators this many times life size. The simulation does not change.
         predator_size: f32 = 1.0, "", 0.1..=100.0;
-        /// Lower is faster. With auto, the viewer picks one for the adapter, and files are rendered at high.
+        /// Lower is faster. With auto, the viewer picks the highest that keeps it smooth, and files are rendered at high.
         quality: Quality = Quality::Auto;
         /// How far off boids keep their finer bodies. Less is faster.
         detail: f32 = 1.0, "", 0.1..=100.0;

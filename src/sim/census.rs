@@ -13,8 +13,8 @@ pub(crate) struct Census {
 }
 
 impl Simulation {
-    /// Of the search that the next step will make. Waits for the GPU.
-    pub(crate) fn census(&mut self) -> Result<Census> {
+    /// Of the search that the next step will make.
+    pub(crate) async fn census(&mut self) -> Result<Census> {
         let (gpu, count) = (self.gpu.clone(), self.count()?);
         let groups = count.div_ceil(WORKGROUP);
         let counts = gpu.storage::<[u32; 2]>("census", groups);
@@ -23,7 +23,7 @@ impl Simulation {
         let kernel = Kernel::with(&gpu, spec, &bound, &self.buffers.sorted.searching());
         self.index()?;
         self.run([(kernel, count)])?;
-        let counts: Vec<[u32; 2]> = gpu.read(&counts, groups)?;
+        let counts: Vec<[u32; 2]> = gpu.read_async(&counts, groups).await?;
         let [candidates, neighbors] = [0, 1].map(|column| counts.iter().map(|row| u64::from(row[column])).sum());
         Ok(Census { candidates, neighbors })
     }

@@ -41,26 +41,31 @@ pub struct Link {
 impl Simulation {
     /// Every boid's neighbors in the present state, by id and then nearest first. Waits for the GPU.
     pub fn links(&mut self) -> Result<Vec<Link>> {
+        pollster::block_on(self.links_async())
+    }
+
+    /// `links` for what also runs in a browser.
+    pub(crate) async fn links_async(&mut self) -> Result<Vec<Link>> {
         let gpu = self.gpu.clone();
         let count = self.count()?;
         self.index()?;
         let cursors = gpu.storage::<u32>("link cursors", count);
-        let run = |simulation: &mut Self, batch: shared::Batch| {
+        let run = async |simulation: &mut Self, batch: shared::Batch| {
             let links = gpu.storage::<shared::Link>("links", batch.room);
             let uniform = gpu.constant("batch", &[batch], wgpu::BufferUsages::UNIFORM);
             let bound = [&simulation.buffers.for_search()[..], &[(4, &uniform), (5, &cursors), (6, &links)]].concat();
             let spec = simulation.variant.of_search(Shader::Links.entry("main")).searching(Reach::Neighbors);
             let kernel = Kernel::with(&gpu, spec, &bound, &simulation.buffers.sorted.searching());
             simulation.run([(kernel, batch.boids)])?;
-            gpu.read::<shared::Link>(&links, batch.room)
+            gpu.read_async::<shared::Link>(&links, batch.room).await
         };
 
-        run(self, shared::Batch { first_boid: 0, boids: count, room: 0 })?;
-        let counts: Vec<u32> = gpu.read(&cursors, count)?;
+        run(self, shared::Batch { first_boid: 0, boids: count, room: 0 }).await?;
+        let counts: Vec<u32> = gpu.read_async(&cursors, count).await?;
         if counts.contains(&u32::MAX) {
             return Err(cut_short(&gpu));
         }
-        self.survey()?;
+        self.survey_async().await?;
         let (batches, starts) = plan_batches(&counts);
         gpu.write(&cursors, &starts);
 
@@ -71,7 +76,7 @@ impl Simulation {
             )));
         }
         for batch in batches {
-            let found = run(self, batch)?.into_iter();
+            let found = run(self, batch).await?.into_iter();
             links.extend(found.map(|shared::Link { id, neighbor, distance }| Link { id, neighbor, distance }));
         }
         // Distances are never negative, so their bits sort as they do.

@@ -36,6 +36,8 @@ impl Basis {
 #[derive(Clone, Copy)]
 pub(super) struct Load {
     tests: UVec4,
+    /// The fewest that any makes.
+    least: UVec4,
     pub basis: Basis,
 }
 
@@ -47,7 +49,7 @@ impl Load {
             let volume = growth(self.basis.reaches[index], basis.reaches[index]).powi(3);
             (f64::from(self.tests[index].max(1)) * f64::from(volume * growth(self.basis.crowd, basis.crowd))) as u32
         };
-        Self { tests: UVec4::from_array(std::array::from_fn(tests)), basis }
+        Self { tests: UVec4::from_array(std::array::from_fn(tests)), least: UVec4::ZERO, basis }
     }
 
     pub fn of(self, reach: Reach) -> u32 {
@@ -56,8 +58,17 @@ impl Load {
 
     /// As `of`, but with each boid's own radius, where that takes the widest of any species.
     pub fn as_felt(self, reach: Reach) -> u32 {
-        if reach == Reach::Groups { self.of(reach) } else { self.tests[OWN] }
+        self.tests[own_place(reach)]
     }
+
+    /// As `as_felt`, for the boid that makes the fewest tests.
+    pub fn least(self, reach: Reach) -> u32 {
+        self.least[own_place(reach)]
+    }
+}
+
+fn own_place(reach: Reach) -> usize {
+    if reach == Reach::Groups { reach as usize } else { OWN }
 }
 
 pub(super) struct Probes {
@@ -89,8 +100,10 @@ impl Probes {
     /// The answer, if it has come.
     pub fn answer(&mut self, gpu: &Gpu) -> Result<Option<Load>> {
         let loads = if self.peek.is_pending() { self.peek.answer(gpu)? } else { None };
-        let tests = loads.map(|loads| loads.into_iter().fold(UVec4::ZERO, UVec4::max));
-        Ok(tests.and_then(|tests| Some(Load { tests, basis: self.asked.take()? })))
+        let Some(loads) = loads else { return Ok(None) };
+        let tests = loads.into_iter().fold(UVec4::ZERO, UVec4::max);
+        let least = loads.into_iter().fold(UVec4::MAX, UVec4::min);
+        Ok(self.asked.take().map(|basis| Load { tests, least, basis }))
     }
 }
 

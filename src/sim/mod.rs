@@ -235,7 +235,12 @@ impl Simulation {
 
     /// The bulk of the flock as of the last sort. Waits for the GPU.
     pub(crate) fn survey(&self) -> Result<Survey> {
-        self.gpu.read::<Survey>(&self.buffers.survey, 1)?[0].unless_cut_short(&self.gpu)
+        pollster::block_on(self.survey_async())
+    }
+
+    /// `survey` for what also runs in a browser.
+    pub(crate) async fn survey_async(&self) -> Result<Survey> {
+        self.gpu.read_async::<Survey>(&self.buffers.survey, 1).await?[0].unless_cut_short(&self.gpu)
     }
 
     /// Unlike `wait`, also checks the last step, which no later sort has reported on.

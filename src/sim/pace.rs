@@ -10,7 +10,7 @@ use super::load::{Basis, Load, Probes};
 use super::params::Params;
 use super::{Indexed, Simulation, Stage};
 use crate::error::{Error, Result};
-use crate::gpu::{CAN_WAIT, MOST_THREADS_IN_A_ROW, Reach, Task, WORKGROUP, dispatch_all};
+use crate::gpu::{CAN_WAIT, Kernel, MOST_THREADS_IN_A_ROW, Reach, Task, WORKGROUP, dispatch_all};
 
 /// All that a boid does beside its tests of others costs about as much as this many.
 const OTHER_WORK: u64 = 200;
@@ -82,12 +82,26 @@ impl Simulation {
         let (basis, worst) = (self.basis(), self.worst_tests());
         let seen = self.pace.load.map(|load| (load.on(basis).of(reach), load.basis == basis));
         let trusted = seen.filter(|(tests, is_fresh)| *is_fresh || *tests <= DENSE_TESTS).map(|(tests, _)| tests);
-        trusted.or((self.work(worst) <= self.gpu.tests_at_once && !self.must_unroll(worst)).then_some(worst))
+        trusted.or((self.work(worst) <= self.gpu.budget.tests() && !self.must_unroll(worst)).then_some(worst))
     }
 
     /// Whether a search with this many tests for each boid takes long enough to notice.
     fn is_felt(&self, tests: u32) -> bool {
-        self.work(tests) > self.gpu.tests_at_once / 8
+        self.work(tests) > self.gpu.budget.tests() / 8
+    }
+
+    /// Work that this many threads of a search surely do, which is far less than `work` in an uneven flock.
+    pub(super) fn least_work(&self, reach: Reach, threads: u32) -> u64 {
+        if self.is_mortal {
+            // Any number of the threads may have no boid.
+            return 0;
+        }
+        let fresh = self.pace.load.filter(|load| load.basis == self.basis());
+        u64::from(threads) * (u64::from(fresh.map_or(0, |load| load.least(reach))) + OTHER_WORK)
+    }
+
+    fn least_work_of(&self, kernel: &Kernel, threads: u32) -> u64 {
+        kernel.reach().filter(|_| kernel.shows_speed()).map_or(0, |reach| self.least_work(reach, threads))
     }
 
     fn must_unroll(&self, tests: u32) -> bool {
@@ -96,14 +110,16 @@ impl Simulation {
 
     /// Whether searches of this reach are known to need no waiting, and to be quick for the size of the flock.
     pub(crate) fn is_sparse(&self, reach: Reach) -> bool {
-        let is_quick = |tests: u32| self.work(tests) <= self.gpu.tests_at_once && !self.must_unroll(tests);
+        let is_quick = |tests: u32| self.work(tests) <= self.gpu.budget.tests() && !self.must_unroll(tests);
         self.tests(reach).is_some_and(|tests| tests <= DENSE_TESTS || is_quick(tests))
     }
 
     /// Why searches of this reach are slow, if a dense clump makes them so.
     pub(crate) fn crowding(&self, reach: Reach) -> Option<String> {
-        let tests =
-            Some(self.pace.load?.as_felt(reach)).filter(|tests| *tests > DENSE_TESTS && self.is_felt(*tests))?;
+        let tests = self.pace.load?.as_felt(reach);
+        if tests <= DENSE_TESTS || !self.is_felt(tests) || self.gpu.budget.is_growing() {
+            return None;
+        }
         let what = if reach == Reach::Groups { "Measuring" } else { "Each step" };
         let (tests, cure) = (HumanCount(tests.into()), cure(reach));
         Some(format!("{what} is slow, since some boids test {tests} others. It is still exact. For speed, {cure}."))
@@ -138,7 +154,7 @@ impl Simulation {
         Ok(is_unknown)
     }
 
-    fn ask_load(&mut self) {
+    pub(crate) fn ask_load(&mut self) {
         let (basis, gpu) = (self.basis(), &self.gpu);
         self.pace.probes.get_or_insert_with(|| Probes::new(gpu)).ask(gpu, &self.buffers, self.variant.wrap, basis);
         self.pace.steps_unseen = 0;
@@ -157,7 +173,7 @@ impl Simulation {
     /// How many whole steps one submission may hold.
     pub(super) fn steps_at_once(&self) -> u32 {
         let tests = self.tests(Reach::Neighbors).filter(|tests| !self.must_unroll(*tests));
-        tests.map_or(0, |tests| (self.gpu.tests_at_once / self.work(tests)).min(STEPS_PER_LOOK.into()) as u32)
+        tests.map_or(0, |tests| (self.gpu.budget.tests() / self.work(tests)).min(STEPS_PER_LOOK.into()) as u32)
     }
 
     fn refuse_too_dense(&self, reach: Reach, tests: u32) -> Result<()> {
@@ -171,7 +187,7 @@ impl Simulation {
 
     /// Submits the next part of a chore, which must have some left.
     pub(super) fn submit_part(&mut self, chore: &mut Chore) -> Result<Part> {
-        let (mut room, mut whole) = (self.gpu.tests_at_once, Vec::new());
+        let (mut room, mut whole) = (self.gpu.budget.tests(), Vec::new());
         while let Some((kernel, threads)) = chore.tasks.front().filter(|_| chore.done == 0) {
             if let Some(reach) = kernel.reach() {
                 let tests = self.tests(reach).filter(|tests| !self.must_unroll(*tests));
@@ -182,50 +198,60 @@ impl Simulation {
             }
             whole.extend(chore.tasks.pop_front());
         }
-        if whole.is_empty() {
-            self.submit_slice(chore)
-        } else {
-            Ok(Part::Submitted(self.gpu.compute(|pass| dispatch_all(pass, &whole))))
+        if !whole.is_empty() {
+            let submission = self.gpu.compute(|pass| dispatch_all(pass, &whole));
+            let least_work = whole.iter().map(|(kernel, threads)| self.least_work_of(kernel, *threads)).sum();
+            if least_work > 0 {
+                self.gpu.budget.time(&self.gpu.queue, least_work);
+            }
+            return Ok(Part::Submitted(submission));
         }
-    }
-
-    /// Runs some threads of the chore's first task, which is a search.
-    fn submit_slice(&mut self, chore: &mut Chore) -> Result<Part> {
-        let (kernel, threads) = &chore.tasks[0];
-        let reach = kernel.reach().expect("any other task is submitted whole");
+        let reach = chore.tasks[0].0.reach().expect("any other task is submitted whole");
         let Some(tests) = self.tests(reach) else {
             self.ask_load();
             return Ok(Part::AwaitsLoad);
         };
         self.refuse_too_dense(reach, tests)?;
         self.mention(reach);
+        Ok(Part::Submitted(self.submit_slice(chore, tests)))
+    }
+
+    /// Runs some threads of the chore's first task, which is a search whose threads make up to `tests` each.
+    fn submit_slice(&self, chore: &mut Chore, tests: u32) -> wgpu::SubmissionIndex {
+        let (kernel, threads) = &chore.tasks[0];
         let kernel = if self.must_unroll(tests) { &kernel.unrolled(&self.gpu) } else { kernel };
-        let most = (self.gpu.tests_at_once / (u64::from(tests) + OTHER_WORK)).min(MOST_THREADS_IN_A_ROW.into()) as u32;
+        let most = (self.gpu.budget.tests() / (u64::from(tests) + OTHER_WORK)).min(MOST_THREADS_IN_A_ROW.into()) as u32;
         let slice = (most / WORKGROUP * WORKGROUP).max(WORKGROUP).min(threads - chore.done);
         let start_at = |first: u32| self.gpu.write_at(&self.buffers.params, offset_of!(Params, first) / 4, &[first]);
         start_at(chore.done);
         let submission = self.gpu.compute(|pass| kernel.dispatch(pass, slice));
+        self.gpu.budget.time(&self.gpu.queue, self.least_work_of(kernel, slice));
         start_at(0);
         chore.done += slice;
         if chore.done == *threads {
             chore.done = 0;
             chore.tasks.pop_front();
         }
-        Ok(Part::Submitted(submission))
+        submission
     }
 
-    /// Submits tasks. It waits for the GPU only if some search among them is not known to be sparse. Where
-    /// it cannot wait, that search is submitted whole.
+    /// Submits tasks. It waits for the GPU only if some search among them is not known to be sparse.
     pub(crate) fn run(&mut self, tasks: impl IntoIterator<Item = Task>) -> Result<()> {
-        let (mut chore, mut in_flight) = (Chore::new(tasks), None);
+        self.run_chore(Chore::new(tasks), CAN_WAIT)
+    }
+
+    /// If it cannot wait to learn the load of a search, it slices the search as for the worst that the load could be.
+    pub(super) fn run_chore(&mut self, mut chore: Chore, can_wait: bool) -> Result<()> {
         let reaches: Vec<Reach> = chore.tasks.iter().filter_map(|(kernel, _)| kernel.reach()).collect();
+        let mut in_flight = None;
         while !chore.tasks.is_empty() {
-            self.listen()?;
+            if can_wait {
+                self.listen()?;
+            }
             let part = self.submit_part(&mut chore)?;
-            if matches!(part, Part::AwaitsLoad) && !CAN_WAIT {
-                self.gpu.compute(|pass| dispatch_all(pass, chore.tasks.pop_front().as_slice()));
-                chore.done = 0;
-            } else if !reaches.iter().all(|reach| self.is_sparse(*reach)) {
+            if matches!(part, Part::AwaitsLoad) && !can_wait {
+                self.submit_slice(&mut chore, self.worst_tests());
+            } else if can_wait && !reaches.iter().all(|reach| self.is_sparse(*reach)) {
                 self.follow(part, &mut in_flight)?;
             }
         }

@@ -69,7 +69,7 @@ impl Stages {
         let arrays = [buffers.for_law(), vec![(24, lives.draft.resource()), (25, bands.draft.resource())]].concat();
         let steer = Kernel::with(
             gpu,
-            variant.of_search(Shader::Steer.entry("main")).searching(Reach::Neighbors),
+            variant.of_search(Shader::Steer.entry("main")).searching(Reach::Neighbors).showing_speed(),
             &steered,
             &arrays,
         );

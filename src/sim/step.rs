@@ -37,6 +37,16 @@ impl Simulation {
         Ok(())
     }
 
+    /// Takes steps, and ends when they are done. It also runs in a browser.
+    pub(crate) async fn step_async(&mut self, steps: u32) -> Result<()> {
+        let last = self.steps.saturating_add(steps);
+        while self.steps < last || self.is_in_mid_step() {
+            self.step_without_waiting(last - self.steps)?;
+            self.gpu.finished().await?;
+        }
+        Ok(())
+    }
+
     /// If so, the flock can be drawn as it is, with some boids a step ahead, and not searched or read.
     pub(crate) fn is_in_mid_step(&self) -> bool {
         self.unfinished.is_some()
@@ -66,6 +76,8 @@ impl Simulation {
                     dispatch_all(pass, self.history_tasks());
                 }
             });
+            let least_work = u64::from(whole) * self.least_work(Reach::Neighbors, self.buffers.slots());
+            self.gpu.budget.time(&self.gpu.queue, least_work);
             *steps -= whole;
             self.note_steps(whole);
             return Ok(Part::Submitted(submission));

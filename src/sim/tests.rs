@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::*;
+use crate::gpu::Budget;
 use crate::measure::Meter;
 use crate::scene::random::seeds;
 
@@ -66,7 +67,7 @@ fn hunted(name: &str, count: u32) -> Scene {
 fn work_in_slices_gives_the_same_bits() {
     let whole = gpu();
     let mut sliced = whole.clone();
-    sliced.tests_at_once = 30_000;
+    sliced.budget = Budget::fixed(30_000);
     for name in ["fish", "starlings", "evolution"] {
         let [whole, sliced] = [&whole, &sliced].map(|gpu| {
             let mut simulation = Simulation::new(gpu, &hunted(name, 700)).unwrap();
@@ -74,6 +75,24 @@ fn work_in_slices_gives_the_same_bits() {
         });
         assert!(whole == sliced, "{name}");
     }
+}
+
+#[test]
+fn a_search_whose_load_cannot_be_awaited_is_sliced_as_for_the_worst_and_gives_the_same_bits() {
+    let [awaited, unawaited] = [true, false].map(|can_wait| {
+        let mut gpu = gpu();
+        gpu.budget = Budget::fixed(1_000_000);
+        let mut scene = Scene::built_in("fish").unwrap();
+        scene.share_count(3000);
+        let mut simulation = Simulation::new(&gpu, &scene).unwrap();
+        let tasks: Vec<_> = Stage::ALL.into_iter().flat_map(|stage| simulation.take_tasks(stage).to_vec()).collect();
+        let before = gpu.submissions();
+        simulation.run_chore(pace::Chore::new(tasks), can_wait).unwrap();
+        (gpu.submissions() - before, simulation.boids().unwrap())
+    });
+    // At the worst, 256 threads fill the budget. There are two searches: the sort's, and the steering's.
+    assert!(awaited.0 < 12 && unawaited.0 >= 2 * 12, "{} and {} submissions", awaited.0, unawaited.0);
+    assert!(awaited.1 == unawaited.1);
 }
 
 #[test]
@@ -95,7 +114,7 @@ fn unrolled_loops_give_the_same_bits() {
 #[test]
 fn a_dense_step_comes_in_parts_and_can_be_given_up_at_any() {
     let mut gpu = gpu();
-    gpu.tests_at_once = 3_000_000;
+    gpu.budget = Budget::fixed(3_000_000);
     let mut scene = hunted("fish", 3000);
     scene.set("species.radius", "99").unwrap();
     let [mut whole, mut simulation] = [0; 2].map(|_| Simulation::new(&gpu, &scene).unwrap());
@@ -118,7 +137,7 @@ fn a_dense_step_comes_in_parts_and_can_be_given_up_at_any() {
 #[test]
 fn an_edit_that_packs_the_flock_has_its_load_gauged_afresh() {
     let mut gpu = gpu();
-    gpu.tests_at_once = 3_000_000;
+    gpu.budget = Budget::fixed(3_000_000);
     let mut scene = hunted("fish", 3000);
     ["world.edges=open", "world.size=[1,1,1]", "predator.enabled=false"].into_iter().for_each(|setting| {
         setting.split_once('=').into_iter().for_each(|(key, value)| scene.set(key, value).unwrap());

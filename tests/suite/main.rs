@@ -2,6 +2,7 @@
 
 mod analyze;
 mod cameras;
+mod check;
 mod commands;
 mod dense;
 mod detail;

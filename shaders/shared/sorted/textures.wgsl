@@ -16,9 +16,11 @@ fn motion_at(index: u32) -> Motion {
 }
 
 fn store_place(index: u32, place: Place) {
-    textureStore(stored_places, texel_of(index), vec4u(bitcast<vec3u>(place.position), place.id));
+    let position = place.position;
+    textureStore(stored_places, texel_of(index), vec4u(bitcast<vec3u>(position), place.id));
 }
 
 fn store_motion(index: u32, motion: Motion) {
-    textureStore(stored_motions, texel_of(index), vec4u(bitcast<vec3u>(motion.velocity), motion.tag));
+    let velocity = motion.velocity;
+    textureStore(stored_motions, texel_of(index), vec4u(bitcast<vec3u>(velocity), motion.tag));
 }

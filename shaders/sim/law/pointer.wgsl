@@ -7,7 +7,8 @@ const LURE_GAIN: f32 = 1.5;
 // From the pointer's line, in its radii.
 fn from_pointer() -> vec3f {
     let pointer = params.pointer;
-    let offset = select(me.position - pointer.origin, fold(me.position - pointer.origin), FLAT);
+    let direct = me.position - pointer.origin;
+    let offset = select(direct, fold(direct), FLAT);
     let along = dot(offset, pointer.direction);
     return (offset - along * pointer.direction) / max(pointer.radius + pointer.widening * along, 1e-6);
 }

@@ -2,6 +2,9 @@
 
 use egui::{Grid, ScrollArea, Ui, Vec2};
 
+use crate::app::action::Action;
+use crate::app::platform;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Page {
     Keys,
@@ -62,19 +65,24 @@ const RULES: &[[&str; 3]] = &[
     ["Shelter", "Refuse to move out of the flock.", "In Fish, set it to 3 and Turn to 0: in time the school mills."],
 ];
 
-/// Returns whether the user has done with it.
-pub(super) fn show(ui: &mut Ui, page: &mut Page, room: Vec2) -> bool {
+/// Returns what the user asked for.
+pub(super) fn show(ui: &mut Ui, page: &mut Page, room: Vec2) -> Option<Action> {
     ui.set_width(room.x);
     ui.set_max_height(room.y);
-    let mut is_read = false;
+    let mut action = None;
     ui.horizontal(|ui| {
         ui.selectable_value(page, Page::Keys, "Keys");
         ui.selectable_value(page, Page::Rules, "Rules");
-        is_read = ui.button("Close").clicked();
+        if ui.button("Close").clicked() {
+            action = Some(Action::ToggleHelp);
+        }
+        if platform::CHECK_GPU.is_some() && ui.button("Check this GPU").clicked() {
+            action = Some(Action::CheckGpu);
+        }
     });
     ui.separator();
     ScrollArea::vertical().show(ui, |ui| if *page == Page::Keys { keys(ui) } else { rules(ui) });
-    is_read
+    action
 }
 
 fn keys(ui: &mut Ui) {

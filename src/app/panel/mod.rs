@@ -111,7 +111,7 @@ impl Panel {
         self.shows_hint &= sandbox.show.simulation.time() < HINT_SECONDS;
         if let Some(page) = &mut self.help {
             card(ui, "help", Align2::RIGHT_TOP, |ui| {
-                draft.actions.extend(help::show(ui, page, layout.card).then_some(Action::ToggleHelp));
+                draft.actions.extend(help::show(ui, page, layout.card));
             });
         }
         if !self.is_shown {
@@ -131,7 +131,7 @@ impl Panel {
             self.first_buttons(ui, sandbox, draft, layout.is_small);
             if !(layout.is_small && self.is_folded) {
                 let files_and_tools = |panel: &mut Self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft| {
-                    panel.file_buttons(ui, draft);
+                    panel.file_buttons(ui, draft, sandbox.show.canvas.takes_drops);
                     panel.tools(ui, &mut sandbox.tools, draft);
                 };
                 if !layout.is_small {
@@ -203,13 +203,14 @@ impl Panel {
         }
     }
 
-    fn file_buttons(&mut self, ui: &mut Ui, draft: &mut Draft) {
+    fn file_buttons(&mut self, ui: &mut Ui, draft: &mut Draft, takes_drops: bool) {
         ui.horizontal(|ui| {
             let tip = "Saves the settings and the view, and shows how to film it.";
             draft.on_click(ui.button("Save scene"), tip, Action::SaveScene);
             draft.on_click(ui.button("Screenshot"), "Key: F12", Action::Screenshot);
             let open = ui.add(Button::new("Open scene").selected(self.path.is_some()));
-            if open.on_hover_text("Or drop a scene file on the window.").clicked() {
+            let tip = if takes_drops { "Or drop a scene file on the window." } else { "Opens a scene file or a link." };
+            if open.on_hover_text(tip).clicked() {
                 self.path = (self.path.is_none() && platform::HAS_PATHS).then(String::new);
                 draft.actions.extend((!platform::HAS_PATHS).then_some(Action::Browse));
             }

@@ -17,7 +17,7 @@ impl Desk {
     fn open(name: &str, count: u32) -> Self {
         let gpu = pollster::block_on(Gpu::new(None)).unwrap();
         let mut source = Source::named(name, Overrides { count: Some(count), ..Default::default() });
-        let canvas = Canvas { size: Size { width: 1280, height: 720 }, is_first_adapter: true };
+        let canvas = Canvas { size: Size { width: 1280, height: 720 }, is_first_adapter: true, takes_drops: true };
         let sandbox =
             Sandbox::open(&gpu, canvas, Opening { scene: source.read().unwrap(), source, boids: None, room: None })
                 .unwrap();

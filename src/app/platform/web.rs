@@ -12,13 +12,17 @@ use crate::app::save::{Save, Saved, Screenshot};
 use crate::app::show::Show;
 use crate::app::viewer::Opened;
 use crate::app::{self, App, Launch, Memory, Opening};
+use crate::check;
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::io::{Target, encode_png};
 use crate::render::{Camera, Size};
 use crate::scene::{Overrides, link};
+use crate::task::spawn;
 
 pub(in crate::app) const HAS_PATHS: bool = false;
 pub(in crate::app) const COPY_LINK: Option<Save> = Some(copy_link);
+pub(in crate::app) const CHECK_GPU: Option<fn()> = Some(host::open_check);
 pub(in crate::app) const HOW_TO_START_AFRESH: &str = "\"Start afresh\" puts the remembered settings aside.";
 
 mod host {
@@ -34,6 +38,12 @@ mod host {
         pub fn copy(text: &str);
         pub fn tell(text: &str);
         pub fn share(fragment: &str);
+        #[wasm_bindgen(js_name = openCheck)]
+        pub fn open_check();
+        #[wasm_bindgen(js_name = isChecking)]
+        pub fn is_checking() -> bool;
+        #[wasm_bindgen(js_name = addToReport)]
+        pub fn add_to_report(lines: &str, is_last: bool);
         #[wasm_bindgen(js_name = takeLink)]
         pub fn take_link() -> Option<String>;
         #[wasm_bindgen(js_name = takeFile)]
@@ -55,6 +65,13 @@ mod host {
 /// Starts the viewer in the page. Not part of the library's interface.
 pub fn main() {
     std::panic::set_hook(Box::new(|panic| host::fail(&panic.to_string())));
+    if host::is_checking() {
+        return spawn(async {
+            let open = async || Gpu::new(None).await;
+            let report = check::run(open().await, open, |lines| host::add_to_report(lines, false)).await;
+            host::add_to_report(&report.verdict(), true);
+        });
+    }
     let memory = Memory::open();
     let left = memory.settings.as_ref().map(|left| Opening::recalled(left, Overrides::default()));
     let is_recalled = left.is_some();
@@ -69,8 +86,6 @@ pub(in crate::app) fn run(event_loop: EventLoop<Opened>, app: App) -> Result<()>
     event_loop.spawn_app(app);
     Ok(())
 }
-
-pub(in crate::app) use wasm_bindgen_futures::spawn_local as spawn;
 
 pub(in crate::app) fn show_failure(error: &Error) {
     host::fail(&error.to_string());

@@ -61,7 +61,7 @@ impl Timing {
         progress: &Progress,
     ) -> Result<Self> {
         progress.step(simulation, UNTIMED_STEPS - 1)?;
-        let (census, hunters) = (simulation.census()?, simulation.predators()?.len());
+        let (census, hunters) = (pollster::block_on(simulation.census())?, simulation.predators()?.len());
         // A census does the next step's sort, so that step is not timed.
         progress.step(simulation, 1)?;
         let in_a_row = milliseconds(|| simulation.step(steps).and_then(|()| gpu.wait(None)))? / f64::from(steps);
@@ -88,7 +88,7 @@ impl Timing {
             progress.count(batch as u32);
         }
         let draw = picture.map(|size| time_drawing(gpu, simulation, size, steps)).transpose()?;
-        let last_census = simulation.census()?;
+        let last_census = pollster::block_on(simulation.census())?;
         // A step that the driver cut short would be fast and wrong.
         simulation.wait()?;
         Ok(Self {

@@ -144,7 +144,7 @@ fn a_run_with_other_numbers_compiles_no_shader() {
     let mut journal = Journal::open(&crate::io::Target::Stdout, String::new()).unwrap();
     let [first, all] = [1, grid.runs].map(|runs| {
         sweep.finish_runs(&gpu, &grid, 0..runs, &mut journal).unwrap();
-        gpu.compiled_kernels()
+        gpu.compiled().len()
     });
     assert!(journal.finished_runs == 8 && first > 10 && all == first, "{first} and then {all}");
 }

@@ -22,16 +22,14 @@ use crate::scene::read_text;
 pub(in crate::app) const HAS_PATHS: bool = true;
 /// There is no page to link to.
 pub(in crate::app) const COPY_LINK: Option<Save> = None;
+/// `stormo check` does that.
+pub(in crate::app) const CHECK_GPU: Option<fn()> = None;
 pub(in crate::app) const HOW_TO_START_AFRESH: &str = "`stormo --fresh` ignores the remembered settings.";
 
 /// Returns when the window is closed.
 pub(in crate::app) fn run(event_loop: EventLoop<Opened>, mut app: App) -> Result<()> {
     event_loop.run_app(&mut app).map_err(no_window)?;
     app.outcome
-}
-
-pub(in crate::app) fn spawn(work: impl Future<Output = ()>) {
-    pollster::block_on(work);
 }
 
 /// `run` returns it instead.

@@ -1,0 +1,51 @@
+//! Compiles every entry point of every shader, by running scenes that between them need all.
+
+use glam::Vec3;
+
+use super::picture::draw;
+use super::scene;
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::measure::Meter;
+use crate::render::{Picking, Ray};
+use crate::scene::Scene;
+use crate::sim::Simulation;
+
+/// Turns on every switch of the simulation's kernels, in a scene that is flat and wraps.
+const ALL_RULES: &str = "species.neighbors=nearest species.group_limit=20 species.leadership=1 pheromone.enabled=true \
+                         flow.current=[1,0,0] look.quality=low";
+
+pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
+    let mut fish = scene("obstacles", 200, "predator.enabled=true look.highlight=0 look.color_by=group")?;
+    let scenes = [
+        fish.clone(),
+        scene("starlings", 200, "predator.enabled=true look.trails=1 look.color_by=fear camera.view=ground")?,
+        scene("evolution", 200, ALL_RULES)?,
+        scene("evolution", 200, &format!("{ALL_RULES} look.color_by=leader look.backdrop=plain"))?,
+    ];
+    for scene in &scenes {
+        step_measure_and_draw(gpu, scene).await?;
+    }
+
+    let mut simulation = Simulation::new(gpu, &fish)?;
+    simulation.links_async().await?;
+    simulation.census().await?;
+    simulation.ask_load();
+    Picking::start(gpu, &simulation, Ray { origin: Vec3::ZERO, direction: Vec3::X }, 0.1);
+    fish.share_count(100);
+    simulation.edit(&fish, &simulation.survey_async().await?)?;
+    Ok(format!("{} compiled", gpu.compiled().len()))
+}
+
+async fn step_measure_and_draw(gpu: &Gpu, scene: &Scene) -> Result<()> {
+    let mut simulation = Simulation::new(gpu, scene)?;
+    simulation.keep_history();
+    simulation.step_async(2).await?;
+    let measures = Meter::new(gpu, &simulation).measure(&mut simulation)?;
+    gpu.finished().await?;
+    measures.wait()?;
+    for exposures in [1, 2] {
+        draw(gpu, &mut simulation, false, exposures).await?;
+    }
+    Ok(())
+}
