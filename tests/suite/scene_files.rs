@@ -25,12 +25,12 @@ fn a_base_is_changed_by_name_or_by_position() {
     );
     assert_eq!(
         ["species.0.cohesion", "species.0.fov", "species.1.count"].map(|key| changed.number(key)),
-        [2.0, 286.0, 5.0]
+        [2.0, 270.0, 5.0]
     );
     assert_eq!([changed.word("species.1.name"), changed.word("predator.0.body")], ["rook", "falcon"]);
 
     let by_name = settings("base = 'starlings'\n[[species]]\nname = 'starling'\ncount = 5");
-    assert_eq!((by_name.value("species").as_array().unwrap().len(), by_name.number("species.0.fov")), (1, 286.0));
+    assert_eq!((by_name.value("species").as_array().unwrap().len(), by_name.number("species.0.fov")), (1, 270.0));
 }
 
 #[test]
