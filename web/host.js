@@ -56,6 +56,7 @@ export const isChecking = () => location.search === "?check";
 /** @param {string} lines @param {boolean} isLast @returns {void} */
 export function addToReport(lines, isLast) {
   element("report").textContent += lines;
+  console.log(lines.trimEnd());
   element("check").ariaBusy = String(!isLast);
 }
 

@@ -16,7 +16,7 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { os: macos-15, target: aarch64-apple-darwin }
           - { os: macos-15, target: x86_64-apple-darwin }
           - { os: windows-2025, target: x86_64-pc-windows-msvc }
@@ -43,20 +43,13 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
 
+  # Pages takes a deploy only from the default branch, unless its environment is set up otherwise.
   page:
+    needs: release
     runs-on: ubuntu-24.04
     permissions:
-      contents: read
-      pages: write
-      id-token: write
-    environment:
-      name: github-pages
-      url: ${{ steps.deploy.outputs.page_url }}
+      actions: write
     steps:
-      - uses: actions/checkout@v5
-      - run: rustup update stable && rustup default stable
-      - run: scripts/test-web
-      - uses: actions/upload-pages-artifact@v4
-        with: { path: target/site }
-      - id: deploy
-        uses: actions/deploy-pages@v4
+      - run: gh workflow run page.yml --repo "$GITHUB_REPOSITORY" --field "ref=$GITHUB_REF_NAME"
+        env:
+          GH_TOKEN: ${{ github.token }}

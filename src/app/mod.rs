@@ -116,10 +116,11 @@ impl ApplicationHandler<Opened> for App {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
-            event_loop.exit();
-        } else {
-            self.with_viewer(event_loop, |viewer| viewer.handle(&event));
+        match event {
+            // The viewer failed to open. On Wayland this comes before its error does, which must not be lost.
+            WindowEvent::Destroyed if self.viewer.is_none() => {}
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            _ => self.with_viewer(event_loop, |viewer| viewer.handle(&event)),
         }
     }
 

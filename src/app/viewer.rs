@@ -52,7 +52,8 @@ pub(super) struct Viewer {
     dialog: Option<Dialog>,
     title: String,
     is_occluded: bool,
-    /// Whether the last frame found nothing to draw on. Windows and Wayland send no event when that ends.
+    /// Whether a frame is still owed, as when the last found nothing to draw on. Windows and Wayland send no event
+    /// when a hidden window shows again.
     has_missed_frame: bool,
 }
 
@@ -103,7 +104,8 @@ impl Viewer {
             dialog: None,
             title: String::new(),
             is_occluded: false,
-            has_missed_frame: false,
+            // On Wayland, the request for the first frame is answered before there is a viewer to draw it.
+            has_missed_frame: true,
         };
         viewer.announce();
         Ok(viewer)

@@ -27,8 +27,11 @@ mod rules;
 mod sandbox;
 mod scale;
 mod scene_files;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "signals and windows are tested only on Linux"))]
 mod support;
 mod sweep;
 mod waves;
+#[cfg(target_os = "linux")]
+mod wayland;
 #[cfg(target_os = "linux")]
 mod window;

@@ -12,7 +12,7 @@ const PAST_PANEL: usize = 335;
 
 const SCARE_BUTTON: &str = "180 115";
 
-struct Process(Child);
+pub struct Process(Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -24,7 +24,7 @@ impl Drop for Process {
     }
 }
 
-fn spawn(command: &mut Command) -> Process {
+pub fn spawn(command: &mut Command) -> Process {
     Process(
         command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs what tests need")),
     )

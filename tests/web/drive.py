@@ -143,6 +143,17 @@ def opens_offline_as_it_was_left(context):
     visit.page.close()
 
 
+def opens_a_file(context):
+    visit = Visit(context, origin)
+    visit.has_title("Stormo: starlings")
+    visit.page.evaluate("import('./host.js').then((host) => host.browse())")
+    with visit.page.expect_file_chooser() as chooser:
+        visit.page.get_by_label("Choose a scene file").click()
+    chooser.value.set_files({"name": "mine.toml", "mimeType": "text/plain", "buffer": b"base = 'starlings'"})
+    visit.until("the file's scene", lambda: "mine" in visit.page.title())
+    visit.page.close()
+
+
 def restores_on_a_phone(context, link, shared):
     visit, sky = Visit(context, link), (0, 200, 360, 440)
     page = visit.page
@@ -172,6 +183,40 @@ def restores_on_a_phone(context, link, shared):
     page.close()
 
 
+def checks_the_gpu_and_names_a_pipeline_that_fails(context):
+    # As a driver's compiler would fail, in the viewer alone.
+    context.add_init_script("""if (navigator.gpu && !location.search) {
+        const [create, pop] = ["createComputePipeline", "popErrorScope"].map((name) => GPUDevice.prototype[name]);
+        let hasFailed = false;
+        GPUDevice.prototype.createComputePipeline = function (descriptor) {
+            hasFailed = descriptor.label === "Cull dress";
+            return create.call(this, descriptor);
+        };
+        GPUDevice.prototype.popErrorScope = function () {
+            const error = pop.call(this);
+            return hasFailed ? ((hasFailed = false), Promise.resolve(new GPUInternalError("no matching call"))) : error;
+        };
+    }""")
+    visit = Visit(context, origin)
+    page = visit.page
+    page.get_by_text("cannot compile the pipeline `Cull dress`").wait_for()
+    assert "no matching call" in page.text_content("#why")
+    page.get_by_role("button", name="Check this GPU").click()
+    page.wait_for_url("**/?check")
+    for name in ["pipelines", "radius", "nearest", "repeat", "picture", "speed"]:
+        visit.until(f"the check of {name}", lambda name=name: f"  {name} " in page.text_content("#report"))
+    report = page.text_content("#report")
+    assert report.endswith("All 7 checks passed."), report
+    print(report)
+    visit.sees("the report", lambda _: True)
+
+    # With no leave to use the clipboard, as in Safari once a click is over.
+    page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject(); }")
+    page.get_by_role("button", name="Copy the report").click()
+    page.get_by_role("dialog").get_by_text("All 7 checks passed.").wait_for()
+    page.close()
+
+
 def explains_without_webgpu(context):
     context.add_init_script("delete Navigator.prototype.gpu")
     visit = Visit(context, origin)
@@ -190,8 +235,10 @@ with sync_playwright() as playwright:
     desktop = new_context(browser, viewport=SIZE, permissions=["clipboard-read", "clipboard-write"])
     link, shared = plays_and_shares(desktop)
     opens_offline_as_it_was_left(desktop)
+    opens_a_file(desktop)
     phone = new_context(browser, viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True)
     restores_on_a_phone(phone, link, shared)
+    checks_the_gpu_and_names_a_pipeline_that_fails(new_context(browser, viewport=SIZE))
     explains_without_webgpu(new_context(browser, viewport=SIZE))
     assert not problems, problems
     print(f"The page works in Chromium {browser.version}.")
