@@ -13,22 +13,22 @@ fn the_viewer_draws_at_a_scale_of_2_and_says_why_if_it_cannot_open() {
         command.env("WAYLAND_DISPLAY", "weston").env_remove("DISPLAY");
         command
     };
-    // Its debugging lets any program take a screenshot.
+    // Its debugging lets any program take a screenshot. Its kiosk shell would show no window, for want of a keyboard.
     let options = "--backend=headless-backend.so --use-pixman --no-config --debug --socket=weston --scale=2 \
-                   --width=420 --height=320 --shell=kiosk-shell.so";
+                   --width=640 --height=480";
     let _weston = spawn(on_weston(Command::new("weston")).args(options.split_whitespace()).stderr(Stdio::null()));
     eventually("Weston", || folder.path("weston").exists().then_some(()));
 
     let refused = on_weston(folder.command("--adapter abacus")).output().unwrap();
     assert_fails(&refused, 2, &["`abacus`"]);
 
-    let _viewer = spawn(&mut on_weston(folder.command("--count 100 --paused --adapter llvmpipe")));
-    eventually("water in the far corner", || {
+    let _viewer = spawn(&mut on_weston(folder.command("--count 100 --size 420x320 --paused --adapter llvmpipe")));
+    eventually("water, 840 pixels wide", || {
         assert!(on_weston(Command::new("weston-screenshooter")).status().unwrap().success());
         let name = folder.files().into_iter().find(|name| name.ends_with(".png")).unwrap();
         let picture = folder.image(&name);
         std::fs::remove_file(folder.path(&name)).unwrap();
-        assert_eq!((picture.width, picture.height), (840, 640));
-        (picture.pixels[839][2] > 100).then_some(())
+        let water_in = |row: &[[u8; 3]]| row.iter().filter(|[red, _, blue]| blue / 2 > *red && *blue > 50).count();
+        (picture.pixels.chunks(picture.width).map(water_in).max() == Some(840)).then_some(())
     });
 }
