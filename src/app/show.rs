@@ -64,6 +64,18 @@ impl Show {
     pub fn start(gpu: &Gpu, canvas: Canvas, scene: &Scene, boids: Option<&[Animal]>, cast: Cast) -> Result<Self> {
         // Only a first guess, which spares a software adapter the minute that it would take to find out.
         let quality = if gpu.is_software() { Quality::Low } else { Quality::High };
+        Self::start_at(quality, gpu, canvas, scene, boids, cast)
+    }
+
+    /// `quality` is the one that Auto tries first.
+    fn start_at(
+        quality: Quality,
+        gpu: &Gpu,
+        canvas: Canvas,
+        scene: &Scene,
+        boids: Option<&[Animal]>,
+        cast: Cast,
+    ) -> Result<Self> {
         let mut simulation = Simulation::from_either(gpu, scene, boids)?;
         simulation.keep_history();
         let mut surveys = Peek::new(gpu);
@@ -101,10 +113,10 @@ impl Show {
         let gpu = self.gpu.clone();
         scene.check()?;
         if self.simulation.crowds_out(scene) {
-            *self = Self::start(&gpu, self.canvas, scene, Some(&[]), cast.clone())?;
+            *self = Self::start_at(self.auto_quality.quality(), &gpu, self.canvas, scene, Some(&[]), cast.clone())?;
             gpu.wait(None)?;
         }
-        Self::start(&gpu, self.canvas, scene, boids, cast).map(|show| *self = show)
+        Self::start_at(self.auto_quality.quality(), &gpu, self.canvas, scene, boids, cast).map(|show| *self = show)
     }
 
     /// Applies changed settings with no reset, or none of them. `cast` is for models that were read afresh.
@@ -258,6 +270,7 @@ impl Show {
         let style = Style::live(look, &self.gpu, self.auto_quality.quality());
         if style != self.renderer.style {
             self.renderer = Renderer::new(&self.gpu, &self.simulation, self.renderer.cast.clone(), style);
+            (self.is_inspected, self.sought) = (false, None);
         }
     }
 
