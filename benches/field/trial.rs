@@ -106,7 +106,8 @@ impl<'a> Trial<'a> {
             }
         }
         simulation.step(self.scene.steps_in(recovery.into()))?;
-        let jolt = 0.4 * self.number("species", "max_force");
+        // Less than this comes also from a change of neighbors, where those that flee have stirred the flock.
+        let jolt = self.number("species", "max_force");
         let alarm_speed = calm.map_or(f64::NAN, |calm| film.alarm_speed(&scares, &film.jolts(calm, jolt)));
         Ok(Hunted { passes, alarm_speed, afterward: self.snapshot(simulation.boids()?) })
     }

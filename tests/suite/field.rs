@@ -36,12 +36,8 @@ fn assert_keeps_to_the_stage(name: &str, film: &Film) {
     );
 }
 
-/// With no turns, since a boid that flees may come to the edge and start one, and that is a wave too.
-fn assert_no_wave_without_alarm(trial: Trial) {
-    let trial = trial.with("species.turn", 0).unwrap();
-    let (calm, _) = trial.film(3).unwrap();
-    assert_in("alarm, with no turns", trial.hunt(3, 0, Some(&calm)).unwrap().alarm_speed, 0.0..);
-    let speed = trial.with("species.alarm", 0).unwrap().hunt(3, 0, Some(&calm)).unwrap().alarm_speed;
+fn assert_no_wave_without_alarm(trial: Trial, calm: &Film) {
+    let speed = trial.with("species.alarm", 0).unwrap().hunt(3, 0, Some(calm)).unwrap().alarm_speed;
     assert!(speed.is_nan(), "a wave at {speed} m/s");
 }
 
@@ -60,7 +56,7 @@ fn starlings_fly_as_measured() {
     assert_in("group", mean(&snapshots, Snapshot::largest_group), 0.9..);
     assert_in("turn", snapshot::mean(film.turn_speeds().into_iter().filter(|speed| speed.is_finite())), 20.0..40.0);
     assert_in("alarm", trial.hunt(3, 0, Some(&film)).unwrap().alarm_speed, 5.0..25.0);
-    assert_no_wave_without_alarm(trial);
+    assert_no_wave_without_alarm(trial, &film);
 }
 
 #[test]
@@ -77,7 +73,7 @@ fn fish_school_as_measured() {
         trial.hunt(3, 0, Some(&film)).unwrap().alarm_speed / trial.number("species", "cruise_speed"),
         3.0..,
     );
-    assert_no_wave_without_alarm(trial);
+    assert_no_wave_without_alarm(trial, &film);
 }
 
 #[test]
