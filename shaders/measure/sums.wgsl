@@ -17,8 +17,12 @@ struct Sums {
 }
 
 @group(0) @binding(1) var<storage, read_write> parts: array<Sums, MOST_PARTS>;
-// Of the positions, and then of the offsets from their mean, which make up what that lost in rounding.
-@group(0) @binding(2) var<storage, read_write> centers: array<array<Total, MOST_PARTS>, 2>;
+// The centroid is a rough middle, and the mean of the offsets from that. In a wrapped world the rough middle is the
+// circular mean, and POSITIONS holds sines.
+const POSITIONS: u32 = 0u;
+const COSINES: u32 = 1u;
+const OFFSETS: u32 = 2u;
+@group(0) @binding(2) var<storage, read_write> centers: array<array<Total, MOST_PARTS>, 3>;
 @group(0) @binding(4) var<uniform> hunt: Hunt;
 @group(0) @binding(6) var<storage> sizes: array<u32>;
 @group(0) @binding(7) var<storage> nearest_distances: array<f32>;
@@ -29,44 +33,58 @@ struct Sums {
 
 var<workgroup> largest_group: atomic<u32>;
 
-fn center(parts: u32, round: u32) -> vec3f {
+fn mean_of(summed: u32, parts: u32) -> vec3f {
     var total = Total();
     for (var part = 0u; part < parts; part++) {
-        total = plus(total, centers[round][part]);
+        total = plus(total, centers[summed][part]);
     }
     return value_of(total).xyz / f32(max(params.count, 1u));
 }
 
-fn sum_offsets_from(origin: vec3f, round: u32, thread: Thread, lane: u32, parts: u32) {
+fn rough_middle(parts: u32) -> vec3f {
+    if WRAP {
+        return circular_mean(mean_of(POSITIONS, parts), mean_of(COSINES, parts));
+    }
+    return mean_of(POSITIONS, parts);
+}
+
+fn sum(summed: u32, middle: vec3f, thread: Thread, lane: u32, parts: u32) {
     var total = Total();
     for (var index = thread_index(thread); index < params.count; index += parts * WORKGROUP) {
-        total = plus(total, total_of(vec4f(places[index].position - origin, 0.0)));
+        var term = fold(places[index].position - middle);
+        if WRAP && summed != OFFSETS {
+            term = sines_round_world(term, select(0.0, 0.25, summed == COSINES));
+        }
+        total = plus(total, total_of(vec4f(term, 0.0)));
     }
     total = pooled(total, lane);
     if lane == 0u {
-        centers[round][thread_index(thread) / WORKGROUP] = total;
+        centers[summed][thread_index(thread) / WORKGROUP] = total;
     }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn sum_positions(thread: Thread, @builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
-    sum_offsets_from(vec3f(), 0u, thread, lane, groups.x);
+    sum(POSITIONS, vec3f(), thread, lane, groups.x);
+    if WRAP {
+        sum(COSINES, vec3f(), thread, lane, groups.x);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn sum_offsets(thread: Thread, @builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
-    sum_offsets_from(center(groups.x, 0u), 1u, thread, lane, groups.x);
+    sum(OFFSETS, rough_middle(groups.x), thread, lane, groups.x);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn sum_all(thread: Thread, @builtin(local_invocation_index) lane: u32, @builtin(num_workgroups) groups: vec3u) {
-    let origin = center(groups.x, 0u);
-    let centroid = center(groups.x, 1u);
+    let middle = rough_middle(groups.x);
+    let centroid = mean_of(OFFSETS, groups.x);
     var sums = Sums();
     for (var index = thread_index(thread); index < params.count; index += groups.x * WORKGROUP) {
         let motion = motions[index];
         let heading = unit_or(motion.velocity, vec3f());
-        let offset = (places[index].position - origin) - centroid;
+        let offset = fold(fold(places[index].position - middle) - centroid);
         // A boid that is at the centroid but for a total's unit has no direction from it.
         let outward = select(vec3f(), unit_or(offset, vec3f()), largest(abs(offset)) > 1e-11);
         let genes = unpack_life(lives[min(index, arrayLength(&lives) - 1u)]).genes;

@@ -14,3 +14,9 @@ fn earlier_position(index: u32, later: vec3f, has_earlier: u32) -> vec3f {
 fn blend_within(world_size: vec3f, earlier: vec3f, later: vec3f, blend: f32) -> f32 {
     return select(blend, round(blend), any(abs(later - earlier) > 0.5 * world_size));
 }
+
+// For a wrapped world whose walls are not shown: part of the way from an earlier place to a later, the short way.
+fn through_walls(world_size: vec3f, earlier: vec3f, later: vec3f, blend: f32) -> vec3f {
+    let back = earlier - later;
+    return later + (1.0 - blend) * (back - world_size * round(back / world_size));
+}

@@ -29,15 +29,6 @@ fn word_of(bin: u32, boid: u32) -> u32 {
     return bin * ((view.count + 31u) / 32u) + boid / 32u;
 }
 
-fn place_between(earlier: vec3f, later: vec3f) -> vec3f {
-    return mix(earlier, later, blend_within(view.world_size, earlier, later, view.blend));
-}
-
-// The eye is taken off first, which keeps a place far from the origin precise.
-fn offset_between(earlier: vec3f, later: vec3f) -> vec3f {
-    return mix(earlier - view.eye, later - view.eye, blend_within(view.world_size, earlier, later, view.blend));
-}
-
 // Takes velocities, and (bank, beat, effort).
 fn figure_between(offset: vec3f, length: f32, velocities: mat2x3f, poses: mat2x3f) -> Figure {
     let weights = vec2f(1.0 - view.blend, view.blend);

@@ -8,8 +8,7 @@ const LONGEST_ARROW: f32 = 1.6;
 
 fn drawn_offset(index: u32) -> vec3f {
     let later = places[index].position;
-    let earlier = earlier_position(index, later, view.has_earlier);
-    return mix(earlier - view.eye, later - view.eye, blend_within(view.world_size, earlier, later, view.blend));
+    return offset_between(earlier_position(index, later, view.has_earlier), later);
 }
 
 fn link(center: vec3f, neighbor: u32) -> Line {

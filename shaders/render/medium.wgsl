@@ -18,8 +18,8 @@ fn streak_vertex(@builtin(vertex_index) vertex: u32) -> Stroke {
     if leg == last || behind <= 0.0 || behind >= STREAK_LEGS {
         return Stroke();
     }
-    let start = points[index].xyz - view.eye;
-    let end = mix(start, points[index + 1u].xyz - view.eye, min(behind, 1.0));
+    let start = nearest_copy(points[index].xyz - view.eye);
+    let end = start + min(behind, 1.0) * (points[index + 1u].xyz - points[index].xyz);
     let opacity = 0.45 * (1.0 - behind / STREAK_LEGS) * saturate(min(leg + 1.0, last - leg) / 5.0);
     return stroke_of(Line(start, end, vec2f(1.1), vec4f(mix(ink(), vec3f(0.5, 0.75, 1.0), 0.5), opacity)), vertex);
 }
@@ -34,7 +34,8 @@ struct Puff {
 @vertex
 fn haze_vertex(@builtin(vertex_index) vertex: u32) -> Puff {
     let fear = fear_at(scent_grid, bitcast<f32>(textureLoad(scent, texel_of(vertex / 6u), 0).w));
-    let center = scent_grid.origin + (vec3f(scent_coords(scent_grid, vertex / 6u)) + 0.5) * scent_grid.side - view.eye;
+    let cell = scent_grid.origin + (vec3f(scent_coords(scent_grid, vertex / 6u)) + 0.5) * scent_grid.side;
+    let center = nearest_copy(cell - view.eye);
     let radius = 1.8 * largest(scent_grid.side);
     if fear < 0.01 || dot(center, view.forward) < radius {
         return Puff();

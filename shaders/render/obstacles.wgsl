@@ -4,16 +4,22 @@
 const CAP_RINGS: u32 = 6u;
 const CAP_SPOKES: u32 = 64u;
 
+// Whether they only hide what is behind them, and are not seen themselves.
+override HOLDOUT: bool = false;
+
 struct CapPoint {
     @builtin(position) clip: vec4f,
     // From the center, in radii.
     @location(0) @interpolate(perspective, centroid) place: vec3f,
     @location(1) @interpolate(flat) ball: vec4f,
+    // The offset to its center, and 1 if just its rim is drawn, or 0 if just the rest.
+    @location(2) @interpolate(flat) part: vec4f,
 }
 
 @vertex
-fn obstacle_vertex(@builtin(vertex_index) vertex: u32, @location(0) ball: vec4f) -> CapPoint {
-    let center = ball.xyz - view.eye;
+fn obstacle_vertex(@builtin(vertex_index) vertex: u32, @location(0) given: vec4f) -> CapPoint {
+    let ball = vec4f(given.xyz, abs(given.w));
+    let center = nearest_copy(ball.xyz - view.eye);
     let corner = (vec2u(0x2cu, 0x32u) >> vec2u(vertex % 6u)) & vec2u(1u);
     let turns = f32(vertex / 6u % CAP_SPOKES + corner.x) / f32(CAP_SPOKES);
     let outward = f32(vertex / 6u / CAP_SPOKES + corner.y) / f32(CAP_RINGS);
@@ -26,7 +32,7 @@ fn obstacle_vertex(@builtin(vertex_index) vertex: u32, @location(0) ball: vec4f)
         let right = right_of(axis);
         place = axis * cos(angle) + mat2x3f(right, cross(axis, right)) * round * sin(angle);
     }
-    return CapPoint(clip_from_offset(center + ball.w * place), place, ball);
+    return CapPoint(clip_from_offset(center + ball.w * place), place, ball, vec4f(center, f32(given.w < 0.0)));
 }
 
 // Noise all over a ball, from whichever sides face it, and its slope.
@@ -73,12 +79,17 @@ fn obstacle_fragment(point: CapPoint) -> @location(0) vec4f {
     if FLAT {
         outward = vec3f(place.xy, sqrt(saturate(1.0 - dot(place, place))));
     }
-    let offset = point.ball.xyz - view.eye + point.ball.w * place;
+    let offset = point.part.xyz + point.ball.w * place;
     let head_on = saturate(-dot(outward, select(unit_or(offset, UP), view.forward, FLAT)));
     // The rim fades over its last pixel. Near it, the distance from the rim goes as the square of `head_on`.
     let opacity = saturate(0.5 * head_on * head_on * point.ball.w * view.focal_pixels / max(length(offset), 1e-20));
-    if FLAT && any(f32(view.wraps) * abs(offset + view.eye).xy > 0.5 * view.world_size.xy) {
+    let has_walls = FLAT && view.wraps > view.recenters;
+    let is_outside = has_walls && any(abs(offset + view.eye).xy > 0.5 * view.world_size.xy);
+    if is_outside || (opacity < 1.0) != (point.part.w > 0.0) {
         discard;
+    }
+    if HOLDOUT {
+        return vec4f();
     }
     var light = shade(vec4f(vec3f(0.75, 0.8, 0.9), 0.0), outward, offset, 1.0, 1.0) + 0.25 * head_on;
     if WATER {

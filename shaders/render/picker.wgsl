@@ -7,6 +7,9 @@ struct Pick {
     miss: atomic<u32>,
     id: atomic<u32>,
     is_found: u32,
+    // Of the copy of a wrapped world that is drawn. Any other world has no size here.
+    middle: vec3f,
+    world_size: vec3f,
 }
 
 @group(0) @binding(0) var<storage, read_write> pick: Pick;
@@ -14,7 +17,9 @@ struct Pick {
 @group(0) @binding(20) var<storage> places: array<Place>;
 
 fn miss_of(index: u32) -> u32 {
-    let offset = places[index].position - pick.origin;
+    let position = places[index].position;
+    let laps = round((position - pick.middle) / max(pick.world_size, vec3f(1e-3)));
+    let offset = position - laps * pick.world_size - pick.origin;
     let along = dot(offset, pick.direction);
     let beside = (offset - along * pick.direction) / max(along, 1e-6);
     return select(0xffffffffu, bitcast<u32>(dot(beside, beside)), along > 0.0 && index < hunt.count);

@@ -8,6 +8,7 @@ struct Wanted {
     count: u32,
     is_predator: u32,
     has_earlier: u32,
+    wraps: u32,
 }
 
 struct Sighting {
@@ -24,7 +25,10 @@ struct Sighting {
 @group(0) @binding(3) var<uniform> hunt: Hunt;
 
 fn report(earlier: vec3f, later: vec3f, velocity: vec3f) {
-    let position = mix(earlier, later, blend_within(wanted.world_size, earlier, later, wanted.blend));
+    var position = mix(earlier, later, blend_within(wanted.world_size, earlier, later, wanted.blend));
+    if wanted.wraps != 0u {
+        position = through_walls(wanted.world_size, earlier, later, wanted.blend);
+    }
     sighting = Sighting(position + wanted.to_eye, 1u, velocity, position);
 }
 

@@ -16,7 +16,7 @@ fn trail_vertex(@builtin(vertex_index) vertex: u32) -> Stroke {
     // The newest stretch reaches to the boid.
     let back = f32((view.trail_segment + 1u) / 2u);
     let on = select(f32(view.trail_segment / 2u), age, steps < view.trail_segment);
-    let place = mark.position - view.eye;
+    let place = nearest_copy(mark.position - view.eye);
     let step = mark.velocity * view.dt;
 
     let fright = unpack2x16unorm(mark.tag).y;

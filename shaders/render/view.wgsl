@@ -63,6 +63,9 @@ struct View {
     trail_span: u32,
     // The end of the map of speeds.
     top_speed: f32,
+    // Whether a wrapped world is drawn about the point that the camera follows, and the offset to that point.
+    recenters: u32,
+    to_middle: vec3f,
     // In sRGB: the stops of a map, or the colors of the groups and then that of no group.
     palette: array<vec4f, PALETTE>,
     looks: array<Look, MAX_SPECIES>,
@@ -78,6 +81,11 @@ override ROLLS_LOOPS: bool = false;
 // A loop's count, which the compiler may be kept from knowing.
 fn rolled(count: u32) -> u32 {
     return count + select(0u, view.zero, ROLLS_LOOPS);
+}
+
+// The offset to the copy of a point that is drawn.
+fn nearest_copy(offset: vec3f) -> vec3f {
+    return offset - f32(view.recenters) * view.world_size * round((offset - view.to_middle) / view.world_size);
 }
 
 // Depth is reversed and has no far end, so it is precise at any distance.

@@ -15,6 +15,8 @@ struct Survey {
     scale: vec3f,
     cut_short: u32,
     blocks: vec3u,
+    // Whether any boid has been too far from the origin for its steps to be resolved.
+    is_too_far: u32,
     // The bulk of the flock, from a sample: its middle, mean velocity, and standard deviation on each axis.
     center: vec3f,
     velocity: vec3f,
@@ -41,7 +43,8 @@ fn whole(numbers: vec3f) -> vec3u {
 }
 
 fn block_coords(survey: Survey, position: vec3f) -> vec3u {
-    return whole(clamp((position - survey.origin) * survey.scale, vec3f(), vec3f(survey.blocks - 1u)));
+    let blocks = survey.blocks;
+    return whole(clamp((position - survey.origin) * survey.scale, vec3f(), vec3f(blocks - 1u)));
 }
 
 fn row_major(coords: vec3u, size: vec3u) -> u32 {

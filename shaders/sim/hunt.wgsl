@@ -52,7 +52,7 @@ fn enter(slot: u32, predator: Predator) -> Hunter {
 
 // Straight on. A falcon climbs away, unless it is already high over the flock, and a shark levels out.
 fn onward(hunter: Hunter, heading: vec3f, predator: Predator) -> vec3f {
-    let climbs = !FLAT && predator.gait.flies != 0u && hunter.position.y < survey.center.y + 3.0 * survey.spread.y;
+    let climbs = !FLAT && predator.gait.flies != 0u && fold(hunter.position - survey.center).y < 3.0 * survey.spread.y;
     return unit_or(level_part(heading), right_of(heading)) + select(0.0, 0.6, climbs) * UP;
 }
 

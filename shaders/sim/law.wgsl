@@ -138,6 +138,9 @@ fn steer() -> vec3f {
     if FURTHER {
         acceleration += further_rules();
     }
+    if kind.white_jitter > 0.0 {
+        acceleration += noted(JITTER, white_jitter());
+    }
     if params.steer_edges != 0u {
         acceleration += noted(EDGES, home() + edge() + height());
     }

@@ -67,7 +67,7 @@ struct Species {
     lead_chance: u32,
     has_precedence: u32,
     group_limit: f32,
-    // The rest are in steps.
+    // These are in steps.
     lead_steps: u32,
     turn_delay: u32,
     turn_steps: u32,
@@ -75,7 +75,9 @@ struct Species {
     alarm_steps: u32,
     alarm_life: u32,
     // From one startle to the soonest that it can have another.
-    @size(8) alarm_rest: u32,
+    alarm_rest: u32,
+    // In place of `jitter`, for a period of 0.
+    white_jitter: f32,
 }
 
 struct Predator {
@@ -150,6 +152,9 @@ const MAX_OBSTACLES: u32 = 256u;
 struct Params {
     world_size: vec3f,
     steer_edges: u32,
+    // The point of the scene that all positions here count from.
+    origin: vec3f,
+    slowest_cruise: f32,
     seed: u32,
     dt: f32,
     predator_count: u32,
@@ -202,6 +207,18 @@ fn fold(vector: vec3f) -> vec3f {
     let half = 0.5 * params.world_size;
     let folded = vector - params.world_size * round(vector / params.world_size);
     return select(clamp(folded, -half, half), vector, abs(vector) <= half);
+}
+
+// For each axis of a wrapped world, the sine of a position as an angle round it, after so many more turns.
+fn sines_round_world(position: vec3f, more: f32) -> vec3f {
+    let turns = position / params.world_size + more;
+    return vec3f(wave(turns.x), wave(turns.y), wave(turns.z));
+}
+
+// The circular mean: a middle of positions that does not depend on where the walls are.
+fn circular_mean(sines: vec3f, cosines: vec3f) -> vec3f {
+    // `atan2` is undefined for a cosine of 0.
+    return params.world_size / TAU * atan2(sines, select(cosines, vec3f(1e-9), abs(cosines) < vec3f(1e-9)));
 }
 
 // Mesa 22's software driver silently ends every loop of a thread after 65,535 turns in all.

@@ -65,6 +65,14 @@ fn rank(thread: Thread) {
     }
 }
 
+// This many steps' lengths from zero, 32 bits can still divide a step into 16 parts.
+const RESOLVED_STEPS: f32 = 524288.0;
+
+fn is_resolved(position: vec3f, velocity: vec3f) -> bool {
+    let speed = length(velocity);
+    return speed == 0.0 || largest(abs(position)) <= RESOLVED_STEPS * params.dt * max(speed, params.slowest_cruise);
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn gather(thread: Thread) {
     let index = thread_index(thread);
@@ -78,6 +86,9 @@ fn gather(thread: Thread) {
     store_motion(index, motion);
     store_pose(index, poses[source]);
     store_memory(index, memories[source]);
+    if !is_resolved(fold(place.position), motion.velocity) {
+        report.is_too_far = 1u;
+    }
     // The steering kernel has no binding left to report this itself.
     if (motion.tag & CUT_SHORT) != 0u {
         report.cut_short = 1u;

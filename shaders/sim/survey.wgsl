@@ -90,17 +90,36 @@ fn conclude(samples: u32) {
     survey.blocks = vec3u(inner) + 2u;
     survey.block_count = survey.blocks.x * survey.blocks.y * survey.blocks.z;
 
+    if WRAP {
+        describe_flock(middle_round_world(samples), 0.5 * params.world_size, samples);
+    } else {
+        describe_flock(middle, 0.5 * extent, samples);
+    }
+}
+
+fn middle_round_world(samples: u32) -> vec3f {
+    var sines = vec3f();
+    var cosines = vec3f();
+    for (var sample = 0u; sample < samples; sample++) {
+        sines += sines_round_world(positions[sample], 0.0);
+        cosines += sines_round_world(positions[sample], 0.25);
+    }
+    return circular_mean(sines, cosines);
+}
+
+// Samples more than `reach` from `middle` count as only that far.
+fn describe_flock(middle: vec3f, reach: vec3f, samples: u32) {
     var offset = vec3f();
     var square = vec3f();
     var velocity = vec3f();
     let share = 1.0 / f32(max(samples, 1u));
     for (var sample = 0u; sample < samples; sample++) {
-        let from_middle = clamp(positions[sample] - middle, -0.5 * extent, 0.5 * extent);
+        let from_middle = clamp(fold(positions[sample] - middle), -reach, reach);
         offset += share * from_middle;
         square += share * from_middle * from_middle;
         velocity += share * velocities[sample];
     }
-    survey.center = middle + offset;
+    survey.center = fold(middle + offset);
     survey.spread = sqrt(max(square - offset * offset, vec3f()));
     survey.velocity = velocity;
 }

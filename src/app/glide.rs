@@ -43,7 +43,7 @@ impl Glide {
 #[test]
 fn a_move_is_spread_over_frames_and_made_in_full_at_any_frame_rate() {
     for fps in [10, 144] {
-        let mut camera = Camera::new(&Default::default(), &Default::default(), 1.0, true);
+        let mut camera = Camera::new(&Default::default(), Default::default(), &Default::default(), 1.0, true);
         let (before, mut glide) =
             (camera.distance(), Glide { orbit: Vec2::new(-0.25, 0.0), pan: Vec2::ZERO, zoom: -1.0 });
         glide.advance(1.0 / fps as f32, &mut camera);

@@ -142,13 +142,13 @@ impl Sandbox {
                 }
             }
             (Action::Click(place), Some(camera)) if self.tools.tool == Tool::Obstacle => {
-                self.tools.toggle_obstacle(&mut scene, camera.ray(place), flock.center)?;
+                self.tools.toggle_obstacle(&mut scene, camera, place, flock.center)?;
                 return self.change(scene);
             }
             (Action::Click(place), _) => self.show.pick(place),
             (Action::DropObstacle, Some(camera)) => {
                 let place = 0.8 * (Vec2::new(fastrand::f32(), fastrand::f32()) - 0.5);
-                self.tools.place_obstacle(&mut scene, camera.ray(place), flock.center)?;
+                self.tools.place_obstacle(&mut scene, camera, place, flock.center)?;
                 return self.change(scene);
             }
             (Action::ClearObstacles, _) => return self.change(Scene { obstacles: Vec::new(), ..scene }),

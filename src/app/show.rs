@@ -77,6 +77,8 @@ impl Show {
         cast: Cast,
     ) -> Result<Self> {
         let mut simulation = Simulation::from_either(gpu, scene, boids)?;
+        // The panel tells of them.
+        simulation.allow_far_animals();
         simulation.keep_history();
         let mut surveys = Peek::new(gpu);
         surveys.request(gpu, &simulation.buffers.survey);
@@ -135,7 +137,8 @@ impl Show {
         self.replay.note(&before, scene, self.simulation.steps());
 
         let is_regrouped = is_recast || (&before.measures, &before.world) != (&scene.measures, &scene.world);
-        if is_regrouped || before.evolution.enabled != scene.evolution.enabled {
+        if is_regrouped || (before.evolution.enabled, before.has_flow()) != (scene.evolution.enabled, scene.has_flow())
+        {
             self.readings.renew();
         }
         if is_recast || before.look != scene.look {
@@ -183,9 +186,21 @@ impl Show {
         Some(why + if self.can_search() { "" } else { " Until then there are no plots, group colors or highlight." })
     }
 
+    /// Says so once an animal has gone too far to be moved right.
+    pub fn too_far(&self) -> Option<String> {
+        (self.survey.0.is_too_far != 0)
+            .then(|| "An animal has gone so far that its steps are rounded. Reset, or lower the rate.".into())
+    }
+
     /// As the scene has it.
     pub fn place_camera(&mut self) {
-        let placed = Camera::new(self.simulation.scene(), &self.flock(), self.canvas.size.aspect(), false);
+        let placed = Camera::new(
+            self.simulation.scene(),
+            self.simulation.origin,
+            &self.flock(),
+            self.canvas.size.aspect(),
+            false,
+        );
         self.camera = self.camera.take().and(Some(placed));
     }
 
@@ -210,7 +225,9 @@ impl Show {
             self.survey = (survey.unless_cut_short(&self.gpu)?, self.awaited_time);
             let scene = self.simulation.scene();
             let is_at_start = scene.camera.start.is_none_or(|start| start == 0.0);
-            self.camera.get_or_insert_with(|| Camera::new(scene, &survey, self.canvas.size.aspect(), is_at_start));
+            self.camera.get_or_insert_with(|| {
+                Camera::new(scene, self.simulation.origin, &survey, self.canvas.size.aspect(), is_at_start)
+            });
         }
         if let Some(id) = self.picking.as_mut().map(|picking| picking.answer(&self.gpu)).transpose()?.flatten() {
             let mut scene = self.simulation.scene().clone();

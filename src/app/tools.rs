@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::render::{Camera, Ray};
 use crate::scene::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 use crate::scene::{MAX_LENGTH, MAX_OBSTACLES, Obstacle, Scene};
-use crate::sim::{ATTRACTS, Pointer, SCARES};
+use crate::sim::{ATTRACTS, Origin, Pointer, SCARES};
 
 choice!(Tool { Inspect = "inspect", Obstacle = "obstacle", Scare = "scare", Attract = "attract" });
 
@@ -35,19 +35,20 @@ impl Tool {
     }
 }
 
-fn on_plane(Ray { origin, direction }: Ray) -> Vec3 {
+fn on_plane(Ray { origin, direction, .. }: Ray) -> Vec3 {
     (origin - direction * origin.z / direction.z).with_z(0.0)
 }
 
 /// The position of the first obstacle that a ray meets.
-fn obstacle_hit(scene: &Scene, ray: Ray) -> Option<usize> {
+fn obstacle_hit(scene: &Scene, origin: Origin, ray: Ray) -> Option<usize> {
     let world = &scene.world;
     let depth = |obstacle: &Obstacle| {
+        let center = origin.to_local(world.project(obstacle.center));
         if world.is_flat() {
-            let distance = world.short_way(on_plane(ray) - world.project(obstacle.center)).length();
+            let distance = world.short_way(on_plane(ray) - center).length();
             return (distance <= obstacle.radius).then_some(distance);
         }
-        let offset = world.short_way(obstacle.center.into()) - ray.origin;
+        let offset = ray.middle + world.short_way(center - ray.middle) - ray.origin;
         let half_chord =
             (obstacle.radius.powi(2) - offset.reject_from_normalized(ray.direction).length_squared()).sqrt();
         Some(offset.dot(ray.direction) - half_chord).filter(|depth| *depth > 0.0)
@@ -57,29 +58,37 @@ fn obstacle_hit(scene: &Scene, ray: Ray) -> Option<usize> {
 }
 
 impl Tools {
-    /// Removes the obstacle that a ray meets, or else places one.
-    pub(super) fn toggle_obstacle(&self, scene: &mut Scene, ray: Ray, flock: Vec3) -> Result<()> {
-        let world = &scene.world;
-        if world.is_flat() && world.wraps() && world.short_way(on_plane(ray)) != on_plane(ray) {
+    /// Removes the obstacle at a place in the picture, or else puts one there.
+    pub(super) fn toggle_obstacle(&self, scene: &mut Scene, camera: &Camera, place: Vec2, flock: Vec3) -> Result<()> {
+        let (world, ray) = (&scene.world, camera.ray(place));
+        let from_middle = on_plane(ray) - ray.middle;
+        if world.is_flat() && world.wraps() && world.short_way(from_middle) != from_middle {
             return Ok(());
         }
-        match obstacle_hit(scene, ray) {
+        match obstacle_hit(scene, camera.origin, ray) {
             Some(index) => drop(scene.obstacles.remove(index)),
-            None => self.place_obstacle(scene, ray, flock)?,
+            None => self.place_obstacle(scene, camera, place, flock)?,
         }
         Ok(())
     }
 
     /// In 3D it goes as deep as the flock's middle, and never around the eye.
-    pub(super) fn place_obstacle(&self, scene: &mut Scene, ray: Ray, flock: Vec3) -> Result<()> {
+    pub(super) fn place_obstacle(&self, scene: &mut Scene, camera: &Camera, place: Vec2, flock: Vec3) -> Result<()> {
         if scene.obstacles.len() >= MAX_OBSTACLES {
             return Err(Error::Input(format!("a scene holds at most {MAX_OBSTACLES} obstacles; remove one first")));
         }
-        let (world, most) = (&scene.world, Vec3::splat(MAX_LENGTH as f32));
+        let (world, ray) = (&scene.world, camera.ray(place));
         let radius = Obstacle::clamped("radius", 0.01 * self.obstacle_size * world.extent().min_element());
+        let flock = ray.middle + world.short_way(flock - ray.middle);
         let depth = (flock - ray.origin).dot(ray.direction).max(3.0 * radius);
         let center = if world.is_flat() { on_plane(ray) } else { ray.origin + depth * ray.direction };
-        scene.obstacles.push(Obstacle { center: world.short_way(center).clamp(-most, most).into(), radius });
+        let center = camera.origin.to_scene(world.short_way(center));
+        if center.abs().max_element() > MAX_LENGTH {
+            return Err(Error::Input(format!(
+                "an obstacle must be within {MAX_LENGTH} m of zero; move the flock there"
+            )));
+        }
+        scene.obstacles.push(Obstacle { center: center.as_vec3().into(), radius });
         Ok(())
     }
 

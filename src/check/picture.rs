@@ -13,7 +13,8 @@ const SIZE: Size = Size { width: 160, height: 120 };
 /// Three bytes to a pixel, or four if it is transparent.
 pub(super) async fn draw(gpu: &Gpu, simulation: &mut Simulation, is_transparent: bool, count: u32) -> Result<Vec<u8>> {
     let mut picture = Picture::new(gpu, simulation, Cast::new(gpu, simulation.scene())?, SIZE, is_transparent)?;
-    let camera = Camera::new(simulation.scene(), &simulation.survey_async().await?, SIZE.aspect(), false);
+    let camera =
+        Camera::new(simulation.scene(), simulation.origin, &simulation.survey_async().await?, SIZE.aspect(), false);
     for index in 0..count {
         picture.expose(simulation, &camera, Exposure { blend: 1.0, index, count })?;
     }

@@ -31,7 +31,7 @@ pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
     simulation.links_async().await?;
     simulation.census().await?;
     simulation.ask_load();
-    Picking::start(gpu, &simulation, Ray { origin: Vec3::ZERO, direction: Vec3::X }, 0.1);
+    Picking::start(gpu, &simulation, Ray { origin: Vec3::ZERO, direction: Vec3::X, middle: Vec3::ZERO }, 0.1);
     fish.share_count(100);
     simulation.edit(&fish, &simulation.survey_async().await?)?;
     Ok(format!("{} compiled", gpu.compiled().len()))

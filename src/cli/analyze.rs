@@ -10,8 +10,10 @@ use super::progress::Progress;
 use super::{interrupt, open_gpu, print, tell, values};
 use crate::error::{Error, Result};
 use crate::io::rows::{self, Measured, Tallies};
-use crate::io::{Analysis, Gaps};
-use crate::io::{Frames, Output, Provenance, TABLE_FORMATS, Table, quoted, quoted_path, recorded_scene};
+use crate::io::{
+    Analysis, Claim, Frames, Gaps, Provenance, TABLE_FORMATS, Table, quoted, quoted_path, recorded_scene,
+    remove_partials,
+};
 use crate::measure::Measures;
 use crate::scene::{Overrides, Scene};
 
@@ -42,23 +44,32 @@ impl Analyze {
         let inputs = Inputs::new([self.file.as_path()]);
         let target =
             self.measures.as_ref().map(|path| inputs.target("--measures", path, &TABLE_FORMATS)).transpose()?;
-        // Before the reading, which may be long.
-        target.as_ref().map(Output::create).transpose()?;
+        let _claim = target.as_ref().map(Claim::take).transpose()?;
         let (scene, is_simulated) = self.scene()?;
         let began = Instant::now();
         let frames = Frames::open(&self.file, &self.column)?;
         let (opening_time, rows) = (began.elapsed(), frames.rows);
-        self.warn(&frames);
-        let space = if frames.has_depth() { "3D" } else { "2D, since there is no column `z`" };
+        if frames.has_times() && self.fps.is_some() {
+            return Err(frames.refuse("it has times of its own, so --fps would have no effect; leave that out".into()));
+        }
+        let fps = self.fps.or(frames.frame_rate());
+        let advice = advice(&frames, fps);
+        let space = match (frames.has_depth(), frames.frame_rate()) {
+            (true, _) => "3D",
+            (false, None) => "2D, since there is no column `z`",
+            (false, Some(_)) => "2D, since `z` is a person's height in such a file (--column z=z reads it)",
+        };
         let motion = if frames.has_velocities() { "the file's own" } else { "taken from the positions" };
         let basis = format!("in {space}; velocities are {motion}");
 
         let gpu = open_gpu(self.adapter.as_deref())?;
         let (provenance, tallies) = (Provenance::new(&gpu, &scene, &self.command(&scene)), Tallies::default());
-        let table = target.map(|target| Table::create(&target, rows::measures(tallies, &[]), Some(&provenance)));
+        let table =
+            target.as_ref().map(|target| Table::create(target, rows::measures(tallies, &[]), Some(&provenance)));
         let (mut table, mut summary) = (table.transpose()?, Summary::default());
         let progress = Progress::of(frames.count, "measuring", "frames");
-        let mut analysis = Analysis::new(&gpu, frames, &scene, self.fps, is_simulated)?;
+        let mut analysis = Analysis::new(&gpu, frames, &scene, fps, is_simulated)?;
+        advice.iter().for_each(|advice| tell(&format!("warning: {advice}")));
         let measured = std::iter::from_fn(|| analysis.next_row().transpose()).try_for_each(|row| {
             let row = row?;
             table.iter_mut().try_for_each(|table| table.write(rows::measures(tallies, &[row])))?;
@@ -74,10 +85,10 @@ impl Analyze {
         let (reading, all) = ((opening_time + analysis.reading_time).as_secs_f64(), began.elapsed().as_secs_f64());
         tell(&format!("{rows} rows took {all:.2} s, {reading:.2} s of it to read, on {}", gpu.name()));
         let summary = summary.text(&analysis, &basis, &scene, is_simulated);
-        match table {
-            Some(table) => table.finish().map(|()| tell(&summary)),
-            None => print(&(summary + "\n")),
-        }
+        let Some((table, target)) = table.zip(target) else { return print(&(summary + "\n")) };
+        table.finish()?;
+        tell(&summary);
+        remove_partials(&target, &provenance)
     }
 
     /// And whether it is that of the run that wrote the file.
@@ -90,7 +101,12 @@ impl Analyze {
         let recorded = recorded_scene(&self.file)?.map(|text| Scene::from_toml(&text).map_err(named)).transpose()?;
         let is_simulated = recorded.is_some();
         let overrides = Overrides { set: self.set.clone(), ..Overrides::default() };
-        Ok((overrides.apply(recorded.unwrap_or_default())?, is_simulated))
+        let scene = overrides.apply(recorded.unwrap_or_default())?;
+        if overrides.sets("world.size") && !scene.world.wraps() {
+            let cure = "add --set world.edges=wrap, or leave it out";
+            return Err(Error::Input(format!("--set world.size has no effect unless the world wraps; {cure}")));
+        }
+        Ok((scene, is_simulated))
     }
 
     fn command(&self, scene: &Scene) -> String {
@@ -104,21 +120,18 @@ impl Analyze {
         }
         command
     }
+}
 
-    fn warn(&self, frames: &Frames) {
-        if frames.has_times() && self.fps.is_some() {
-            tell("warning: the file has times of its own, so --fps is not used");
-        }
-        if frames.has_velocities() {
-            return;
-        }
-        if frames.count == 1 {
-            tell("warning: one frame gives no velocities; if it has more, name their column with --column frame=NAME");
-        } else if !frames.has_ids() {
-            tell("warning: with no ids there are no velocities; name their column with --column id=NAME");
-        } else if !frames.has_times() && self.fps.is_none() {
-            tell("warning: with no times, `time` and `speed` are left empty; give --fps");
-        }
+/// Why some measures will be empty, and how to get them.
+fn advice(frames: &Frames, fps: Option<f64>) -> Option<&'static str> {
+    if frames.has_velocities() {
+        None
+    } else if frames.count == 1 {
+        Some("one frame gives no velocities; if it has more, name their column with --column frame=NAME")
+    } else if !frames.has_ids() {
+        Some("with no ids there are no velocities; name their column with --column id=NAME")
+    } else {
+        (!frames.has_times() && fps.is_none()).then_some("with no times, `time` and `speed` are left empty; give --fps")
     }
 }
 
@@ -176,7 +189,10 @@ impl Summary {
         text.extend(self.times.map(|[first, last]| format!(" from {first:.3} to {last:.3} s")));
         text.extend(analysis.animals().map(|animals| format!(", {animals} animals")));
         let Gaps { absences, frames_away, skipped_frames, unplaced_rows, without_velocity } = analysis.gaps();
-        text += &format!("\ngaps: {absences}, in which {frames_away} positions are missing");
+        text += &match analysis.animals() {
+            Some(_) => format!("\ngaps: {absences}, in which {frames_away} positions are missing"),
+            None => "\ngaps: not known, with no ids".into(),
+        };
         text += &format!("\nleft out: {skipped_frames} frames with no rows, {unplaced_rows} rows with no position,");
         text += &format!(" and from order, milling and speed {without_velocity} with no velocity");
         text += &format!("\n{basis}");

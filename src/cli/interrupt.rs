@@ -1,4 +1,4 @@
-//! Lets Ctrl-C, or a scheduler's request to end, stop a command at a point where its work can be kept.
+//! Lets Ctrl-C, a scheduler's request to end, or a lost terminal stop a command at a point where its work can be kept.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -23,6 +23,10 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
         let _ = flag::register_conditional_default(signal, Arc::clone(&is_insistent))
             .and_then(|_| flag::register_usize(signal, Arc::clone(&came), signal as usize));
     }
+    #[cfg(unix)]
+    if !ignores_hangup() {
+        let _ = flag::register_usize(libc::SIGHUP, Arc::clone(&came), libc::SIGHUP as usize);
+    }
     std::thread::spawn(move || {
         while !has_come() {
             sleep(GRACE / 10);
@@ -33,6 +37,16 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
     });
     came
 });
+
+/// Whether it was started so, as by `nohup`.
+#[cfg(unix)]
+fn ignores_hangup() -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
 
 pub(super) fn has_come() -> bool {
     SIGNAL.load(Ordering::Relaxed) != 0

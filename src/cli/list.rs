@@ -4,21 +4,27 @@ use std::path::Path;
 
 use clap::{Arg, Command, CommandFactory};
 
+use super::options::open_scene;
 use super::{Cli, print};
 use crate::error::{Error, Result};
 use crate::gpu;
-use crate::io::recorded_scene;
-use crate::scene::{BUILT_IN, Scene};
+use crate::io::{has_extension, recorded_scene};
+use crate::scene::{BUILT_IN, link};
 use crate::sim::Capacity;
+
+/// As against a scene of any kind.
+fn is_output(name: &str) -> bool {
+    Path::new(name).extension().is_some() && !has_extension(Path::new(name), "toml") && !link::is_link(name)
+}
 
 pub(super) fn scenes(name: Option<&str>) -> Result<()> {
     match name {
-        Some(name) if Path::new(name).extension().is_some() => {
+        Some(name) if is_output(name) => {
             let missing =
                 || Error::Input(format!("{name}: found no scene in it or beside it; name a file that Stormo wrote"));
             print(&recorded_scene(Path::new(name))?.ok_or_else(missing)?)
         }
-        Some(name) => print(&Scene::built_in(name)?.to_toml()),
+        Some(name) => print(&open_scene(name)?.to_toml()),
         None => BUILT_IN.iter().try_for_each(|scene| print(&format!("{:<12} {}\n", scene.name, scene.about))),
     }
 }

@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod check;
 mod examples;
+mod init;
 mod interrupt;
 mod list;
 mod options;
@@ -57,7 +58,7 @@ enum Command {
     /// Lists the built-in scenes, or prints one as complete TOML
     #[command(after_help = examples::SCENES)]
     Scenes {
-        /// A built-in scene, or a file that Stormo wrote, for the scene that made it
+        /// A built-in scene, a .toml file, or an output of Stormo's, for the scene that made it
         name: Option<String>,
     },
     /// Lists the GPUs, and the largest flock that each can hold

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{open_gpu, tell, values};
+use super::{init, open_gpu, tell, values};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::{FRAME_NUMBER, Target, has_extension, quoted, quoted_path, read_boids};
@@ -15,7 +15,8 @@ use crate::sim::{Animal, Simulation};
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Scene options")]
 pub(super) struct SceneOptions {
-    /// The number of boids in all, such as 5000, 250k or 2M. A larger flock gets a larger world
+    /// The number of boids in all, such as 5000, 250k or 2M. For more than the scene's own, its world, camera,
+    /// obstacles, goals, flow and times between turns are scaled up too; --set species.count=N changes the count alone
     #[arg(long, value_name = "N", value_parser = values::count, allow_hyphen_values = true)]
     pub count: Option<u32>,
     /// Overrides a scene key, such as species.cohesion=0.5; repeatable
@@ -41,6 +42,8 @@ pub(super) struct Setup {
     pub boids: Option<Vec<Animal>>,
     pub adapter: Option<String>,
     pub inputs: Inputs,
+    /// Those that were given, and those that make room for the boids.
+    pub overrides: Overrides,
 }
 
 /// The files that a command reads, which no output may replace.
@@ -57,20 +60,32 @@ impl SceneOptions {
 
     /// `name` is where the scene came from.
     pub fn apply(&self, scene: Scene, name: &str) -> Result<Setup> {
-        let scene = self.overrides().apply(scene).map_err(|error| Scene::blame(Path::new(name), error))?;
-        let boids = self.boids(&scene)?;
-        if boids.as_ref().is_some_and(Vec::is_empty) {
-            tell("warning: the --init file has a header but no boids");
-        }
-        Ok(Setup { scene, boids, adapter: self.adapter.clone(), inputs: self.inputs(name) })
+        let setup = self.apply_unchecked(scene, name)?;
+        setup.scene.check().map_err(|error| Scene::blame(Path::new(name), error))?;
+        Ok(setup)
     }
 
     /// For a scene that has more changes to come.
-    pub fn load_unchecked(&self, name: &str) -> Result<(Scene, Inputs)> {
+    pub fn load_unchecked(&self, name: &str) -> Result<Setup> {
         if let Some(pipe) = self.init.as_ref().filter(|path| path.exists() && !path.is_file()) {
             return Err(Error::Input(format!("--init {}: each run reads it, so save it as a file", pipe.display())));
         }
-        Ok((self.overrides().apply_unchecked(open_scene(name)?)?, self.inputs(name)))
+        self.apply_unchecked(open_scene(name)?, name)
+    }
+
+    fn apply_unchecked(&self, base: Scene, name: &str) -> Result<Setup> {
+        let mut overrides = self.overrides();
+        let boids = self.init.as_ref().map(|path| init::read(path, &self.column, &base, &mut overrides)).transpose()?;
+        if boids.as_ref().is_some_and(Vec::is_empty) {
+            tell("warning: the --init file has a header but no boids");
+        }
+        let scene = overrides.apply_unchecked(base.clone()).map_err(|error| Scene::blame(Path::new(name), error))?;
+        overrides.count.iter().for_each(|count| tell_scaling(&base, *count));
+        Ok(Setup { scene, boids, adapter: self.adapter.clone(), inputs: self.inputs(name), overrides })
+    }
+
+    pub fn has_init(&self) -> bool {
+        self.init.is_some()
     }
 
     fn inputs(&self, name: &str) -> Inputs {
@@ -100,7 +115,27 @@ pub(super) fn column_options(renames: &[(String, String)]) -> String {
     renames.iter().map(|(column, name)| format!(" --column {}", quoted(format!("{column}={name}")))).collect()
 }
 
-fn open_scene(name: &str) -> Result<Scene> {
+/// Says what a count does beside setting the count.
+fn tell_scaling(base: &Scene, count: u32) {
+    if base.count() == 0 || count <= base.count() {
+        return;
+    }
+    let has_turns = base.species.iter().any(|species| species.turn > 0.0);
+    let parts = [
+        (true, "world"),
+        (true, "camera"),
+        (!base.obstacles.is_empty(), "obstacles"),
+        (!base.goals.is_empty(), "goals"),
+        (!base.vortices.is_empty() || base.flow.turbulence > 0.0, "flow"),
+        (has_turns, "times between turns"),
+    ];
+    let parts: Vec<&str> = parts.into_iter().filter_map(|(is_scaled, part)| is_scaled.then_some(part)).collect();
+    let (factor, parts) = (base.world.growth(count as f32 / base.count() as f32), parts.join(", "));
+    let alone = if base.species.len() == 1 { format!("species.count={count}") } else { "species.NAME.count=N".into() };
+    tell(&format!("note: scaled by {factor:.2} for {count} boids: {parts}. --set {alone} changes the count alone"));
+}
+
+pub(super) fn open_scene(name: &str) -> Result<Scene> {
     let (names, path) = (BUILT_IN.map(|built_in| built_in.name), Path::new(name));
     if BuiltIn::named(name).is_some() {
         Scene::built_in(name)

@@ -1,7 +1,7 @@
 //! `stormo render`.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
@@ -10,7 +10,10 @@ use super::progress::Progress;
 use super::{interrupt, tell, values};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::io::{CODECS, Clip, Codec, FRAME_NUMBER, Output, Provenance, Target, Video, write_png};
+use crate::io::{
+    CODECS, Claim, Clip, Codec, FRAME_NUMBER, OldFrames, Output, Provenance, Target, Video, is_numbered,
+    remove_partials, write_png,
+};
 use crate::render::{Cast, Film, Picture, Size};
 
 const DEFAULT_SECONDS: f64 = 10.0;
@@ -57,18 +60,25 @@ impl Render {
         let setup = self.options.load(&self.scene)?;
         let samples = self.samples()?;
         let codec = self.codec();
-        let is_numbered = self.out.to_string_lossy().contains(FRAME_NUMBER);
+        let is_numbered = is_numbered(&self.out);
         let frames = self.frames(codec.is_some(), is_numbered)?;
         let (first, last) = frames.clone().map_or((0, 0), RangeInclusive::into_inner);
-        let target = self.target(&setup, first)?;
+        let target = self.target(&setup, None)?;
+        self.target(&setup, Some(first))?;
         let clip = Clip { size: self.size, fps: self.fps, frames: last - first + 1, has_alpha: self.transparent };
-        // Before any work, so that what cannot be written fails at once.
-        Output::create(&target)?;
+        let is_shared = is_numbered && self.frames.is_some();
+        let _claim = if is_shared { Claim::share(&target)? } else { Claim::take(&target)? };
+        let mut old_frames = if is_shared { OldFrames::default() } else { OldFrames::find(&target, last)? };
         codec.map_or(Ok(()), |codec| codec.check(clip, &target))?;
         let gpu = setup.gpu()?;
         Picture::check_size(&gpu, self.size)?;
         let provenance =
             |frames: Option<RangeInclusive<u32>>| Provenance::new(&gpu, &setup.scene, &self.command(samples, frames));
+        let check_shared = || match is_shared {
+            true => OldFrames::check_shared(&target, &(first..=last), &provenance(None)),
+            false => Ok(()),
+        };
+        check_shared()?;
         let mut video =
             codec.map(|codec| Video::create(codec, clip, &target, &provenance(frames.clone()))).transpose()?;
 
@@ -90,7 +100,13 @@ impl Render {
                 Some(video) => video.write(&pixels)?,
                 None => {
                     let provenance = provenance(frames.is_some().then_some(frame..=frame));
-                    write_png(Output::create(&self.target(&setup, frame)?)?, self.size, &pixels, &provenance)?;
+                    let picture = self.target(&setup, Some(frame))?;
+                    if frame == first {
+                        // Again, for a command that began beside this one.
+                        check_shared()?;
+                    }
+                    write_png(Output::create(&picture)?, self.size, &pixels, &provenance)?;
+                    old_frames.remove_all_but(&picture)?;
                 }
             }
             next += 1;
@@ -98,7 +114,10 @@ impl Render {
         });
         drop(progress);
         match (&outcome, video) {
-            (Ok(()), Some(video)) => return video.close()?.finish(),
+            (Ok(()), Some(video)) => {
+                video.close()?.finish()?;
+                return remove_partials(&target, &provenance(frames));
+            }
             (Ok(()), None) | (Err(Error::Output { .. }), Some(_)) => {}
             (Err(_), _) if next == first => {}
             (Err(_), video) => {
@@ -173,9 +192,12 @@ impl Render {
         }
     }
 
-    fn target(&self, setup: &Setup, frame: u32) -> Result<Target> {
-        let numbered = self.out.to_str().map(|name| name.replace(FRAME_NUMBER, &format!("{frame:04}")));
+    /// With a `frame`, the file of that one.
+    fn target(&self, setup: &Setup, frame: Option<u32>) -> Result<Target> {
+        let name = self.out.file_name().and_then(|name| name.to_str()).zip(frame);
+        let numbered =
+            name.map(|(name, frame)| self.out.with_file_name(name.replace(FRAME_NUMBER, &format!("{frame:04}"))));
         let formats: Vec<&str> = CODECS.iter().map(|codec| codec.extension).chain(["png"]).collect();
-        setup.inputs.target("--out", numbered.as_ref().map_or(&self.out, Path::new), &formats)
+        setup.inputs.target("--out", numbered.as_ref().unwrap_or(&self.out), &formats)
     }
 }

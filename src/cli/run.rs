@@ -12,11 +12,12 @@ use super::{interrupt, print, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::{
-    Moment, Provenance, Recorder, Schedule, TABLE_FORMATS, Take, Target, Targets, has_extension, is_numbered,
+    Claim, Moment, Provenance, Recorder, Schedule, TABLE_FORMATS, Take, Target, Targets, has_extension, is_numbered,
+    remove_partials,
 };
 use crate::measure::{Measures, Meter};
 use crate::render::{Film, Rig};
-use crate::sim::Simulation;
+use crate::sim::{Origin, Simulation};
 
 /// The shape of picture that an exported camera frames the flock for, as `render`'s usual size has.
 const ASPECT: f32 = 16.0 / 9.0;
@@ -47,10 +48,12 @@ impl Run {
         let setup = self.options.load(&self.scene)?;
         let schedule = self.times.schedule(&setup.scene);
         let targets = self.targets(&setup, schedule)?;
+        let _claims = targets.all().map(Claim::take).collect::<Result<Vec<Claim>>>()?;
         let gpu = setup.gpu()?;
         let command = format!("stormo run SCENE{} {}", self.options.start_options(), self.times);
-        let recorder =
-            Recorder::create(&targets, &setup.scene, schedule, Provenance::new(&gpu, &setup.scene, &command))?;
+        let provenance = Provenance::new(&gpu, &setup.scene, &command);
+        let origin = Origin::of(&setup.scene, setup.boids.as_deref());
+        let recorder = Recorder::create(&targets, &setup.scene, origin, schedule, provenance.clone())?;
         let mut simulation = setup.start(&gpu)?;
         let has_camera = targets.tracks.as_ref().is_some_and(|target| target.is_in("usda"));
         if has_camera {
@@ -87,7 +90,8 @@ impl Run {
         drop(crew);
         let mut recording = recorder.close();
         let Err(error) = std::mem::replace(&mut recording.outcome, Ok(())).and(outcome) else {
-            return recording.finish();
+            recording.finish()?;
+            return targets.all().try_for_each(|target| remove_partials(target, &provenance));
         };
         if let Some(last) = recording.moments.checked_sub(1) {
             let step = schedule.moments().nth(last as usize).map_or(0, |moment| moment.step);

@@ -26,6 +26,10 @@ pub(super) struct Times {
 }
 
 impl Times {
+    pub fn is_filmed(&self) -> bool {
+        self.fps.is_some()
+    }
+
     pub fn schedule(&self, scene: &Scene) -> Schedule {
         let (steps, pace) = (self.steps.unwrap_or(scene.steps_in(self.seconds)), self.fps.map(Pace::Fps));
         Schedule::new(scene, scene.steps_in(self.warmup), steps, pace.unwrap_or(Pace::Every(self.every)))

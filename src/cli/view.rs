@@ -59,7 +59,7 @@ impl View {
 
     fn open(&self) -> Result<Opening> {
         let name = self.scene.as_deref().unwrap_or(BUILT_IN[0].name);
-        let (source, setup) = (Source::named(name, self.options.overrides()), self.options.load(name)?);
-        Ok(Opening { source, scene: setup.scene, boids: setup.boids, room: None })
+        let setup = self.options.load(name)?;
+        Ok(Opening { source: Source::named(name, setup.overrides), scene: setup.scene, boids: setup.boids, room: None })
     }
 }

@@ -50,6 +50,7 @@ shaders! {
     Tree: "sim/params" "sim/bounds" "sim/tree";
     Steer: [SEARCH] [LAW] "sim/steer";
     Hunt: [SEARCH] "sim/gait" "sim/medium" "sim/obstacles" "sim/travel" "sim/hunt";
+    Ground: "sim/params" "sim/medium" "sim/obstacles" "sim/travel" "sim/ground";
     Links: [SEARCH] "sim/links";
     Census: [SEARCH] "sim/census";
     Load: [SEARCH] "sim/load";
@@ -64,14 +65,15 @@ shaders! {
     Sums: "sim/params" "measure/total" "measure/sums";
     Spotter: "render/between" "render/spotter";
     Picker: "render/picker";
-    Cull: [LIGHT] "render/figure" "render/bend" "render/splat" "render/shadow" "render/between" "render/cull";
+    Cull: [LIGHT] "render/figure" "render/bend" "render/splat" "render/shadow" "render/between" "render/drawn"
+        "render/cull";
     Animals: [LIGHT] "render/figure" "render/bend" "render/splat" "render/skin" "render/specks" "render/animals";
     Obstacles: [LIGHT] "render/obstacles";
     Gauge: "render/gauge";
     Streamlines: "sim/params" "sim/medium" "shared/streaks" "render/streamlines";
     Medium: [LIGHT] "shared/streaks" "render/line" "render/medium";
     Trails: [LIGHT] "shared/marks" "render/line" "render/trails";
-    Highlight: [LIGHT] "shared/inspection" "render/between" "render/line" "render/highlight";
+    Highlight: [LIGHT] "shared/inspection" "render/between" "render/drawn" "render/line" "render/highlight";
     Screen: [LIGHT] "render/backdrop/sea" "render/backdrop/sky" "render/backdrop/marsh" "render/screen";
 }
 

@@ -19,6 +19,11 @@ const MOST_ROWS_AHEAD: u64 = 1 << 16;
 /// Filmed animals are measured from the nearest multiple of this many meters, since 32 bits cannot place them on a map.
 const MAP_SQUARE: f64 = 256.0;
 
+/// Whether a number is a float of 32 bits, or the shortest decimal for one.
+fn is_single(number: f64) -> bool {
+    f64::from(number as f32) == number || (number as f32).to_string().parse() == Ok(number)
+}
+
 struct Asked {
     step: i64,
     time: Option<f64>,
@@ -33,11 +38,11 @@ pub(crate) struct Analysis {
     simulation: Simulation,
     meter: Meter,
     asked: VecDeque<Asked>,
-    moves_origin: bool,
+    is_simulated: bool,
 }
 
 impl Analysis {
-    /// The scene gives the world and the groups. `is_simulated` tracks are measured just where they are.
+    /// The scene gives the world and the groups. `is_simulated` if its run wrote the tracks.
     pub fn new(gpu: &Gpu, frames: Frames, scene: &Scene, fps: Option<f64>, is_simulated: bool) -> Result<Self> {
         let count = u32::try_from(frames.most_rows).unwrap_or(u32::MAX);
         let (world, measures) = (scene.world.clone(), scene.measures.clone());
@@ -51,7 +56,7 @@ impl Analysis {
             simulation,
             meter,
             asked: VecDeque::new(),
-            moves_origin: !is_simulated && !scene.world.wraps(),
+            is_simulated,
         })
     }
 
@@ -80,9 +85,17 @@ impl Analysis {
         Ok(Some(Measured { step, time, measures }))
     }
 
+    fn origin_for(&self, samples: &[Sample]) -> DVec3 {
+        // A run's own positions of 32 bits are measured just where they are, and so give its measures to the last digit.
+        if self.is_simulated && samples.iter().take(8).flat_map(|sample| sample.position.to_array()).all(is_single) {
+            return DVec3::ZERO;
+        }
+        let anchor = samples.first().map_or(DVec3::ZERO, |sample| sample.position);
+        (anchor / MAP_SQUARE).round() * MAP_SQUARE
+    }
+
     fn ask(&mut self, Frame { step, time, samples, .. }: &Frame) -> Result<()> {
-        let anchor = samples.first().filter(|_| self.moves_origin);
-        let origin = anchor.map_or(DVec3::ZERO, |sample| (sample.position / MAP_SQUARE).round() * MAP_SQUARE);
+        let origin = self.origin_for(samples);
         let boid = |(index, sample): (usize, &Sample)| Animal {
             neighbors: sample.neighbors,
             ..Animal::new(

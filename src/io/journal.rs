@@ -2,7 +2,7 @@
 //!
 //! It has a line of JSON that says which sweep it is, and then a line for each row and one after each run.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -42,17 +42,13 @@ fn lines(mut file: &File) -> io::Result<impl Iterator<Item = io::Result<(Line, u
 }
 
 impl Journal {
-    /// `sweep` is all that its rows depend on.
+    /// `sweep` is all that its rows depend on. The caller must have claimed the output.
     pub fn open(output: &Target, sweep: String) -> Result<Self> {
         let target = output.path().map_or(Target::Stdout, |path| Target::File(path.with_added_extension("resume")));
         let open = |path: &Path| File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = target.path().map_or_else(tempfile::tempfile, open).map_err(|error| target.failed(error))?;
         let refuse =
             |why: &str| Err(Error::Input(format!("{}: {why}", target.path().unwrap_or(Path::new("")).display())));
-        // Some shared file systems have no locks, and a sweep should still run there.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return refuse("another sweep is writing this output now; give each shard its own --out");
-        }
         let mut start = Vec::new();
         (&file).take(START.len() as u64).read_to_end(&mut start).map_err(|error| target.failed(error))?;
         // A power cut can leave zeros.

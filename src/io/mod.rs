@@ -1,14 +1,18 @@
 //! Files in and out.
 
 mod analysis;
+mod beside;
+mod claim;
 mod journal;
 mod output;
+mod partial;
 mod ply;
 mod provenance;
 mod quote;
 pub(crate) mod read;
 mod recorder;
 mod schedule;
+mod sequence;
 mod still;
 mod table;
 mod usd;
@@ -18,13 +22,16 @@ use std::borrow::Cow;
 use std::path::Path;
 
 pub(crate) use analysis::Analysis;
+pub(crate) use claim::Claim;
 pub(crate) use journal::Journal;
 pub(crate) use output::{FRAME_NUMBER, Output, Target, is_numbered};
+pub(crate) use partial::remove_partials;
 pub(crate) use provenance::Provenance;
 pub(crate) use quote::{quoted, quoted_path};
 pub(crate) use read::{COLUMNS, Frames, Gaps, read_boids, recorded_scene};
 pub(crate) use recorder::{Recorder, Take, Targets};
 pub(crate) use schedule::{Moment, Pace, Schedule};
+pub(crate) use sequence::OldFrames;
 #[cfg(target_family = "wasm")]
 pub(crate) use still::encode_png;
 pub(crate) use still::write_png;

@@ -5,11 +5,16 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, PersistError};
 
-use super::{Provenance, has_extension};
+use super::beside::{self, Beside};
+use super::{Provenance, has_extension, partial};
 use crate::error::{Error, Result};
 
 /// In a file's name, stands for the number of the frame.
 pub(crate) const FRAME_NUMBER: &str = "%04d";
+
+pub(super) const DRAFT_ENDING: &str = ".part";
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 pub(crate) fn is_numbered(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().contains(FRAME_NUMBER))
@@ -24,8 +29,13 @@ pub(crate) enum Target {
 impl Target {
     /// The file that a path leads to, through any links, so that two spellings of one file compare equal.
     pub fn file(path: &Path) -> Self {
-        let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-        Self::File(path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned()))
+        let yet_to_be_made = || {
+            let followed = |path: &PathBuf| Some(folder_of(path).join(path.read_link().ok()?));
+            let end = std::iter::successors(Some(path.to_owned()), followed).take(MOST_LINKS).last()?;
+            let in_real_folder = || Some(folder_of(&end).canonicalize().ok()?.join(end.file_name()?));
+            Some(in_real_folder().unwrap_or(end.clone()))
+        };
+        Self::File(path.canonicalize().ok().or_else(yet_to_be_made).unwrap_or_else(|| path.to_owned()))
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -50,7 +60,7 @@ impl Target {
 
     /// Where the scene goes, for a format that cannot hold it.
     pub fn scene_beside(&self) -> Option<Self> {
-        self.path().map(|path| Self::file(&path.with_added_extension("toml")))
+        self.path().map(|path| Self::file(&beside::path_for(path)))
     }
 
     /// Writes a whole file at once.
@@ -69,7 +79,12 @@ impl Target {
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
+/// How the drafts of one output begin. Its own name may be too long to add to.
+pub(super) fn draft_prefix(path: &Path) -> String {
+    format!("stormo-{:08x}-", crc32fast::hash(path.file_name().unwrap_or_default().as_encoded_bytes()))
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -77,7 +92,8 @@ pub(crate) struct Output {
     pub target: Target,
     /// Beside the target. Removed if the output is dropped unfinished, and not hidden, since a kill leaves it.
     draft: Option<NamedTempFile>,
-    scene: Option<Box<Self>>,
+    /// The file beside it, and the text for that.
+    scene: Option<(Box<Self>, String)>,
 }
 
 impl Output {
@@ -91,10 +107,16 @@ impl Output {
 
     /// Adds a scene file, which is finished with it.
     pub fn record_beside(&mut self, provenance: &Provenance) -> Result<()> {
-        if let Some(target) = self.target.scene_beside() {
-            let scene = self.scene.insert(Self::create(&target)?.into());
-            scene.write_all(provenance.text().as_bytes()).map_err(|error| target.failed(error))?;
+        let Some((path, target)) = self.target.path().zip(self.target.scene_beside()) else { return Ok(()) };
+        let (output, name) = (Self::create(&target)?, beside::path_for(path));
+        if name.exists() && !Beside::read(path).is_ok_and(|old| old.is_some_and(|old| old.is_untouched)) {
+            return Err(Error::Input(format!(
+                "{}: the scene of the output goes here, but this file is your own, or has your changes; rename it, or \
+                 name another output",
+                name.display()
+            )));
         }
+        self.scene = Some((output.into(), provenance.text()));
         Ok(())
     }
 
@@ -106,12 +128,8 @@ impl Output {
     /// For work that stopped early. The target stays as it was, and so does an earlier partial file.
     pub fn finish_as_partial(mut self) -> Result<Option<PathBuf>> {
         let Some(path) = self.target.path() else { return self.finish().map(|()| None) };
-        let extension = path.extension().unwrap_or_default().display();
-        let numbers = std::iter::once(String::new()).chain((2_u64..).map(|number| format!("-{number}")));
-        let mut names = numbers.map(|number| path.with_extension(format!("partial{number}.{extension}")));
-        let partial =
-            names.find(|name| !name.exists() && !name.with_added_extension("toml").exists()).unwrap_or_default();
-        self.scene.iter_mut().for_each(|scene| scene.target = Target::File(partial.with_added_extension("toml")));
+        let partial = partial::unused_name(path);
+        self.scene.iter_mut().for_each(|(scene, _)| scene.target = Target::File(beside::path_for(&partial)));
         self.target = Target::File(partial.clone());
         self.finish().map(|()| Some(partial))
     }
@@ -119,10 +137,14 @@ impl Output {
     pub fn finish(mut self) -> Result<()> {
         self.flush().map_err(|error| self.target.failed(error))?;
         if let (Some(draft), Target::File(path)) = (self.draft, &self.target) {
+            if let Some((scene, text)) = &mut self.scene {
+                let written = beside::sealed(text, draft.path()).and_then(|text| scene.write_all(text.as_bytes()));
+                written.map_err(|error| scene.target.failed(error))?;
+            }
             unless_unsupported(draft.as_file().sync_all()).map_err(|error| self.target.failed(error))?;
             draft.persist(path).map_err(|error| self.target.failed(keep_draft(error)))?;
         }
-        self.scene.map_or(Ok(()), |scene| scene.finish())
+        self.scene.map_or(Ok(()), |(scene, _)| scene.finish())
     }
 }
 
@@ -164,7 +186,8 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     }
     // Opened as any new file is, because a temporary file would be private to its owner.
     let open = |draft: &Path| std::fs::File::create_new(draft);
-    let draft = tempfile::Builder::new().prefix("stormo-").suffix(".part").make_in(folder_of(path), open)?;
+    let draft =
+        tempfile::Builder::new().prefix(&draft_prefix(path)).suffix(DRAFT_ENDING).make_in(folder_of(path), open)?;
     if let Some(old) = old {
         unless_unsupported(draft.as_file().set_permissions(old.permissions()))?;
     }

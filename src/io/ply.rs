@@ -6,16 +6,17 @@ use super::table::{Cells, Rows, rows};
 use super::{Moment, Output, Provenance, Target};
 use crate::error::Result;
 use crate::scene::Scene;
-use crate::sim::{Animal, Animals};
+use crate::sim::{Animal, Animals, Origin};
 
 const BATCH_POINTS: usize = 1 << 14;
+pub(super) const FRAME_COMMENT: &str = "comment frame ";
 /// Before each line of the scene in the header.
 pub(super) const SCENE_COMMENT: &str = "comment scene ";
 
-fn properties(scene: &Scene, animals: &[Animal]) -> Rows<'static> {
+fn properties(scene: &Scene, origin: Origin, animals: &[Animal]) -> Rows<'static> {
     let whole = |of: fn(&Animal) -> u32| Cells::Whole(animals.iter().map(|animal| of(animal).into()).collect());
     let names = vec![("id", whole(|animal| animal.id)), ("species", whole(|animal| animal.species))];
-    [rows::traits(animals), names, rows::further_traits(scene, animals)].concat()
+    [rows::traits(origin, animals), names, rows::further_traits(scene, animals)].concat()
 }
 
 /// A header is ASCII. A scene has other letters only in comments and in strings, which take these escapes.
@@ -25,26 +26,39 @@ fn ascii(line: &str) -> String {
         .collect()
 }
 
-fn write(out: &mut impl Write, scene: &Scene, moment: Moment, animals: &Animals, record: &str) -> io::Result<()> {
+fn write(
+    out: &mut impl Write,
+    scene: &Scene,
+    origin: Origin,
+    moment: Moment,
+    animals: &Animals,
+    record: &str,
+) -> io::Result<()> {
     let Moment { frame, step, time, .. } = moment;
-    writeln!(out, "ply\nformat binary_little_endian 1.0\ncomment frame {frame} step {step} time {time}")?;
+    writeln!(out, "ply\nformat binary_little_endian 1.0\n{FRAME_COMMENT}{frame} step {step} time {time}")?;
     record.lines().try_for_each(|line| writeln!(out, "{SCENE_COMMENT}{}", ascii(line)))?;
     let elements = [("vertex", &animals.boids), ("predator", &animals.predators)];
     for (element, animals) in elements {
         writeln!(out, "element {element} {}", animals.len())?;
-        for (name, cells) in properties(scene, &[]) {
-            writeln!(out, "property {} {name}", if matches!(cells, Cells::Whole(_)) { "uint" } else { "float" })?;
+        for (name, cells) in properties(scene, origin, &[]) {
+            let kind = match cells {
+                Cells::Whole(_) => "uint",
+                Cells::Double(_) => "double",
+                _ => "float",
+            };
+            writeln!(out, "property {kind} {name}")?;
         }
     }
     writeln!(out, "end_header")?;
     for some in elements.into_iter().flat_map(|(_, animals)| animals.chunks(BATCH_POINTS)) {
-        let columns = properties(scene, some);
+        let columns = properties(scene, origin, some);
         for (point, (_, cells)) in (0..some.len()).flat_map(|point| columns.iter().map(move |cells| (point, cells))) {
-            out.write_all(&match cells {
-                Cells::Whole(cells) => (cells[point] as u32).to_le_bytes(),
-                Cells::Single(cells) => cells[point].to_le_bytes(),
+            match cells {
+                Cells::Whole(cells) => out.write_all(&(cells[point] as u32).to_le_bytes())?,
+                Cells::Single(cells) => out.write_all(&cells[point].to_le_bytes())?,
+                Cells::Double(cells) => out.write_all(&cells[point].to_le_bytes())?,
                 _ => unreachable!("an animal has only these"),
-            })?;
+            }
         }
     }
     out.flush()
@@ -53,13 +67,14 @@ fn write(out: &mut impl Write, scene: &Scene, moment: Moment, animals: &Animals,
 pub(super) fn write_ply(
     target: &Target,
     scene: &Scene,
+    origin: Origin,
     moment: Moment,
     animals: &Animals,
     provenance: &Provenance,
 ) -> Result<()> {
     let mut output = Output::create(target)?;
     let written =
-        write(&mut BufWriter::with_capacity(1 << 16, &mut output), scene, moment, animals, &provenance.text());
+        write(&mut BufWriter::with_capacity(1 << 16, &mut output), scene, origin, moment, animals, &provenance.text());
     written.map_err(|error| target.failed(error))?;
     output.finish()
 }

@@ -6,6 +6,7 @@ use crate::gpu::Gpu;
 use crate::scene::Scene;
 
 pub(super) const SCENE_KEY: &str = "stormo_scene";
+pub(super) const FIRST_WORDS: &str = "# Made by Stormo";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone)]
@@ -35,7 +36,7 @@ impl Provenance {
     pub fn text(&self) -> String {
         let Self { adapter, command, scene, .. } = self;
         let which = if command.contains(" SCENE") { "  # SCENE is this file" } else { "" };
-        format!("# Made by Stormo {VERSION} on {adapter}\n# {command}{which}\n{scene}")
+        format!("{FIRST_WORDS} {VERSION} on {adapter}\n# {command}{which}\n{scene}")
     }
 
     /// For a format with named fields.

@@ -6,12 +6,12 @@ use std::thread::JoinHandle;
 use super::ply::write_ply;
 use super::table::rows::{self, Measured, Tallies};
 use super::usd::Usd;
-use super::{Moment, Output, Provenance, Schedule, Table, Target};
+use super::{Moment, OldFrames, Output, Provenance, Schedule, Table, Target};
 use crate::error::Result;
 use crate::measure::PendingMeasures;
 use crate::render::Shot;
 use crate::scene::Scene;
-use crate::sim::{Animals, Link, Snapshot};
+use crate::sim::{Animals, Link, Origin, Snapshot};
 
 /// Where a run's data go.
 #[derive(Default)]
@@ -19,6 +19,12 @@ pub(crate) struct Targets {
     pub tracks: Option<Target>,
     pub links: Option<Target>,
     pub measures: Option<Target>,
+}
+
+impl Targets {
+    pub fn all(&self) -> impl Iterator<Item = &Target> {
+        [&self.tracks, &self.links, &self.measures].into_iter().flatten()
+    }
 }
 
 /// What the GPU has been asked for since the moment before.
@@ -34,11 +40,12 @@ pub(crate) struct Take {
 enum Tracks {
     Table(Table),
     Usd(Box<Usd>),
-    Ply(Target),
+    Ply(Target, OldFrames),
 }
 
 struct Files {
     scene: Scene,
+    origin: Origin,
     provenance: Provenance,
     tracks: Option<Tracks>,
     links: Option<Table>,
@@ -61,15 +68,21 @@ fn unless_closed(written: Result<()>) -> Result<()> {
 }
 
 impl Files {
-    fn create(targets: &Targets, scene: &Scene, schedule: Schedule, provenance: Provenance) -> Result<Self> {
+    fn create(
+        targets: &Targets,
+        scene: &Scene,
+        origin: Origin,
+        schedule: Schedule,
+        provenance: Provenance,
+    ) -> Result<Self> {
         let table = |target: &Target, layout: super::Rows<'_>| Table::create(target, layout, Some(&provenance));
         let tracks = |target: &Target| {
             Ok(if target.is_in("usda") {
-                Tracks::Usd(Usd::create(target, scene, schedule.fps())?.into())
+                Tracks::Usd(Usd::create(target, scene, origin, schedule.fps())?.into())
             } else if target.is_in("ply") {
-                Output::create(&target.numbered(0)).map(|_| Tracks::Ply(target.clone()))?
+                Tracks::Ply(target.clone(), OldFrames::find(target, schedule.last_frame())?)
             } else {
-                Tracks::Table(table(target, rows::no_tracks(scene, schedule.is_filmed()))?)
+                Tracks::Table(table(target, rows::no_tracks(scene, origin, schedule.is_filmed()))?)
             })
         };
         let measures = |target: &Target| table(target, rows::measures(Tallies::default().with(scene), &[]));
@@ -78,6 +91,7 @@ impl Files {
             links: targets.links.as_ref().map(|target| table(target, rows::links(0, &[]))).transpose()?,
             measures: targets.measures.as_ref().map(measures).transpose()?,
             scene: scene.clone(),
+            origin,
             provenance,
             states: Vec::new(),
             keeps_states: schedule.is_filmed(),
@@ -89,16 +103,18 @@ impl Files {
             self.states.drain(..self.states.len().saturating_sub(usize::from(self.keeps_states)));
             self.states.push(state.animals()?);
         }
-        let scene = &self.scene;
+        let (scene, origin) = (&self.scene, self.origin);
         write_to(&mut self.tracks, |tracks| {
             let blended =
                 (moment.blend < 1.0).then(|| self.states[0].toward(&self.states[1], moment.blend, &scene.world));
             let animals = blended.as_ref().unwrap_or(&self.states[self.states.len() - 1]);
             match tracks {
-                Tracks::Table(table) => table.write_tracks(scene, moment, animals),
+                Tracks::Table(table) => table.write_tracks(scene, origin, moment, animals),
                 Tracks::Usd(usd) => usd.write(moment, animals, shot),
-                Tracks::Ply(target) => {
-                    write_ply(&target.numbered(moment.frame), scene, moment, animals, &self.provenance)
+                Tracks::Ply(pattern, old_frames) => {
+                    let target = pattern.numbered(moment.frame);
+                    write_ply(&target, scene, origin, moment, animals, &self.provenance)?;
+                    old_frames.remove_all_but(&target)
                 }
             }
         })?;
@@ -120,7 +136,7 @@ impl Files {
         let tracks = self.tracks.and_then(|tracks| match tracks {
             Tracks::Table(table) => Some(table.close()),
             Tracks::Usd(usd) => Some(usd.close(&self.provenance)),
-            Tracks::Ply(_) => None,
+            Tracks::Ply(..) => None,
         });
         tracks.into_iter().chain([self.links, self.measures].into_iter().flatten().map(Table::close)).collect()
     }
@@ -151,8 +167,14 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    pub fn create(targets: &Targets, scene: &Scene, schedule: Schedule, provenance: Provenance) -> Result<Self> {
-        let mut files = Files::create(targets, scene, schedule, provenance)?;
+    pub fn create(
+        targets: &Targets,
+        scene: &Scene,
+        origin: Origin,
+        schedule: Schedule,
+        provenance: Provenance,
+    ) -> Result<Self> {
+        let mut files = Files::create(targets, scene, origin, schedule, provenance)?;
         let (takes, received) = sync_channel(0);
         let writer = std::thread::spawn(move || {
             let (mut moments, mut outcome) = (0, Ok(()));

@@ -80,6 +80,13 @@ impl Schedule {
         })
     }
 
+    pub fn last_frame(self) -> u32 {
+        match self.pace {
+            Pace::Every(every) => self.steps.div_ceil(every),
+            Pace::Fps(fps) => snapped(f64::from(self.steps) * fps / self.rate) as u32,
+        }
+    }
+
     /// The steps that those moments are at or just before, once each.
     pub fn written_steps(self) -> impl Iterator<Item = u32> {
         let mut last = None;

@@ -8,6 +8,7 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::NamedTempFile;
 
+use super::provenance::FIRST_WORDS;
 use super::{Output, Provenance, Target};
 use crate::error::{Error, Result};
 use crate::render::Size;
@@ -159,7 +160,7 @@ pub(super) fn comment_of(path: &Path) -> io::Result<Option<String>> {
     let probed =
         command.output().map_err(|error| io::Error::other(format!("cannot start ffprobe ({error}); {INSTALL}")))?;
     let comment = String::from_utf8_lossy(&probed.stdout);
-    Ok(comment.starts_with("# Made by Stormo").then(|| comment.trim_end().to_owned() + "\n"))
+    Ok(comment.starts_with(FIRST_WORDS).then(|| comment.trim_end().to_owned() + "\n"))
 }
 
 /// Stopped when dropped, so that it does not go on writing a draft that has been given up.

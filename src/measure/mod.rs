@@ -11,7 +11,7 @@ use self::groups::Groups;
 use crate::error::Result;
 use crate::gpu::shaders::{Shader, shared_structs};
 use crate::gpu::{Gpu, Kernel, Peek, Pending, Reach, Task, WORKGROUP};
-use crate::sim::{Simulation, Survey, cut_short};
+use crate::sim::{PendingSurvey, Simulation, cut_short};
 
 const MOST_PARTS: usize = 32;
 const BOIDS_PER_PART: u32 = 2048;
@@ -81,22 +81,25 @@ impl Meter {
         let count = state.slots();
         let groups = Groups::new(gpu, simulation);
         let distances = gpu.storage::<f32>("nearest distances", count);
-        let centers = gpu.storage::<[Total; MOST_PARTS]>("centers", 2);
+        let centers = gpu.storage::<[Total; MOST_PARTS]>("centers", 3);
         let parts = gpu.storage::<Sums>("parts", MOST_PARTS as u32);
         let threads = WORKGROUP * count.div_ceil(BOIDS_PER_PART).min(MOST_PARTS as u32);
 
-        // The unsorted state, since a sort folds positions into a wrapped world.
         let summed = [(0, &state.params), (2, &centers), (20, &state.flock.places)];
         let sum = |entry: &'static str, also: &[(u32, &wgpu::Buffer)]| {
-            (Kernel::new(gpu, Shader::Sums.entry(entry), &[&summed, also].concat()), threads)
+            let spec = Shader::Sums.entry(entry).switch("WRAP", simulation.variant.wrap);
+            (Kernel::new(gpu, spec, &[&summed, also].concat()), threads)
         };
         let mut tasks = groups.tasks("count_members", &[]);
+        let over_ground = simulation.ground_motions();
+        let motions = over_ground.as_ref().map_or(&state.flock.motions, |over_ground| &over_ground.motions);
+        tasks.extend(over_ground.iter().map(|over_ground| over_ground.task.clone()));
         let counted = [(1, &parts), (4, &state.hunt), (6, &groups.sizes), (7, &distances), (24, &state.lives.newest)];
         tasks.extend([
             groups.search(Shader::Groups.entry("find_nearest"), Reach::Cell, &[(3, &state.tree), (7, &distances)]),
             sum("sum_positions", &[]),
             sum("sum_offsets", &[]),
-            sum("sum_all", &[&counted, &state.flock.bindings()[1..3]].concat()),
+            sum("sum_all", &[&counted[..], &[(21, motions), (22, &state.flock.poses)]].concat()),
         ]);
         Self { gpu: gpu.clone(), has_genes: scene.evolution.enabled, tasks, parts, peek: Peek::new(gpu) }
     }
@@ -108,7 +111,7 @@ impl Meter {
         Ok(PendingMeasures {
             gpu: self.gpu.clone(),
             has_genes: self.has_genes,
-            survey: self.gpu.request(&simulation.buffers.survey, 1),
+            survey: simulation.request_survey(),
             parts: self.gpu.request(&self.parts, MOST_PARTS as u32),
         })
     }
@@ -140,7 +143,7 @@ impl Meter {
 pub(crate) struct PendingMeasures {
     gpu: Gpu,
     has_genes: bool,
-    survey: Pending<Survey>,
+    survey: PendingSurvey,
     parts: Pending<Sums>,
 }
 
@@ -151,7 +154,7 @@ impl PendingMeasures {
 
     /// `unknown` of the boids were put at rest for want of a velocity, and are left out of the means of motion.
     pub fn wait_without(self, unknown: u32) -> Result<Measures> {
-        self.survey.wait()?[0].unless_cut_short(&self.gpu)?;
+        self.survey.wait()?;
         conclude(&self.gpu, &self.parts.wait()?, self.has_genes, unknown)
     }
 }

@@ -7,10 +7,12 @@ use glam::{FloatExt, Mat3, Vec2, Vec3};
 use super::Sighting;
 use super::view::floor;
 use crate::scene::{self, MAX_LENGTH, Scene, Section, Viewpoint};
-use crate::sim::Survey;
+use crate::sim::{Origin, Survey};
 
 /// An even ellipsoid reaches this many standard deviations from its middle.
 const REACH_PER_SPREAD: f32 = 2.236;
+/// The variance of points that lie evenly along a line, over the square of its length.
+const EVEN_VARIANCE: f32 = 1.0 / 12.0;
 /// Seconds over which the follower smooths the flock's motion, and over which it closes in on it.
 const SMOOTHING: f32 = 0.35;
 const CLOSING: f32 = 1.2;
@@ -42,7 +44,7 @@ pub(super) struct Pose {
     pub forward: Vec3,
 }
 
-/// A camera as other programs take it.
+/// A camera as other programs take it, at a local position.
 #[derive(Clone, Copy)]
 pub(crate) struct Shot {
     pub eye: Vec3,
@@ -52,11 +54,13 @@ pub(crate) struct Shot {
     pub picture_height: f32,
 }
 
-/// A line of sight. Its direction has length 1.
+/// A line of sight, from a local position. Its direction has length 1.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ray {
     pub origin: Vec3,
     pub direction: Vec3,
+    /// Of the copy of a wrapped world that is drawn.
+    pub middle: Vec3,
 }
 
 /// What the camera needs to know of the scene.
@@ -66,7 +70,8 @@ struct Stage {
     width: f32,
     /// The size of a 2D world.
     plane: Option<Vec2>,
-    wraps: bool,
+    /// The size of a wrapped world.
+    wrap: Option<Vec3>,
     /// As drawn: the longest boid, and the predator that would be ridden.
     boid_length: f32,
     predator_length: f32,
@@ -80,10 +85,20 @@ impl Stage {
             floor: floor(scene),
             width: scene.world.size[0].max(scene.world.size[2]),
             plane: scene.world.is_flat().then(|| scene.world.extent().truncate()),
-            wraps: scene.world.wraps(),
+            wrap: scene.world.wraps().then(|| scene.world.extent()),
             boid_length: boid * scene.look.boid_size,
             predator_length: predator * scene.look.predator_size,
         }
+    }
+
+    fn short_way(&self, offset: Vec3) -> Vec3 {
+        self.wrap.map_or(offset, |size| offset - size * (offset / size).round())
+    }
+
+    /// The way from a point to the flock's middle. Along an axis of a wrapped world that the flock fills, it has none.
+    fn way_to(&self, flock: &Survey, from: Vec3) -> Vec3 {
+        let filled = self.wrap.map_or(Vec3::ZERO, |size| (flock.spread / size).powf(2.0) / EVEN_VARIANCE);
+        self.short_way(flock.center - from) * (3.0 - 4.0 * filled).clamp(Vec3::ZERO, Vec3::ONE)
     }
 }
 
@@ -95,9 +110,11 @@ pub(crate) struct Camera {
     pub orbit: f32,
     pub fov: f32,
     pub ride: u32,
+    pub origin: Origin,
     view: Viewpoint,
     yaw: f32,
     pitch: f32,
+    /// It follows a flock through the walls of a wrapped world, so that the backdrop does not jump.
     target: Vec3,
     /// The scene's own, if it gave one. Like `fitted`, it is before the user's zoom.
     distance: Option<f32>,
@@ -133,26 +150,32 @@ fn rise(direction: Vec3) -> f32 {
 impl Camera {
     /// The scene's camera. One that follows is on the flock, unless this is the moment that its target was saved at.
     /// `aspect` is the picture's width over its height.
-    pub fn new(scene: &Scene, flock: &Survey, aspect: f32, is_at_start: bool) -> Self {
+    pub fn new(scene: &Scene, origin: Origin, flock: &Survey, aspect: f32, is_at_start: bool) -> Self {
         let settings = &scene.camera;
         let is_placed = is_at_start && settings.start.is_some() && settings.target != [0.0; 3];
         let heading = settings.heading.filter(|_| is_at_start && settings.view.rides());
+        let stage = Stage::of(scene, settings.ride);
         let mut camera = Self {
             follow: settings.follow,
             orbit: settings.orbit,
             fov: settings.fov.to_radians(),
             ride: settings.ride,
+            origin,
             view: settings.view,
             yaw: settings.yaw.to_radians(),
             pitch: settings.pitch.to_radians(),
-            target: if settings.follow && !is_placed { flock.center } else { settings.target.into() },
+            target: if settings.follow && !is_placed {
+                stage.way_to(flock, Vec3::ZERO)
+            } else {
+                origin.to_local(settings.target)
+            },
             distance: Some(settings.distance).filter(|distance| *distance > 0.0),
             fitted: 0.0,
             fits_world: !settings.follow,
             zoom: 1.0,
             mount: heading.map(|heading| [Vec2::new(heading.to_radians(), settings.tilt.to_radians()); 2]),
             ridden: Vec3::ZERO,
-            stage: Stage::of(scene, settings.ride),
+            stage,
             velocity: flock.velocity,
             lag: Vec3::ZERO,
         };
@@ -168,11 +191,14 @@ impl Camera {
         let most = MAX_LENGTH as f32;
         // With no animal to ride, it shows what a free camera would.
         let view = if self.is_waiting() { Viewpoint::Free } else { self.view };
+        let target = self.origin.to_scene(self.target - self.laps()).as_vec3();
+        // With no target, one that follows finds the flock by itself.
+        let target = if self.follow && target.abs().max_element() > most { Vec3::ZERO } else { target };
         scene::Camera {
             view,
             ride: self.ride,
             follow: self.follow,
-            target: self.target.clamp(Vec3::splat(-most), Vec3::splat(most)).into(),
+            target: target.clamp(Vec3::splat(-most), Vec3::splat(most)).into(),
             distance: self.distance().min(most),
             yaw: wrapped(self.yaw).to_degrees(),
             pitch: scene::Camera::clamped("pitch", self.pitch.to_degrees()),
@@ -211,11 +237,27 @@ impl Camera {
         Some(0.5 * size.y.max(size.x / aspect) / (0.5 * self.fov).tan())
     }
 
+    /// Whether a wrapped world is drawn about what the camera follows, so that no wall divides the flock.
+    pub fn recenters(&self) -> bool {
+        self.stage.wrap.is_some() && (self.follow || self.is_mounted())
+    }
+
+    /// From the eye to the point or the animal that it follows.
+    pub(super) fn to_followed(&self) -> Vec3 {
+        (if self.is_mounted() { Vec3::ZERO } else { self.target }) - self.pose().eye
+    }
+
+    /// The whole widths of a wrapped world that it has followed the flock through.
+    fn laps(&self) -> Vec3 {
+        if self.recenters() { self.target - self.stage.short_way(self.target) } else { Vec3::ZERO }
+    }
+
     /// Through a place in the picture, in its heights from the middle, rightward and downward.
     pub fn ray(&self, place: Vec2) -> Ray {
         let Pose { eye, right, up, forward } = self.pose();
         let direction = (forward + (right * place.x - up * place.y) * self.picture_height()).normalize();
-        Ray { origin: if self.is_mounted() { self.ridden + eye } else { eye }, direction }
+        let origin = if self.is_mounted() { self.ridden + eye } else { eye - self.laps() };
+        Ray { origin, direction, middle: if self.recenters() { origin + self.to_followed() } else { Vec3::ZERO } }
     }
 
     pub fn shot(&self) -> Shot {
@@ -223,17 +265,23 @@ impl Camera {
         Shot { eye, axes: Mat3::from_cols(right, up, -forward), picture_height: self.picture_height() }
     }
 
-    /// Where a point is in the picture, unless it is behind the eye.
+    /// From the eye to where a point of the scene is drawn.
+    fn offset_to(&self, point: Vec3) -> Vec3 {
+        let (Ray { origin: eye, middle, .. }, point) = (self.ray(Vec2::ZERO), self.origin.to_local(point));
+        if self.recenters() { middle + self.stage.short_way(point - middle) - eye } else { point - eye }
+    }
+
+    /// Where a point of the scene is in the picture, unless it is behind the eye.
     pub fn place_of(&self, point: Vec3) -> Option<Vec2> {
-        let (Pose { right, up, forward, .. }, offset) = (self.pose(), point - self.ray(Vec2::ZERO).origin);
+        let (Pose { right, up, forward, .. }, offset) = (self.pose(), self.offset_to(point));
         let depth = offset.dot(forward);
         (depth > 0.0).then(|| Vec2::new(offset.dot(right), -offset.dot(up)) / (depth * self.picture_height()))
     }
 
     /// The point at a place in the picture that is as deep as another.
     pub fn point_at(&self, place: Vec2, beside: Vec3) -> Vec3 {
-        let (Ray { origin, direction }, forward) = (self.ray(place), self.pose().forward);
-        origin + direction * (beside - origin).dot(forward) / direction.dot(forward)
+        let (direction, forward, offset) = (self.ray(place).direction, self.pose().forward, self.offset_to(beside));
+        beside + (direction * offset.dot(forward) / direction.dot(forward) - offset)
     }
 
     /// At a meter from the eye.
@@ -260,7 +308,7 @@ impl Camera {
         self.fits_world = false;
     }
 
-    /// Leaves the ridden animal, which is at `place`, for a free view that starts as the same picture.
+    /// Leaves the ridden animal, which is at the local position `place`, for a free view that starts as the same picture.
     pub fn dismount(&mut self, place: Vec3) {
         (self.distance, self.zoom, self.view, self.target) = (Some(self.distance()), 1.0, Viewpoint::Free, place);
         if let Some([trailing, _]) = self.mount.take() {
@@ -290,7 +338,7 @@ impl Camera {
     pub fn frame(&mut self, flock: &Survey, aspect: f32) {
         self.set_view(if self.view.rides() { Viewpoint::Free } else { self.view });
         (self.target, self.velocity, self.lag) = (flock.center, flock.velocity, Vec3::ZERO);
-        if self.stage.plane.is_some() && self.stage.wraps {
+        if self.stage.plane.is_some() && self.stage.wrap.is_some() {
             (self.target, self.follow, self.fits_world) = (Vec3::ZERO, false, true);
         }
         self.fitted = self.fitted_distance(flock, aspect);
@@ -321,18 +369,23 @@ impl Camera {
         // The survey is a sample and so is noisy. It reaches the target only through two filters in a row.
         self.velocity = self.velocity.lerp(flock.velocity, ease(SMOOTHING));
         self.target += self.velocity * seconds;
-        self.lag = self.lag.lerp(flock.center - self.target, ease(SMOOTHING));
+        self.lag = self.lag.lerp(self.stage.way_to(flock, self.target), ease(SMOOTHING));
         self.target += self.lag * ease(CLOSING);
+        // A watcher who stands still would lose it.
+        if self.view == Viewpoint::Ground {
+            self.target -= self.laps();
+        }
         let change = self.fitted_distance(flock, aspect) - self.fitted;
         self.fitted += change * ease(if change > 0.0 { BACKING_OFF } else { MOVING_IN });
     }
 
     /// The camera `blend` of the way from this one to the same one a step later.
     pub fn toward(&self, later: &Self, blend: f32) -> Self {
+        let between = |earlier: Vec3, later: Vec3| later + (1.0 - blend) * self.stage.short_way(earlier - later);
         Self {
             yaw: self.yaw.lerp(later.yaw, blend),
-            target: self.target.lerp(later.target, blend),
-            ridden: if self.is_mounted() { self.ridden.lerp(later.ridden, blend) } else { later.ridden },
+            target: between(self.target, later.target),
+            ridden: if self.is_mounted() { between(self.ridden, later.ridden) } else { later.ridden },
             fitted: self.fitted.lerp(later.fitted, blend),
             mount: later.mount.map(|[trailing, heading]| {
                 [self.mount.map_or(trailing, |[earlier, _]| earlier.lerp(trailing, blend)), heading]
@@ -356,6 +409,7 @@ impl Camera {
     pub fn pan(&mut self, drag: Vec2) {
         if !self.is_mounted() {
             let Pose { right, up, .. } = self.pose();
+            self.target -= self.laps();
             self.target += (up * drag.y - right * drag.x) * self.distance() * self.picture_height();
             self.follow = false;
         }
@@ -426,7 +480,7 @@ mod tests {
 
     #[test]
     fn follows_until_the_user_pans_and_again_once_framed() {
-        let mut camera = Camera::new(&Scene::default(), &Survey::default(), 1.5, true);
+        let mut camera = Camera::new(&Scene::default(), Origin::default(), &Survey::default(), 1.5, true);
         (1..=600).for_each(|step| camera.advance(1.0 / 60.0, &flock_at(step as f32 / 60.0), 1.5));
         assert!(camera.target.distance(flock_at(10.0).center) < 0.05);
 
@@ -444,7 +498,7 @@ mod tests {
 
     #[test]
     fn dismounting_leaves_the_view_as_it_was() {
-        let mut camera = Camera::new(&Scene::default(), &flock_at(0.0), 1.5, true);
+        let mut camera = Camera::new(&Scene::default(), Origin::default(), &flock_at(0.0), 1.5, true);
         camera.set_view(Viewpoint::Predator);
         camera.sight(&Sighting { is_found: 1, velocity: Vec3::ONE, ..Default::default() });
         camera.zoom(0.6);
@@ -457,7 +511,7 @@ mod tests {
     fn its_settings_make_the_same_view_again_from_every_viewpoint() {
         for (&view, is_found) in Viewpoint::ALL.iter().flat_map(|view| [(view, 0), (view, 1)]) {
             let mut scene = Scene::built_in("starlings").unwrap();
-            let mut camera = Camera::new(&scene, &flock_at(0.0), 1.5, true);
+            let mut camera = Camera::new(&scene, Origin::default(), &flock_at(0.0), 1.5, true);
             camera.set_view(view);
             camera.orbit = 200.0;
             let sighting = |velocity: Vec3| Sighting { is_found, velocity, ..Default::default() };
@@ -467,7 +521,8 @@ mod tests {
             camera.zoom(1.7);
 
             scene.camera = scene::Camera { start: Some(3.0), ..camera.settings() };
-            let mut again = Camera::new(&Scene::from_toml(&scene.to_toml()).unwrap(), &flock_at(5.0), 1.0, true);
+            let mut again =
+                Camera::new(&Scene::from_toml(&scene.to_toml()).unwrap(), Origin::default(), &flock_at(5.0), 1.0, true);
             again.sight(&sighting(Vec3::NEG_X));
             let (before, after) = (camera.pose(), again.pose());
             assert!((camera.lens() - again.lens()).abs() < 1e-5, "{view:?}");

@@ -49,7 +49,8 @@ impl Medium {
             pass.draw(0..6 * STREAK_POINTS * streak_count(simulation), 0..1);
         }
         if scene.look.haze && scent.count > 0 {
-            let grid = gpu.constant("scent grid", &[ScentGrid::new(scene)], wgpu::BufferUsages::UNIFORM);
+            let grid =
+                gpu.constant("scent grid", &[ScentGrid::new(scene, simulation.origin)], wgpu::BufferUsages::UNIFORM);
             let resources =
                 [(0, view.as_entire_binding()), (2, grid.as_entire_binding()), (3, scent.published.resource())];
             let entries = (Shader::Medium.entry("haze_vertex"), "haze_fragment");

@@ -159,9 +159,11 @@ impl Renderer {
         self.medium.trace(&self.gpu, encoder, simulation);
 
         let mut pass = layers.begin_animals(encoder);
-        obstacles::draw(&self.gpu, self.style, &self.view, &mut pass, simulation.scene());
+        obstacles::draw(&self.gpu, self.style, &self.view, &mut pass, simulation, camera);
         let lines = Lines { gpu: &self.gpu, style: self.style, view: &self.view, simulation };
-        self.medium.draw(&self.gpu, self.style, &self.view, &mut pass, simulation);
+        if !self.style.is_transparent {
+            self.medium.draw(&self.gpu, self.style, &self.view, &mut pass, simulation);
+        }
         self.animals.draw(&mut pass, &self.cast, &self.cull);
         lines.draw_trails(&mut pass);
         self.inspector

@@ -17,7 +17,11 @@ shared_structs! {
         miss: u32,
         id: u32,
         is_found: u32,
-        _end: [u32; 2],
+        _is_found: [u32; 2],
+        middle: Vec3,
+        _middle: u32,
+        world_size: Vec3,
+        _end: u32,
     }
 }
 
@@ -26,9 +30,10 @@ pub(crate) struct Picking(Peek<Pick>);
 
 impl Picking {
     /// Asks for the boid nearest to a ray, within an angle of it whose tangent is `slack`.
-    pub fn start(gpu: &Gpu, simulation: &Simulation, Ray { origin, direction }: Ray, slack: f32) -> Self {
-        let count = simulation.buffers.slots();
-        let pick = Pick { origin, direction, miss: (slack * slack).to_bits(), id: u32::MAX, ..Pick::default() };
+    pub fn start(gpu: &Gpu, simulation: &Simulation, Ray { origin, direction, middle }: Ray, slack: f32) -> Self {
+        let (count, world) = (simulation.buffers.slots(), &simulation.scene().world);
+        let (miss, world_size) = ((slack * slack).to_bits(), if world.wraps() { world.extent() } else { Vec3::ZERO });
+        let pick = Pick { origin, direction, middle, world_size, miss, id: u32::MAX, ..Pick::default() };
         let pick = gpu.constant("pick", &[pick], wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
         let bound = [(0, &pick), (4, &simulation.buffers.hunt), (20, &simulation.buffers.flock.places)];
         let kernels = ["measure", "name"].map(|entry| Kernel::new(gpu, Shader::Picker.entry(entry), &bound));

@@ -16,7 +16,7 @@ impl Rig {
     /// `is_at_start` if the run is at the moment that the scene's film starts.
     pub fn new(gpu: &Gpu, simulation: &Simulation, aspect: f32, is_at_start: bool) -> Result<Self> {
         let spotter = Spotter::new(gpu, simulation);
-        let mut camera = Camera::new(simulation.scene(), &simulation.survey()?, aspect, is_at_start);
+        let mut camera = Camera::new(simulation.scene(), simulation.origin, &simulation.survey()?, aspect, is_at_start);
         spotter.sight(simulation, &mut camera)?;
         Ok(Self { spotter, aspect, before: camera.clone(), camera })
     }

@@ -19,7 +19,7 @@ shared_structs! {
         count: u32,
         is_predator: u32,
         has_earlier: u32,
-        _end: u32,
+        wraps: u32,
     }
     Sighting {
         eye: Vec3,
@@ -60,7 +60,7 @@ impl Spotter {
             count,
             is_predator: is_predator.into(),
             has_earlier: simulation.has_earlier().into(),
-            ..Wanted::default()
+            wraps: scene.world.wraps().into(),
         };
         self.gpu.write(&self.wanted, &[wanted]);
         // An animal that has just gone leaves the eye where it was.

@@ -56,7 +56,9 @@ shared_structs! {
         trail_segment: u32,
         trail_span: u32,
         top_speed: f32,
-        _top_speed: u32,
+        recenters: u32,
+        to_middle: Vec3,
+        _to_middle: u32,
         palette: [Vec4; 9],
         looks: [Look; MAX_SPECIES],
         predator_sizes: [Vec4; MAX_PREDATORS],
@@ -79,7 +81,7 @@ fn upright(scene: &Scene) -> Vec3 {
 
 /// Columns: its left, its back and its nose, as `world_from_body` in shaders/render/figure.wgsl has them.
 pub(crate) fn attitude(scene: &Scene, animal: &Animal) -> glam::Mat3 {
-    let heading = Vec3::from(animal.velocity).normalize_or(Vec3::X);
+    let heading = animal.own_velocity().normalize_or(Vec3::X);
     let right = heading.cross(upright(scene)).normalize_or(Vec3::X);
     let (up, (sine, cosine)) = (right.cross(heading), animal.bank.to_radians().sin_cos());
     glam::Mat3::from_cols(up * sine - right * cosine, up * cosine + right * sine, heading)
@@ -145,6 +147,8 @@ impl View {
             wraps: (scene.world.wraps()).into(),
             color_by: scene.look.color_by as u32,
             top_speed: palette::top_speed(scene),
+            recenters: camera.recenters().into(),
+            to_middle: camera.to_followed(),
             step: simulation.all_steps(),
             dt: 1.0 / scene.run.rate as f32,
             trail_segment: simulation.history.as_ref().map_or(0, |history| history.steps),

@@ -138,6 +138,10 @@ impl Scene {
         self.world.project(self.flow.current).length() + self.flow.turbulence + swirl
     }
 
+    pub(crate) fn has_flow(&self) -> bool {
+        self.top_flow() > 0.0
+    }
+
     /// The most boids that births may make, or 0 with no evolution.
     pub(crate) fn population_limit(&self) -> u32 {
         let limit = (f64::from(self.evolution.population_limit) * f64::from(self.count())).round() as u32;
@@ -166,7 +170,7 @@ impl Scene {
     pub(crate) fn uses_further_rules(&self) -> bool {
         self.has_lives()
             || self.has_bands()
-            || self.top_flow() > 0.0
+            || self.has_flow()
             || !self.goals.is_empty()
             || self.pheromone.enabled
             || self.species.iter().any(|species| species.combine == Combine::Precedence)

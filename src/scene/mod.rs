@@ -6,6 +6,7 @@ mod check;
 mod color;
 mod fault;
 mod further;
+mod idle;
 pub(crate) mod link;
 mod overrides;
 #[cfg(test)]

@@ -22,6 +22,11 @@ impl Overrides {
         scene.check().map(|()| scene)
     }
 
+    /// Whether `--set` has this key.
+    pub fn sets(&self, key: &str) -> bool {
+        self.set.iter().any(|(own, _)| own.trim() == key)
+    }
+
     /// For a scene that has more changes to come.
     pub fn apply_unchecked(&self, mut scene: Scene) -> Result<Scene> {
         if let Some(count) = self.count {
@@ -29,6 +34,9 @@ impl Overrides {
         }
         for (key, value) in &self.set {
             scene.set(key, value).map_err(|error| Error::Input(format!("--set {error}")))?;
+        }
+        if self.seed.is_some() && self.sets("seed") {
+            return Err(Error::Input("--set seed has no effect beside --seed; give only one".into()));
         }
         scene.run.seed = self.seed.unwrap_or(scene.run.seed);
         Ok(scene)
@@ -47,6 +55,29 @@ impl Scene {
 
     pub(crate) fn set_value(&mut self, key: &str, value: &Value) -> Result<()> {
         self.assign(key, value).map_err(|why| Error::Input(format!("{key}: {why}")))
+    }
+
+    /// Whether the `others`, together, set all that `key` does.
+    pub(crate) fn is_covered<'a>(&self, key: &str, others: impl Iterator<Item = &'a str>) -> bool {
+        let covered: Vec<String> = others.flat_map(|other| self.single_keys(other)).collect();
+        self.single_keys(key).iter().all(|single| covered.contains(single))
+    }
+
+    /// The keys that one stands for, each with its entry's position: `species.fov` is `species.0.fov` and so on.
+    fn single_keys(&self, key: &str) -> Vec<String> {
+        let (table, rest) = key.trim().split_once('.').unwrap_or((key, ""));
+        let names: Vec<&str> = match table {
+            "species" => self.species.iter().map(|species| species.name.as_str()).collect(),
+            "predator" => self.predators.iter().map(|predator| predator.body.word()).collect(),
+            "obstacle" => vec![""; self.obstacles.len()],
+            "goal" => vec![""; self.goals.len()],
+            "vortex" => vec![""; self.vortices.len()],
+            _ => Vec::new(),
+        };
+        match chosen(&names, rest) {
+            Ok((entries, last)) => entries.into_iter().map(|index| format!("{table}.{index}.{last}")).collect(),
+            Err(_) => vec![key.trim().into()],
+        }
     }
 
     fn assign(&mut self, path: &str, value: &Value) -> std::result::Result<(), String> {
@@ -73,17 +104,20 @@ fn assign_in_list<S: Section>(
     value: &Value,
     name_of: fn(&S) -> &str,
 ) -> std::result::Result<(), String> {
-    if list.is_empty() {
+    let (entries, key) = chosen(&list.iter().map(name_of).collect::<Vec<_>>(), path)?;
+    entries.into_iter().try_for_each(|index| list[index].assign(key, value))
+}
+
+/// The positions of the entries that a path under a list means, and its key in them.
+fn chosen<'a>(names: &[&str], path: &'a str) -> std::result::Result<(Vec<usize>, &'a str), String> {
+    if names.is_empty() {
         return Err("the scene has none to change; add one in a scene file".into());
     }
-    let Some((which, key)) = path.rsplit_once('.') else {
-        return list.iter_mut().try_for_each(|entry| entry.assign(path, value));
-    };
-    let names: Vec<&str> = list.iter().map(name_of).collect();
+    let Some((which, key)) = path.rsplit_once('.') else { return Ok(((0..names.len()).collect(), path)) };
     let mut chosen: Vec<usize> = (0..names.len()).filter(|&index| names[index] == which).collect();
     if chosen.is_empty() {
         chosen.push(which.parse().ok().filter(|&index| index < names.len()).ok_or_else(|| {
-            let by_name = names.iter().any(|name| !name.is_empty()).then(|| format!("; {}", suggest(which, &names)));
+            let by_name = names.iter().any(|name| !name.is_empty()).then(|| format!("; {}", suggest(which, names)));
             format!(
                 "no entry is `{which}`, and the last position is {}{}",
                 names.len() - 1,
@@ -91,5 +125,5 @@ fn assign_in_list<S: Section>(
             )
         })?);
     }
-    chosen.into_iter().try_for_each(|index| list[index].assign(key, value))
+    Ok((chosen, key))
 }

@@ -137,7 +137,7 @@ section! {
         cohesion_gain: f32 = 1.1, "m/s^2", FORCE;
         /// The most that jitter adds along each axis, at weight 1.
         jitter_gain: f32 = 0.3, "m/s^2", FORCE;
-        /// How long jitter takes to blend to a new direction.
+        /// How long jitter takes to blend to a new direction; 0 for white noise.
         jitter_period: f32 = 0.5, "s", 0.0..=1000.0;
         /// How far the preferred height rises and falls, as a share of the world's half-height.
         height_swing: f32 = 0.2, "", 0.0..=1.0;

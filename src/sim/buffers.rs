@@ -8,7 +8,7 @@ use super::params::Params;
 use super::scent::Scent;
 use super::sort::{self, Survey};
 use super::state::Hunt;
-use super::{population, tree};
+use super::{ground, population, tree};
 use crate::gpu::{Binding, Gpu};
 use crate::scene::Scene;
 
@@ -36,7 +36,9 @@ impl Layout {
     pub fn extra_bytes_per_boid(scene: &Scene) -> u64 {
         let layout = Self::new(scene);
         let extras = u64::from(layout.has_lives) + u64::from(layout.has_bands);
-        extras * extras::BYTES_PER_BOID + u64::from(scene.is_mortal()) * population::BYTES_PER_BOID
+        extras * extras::BYTES_PER_BOID
+            + u64::from(scene.is_mortal()) * population::BYTES_PER_BOID
+            + u64::from(scene.has_flow()) * ground::BYTES_PER_BOID
     }
 }
 

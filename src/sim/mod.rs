@@ -7,9 +7,11 @@ mod edit;
 mod extras;
 mod flock;
 mod flow;
+mod ground;
 mod history;
 mod links;
 mod load;
+mod origin;
 mod pace;
 mod params;
 mod population;
@@ -30,10 +32,11 @@ pub(crate) use capacity::Capacity;
 pub(crate) use census::Census;
 pub(crate) use history::MOST_FOLLOWED;
 pub use links::Link;
+pub(crate) use origin::{Origin, bounds};
 pub(crate) use params::{ATTRACTS, Pointer, SCARES};
 pub(crate) use scent::ScentGrid;
 pub(crate) use snapshot::{Animals, Snapshot};
-pub(crate) use sort::Survey;
+pub(crate) use sort::{PendingSurvey, Survey};
 pub(crate) use stages::Stage;
 pub(crate) use start::{MAX_COORDINATE, MAX_VELOCITY, random_velocity};
 pub use state::{Animal, Heritage};
@@ -65,6 +68,8 @@ enum Indexed {
 pub struct Simulation {
     gpu: Gpu,
     scene: Scene,
+    pub(crate) origin: Origin,
+    stops_when_too_far: bool,
     pub(crate) buffers: Buffers,
     pub(crate) variant: Variant,
     /// Only for a run that is drawn with trails.
@@ -89,14 +94,16 @@ pub struct Simulation {
 impl Simulation {
     /// Starts a scene from its seed.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        Self::start(gpu, scene.clone(), start::random_boids(scene))
+        let origin = Origin::of(scene, None);
+        Self::start(gpu, scene.clone(), origin, start::random_boids(scene, origin))
     }
 
     /// Starts a scene from the given boids, which replace its counts.
     pub fn with_boids(gpu: &Gpu, scene: &Scene, boids: &[Animal]) -> Result<Self> {
         let (mut scene, mut boids) = (scene.clone(), boids.to_vec());
         start::adopt(&mut scene, &mut boids)?;
-        Self::start(gpu, scene, boids.into_iter())
+        let origin = Origin::of(&scene, Some(&boids));
+        Self::start(gpu, scene.clone(), origin, boids.into_iter().map(|boid| boid.into_local(origin, &scene)))
     }
 
     pub(crate) fn from_either(gpu: &Gpu, scene: &Scene, boids: Option<&[Animal]>) -> Result<Self> {
@@ -109,7 +116,7 @@ impl Simulation {
         check(gpu, &scene)
     }
 
-    fn start(gpu: &Gpu, scene: Scene, boids: impl Iterator<Item = Animal>) -> Result<Self> {
+    fn start(gpu: &Gpu, scene: Scene, origin: Origin, boids: impl Iterator<Item = Animal>) -> Result<Self> {
         check(gpu, &scene)?;
         let buffers = Buffers::new(gpu, Layout::new(&scene));
         gpu.check()?;
@@ -122,6 +129,8 @@ impl Simulation {
             had_hunters: scene.has_hunters(),
             is_mortal: variant.mortal,
             scene,
+            origin,
+            stops_when_too_far: true,
             buffers,
             variant,
             history: None,
@@ -170,7 +179,7 @@ impl Simulation {
     fn write_params(&self, warmup_steps: u32) {
         self.gpu.write(
             &self.buffers.params,
-            Params::new(&self.scene, warmup_steps, self.time_shift, self.pointer).settings(),
+            Params::new(&self.scene, self.origin, warmup_steps, self.time_shift, self.pointer).settings(),
         );
     }
 
@@ -178,6 +187,12 @@ impl Simulation {
     pub(crate) fn crowds_out(&self, scene: &Scene) -> bool {
         let capacity = capacity(&self.gpu, scene);
         (capacity.drawn_beside(self.buffers.slots()) + 1..=capacity.boids()).contains(&Layout::new(scene).slots)
+    }
+
+    /// Lets the run go on when an animal is so far from the others, or from the start, that 32 bits cannot resolve its
+    /// steps. That is otherwise an error. Such an animal moves wrongly or not at all, and neighbors stay exact.
+    pub fn allow_far_animals(&mut self) {
+        self.stops_when_too_far = false;
     }
 
     /// The scene being run.
@@ -240,7 +255,9 @@ impl Simulation {
 
     /// `survey` for what also runs in a browser.
     pub(crate) async fn survey_async(&self) -> Result<Survey> {
-        self.gpu.read_async::<Survey>(&self.buffers.survey, 1).await?[0].unless_cut_short(&self.gpu)
+        let survey = self.request_survey();
+        self.gpu.finished().await?;
+        survey.wait()
     }
 
     /// Unlike `wait`, also checks the last step, which no later sort has reported on.
@@ -257,7 +274,8 @@ impl Simulation {
 
     /// The predators that have entered and not yet left, in order of id. Waits for the GPU.
     pub fn predators(&self) -> Result<Vec<Animal>> {
-        Ok(self.ledger()?.predators())
+        let over_ground = self.request_ground_motions(0).map_or(Ok(Vec::new()), |[_, hunters]| hunters.wait())?;
+        Ok(self.ledger()?.predators(self.origin, &over_ground))
     }
 }
 

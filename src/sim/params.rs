@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::buffers::Layout;
 use super::flow::{EDDIES, Eddy, Vortex, eddies};
+use super::origin::{Origin, slowest_cruise};
 use super::scent::ScentGrid;
 use crate::gpu::shaders::shared_structs;
 use crate::scene::{
@@ -24,6 +25,8 @@ const ALARM_REST: f32 = 1.0;
 const MOST_STEPS: u32 = 1 << 28;
 /// A bout of flapping and the glide after it last about as long as this many wingbeats.
 const BEATS_PER_BOUT: f32 = 20.0;
+/// Jitter with no period is white noise, which spreads the headings as fast as jitter of this period does.
+const WHITE_JITTER_PERIOD: f32 = 1.0 / 60.0;
 
 shared_structs! {
     Steer;
@@ -90,7 +93,7 @@ shared_structs! {
         alarm_steps: u32,
         alarm_life: u32,
         alarm_rest: u32,
-        _end: u32,
+        white_jitter: f32,
     }
     Predator {
         gait: Gait,
@@ -136,6 +139,8 @@ shared_structs! {
     Params {
         world_size: Vec3,
         steer_edges: u32,
+        origin: Vec3,
+        slowest_cruise: f32,
         seed: u32,
         dt: f32,
         predator_count: u32,
@@ -171,14 +176,16 @@ pub(crate) const ATTRACTS: u32 = 2;
 
 impl Params {
     /// Predators' times count from the step `warmup_steps`, which is at the time `time_shift`.
-    pub fn new(scene: &Scene, warmup_steps: u32, time_shift: f64, pointer: Pointer) -> Self {
+    pub fn new(scene: &Scene, origin: Origin, warmup_steps: u32, time_shift: f64, pointer: Pointer) -> Self {
         let step_at = |seconds: f32| warmup_steps.saturating_add(scene.steps_in(f64::from(seconds) - time_shift));
-        let (layout, scent) = (Layout::new(scene), ScentGrid::new(scene));
+        let (layout, scent) = (Layout::new(scene), ScentGrid::new(scene, origin));
         let cell = if scene.world.is_flat() { scent.side.with_z(1.0) } else { scent.side }.element_product();
         let scene::Evolution { food, sharing, cost, mutation, .. } = scene.evolution;
         let mut params = Self {
             world_size: scene.world.extent(),
             steer_edges: (scene.world.edges == Edges::Steer).into(),
+            origin: origin.0.as_vec3(),
+            slowest_cruise: slowest_cruise(scene),
             seed: fastrand::Rng::with_seed(scene.run.seed as u64).u32(..),
             dt: 1.0 / scene.run.rate as f32,
             predator_count: scene.predators.len() as u32,
@@ -190,7 +197,7 @@ impl Params {
             has_bands: layout.has_bands.into(),
             current: scene.world.project(scene.flow.current),
             top_flow: scene.top_flow(),
-            eddies: eddies(scene),
+            eddies: eddies(scene, origin),
             scent_diffusion: scene.scent_diffusion(),
             scent_kept: left_after_a_step(scene, scene.pheromone.fade),
             scent_dose: 1.0 / (cell * scene.run.rate as f32),
@@ -206,13 +213,13 @@ impl Params {
             *slot = Predator::new(scene, predator, step_at);
         }
         for (slot, obstacle) in params.obstacles.iter_mut().zip(&scene.obstacles) {
-            *slot = scene.world.project(obstacle.center).extend(obstacle.radius);
+            *slot = origin.to_local(scene.world.project(obstacle.center)).extend(obstacle.radius);
         }
         for (slot, vortex) in params.vortices.iter_mut().zip(&scene.vortices) {
-            *slot = Vortex::new(scene, vortex);
+            *slot = Vortex::new(scene, origin, vortex);
         }
         for (slot, goal) in params.goals.iter_mut().zip(&scene.goals) {
-            *slot = Goal::new(scene, goal, step_at(goal.start), time_shift);
+            *slot = Goal::new(scene, origin, goal, step_at(goal.start), time_shift);
         }
         params
     }
@@ -224,8 +231,10 @@ impl Params {
 }
 
 impl Goal {
-    fn new(scene: &Scene, goal: &scene::Goal, start: u32, time_shift: f64) -> Self {
-        let point = |index: usize| goal.path.get(index).map_or(Vec3::ZERO, |point| scene.world.project(*point));
+    fn new(scene: &Scene, origin: Origin, goal: &scene::Goal, start: u32, time_shift: f64) -> Self {
+        let point = |index: usize| {
+            goal.path.get(index).map_or(Vec3::ZERO, |point| origin.to_local(scene.world.project(*point)))
+        };
         Self {
             direction: scene.world.project(goal.direction).normalize_or_zero(),
             points: goal.path.len() as u32,
@@ -252,6 +261,11 @@ impl Species {
         // A flock's edge holds about count^(2/3) boids, so flocks of any size start turns about equally often.
         let edge = f64::from(species.count).powf(if is_flat { 0.5 } else { 2.0 / 3.0 });
         let draws = edge * f64::from(steps_in(species.turn_interval));
+        // Noise spreads the headings by its square times its period, so it is scaled to make up for whole steps.
+        let jitter_over = |period: f32| {
+            let rounded = steps_in(species.jitter_period) as f32 / scene.run.rate as f32;
+            species.jitter * species.jitter_gain * (period / rounded).sqrt()
+        };
         Self {
             // With inertia the turning already lags, and the bank is just what that turning needs.
             gait: gait.with_bank_lag(scene, if species.inertia > 0.0 { 0.0 } else { BANK_LAG }),
@@ -269,7 +283,8 @@ impl Species {
             cohesion: species.cohesion * species.cohesion_gain,
             level: upward(species.level),
             cruise: species.cruise,
-            jitter: species.jitter * species.jitter_gain,
+            jitter: jitter_over(species.jitter_period),
+            white_jitter: if species.jitter_period == 0.0 { jitter_over(WHITE_JITTER_PERIOD) } else { 0.0 },
             jitter_steps: steps_in(species.jitter_period),
             flee: species.flee * FLEE_GAIN * species.max_force,
             regroup: species.regroup * species.flee * FLEE_GAIN * species.max_force,
@@ -308,7 +323,6 @@ impl Species {
             alarm_life: steps_in(species.alarm_life),
             // Longer than its neighbors go on showing the alarm that it gave them, or it would catch that back.
             alarm_rest: steps_in(species.alarm_duration + ALARM_REST.max(3.0 * species.alarm_delay)),
-            ..Self::default()
         }
     }
 }

@@ -103,7 +103,7 @@ impl Simulation {
 
         let flock = (living.iter().sum::<u32>() > 0).then_some((flock.center, flock.velocity));
         let births = Births { counts, first_id: self.roll.next_id as u32, flock };
-        let boids = born(scene, births).inspect(|boid| self.roll.enter(boid));
+        let boids = born(scene, self.origin, births).inspect(|boid| self.roll.enter(boid));
         self.indexed = Indexed::None;
         self.pace.forget();
         self.buffers.flock.upload(gpu, count - added, boids)?;

@@ -2,10 +2,11 @@
 
 use glam::{UVec3, Vec3};
 
+use super::Origin;
 use super::buffers::Buffers;
 use crate::gpu::shaders::{Shader, shared_structs};
 use crate::gpu::{Array, Gpu, Kernel, Store, Task};
-use crate::scene::Scene;
+use crate::scene::{Edges, Scene};
 
 shared_structs! {
     Scent;
@@ -20,9 +21,11 @@ shared_structs! {
 }
 
 impl ScentGrid {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, origin: Origin) -> Self {
         let (cells, side) = scene.scent_cells();
-        let origin = -0.5 * side * cells.as_vec3();
+        let corner = -0.5 * side * cells.as_vec3();
+        // A world with no edges is wherever the run starts.
+        let origin = if scene.world.edges == Edges::Steer { origin.to_local(corner) } else { corner };
         Self { origin, threshold: scene.pheromone.threshold, side, cells, ..Self::default() }
     }
 }

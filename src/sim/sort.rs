@@ -2,10 +2,11 @@
 
 use glam::{UVec3, Vec3};
 
+use super::Simulation;
 use super::buffers::Buffers;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, Reach, Scan, Task};
+use crate::gpu::{Gpu, Kernel, Pending, Reach, Scan, Task};
 
 const MAX_BLOCKS: u32 = 16_384;
 const TALLY_STRIDE: u32 = 32;
@@ -20,7 +21,7 @@ shared_structs! {
         scale: Vec3,
         cut_short: u32,
         blocks: UVec3,
-        _blocks: u32,
+        is_too_far: u32,
         center: Vec3,
         _center: u32,
         velocity: Vec3,
@@ -50,6 +51,29 @@ impl Survey {
     /// Where the flock will be if it holds its course.
     pub fn after(self, seconds: f32) -> Self {
         Self { center: self.center + self.velocity * seconds, ..self }
+    }
+}
+
+/// A survey on its way to the CPU.
+pub(crate) struct PendingSurvey {
+    gpu: Gpu,
+    survey: Pending<Survey>,
+    /// `None` if it does not matter how far away a boid is, as before any step.
+    too_far: Option<Error>,
+}
+
+impl Simulation {
+    pub(crate) fn request_survey(&self) -> PendingSurvey {
+        let too_far = (self.stops_when_too_far && self.all_steps() > 0).then(|| self.origin.too_far(&self.scene));
+        PendingSurvey { gpu: self.gpu.clone(), survey: self.gpu.request(&self.buffers.survey, 1), too_far }
+    }
+}
+
+impl PendingSurvey {
+    /// Fails if it reports that some step was not exact.
+    pub fn wait(self) -> Result<Survey> {
+        let survey = self.survey.wait()?[0].unless_cut_short(&self.gpu)?;
+        self.too_far.filter(|_| survey.is_too_far != 0).map_or(Ok(survey), Err)
     }
 }
 

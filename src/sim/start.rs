@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use fastrand::Rng;
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Animal;
+use super::{Animal, Origin};
 use crate::error::{Error, Result};
 use crate::scene::{Scene, Species, Start, World};
 
@@ -28,18 +28,21 @@ pub(super) struct Births {
     pub flock: Option<(Vec3, Vec3)>,
 }
 
-pub(super) fn random_boids(scene: &Scene) -> impl Iterator<Item = Animal> {
-    born(scene, Births { counts: scene.counts(), first_id: 0, flock: None })
+pub(super) fn random_boids(scene: &Scene, origin: Origin) -> impl Iterator<Item = Animal> {
+    born(scene, origin, Births { counts: scene.counts(), first_id: 0, flock: None })
 }
 
-pub(super) fn born(scene: &Scene, Births { counts, first_id, flock }: Births) -> impl Iterator<Item = Animal> {
+/// At local positions.
+pub(super) fn born(scene: &Scene, origin: Origin, births: Births) -> impl Iterator<Item = Animal> {
+    let Births { counts, first_id, flock } = births;
     let mut random = Rng::with_seed(scene.run.seed as u64 ^ u64::from(first_id) << 32);
-    let kinds = scene.species.iter().zip(counts).zip(0..).flat_map(|((species, count), index)| {
-        std::iter::repeat_n((species, index, half_axes(&scene.world, species)), count as usize)
+    let kinds = scene.species.iter().zip(counts).zip(0..).flat_map(move |((species, count), index)| {
+        let center = origin.start_at(scene, scene.world.project(species.start_center).as_dvec3());
+        std::iter::repeat_n((species, index, center, half_axes(&scene.world, species)), count as usize)
     });
-    kinds.zip(first_id..=u32::MAX).map(move |((species, index, half_axes), id)| {
+    kinds.zip(first_id..=u32::MAX).map(move |((species, index, center, half_axes), id)| {
         let world = &scene.world;
-        let (center, onward) = flock.unwrap_or((species.start_center.into(), Vec3::X));
+        let (center, onward) = flock.unwrap_or((center, Vec3::X));
         let mut draw = || match species.start {
             Start::Flock | Start::Mill => {
                 let offset = half_axes * in_ball(world, &mut random);
@@ -53,7 +56,7 @@ pub(super) fn born(scene: &Scene, Births { counts, first_id, flock }: Births) ->
                 (position, random_velocity(world, species, &mut random))
             }
         };
-        let free = (0..PLACES_TRIED).map(|_| draw()).find(|(position, _)| !is_in_obstacle(scene, *position));
+        let free = (0..PLACES_TRIED).map(|_| draw()).find(|(position, _)| !is_in_obstacle(scene, origin, *position));
         let (position, velocity) = free.unwrap_or_else(draw);
         Animal { species: index, beat: random.f32(), effort: 0.5, ..Animal::new(id, position.into(), velocity.into()) }
     })
@@ -69,9 +72,10 @@ fn half_axes(world: &World, species: &Species) -> Vec3 {
     }
 }
 
-fn is_in_obstacle(scene: &Scene, position: Vec3) -> bool {
+fn is_in_obstacle(scene: &Scene, origin: Origin, position: Vec3) -> bool {
     scene.obstacles.iter().any(|obstacle| {
-        scene.world.short_way(position - scene.world.project(obstacle.center)).length() < 1.001 * obstacle.radius
+        let center = origin.to_local(scene.world.project(obstacle.center));
+        scene.world.short_way(position - center).length() < 1.001 * obstacle.radius
     })
 }
 
@@ -110,14 +114,14 @@ pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
         boid.neighbors = 0;
         let within = |numbers: &[f32], most: f32| numbers.iter().all(|number| number.abs() <= most);
         let refuse = |why: String| Error::Input(format!("boid {}: {why}", boid.id));
-        if !within(&boid.position, MAX_COORDINATE) || !within(&boid.velocity, MAX_VELOCITY) {
+        if !within(&boid.position, MAX_COORDINATE) || !within([boid.velocity, boid.flow].as_flattened(), MAX_VELOCITY) {
             let limits = format!("{MAX_COORDINATE:e} m and {MAX_VELOCITY:e} m/s");
             return Err(refuse(format!("its position and velocity must be numbers within {limits} of zero")));
         }
         if !within(&[boid.bank], 180.0) || !within(&[boid.beat - 0.5, boid.effort - 0.5], 0.5) {
             return Err(refuse("its bank must be from -180 to 180, and its beat and effort from 0 to 1".into()));
         }
-        if scene.world.is_flat() && [boid.position[2], boid.velocity[2]] != [0.0; 2] {
+        if scene.world.is_flat() && [boid.position[2], boid.velocity[2], boid.flow[2]] != [0.0; 3] {
             return Err(refuse(
                 "a 2D world needs its z and vz to be 0; leave them out, or set world.dimensions=3".into(),
             ));

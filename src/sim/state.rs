@@ -1,7 +1,8 @@
 //! The state of a run: as it lies on the GPU, and as callers see it.
 
-use glam::{Vec3, Vec4};
+use glam::{DVec3, Vec3, Vec4};
 
+use super::Origin;
 use crate::gpu::shaders::shared_structs;
 use crate::scene::{MAX_PREDATORS, Scene};
 
@@ -57,9 +58,14 @@ shared_structs! {
 }
 
 impl Hunt {
-    /// Those that have entered and not yet left.
-    pub(super) fn predators(&self) -> Vec<Animal> {
-        (0..).zip(&self.hunters).filter_map(|(slot, hunter)| Animal::from_hunter(slot, hunter)).collect()
+    /// Those that have entered and not yet left. `over_ground` is empty with no flow.
+    pub(super) fn predators(&self, origin: Origin, over_ground: &[Motion]) -> Vec<Animal> {
+        let here = (0..).zip(&self.hunters).filter_map(|(slot, hunter)| Animal::from_hunter(slot, hunter));
+        here.map(|predator| {
+            let over_ground = over_ground.get(predator.id as usize);
+            predator.in_scene(origin, over_ground)
+        })
+        .collect()
     }
 }
 
@@ -71,10 +77,12 @@ pub struct Animal {
     pub id: u32,
     /// Its position in the scene's list of species, or of predators.
     pub species: u32,
-    /// Where it is; y is up.
+    /// Where it is; y is up. Far from zero, [`Self::precise_position`] has more digits.
     pub position: [f32; 3],
-    /// How fast it moves, and which way it faces.
+    /// How its position changes.
     pub velocity: [f32; 3],
+    /// The part of its velocity that a flow gives it. It faces along the rest.
+    pub flow: [f32; 3],
     /// Roll about the heading, positive with the right wing down.
     pub bank: f32,
     /// Phase of the wing or tail beat, from 0 to 1.
@@ -89,6 +97,8 @@ pub struct Animal {
     pub is_leader: bool,
     /// Only for a boid in a run with evolution. A run ignores that of the boids it starts from.
     pub heritage: Option<Heritage>,
+    /// What `position` was rounded from, if it was.
+    pub(crate) unrounded: Option<DVec3>,
 }
 
 /// An evolving boid's energy, and its own rule weights.
@@ -131,6 +141,45 @@ impl Animal {
     /// A boid of the first species, to start a run with.
     pub fn new(id: u32, position: [f32; 3], velocity: [f32; 3]) -> Self {
         Self { id, position, velocity, ..Self::default() }
+    }
+
+    /// The same animal at a position of 64 bits, such as one on a map.
+    #[must_use]
+    pub fn placed_at(self, position: [f64; 3]) -> Self {
+        let (precise, rounded) = (DVec3::from(position), DVec3::from(position).as_vec3());
+        Self { position: rounded.into(), unrounded: (rounded.as_dvec3() != precise).then_some(precise), ..self }
+    }
+
+    /// Its position, with the digits that `position` has no room for.
+    pub fn precise_position(&self) -> [f64; 3] {
+        let rounded = Vec3::from(self.position);
+        // A caller may have changed `position` since.
+        self.unrounded.filter(|precise| precise.as_vec3() == rounded).unwrap_or(rounded.as_dvec3()).into()
+    }
+
+    /// Through the water or the air.
+    pub(crate) fn own_velocity(&self) -> Vec3 {
+        Vec3::from(self.velocity) - Vec3::from(self.flow)
+    }
+
+    /// From how the GPU holds it to how callers see it.
+    pub(super) fn in_scene(mut self, origin: Origin, over_ground: Option<&Motion>) -> Self {
+        if let Some(Motion { velocity, .. }) = over_ground {
+            (self.velocity, self.flow) = (velocity.to_array(), (velocity - Vec3::from(self.velocity)).into());
+        }
+        let position = origin.to_scene(self.position.into());
+        self.placed_at(position.into())
+    }
+
+    /// The other way.
+    pub(super) fn into_local(self, origin: Origin, scene: &Scene) -> Self {
+        Self {
+            position: origin.start_at(scene, self.precise_position().into()).into(),
+            velocity: self.own_velocity().into(),
+            flow: [0.0; 3],
+            unrounded: None,
+            ..self
+        }
     }
 
     pub(super) fn from_boid(place: &Place, motion: &Motion, pose: &Pose, memory: &Memory) -> Self {

@@ -21,9 +21,10 @@ impl Simulation {
             assert!(is_finite(animal), "{animal:?} at step {} of {scene:?}", self.steps);
         }
         for boid in boids.iter().filter(|_| has_stepped) {
-            let (speed, kind) =
-                (DVec3::from(boid.velocity.map(f64::from)).length(), &scene.species[boid.species as usize]);
-            let allowed = f64::from(kind.min_speed) * 0.9999 - 1e-15..=f64::from(kind.max_speed) * 1.0001 + 1e-15;
+            let (speed, kind) = (boid.own_velocity().as_dvec3().length(), &scene.species[boid.species as usize]);
+            // Adding the flow and taking it off again rounds.
+            let slack = 1e-15 + 2e-7 * DVec3::from(boid.flow.map(f64::from)).length();
+            let allowed = f64::from(kind.min_speed) * 0.9999 - slack..=f64::from(kind.max_speed) * 1.0001 + slack;
             assert!(allowed.contains(&speed), "{boid:?} at step {} of {scene:?}", self.steps);
         }
         assert!(boids.is_sorted_by(|one, next| one.id < next.id) && boids.len() == self.count().unwrap() as usize);
@@ -40,6 +41,7 @@ fn any_valid_scene_keeps_its_boids_finite_and_within_their_speeds() {
     for mut random in seeds(60) {
         let scene = Scene::random(&mut random);
         let mut simulation = Simulation::new(&gpu, &scene).unwrap();
+        simulation.allow_far_animals();
         for steps in [1, 1, 30] {
             simulation.step(steps).unwrap();
             simulation.assert_sound(true);

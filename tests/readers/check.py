@@ -53,7 +53,8 @@ def ply(pattern, table):
 def check_attitude(matrix, row):
     from pxr import Gf
 
-    heading = Gf.Vec3d(*numbers([row], "vx vy vz")[0].tolist()).GetNormalized()
+    flow = numbers([row], "flow_x flow_y flow_z") if "flow_x" in row else 0
+    heading = Gf.Vec3d(*(numbers([row], "vx vy vz") - flow)[0].tolist()).GetNormalized()
     nose, right = (matrix.TransformDir(Gf.Vec3d(*axis)).GetNormalized() for axis in [(0, 0, 1), (-1, 0, 0)])
     assert (nose - heading).GetLength() < 3e-3
     dip = math.sin(math.radians(float(row["bank"]))) * math.hypot(heading[0], heading[2])
@@ -94,6 +95,22 @@ def usd(path, table):
     print(*(f"{code:g}" for code in codes), *(f"{length:.2f} m" for length in lengths))
 
 
+def on_map(stage_path, points_path, table):
+    """Holds the last frame's boids, in a stage and in a file of points, to the table's positions of 64 bits."""
+    from plyfile import PlyData
+    from pxr import Gf, Usd, UsdGeom
+
+    boids, _ = list(frames_of(table))[-1]
+    expected = [[float(row[axis]) for axis in "xyz"] for row in boids]
+    points = PlyData.read(points_path)["vertex"]
+    np.testing.assert_array_equal(np.transpose([points[axis] for axis in "xyz"]), expected)
+    stage = Usd.Stage.Open(stage_path)
+    flock, code = UsdGeom.PointInstancer(stage.GetPrimAtPath("/Stormo/Flock")), stage.GetEndTimeCode()
+    to_world = flock.ComputeLocalToWorldTransform(code)
+    found = [to_world.Transform(Gf.Vec3d(point)) for point in flock.GetPositionsAttr().Get(code)]
+    np.testing.assert_allclose(found, expected, rtol=0, atol=1e-6)
+
+
 def project(path, code):
     """Where the file's camera sees its first boid, as shares of the picture from the top left."""
     from pxr import Gf, Usd, UsdGeom
@@ -120,14 +137,36 @@ def convert(table, path, compression):
     pq.write_table(found, path, compression=compression, row_group_size=7)
 
 
-def durations(path):
-    """Times as pandas saves a timedelta: bare whole numbers, whose unit is in its own note."""
+def times():
+    """Writes three abreast, at 0.2 m a frame, with each type of time and each codec. Prints each file's frame time."""
+    import decimal
+
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    table = pa.table({"time": pa.array([0, 500_000_000], pa.duration("ns")), "id": [1, 1], "x": [0, 1], "y": [0, 0]})
-    note = '{"columns": [{"name": "time", "field_name": "time", "numpy_type": "timedelta64[ns]"}]}'
-    pq.write_table(table.replace_schema_metadata({"pandas": note}), path)
+    frames, ids = np.divmod(np.arange(18), 3)
+
+    def write(name, time, seconds, column="time", **options):
+        table = pa.table({column: time, "id": ids, "x": 0.2 * frames, "y": 1.0 * ids})
+        pq.write_table(table, f"{name}.parquet", **options)
+        print(f"{name}.parquet", seconds)
+
+    for unit, per_second in [("s", 1), ("ms", 10**3), ("us", 10**6), ("ns", 10**9)]:
+        write(f"duration-{unit}", pa.array(2 * per_second * frames, pa.duration(unit)), 2)
+    moments = pa.array(1_700_000_000_000 + 500 * frames, pa.timestamp("ms", "Europe/Rome"))
+    write("timestamp", moments, 0.5)
+    write("named", moments, 0.5, column="time (ms)")
+    write("nanoseconds", moments.cast(pa.timestamp("ns")), 0.5)
+    write("int96", moments, 0.5, use_deprecated_int96_timestamps=True)
+    write("date", pa.array((19_000 + frames).astype(np.int32), pa.date32()), 86_400)
+    write("date64", pa.array(86_400_000 * (19_000 + frames), pa.date64()), 86_400)
+    write("time32", pa.array(frames.astype(np.int32), pa.time32("s")), 1)
+    write("time64", pa.array(100_000 * frames, pa.time64("us")), 0.1)
+    write("decimal", pa.array([decimal.Decimal(int(frame) - 3) / 4 for frame in frames], pa.decimal128(20, 2)), 0.25)
+    write("text", pa.array([f"2024-04-07 09:00:0{frame}" for frame in frames]), 1)
+    for codec in ["none", "gzip", "brotli", "lz4", "zstd"]:
+        write(codec, 0.1 * frames, 0.1, compression=codec)
+    write("pages-2", 0.1 * frames, 0.1, compression="zstd", data_page_version="2.0")
 
 
 globals()[sys.argv[1]](*sys.argv[2:])

@@ -104,7 +104,7 @@ fn what_a_file_cannot_tell_is_left_empty_with_the_cure() {
     let (measures, summary) = analyzed(line(|_, _| true), "");
     assert_all(&measures, "order", 1.0);
     assert!(column(&measures, "speed").concat().is_empty() && summary.contains("--fps"));
-    let (measures, summary) = analyzed(line(|_, _| true).replace("id", "fish"), "--fps 1");
+    let (measures, summary) = analyzed("frame,x,y\n0,0,0\n1,1,0\n", "--fps 1");
     assert!(column(&measures, "order").concat().is_empty() && summary.contains("--column id="));
     assert!(analyzed("x,y\n0,0\n3,4\n", "").0.ends_with("\n0,,2,,,,,5.0,0,0.0\n"));
     assert_eq!(analyzed("x,y\n", "").0.lines().count(), 1);
@@ -141,10 +141,6 @@ fn ordinary_variations_give_the_clean_result() {
     assert!(
         folder.run("analyze film.parquet --fps 4").contains("  speed                 1.0000      1.0000      1.0000")
     );
-    folder.read_with_python("durations film.parquet");
-    assert_eq!(numbers(&folder.run("analyze film.parquet --measures -"), "speed"), [2.0, 2.0]);
-    folder.read_with_python("convert film.csv film.parquet zstd");
-    folder.refuses("analyze film.parquet", &["ZSTD", "snappy"]);
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn every_output_records_what_makes_it_again() {
         ("run odd.toml --count 50 --seed 4 --warmup 0.1 --steps 4", "render odd.toml --size 32x18 --seconds 0.1");
     for (command, out) in [
         (format!("{run} --every 3"), "a.csv"),
-        (format!("{run} --init start.csv --column x=east --set species.cohesion=0.123"), "a.parquet"),
+        ("run odd.toml --steps 4 --init start.csv --column x=east --set species.cohesion=0.123".into(), "a.parquet"),
         (format!("{run} --fps 50"), "a.usda"),
         (format!("{run} --fps 1"), "a.ply"),
         ("sweep odd.toml --vary species.jitter=0,2 --seeds 2 --steps 1 --shard 2/2".into(), "b.parquet"),

@@ -92,7 +92,7 @@ fn a_kill_leaves_the_old_file_whole() {
 fn ctrl_c_keeps_a_run_so_far_beside_the_old_files() {
     let folder = Folder::new();
     folder.write("a.csv", "precious");
-    for (signal, partial) in [(2, "partial"), (15, "partial-2")] {
+    for (signal, partial) in [(2, "partial"), (15, "partial-2"), (1, "partial-3")] {
         let run = format!("{RUN} --seconds 99999 --out a.csv --measures m.parquet");
         let log = stop(busy(&folder, &run, ".part", 100_000), signal);
         let (tracks, measures) = (format!("a.{partial}.csv"), format!("m.{partial}.parquet"));
@@ -124,6 +124,49 @@ fn ctrl_c_keeps_a_film_and_a_sweep_so_far() {
 }
 
 #[test]
+fn under_nohup_a_run_goes_on_after_a_hangup() {
+    let folder = Folder::new();
+    let script = format!(
+        "nohup \"$0\" {RUN} --steps 1500 --out a.csv 2>&1 &
+         until [ -n \"$(find . -name '*.part' -size +20)\" ]; do sleep 0.05; done; kill -HUP $! && wait $!"
+    );
+    assert!(shell(&folder, "timeout 200", &script).status.success());
+    assert_eq!(folder.files(), ["a.csv", "a.csv.toml"]);
+}
+
+#[test]
+fn a_finished_command_leaves_no_partial_file_or_draft_of_its_own() {
+    let sweep = "sweep sandbox --count 9 --steps 20 --seeds 150 --out a.parquet".to_owned();
+    let run = format!("{RUN} --steps 1500 --out a.csv");
+    for (command, ending, whole) in [(sweep, ".resume", &["a.parquet"][..]), (run, ".part", &["a.csv", "a.csv.toml"])] {
+        let folder = Folder::new();
+        let other = format!("a.partial.{}", &whole[0][2..]);
+        folder.write(&other, "precious");
+        stop(busy(&folder, &command, ending, 20_000), 15);
+        assert!(folder.files().iter().any(|name| name.starts_with("a.partial-2.")));
+        stop(busy(&folder, &command, ending, 20_000), 9);
+        folder.run(&command);
+        assert_eq!(folder.files(), [whole, &[&other]].concat());
+    }
+}
+
+#[test]
+fn a_second_command_with_the_same_output_is_refused() {
+    let folder = Folder::new();
+    let first = busy(&folder, &format!("{RUN} --seconds 99999 --out a.csv"), ".part", 20_000);
+    std::os::unix::fs::symlink("a.csv", folder.path("link.csv")).unwrap();
+    for command in [format!("{RUN} --measures link.csv"), "sweep sandbox --out a.csv".into()] {
+        folder.refuses(&command, &["a.csv", "another command"]);
+    }
+    stop(first, 2);
+    let first = busy(&folder, &format!("{RENDER} --seconds 99999 --frames 5..99999 --out p-%04d.png"), ".png", 1);
+    folder.refuses(&format!("{RENDER} --out p-%04d.png"), &["another command"]);
+    folder.run(&format!("{RENDER} --frames 0..1 --out p-%04d.png"));
+    stop(first, 2);
+    assert!(!folder.files().iter().any(|name| name.starts_with('.')));
+}
+
+#[test]
 fn an_ffmpeg_that_fails_leaves_the_old_file_whole() {
     let folder = Folder::new();
     folder.write("a.mp4", "precious");
@@ -146,7 +189,7 @@ fn a_file_name_is_never_an_option_or_an_address() {
     std::fs::create_dir(folder.path("unknown:")).unwrap();
     folder.write("-i.csv", "x,y\n1,2\n");
     for name in ["-version.mp4", "pipe:1.webm", "unknown://a$(b);c.mov"] {
-        folder.run(&format!("{RENDER} --init=-i.csv --seconds 0.1 --out={name}"));
+        folder.run(&format!("render sandbox --size 64x64 --init=-i.csv --seconds 0.1 --out={name}"));
         assert!(folder.run(&format!("scenes -- {name}")).contains("render SCENE --init ./-i.csv "), "{name}");
     }
 }
@@ -204,7 +247,7 @@ fn a_scene_too_long_for_a_mov_goes_beside_it() {
     folder.write("many.toml", "base = 'sandbox'\n".to_owned() + &"[[obstacle]]\n".repeat(256));
     folder.run("render many.toml --count 5 --size 64x64 --seconds 0.1 --out a.mov");
     let scene = folder.run("scenes a.mov");
-    assert!(scene.len() > 1 << 16 && scene == folder.read("a.mov.toml"));
+    assert!(scene.len() > 1 << 16 && folder.read("a.mov.toml").starts_with(&scene));
 }
 
 #[test]

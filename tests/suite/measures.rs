@@ -1,5 +1,7 @@
 //! `--measures` against a plain computation from the tracks of the same run.
 
+use std::f64::consts::TAU;
+
 use glam::{DVec3, Vec3};
 
 use crate::support::*;
@@ -15,9 +17,14 @@ struct Boid {
 /// The columns from `count` on.
 fn plain_measures(boids: &[Boid], wrap: Option<DVec3>, reach: f64, least: usize) -> [f64; 8] {
     let count = boids.len() as f64;
-    let centroid = boids.iter().map(|boid| boid.position).sum::<DVec3>() / count;
+    let middle = wrap.map_or(DVec3::ZERO, |size| {
+        let sum = |of: fn(f64) -> f64| boids.iter().map(|boid| (TAU * boid.position / size).map(of)).sum::<DVec3>();
+        let (sines, cosines) = (sum(f64::sin), sum(f64::cos));
+        DVec3::from([0, 1, 2].map(|axis| sines[axis].atan2(cosines[axis]))) * size / TAU
+    });
+    let centroid = middle + boids.iter().map(|boid| short_way(boid.position - middle, wrap)).sum::<DVec3>() / count;
     let heading = |boid: &Boid| boid.velocity.normalize_or_zero();
-    let spin = |boid: &Boid| (boid.position - centroid).normalize_or_zero().cross(heading(boid));
+    let spin = |boid: &Boid| short_way(boid.position - centroid, wrap).normalize_or_zero().cross(heading(boid));
     let from = |one: &Boid| boids.iter().map(|other| short_way(other.position - one.position, wrap).length()).collect();
     let distances: Vec<Vec<f64>> = boids.iter().map(from).collect();
     let nearest = |one: usize| {

@@ -126,6 +126,7 @@ fn check_layout(layout: Layout, world: &str) {
             for rule in &RULES[..if count < 100 || fov == 270 { RULES.len() } else { 2 }] {
                 let case = format!("{world} {rule} fov={fov} count={count}");
                 let mut simulation = Simulation::with_boids(gpu(), &scene("fish", &case), &boids).unwrap();
+                simulation.allow_far_animals();
                 let links = check_all(&mut simulation, 1, ROUNDING, &case);
                 let steered_by: Vec<u32> =
                     after(&mut simulation, 1).iter().flat_map(|boid| vec![boid.id; boid.neighbors as usize]).collect();
@@ -225,6 +226,7 @@ fn large_flocks() {
         for neighbors in ["radius", "nearest"] {
             let case = format!("{world} neighbors={neighbors}");
             let mut simulation = Simulation::with_boids(gpu(), &scene("fish", &case), &boids).unwrap();
+            simulation.allow_far_animals();
             simulation.step(1).unwrap();
             most_links = most_links.max(check_all(&mut simulation, 401, ROUNDING, &case).len());
         }

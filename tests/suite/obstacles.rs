@@ -167,3 +167,33 @@ fn wrong_obstacles_and_dimensions_are_refused() {
     folder.write("deep.csv", "x,y,z\n0,0,1\n");
     folder.refuses("run sandbox --steps 1 --init deep.csv", &["2D", "world.dimensions=3"]);
 }
+
+#[test]
+fn a_transparent_layer_has_the_animals_alone_cut_out_where_an_obstacle_hides_them() {
+    let folder = Folder::new();
+    let stage = "flow = { current = [1, 0, 0] }\ncamera = { follow = false, distance = 6 }\nlook = { boid_size = 4 }\n";
+    let rocks = "obstacle = [{ center = [-1.3, 0, 1], radius = 1 }, { center = [-0.9, 0.8, 0], radius = 0.9 }]\n";
+    folder.write("bare.toml", stage);
+    folder.write("rocks.toml", stage.to_owned() + rocks);
+    folder.write("fish.csv", "x,y,z,vx,vy\n-1.7,0,-2,1,0\n2,0,-2,1,0\n");
+    let [bare, rocks] =
+        ["bare", "rocks"].map(|name| folder.render(&format!("{name}.toml --init fish.csv --transparent")));
+    let covered = |image: &Image, is_left: bool| {
+        (0..image.alpha.len()).filter(|pixel| image.alpha[*pixel] > 0 && (pixel % 300 < 150) == is_left).count()
+    };
+    assert!((50..400).contains(&covered(&bare, true)), "{}", covered(&bare, true));
+    assert_eq!((covered(&rocks, true), covered(&rocks, false)), (0, covered(&bare, false)));
+}
+
+#[test]
+fn no_backdrop_shows_between_two_obstacles_that_overlap() {
+    let folder = Folder::new();
+    let (near, far) = ("{ center = [0, 0, 2], radius = 0.5 }", "{ center = [0, 0, -3], radius = 4 }");
+    let [near_first, far_first] = [[near, far], [far, near]].map(|[one, other]| {
+        let stage = "camera = { follow = false, distance = 6 }\nlook = { backdrop = 'plain' }";
+        folder.write("rocks.toml", format!("{stage}\nobstacle = [{one}, {other}]"));
+        folder.render("rocks.toml --count 0")
+    });
+    // Where the two rims cross, either may be on top.
+    assert!(near_first.differences(&far_first, 0) < 5);
+}

@@ -75,12 +75,17 @@ fn a_highlighted_boid_has_lines_to_the_neighbors_that_it_sees() {
 fn an_obstacle_is_drawn_at_its_place_and_size_on_every_backdrop() {
     let folder = Folder::new();
     folder.write("ball.toml", "base = 'sandbox'\n[[species]]\ncount = 0\n[[obstacle]]\ncenter = [4, 2, 0]\nradius = 3");
-    let camera = "--set camera.distance=152.4 --transparent";
+    let camera = "--set camera.distance=152.4";
     for (backdrop, dimensions) in [("water", 3), ("dusk", 3), ("plain", 2), ("night", 2)] {
         let options = format!("ball.toml {camera} --set look.backdrop={backdrop} --set world.dimensions={dimensions}");
-        let alpha = folder.render(&options).alpha;
-        let area = alpha.iter().map(|alpha| f64::from(*alpha) / 255.0).sum::<f64>();
+        let [with, without] =
+            [options.clone(), options.replace("ball.toml", "sandbox --count 0")].map(|options| folder.render(&options));
+        let area = with.differences(&without, 0) as f64;
         assert!((area / (std::f64::consts::PI * 22.5 * 22.5) - 1.0).abs() < 0.06, "{backdrop}: {area}");
-        assert_eq!([alpha[85 * 300 + 180], alpha[85 * 300 + 155]], [255, 0], "{backdrop}");
+        assert_eq!(
+            [180, 155].map(|x| with.pixels[85 * 300 + x] != without.pixels[85 * 300 + x]),
+            [true, false],
+            "{backdrop}"
+        );
     }
 }

@@ -126,8 +126,14 @@ fn a_scene_and_tracks_of_format_1_still_open_whole() {
     for name in ["tracks.csv", "tracks.parquet"] {
         let started =
             folder.run(&format!("run scene.toml --init {name} --steps 0 --set predator.enabled=false --out -"));
-        for name in ["id", "species", "x", "y", "z", "vx", "vy", "vz", "beat", "effort"] {
+        for name in ["id", "species", "x", "y", "z", "beat", "effort"] {
             assert_eq!(column(&started, name), column(tracks, name)[6..11]);
+        }
+        // They were stored without the flow.
+        for axis in ["x", "y", "z"] {
+            let [all, flow] = ["v", "flow_"].map(|name| numbers(&started, &format!("{name}{axis}")));
+            let own: Vec<f64> = all.iter().zip(flow).map(|(all, flow)| all - flow).collect();
+            assert_close(&own, &numbers(tracks, &format!("v{axis}"))[6..11], 2e-6);
         }
         assert_eq!(numbers(&folder.run(&format!("analyze {name} --measures -")), "count"), [5.0; 2]);
     }

@@ -45,3 +45,16 @@ fn jitter() -> vec3f {
     let whim = mix(random_in_cube(own + hash(period)), random_in_cube(own + hash(period + 1u)), blend);
     return kind.jitter * in_world(whim);
 }
+
+// It grows as steps get shorter, so any limit on it would tie it to the rate. So it is not an ordinary rule, and it
+// turns a boid without changing its speed.
+fn white_jitter() -> vec3f {
+    // Alignment in whole steps would leave headings more spread than it does in smooth time, by this factor's inverse.
+    let variance = max(1.0 - 0.5 * kind.alignment * min(seen.kin, 1.0) * params.dt, 0.5);
+    let whim = kind.white_jitter * sqrt(variance) * in_world(random_in_cube(~own_lot()));
+    let sideways = whim - me.heading * dot(whim, me.heading);
+    let speed = length(me.velocity);
+    let turns = length(sideways) * params.dt / (TAU * max(speed, 1e-6));
+    let turned = me.heading * wave(turns + 0.25) + unit_or(sideways, vec3f()) * wave(turns);
+    return (turned - me.heading) * speed / params.dt;
+}

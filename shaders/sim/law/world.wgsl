@@ -9,7 +9,7 @@ const HEIGHT_GAIN: f32 = 8.0;
 
 // The position as a share of the world's half-size, and the same with no height.
 fn share_of_world() -> vec3f {
-    return me.position / (0.5 * params.world_size);
+    return (params.origin + me.position) / (0.5 * params.world_size);
 }
 
 fn level_share() -> vec3f {

@@ -288,6 +288,7 @@ impl Panel {
                 (!sandbox.paused && speed < 0.9)
                     .then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed))
             }),
+            show.too_far(),
             is_waiting.then(|| "The animal to ride behind is not here.".into()),
             show.was_restarted.then(|| "The run started again: a browser cannot recount boids that may die.".into()),
             sandbox.lowering(),

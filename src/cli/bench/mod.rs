@@ -51,7 +51,7 @@ pub(super) struct Bench {
 impl Bench {
     pub fn run(mut self) -> Result<()> {
         let workloads = self.workloads();
-        if self.scene.is_none() || !workloads.is_empty() {
+        if (self.scene.is_none() || !workloads.is_empty()) && !self.options.has_init() {
             self.options.count.get_or_insert(USUAL_COUNT);
         }
         if workloads.is_empty() {

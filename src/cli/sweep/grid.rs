@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use toml::Value;
 
+use crate::cli::init::is_start_key;
 use crate::error::{Error, Result};
 use crate::io::{Cells, Rows};
 use crate::scene::setting::number_in;
-use crate::scene::{Scene, on_one_line};
+use crate::scene::{Overrides, Scene, on_one_line};
 
 const MAX_RUNS: u64 = 1_000_000;
 
 /// A key, and the values that it takes. There is at least one.
 #[derive(Clone)]
 pub(super) struct Axis {
-    key: String,
+    pub key: String,
     values: Vec<Value>,
     cells: Cells,
 }
@@ -70,7 +71,7 @@ pub(super) struct Grid {
     base: Scene,
     axes: Vec<Axis>,
     first_seed: i64,
-    pub seeds: u64,
+    seeds: u64,
     pub runs: u64,
 }
 
@@ -117,6 +118,63 @@ impl Grid {
         }
         scene.run.seed = self.seed(run);
         scene.check().map(|()| scene).map_err(|error| self.blame(run, error))
+    }
+
+    /// The first run of each combination of values.
+    pub fn combinations(&self) -> impl Iterator<Item = u64> + use<> {
+        (0..self.runs).step_by(self.seeds as usize)
+    }
+
+    /// Refuses a varied key that would label rows with values that made no difference to them.
+    pub fn check_effects(&self, has_init: bool, is_filmed: bool) -> Result<()> {
+        let effect = |run: u64| {
+            let scene = self.scene(run)?;
+            Ok((scene.without_idle_keys(), scene.camera.start.filter(|_| is_filmed)))
+        };
+        let mut stride = self.runs;
+        for Axis { key, values, .. } in &self.axes {
+            let refuse = |why: &str| Err(Error::Input(format!("--vary {key} has no effect: {why}")));
+            let count = values.len() as u64;
+            stride /= count;
+            if has_init && is_start_key(key) {
+                return refuse("--init gives the boids and their places; leave out one of the two");
+            }
+            if self.is_overridden(key) {
+                return refuse("a later --vary sets all that it does; put the narrower key last, or leave it out");
+            }
+            // Each of these runs differs from the one a stride before it in this key alone.
+            let mut later = self.combinations().filter(|run| !(run / stride).is_multiple_of(count));
+            let differs = later.find_map(|run| match (effect(run), effect(run - stride)) {
+                (Ok(one), Ok(other)) => (one != other).then_some(Ok(())),
+                (Err(error), _) | (_, Err::<_, Error>(error)) => Some(Err(error)),
+            });
+            if differs.transpose()?.is_none() && count > 1 {
+                return refuse(
+                    "with the scene's other settings, all its values give the same measures. Turn on what it belongs \
+                     to, such as with --set predator.enabled=true, or leave it out",
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the varied keys after this one set all that it does.
+    fn is_overridden(&self, key: &str) -> bool {
+        let later = self.axes.iter().skip_while(|axis| axis.key != key).skip(1);
+        self.base.is_covered(key, later.map(|axis| axis.key.as_str()))
+    }
+
+    /// Refuses an option that every run would override.
+    pub fn check_options(&self, options: &Overrides, has_seeds: bool) -> Result<()> {
+        for (key, _) in &options.set {
+            let by_seeds = has_seeds && key.trim() == "seed";
+            if by_seeds || self.base.is_covered(key, self.axes.iter().map(|axis| axis.key.as_str())) {
+                return Err(Error::Input(format!(
+                    "--set {key} has no effect, since the sweep varies it; leave it out"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Says which run an error is of.

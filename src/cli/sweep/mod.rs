@@ -8,14 +8,14 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 
 use self::grid::{Axis, Grid, Shard};
-use super::options::SceneOptions;
+use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
 use super::times::Times;
-use super::{interrupt, open_gpu, tell};
+use super::{init, interrupt, open_gpu, tell};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::io::rows::{self, Measured, Tallies};
-use crate::io::{Journal, Provenance, TABLE_FORMATS, Table, is_numbered, quoted};
+use crate::io::{Claim, Journal, Provenance, TABLE_FORMATS, Table, is_numbered, quoted, remove_partials};
 use crate::measure::Meter;
 use crate::scene::Scene;
 use crate::sim::Simulation;
@@ -46,21 +46,29 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub fn run(self) -> Result<()> {
-        let (base, inputs) = self.options.load_unchecked(&self.scene)?;
+        let Setup { scene: base, inputs, .. } = self.options.load_unchecked(&self.scene)?;
         let target = inputs.target("--out", &self.out, &TABLE_FORMATS)?;
         if is_numbered(&self.out) {
             return Err(Error::Input("--out: one table holds all the runs; leave out the %04d".into()));
         }
         let grid = Grid::new(base.clone(), &self.vary, self.seeds)?;
         // Of every shard, so that all refuse the same sweep, and all have the same columns.
-        let combinations = || (0..grid.runs).step_by(grid.seeds as usize);
-        let tallies =
-            combinations().try_fold(Tallies::default(), |all, run| grid.scene(run).map(|scene| all.with(&scene)))?;
+        let tallies = grid
+            .combinations()
+            .try_fold(Tallies::default(), |all, run| grid.scene(run).map(|scene| all.with(&scene)))?;
+        grid.check_options(&self.options.overrides(), self.seeds.is_some())?;
+        grid.check_effects(self.options.has_init(), self.times.is_filmed())?;
+        let _claim = Claim::take(&target)?;
         let gpu = open_gpu(self.options.adapter.as_deref())?;
-        for run in combinations() {
+        for run in grid.combinations() {
             interrupt::check()?;
             let scene = grid.scene(run)?;
             let boids = self.options.boids(&scene)?;
+            if !self.chooses_size() && boids.as_ref().is_some_and(|boids| init::is_folded(&scene, boids)) {
+                let why =
+                    "the wrapped world is smaller than the flock of --init; choose its size with --set world.size";
+                return Err(grid.blame(run, Error::Input(why.into())));
+            }
             Simulation::check_start(&gpu, scene, boids).map_err(|error| grid.blame(run, error))?;
         }
 
@@ -94,7 +102,12 @@ impl Sweep {
             return outcome;
         }
         table.finish()?;
+        remove_partials(&target, &provenance)?;
         journal.remove()
+    }
+
+    fn chooses_size(&self) -> bool {
+        self.options.overrides().sets("world.size") || self.vary.iter().any(|axis| axis.key == "world.size")
     }
 
     fn command(&self) -> String {

@@ -1,10 +1,12 @@
 //! Finds a track file's columns, and reads their cells in meters and seconds.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::path::Path;
 
-use super::{Heading, Reading, Row, Source};
+use super::logical::SECONDS_PER_DAY;
+use super::{Heading, Reading, Row, Source, dates};
+use crate::io::quoted;
 
 macro_rules! fields {
     ($($field:ident $name:literal)+) => {
@@ -22,6 +24,7 @@ macro_rules! fields {
 fields! {
     Step "step" Frame "frame" Time "time" Role "role" Id "id" Species "species" X "x" Y "y" Z "z"
     Vx "vx" Vy "vy" Vz "vz" Bank "bank" Beat "beat" Effort "effort" Neighbors "neighbors"
+    FlowX "flow_x" FlowY "flow_y" FlowZ "flow_z"
 }
 
 impl Field {
@@ -30,12 +33,13 @@ impl Field {
     }
 
     fn is_measured(self) -> bool {
-        matches!(self, Self::X | Self::Y | Self::Z | Self::Vx | Self::Vy | Self::Vz)
+        [POSITION, VELOCITY, FLOW].as_flattened().contains(&self)
     }
 }
 
 pub(super) const POSITION: [Field; 3] = [Field::X, Field::Y, Field::Z];
 pub(super) const VELOCITY: [Field; 3] = [Field::Vx, Field::Vy, Field::Vz];
+pub(super) const FLOW: [Field; 3] = [Field::FlowX, Field::FlowY, Field::FlowZ];
 /// How trackers, spreadsheets, R and pandas write what was not seen.
 const GAPS: [&str; 9] = ["", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "inf"];
 const PLAIN_NUMBER: &str = "a number, with one kind of decimal mark and no thousands separator";
@@ -60,6 +64,8 @@ pub(super) struct Columns {
     /// For each of `FIELDS`.
     found: [Option<Column>; FIELDS.len()],
     marks: Marks,
+    /// The last date that was read, and its seconds. A frame's rows share it.
+    last_date: RefCell<(String, Option<f64>)>,
     /// What a row is called.
     pub line: &'static str,
 }
@@ -78,15 +84,20 @@ impl Columns {
             Source::Parquet(_) => ("row", false),
         };
         let marks = Marks { is_comma_decimal: is_comma_decimal.into(), ..Marks::default() };
-        let mut columns = Self { found: Default::default(), marks, line };
+        let mut columns = Self { found: Default::default(), marks, last_date: RefCell::default(), line };
         for (&field, column) in FIELDS.iter().zip(COLUMNS) {
             columns.found[field as usize] = columns.find(source.headings(), field, own_name(column))?;
         }
+        // Those files are of people, and have each one's height as `z`.
+        if source.frame_rate().is_some() && !renames.iter().any(|(column, _)| column == "z") {
+            columns.found[Field::Z as usize] = None;
+        }
+        columns.check_for_unread_clock(source.headings())?;
         let [vx, vy, vz] = VELOCITY.map(|field| columns.has(field));
         if vx != vy || (vz && !vx) {
             return Err("it has only some of the velocity columns; give `vx` and `vy` (and `vz`), or none".into());
         }
-        [POSITION, VELOCITY].into_iter().flatten().try_for_each(|field| columns.check_unit(field))?;
+        [POSITION, VELOCITY, FLOW].into_iter().flatten().try_for_each(|field| columns.check_unit(field))?;
         columns.select(&mut source, FIELDS);
         Ok((columns, source))
     }
@@ -108,6 +119,35 @@ impl Columns {
         Ok(Some(Column { index, heading: heading.clone(), per_unit: per_unit(field, &heading.unit) }))
     }
 
+    /// With no ids to repeat, nothing else would show that all the frames were taken for one.
+    fn check_for_unread_clock(&self, headings: &[Heading]) -> Reading<()> {
+        let clock_in = |word: &str| match word {
+            "t" | "time" | "timestamp" | "datetime" => Some("time"),
+            "frame" | "frames" | "step" | "timestep" => Some("frame"),
+            _ => None,
+        };
+        let unread = self.unread(headings).filter(|_| self.clock().is_none() && !self.has(Field::Id));
+        for name in unread.map(|index| &headings[index].name) {
+            if let Some(clock) = name.split(|letter: char| !letter.is_alphabetic()).find_map(clock_in) {
+                let option = quoted(format!("{clock}={name}"));
+                return Err(format!(
+                    "it has no column `{clock}`, but `{name}` seems to be that; give --column {option}, or remove it if it is not"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The positions of the file's other columns.
+    pub fn unread(&self, headings: &[Heading]) -> impl Iterator<Item = usize> {
+        (0..headings.len()).filter(|index| self.found.iter().flatten().all(|column| column.index != *index))
+    }
+
+    /// Whether a row ends before one of the columns that are read.
+    pub fn is_short(&self, row: &Row) -> bool {
+        self.found.iter().flatten().any(|column| column.index >= row.ends.len())
+    }
+
     fn column(&self, field: Field) -> Option<&Column> {
         self.found[field as usize].as_ref()
     }
@@ -123,16 +163,27 @@ impl Columns {
 
     /// Only the clock will be asked for, and the rows will be read again.
     pub fn skim(&self, source: &mut Source) {
-        let clock = self.clock();
-        match (source, clock.and_then(|clock| self.column(clock))) {
-            (Source::Csv(csv), Some(column)) => csv.skim(column.index),
-            (source, _) => self.select(source, &[clock.unwrap_or(Field::X)]),
+        match (source, self.clock_index()) {
+            (Source::Csv(csv), Some(index)) => csv.skim(index),
+            (source, _) => self.select(source, &[self.clock().unwrap_or(Field::X)]),
         }
     }
 
     /// The column that tells one moment from the next.
     pub fn clock(&self) -> Option<Field> {
         [Field::Frame, Field::Step, Field::Time].into_iter().find(|field| self.has(*field))
+    }
+
+    pub fn clock_index(&self) -> Option<usize> {
+        Some(self.column(self.clock()?)?.index)
+    }
+
+    /// A row's value of that column, and for a time in nanoseconds, so that 0.3 and 0.30000000000000004 are one frame.
+    pub fn moment(&self, row: &Row) -> Reading<f64> {
+        match self.clock() {
+            Some(Field::Time) => Ok((self.number(row, Field::Time)? * 1e9).round()),
+            clock => clock.map_or(Ok(0.0), |clock| self.number(row, clock)),
+        }
     }
 
     pub fn check_unit(&self, field: Field) -> Reading<()> {
@@ -207,8 +258,17 @@ impl Columns {
         match self.parsed(row, field) {
             Some(number) => Ok(Some(number / column.per_unit.unwrap_or(1.0))),
             None if self.is_gap(row, field) => Ok(None),
+            None if field == Field::Time => self.date(row).map(Some),
             None => Err(self.refuse(row, field, PLAIN_NUMBER)),
         }
+    }
+
+    fn date(&self, row: &Row) -> Reading<f64> {
+        let (text, mut last) = (self.text(row, Field::Time), self.last_date.borrow_mut());
+        if last.0 != text {
+            *last = (text.to_string(), dates::seconds(&text));
+        }
+        last.1.ok_or_else(|| self.refuse(row, Field::Time, dates::WANTED))
     }
 
     pub fn is_gap(&self, row: &Row, field: Field) -> bool {
@@ -264,12 +324,15 @@ fn per_unit(field: Field, unit: &str) -> Option<f64> {
     match (field, unit) {
         (_, "") => Some(1.0),
         (Field::X | Field::Y | Field::Z, _) => per_meter(unit),
-        (Field::Vx | Field::Vy | Field::Vz, _) => per_meter(unit.strip_suffix("/s")?),
+        _ if field.is_measured() => per_meter(unit.strip_suffix("/s")?),
         (Field::Time, "s" | "sec" | "secs" | "second" | "seconds") => Some(1.0),
         (Field::Time, "ms" | "msec" | "milliseconds") => Some(1000.0),
         (Field::Time, "us" | "µs" | "μs") => Some(1e6),
+        (Field::Time, "ns" | "nanoseconds") => Some(1e9),
+        (Field::Time, "utc" | "gmt") => Some(1.0),
         (Field::Time, "min" | "minutes") => Some(1.0 / 60.0),
         (Field::Time, "h" | "hours") => Some(1.0 / 3600.0),
+        (Field::Time, "d" | "days") => Some(1.0 / SECONDS_PER_DAY),
         (Field::Time, _) => None,
         (Field::Bank, "rad" | "radians") => Some(1_f64.to_radians()),
         _ => Some(1.0),

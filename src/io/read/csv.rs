@@ -14,11 +14,21 @@ const MOST_ROW_LINES: u64 = 1000;
 pub(super) struct Csv {
     pub headings: Vec<Heading>,
     pub separator: u8,
+    /// From a comment above the header.
+    pub frame_rate: Option<f64>,
     header: Row,
     text: BufReader<Newlines<Box<dyn Read>>>,
     parser: csv_core::Reader,
     lines_read: u64,
+    /// Whether the last line read had no newline.
+    pub is_unterminated: bool,
     wanted: usize,
+}
+
+pub(super) fn cut_short(line: u64) -> String {
+    format!(
+        "it ends in the middle of line {line}, so it was cut short; write or copy it again, or remove its last frame"
+    )
 }
 
 fn parser(separator: u8) -> csv_core::Reader {
@@ -73,14 +83,30 @@ fn parse(parser: &mut csv_core::Reader, lines: &str, row: &mut Row) -> bool {
     is_whole
 }
 
+/// Of a line such as `# framerate: 25 fps`.
+fn frame_rate_in(line: &str) -> Option<f64> {
+    let (key, value) = line.strip_prefix('#')?.split_once(':')?;
+    let rate: f64 = value.split_whitespace().next()?.parse().ok()?;
+    (key.trim().eq_ignore_ascii_case("framerate") && rate > 0.0 && rate.is_finite()).then_some(rate)
+}
+
 impl Csv {
     /// The header is the first line that, split by some separator, has all the `needed` names.
     pub fn open(text: impl Read + 'static, needed: &[String]) -> Reading<Self> {
         let text: Box<dyn Read> = Box::new(text);
         let text = BufReader::with_capacity(1 << 16, Newlines { text, after_return: false });
         let (headings, header) = Default::default();
-        let mut csv =
-            Self { headings, separator: 0, header, text, parser: parser(b','), lines_read: 0, wanted: usize::MAX };
+        let mut csv = Self {
+            headings,
+            separator: 0,
+            frame_rate: None,
+            header,
+            text,
+            parser: parser(b','),
+            lines_read: 0,
+            is_unterminated: false,
+            wanted: usize::MAX,
+        };
         let (mut line, mut first_line) = (String::new(), None);
         while csv.lines_read < HEAD_LINES && csv.read_line(&mut line)? {
             for separator in [b',', b';', b'\t', b'|'] {
@@ -91,6 +117,7 @@ impl Csv {
                     return Ok(csv);
                 }
             }
+            csv.frame_rate = csv.frame_rate.or_else(|| frame_rate_in(&line));
             let shown: String = std::mem::take(&mut line).trim().chars().take(80).collect();
             first_line = first_line.or((!shown.is_empty()).then_some(shown));
         }
@@ -117,7 +144,8 @@ impl Csv {
         match read {
             Err(error) if error.kind() != io::ErrorKind::InvalidData => Err(error.to_string()),
             Ok(read) if (read as u64) < room => {
-                lines.extend((read > 0 && !lines.ends_with('\n')).then_some('\n'));
+                self.is_unterminated = read > 0 && !lines.ends_with('\n');
+                lines.extend(self.is_unterminated.then_some('\n'));
                 Ok(read > 0)
             }
             // The text is sound, unless the limit cut a letter in two.
@@ -163,6 +191,9 @@ impl Csv {
                     row.line,
                     row.ends.len(),
                 ));
+            }
+            if self.is_unterminated && row.ends.len() < width.min(self.wanted) {
+                return Err(cut_short(row.line));
             }
             return Ok(true);
         }

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use glam::{DVec3, Vec3};
 
 use super::columns::{Columns, Field, POSITION, VELOCITY};
+use super::ids::likely_id_column;
 use super::{Reading, Row, Source, refused};
 use crate::error::Result;
+use crate::io::quoted;
 use crate::sim::{MAX_COORDINATE, MAX_VELOCITY};
 
 /// The largest whole number that a float holds exactly. Ids that are names are numbered from here.
@@ -34,6 +36,8 @@ pub(crate) struct Frame {
     pub time: Option<f64>,
     /// Frames since the first, with those that the file skips.
     pub slot: i64,
+    /// Whether it is told from the next by a time that is only a sliver of the usual interval later.
+    pub is_fleeting: bool,
     /// The boids that have a position, in order of id.
     pub samples: Vec<Sample>,
     /// Rows of boids that have none.
@@ -80,9 +84,8 @@ impl Outline {
             intervals.pop();
         }
         intervals.sort_by(f64::total_cmp);
-        // Times jitter, so their least would be too short.
-        let usual = if clock == Some(Field::Time) { intervals.len().saturating_sub(1) / 2 } else { 0 };
-        intervals.get(usual).copied().unwrap_or(1.0)
+        // The median, since times jitter, and an odd frame may come early.
+        intervals.get(intervals.len().saturating_sub(1) / 2).copied().unwrap_or(1.0)
     }
 }
 
@@ -111,10 +114,8 @@ impl Entries {
 
     fn clock(&self) -> Reading<f64> {
         match self.columns.clock() {
-            // To the nanosecond, so that 0.3 and 0.30000000000000004 are one frame.
-            Some(Field::Time) => Ok((self.columns.number(&self.row, Field::Time)? * 1e9).round()),
-            Some(field) => Ok(self.whole(field)? as f64),
-            None => Ok(0.0),
+            Some(field @ (Field::Frame | Field::Step)) => Ok(self.whole(field)? as f64),
+            _ => self.columns.moment(&self.row),
         }
     }
 
@@ -182,6 +183,7 @@ pub(crate) struct Frames {
     pub count: u64,
     pub most_rows: u64,
     path: PathBuf,
+    renames: Vec<(String, String)>,
     entries: Entries,
     held: Option<std::vec::IntoIter<Entry>>,
     /// The first row of the next frame.
@@ -217,6 +219,7 @@ impl Frames {
             most_rows: outline.most_rows,
             interval: outline.interval(entries.columns.clock()),
             path: path.into(),
+            renames: renames.into(),
             entries,
             held,
             ahead: None,
@@ -236,6 +239,23 @@ impl Frames {
 
     pub fn has_times(&self) -> bool {
         self.entries.columns.has(Field::Time)
+    }
+
+    /// Whether only `time` tells its frames apart.
+    pub fn is_timed(&self) -> bool {
+        self.entries.columns.clock() == Some(Field::Time)
+    }
+
+    /// If a comment gives it.
+    pub fn frame_rate(&self) -> Option<f64> {
+        self.entries.source.frame_rate()
+    }
+
+    /// The option that would read another of its columns as the ids, if one seems to be them.
+    pub fn likely_id_option(&self) -> Option<String> {
+        // A pipe cannot be read again, and what is wrong with a file shows in the reading proper.
+        let name = self.path.is_file().then(|| likely_id_column(&self.path, &self.renames))?.ok()??;
+        Some(format!("--column {}", quoted(format!("id={name}"))))
     }
 
     pub fn has_velocities(&self) -> bool {
@@ -267,6 +287,7 @@ impl Frames {
             step,
             time: None,
             slot,
+            is_fleeting: false,
             samples: Vec::with_capacity(self.most_rows.min(1 << 24) as usize),
             unplaced: 0,
         };
@@ -277,6 +298,7 @@ impl Frames {
             self.ahead = self.next_entry()?;
         }
         let passed = self.ahead.map_or(0.0, |next| (next.clock - first.clock) / self.interval);
+        frame.is_fleeting = self.is_timed() && self.ahead.is_some() && passed < 0.2;
         self.slot += (passed.round() as i64).clamp(1, u32::MAX.into());
 
         frame.samples.sort_by_key(|sample| sample.id);

@@ -1,8 +1,12 @@
 //! Reads track files, simulated or filmed, and the scene that any output records.
 
+mod codecs;
 mod columns;
 mod csv;
+mod dates;
 mod frames;
+mod ids;
+mod logical;
 mod pages;
 mod parquet;
 mod scene;
@@ -13,7 +17,7 @@ use std::path::Path;
 
 pub(crate) use columns::COLUMNS;
 pub(crate) use frames::{Frame, Frames, Sample};
-pub(crate) use scene::recorded_scene;
+pub(crate) use scene::{recorded_frame, recorded_scene};
 pub(crate) use start::read_boids;
 pub(crate) use tracker::{Gaps, Tracker};
 
@@ -38,9 +42,16 @@ struct Heading {
 
 impl Heading {
     fn new(cell: &str) -> Self {
+        // NumPy and others write the header as a comment.
+        let cell = cell.trim_start().strip_prefix('#').unwrap_or(cell);
         let (name, unit) = cell.split_once(['(', '[']).unwrap_or((cell, ""));
         let tidy = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-        Self { name: tidy(name), unit: tidy(unit.trim_end().trim_end_matches([')', ']'])) }
+        let name = match tidy(name).replace([' ', '-', '.'], "").as_str() {
+            // If these were missed, the flow would count twice.
+            spelled @ ("flowx" | "flowy" | "flowz") => spelled.replace("flow", "flow_"),
+            _ => tidy(name),
+        };
+        Self { name, unit: tidy(unit.trim_end().trim_end_matches([')', ']'])) }
     }
 }
 
@@ -91,6 +102,14 @@ impl Source {
         match self {
             Self::Csv(csv) => &csv.headings,
             Self::Parquet(parquet) => &parquet.headings,
+        }
+    }
+
+    /// That of a file from PeTrack or the Jülich archive, which give it in a comment.
+    fn frame_rate(&self) -> Option<f64> {
+        match self {
+            Self::Csv(csv) => csv.frame_rate,
+            Self::Parquet(_) => None,
         }
     }
 

@@ -9,48 +9,19 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::serialized_reader::SerializedPageReader;
 
-/// Snappy's longest copy makes 64 bytes of 3.
-const MOST_EXPANSION: usize = 22;
+use super::codecs::{expanded, overclaimed};
 
 pub(super) struct SoundPages {
     /// As they are in the file.
     pages: SerializedPageReader<File>,
-    is_compressed: bool,
-}
-
-fn overclaimed() -> ParquetError {
-    ParquetError::General("a page holds less than it claims".into())
-}
-
-/// The first `plain` bytes are not compressed.
-fn expanded(page: &[u8], plain: usize) -> Result<Vec<u8>> {
-    let (levels, packed) = page.split_at_checked(plain).ok_or_else(overclaimed)?;
-    let length = snap::raw::decompress_len(packed)?;
-    if length > MOST_EXPANSION * packed.len() {
-        return Err(overclaimed());
-    }
-    let mut whole = levels.to_vec();
-    whole.resize(plain + length, 0);
-    if length > 0 {
-        snap::raw::Decoder::new().decompress(packed, &mut whole[plain..])?;
-    }
-    Ok(whole)
+    codec: Compression,
 }
 
 impl SoundPages {
     pub fn new(file: Arc<File>, chunk: &ColumnChunkMetaData, rows: usize) -> Result<Self> {
-        let is_compressed = match chunk.compression() {
-            Compression::UNCOMPRESSED => false,
-            Compression::SNAPPY => true,
-            other => {
-                return Err(ParquetError::NYI(format!(
-                    "it is compressed with {}; save it with compression=\"snappy\", or with none",
-                    other.to_string().split('(').next().unwrap_or_default()
-                )));
-            }
-        };
+        let codec = chunk.compression();
         let chunk = chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
-        Ok(Self { pages: SerializedPageReader::new(file, &chunk, rows, None)?, is_compressed })
+        Ok(Self { pages: SerializedPageReader::new(file, &chunk, rows, None)?, codec })
     }
 }
 
@@ -58,12 +29,14 @@ impl PageReader for SoundPages {
     fn get_next_page(&mut self) -> Result<Option<Page>> {
         let Some(mut page) = self.pages.get_next_page()? else { return Ok(None) };
         match &mut page {
-            _ if !self.is_compressed => {}
+            _ if self.codec == Compression::UNCOMPRESSED => {}
             Page::DataPageV2 { is_compressed: false, .. } => {}
             Page::DataPageV2 { buf, def_levels_byte_len, rep_levels_byte_len, .. } => {
-                *buf = expanded(buf, *def_levels_byte_len as usize + *rep_levels_byte_len as usize)?.into();
+                let plain = *def_levels_byte_len as usize + *rep_levels_byte_len as usize;
+                let (levels, packed) = buf.split_at_checked(plain).ok_or_else(overclaimed)?;
+                *buf = [levels, &expanded(self.codec, packed)?].concat().into();
             }
-            Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => *buf = expanded(buf, 0)?.into(),
+            Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => *buf = expanded(self.codec, buf)?.into(),
         }
         if page.is_dictionary_page() && page.num_values() as usize > page.buffer().len() {
             return Err(overclaimed());
@@ -92,13 +65,4 @@ impl Iterator for SoundPages {
     fn next(&mut self) -> Option<Self::Item> {
         self.get_next_page().transpose()
     }
-}
-
-#[test]
-fn a_page_is_expanded_however_well_it_packs_but_not_past_what_it_could_hold() {
-    let zeros = vec![0; 1 << 20];
-    let packed = snap::raw::Encoder::new().compress_vec(&zeros).unwrap();
-    assert!(expanded(&[&[0; 3], &packed[..]].concat(), 3).unwrap()[3..] == zeros);
-    assert_eq!(expanded(&[7, 7], 2).unwrap(), [7, 7]);
-    assert!(expanded(&[0xff, 0xff, 0xff, 0xff, 0x07, 0], 0).unwrap_err().to_string().contains("less than it claims"));
 }

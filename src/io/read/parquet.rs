@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use parquet::basic::{ConvertedType, Type as Physical};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::{ParquetError, Result};
@@ -12,6 +12,7 @@ use parquet::file::metadata::FileMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::ColumnDescriptor;
 
+use super::logical::{decimal_digits, durations, interval_milliseconds, per_second};
 use super::pages::SoundPages;
 use super::{Heading, Reading, Row, has_all};
 use crate::guard::guarded;
@@ -28,7 +29,7 @@ pub(super) struct Parquet {
     pub headings: Vec<Heading>,
     file: SerializedFileReader<File>,
     bytes: Arc<File>,
-    /// For each column.
+    /// For each column, how many of its whole numbers make 1, or for times a second.
     per_unit: Vec<f64>,
     selected: Vec<usize>,
     /// The next group of rows, and the readers of the present one for each selected column.
@@ -71,15 +72,25 @@ impl Parquet {
     pub fn open(path: &Path, needed: &[String]) -> Reading<Self> {
         let (file, bytes) = open(path)?;
         let columns = file.metadata().file_metadata().schema_descr().columns();
-        let headings: Vec<Heading> = columns.iter().map(|column| Heading::new(&column.path().string())).collect();
+        let mut headings: Vec<Heading> = columns.iter().map(|column| Heading::new(&column.path().string())).collect();
         if !has_all(&headings, needed) {
             let names: Vec<&str> = headings.iter().take(30).map(|heading| heading.name.as_str()).collect();
             let (needed, names) = (needed.join(" and "), names.join(", "));
             return Err(format!("it needs the columns {needed}, and has {names}; name its own with --column x=NAME"));
         }
         let batch = vec![Vec::new(); headings.len()];
-        let pandas = note(file.metadata().file_metadata(), "pandas").and_then(|note| note.parse().ok());
-        let per_unit = columns.iter().map(|column| per_unit(column, pandas.as_ref())).collect();
+        let schema = note(file.metadata().file_metadata(), "ARROW:schema");
+        let durations = decoded(|| schema.map_or(Ok(Vec::new()), durations).map_err(ParquetError::General))?;
+        let mut per_unit = Vec::new();
+        for (column, heading) in columns.iter().zip(&mut headings) {
+            let per_second = per_second(column, &durations);
+            if per_second.is_some() {
+                // Its type outranks a unit in its name.
+                heading.unit = "s".into();
+            }
+            let places = if column.converted_type() == ConvertedType::DECIMAL { column.type_scale() } else { 0 };
+            per_unit.push(per_second.unwrap_or(10_f64.powi(places)));
+        }
         let (selected, readers) = Default::default();
         Ok(Self {
             headings,
@@ -98,6 +109,16 @@ impl Parquet {
     /// Before the first row.
     pub fn select(&mut self, columns: impl Iterator<Item = usize>) {
         self.selected = columns.collect();
+    }
+
+    /// Those that hold one number or text in each row.
+    pub fn plain_columns(&self) -> Vec<usize> {
+        let columns = self.file.metadata().file_metadata().schema_descr().columns();
+        let is_plain = |column: &ColumnDescriptor| {
+            let kinds = [Physical::INT32, Physical::INT64, Physical::FLOAT, Physical::DOUBLE, Physical::BYTE_ARRAY];
+            column.max_rep_level() == 0 && kinds.contains(&column.physical_type())
+        };
+        (0..columns.len()).filter(|index| is_plain(&columns[*index])).collect()
     }
 
     pub fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
@@ -146,36 +167,11 @@ impl Parquet {
     }
 }
 
-/// How many of a column's whole numbers make 1, or for times a second.
-fn per_unit(column: &ColumnDescriptor, pandas: Option<&serde_json::Value>) -> f64 {
-    let per_second = |unit: &TimeUnit| match unit {
-        TimeUnit::MILLIS => 1e3,
-        TimeUnit::MICROS => 1e6,
-        TimeUnit::NANOS => 1e9,
-    };
-    // Parquet has no type for a duration, so only pandas's own note tells one from a count.
-    let numpy_type = || {
-        let own = pandas?["columns"].as_array()?.iter().find(|own| own["field_name"] == column.name())?;
-        own["numpy_type"].as_str()
-    };
-    match (column.logical_type_ref(), column.converted_type(), numpy_type()) {
-        (Some(LogicalType::Time(time)), ..) => per_second(&time.unit),
-        (Some(LogicalType::Timestamp(time)), ..) => per_second(&time.unit),
-        (_, ConvertedType::DECIMAL, _) => 10_f64.powi(column.type_scale()),
-        (_, ConvertedType::TIME_MILLIS | ConvertedType::TIMESTAMP_MILLIS, _) | (.., Some("timedelta64[ms]")) => 1e3,
-        (_, ConvertedType::TIME_MICROS | ConvertedType::TIMESTAMP_MICROS, _) | (.., Some("timedelta64[us]")) => 1e6,
-        (.., Some("timedelta64[ns]")) => 1e9,
-        _ => 1.0,
-    }
-}
-
 fn read_batch(reader: &mut ColumnReader, column: &ColumnDescriptor, per_unit: f64) -> Result<Vec<Value>> {
     let kind = column.converted_type();
-    let whole = |signed: f64, unsigned: f64| {
-        Value::Number(
-            if matches!(kind, ConvertedType::UINT_32 | ConvertedType::UINT_64) { unsigned } else { signed } / per_unit,
-        )
-    };
+    let number = |count: f64| Value::Number(count / per_unit);
+    let is_unsigned = matches!(kind, ConvertedType::UINT_32 | ConvertedType::UINT_64);
+    let whole = |signed: f64, unsigned: f64| number(if is_unsigned { unsigned } else { signed });
     let unusable = || {
         let name = column.path().string();
         Err(ParquetError::NYI(format!("column `{name}` does not hold plain numbers or text; convert it to them")))
@@ -184,6 +180,17 @@ fn read_batch(reader: &mut ColumnReader, column: &ColumnDescriptor, per_unit: f6
         _ if column.max_rep_level() > 0 => unusable(),
         ColumnReader::Int32ColumnReader(reader) => read(reader, column, |own| whole(own.into(), (own as u32).into())),
         ColumnReader::Int64ColumnReader(reader) => read(reader, column, |own| whole(own as f64, own as u64 as f64)),
+        ColumnReader::Int96ColumnReader(reader) => read(reader, column, |own| number(own.to_micros() as f64)),
+        ColumnReader::FixedLenByteArrayColumnReader(reader) if kind == ConvertedType::INTERVAL => {
+            let in_months = || Value::Text("an interval in months".into());
+            read(reader, column, |own| interval_milliseconds(own.data()).map_or_else(in_months, number))
+        }
+        ColumnReader::FixedLenByteArrayColumnReader(reader) if kind == ConvertedType::DECIMAL => {
+            read(reader, column, |own| number(decimal_digits(own.data())))
+        }
+        ColumnReader::ByteArrayColumnReader(reader) if kind == ConvertedType::DECIMAL => {
+            read(reader, column, |own| number(decimal_digits(own.data())))
+        }
         ColumnReader::FloatColumnReader(reader) => read(reader, column, |own| Value::Number(own.into())),
         ColumnReader::DoubleColumnReader(reader) => read(reader, column, Value::Number),
         ColumnReader::ByteArrayColumnReader(reader) => read(reader, column, Value::Text),

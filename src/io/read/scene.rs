@@ -5,24 +5,50 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::io::ply::SCENE_COMMENT;
+use crate::io::beside::{self, Beside};
+use crate::io::ply::{FRAME_COMMENT, SCENE_COMMENT};
 use crate::io::provenance::SCENE_KEY;
 use crate::io::{CODECS, has_extension, video};
-use crate::scene::read_text;
+use crate::message::tell;
 
 /// A text header has its scene within this much.
 const HEAD_BYTES: u64 = 2 << 20;
 
+type Found = std::result::Result<Option<String>, Box<dyn std::error::Error>>;
+
+fn head(path: &Path) -> std::io::Result<impl Iterator<Item = String>> {
+    Ok(BufReader::new(File::open(path)?.take(HEAD_BYTES)).lines().map_while(|line| line.ok()))
+}
+
+fn scene_beside(path: &Path) -> Found {
+    let path = path.canonicalize().unwrap_or(path.into());
+    let Some(beside) = Beside::read(&path)?.filter(|_| path.is_file()) else { return Ok(None) };
+    if beside.is_of(&path)? {
+        return Ok(Some(beside.scene));
+    }
+    tell(&format!(
+        "note: {} is not used, since the file beside it has been changed or replaced. If it is still that file's \
+         scene, remove its last line",
+        beside::path_for(&path).display()
+    ));
+    Ok(None)
+}
+
+/// If Stormo wrote a PNG or a PLY as one frame of several: its number, and the scene file that it holds.
+pub(crate) fn recorded_frame(path: &Path) -> Option<(u32, String)> {
+    let scene = recorded_scene(path).ok()??;
+    let number = if has_extension(path, "ply") {
+        head(path).ok()?.find_map(|line| line.strip_prefix(FRAME_COMMENT)?.split(' ').next()?.parse().ok())
+    } else {
+        scene.lines().nth(1)?.rsplit_once(" --frames ")?.1.split_once("..")?.0.parse().ok()
+    };
+    Some((number?, scene))
+}
+
 /// The scene file that an output holds or has beside it, if any.
 pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
     let is_in = |format: &str| has_extension(path, format);
-    let find = || -> std::result::Result<Option<String>, Box<dyn std::error::Error>> {
-        let head =
-            || File::open(path).map(|file| BufReader::new(file.take(HEAD_BYTES)).lines().map_while(|line| line.ok()));
-        let in_file_beside = || {
-            let scene = path.canonicalize().unwrap_or(path.into()).with_added_extension("toml");
-            scene.exists().then(|| read_text(&scene)).transpose()
-        };
+    let find = || -> Found {
         path.metadata()?;
         Ok(if is_in("parquet") {
             super::parquet::entry(path, SCENE_KEY)?
@@ -32,17 +58,17 @@ pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
             chunk.map(|chunk| chunk.get_text()).transpose()?
         } else if is_in("usda") {
             let field = format!("string {SCENE_KEY} = ");
-            let literal = head()?.find_map(|line| line.trim().strip_prefix(&field).map(str::to_owned));
+            let literal = head(path)?.find_map(|line| line.trim().strip_prefix(&field).map(str::to_owned));
             literal.map(|literal| serde_json::from_str(&literal)).transpose()?
         } else if is_in("ply") {
-            let header = head()?.take_while(|line| line != "end_header");
+            let header = head(path)?.take_while(|line| line != "end_header");
             let text: String =
                 header.filter_map(|line| Some(line.strip_prefix(SCENE_COMMENT)?.to_owned() + "\n")).collect();
             Some(text).filter(|text| !text.is_empty())
         } else if CODECS.iter().any(|codec| codec.holds_text(1) && is_in(codec.extension)) {
-            video::comment_of(path)?.map_or_else(in_file_beside, |text| Ok(Some(text)))?
+            video::comment_of(path)?.map_or_else(|| scene_beside(path), |text| Ok(Some(text)))?
         } else {
-            in_file_beside()?
+            scene_beside(path)?
         })
     };
     find().map_err(|why| Error::Input(format!("{}: {why}", path.display())))

@@ -9,6 +9,9 @@ use crate::error::Result;
 use crate::scene::World;
 use crate::sim::MAX_VELOCITY;
 
+pub(super) const STAGGERED: &str = "its animals are not stamped with the same times, so each time has only some of them; \
+                                    round the times to whole frames, or add a column `frame`";
+
 /// All that a file lacks, none of which is filled in.
 #[derive(Default)]
 pub(crate) struct Gaps {
@@ -32,6 +35,8 @@ pub(crate) struct Tracker {
     /// Those that are not in the newest frame, with the slot of the last that they were in.
     lost: HashMap<i64, i64>,
     animals: usize,
+    /// Times that an animal was in two frames in a row.
+    continuations: u64,
     world: World,
     fps: Option<f64>,
     /// It waits for the frame after it.
@@ -41,8 +46,18 @@ pub(crate) struct Tracker {
 impl Tracker {
     /// `fps` gives the times of a file that has none.
     pub fn new(frames: Frames, world: &World, fps: Option<f64>) -> Result<Self> {
+        if !frames.has_ids()
+            && !frames.has_velocities()
+            && frames.count > 1
+            && let Some(option) = frames.likely_id_option()
+        {
+            return Err(frames.refuse(format!(
+                "it has no column `id`, but another seems to be that; give {option}, or remove it if it is not"
+            )));
+        }
         let (gaps, lost) = Default::default();
-        let mut tracker = Self { frames, gaps, lost, animals: 0, world: world.clone(), fps, held: None };
+        let mut tracker =
+            Self { frames, gaps, lost, animals: 0, continuations: 0, world: world.clone(), fps, held: None };
         tracker.held = tracker.read()?;
         tracker.animals = tracker.held.as_ref().map_or(0, |first| first.frame.samples.len());
         Ok(tracker)
@@ -81,6 +96,8 @@ impl Tracker {
                 self.join(&mut now, &mut next)?;
             }
             self.held = Some(next);
+        } else {
+            self.check_continuity()?;
         }
         for (sample, (way, time)) in now.frame.samples.iter_mut().zip(now.moves) {
             sample.velocity = (time > 0.0).then(|| (way / time).as_vec3());
@@ -92,6 +109,28 @@ impl Tracker {
         self.gaps.without_velocity +=
             now.frame.samples.iter().filter(|sample| sample.velocity.is_none()).count() as u64;
         Ok(Some(now.frame))
+    }
+
+    /// At the end: refuses a file in which animals can hardly be followed, whose measures would say little or mislead.
+    fn check_continuity(&self) -> Result<()> {
+        let refuse = |why: &str| Err(self.frames.refuse(why.into()));
+        let is_mostly_absent = self.gaps.absences > self.continuations;
+        // A row with no position may be of an animal that does.
+        let has_several = self.frames.count > 1 && self.animals as u64 > 1 + self.gaps.unplaced_rows;
+        let never_recur = has_several && self.continuations + self.gaps.absences == 0;
+        if is_mostly_absent && self.frames.is_timed() {
+            refuse(STAGGERED)
+        } else if is_mostly_absent && self.finds_velocities() {
+            refuse(
+                "most animals are missing from the frame after one that they are in, so few velocities can be found; \
+                 number the frames so that all animals share them, or give `vx` and `vy`",
+            )
+        } else if never_recur && self.finds_velocities() {
+            let option = self.frames.likely_id_option().unwrap_or("--column id=NAME".into());
+            refuse(&format!("no `id` is in more than one frame; name the column of the animals' ids with {option}"))
+        } else {
+            Ok(())
+        }
     }
 
     /// From one frame to the next, if velocities can be found between them.
@@ -109,6 +148,7 @@ impl Tracker {
 
     fn join(&mut self, now: &mut Window, next: &mut Window) -> Result<()> {
         let (interval, slot) = (self.interval([&now.frame, &next.frame])?, now.frame.slot);
+        let continuations = self.continuations;
         let mut earlier = now.frame.samples.iter().enumerate().peekable();
         for (index, sample) in next.frame.samples.iter().enumerate() {
             while let Some((_, gone)) = earlier.next_if(|(_, other)| other.id < sample.id) {
@@ -118,6 +158,7 @@ impl Tracker {
             let last_seen = before.map(|_| slot).or_else(|| self.lost.remove(&sample.id));
             let away = last_seen.map_or(0, |last| next.frame.slot - last - 1) as u64;
             self.animals += usize::from(last_seen.is_none());
+            self.continuations += u64::from(before.is_some() && away == 0);
             self.gaps.absences += away.min(1);
             self.gaps.frames_away += away;
             if let Some(((own, before), time)) = before.zip(interval) {
@@ -128,6 +169,9 @@ impl Tracker {
             }
         }
         self.lost.extend(earlier.map(|(_, gone)| (gone.id, slot)));
+        if now.frame.is_fleeting && self.continuations == continuations {
+            return Err(self.frames.refuse(STAGGERED.into()));
+        }
         Ok(())
     }
 }

@@ -7,10 +7,11 @@ use crate::error::Result;
 use crate::io::Moment;
 use crate::measure::Measures;
 use crate::scene::Scene;
-use crate::sim::{Animal, Animals, Link};
+use crate::sim::{Animal, Animals, Link, Origin};
 
 /// Turned into columns at a time, so that a large flock is not in memory once more.
 const BATCH_ROWS: usize = 1 << 16;
+const FLOW: [&str; 3] = ["flow_x", "flow_y", "flow_z"];
 const WEIGHTS: [&str; 4] = ["separation", "alignment", "cohesion", "flee"];
 
 fn whole<T>(items: &[T], of: impl Fn(&T) -> u32) -> Cells {
@@ -33,13 +34,20 @@ pub(crate) fn further_traits(scene: &Scene, animals: &[Animal]) -> Rows<'static>
         let names = ["energy"].into_iter().chain(WEIGHTS).enumerate();
         rows.extend(names.map(|(index, name)| (name, single(animals, |animal| traits(animal).map(|own| own[index])))));
     }
+    if scene.has_flow() {
+        rows.extend([0, 1, 2].map(|axis| (FLOW[axis], single(animals, |animal| animal.flow[axis]))));
+    }
     rows
 }
 
 /// From `x` to `neighbors`.
-pub(crate) fn traits(animals: &[Animal]) -> Rows<'static> {
+pub(crate) fn traits(origin: Origin, animals: &[Animal]) -> Rows<'static> {
+    let coordinate = |axis: usize| match origin.is_zero() {
+        true => single(animals, |animal| animal.position[axis]),
+        false => Cells::Double(animals.iter().map(|animal| animal.precise_position()[axis]).collect()),
+    };
     let mut rows = Rows::new();
-    rows.extend([0, 1, 2].map(|axis| (["x", "y", "z"][axis], single(animals, |animal| animal.position[axis]))));
+    rows.extend([0, 1, 2].map(|axis| (["x", "y", "z"][axis], coordinate(axis))));
     rows.extend([0, 1, 2].map(|axis| (["vx", "vy", "vz"][axis], single(animals, |animal| animal.velocity[axis]))));
     rows.extend([
         ("bank", single(animals, |animal| animal.bank)),
@@ -50,7 +58,14 @@ pub(crate) fn traits(animals: &[Animal]) -> Rows<'static> {
     rows
 }
 
-fn tracks(scene: &Scene, moment: Moment, role: &str, names: &[Arc<str>], animals: &[Animal]) -> Rows<'static> {
+fn tracks(
+    scene: &Scene,
+    origin: Origin,
+    moment: Moment,
+    role: &str,
+    names: &[Arc<str>],
+    animals: &[Animal],
+) -> Rows<'static> {
     let mut rows = vec![
         ("step", whole(animals, |_| moment.step)),
         ("time", Cells::Double(vec![moment.time; animals.len()])),
@@ -58,14 +73,14 @@ fn tracks(scene: &Scene, moment: Moment, role: &str, names: &[Arc<str>], animals
         ("id", whole(animals, |animal| animal.id)),
         ("species", Cells::Text(animals.iter().map(|animal| Arc::clone(&names[animal.species as usize])).collect())),
     ];
-    rows.extend(traits(animals));
+    rows.extend(traits(origin, animals));
     rows.extend(further_traits(scene, animals));
     rows.extend(moment.is_filmed.then(|| ("frame", whole(animals, |_| moment.frame))));
     rows
 }
 
-pub(crate) fn no_tracks(scene: &Scene, is_filmed: bool) -> Rows<'static> {
-    tracks(scene, Moment { is_filmed, ..Moment::default() }, "", &[], &[])
+pub(crate) fn no_tracks(scene: &Scene, origin: Origin, is_filmed: bool) -> Rows<'static> {
+    tracks(scene, origin, Moment { is_filmed, ..Moment::default() }, "", &[], &[])
 }
 
 pub(crate) fn links(step: u32, links: &[Link]) -> Rows<'static> {
@@ -128,11 +143,13 @@ pub(crate) fn measures(tallies: Tallies, measured: &[Measured]) -> Rows<'static>
 }
 
 impl Table {
-    pub fn write_tracks(&mut self, scene: &Scene, moment: Moment, animals: &Animals) -> Result<()> {
+    pub fn write_tracks(&mut self, scene: &Scene, origin: Origin, moment: Moment, animals: &Animals) -> Result<()> {
         let species: Vec<Arc<str>> = scene.species.iter().map(|species| species.name.as_str().into()).collect();
         let bodies: Vec<Arc<str>> = scene.predators.iter().map(|predator| predator.body.word().into()).collect();
         for (role, names, animals) in [("boid", species, &animals.boids), ("predator", bodies, &animals.predators)] {
-            animals.chunks(BATCH_ROWS).try_for_each(|some| self.write(tracks(scene, moment, role, &names, some)))?;
+            animals
+                .chunks(BATCH_ROWS)
+                .try_for_each(|some| self.write(tracks(scene, origin, moment, role, &names, some)))?;
         }
         Ok(())
     }

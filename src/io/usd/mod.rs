@@ -6,14 +6,14 @@ mod samples;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
 
 use self::samples::{List, Samples, Tuple};
 use super::{Moment, Output, Provenance, Target};
 use crate::error::Result;
 use crate::render::{Sculpture, Shot, attitude};
 use crate::scene::Scene;
-use crate::sim::{Animal, Animals};
+use crate::sim::{Animal, Animals, Origin};
 
 /// A 36 mm film back at 16:9, in tenths of a meter, as USD measures lenses.
 const APERTURE: [f32; 2] = [0.36, 0.2025];
@@ -87,12 +87,20 @@ impl Tracks {
         })
     }
 
-    fn add(&mut self, scene: &Scene, time_code: f64, animals: &Animals, shot: Option<Shot>) -> io::Result<()> {
+    fn add(
+        &mut self,
+        scene: &Scene,
+        origin: Origin,
+        time_code: f64,
+        animals: &Animals,
+        shot: Option<Shot>,
+    ) -> io::Result<()> {
+        let local = |animal: &Animal| (DVec3::from(animal.precise_position()) - origin.0).as_vec3();
         let boids = || animals.boids.iter();
         let values: [&dyn std::fmt::Display; FLOCK.len()] = [
             &List(boids().map(|boid| boid.id)),
             &List(boids().map(|boid| boid.species)),
-            &List(boids().map(|boid| Tuple(boid.position))),
+            &List(boids().map(|boid| Tuple(local(boid).into()))),
             &List(boids().map(|boid| rotation(attitude(scene, boid)))),
             &List(boids().map(|boid| Tuple(boid.velocity))),
             &List(boids().map(|boid| boid.beat)),
@@ -103,7 +111,7 @@ impl Tracks {
             let predator: Option<&Animal> = animals.predators.iter().find(|predator| predator.id as usize == *id);
             mover.other.add(time_code, if predator.is_some() { r#""inherited""# } else { r#""invisible""# })?;
             if let Some(predator) = predator {
-                mover.place(time_code, predator.position.into(), attitude(scene, predator))?;
+                mover.place(time_code, local(predator), attitude(scene, predator))?;
             }
         }
         if let Some(Shot { eye, axes, picture_height }) = shot {
@@ -117,6 +125,8 @@ impl Tracks {
 pub(super) struct Usd {
     output: Output,
     scene: Scene,
+    /// Points have only 32 bits, so they are local, and the whole stage is moved.
+    origin: Origin,
     /// For each species.
     bodies: Vec<Sculpture>,
     tracks: Tracks,
@@ -125,27 +135,34 @@ pub(super) struct Usd {
 }
 
 impl Usd {
-    pub fn create(target: &Target, scene: &Scene, fps: f64) -> Result<Self> {
+    pub fn create(target: &Target, scene: &Scene, origin: Origin, fps: f64) -> Result<Self> {
         let bodies = scene.species.iter().map(Sculpture::of_boid).collect::<Result<_>>()?;
         let output = Output::create(target)?;
         let folder = output.draft_path().and_then(Path::parent).unwrap_or(Path::new("."));
         let tracks = Tracks::new(folder, scene).map_err(|error| target.failed(error))?;
-        Ok(Self { output, scene: scene.clone(), bodies, tracks, fps, end: 0.0 })
+        Ok(Self { output, scene: scene.clone(), origin, bodies, tracks, fps, end: 0.0 })
     }
 
     pub fn write(&mut self, moment: Moment, animals: &Animals, shot: Option<Shot>) -> Result<()> {
         self.end = moment.time_code;
-        self.tracks.add(&self.scene, self.end, animals, shot).map_err(|error| self.output.target.failed(error))
+        self.tracks
+            .add(&self.scene, self.origin, self.end, animals, shot)
+            .map_err(|error| self.output.target.failed(error))
     }
 
     pub fn close(self, provenance: &Provenance) -> Result<Output> {
-        let Self { mut output, scene, bodies, tracks, fps, end } = self;
+        let Self { mut output, scene, origin, bodies, tracks, fps, end } = self;
         let write = |out: &mut BufWriter<&mut Output>| {
             write_heading(out, fps, end, provenance)?;
+            if !origin.is_zero() {
+                let DVec3 { x, y, z } = origin.0;
+                writeln!(out, "\n    double3 xformOp:translate = ({x}, {y}, {z})")?;
+                writeln!(out, r#"    uniform token[] xformOpOrder = ["xformOp:translate"]"#)?;
+            }
             write_flock(out, &scene, &bodies, tracks.flock)?;
             tracks.predators.into_iter().try_for_each(|(id, mover)| write_predator(out, &scene, id, mover))?;
             write_camera(out, &scene, tracks.camera)?;
-            writeln!(out, "{}{}}}", props::obstacles(&scene), props::MATERIAL)?;
+            writeln!(out, "{}{}}}", props::obstacles(&scene, origin), props::MATERIAL)?;
             out.flush()
         };
         let written = write(&mut BufWriter::with_capacity(1 << 16, &mut output));

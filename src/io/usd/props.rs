@@ -4,6 +4,7 @@ use super::samples::{List, Tuple};
 use super::string;
 use crate::render::Sculpture;
 use crate::scene::Scene;
+use crate::sim::Origin;
 
 /// Shows a mesh's own colors in any renderer.
 pub(super) const MATERIAL: &str = r#"
@@ -69,9 +70,9 @@ pub(super) fn mesh(prim: &str, name: &str, body: &Sculpture, length: f32, drawn_
     )
 }
 
-pub(super) fn obstacles(scene: &Scene) -> String {
+pub(super) fn obstacles(scene: &Scene, origin: Origin) -> String {
     let spheres = scene.obstacles.iter().enumerate().map(|(number, obstacle)| {
-        let (center, radius) = (Tuple(scene.world.project(obstacle.center).into()), obstacle.radius);
+        let (center, radius) = (Tuple(origin.to_local(scene.world.project(obstacle.center)).into()), obstacle.radius);
         format!(
             r#"
     def Sphere "Obstacle_{number}"

@@ -71,7 +71,7 @@ pub fn after(simulation: &mut Simulation, steps: u32) -> Vec<Animal> {
 }
 
 pub fn position(animal: &Animal) -> DVec3 {
-    Vec3::from(animal.position).as_dvec3()
+    animal.precise_position().into()
 }
 
 pub fn velocity(animal: &Animal) -> DVec3 {
@@ -143,6 +143,13 @@ pub fn numbers(table: &str, name: &str) -> Vec<f64> {
     column(table, name).into_iter().map(|cell| cell.parse().unwrap()).collect()
 }
 
+#[track_caller]
+pub fn assert_close(found: &[f64], expected: &[f64], within: f64) {
+    assert!(!found.is_empty() && found.len() == expected.len(), "{} numbers, not {}", found.len(), expected.len());
+    let off = found.iter().zip(expected).find(|(found, expected)| (*found - *expected).abs() > within);
+    assert!(off.is_none() && !found.iter().any(|number| number.is_nan()), "{off:?} differ by over {within}");
+}
+
 /// Only a hang should reach this.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -199,6 +206,13 @@ impl Folder {
         let output = self.command(arguments).output().unwrap();
         assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Runs a command that must succeed, and gives its standard error.
+    pub fn log(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stderr).unwrap()
     }
 
     /// Calls a function of tests/readers/check.py, and gives what it prints.

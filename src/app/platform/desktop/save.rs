@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use glam::DVec3;
+
 use crate::app::save::{Saved, Screenshot, replayed};
 use crate::app::show::Show;
 use crate::error::Result;
@@ -23,7 +25,7 @@ fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
     let ridden = simulation.predators()?.into_iter().find(|predator| predator.id == camera.ride);
     // It will enter somewhere else.
     if let Some(predator) = ridden.filter(|_| camera.view() == Viewpoint::Predator) {
-        camera.dismount(predator.position.into());
+        camera.dismount((DVec3::from(predator.precise_position()) - simulation.origin.0).as_vec3());
     }
     for predator in &mut scene.predators {
         (predator.start, predator.stop) =
@@ -49,9 +51,10 @@ pub(in crate::app) fn save_scene(show: &mut Show, camera: &Camera) -> Result<Sav
         scene
     } else {
         // The scene that is saved beside them stands for their provenance.
-        let mut table = Table::create(&Target::file(&tracks), rows::no_tracks(simulation.scene(), false), None)?;
+        let mut table =
+            Table::create(&Target::file(&tracks), rows::no_tracks(simulation.scene(), simulation.origin, false), None)?;
         let moment = Moment { step: simulation.steps(), time: simulation.time(), ..Moment::default() };
-        table.write_tracks(simulation.scene(), moment, &simulation.snapshot().animals()?)?;
+        table.write_tracks(simulation.scene(), simulation.origin, moment, &simulation.snapshot().animals()?)?;
         table.finish()?;
         message += " Its settings alone do not give this run, so the boids are saved beside it.";
         message += if simulation.scene().has_hunters() { " The hunter will enter afresh." } else { "" };

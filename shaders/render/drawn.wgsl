@@ -1,0 +1,16 @@
+// Where an animal is drawn, between two states.
+
+// The eye is taken off first, which keeps a place far from the origin precise.
+fn offset_between(earlier: vec3f, later: vec3f) -> vec3f {
+    if view.recenters != 0u {
+        return nearest_copy(through_walls(view.world_size, earlier, later, view.blend) - view.eye);
+    }
+    return mix(earlier - view.eye, later - view.eye, blend_within(view.world_size, earlier, later, view.blend));
+}
+
+fn place_between(earlier: vec3f, later: vec3f) -> vec3f {
+    if view.recenters != 0u {
+        return view.eye + offset_between(earlier, later);
+    }
+    return mix(earlier, later, blend_within(view.world_size, earlier, later, view.blend));
+}

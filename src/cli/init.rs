@@ -1,0 +1,87 @@
+//! Fits a scene to the boids of `--init`, and refuses the options that those leave no part for.
+
+use std::path::Path;
+
+use glam::Vec3;
+
+use super::tell;
+use crate::error::{Error, Result};
+use crate::io::{read_boids, recorded_scene};
+use crate::scene::{MAX_LENGTH, Overrides, Scene};
+use crate::sim::{Animal, bounds};
+
+/// The keys of a species that say only how many boids start, and where.
+const START_KEYS: [&str; 4] = ["count", "start", "start_center", "start_density"];
+/// A wrapped world is made this many times as wide as the boids, so that those at its two ends do not meet.
+const MARGIN: f32 = 1.1;
+
+pub(super) fn is_start_key(key: &str) -> bool {
+    key.trim().starts_with("species.") && key.trim().rsplit('.').next().is_some_and(|last| START_KEYS.contains(&last))
+}
+
+/// The size of the box that holds the boids.
+fn span(boids: &[Animal]) -> Vec3 {
+    bounds(boids.iter().map(|boid| boid.precise_position().into()))
+        .map_or(Vec3::ZERO, |[low, high]| (high - low).as_vec3())
+}
+
+/// Whether a world that wraps would lay some of the boids over others.
+pub(super) fn is_folded(scene: &Scene, boids: &[Animal]) -> bool {
+    scene.world.wraps() && span(boids).cmpgt(scene.world.extent()).any()
+}
+
+/// Reads the boids, and adds to `overrides` what gives them their room. `base` is the scene before those.
+pub(super) fn read(
+    path: &Path,
+    renames: &[(String, String)],
+    base: &Scene,
+    overrides: &mut Overrides,
+) -> Result<Vec<Animal>> {
+    let scene = overrides.apply_unchecked(base.clone())?;
+    let boids = read_boids(path, renames, &scene)?;
+    check_options(&scene, overrides, &boids)?;
+    let recorded = recorded_scene(path)?.and_then(|text| Scene::from_toml(&text).ok());
+    overrides.count = overrides.count.or_else(|| count_of_stage(base, recorded.as_ref(), &boids));
+
+    let scene = overrides.apply_unchecked(base.clone())?;
+    if is_folded(&scene, &boids) && !overrides.sets("world.size") {
+        let (own, span) = (Vec3::from(scene.world.size), span(&boids));
+        let theirs = recorded.map(|recorded| Vec3::from(recorded.world.size)).filter(|size| size.cmpge(span).all());
+        let least = Vec3::select(span.cmpgt(own), (MARGIN * span).min(Vec3::splat(MAX_LENGTH as f32)), own);
+        let size = theirs.unwrap_or(least).to_array();
+        tell(&format!(
+            "note: the wrapped world is made {size:?} m, to hold the boids; --set world.size chooses another"
+        ));
+        overrides.set.push(("world.size".into(), format!("{size:?}")));
+    }
+    Ok(boids)
+}
+
+/// The `--count` that the boids' run had, if that made its stage larger. With no record, their own number, if they
+/// need the room.
+fn count_of_stage(base: &Scene, recorded: Option<&Scene>, boids: &[Animal]) -> Option<u32> {
+    let count = recorded.map_or(boids.len() as u32, Scene::count);
+    let mut scaled = base.clone();
+    scaled.set_count(count).ok().filter(|()| count > base.count())?;
+    let is_needed = match recorded {
+        Some(recorded) => recorded.world.size == scaled.world.size,
+        None => span(boids).cmpgt(base.world.extent()).any(),
+    };
+    is_needed.then_some(count)
+}
+
+fn check_options(scene: &Scene, overrides: &Overrides, boids: &[Animal]) -> Result<()> {
+    let refuse = |option: String| {
+        let why =
+            format!("has no effect with --init, which gives the boids and their places ({} of them)", boids.len());
+        Err(Error::Input(format!("{option} {why}; leave it out")))
+    };
+    if let Some(count) = overrides.count.filter(|count| *count as usize != boids.len()) {
+        return refuse(format!("--count {count}"));
+    }
+    let counts =
+        (0..scene.species.len() as u32).map(|index| boids.iter().filter(|boid| boid.species == index).count() as u32);
+    let are_counts_true = counts.eq(scene.counts());
+    let is_idle = |key: &str| is_start_key(key) && !(key.trim().ends_with(".count") && are_counts_true);
+    overrides.set.iter().find(|(key, _)| is_idle(key)).map_or(Ok(()), |(key, _)| refuse(format!("--set {key}")))
+}

@@ -1,0 +1,39 @@
+//! The files that keep the work of a command that stopped early.
+
+use std::path::{Path, PathBuf};
+
+use super::beside::{self, Beside};
+use super::output::folder_of;
+use super::{Provenance, Target, recorded_scene};
+use crate::error::Result;
+
+/// From 1: `tracks.partial.csv`, `tracks.partial-2.csv` and so on.
+fn numbered(output: &Path, number: u64) -> PathBuf {
+    let (extension, number) =
+        (output.extension().unwrap_or_default(), if number > 1 { format!("-{number}") } else { String::new() });
+    output.with_extension(format!("partial{number}.{}", extension.display()))
+}
+
+pub(super) fn unused_name(output: &Path) -> PathBuf {
+    let mut names = (1..=u64::MAX).map(|number| numbered(output, number));
+    names.find(|name| name.symlink_metadata().is_err() && !beside::path_for(name).exists()).unwrap_or_default()
+}
+
+/// Once an output is whole: removes what the very same command kept when it was stopped, all of which is in that.
+pub(crate) fn remove_partials(target: &Target, provenance: &Provenance) -> Result<()> {
+    let Some(output) = target.path() else { return Ok(()) };
+    let (record, failed) = (provenance.text(), |error: std::io::Error| target.failed(error));
+    // A folder may be open for writing and not for listing.
+    for entry in folder_of(output).read_dir().into_iter().flatten().flatten() {
+        let path = entry.path();
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let number = name.rsplit_once(".partial-").and_then(|(_, number)| number.parse().ok()).unwrap_or(1);
+        if path == numbered(output, number) && recorded_scene(&path).is_ok_and(|own| own.as_ref() == Some(&record)) {
+            if Beside::read(&path).is_ok_and(|beside| beside.is_some_and(|beside| beside.is_untouched)) {
+                std::fs::remove_file(beside::path_for(&path)).map_err(failed)?;
+            }
+            std::fs::remove_file(&path).map_err(failed)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Keeps the numbered files of one name to the frames of one run.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use super::output::folder_of;
+use super::read::recorded_frame;
+use super::{FRAME_NUMBER, Provenance, Target};
+use crate::error::{Error, Result};
+
+/// Frames that an earlier command left, and that would be taken for this one's.
+#[derive(Default)]
+pub(crate) struct OldFrames(Vec<PathBuf>);
+
+/// The files that a name with `%04d` stands for, in order, with their numbers.
+fn existing(pattern: &Target) -> Result<Vec<(u32, PathBuf)>> {
+    let name = pattern.path().and_then(Path::file_name).and_then(|name| name.to_str()).unwrap_or_default();
+    let Some((path, (before, _))) = pattern.path().zip(name.split_once(FRAME_NUMBER)) else { return Ok(Vec::new()) };
+    let number_of = |found: &str| {
+        let rest = found.strip_prefix(before)?;
+        let numbers = (4..=10).filter_map(|digits| rest.get(..digits)?.parse::<u32>().ok());
+        numbers.into_iter().find(|number| name.replace(FRAME_NUMBER, &format!("{number:04}")) == found)
+    };
+    let mut frames = Vec::new();
+    for entry in folder_of(path).read_dir().map_err(|error| pattern.failed(error))? {
+        let entry = entry.map_err(|error| pattern.failed(error))?;
+        frames.extend(entry.file_name().to_str().and_then(number_of).map(|number| (number, entry.path())));
+    }
+    frames.sort();
+    Ok(frames)
+}
+
+/// What tells one film from another: all that a frame records, but for which frames were asked for.
+fn film_of(record: &str) -> Vec<&str> {
+    let mut words: Vec<&str> = record.split_whitespace().collect();
+    while let Some(index) = words.iter().position(|word| ["--frames", "--seconds"].contains(word)) {
+        words.drain(index..words.len().min(index + 2));
+    }
+    words
+}
+
+impl OldFrames {
+    /// For a command that writes all the frames up to `last`. Refuses a later one that Stormo did not write.
+    pub fn find(pattern: &Target, last: u32) -> Result<Self> {
+        let mut old = Vec::new();
+        for (number, path) in existing(pattern)? {
+            let is_plain =
+                path.symlink_metadata().is_ok_and(|about| about.is_file() && !about.permissions().readonly());
+            if is_plain && recorded_frame(&path).is_some_and(|(recorded, _)| recorded == number) {
+                old.push(path);
+            } else if number > last {
+                return Err(Error::Input(format!(
+                    "{} would be taken for a frame of this run, and is not one that Stormo may remove; move it, or \
+                     name another --out",
+                    path.display()
+                )));
+            }
+        }
+        Ok(Self(old))
+    }
+
+    /// For a command that writes only some frames of a film. Refuses if any other is not of that film.
+    pub fn check_shared(pattern: &Target, frames: &RangeInclusive<u32>, film: &Provenance) -> Result<()> {
+        let film = film.text();
+        let is_foreign = |(number, path): &(u32, PathBuf)| {
+            !frames.contains(number)
+                && recorded_frame(path).is_none_or(|(_, record)| film_of(&record) != film_of(&film))
+        };
+        existing(pattern)?.into_iter().find(is_foreign).map_or(Ok(()), |(_, path)| {
+            Err(Error::Input(format!(
+                "{} is a frame of another scene, options, version or adapter, and --frames would mix the two; \
+                 remove the old frames, or name another --out",
+                path.display()
+            )))
+        })
+    }
+
+    /// Once the first new frame is whole, so that a command that fails before then loses nothing. It does this once.
+    pub fn remove_all_but(&mut self, first: &Target) -> Result<()> {
+        for path in std::mem::take(&mut self.0).into_iter().filter(|path| Some(path.as_path()) != first.path()) {
+            std::fs::remove_file(&path).map_err(|error| Target::File(path).failed(error))?;
+        }
+        Ok(())
+    }
+}

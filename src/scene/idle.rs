@@ -1,0 +1,88 @@
+//! Which keys can change a run's measures, given the others.
+
+use super::{
+    Camera, Edges, Evolution, Flow, Look, Neighbors, Pheromone, Predator, Scene, Section, Species, Start, World,
+};
+
+/// Puts keys back to their defaults.
+fn reset<S: Section>(section: &mut S, keys: &str) {
+    let default = S::default();
+    for key in keys.split_whitespace() {
+        (S::setting(key).expect("the key is declared").copy)(section, &default);
+    }
+}
+
+impl Scene {
+    /// The same run, with each key that cannot change its measures at its default.
+    pub(crate) fn without_idle_keys(&self) -> Self {
+        let mut scene = Self { camera: Camera::default(), look: Look::default(), ..self.clone() };
+        scene.predators.iter_mut().filter(|predator| !predator.enabled).for_each(|idle| *idle = Predator::default());
+        if !self.pheromone.enabled {
+            scene.pheromone = Pheromone::default();
+        }
+        if !self.evolution.enabled {
+            scene.evolution = Evolution::default();
+        }
+        if self.flow.turbulence == 0.0 {
+            scene.flow = Flow { current: self.flow.current, ..Flow::default() };
+        }
+        let is_scattered = self.species.iter().any(|species| species.start == Start::Scattered);
+        if self.world.edges == Edges::Open && !self.pheromone.enabled && !is_scattered {
+            scene.world.size = World::default().size;
+        }
+        for species in &mut scene.species {
+            for (_, keys) in self.idle_keys(species).into_iter().filter(|(is_idle, _)| *is_idle) {
+                reset(species, keys);
+            }
+        }
+        scene
+    }
+
+    /// Groups of a species' keys, each with whether it is idle.
+    fn idle_keys(&self, species: &Species) -> Vec<(bool, &'static str)> {
+        let is_safe = !self.has_hunters();
+        vec![
+            (true, "name color"),
+            (species.neighbors == Neighbors::Nearest, "radius"),
+            (species.neighbors == Neighbors::Radius, "nearest"),
+            (species.jitter == 0.0, "jitter_gain jitter_period"),
+            (species.separation == 0.0, "separation_gain"),
+            (species.alignment == 0.0, "alignment_gain"),
+            (species.cohesion == 0.0, "cohesion_gain"),
+            (species.turn == 0.0, "turn_duration turn_interval turn_delay"),
+            (species.turn == 0.0 && species.leadership == 0.0, "turn_gain turn_angle"),
+            (species.leadership == 0.0, "lead_duration lead_interval lead_dash"),
+            (is_safe, "regroup alarm smell"),
+            (is_safe && !self.evolution.enabled, "flee"),
+            (is_safe || species.alarm == 0.0, "alarm_burst alarm_swerve alarm_duration alarm_delay alarm_life"),
+            (!self.pheromone.enabled, "smell"),
+            (self.obstacles.is_empty(), "dodge foresight"),
+            (self.goals.is_empty(), "goal"),
+            (!self.has_flow(), "carry flow"),
+            (self.world.edges != Edges::Steer, "home height height_swing"),
+            (self.world.is_flat(), "level height height_swing sink"),
+            (species.start == Start::Scattered, "start_center start_density"),
+        ]
+    }
+}
+
+#[test]
+fn idle_keys_change_no_boid() {
+    use crate::{Gpu, Simulation};
+    let gpu = pollster::block_on(Gpu::new(None)).unwrap();
+    let numbers = "radius=0.77 nearest=5 jitter_gain=0.9 turn_gain=3 turn_angle=33 turn_duration=0.2 turn_interval=0.1 \
+                   turn_delay=0.05 lead_duration=0.3 lead_interval=0.1 lead_dash=0.9 regroup=3 smell=3 flee=3 \
+                   alarm_burst=9 alarm_life=0.3 dodge=3 foresight=3 goal=3 carry=0.3 flow=3 home=3 height=3 level=3";
+    for name in ["fish", "starlings", "sandbox", "leaders", "panic"] {
+        let mut scene = Scene::built_in(name).unwrap();
+        scene.share_count(60);
+        for (key, value) in numbers.split_whitespace().filter_map(|word| word.split_once('=')) {
+            scene.set(&format!("species.{key}"), value).unwrap();
+        }
+        let [whole, bare] = [&scene, &scene.without_idle_keys()].map(|scene| {
+            let mut simulation = Simulation::new(&gpu, scene).unwrap();
+            simulation.step(40).and_then(|()| simulation.boids()).unwrap()
+        });
+        assert!(whole == bare && scene != scene.without_idle_keys(), "{name}");
+    }
+}
