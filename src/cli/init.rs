@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::tell;
 use crate::error::{Error, Result};
 use crate::io::{read_boids, recorded_scene};
-use crate::scene::{MAX_LENGTH, Overrides, Scene};
+use crate::scene::{Edges, MAX_LENGTH, Overrides, Scene, World};
 use crate::sim::{Animal, bounds};
 
 /// The keys of a species that say only how many boids start, and where.
@@ -41,7 +41,7 @@ pub(super) fn read(
     let boids = read_boids(path, renames, &scene)?;
     check_options(&scene, overrides, &boids)?;
     let recorded = recorded_scene(path)?.and_then(|text| Scene::from_toml(&text).ok());
-    overrides.count = overrides.count.or_else(|| count_of_stage(base, recorded.as_ref(), &boids));
+    overrides.count = overrides.count.or_else(|| count_of_stage(base, &scene.world, recorded.as_ref(), &boids));
 
     let scene = overrides.apply_unchecked(base.clone())?;
     if is_folded(&scene, &boids) && !overrides.sets("world.size") {
@@ -58,14 +58,14 @@ pub(super) fn read(
 }
 
 /// The `--count` that the boids' run had, if that made its stage larger. With no record, their own number, if they
-/// need the room.
-fn count_of_stage(base: &Scene, recorded: Option<&Scene>, boids: &[Animal]) -> Option<u32> {
+/// need more room than `world` has.
+fn count_of_stage(base: &Scene, world: &World, recorded: Option<&Scene>, boids: &[Animal]) -> Option<u32> {
     let count = recorded.map_or(boids.len() as u32, Scene::count);
     let mut scaled = base.clone();
     scaled.set_count(count).ok().filter(|()| count > base.count())?;
     let is_needed = match recorded {
         Some(recorded) => recorded.world.size == scaled.world.size,
-        None => span(boids).cmpgt(base.world.extent()).any(),
+        None => world.edges != Edges::Open && span(boids).cmpgt(world.extent()).any(),
     };
     is_needed.then_some(count)
 }

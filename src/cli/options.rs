@@ -60,20 +60,26 @@ impl SceneOptions {
 
     /// `name` is where the scene came from.
     pub fn apply(&self, scene: Scene, name: &str) -> Result<Setup> {
-        let setup = self.apply_unchecked(scene, name)?;
+        let setup = self.apply_unchecked(scene, name, &[])?;
         setup.scene.check().map_err(|error| Scene::blame(Path::new(name), error))?;
         Ok(setup)
     }
 
-    /// For a scene that has more changes to come.
-    pub fn load_unchecked(&self, name: &str) -> Result<Setup> {
+    /// For a scene whose `varied` keys are yet to be set.
+    pub fn load_unchecked(&self, name: &str, varied: &[&str]) -> Result<Setup> {
         if let Some(pipe) = self.init.as_ref().filter(|path| path.exists() && !path.is_file()) {
             return Err(Error::Input(format!("--init {}: each run reads it, so save it as a file", pipe.display())));
         }
-        self.apply_unchecked(open_scene(name)?, name)
+        self.apply_unchecked(open_scene(name)?, name, varied)
     }
 
-    fn apply_unchecked(&self, base: Scene, name: &str) -> Result<Setup> {
+    fn apply_unchecked(&self, base: Scene, name: &str, varied: &[&str]) -> Result<Setup> {
+        let later_keys = self.set.iter().map(|(key, _)| key.as_str()).chain(varied.iter().copied());
+        if self.count.is_some_and(|count| count <= base.count()) && base.is_covered("species.count", later_keys) {
+            return Err(Error::Input(
+                "--count has no effect, since species.count is set after it; leave it out".into(),
+            ));
+        }
         let mut overrides = self.overrides();
         let boids = self.init.as_ref().map(|path| init::read(path, &self.column, &base, &mut overrides)).transpose()?;
         if boids.as_ref().is_some_and(Vec::is_empty) {
@@ -100,7 +106,10 @@ impl SceneOptions {
     /// The options that a complete scene does not take in, each after a space.
     pub fn start_options(&self) -> String {
         let init = self.init.as_ref().map(|path| format!(" --init {}", quoted_path(path)));
-        init.unwrap_or_default() + &column_options(&self.column)
+        // A size in the scene alone would be enlarged to hold the boids.
+        let size = self.set.iter().rfind(|(key, _)| key.trim() == "world.size").filter(|_| init.is_some());
+        let size = size.map(|(_, size)| format!(" --set {}", quoted(format!("world.size={size}"))));
+        init.unwrap_or_default() + &column_options(&self.column) + &size.unwrap_or_default()
     }
 
     /// Changes when the `--init` file does.

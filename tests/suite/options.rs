@@ -31,6 +31,8 @@ fn boids_start_as_they_ended_in_a_world_that_holds_them() {
 
     folder.write("wide.csv", "x,y\n0,0\n64,0\n100,0\n");
     assert!(last_row(&folder.run("run sandbox --init wide.csv --steps 0 --measures -"), "nearest_distance") > 15.0);
+    folder.run("run sandbox --init wide.csv --set world.size=[9,9,1] --steps 0 --out small.parquet");
+    assert!(folder.run("scenes small.parquet").contains("--init wide.csv --set 'world.size=[9,9,1]'"));
     folder.refuses("sweep fish --init wide.csv --vary world.edges=open,wrap", &["smaller than the flock"]);
 }
 
@@ -44,6 +46,7 @@ fn an_option_or_a_varied_key_that_cannot_take_effect_is_refused() {
         ("sweep fish --vary species.jitter=0,5 --vary species.sardine.jitter=1,2", "--vary species.jitter"),
         ("sweep two-species --vary species.1.jitter=0 --vary species.jitter=1,2", "--vary species.1.jitter"),
         ("sweep fish --set species.0.jitter=3 --vary species.jitter=1,2", "--set species.0.jitter"),
+        ("sweep fish --count 50 --vary species.count=10,20", "--count"),
         ("sweep fish --set seed=3 --seeds 2", "--set seed"),
         ("sweep fish --vary predator.speed=1,2", "--vary predator.speed"),
         ("sweep starlings --vary species.radius=1,2", "--vary species.radius"),

@@ -46,7 +46,8 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub fn run(self) -> Result<()> {
-        let Setup { scene: base, inputs, .. } = self.options.load_unchecked(&self.scene)?;
+        let varied: Vec<&str> = self.vary.iter().map(|axis| axis.key.as_str()).collect();
+        let Setup { scene: base, inputs, .. } = self.options.load_unchecked(&self.scene, &varied)?;
         let target = inputs.target("--out", &self.out, &TABLE_FORMATS)?;
         if is_numbered(&self.out) {
             return Err(Error::Input("--out: one table holds all the runs; leave out the %04d".into()));
