@@ -39,7 +39,7 @@ mod text;
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
 pub use app::platform::main as web_main;
-pub use error::Error;
+pub use error::{Error, InputError, InputKind};
 pub use gpu::Gpu;
 pub use scene::Scene;
 pub use sim::{Animal, Heritage, Link, Simulation};

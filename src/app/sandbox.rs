@@ -54,7 +54,7 @@ fn set_hunting(scene: &mut Scene, hunting: bool) {
 /// Bad input is told in the window, and the run goes on.
 fn complaint(result: Result<()>) -> Result<Option<String>> {
     match result {
-        Err(Error::Input(why)) => Ok(Some(why)),
+        Err(Error::Input(why)) => Ok(Some(why.to_string())),
         other => other.map(|()| None),
     }
 }

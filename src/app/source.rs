@@ -98,7 +98,7 @@ impl Source {
             None => self.link.as_deref().map_or_else(|| Scene::built_in(&self.name), Scene::from_link)?,
             // Reading a pipe or a terminal might never end.
             Some(path) if path.exists() && !path.is_file() => {
-                return Err(Error::Input(format!("{} is a folder or a device; name a scene file", self.name)));
+                return Err(Error::file(format!("{} is a folder or a device; name a scene file", self.name)));
             }
             Some(path) => Scene::open(path)?,
         };

@@ -75,7 +75,7 @@ impl Tools {
     /// In 3D it goes as deep as the flock's middle, and never around the eye.
     pub(super) fn place_obstacle(&self, scene: &mut Scene, camera: &Camera, place: Vec2, flock: Vec3) -> Result<()> {
         if scene.obstacles.len() >= MAX_OBSTACLES {
-            return Err(Error::Input(format!("a scene holds at most {MAX_OBSTACLES} obstacles; remove one first")));
+            return Err(Error::limit(format!("a scene holds at most {MAX_OBSTACLES} obstacles; remove one first")));
         }
         let (world, ray) = (&scene.world, camera.ray(place));
         let radius = Obstacle::clamped("radius", 0.01 * self.obstacle_size * world.extent().min_element());
@@ -84,7 +84,7 @@ impl Tools {
         let center = if world.is_flat() { on_plane(ray) } else { ray.origin + depth * ray.direction };
         let center = camera.origin.to_scene(world.short_way(center));
         if center.abs().max_element() > MAX_LENGTH {
-            return Err(Error::Input(format!(
+            return Err(Error::limit(format!(
                 "an obstacle must be within {MAX_LENGTH} m of zero; move the flock there"
             )));
         }

@@ -95,16 +95,16 @@ impl Analyze {
     fn scene(&self) -> Result<(Scene, bool)> {
         let is_heeded = |key: &str| ["measures.", "world."].iter().any(|table| key.trim().starts_with(table));
         if let Some((key, _)) = self.set.iter().find(|(key, _)| !is_heeded(key)) {
-            return Err(Error::Input(format!("--set {key}: only keys of `measures` and `world` bear on an analysis")));
+            return Err(Error::option(format!("--set {key}: only keys of `measures` and `world` bear on an analysis")));
         }
-        let named = |why: Error| Error::Input(format!("the scene recorded with {}: {why}", self.file.display()));
+        let named = |why: Error| Error::file(format!("the scene recorded with {}: {why}", self.file.display()));
         let recorded = recorded_scene(&self.file)?.map(|text| Scene::from_toml(&text).map_err(named)).transpose()?;
         let is_simulated = recorded.is_some();
         let overrides = Overrides { set: self.set.clone(), ..Overrides::default() };
         let scene = overrides.apply(recorded.unwrap_or_default())?;
         if overrides.sets("world.size") && !scene.world.wraps() {
             let cure = "add --set world.edges=wrap, or leave it out";
-            return Err(Error::Input(format!("--set world.size has no effect unless the world wraps; {cure}")));
+            return Err(Error::option(format!("--set world.size has no effect unless the world wraps; {cure}")));
         }
         Ok((scene, is_simulated))
     }

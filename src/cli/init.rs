@@ -74,7 +74,7 @@ fn check_options(scene: &Scene, overrides: &Overrides, boids: &[Animal]) -> Resu
     let refuse = |option: String| {
         let why =
             format!("has no effect with --init, which gives the boids and their places ({} of them)", boids.len());
-        Err(Error::Input(format!("{option} {why}; leave it out")))
+        Err(Error::option(format!("{option} {why}; leave it out")))
     };
     if let Some(count) = overrides.count.filter(|count| *count as usize != boids.len()) {
         return refuse(format!("--count {count}"));

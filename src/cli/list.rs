@@ -21,7 +21,7 @@ pub(super) fn scenes(name: Option<&str>) -> Result<()> {
     match name {
         Some(name) if is_output(name) => {
             let missing =
-                || Error::Input(format!("{name}: found no scene in it or beside it; name a file that Stormo wrote"));
+                || Error::file(format!("{name}: found no scene in it or beside it; name a file that Stormo wrote"));
             print(&recorded_scene(Path::new(name))?.ok_or_else(missing)?)
         }
         Some(name) => print(&open_scene(name)?.to_toml()),

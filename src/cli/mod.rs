@@ -111,7 +111,7 @@ fn parse() -> Result<Option<Cli>> {
         let mut commands = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).enumerate();
         match commands.find(|(_, word)| Command::has_subcommand(word)) {
             Some((1.., name)) if error.use_stderr() => {
-                Err(Error::Input(format!("options go after the command: `stormo {name} ...`")))
+                Err(Error::option(format!("options go after the command: `stormo {name} ...`")))
             }
             _ if error.use_stderr() => error.exit(),
             _ => error.print().map(|()| None).map_err(|error| Target::Stdout.failed(error)),

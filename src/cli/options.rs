@@ -68,7 +68,7 @@ impl SceneOptions {
     /// For a scene whose `varied` keys are yet to be set.
     pub fn load_unchecked(&self, name: &str, varied: &[&str]) -> Result<Setup> {
         if let Some(pipe) = self.init.as_ref().filter(|path| path.exists() && !path.is_file()) {
-            return Err(Error::Input(format!("--init {}: each run reads it, so save it as a file", pipe.display())));
+            return Err(Error::option(format!("--init {}: each run reads it, so save it as a file", pipe.display())));
         }
         self.apply_unchecked(open_scene(name)?, name, varied)
     }
@@ -76,9 +76,7 @@ impl SceneOptions {
     fn apply_unchecked(&self, base: Scene, name: &str, varied: &[&str]) -> Result<Setup> {
         let later_keys = self.set.iter().map(|(key, _)| key.as_str()).chain(varied.iter().copied());
         if self.count.is_some_and(|count| count <= base.count()) && base.is_covered("species.count", later_keys) {
-            return Err(Error::Input(
-                "--count has no effect, since species.count is set after it; leave it out".into(),
-            ));
+            return Err(Error::option("--count has no effect, since species.count is set after it; leave it out"));
         }
         let mut overrides = self.overrides();
         let boids = self.init.as_ref().map(|path| init::read(path, &self.column, &base, &mut overrides)).transpose()?;
@@ -154,7 +152,7 @@ pub(super) fn open_scene(name: &str) -> Result<Scene> {
         Scene::open(path)
     } else {
         let help = "`stormo --help` lists the commands";
-        Err(Error::Input(format!("`{name}` is not a built-in scene or a file; {} ({help})", suggest(name, &names))))
+        Err(Error::option(format!("`{name}` is not a built-in scene or a file; {} ({help})", suggest(name, &names))))
     }
 }
 
@@ -175,7 +173,7 @@ impl Inputs {
 
     /// Where an option's output goes. Its extension must be one of `formats`, and it must not be an input.
     pub fn target(&self, option: &str, path: &Path, formats: &[&str]) -> Result<Target> {
-        let refuse = |why: String| Err(Error::Input(format!("{option} {}: {why}", path.display())));
+        let refuse = |why: String| Err(Error::option(format!("{option} {}: {why}", path.display())));
         let target = Target::file(path);
         if formats.contains(&"csv") && path == Path::new("-") {
             Ok(Target::Stdout)

@@ -157,7 +157,7 @@ impl Render {
 
     fn samples(&self) -> Result<u32> {
         match (self.samples, self.motion_blur) {
-            (Some(1), true) => Err(Error::Input("--motion-blur needs --samples of 2 or more; 8 is usual".into())),
+            (Some(1), true) => Err(Error::option("--motion-blur needs --samples of 2 or more; 8 is usual")),
             (samples, is_blurred) => Ok(samples.unwrap_or(if is_blurred { BLUR_SAMPLES } else { 1 })),
         }
     }
@@ -169,7 +169,7 @@ impl Render {
 
     /// `None` for a single picture, which is taken at `--seconds`.
     fn frames(&self, is_video: bool, is_numbered: bool) -> Result<Option<RangeInclusive<u32>>> {
-        let refuse = |why: String| Err(Error::Input(why));
+        let refuse = |why: String| Err(Error::option(why));
         let count = (self.seconds.unwrap_or(DEFAULT_SECONDS) * self.fps).round().max(1.0) as u32;
         let name = self.out.file_name().unwrap_or_default().to_string_lossy().replace(FRAME_NUMBER, "");
         let is_pattern =

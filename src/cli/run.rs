@@ -109,7 +109,7 @@ impl Run {
             let target = setup.inputs.target(option, path, formats)?;
             check_numbering(option, path, schedule)?;
             if let Some((other, _)) = taken.iter().find(|(_, taken)| *taken == target) {
-                return Err(Error::Input(format!("{other} and {option} name the same output; give each its own")));
+                return Err(Error::option(format!("{other} and {option} name the same output; give each its own")));
             }
             taken.push((option, target.clone()));
             Ok(target)
@@ -132,7 +132,7 @@ impl Run {
 }
 
 fn check_numbering(option: &str, path: &Path, schedule: Schedule) -> Result<()> {
-    let refuse = |why: &str| Err(Error::Input(format!("{option} {}: {why}", path.display())));
+    let refuse = |why: &str| Err(Error::option(format!("{option} {}: {why}", path.display())));
     match (has_extension(path, "ply"), is_numbered(path)) {
         (true, false) if schedule.moments().nth(1).is_some() => {
             refuse("a PLY file holds one frame; put %04d in its name")

@@ -62,7 +62,7 @@ pub(super) async fn choose(
         adapters.retain(|_| are_named.next() == Some(true));
         if adapters.is_empty() {
             let why = if place.is_some() { "there is no adapter" } else { "no adapter's name contains" };
-            return Err(Error::Input(format!("{why} `{name}`; choose from: {}", all.join("; "))));
+            return Err(Error::option(format!("{why} `{name}`; choose from: {}", all.join("; "))));
         }
     }
     let mut refusals = Vec::new();

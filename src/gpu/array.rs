@@ -29,7 +29,7 @@ impl Store {
             return Ok(if is_software { Self::Texture } else { Self::Buffer });
         };
         Self::ALL.into_iter().find(|store| word.eq_ignore_ascii_case(store.word())).ok_or_else(|| {
-            Error::Input(format!("STORMO_SEARCH is `{}`; use buffers or textures, or unset it", word.display()))
+            Error::option(format!("STORMO_SEARCH is `{}`; use buffers or textures, or unset it", word.display()))
         })
     }
 }

@@ -50,7 +50,7 @@ impl Claim {
                 Ok(()) | Err(TryLockError::WouldBlock) => std::thread::sleep(PAUSE),
             }
         }
-        Err(Error::Input(format!(
+        Err(Error::conflict(format!(
             "{}: another command is writing this output now; wait for it, or give each its own",
             output.display()
         )))

@@ -48,7 +48,7 @@ impl Journal {
         let open = |path: &Path| File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = target.path().map_or_else(tempfile::tempfile, open).map_err(|error| target.failed(error))?;
         let refuse =
-            |why: &str| Err(Error::Input(format!("{}: {why}", target.path().unwrap_or(Path::new("")).display())));
+            |why: &str| Err(Error::conflict(format!("{}: {why}", target.path().unwrap_or(Path::new("")).display())));
         let mut start = Vec::new();
         (&file).take(START.len() as u64).read_to_end(&mut start).map_err(|error| target.failed(error))?;
         // A power cut can leave zeros.

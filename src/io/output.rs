@@ -110,7 +110,7 @@ impl Output {
         let Some((path, target)) = self.target.path().zip(self.target.scene_beside()) else { return Ok(()) };
         let (output, name) = (Self::create(&target)?, beside::path_for(path));
         if name.exists() && !Beside::read(path).is_ok_and(|old| old.is_some_and(|old| old.is_untouched)) {
-            return Err(Error::Input(format!(
+            return Err(Error::conflict(format!(
                 "{}: the scene of the output goes here, but this file is your own, or has your changes; rename it, or \
                  name another output",
                 name.display()

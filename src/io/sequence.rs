@@ -49,7 +49,7 @@ impl OldFrames {
             if is_plain && recorded_frame(&path).is_some_and(|(recorded, _)| recorded == number) {
                 old.push(path);
             } else if number > last {
-                return Err(Error::Input(format!(
+                return Err(Error::conflict(format!(
                     "{} would be taken for a frame of this run, and is not one that Stormo may remove; move it, or \
                      name another --out",
                     path.display()
@@ -67,7 +67,7 @@ impl OldFrames {
                 && recorded_frame(path).is_none_or(|(_, record)| film_of(&record) != film_of(&film))
         };
         existing(pattern)?.into_iter().find(is_foreign).map_or(Ok(()), |(_, path)| {
-            Err(Error::Input(format!(
+            Err(Error::conflict(format!(
                 "{} is a frame of another scene, options, version or adapter, and --frames would mix the two; \
                  remove the old frames, or name another --out",
                 path.display()

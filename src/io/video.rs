@@ -88,7 +88,7 @@ impl Codec {
 
     /// Finds what is wrong with the clip, or with ffmpeg, before any work.
     pub fn check(self, clip: Clip, target: &Target) -> Result<()> {
-        self.check_clip(clip).map_err(Error::Input)?;
+        self.check_clip(clip).map_err(Error::option)?;
         self.check_ffmpeg().map_err(|error| target.failed(error))
     }
 

@@ -32,7 +32,7 @@ impl Film {
         let (scene, id) = (simulation.scene(), simulation.scene().camera.ride);
         let check_boid = |key: &str, id: u32| match simulation.boids()?.iter().any(|boid| boid.id == id) {
             true => Ok(()),
-            false => Err(Error::Input(format!(
+            false => Err(Error::scene(format!(
                 "{key}: no boid has the id {id}; choose one of the {} in the run",
                 scene.count()
             ))),
@@ -41,7 +41,7 @@ impl Film {
         match scene.camera.view {
             Viewpoint::Boid => check_boid("camera.ride", id),
             Viewpoint::Predator if !scene.predators.get(id as usize).is_some_and(|predator| predator.enabled) => {
-                Err(Error::Input(format!(
+                Err(Error::scene(format!(
                     "camera.ride: no predator with the id {id} is enabled; ids count from 0, and try --set \
                      predator.enabled=true"
                 )))

@@ -20,7 +20,7 @@ impl Picture {
     pub fn check_size(gpu: &Gpu, size: Size) -> Result<()> {
         let (Size { width, height }, most) = (size, gpu.device.limits().max_texture_dimension_2d);
         if width.max(height) > most || u64::from(width) * u64::from(height) > MAX_PIXELS {
-            return Err(Error::Input(format!(
+            return Err(Error::limit(format!(
                 "{width}x{height} is too large: a picture may be {most} pixels on a side here, and 8192x4320 in area"
             )));
         }

@@ -43,7 +43,7 @@ impl Scene {
     pub fn built_in(name: &str) -> Result<Self> {
         let Some(built_in) = BuiltIn::named(name) else {
             let names = BUILT_IN.map(|built_in| built_in.name);
-            return Err(Error::Input(format!("no built-in scene is named `{name}`; {}", suggest(name, &names))));
+            return Err(Error::scene(format!("no built-in scene is named `{name}`; {}", suggest(name, &names))));
         };
         Ok(Self { count_given: super::Remark(false), ..Self::from_toml(built_in.toml)? })
     }

@@ -16,7 +16,7 @@ const MOST_DIFFUSION: f32 = 0.5;
 impl Scene {
     /// Checks what no single key can: it waits until all are set, so that their order does not matter.
     pub(crate) fn check(&self) -> Result<()> {
-        self.find_fault().map_err(|fault| Error::Input(fault.to_string()))
+        self.find_fault().map_err(|fault| Error::scene(fault.to_string()))
     }
 
     pub(super) fn find_fault(&self) -> Checked<()> {
@@ -99,7 +99,7 @@ fn refuse(path: &[&str], why: String) -> Checked<()> {
 
 pub(super) fn check_count(count: u32) -> Result<()> {
     if count > MAX_COUNT {
-        return Err(Error::Input(format!("a count of {count} is past the limit; use at most {MAX_COUNT}")));
+        return Err(Error::limit(format!("a count of {count} is past the limit; use at most {MAX_COUNT}")));
     }
     Ok(())
 }

@@ -29,12 +29,12 @@ impl Scene {
 
     /// Reads the scene file that is in a link.
     pub(crate) fn from_link(link: &str) -> Result<Self> {
-        let refused = |why: &str| Error::Input(why.into());
+        let refused = |why: &str| Error::scene(why);
         let damaged = || refused("the link is damaged or cut short; copy all of it again");
         let packed = link.split_once(MARK).and_then(|(_, packed)| BASE64.decode(packed).ok()).ok_or_else(damaged)?;
         let file = decompress_to_vec_zlib_with_limit(&packed, MAX_FILE_BYTES as usize)
             .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { refused(TOO_LONG) } else { damaged() })?;
-        Self::from_toml(&text_of(&file[..]).map_err(Error::Input)?)
+        Self::from_toml(&text_of(&file[..]).map_err(Error::scene)?)
     }
 }
 

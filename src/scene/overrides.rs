@@ -33,10 +33,10 @@ impl Overrides {
             scene.set_count(count)?;
         }
         for (key, value) in &self.set {
-            scene.set(key, value).map_err(|error| Error::Input(format!("--set {error}")))?;
+            scene.set(key, value).map_err(|error| Error::scene(format!("--set {error}")))?;
         }
         if self.seed.is_some() && self.sets("seed") {
-            return Err(Error::Input("--set seed has no effect beside --seed; give only one".into()));
+            return Err(Error::option("--set seed has no effect beside --seed; give only one"));
         }
         scene.run.seed = self.seed.unwrap_or(scene.run.seed);
         Ok(scene)
@@ -54,7 +54,7 @@ impl Scene {
     }
 
     pub(crate) fn set_value(&mut self, key: &str, value: &Value) -> Result<()> {
-        self.assign(key, value).map_err(|why| Error::Input(format!("{key}: {why}")))
+        self.assign(key, value).map_err(|why| Error::scene(format!("{key}: {why}")))
     }
 
     /// Whether the `others`, together, set all that `key` does.

@@ -28,17 +28,16 @@ impl Scene {
     /// Reads a scene file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let named = |why: String| Error::Input(format!("{}: {why}", path.display()));
-        let text = read_text(path).map_err(named)?;
-        let mut scene = Self::from_toml(&text).map_err(|error| named(error.to_string()))?;
+        let text = read_text(path).map_err(|why| Error::file(format!("{}: {why}", path.display())))?;
+        let mut scene = Self::from_toml(&text).map_err(|why| Error::scene(format!("{}: {why}", path.display())))?;
         scene.anchor_models(path.parent().unwrap_or(path));
         Ok(scene)
     }
 
     /// Reads the text of a scene file.
     pub fn from_toml(text: &str) -> Result<Self> {
-        let table: Table = text.parse().map_err(|error: toml::de::Error| Error::Input(brief(&error.to_string())))?;
-        from_table(&table).map_err(|fault| Error::Input(fault.in_text(text)))
+        let table: Table = text.parse().map_err(|error: toml::de::Error| Error::scene(brief(&error.to_string())))?;
+        from_table(&table).map_err(|fault| Error::scene(fault.in_text(text)))
     }
 
     /// Adds the file and the line to an error of `check`, if the file alone has that fault.
@@ -49,7 +48,7 @@ impl Scene {
             let fault = Self::from_toml(&text).ok()?.find_fault().err()?;
             (fault.to_string() == error.to_string()).then(|| format!("{}: {}", path.display(), fault.in_text(&text)))
         };
-        located().map_or(error, Error::Input)
+        located().map_or(error, Error::scene)
     }
 }
 

@@ -71,7 +71,7 @@ impl Simulation {
 
         let (mut links, total) = (Vec::new(), counts.iter().copied().map(u64::from).sum::<u64>());
         if total > MOST_LINKS || links.try_reserve_exact(total as usize).is_err() {
-            return Err(Error::Input(format!(
+            return Err(Error::limit(format!(
                 "one step has {total} links, and there may be {MOST_LINKS} if memory allows; lower the count or the radius"
             )));
         }

@@ -288,7 +288,7 @@ fn check(gpu: &Gpu, scene: &Scene) -> Result<()> {
     let (count, capacity) = (Layout::new(scene).slots, capacity(gpu, scene));
     if count > capacity.boids() {
         let name = gpu.name();
-        return Err(Error::Input(format!(
+        return Err(Error::limit(format!(
             "{count} boids do not fit on {name}; use a smaller count: it holds {capacity}"
         )));
     }

@@ -78,7 +78,7 @@ impl Origin {
     /// Why a run stops when an animal has gone too far from here.
     pub(crate) fn too_far(self, scene: &Scene) -> Error {
         let (distance, rate, [x, y, z]) = (resolved_distance(scene), scene.run.rate, self.0.to_array());
-        Error::Input(format!(
+        Error::limit(format!(
             "an animal is over {distance:.3} m from [{x}, {y}, {z}], where positions of 32 bits cannot resolve its \
              steps of 1/{rate} s; lower `rate`, keep the animals closer together, or go on from the last step with \
              --init, which measures from the flock"

@@ -182,7 +182,7 @@ impl Simulation {
             return Ok(());
         }
         let (name, cure) = (self.gpu.name(), cure(reach));
-        Err(Error::Input(format!("some boids would test {tests} others, and on {name} one can test {most}; {cure}")))
+        Err(Error::limit(format!("some boids would test {tests} others, and on {name} one can test {most}; {cure}")))
     }
 
     /// Submits the next part of a chore, which must have some left.

@@ -67,11 +67,11 @@ impl Simulation {
         layout.slots = layout.slots.max(count);
         let added: u32 = counts.iter().sum();
         if self.roll.next_id + u64::from(added) > 1 << 32 {
-            return Err(Error::Input("this run has used up its ids, which are never reused; reset it".into()));
+            return Err(Error::limit("this run has used up its ids, which are never reused; reset it"));
         }
         let most = capacity(gpu, scene).drawn_beside(old_count);
         if layout.slots > most {
-            return Err(Error::Input(format!(
+            return Err(Error::limit(format!(
                 "there is room for only {most} boids beside those here; go down to that first"
             )));
         }

@@ -105,7 +105,7 @@ fn in_ball(world: &World, random: &mut Rng) -> Vec3 {
 pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
     boids.sort_by_key(|boid| boid.id);
     if let Some(pair) = boids.windows(2).find(|pair| pair[0].id == pair[1].id) {
-        return Err(Error::Input(format!("two boids have the id {}; give each its own", pair[0].id)));
+        return Err(Error::boids(format!("two boids have the id {}; give each its own", pair[0].id)));
     }
     for species in &mut scene.species {
         species.count = 0;
@@ -113,7 +113,7 @@ pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
     for boid in boids {
         boid.neighbors = 0;
         let within = |numbers: &[f32], most: f32| numbers.iter().all(|number| number.abs() <= most);
-        let refuse = |why: String| Error::Input(format!("boid {}: {why}", boid.id));
+        let refuse = |why: String| Error::boids(format!("boid {}: {why}", boid.id));
         if !within(&boid.position, MAX_COORDINATE) || !within([boid.velocity, boid.flow].as_flattened(), MAX_VELOCITY) {
             let limits = format!("{MAX_COORDINATE:e} m and {MAX_VELOCITY:e} m/s");
             return Err(refuse(format!("its position and velocity must be numbers within {limits} of zero")));

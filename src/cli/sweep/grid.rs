@@ -80,15 +80,15 @@ impl Grid {
     pub fn new(base: Scene, axes: &[Axis], seeds: Option<u32>) -> Result<Self> {
         for (index, Axis { key, .. }) in axes.iter().enumerate() {
             if key == "seed" {
-                return Err(Error::Input("--vary seed: use --seeds N, which runs the seeds 1 to N".into()));
+                return Err(Error::option("--vary seed: use --seeds N, which runs the seeds 1 to N"));
             }
             if axes[..index].iter().any(|earlier| earlier.key == *key) {
-                return Err(Error::Input(format!("--vary {key} is given twice; list all its values in one")));
+                return Err(Error::option(format!("--vary {key} is given twice; list all its values in one")));
             }
         }
         let (first_seed, seeds) = seeds.map_or((base.run.seed, 1), |seeds| (1, seeds.into()));
         let runs = axes.iter().try_fold(seeds, |runs: u64, axis| runs.checked_mul(axis.values.len() as u64));
-        let too_many = || Error::Input(format!("a sweep may have {MAX_RUNS} runs; use fewer values or --seeds"));
+        let too_many = || Error::limit(format!("a sweep may have {MAX_RUNS} runs; use fewer values or --seeds"));
         let runs = runs.filter(|runs| *runs <= MAX_RUNS).ok_or_else(too_many)?;
         Ok(Self { base, axes: axes.into(), first_seed, seeds, runs })
     }
@@ -114,7 +114,7 @@ impl Grid {
     pub fn scene(&self, run: u64) -> Result<Scene> {
         let mut scene = self.base.clone();
         for (axis, pick) in self.picks(run) {
-            scene.set_value(&axis.key, &axis.values[pick]).map_err(|why| Error::Input(format!("--vary {why}")))?;
+            scene.set_value(&axis.key, &axis.values[pick]).map_err(|why| Error::option(format!("--vary {why}")))?;
         }
         scene.run.seed = self.seed(run);
         scene.check().map(|()| scene).map_err(|error| self.blame(run, error))
@@ -133,7 +133,7 @@ impl Grid {
         };
         let mut stride = self.runs;
         for Axis { key, values, .. } in &self.axes {
-            let refuse = |why: &str| Err(Error::Input(format!("--vary {key} has no effect: {why}")));
+            let refuse = |why: &str| Err(Error::option(format!("--vary {key} has no effect: {why}")));
             let count = values.len() as u64;
             stride /= count;
             if has_init && is_start_key(key) {
@@ -169,7 +169,7 @@ impl Grid {
         for (key, _) in &options.set {
             let by_seeds = has_seeds && key.trim() == "seed";
             if by_seeds || self.base.is_covered(key, self.axes.iter().map(|axis| axis.key.as_str())) {
-                return Err(Error::Input(format!(
+                return Err(Error::option(format!(
                     "--set {key} has no effect, since the sweep varies it; leave it out"
                 )));
             }
@@ -180,7 +180,7 @@ impl Grid {
     /// Says which run an error is of.
     pub fn blame(&self, run: u64, error: Error) -> Error {
         match error {
-            Error::Input(why) => Error::Input(format!("with {}: {why}", self.describe(run))),
+            Error::Input(why) => Error::input(why.kind(), format!("with {}: {why}", self.describe(run))),
             Error::Gpu(why) => Error::Gpu(format!("with {}: {why}", self.describe(run))),
             other => other,
         }

@@ -50,7 +50,7 @@ impl Sweep {
         let Setup { scene: base, inputs, .. } = self.options.load_unchecked(&self.scene, &varied)?;
         let target = inputs.target("--out", &self.out, &TABLE_FORMATS)?;
         if is_numbered(&self.out) {
-            return Err(Error::Input("--out: one table holds all the runs; leave out the %04d".into()));
+            return Err(Error::option("--out: one table holds all the runs; leave out the %04d"));
         }
         let grid = Grid::new(base.clone(), &self.vary, self.seeds)?;
         // Of every shard, so that all refuse the same sweep, and all have the same columns.
@@ -68,7 +68,7 @@ impl Sweep {
             if !self.chooses_size() && boids.as_ref().is_some_and(|boids| init::is_folded(&scene, boids)) {
                 let why =
                     "the wrapped world is smaller than the flock of --init; choose its size with --set world.size";
-                return Err(grid.blame(run, Error::Input(why.into())));
+                return Err(grid.blame(run, Error::option(why)));
             }
             Simulation::check_start(&gpu, scene, boids).map_err(|error| grid.blame(run, error))?;
         }

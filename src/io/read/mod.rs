@@ -30,7 +30,7 @@ use crate::text::decoded;
 type Reading<T> = Result<T, String>;
 
 fn refused(path: &Path, why: String) -> Error {
-    Error::Input(format!("{}: {why}", path.display()))
+    Error::file(format!("{}: {why}", path.display()))
 }
 
 /// A header's cell: `X (mm)` has the name `x` and the unit `mm`.

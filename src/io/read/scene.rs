@@ -71,5 +71,5 @@ pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
             scene_beside(path)?
         })
     };
-    find().map_err(|why| Error::Input(format!("{}: {why}", path.display())))
+    find().map_err(|why| Error::file(format!("{}: {why}", path.display())))
 }

@@ -21,7 +21,7 @@ const FINE_PIXELS: [f32; 2] = [24.0, 160.0];
 const PIXELS_PER_CELL: f32 = 3.5;
 
 pub(super) fn load(path: &Path, has_wings: bool, textures: &mut Vec<RgbaImage>) -> Result<Levels> {
-    let named = |why: String| Error::Input(format!("{}: {why}", path.display()));
+    let named = |why: String| Error::file(format!("{}: {why}", path.display()));
     let glb::Model { mut mesh, textures: own_textures, .. } = glb::read(path).map_err(named)?;
     give_unit_length(&mut mesh).map_err(named)?;
     fill_in_normals(&mut mesh);
