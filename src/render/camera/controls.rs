@@ -1,0 +1,71 @@
+//! What the user does to the camera: choosing a view, framing the flock, orbiting, panning and zooming.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use glam::{Vec2, Vec3};
+
+use super::Camera;
+use super::ground::clamp_fov;
+use super::pose::Pose;
+use crate::scene::{MAX_LENGTH, Viewpoint};
+use crate::sim::Survey;
+
+impl Camera {
+    /// Cuts to another viewpoint, at the distance that suits it.
+    pub fn set_view(&mut self, view: Viewpoint) {
+        let view = if self.world.flat_size.is_some() { Viewpoint::Free } else { view };
+        if let Some(mount) = self.mount.take() {
+            self.yaw += mount.trailing.x;
+        }
+        if view.rides() {
+            (self.yaw, self.pitch, self.ride) = (0.6, -0.15, 0);
+        } else if self.view.rides() {
+            self.pitch = -0.25;
+        }
+        self.view = view;
+        self.follow = true;
+        self.distance = None;
+        self.zoom = 1.0;
+        self.fits_world = false;
+    }
+
+    /// Jumps to the flock, fits it in the picture, and follows it from then on. In a wrapped 2D world, where the flock
+    /// may be everywhere, shows the whole world instead.
+    pub fn frame(&mut self, flock: &Survey, aspect: f32) {
+        self.set_view(if self.view.rides() { Viewpoint::Free } else { self.view });
+        (self.target, self.velocity, self.lag) = (flock.center, flock.velocity, Vec3::ZERO);
+        if self.world.flat_size.is_some() && self.world.wrap_size.is_some() {
+            (self.target, self.follow, self.fits_world) = (Vec3::ZERO, false, true);
+        }
+        self.auto_distance = self.distance_to_fit(flock, aspect);
+    }
+
+    /// Orbits. `drag` is in picture heights, rightward and downward.
+    pub fn turn(&mut self, drag: Vec2) {
+        if self.world.flat_size.is_some() {
+            return;
+        }
+        self.yaw -= drag.x * PI;
+        if self.view != Viewpoint::Ground {
+            self.pitch = (self.pitch + drag.y * PI).clamp(-FRAC_PI_2, FRAC_PI_2);
+        }
+    }
+
+    /// Moves the scene with the pointer, and stops following. A ride stays on its animal.
+    pub fn pan(&mut self, drag: Vec2) {
+        if !self.is_mounted() {
+            let Pose { right, up, .. } = self.pose();
+            self.target -= self.wrap_offset();
+            self.target += (up * drag.y - right * drag.x) * self.distance() * self.picture_height();
+            self.follow = false;
+        }
+    }
+
+    /// Moves `factor` times closer. The ground view narrows its field of view instead.
+    pub fn zoom(&mut self, factor: f32) {
+        self.zoom *= match self.view {
+            Viewpoint::Ground => clamp_fov(self.lens() / factor) / self.lens(),
+            _ => (self.distance() / factor).max(self.world.boid_length).min(MAX_LENGTH as f32) / self.distance(),
+        };
+    }
+}
