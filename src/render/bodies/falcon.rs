@@ -1,6 +1,6 @@
 //! A peregrine falcon.
 
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, ramp};
+use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
 
 const TRUNK: [Section; 11] = [
     [0.004, -0.012, 0.0, 0.0],
@@ -39,20 +39,20 @@ const CREAM: Paint = Paint::new(0.42, 0.42, 0.4, 0.0);
 const DARK: Paint = Paint::new(0.012, 0.013, 0.016, 0.01);
 
 fn barred(bars: f32) -> Paint {
-    CREAM.lerp(DARK, 0.55 + 0.2 * ramp(-0.2, 0.8, (bars * std::f32::consts::TAU).sin()))
+    CREAM.lerp(DARK, 0.55 + 0.2 * smoothstep(-0.2, 0.8, (bars * std::f32::consts::TAU).sin()))
 }
 
 fn plumage(back: f32, up: f32) -> Paint {
-    let underside = CREAM.lerp(barred(back * 24.0), ramp(0.2, 0.3, back));
-    let body = underside.lerp(SLATE, ramp(-0.45, -0.1, up));
-    let moustache = ramp(0.035, 0.02, (back - 0.085).abs()) * ramp(-0.8, -0.6, up);
-    let hood = ramp(0.2, 0.15, back) * ramp(-0.1, 0.1, up);
-    let cere = Paint::new(0.6, 0.45, 0.05, 0.0).lerp(SLATE, ramp(0.025, 0.015, back));
-    body.lerp(DARK, hood.max(moustache)).lerp(cere, ramp(0.045, 0.035, back))
+    let underside = CREAM.lerp(barred(back * 24.0), smoothstep(0.2, 0.3, back));
+    let body = underside.lerp(SLATE, smoothstep(-0.45, -0.1, up));
+    let moustache = smoothstep(0.035, 0.02, (back - 0.085).abs()) * smoothstep(-0.8, -0.6, up);
+    let hood = smoothstep(0.2, 0.15, back) * smoothstep(-0.1, 0.1, up);
+    let cere = Paint::new(0.6, 0.45, 0.05, 0.0).lerp(SLATE, smoothstep(0.025, 0.015, back));
+    body.lerp(DARK, hood.max(moustache)).lerp(cere, smoothstep(0.045, 0.035, back))
 }
 
 fn wing(out: f32, across: f32) -> [Paint; 2] {
-    let tip = ramp(0.55, 0.95, out).max(ramp(0.8, 1.0, across) * 0.7);
+    let tip = smoothstep(0.55, 0.95, out).max(smoothstep(0.8, 1.0, across) * 0.7);
     [SLATE, barred(out * 15.0 + across)].map(|paint| paint.lerp(DARK, tip))
 }
 

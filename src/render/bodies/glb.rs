@@ -23,7 +23,7 @@ type Checked<T> = Result<T, String>;
 
 #[derive(Default)]
 pub(super) struct Model {
-    /// Each triangle once, and normals of zero where the file has none.
+    /// Each triangle is listed once. Normals are zero where the file has none.
     pub mesh: Mesh,
     pub textures: Vec<RgbaImage>,
     /// For each texture, its image's number in the file and the alpha below which it is cut out.
@@ -56,20 +56,20 @@ fn parse(bytes: &[u8]) -> Checked<Model> {
     let (document, blob) = (validate(document.into_json())?, blob.unwrap_or_default());
 
     let scene = document.default_scene().or(document.scenes().next()).ok_or_else(|| broken("it has no scene"))?;
-    let mut waiting: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
-    let mut placings = vec![None; document.nodes().len()];
-    while let Some((node, parent)) = waiting.pop() {
-        let placing = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        if placings[node.index()].replace(placing).is_some() {
+    let mut unvisited: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
+    let mut transforms = vec![None; document.nodes().len()];
+    while let Some((node, parent)) = unvisited.pop() {
+        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        if transforms[node.index()].replace(transform).is_some() {
             return Err(broken("a node has two parents, or is its own"));
         }
-        waiting.extend(node.children().map(|child| (child, placing)));
+        unvisited.extend(node.children().map(|child| (child, transform)));
     }
     let mut model = Model::default();
-    for (node, placing) in document.nodes().zip(&placings) {
-        let (Some(mesh), &Some(placing)) = (node.mesh(), placing) else { continue };
-        let placing = node.skin().and_then(|skin| at_rest(&skin, &placings, &blob)).unwrap_or(placing);
-        mesh.primitives().try_for_each(|primitive| model.add(&primitive, placing, &blob))?;
+    for (node, transform) in document.nodes().zip(&transforms) {
+        let (Some(mesh), &Some(transform)) = (node.mesh(), transform) else { continue };
+        let transform = node.skin().and_then(|skin| rest_transform(&skin, &transforms, &blob)).unwrap_or(transform);
+        mesh.primitives().try_for_each(|primitive| model.add(&primitive, transform, &blob))?;
     }
     if model.mesh.triangles.is_empty() {
         return Err("it has no triangles; export a mesh, rather than curves or points".into());
@@ -77,11 +77,11 @@ fn parse(bytes: &[u8]) -> Checked<Model> {
     Ok(model)
 }
 
-/// A skinned mesh is placed by its joints, which at rest all agree.
-fn at_rest(skin: &gltf::Skin<'_>, placings: &[Option<Mat4>], blob: &[u8]) -> Option<Mat4> {
-    let joint = placings[skin.joints().next()?.index()]?;
+/// The transform of a skinned mesh. In the rest pose every joint gives the same one, so the first joint is enough.
+fn rest_transform(skin: &gltf::Skin<'_>, transforms: &[Option<Mat4>], blob: &[u8]) -> Option<Mat4> {
+    let joint = transforms[skin.joints().next()?.index()]?;
     let Some(binds) = skin.inverse_bind_matrices() else { return Some(joint) };
-    let mut binds = is_sound(&binds, &[DataType::F32], &[Dimensions::Mat4], blob)
+    let mut binds = is_valid(&binds, &[DataType::F32], &[Dimensions::Mat4], blob)
         .then(|| skin.reader(|_| Some(blob)).read_inverse_bind_matrices())??;
     Some(joint * Mat4::from_cols_array_2d(&binds.next()?))
 }
@@ -109,7 +109,7 @@ fn bytes_of<'a>(view: &gltf::buffer::View<'_>, blob: &'a [u8]) -> Option<&'a [u8
 }
 
 /// Whether an accessor is of a form that its use allows, and lies within the file.
-fn is_sound(accessor: &Accessor<'_>, types: &[DataType], shapes: &[Dimensions], blob: &[u8]) -> bool {
+fn is_valid(accessor: &Accessor<'_>, types: &[DataType], shapes: &[Dimensions], blob: &[u8]) -> bool {
     let fits = || {
         let view = accessor.view()?;
         let stride = Some(view.stride().unwrap_or(accessor.size())).filter(|stride| *stride >= accessor.size())?;
@@ -130,11 +130,11 @@ fn check(primitive: &Primitive<'_>, blob: &[u8]) -> Checked<()> {
             Semantic::Colors(_) => (&[F32, U8, U16], &[Dimensions::Vec3, Dimensions::Vec4]),
             _ => continue,
         };
-        if !is_sound(&accessor, types, shapes, blob) || accessor.count() != count {
+        if !is_valid(&accessor, types, shapes, blob) || accessor.count() != count {
             return Err(broken(format!("its {} data is cut short, sparse or of a wrong type", semantic.to_string())));
         }
     }
-    if primitive.indices().is_some_and(|indices| !is_sound(&indices, &[U8, U16, U32], &[Dimensions::Scalar], blob)) {
+    if primitive.indices().is_some_and(|indices| !is_valid(&indices, &[U8, U16, U32], &[Dimensions::Scalar], blob)) {
         return Err(broken("its indices are cut short, sparse or of a wrong type"));
     }
     let corners = primitive.indices().map_or(count, |indices| indices.count());
@@ -142,18 +142,19 @@ fn check(primitive: &Primitive<'_>, blob: &[u8]) -> Checked<()> {
 }
 
 fn triangles(mode: Mode, corners: &[u32]) -> Vec<[u32; 3]> {
-    let runs = corners.windows(3);
+    let windows = corners.windows(3);
     match mode {
-        Mode::TriangleStrip => {
-            runs.enumerate().map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect()
-        }
-        Mode::TriangleFan => runs.map(|run| [corners[0], run[1], run[2]]).collect(),
+        Mode::TriangleStrip => windows
+            .enumerate()
+            .map(|(index, window)| [window[0], window[1 + index % 2], window[2 - index % 2]])
+            .collect(),
+        Mode::TriangleFan => windows.map(|window| [corners[0], window[1], window[2]]).collect(),
         _ => corners.as_chunks().0.to_vec(),
     }
 }
 
 impl Model {
-    fn add(&mut self, primitive: &Primitive<'_>, placing: Mat4, blob: &[u8]) -> Checked<()> {
+    fn add(&mut self, primitive: &Primitive<'_>, transform: Mat4, blob: &[u8]) -> Checked<()> {
         if !matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
             return Ok(());
         }
@@ -164,7 +165,7 @@ impl Model {
         let mut normals = reader.read_normals().into_iter().flatten();
         let mut colors = reader.read_colors(0).into_iter().flat_map(|colors| colors.into_rgb_f32());
 
-        let (mut skin, mut set, mut mapping) = (Skin::Bare as u8, 0, Affine2::IDENTITY);
+        let (mut skin, mut set, mut uv_transform) = (Skin::Bare as u8, 0, Affine2::IDENTITY);
         if let Some(info) = base.base_color_texture() {
             let cutoff = match material.alpha_mode() {
                 AlphaMode::Opaque => 0.0,
@@ -173,22 +174,22 @@ impl Model {
             };
             skin = Skin::FirstTexture as u8 + self.texture(&info.texture().source(), cutoff, blob)? as u8;
             set = info.tex_coord();
-            if let Some(moved) = info.texture_transform() {
-                let (scale, offset) = (moved.scale().into(), moved.offset().into());
-                mapping = Affine2::from_scale_angle_translation(scale, -moved.rotation(), offset);
-                set = moved.tex_coord().unwrap_or(set);
+            if let Some(given) = info.texture_transform() {
+                let (scale, offset) = (given.scale().into(), given.offset().into());
+                uv_transform = Affine2::from_scale_angle_translation(scale, -given.rotation(), offset);
+                set = given.tex_coord().unwrap_or(set);
             }
         }
-        let mut places = reader.read_tex_coords(set).into_iter().flat_map(|places| places.into_f32());
+        let mut uvs = reader.read_tex_coords(set).into_iter().flat_map(|uvs| uvs.into_f32());
 
-        let turning = Mat3::from_mat4(placing).inverse().transpose();
+        let normal_matrix = Mat3::from_mat4(transform).inverse().transpose();
         let vertex = |position: [f32; 3]| {
             let color = Vec4::from(base.base_color_factor()).truncate() * colors.next().map_or(Vec3::ONE, Vec3::from);
             let paint = pack(color.extend(0.02));
             Vertex {
-                position: placing.transform_point3(position.into()),
-                normal: (turning * normals.next().map_or(Vec3::ZERO, Vec3::from)).normalize_or_zero(),
-                pattern: mapping.transform_point2(places.next().map_or(Vec2::ZERO, Vec2::from)),
+                position: transform.transform_point3(position.into()),
+                normal: (normal_matrix * normals.next().map_or(Vec3::ZERO, Vec3::from)).normalize_or_zero(),
+                pattern: uv_transform.transform_point2(uvs.next().map_or(Vec2::ZERO, Vec2::from)),
                 front: paint,
                 back: paint,
                 skin,
@@ -212,7 +213,7 @@ impl Model {
         if is_too_large { Err(too_detailed()) } else { Ok(()) }
     }
 
-    /// Decodes an image if that is not done, and returns its place among the textures.
+    /// Returns an image's index in `textures`, decoding it on first use.
     fn texture(&mut self, image: &gltf::Image<'_>, cutoff: f32, blob: &[u8]) -> Checked<usize> {
         if let Some(known) = self.sources.iter().position(|source| *source == (image.index(), cutoff)) {
             return Ok(known);
@@ -235,7 +236,7 @@ impl Model {
         })?;
         let [width, height] = [decoded.width(), decoded.height()].map(|side| side.min(DRAWN_TEXTURE_SIDE));
         let mut texture = decoded.thumbnail_exact(width, height).into_rgba8();
-        // The shader cuts at a half.
+        // The shader discards alpha below 0.5, so any other cutoff is baked into the texture.
         if cutoff != 0.5 {
             texture.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX * u8::from(f32::from(pixel[3]) >= 255.0 * cutoff));
         }

@@ -5,13 +5,13 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{Vec2, Vec3, Vec4};
 
-/// A linear color, and how much the surface mirrors, from 0 to 1.
+/// A linear RGB color, and in `w` the reflectivity, from 0 to 1.
 pub(super) type Paint = Vec4;
 
-/// How far out along x the built-in birds' wings are jointed.
+/// The x coordinates of the joints in the built-in birds' wings.
 const SHOULDER: f32 = 0.06;
 const WRIST: f32 = 0.41;
-/// How high a wing arches, as a share of its breadth.
+/// How high a wing arches, as a share of its chord.
 const CAMBER: f32 = 0.09;
 
 /// The fine pattern on a surface, as in shaders/render/skin.wgsl.
@@ -22,7 +22,7 @@ pub(super) enum Skin {
     Hide,
     Rays,
     Feathers,
-    /// Add the number of the texture.
+    /// A model's texture number `n` has the skin `FirstTexture + n`.
     FirstTexture,
 }
 
@@ -31,10 +31,11 @@ pub(super) enum Skin {
 pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Its place in its skin's pattern or texture.
+    /// The texture coordinates, which also place a procedural skin's pattern.
     pub pattern: Vec2,
-    /// How far it lies past the shoulder, which is above 0 only on a wing, and how far past it the wrist is.
+    /// The distance outward from the shoulder. It is above 0 only on a wing.
     pub wing: f32,
+    /// The distance from the shoulder to the wrist.
     pub wrist: f32,
     /// The paint on each face, as `pack` gives it.
     pub front: [u8; 4],
@@ -46,7 +47,7 @@ pub(crate) struct Vertex {
     pub skin: u8,
 }
 
-/// Square roots, which spend the 8 bits on the dark end.
+/// Stores square roots, which give dark colors more of the 8 bits' precision.
 pub(super) fn pack(paint: Paint) -> [u8; 4] {
     paint.to_array().map(|part| (part.max(0.0).sqrt() * 255.0).round() as u8)
 }
@@ -55,7 +56,7 @@ pub(super) fn unpack(paint: [u8; 4]) -> Paint {
     paint.map(|root| (f32::from(root) / 255.0).powi(2)).into()
 }
 
-/// Triangles wind counterclockwise seen from outside, and a sheet's are there twice, once for each face.
+/// Triangles wind counterclockwise seen from outside, and each triangle of a sheet is listed once for each face.
 #[derive(Clone, Default)]
 pub(crate) struct Mesh {
     pub vertices: Vec<Vertex>,
@@ -81,18 +82,18 @@ fn from_nose([x, y, back]: [f32; 3]) -> Vec3 {
     Vec3::new(x, y, 0.5 - back)
 }
 
-/// A Catmull-Rom curve through the points, with `smoothness` pieces between each two.
-fn smooth<T>(points: &[T], smoothness: usize) -> Vec<T>
+/// A Catmull-Rom curve through the points, with `subdivisions` pieces between each two.
+fn spline<T>(points: &[T], subdivisions: usize) -> Vec<T>
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
 {
     let last = points.len() - 1;
     let at = |step: usize| {
-        let (index, t) = (step / smoothness, (step % smoothness) as f32 / smoothness as f32);
+        let (index, t) = (step / subdivisions, (step % subdivisions) as f32 / subdivisions as f32);
         let [a, b, c, d] = [index.saturating_sub(1), index, index + 1, index + 2].map(|index| points[index.min(last)]);
         b + ((c - a) + (a * 2.0 - b * 5.0 + c * 4.0 - d + ((b - c) * 3.0 + d - a) * t) * t) * (0.5 * t)
     };
-    (0..=last * smoothness).map(at).collect()
+    (0..=last * subdivisions).map(at).collect()
 }
 
 impl Vertex {
@@ -103,15 +104,16 @@ impl Vertex {
 }
 
 impl Mesh {
-    /// `paint` is given how far back a point is, and how far up the section from -1 to 1.
+    /// Adds a tube through the sections. `paint` takes a point's distance from the nose, and its height within the
+    /// section from -1 to 1.
     pub(super) fn trunk(
         &mut self,
         sections: &[Section],
-        [smoothness, sides]: [usize; 2],
+        [subdivisions, sides]: [usize; 2],
         skin: Skin,
         paint: fn(f32, f32) -> Paint,
     ) {
-        let sections = smooth(&sections.iter().map(|&section| Vec4::from(section)).collect::<Vec<_>>(), smoothness);
+        let sections = spline(&sections.iter().map(|&section| Vec4::from(section)).collect::<Vec<_>>(), subdivisions);
         self.surface(sections.len(), sides, true, |row, side| {
             let [back, height, half_width, half_height] = sections[row].into();
             let (across, up) = (-TAU * side as f32 / sides as f32).sin_cos();
@@ -132,12 +134,12 @@ impl Mesh {
         }
     }
 
-    /// Ribs go from root to tip. `paint` is given how far out and how far back across the fin a point is, each from
-    /// 0 to 1, and returns the paint above and below.
-    pub(super) fn fin(&mut self, fin: Fin, ribs: &[Rib], smoothness: usize, skin: Skin, paint: FinPaint) {
-        let edge = |edge: usize| smooth(&ribs.iter().map(|rib| from_nose(rib[edge])).collect::<Vec<_>>(), smoothness);
+    /// Adds a sheet through the ribs, which go from root to tip. `paint` takes a point's place along the span and
+    /// along the chord, each from 0 to 1, and returns the paint of the upper and the lower face.
+    pub(super) fn fin(&mut self, fin: Fin, ribs: &[Rib], subdivisions: usize, skin: Skin, paint: FinPaint) {
+        let edge = |edge: usize| spline(&ribs.iter().map(|rib| from_nose(rib[edge])).collect::<Vec<_>>(), subdivisions);
         let (leading, trailing) = (edge(0), edge(1));
-        let (rows, columns) = (leading.len(), 1 + smoothness);
+        let (rows, columns) = (leading.len(), 1 + subdivisions);
         for &side in if fin == Fin::Single { &[1.0][..] } else { &[1.0, -1.0] } {
             self.surface(rows, columns, false, |row, column| {
                 // The mirrored fin runs the other way, so that its front still faces up.
@@ -167,7 +169,7 @@ impl Mesh {
                 for corners in [[at(0, 0), at(1, 0), at(0, 1)], [at(0, 1), at(1, 0), at(1, 1)]] {
                     let [a, b, c] = corners.map(|corner| corner as u32);
                     let normal = self.normal([a, b, c]);
-                    // Where a surface comes to a point, half of each cell is empty.
+                    // Where a surface comes to a point, one triangle of each cell has no area.
                     if normal.length() > 1e-9 {
                         self.triangles.push([a, b, c]);
                         self.triangles.extend((!closed).then_some([a, c, b]));
@@ -185,7 +187,7 @@ impl Mesh {
         triangle.map(|corner| &self.vertices[corner as usize])
     }
 
-    /// As long as the triangle's area.
+    /// A triangle's normal, whose length is the triangle's area.
     pub(super) fn normal(&self, triangle: [u32; 3]) -> Vec3 {
         let [a, b, c] = self.corners(triangle).map(|corner| corner.position);
         0.5 * (b - a).cross(c - a)
@@ -197,7 +199,7 @@ impl Mesh {
 }
 
 /// 0 before `from`, 1 after `to`, and smooth between. `from` may be the larger.
-pub(super) fn ramp(from: f32, to: f32, value: f32) -> f32 {
+pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

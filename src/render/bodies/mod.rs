@@ -20,10 +20,10 @@ pub(crate) use sculpture::Sculpture;
 use crate::error::Result;
 use crate::scene::{Body, PredatorBody, Species, Stroke};
 
-/// The least size in pixels for a fine mesh and for a medium one.
+/// The smallest sizes on screen, in pixels, at which a boid is drawn as a fine mesh and as a medium one.
 const MESH_PIXELS: Vec2 = Vec2::new(70.0, 20.0);
-/// The share of a swimming body's side that shows from ahead.
-const SWAY: f32 = 0.04;
+/// A swimming body bends, so this share of its side area is also visible from the front.
+const SWAY_SHARE: f32 = 0.04;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {
@@ -36,14 +36,14 @@ impl Detail {
     pub const ALL: [Self; 3] = [Self::Fine, Self::Medium, Self::Coarse];
 }
 
-/// A species at each level of detail.
+/// A species' body at each level of detail.
 pub(super) struct Levels {
     pub meshes: [Mesh; 3],
     pub outline: Outline,
     pub mesh_pixels: Vec2,
 }
 
-/// A model's textures are added to `textures`.
+/// Builds or loads a species' body. If it is a user's model, its textures are added to `textures`.
 pub(super) fn boid(species: &Species, textures: &mut Vec<RgbaImage>) -> Result<Levels> {
     let built_in = |mesh: fn(Detail) -> Mesh| {
         let meshes = Detail::ALL.map(mesh);
@@ -55,22 +55,22 @@ pub(super) fn boid(species: &Species, textures: &mut Vec<RgbaImage>) -> Result<L
         Body::Arrow => built_in(arrow),
         Body::Model(path) => model::load(path, species.stroke() == Stroke::Flap, textures)?,
     };
-    levels.meshes[1..].iter_mut().for_each(|mesh| levels.outline.impose_on(mesh));
+    levels.meshes[1..].iter_mut().for_each(|mesh| levels.outline.stretch_to_match(mesh));
     if species.stroke() == Stroke::Swim {
-        levels.outline.area.z += SWAY * levels.outline.area.x;
+        levels.outline.area.z += SWAY_SHARE * levels.outline.area.x;
     }
-    levels.meshes = levels.meshes.map(|mesh| moving(mesh, species.stroke()));
+    levels.meshes = levels.meshes.map(|mesh| with_stroke(mesh, species.stroke()));
     Ok(levels)
 }
 
 pub(super) fn predator(body: PredatorBody) -> Mesh {
     match body {
-        PredatorBody::Shark => moving(shark::mesh(), Stroke::Swim),
-        PredatorBody::Falcon => moving(falcon::mesh(), Stroke::Flap),
+        PredatorBody::Shark => with_stroke(shark::mesh(), Stroke::Swim),
+        PredatorBody::Falcon => with_stroke(falcon::mesh(), Stroke::Flap),
     }
 }
 
-fn moving(mut mesh: Mesh, stroke: Stroke) -> Mesh {
+fn with_stroke(mut mesh: Mesh, stroke: Stroke) -> Mesh {
     mesh.vertices.iter_mut().for_each(|vertex| vertex.stroke = stroke as u8);
     mesh
 }

@@ -1,4 +1,4 @@
-//! The area that a body covers, which every level of detail is held to.
+//! The area of a body's silhouette. Every level of detail is scaled to match it, so that none looks larger.
 
 use glam::{Mat3, Vec2, Vec3};
 
@@ -10,20 +10,20 @@ const GRID: usize = 128;
 /// For a body of length 1 at rest.
 #[derive(Clone, Copy)]
 pub(crate) struct Outline {
-    /// What all but the wings cover, seen along each axis.
+    /// The area without the wings, seen along each axis.
     pub area: Vec3,
-    /// What the wings add to that, seen from above.
+    /// The area that the wings add, seen from above.
     pub wing_area: f32,
     pub half_size: Vec3,
-    /// What all of it covers, seen halfway between the side and above.
+    /// The area with the wings, seen from 45° above the side.
     pub slanted_area: f32,
-    /// Its mean paint, seen from the side and from above.
+    /// The mean paint, seen from the side and from above.
     pub paints: [Paint; 2],
 }
 
 impl Outline {
     pub(super) fn of(mesh: &Mesh) -> Self {
-        let [(side, _), (top, wing_area), (front, _)] = [0, 1, 2].map(|axis| covered(mesh, axis));
+        let [(side, _), (top, wing_area), (front, _)] = [0, 1, 2].map(|axis| silhouette_areas(mesh, axis));
         let paints = [Vec3::X, Vec3::Y].map(|toward| paint_facing(mesh, toward));
         Self {
             area: Vec3::new(side, top, front),
@@ -34,13 +34,13 @@ impl Outline {
         }
     }
 
-    /// Makes a simpler mesh as much taller and wider as it needs to be to cover the same from the side and from above.
-    pub(super) fn impose_on(&self, mesh: &mut Mesh) {
+    /// Stretches a simpler mesh in height and width until it covers this outline's area from the side and from above.
+    pub(super) fn stretch_to_match(&self, mesh: &mut Mesh) {
         let own = Self::of(mesh);
         let ratio = |wanted: f32, own: f32| ((wanted + 1e-6) / (own + 1e-6)).clamp(0.5, 2.0);
         let width = ratio(self.area.y + self.wing_area, own.area.y + own.wing_area);
         stretch(mesh, width, ratio(self.area.x, own.area.x));
-        // A trunk of few sides then falls short between those views. They take on some of that error.
+        // A trunk with few sides is still too small seen diagonally. Thickening it spreads that error over all views.
         let girth = ratio(self.slanted_area, slanted_area(mesh)).powf(0.4);
         stretch(mesh, girth, girth);
     }
@@ -54,9 +54,9 @@ fn stretch(mesh: &mut Mesh, width: f32, height: f32) {
 }
 
 fn slanted_area(mesh: &Mesh) -> f32 {
-    let (mut rolled, roll) = (mesh.clone(), Mat3::from_rotation_z(std::f32::consts::FRAC_PI_4));
-    rolled.vertices.iter_mut().for_each(|vertex| vertex.position = roll * vertex.position);
-    let (trunk, wings) = covered(&rolled, 0);
+    let (mut rotated, rotation) = (mesh.clone(), Mat3::from_rotation_z(std::f32::consts::FRAC_PI_4));
+    rotated.vertices.iter_mut().for_each(|vertex| vertex.position = rotation * vertex.position);
+    let (trunk, wings) = silhouette_areas(&rotated, 0);
     trunk + wings
 }
 
@@ -71,7 +71,7 @@ fn paint_facing(mesh: &Mesh, toward: Vec3) -> Paint {
 }
 
 /// Seen along an axis: the area of all but the wings, and what the wings add.
-fn covered(mesh: &Mesh, axis: usize) -> (f32, f32) {
+fn silhouette_areas(mesh: &Mesh, axis: usize) -> (f32, f32) {
     #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
     enum Cover {
         Nothing,
@@ -84,9 +84,9 @@ fn covered(mesh: &Mesh, axis: usize) -> (f32, f32) {
     for &triangle in &mesh.triangles {
         let corners = mesh.corners(triangle);
         let [a, b, c] = corners.map(|corner| flatten(corner.position) / cell + 0.5 * (GRID - 1) as f32);
-        let whole = (b - a).perp_dot(c - a);
-        // Each part of the outline has a face toward the eye.
-        if whole <= 0.0 {
+        let signed_area = (b - a).perp_dot(c - a);
+        // Back faces can be skipped, because a front face covers every point of the silhouette.
+        if signed_area <= 0.0 {
             continue;
         }
         let (low, high) = (a.min(b).min(c).ceil().as_usizevec2(), a.max(b).max(c).as_usizevec2());

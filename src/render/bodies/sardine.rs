@@ -1,5 +1,7 @@
+//! A sardine.
+
 use super::Detail;
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, ramp};
+use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
 
 const TRUNK: [Section; 10] = [
     [0.0, 0.004, 0.0, 0.0],
@@ -16,12 +18,12 @@ const TRUNK: [Section; 10] = [
 
 fn scales(back: f32, up: f32) -> Paint {
     let silver = Paint::new(0.85, 0.9, 0.92, 0.92);
-    let flank = silver.lerp(Paint::new(0.85, 0.85, 0.82, 0.45), ramp(-0.4, -0.95, up));
-    let gill_cover = ramp(0.035, 0.0, (back - 0.19 + 0.04 * up * up).abs());
+    let flank = silver.lerp(Paint::new(0.85, 0.85, 0.82, 0.45), smoothstep(-0.4, -0.95, up));
+    let gill_cover = smoothstep(0.035, 0.0, (back - 0.19 + 0.04 * up * up).abs());
     let dark_back = Paint::new(0.014, 0.06, 0.1, 0.3);
     (flank * (1.0 - 0.35 * gill_cover))
-        .lerp(dark_back, ramp(0.3, 0.65, up))
-        .lerp(membrane(0.2, 0.0)[0], ramp(0.78, 0.88, back))
+        .lerp(dark_back, smoothstep(0.3, 0.65, up))
+        .lerp(membrane(0.2, 0.0)[0], smoothstep(0.78, 0.88, back))
 }
 
 fn membrane(out: f32, _: f32) -> [Paint; 2] {

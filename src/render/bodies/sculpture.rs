@@ -13,11 +13,11 @@ use crate::scene::{PredatorBody, Species};
 pub(crate) struct Corner {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Linear.
+    /// In linear RGB.
     pub color: Vec3,
 }
 
-/// It is 1 long, with its nose toward +z. Each triangle is there once, and shows from both sides.
+/// A mesh of length 1, with its nose toward +z. Each triangle is listed once, and is visible from both sides.
 pub(crate) struct Sculpture {
     pub corners: Vec<Corner>,
     pub triangles: Vec<[u32; 3]>,

@@ -1,6 +1,6 @@
 //! A blacktip shark.
 
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, ramp};
+use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
 
 const TRUNK: [Section; 12] = [
     [0.0, 0.0, 0.0, 0.0],
@@ -22,23 +22,24 @@ const WHITE: Paint = Paint::new(0.85, 0.85, 0.82, 0.04);
 const BLACK: Paint = Paint::new(0.008, 0.008, 0.01, 0.02);
 
 fn skin(back: f32, up: f32) -> Paint {
-    let waterline = -0.3 + 0.12 * (back * 16.0).sin() - 1.2 * ramp(0.68, 0.82, back);
-    let skin = WHITE.lerp(GRAY, ramp(waterline - 0.14, waterline + 0.14, up));
+    let waterline = -0.3 + 0.12 * (back * 16.0).sin() - 1.2 * smoothstep(0.68, 0.82, back);
+    let skin = WHITE.lerp(GRAY, smoothstep(waterline - 0.14, waterline + 0.14, up));
     let slit = (back - 0.17 + 0.012 * up * up) / 0.0165;
-    let gills = ramp(0.33, 0.05, (slit - slit.round().clamp(0.0, 4.0)).abs()) * ramp(0.45, 0.3, (up + 0.08).abs());
-    let mouth = ramp(0.008, 0.003, (back - 0.075 - 0.08 * (1.0 + up)).abs()) * ramp(-0.4, -0.5, up);
+    let gills =
+        smoothstep(0.33, 0.05, (slit - slit.round().clamp(0.0, 4.0)).abs()) * smoothstep(0.45, 0.3, (up + 0.08).abs());
+    let mouth = smoothstep(0.008, 0.003, (back - 0.075 - 0.08 * (1.0 + up)).abs()) * smoothstep(-0.4, -0.5, up);
     skin.lerp(BLACK, 0.8 * gills.max(mouth))
 }
 
 fn upright_fin(out: f32, _: f32) -> [Paint; 2] {
-    [GRAY.lerp(BLACK, ramp(0.55, 0.75, out)); 2]
+    [GRAY.lerp(BLACK, smoothstep(0.55, 0.75, out)); 2]
 }
 
 fn paired_fin(out: f32, _: f32) -> [Paint; 2] {
-    [GRAY, WHITE].map(|paint| paint.lerp(BLACK, ramp(0.55, 0.75, out)))
+    [GRAY, WHITE].map(|paint| paint.lerp(BLACK, smoothstep(0.55, 0.75, out)))
 }
 
-/// Ribs in the middle plane, each as the leading edge's height and place, then the trailing edge's.
+/// Ribs in the plane x = 0. Each is a height and a distance from the nose for the leading edge, then the trailing edge.
 fn upright(ribs: &[[f32; 4]]) -> Vec<Rib> {
     ribs.iter().map(|rib| [[0.0, rib[0], rib[1]], [0.0, rib[2], rib[3]]]).collect()
 }

@@ -1,5 +1,7 @@
+//! A common starling.
+
 use super::Detail;
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, ramp};
+use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
 
 const TRUNK: [Section; 10] = [
     [0.0, 0.02, 0.0, 0.0],
@@ -27,8 +29,9 @@ const WING: [Rib; 6] = [
 const TAIL: [Rib; 2] = [[[0.045, 0.01, 0.7], [-0.045, 0.01, 0.7]], [[0.11, 0.012, 1.0], [-0.11, 0.012, 1.0]]];
 
 fn plumage(back: f32, _: f32) -> Paint {
-    let sheen = Paint::new(0.03, 0.018, 0.04, 0.03).lerp(Paint::new(0.014, 0.03, 0.024, 0.03), ramp(0.25, 0.5, back));
-    Paint::new(0.4, 0.3, 0.06, 0.02).lerp(sheen, ramp(0.09, 0.125, back))
+    let sheen =
+        Paint::new(0.03, 0.018, 0.04, 0.03).lerp(Paint::new(0.014, 0.03, 0.024, 0.03), smoothstep(0.25, 0.5, back));
+    Paint::new(0.4, 0.3, 0.06, 0.02).lerp(sheen, smoothstep(0.09, 0.125, back))
 }
 
 fn feathers(_: f32, across: f32) -> [Paint; 2] {
