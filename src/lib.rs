@@ -23,15 +23,20 @@ mod check;
 #[doc(hidden)]
 pub mod cli;
 mod error;
+mod film;
+mod flock;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
 mod gpu;
 mod guard;
 mod io;
+mod law;
 mod measure;
 mod message;
 mod render;
 mod scene;
+mod search;
+mod shaders;
 mod sim;
 mod task;
 mod text;
@@ -40,6 +45,8 @@ mod text;
 #[doc(hidden)]
 pub use app::platform::main as web_main;
 pub use error::{Error, InputError, InputKind};
+pub use flock::{Animal, Heritage};
 pub use gpu::Gpu;
 pub use scene::Scene;
-pub use sim::{Animal, Heritage, Link, Simulation};
+pub use search::Link;
+pub use sim::Simulation;

@@ -1,30 +1,40 @@
-// Each boid's distance to the nearest, and its DBSCAN group, with the simulation's own search.
-// Groups are trees of core boids in which a parent always has the lower index.
+// Finds the groups by DBSCAN. A core boid has enough others within a distance. Cores that are within that distance of
+// each other are in one group, and any other boid is in the group of the nearest core within it.
+//
+// The groups are a union-find forest over the cores, in which a parent always has a lower index than its child.
+
+import package::flock::params::{params, sliced_thread_index};
+import package::flock::sorted::place_at;
+import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
+import package::search::eye::{ALL_ROUND, Eye, FAR, NOBODY, eye};
+import package::search::walk_ball::{REPORT_WITHIN, neighbor_square, walk_ball};
 
 struct Grouping {
     distance: f32,
+    // The fewest boids within the distance, itself included, that make a boid a core.
     least: u32,
 }
 
-@group(0) @binding(4) var<uniform> grouping: Grouping;
+var<uniform> grouping: Grouping;
 // NOBODY for a boid that is not a core.
-@group(0) @binding(5) var<storage, read_write> parents: array<atomic<u32>>;
-// At each root, its group's size. One more at the end is set if a search was cut short.
-@group(0) @binding(6) var<storage, read_write> sizes: array<atomic<u32>>;
-@group(0) @binding(7) var<storage, read_write> nearest_distances: array<f32>;
-// For coloring: each boid's root, and then its group's lowest id. `sizes` holds that id, inverted, in between.
-@group(0) @binding(8) var<storage, read_write> names: array<u32>;
-@group(0) @binding(9) var<storage, read_write> report: Survey;
+var<storage, read_write> parents: array<atomic<u32>>;
+// At each root, its group's size. While groups are being named, it holds the group's lowest id instead, inverted.
+var<storage, read_write> sizes: array<atomic<u32>>;
+// For coloring: first each boid's root, and in the end its group's lowest id.
+var<storage, read_write> names: array<u32>;
 
 const COUNTING: u32 = 0u;
 const JOINING: u32 = 1u;
 const SEEKING_CORE: u32 = 2u;
 
-var<private> task: u32;
-var<private> counted: u32;
-// A boid of its group, as near the root as is known.
-var<private> member: u32;
-var<private> core_distance: f32;
+struct Visitor {
+    // One of the three above.
+    task: u32,
+    counted: u32,
+    // A boid of its group, as near the root as is known.
+    member: u32,
+    core_distance: f32,
+}
 
 // Halves the path as it goes.
 fn root_of(start: u32) -> u32 {
@@ -53,85 +63,63 @@ fn join(one: u32, other: u32) -> u32 {
     return pair.x;
 }
 
-fn see(index: u32, offset: vec3f, distance: f32) {
+fn see(visitor: ptr<function, Visitor>, index: u32, offset: vec3f, distance: f32) {
+    let task = (*visitor).task;
+    let member = (*visitor).member;
+    let core_distance = (*visitor).core_distance;
     if task == COUNTING {
-        counted++;
+        (*visitor).counted++;
     } else if task == JOINING && index < eye.index {
         let parent = atomicLoad(&parents[index]);
         if parent != NOBODY && parent != member {
-            member = join(member, parent);
+            (*visitor).member = join(member, parent);
         }
     } else if task == SEEKING_CORE && distance <= core_distance && atomicLoad(&parents[index]) != NOBODY {
         // A tie goes to the lower id, whatever order the boids are in.
         if distance < core_distance || place_at(index).id < place_at(member).id {
-            member = index;
-            core_distance = distance;
+            (*visitor).member = index;
+            (*visitor).core_distance = distance;
         }
     }
 }
 
-fn avoid(index: u32, offset: vec3f, distance: f32) {}
+fn avoid(visitor: ptr<function, Visitor>, index: u32, offset: vec3f, distance: f32) {}
 
-fn look_from(index: u32) {
+// Shows a visitor every boid within the group distance of the one at `index`.
+fn visit_near(index: u32, start: Visitor) -> Visitor {
     eye = Eye(place_at(index).position, index, vec3f(), ALL_ROUND);
-}
-
-fn walk_group_distance(new_task: u32) {
-    task = new_task;
     // The next float up, since DBSCAN takes in those at exactly the distance.
     neighbor_square = bitcast<f32>(bitcast<u32>(grouping.distance * grouping.distance) + 1u);
-    walk_ball(grouping.distance, REPORT_WITHIN);
-    report_if_cut_short();
-}
-
-fn report_if_cut_short() {
-    if loops_were_cut_short() {
-        atomicStore(&sizes[arrayLength(&sizes) - 1u], 1u);
-    }
-}
-
-@compute @workgroup_size(WORKGROUP)
-fn find_nearest(thread: Thread) {
-    let index = searcher(thread);
-    if index >= params.count {
-        return;
-    }
-    look_from(index);
-    nearest_distances[index] = see_nearest(1u, 0.0);
-    report_if_cut_short();
+    var visitor = start;
+    walk_ball(&visitor, grouping.distance, REPORT_WITHIN);
+    return visitor;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn find_cores(thread: Thread) {
-    let index = searcher(thread);
+    let index = sliced_thread_index(thread);
     if index >= params.count {
         return;
     }
-    look_from(index);
-    counted = 1u;
-    walk_group_distance(COUNTING);
+    let counted = visit_near(index, Visitor(COUNTING, 1u, NOBODY, 0.0)).counted;
     atomicStore(&parents[index], select(NOBODY, index, counted >= grouping.least));
     atomicStore(&sizes[index], 0u);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn join_cores(thread: Thread) {
-    let index = searcher(thread);
+    let index = sliced_thread_index(thread);
     if index >= params.count || atomicLoad(&parents[index]) == NOBODY {
         return;
     }
-    look_from(index);
-    member = index;
-    walk_group_distance(JOINING);
+    visit_near(index, Visitor(JOINING, 0u, index, 0.0));
 }
 
-// A boid that is not a core belongs to the nearest core in reach, if there is one.
+// The root of a boid's group, or NOBODY.
 fn group_of(index: u32) -> u32 {
-    member = atomicLoad(&parents[index]);
+    var member = atomicLoad(&parents[index]);
     if member == NOBODY {
-        look_from(index);
-        core_distance = FAR;
-        walk_group_distance(SEEKING_CORE);
+        member = visit_near(index, Visitor(SEEKING_CORE, 0u, NOBODY, FAR)).member;
     }
     if member == NOBODY {
         return NOBODY;
@@ -141,10 +129,10 @@ fn group_of(index: u32) -> u32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn count_members(thread: Thread) {
-    if searcher(thread) >= params.count {
+    if sliced_thread_index(thread) >= params.count {
         return;
     }
-    let root = group_of(searcher(thread));
+    let root = group_of(sliced_thread_index(thread));
     if root != NOBODY {
         atomicAdd(&sizes[root], 1u);
     }
@@ -152,7 +140,7 @@ fn count_members(thread: Thread) {
 
 @compute @workgroup_size(WORKGROUP)
 fn find_names(thread: Thread) {
-    let index = searcher(thread);
+    let index = sliced_thread_index(thread);
     if index >= params.count {
         return;
     }
@@ -168,8 +156,5 @@ fn spread_names(thread: Thread) {
     let index = thread_index(thread);
     if index < params.count && names[index] != NOBODY {
         names[index] = ~atomicLoad(&sizes[names[index]]);
-    }
-    if index == 0u && atomicLoad(&sizes[arrayLength(&sizes) - 1u]) != 0u {
-        report.cut_short = 1u;
     }
 }

@@ -1,5 +1,15 @@
 // Sums over all boids. Each workgroup leaves a part, and the CPU adds the parts.
 
+import package::common::math::{largest, unit_or};
+import package::flock::boid::{Motion, SPECIES_MASK};
+import package::flock::life::unpack_life;
+import package::flock::newest::{lives, places, poses};
+import package::flock::params::params;
+import package::flock::run_state::run_state;
+import package::flock::wrap::{WRAP, circular_mean, fold, sines_round_world};
+import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
+import package::measure::total::{Total, plus, total_of, value_of, workgroup_sum};
+
 const MOST_PARTS: u32 = 32u;
 
 struct Sums {
@@ -9,27 +19,25 @@ struct Sums {
     spin: Total,
     // Only with evolution.
     weights: Total,
-    // Of the neighbors, the groups, and the searches cut short.
+    // Of the neighbors, and the groups.
     counts: Total,
     // The same in every part: the count, and how many were eaten, starved and born.
-    ledger: vec4u,
+    population: vec4u,
     @size(16) largest_group: u32,
 }
 
-@group(0) @binding(1) var<storage, read_write> parts: array<Sums, MOST_PARTS>;
+var<storage, read_write> parts: array<Sums, MOST_PARTS>;
 // The centroid is a rough middle, and the mean of the offsets from that. In a wrapped world the rough middle is the
 // circular mean, and POSITIONS holds sines.
 const POSITIONS: u32 = 0u;
 const COSINES: u32 = 1u;
 const OFFSETS: u32 = 2u;
-@group(0) @binding(2) var<storage, read_write> centers: array<array<Total, MOST_PARTS>, 3>;
-@group(0) @binding(4) var<uniform> hunt: Hunt;
-@group(0) @binding(6) var<storage> sizes: array<u32>;
-@group(0) @binding(7) var<storage> nearest_distances: array<f32>;
-@group(0) @binding(20) var<storage> places: array<Place>;
-@group(0) @binding(21) var<storage> motions: array<Motion>;
-@group(0) @binding(22) var<storage> poses: array<Pose>;
-@group(0) @binding(24) var<storage> lives: array<vec4u>;
+var<storage, read_write> centers: array<array<Total, MOST_PARTS>, 3>;
+// At each group's root, its size.
+var<storage> sizes: array<u32>;
+var<storage> nearest_distances: array<f32>;
+// In a flow these are over the ground, unlike the flock's own.
+var<storage> motions: array<Motion>;
 
 var<workgroup> largest_group: atomic<u32>;
 
@@ -57,7 +65,7 @@ fn sum(summed: u32, middle: vec3f, thread: Thread, lane: u32, parts: u32) {
         }
         total = plus(total, total_of(vec4f(term, 0.0)));
     }
-    total = pooled(total, lane);
+    total = workgroup_sum(total, lane);
     if lane == 0u {
         centers[summed][thread_index(thread) / WORKGROUP] = total;
     }
@@ -88,20 +96,19 @@ fn sum_all(thread: Thread, @builtin(local_invocation_index) lane: u32, @builtin(
         // A boid that is at the centroid but for a total's unit has no direction from it.
         let outward = select(vec3f(), unit_or(offset, vec3f()), largest(abs(offset)) > 1e-11);
         let genes = unpack_life(lives[min(index, arrayLength(&lives) - 1u)]).genes;
-        let cut_short = (motion.tag & CUT_SHORT) | sizes[arrayLength(&sizes) - 1u];
         sums.motion = plus(sums.motion, total_of(vec4f(heading, length(motion.velocity))));
         sums.spin = plus(sums.spin, total_of(vec4f(cross(outward, heading), nearest_distances[index])));
         sums.weights = plus(sums.weights, total_of(genes * params.species[motion.tag & SPECIES_MASK].weights));
-        sums.counts = plus(sums.counts, total_of(vec4f(vec4u(poses[index].neighbors, min(sizes[index], 1u), cut_short, 0u))));
+        sums.counts = plus(sums.counts, total_of(vec4f(vec4u(poses[index].neighbors, min(sizes[index], 1u), 0u, 0u))));
         sums.largest_group = max(sums.largest_group, sizes[index]);
     }
     atomicMax(&largest_group, sums.largest_group);
-    sums.motion = pooled(sums.motion, lane);
-    sums.spin = pooled(sums.spin, lane);
-    sums.weights = pooled(sums.weights, lane);
-    sums.counts = pooled(sums.counts, lane);
+    sums.motion = workgroup_sum(sums.motion, lane);
+    sums.spin = workgroup_sum(sums.spin, lane);
+    sums.weights = workgroup_sum(sums.weights, lane);
+    sums.counts = workgroup_sum(sums.counts, lane);
     if lane == 0u {
-        sums.ledger = vec4u(hunt.count, hunt.eaten, hunt.starved, hunt.born);
+        sums.population = vec4u(run_state.count, run_state.eaten, run_state.starved, run_state.born);
         sums.largest_group = atomicLoad(&largest_group);
         parts[thread_index(thread) / WORKGROUP] = sums;
     }

@@ -1,4 +1,6 @@
-// Sums that are the same in any order, so that a flock read from a file measures just as it did in its run.
+// Fixed-point sums, which are the same in any order. So a flock read from a file measures just as it did in its run.
+
+import package::gpu::dispatch::WORKGROUP;
 
 // Four signed numbers of 96 bits, in units of 2^-40.
 struct Total {
@@ -39,8 +41,8 @@ fn value_of(total: Total) -> vec4f {
     return select(value, -value, is_negative);
 }
 
-// Of the whole workgroup. Only its first lane gets the answer.
-fn pooled(own: Total, lane: u32) -> Total {
+// The sum over the whole workgroup. Only its first lane gets it.
+fn workgroup_sum(own: Total, lane: u32) -> Total {
     workgroupBarrier();
     lane_totals[lane] = own;
     workgroupBarrier();

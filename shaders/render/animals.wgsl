@@ -1,15 +1,26 @@
-// Draws the listed figures into a layer of their own, with premultiplied alpha.
+// Draws the listed instances into a layer of their own, with premultiplied alpha.
+
+import package::common::math::{UP, unit_or};
+import package::render::bend::{FLIES, SWIMS, Surface, flap, swim};
+import package::render::instance::{Instance, tone_of, unpack_instance, world_from_body};
+import package::render::light::{dapple, shade};
+import package::render::skin::{FIRST_TEXTURE, RAYS, SCALES, patterned};
+import package::render::specks::speck;
+import package::render::splat::Splat;
+import package::render::tint::shade_tint;
+import package::render::tone::tone_map;
+import package::render::view::{clip_from_offset, view};
 
 // Whether any body has a texture.
 override TEXTURED: bool = false;
 // How far a fish's scales are turned from the curve of its body to face straight out, as upright mirrors.
 const MIRROR_FLATNESS: f32 = 0.6;
 
-@group(0) @binding(1) var<storage> spots: array<vec4f>;
-@group(0) @binding(2) var<storage> traits: array<vec4u>;
-@group(0) @binding(3) var<storage> bin_starts: array<u32>;
-@group(0) @binding(4) var textures: texture_2d_array<f32>;
-@group(0) @binding(5) var repeating: sampler;
+var<storage> placements: array<vec4f>;
+var<storage> traits: array<vec4u>;
+var<storage> bin_starts: array<u32>;
+var textures: texture_2d_array<f32>;
+var repeating: sampler;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -24,15 +35,15 @@ struct Vertex {
 
 // A vertex of an animal as it is in this frame.
 struct Point {
-    figure: Figure,
+    instance: Instance,
     offset: vec3f,
     normal: vec3f,
     paint: vec4f,
 }
 
-fn point_of(vertex: Vertex, instance: u32) -> Point {
-    let slot = bin_starts[vertex.tags.x] + instance;
-    let figure = unpack_figure(spots[slot], traits[slot]);
+fn point_of(vertex: Vertex, number: u32) -> Point {
+    let slot = bin_starts[vertex.tags.x] + number;
+    let instance = unpack_instance(placements[slot], traits[slot]);
     var surface = Surface(vertex.position, vertex.normal);
     if vertex.tags.w == SCALES {
         surface.normal.y *= 1.0 - MIRROR_FLATNESS * vertex.front.a;
@@ -41,16 +52,16 @@ fn point_of(vertex: Vertex, instance: u32) -> Point {
         surface.normal = vec3f(1.0, 0.0, 0.0);
     }
     if vertex.tags.z == SWIMS {
-        surface = swim(surface, figure);
+        surface = swim(surface, instance);
     } else if vertex.tags.z == FLIES && vertex.place.z > 0.0 {
-        surface = flap(surface, figure, vertex.place.z, vertex.place.w);
+        surface = flap(surface, instance, vertex.place.z, vertex.place.w);
     }
-    let body = world_from_body(figure);
-    let from_middle = body * surface.position * figure.length;
-    let offset = figure.offset + from_middle;
+    let body = world_from_body(instance);
+    let from_middle = body * surface.position * instance.length;
+    let offset = instance.offset + from_middle;
     let normal = body * surface.normal;
     let paint = select(vertex.front, vertex.back, dot(normal, offset) > 0.0);
-    return Point(figure, offset, normal, paint * paint * vec4f(vec3f(tone_of(figure)), 1.0));
+    return Point(instance, offset, normal, paint * paint * vec4f(vec3f(tone_of(instance)), 1.0));
 }
 
 // Taken at the centroid, since thin triangles would extrapolate wildly to a pixel's center.
@@ -60,13 +71,13 @@ struct Lit {
 }
 
 @vertex
-fn simple_vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Lit {
-    let point = point_of(vertex, instance);
+fn simple_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Lit {
+    let point = point_of(vertex, number);
     let is_turned = vertex.tags.y != 0u && dot(point.normal, point.offset) > 0.0;
     let normal = unit_or(select(point.normal, -point.normal, is_turned), UP);
-    let light = shade(point.paint, normal, point.offset, point.figure.daylight, dapple(point.offset));
-    let tinted = shade_tint(point.figure.tint.rgb, normal, point.offset, point.figure.daylight);
-    return Lit(clip_from_offset(point.offset), mix(tone_map(light), tinted, point.figure.tint.a));
+    let light = shade(point.paint, normal, point.offset, point.instance.daylight, dapple(point.offset));
+    let tinted = shade_tint(point.instance.tint.rgb, normal, point.offset, point.instance.daylight);
+    return Lit(clip_from_offset(point.offset), mix(tone_map(light), tinted, point.instance.tint.a));
 }
 
 @fragment
@@ -88,14 +99,14 @@ struct Unlit {
 }
 
 @vertex
-fn fine_vertex(vertex: Vertex, @builtin(instance_index) instance: u32) -> Unlit {
-    let point = point_of(vertex, instance);
-    let figure = point.figure;
-    let blur = length(figure.offset) / (view.focal_pixels * max(figure.length, 1e-9));
-    let body = vec4f(figure.daylight, figure.opacity, figure.seed, blur);
+fn fine_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Unlit {
+    let point = point_of(vertex, number);
+    let instance = point.instance;
+    let blur = length(instance.offset) / (view.focal_pixels * max(instance.length, 1e-9));
+    let body = vec4f(instance.daylight, instance.opacity, instance.seed, blur);
     let clip = clip_from_offset(point.offset);
     let place = vertex.place.xy;
-    return Unlit(clip, point.offset, point.normal, point.paint, place, body, figure.heading, vertex.tags, figure.tint);
+    return Unlit(clip, point.offset, point.normal, point.paint, place, body, instance.heading, vertex.tags, instance.tint);
 }
 
 @fragment
@@ -128,14 +139,14 @@ struct Blot {
 fn blot_of(splat: Splat, vertex: u32) -> Blot {
     let corner = select(vec2f(1.7321 * (2.0 * f32(vertex % 3u) - 1.0), -1.0), vec2f(0.0, 2.0), vertex % 3u == 2u);
     let pixels = mat2x2f(unpack2x16float(splat.traits.x), unpack2x16float(splat.traits.y).yx) * corner;
-    let color = vec4f(unpack2x16float(splat.traits.z), unpack2x16float(splat.traits.w).x, splat.spot.w);
-    return Blot(vec4f(splat.spot.xy + 2.0 * pixels / view.pixels, splat.spot.z, 1.0), corner, color);
+    let color = vec4f(unpack2x16float(splat.traits.z), unpack2x16float(splat.traits.w).x, splat.placement.w);
+    return Blot(vec4f(splat.placement.xy + 2.0 * pixels / view.pixels, splat.placement.z, 1.0), corner, color);
 }
 
 @vertex
 fn splat_vertex(@builtin(vertex_index) vertex: u32) -> Blot {
     let slot = bin_starts[view.bin_count - 1u] + vertex / 3u;
-    return blot_of(Splat(spots[slot], traits[slot]), vertex);
+    return blot_of(Splat(placements[slot], traits[slot]), vertex);
 }
 
 @vertex

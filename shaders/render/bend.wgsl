@@ -1,5 +1,8 @@
 // Bends a body by its beat, effort and bank. A body is 1 long, with its nose toward +z.
 
+import package::common::math::{TAU, wave};
+import package::render::instance::Instance;
+
 const SWIMS: u32 = 1u;
 const FLIES: u32 = 2u;
 // How far ahead of the middle of a bird its wrists are.
@@ -11,12 +14,12 @@ struct Surface {
 }
 
 // A wave runs down the body and grows toward the tail, and the whole body curves into a turn.
-fn swim(rest: Surface, figure: Figure) -> Surface {
+fn swim(rest: Surface, instance: Instance) -> Surface {
     let back = 0.5 - rest.position.z;
-    let strength = 0.35 + 0.75 * figure.effort;
+    let strength = 0.35 + 0.75 * instance.effort;
     let sweep = strength * (0.02 - 0.08 * back + 0.17 * back * back);
-    let phase = 0.9 * back - figure.beat;
-    let curve = clamp(-1.8 * figure.bank, -0.35, 0.35);
+    let phase = 0.9 * back - instance.beat;
+    let curve = clamp(-1.8 * instance.bank, -0.35, 0.35);
     let from_pivot = back - 0.35;
     let sideways = sweep * wave(phase) + curve * from_pivot * from_pivot;
     let slope = strength * (0.34 * back - 0.08) * wave(phase) + sweep * 0.9 * TAU * wave(phase + 0.25)
@@ -36,18 +39,18 @@ struct Wing {
 }
 
 // The hand lags the arm, and folds and twists on the upstroke. In a steep glide the wings are tucked.
-fn wing_of(figure: Figure) -> Wing {
-    let flapping = smoothstep(0.1, 0.6, figure.effort);
-    let arm = 0.1 + flapping * (0.08 + 0.72 * wave(figure.beat + 0.25));
-    let hand = arm - 0.16 + flapping * 0.5 * wave(figure.beat);
-    let upstroke = flapping * max(-wave(figure.beat), 0.0);
-    let dive = (1.0 - flapping) * smoothstep(0.15, 0.8, -figure.heading.y);
-    return Wing(arm, hand, 0.45 * upstroke + 0.72 * dive, 0.08 - 0.3 * flapping * wave(figure.beat));
+fn wing_of(instance: Instance) -> Wing {
+    let flapping = smoothstep(0.1, 0.6, instance.effort);
+    let arm = 0.1 + flapping * (0.08 + 0.72 * wave(instance.beat + 0.25));
+    let hand = arm - 0.16 + flapping * 0.5 * wave(instance.beat);
+    let upstroke = flapping * max(-wave(instance.beat), 0.0);
+    let dive = (1.0 - flapping) * smoothstep(0.15, 0.8, -instance.heading.y);
+    return Wing(arm, hand, 0.45 * upstroke + 0.72 * dive, 0.08 - 0.3 * flapping * wave(instance.beat));
 }
 
 // The point lies `out` past the shoulder, and the wrist lies `wrist` past it.
-fn flap(rest: Surface, figure: Figure, out: f32, wrist: f32) -> Surface {
-    let wing = wing_of(figure);
+fn flap(rest: Surface, instance: Instance, out: f32, wrist: f32) -> Surface {
+    let wing = wing_of(instance);
     let side = sign(rest.position.x);
     let shoulder = abs(rest.position.x) - out;
     let sweep = 1.3 * wing.fold;

@@ -1,13 +1,11 @@
-// A frame lies between two states in one order: the sorted one, and the newest.
+// A frame is drawn between two states. A step leaves the previous one in the sorted copy, in the same order as the newest.
 
-@group(0) @binding(20) var<storage> places: array<Place>;
-@group(0) @binding(21) var<storage> motions: array<Motion>;
-@group(0) @binding(22) var<storage> poses: array<Pose>;
+import package::flock::sorted::place_at;
 
-// A sort with no step after it overwrites the earlier state, and then the newest stands for both.
-fn earlier_position(index: u32, later: vec3f, has_earlier: u32) -> vec3f {
+// A sort with no step after it overwrites the previous state, and then the newest stands for both.
+fn previous_position(index: u32, later: vec3f, has_previous: u32) -> vec3f {
     let earlier = place_at(index).position;
-    return select(later, earlier, has_earlier != 0u);
+    return select(later, earlier, has_previous != 0u);
 }
 
 // How far to go from an earlier place to a later. A step across the wall of a wrapped world is a jump, not a dash.

@@ -1,5 +1,8 @@
 // Where an animal is drawn, between two states.
 
+import package::render::between::{blend_within, through_walls};
+import package::render::view::{nearest_copy, view};
+
 // The eye is taken off first, which keeps a place far from the origin precise.
 fn offset_between(earlier: vec3f, later: vec3f) -> vec3f {
     if view.recenters != 0u {

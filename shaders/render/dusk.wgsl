@@ -1,5 +1,7 @@
 // The light of a winter evening.
 
+import package::render::view::view;
+
 const DUSK_SUN: vec3f = vec3f(0.0998, 0.0499, -0.9938);
 const DUSK_SUNLIGHT: vec3f = vec3f(2.4, 0.95, 0.28);
 
@@ -28,5 +30,5 @@ fn dusk_haze(direction: vec3f) -> vec3f {
 }
 
 fn dusk_veil(color: vec3f, direction: vec3f, distance: f32) -> vec3f {
-    return mix(dusk_haze(direction), color, exp(-0.06 * distance / view.stage));
+    return mix(dusk_haze(direction), color, exp(-0.06 * distance / view.scale));
 }

@@ -1,14 +1,24 @@
 // One boid's field of view, a line to each of its neighbors, and an arrow for each rule's force.
 
+import package::common::math::{unit_or, wave};
+import package::flock::newest::places;
+import package::flock::sorted::motion_at;
+import package::measure::inspection::{Inspection, RING_LINES};
+import package::render::between::previous_position;
+import package::render::drawn::offset_between;
+import package::render::line::{Line, Stroke, stroke_of};
+import package::render::tint::ink;
+import package::render::view::{clip_from_offset, view};
+
 // An arrow is as long as the boid sees far at its maximum force, and half that at a quarter of it.
 const LONGEST_ARROW: f32 = 1.6;
 
-@group(0) @binding(1) var<storage> inspection: Inspection;
-@group(0) @binding(2) var<storage> neighbors: array<u32>;
+var<storage> inspection: Inspection;
+var<storage> neighbors: array<u32>;
 
 fn drawn_offset(index: u32) -> vec3f {
     let later = places[index].position;
-    return offset_between(earlier_position(index, later, view.has_earlier), later);
+    return offset_between(previous_position(index, later, view.has_previous), later);
 }
 
 fn link(center: vec3f, neighbor: u32) -> Line {

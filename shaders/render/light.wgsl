@@ -1,5 +1,11 @@
 // Light, in linear units, for whichever backdrop the pipeline was made for. With none, it is the plain one.
 
+import package::render::dusk::{DUSK_SUN, DUSK_SUNLIGHT, dusk_surroundings, dusk_veil};
+import package::render::view::view;
+import package::render::water::{
+    WATER_SUN, WATER_SUNLIGHT, caustics, lamplight, water_dimming, water_surroundings, water_veil,
+};
+
 override WATER: bool = false;
 override DUSK: bool = false;
 override NIGHT: bool = false;

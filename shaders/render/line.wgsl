@@ -1,5 +1,9 @@
 // Smooth lines of a width in pixels, as two triangles each.
 
+import package::common::math::unit_or;
+import package::render::noise::coverage;
+import package::render::view::{clip_from_offset, view};
+
 struct Line {
     // Offsets from the eye.
     start: vec3f,

@@ -1,3 +1,7 @@
+// Value noise, and soft edges.
+
+import package::render::view::rolled;
+
 fn lattice_value(cell: vec2u) -> f32 {
     let mixed = (cell.x * 1597334677u) ^ (cell.y * 3812015801u);
     return f32(i32(((mixed ^ (mixed >> 15u)) * 2246822519u) >> 8u)) / 16777216.0;

@@ -1,6 +1,14 @@
 // Obstacles: rocks in water, balloons at dusk, and otherwise plain balls. Each is the cap that faces the eye, or in 2D
 // a disc that is shaded as one.
 
+import package::common::math::{FLAT, TAU, UP, right_of, unit_or, wave};
+import package::render::dusk::{DUSK_SUN, DUSK_SUNLIGHT};
+import package::render::light::{DUSK, NIGHT, WATER, dapple, shade};
+import package::render::noise::{coverage, fade, sloped_noise};
+import package::render::tone::tone_map;
+import package::render::view::{clip_from_offset, nearest_copy, view};
+import package::render::water::WATER_SUN;
+
 const CAP_RINGS: u32 = 6u;
 const CAP_SPOKES: u32 = 64u;
 

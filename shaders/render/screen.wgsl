@@ -1,14 +1,22 @@
 // The passes that cover the whole picture: the backdrop, and the animals laid over it.
 
+import package::common::math::FLAT;
+import package::render::backdrop::marsh::marsh;
+import package::render::backdrop::sea::sea;
+import package::render::light::{DUSK, NIGHT, WATER};
+import package::render::noise::{coverage, lattice_value};
+import package::render::tone::{linear_from_srgb, tone_map};
+import package::render::view::{ray_through, view};
+
 // Whether the target encodes sRGB by itself.
 override TARGET_IS_SRGB: bool = false;
 override TRANSPARENT: bool = false;
 
-@group(0) @binding(1) var animals: texture_2d<f32>;
-@group(0) @binding(2) var backdrop: texture_2d<f32>;
-@group(0) @binding(3) var smoothly: sampler;
+var animals: texture_2d<f32>;
+var backdrop: texture_2d<f32>;
+var smoothly: sampler;
 // Of the exposures so far, premultiplied.
-@group(0) @binding(4) var sum: texture_2d<f32>;
+var sum: texture_2d<f32>;
 
 @vertex
 fn cover_screen(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {

@@ -1,6 +1,10 @@
 // A school shades itself from the light above. Each boid adds its area to a cell of a coarse grid, and sums down
 // each column then say how much light is left. The grid is fixed to the world, and repeats beyond its sides.
 
+import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
+import package::render::light::WATER;
+import package::render::view::{Look, rolled, view};
+
 // Cells along each axis. They span the world's width and depth, and twice its height.
 const SHADOW_CELLS: u32 = 64u;
 // Optical depth is summed as integers, in this many parts, so that the order cannot matter.
@@ -8,9 +12,9 @@ const SHADOW_PARTS: f32 = 4096.0;
 // Light from all round the sky crosses more fish than a vertical ray does.
 const SHADOW_SLANT: f32 = 5.0;
 
-// One buffer: first as the boids add to it, and then as it is summed and read.
-@group(0) @binding(9) var<storage, read_write> cast_shadows: array<atomic<u32>>;
-@group(0) @binding(9) var<storage, read_write> shadow: array<u32>;
+// These two are bound to one buffer. The boids add to the first, and the second is then summed and read.
+var<storage, read_write> added_shadow: array<atomic<u32>>;
+var<storage, read_write> shadow: array<u32>;
 
 fn shadow_cell_size() -> vec3f {
     return view.world_size * vec3f(1.0, 2.0, 1.0) / f32(SHADOW_CELLS);
@@ -27,11 +31,11 @@ fn shadow_index(cell: vec3i) -> u32 {
     return wrapped.x + SHADOW_CELLS * (wrapped.z + SHADOW_CELLS * wrapped.y);
 }
 
-fn cast_shadow(position: vec3f, look: Look) {
+fn add_shadow(position: vec3f, look: Look) {
     let size = shadow_cell_size();
     let depth = SHADOW_SLANT * (look.area.y + look.wing_area) * look.length * look.length / (size.x * size.z);
     let cell = shadow_index(vec3i(floor(shadow_coords(position))));
-    atomicAdd(&cast_shadows[cell], u32(ceil(min(depth, 1.0) * SHADOW_PARTS)));
+    atomicAdd(&added_shadow[cell], u32(ceil(min(depth, 1.0) * SHADOW_PARTS)));
 }
 
 // A thread for each column. Afterwards a cell holds the optical depth at its top.

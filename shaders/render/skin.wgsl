@@ -1,5 +1,8 @@
 // The fine patterns on a body that is close. Each fades out before it is too small for the pixels.
 
+import package::common::math::wave;
+import package::render::noise::{cell_value, coverage, fade, filtered_noise, noise, sloped_noise};
+
 const SCALES: u32 = 1u;
 const HIDE: u32 = 2u;
 const RAYS: u32 = 3u;

@@ -1,5 +1,12 @@
 // Specks adrift in the water, which show how the camera moves. They fill a box that repeats all through the world.
 
+import package::common::math::largest;
+import package::common::random::random_in_cube;
+import package::render::noise::fade;
+import package::render::splat::{SPLAT_BLUR, Splat, pack_splat};
+import package::render::tone::tone_map;
+import package::render::view::{clip_from_offset, view};
+
 // The box's side, and a speck's radius, as shares of the world's size.
 const SPECK_BOX: f32 = 0.4;
 const SPECK_RADIUS: f32 = 1.1e-4;

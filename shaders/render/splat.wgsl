@@ -1,32 +1,40 @@
 // A boid too small for a mesh becomes a soft ellipse that covers as much as its body does at its attitude.
 
+import package::common::math::{TAU, UP, unit_or};
+import package::render::bend::wing_of;
+import package::render::instance::{Instance, tone_of, world_from_body};
+import package::render::light::shade;
+import package::render::tint::shade_tint;
+import package::render::tone::tone_map;
+import package::render::view::{Look, clip_from_offset, view};
+
 // The least radius in pixels, so that a splat does not twinkle as it moves.
 const SPLAT_BLUR: f32 = 1.25;
 
-// `spot` is its place in clip space and its opacity. `traits` is its axes in pixels and its color, as halves.
+// `placement` is its place in clip space and its opacity. `traits` is its axes in pixels and its color, as halves.
 struct Splat {
-    spot: vec4f,
+    placement: vec4f,
     traits: vec4u,
 }
 
 // `axes` are its width, shear and height.
-fn pack_splat(spot: vec4f, axes: vec3f, color: vec3f) -> Splat {
+fn pack_splat(placement: vec4f, axes: vec3f, color: vec3f) -> Splat {
     let size = clamp(axes, vec3f(-6e4), vec3f(6e4));
     let shape = vec2u(pack2x16float(size.xy), pack2x16float(vec2f(size.z, 0.0)));
-    return Splat(spot, vec4u(shape, pack2x16float(color.rg), pack2x16float(color.bb)));
+    return Splat(placement, vec4u(shape, pack2x16float(color.rg), pack2x16float(color.bb)));
 }
 
-fn splat_of(figure: Figure, look: Look) -> Splat {
-    let clip = clip_from_offset(figure.offset);
-    let body = world_from_body(figure);
-    let offset = figure.offset;
+fn splat_of(instance: Instance, look: Look) -> Splat {
+    let clip = clip_from_offset(instance.offset);
+    let body = world_from_body(instance);
+    let offset = instance.offset;
     let distance = length(offset);
     let to_eye = (-offset / distance) * body;
 
     var area = length(look.area * to_eye);
     var half_size = look.half_size;
     if look.wing_area > 0.0 {
-        let wing = wing_of(figure);
+        let wing = wing_of(instance);
         let tilt = 0.5 * (wing.arm + wing.hand);
         let spread = 1.0 - 0.6 * wing.fold;
         let flat = cos(tilt) * to_eye.y + vec2f(1.0, -1.0) * sin(tilt) * to_eye.x - 0.8 * wing.twist * to_eye.z;
@@ -40,20 +48,20 @@ fn splat_of(figure: Figure, look: Look) -> Splat {
     }
 
     // The body's axes on the screen give the ellipse, by a Cholesky factor of their covariance.
-    let pixels = figure.length * view.focal_pixels / clip.w;
-    let across = (view.right - view.forward * dot(figure.offset, view.right) / clip.w) * body * half_size * pixels;
-    let upward = (view.up - view.forward * dot(figure.offset, view.up) / clip.w) * body * half_size * pixels;
+    let pixels = instance.length * view.focal_pixels / clip.w;
+    let across = (view.right - view.forward * dot(instance.offset, view.right) / clip.w) * body * half_size * pixels;
+    let upward = (view.up - view.forward * dot(instance.offset, view.up) / clip.w) * body * half_size * pixels;
     let width = sqrt(dot(across, across) + SPLAT_BLUR * SPLAT_BLUR);
     let shear = dot(across, upward) / width;
     let height = sqrt(max(dot(upward, upward) - shear * shear, 0.0) + SPLAT_BLUR * SPLAT_BLUR);
     // The kernel (1 - r^2)^2 covers a third of its ellipse.
     let opacity = area * pixels * pixels * (distance / clip.w) / (TAU / 6.0 * width * height);
 
-    let paint = mix(look.paints[0], look.paints[1], saturate(1.5 * to_eye.y)) * vec4f(vec3f(tone_of(figure)), 1.0);
+    let paint = mix(look.paints[0], look.paints[1], saturate(1.5 * to_eye.y)) * vec4f(vec3f(tone_of(instance)), 1.0);
     // Scales are upright mirrors, and so show the deep to an eye above and the sky to one below.
     let facing = (look.area + look.wing_area * UP) * to_eye * vec3f(1.0, 1.0 - look.paints[0].a, 1.0);
     let normal = body * unit_or(facing, to_eye);
-    let natural = tone_map(shade(paint, normal, figure.offset, figure.daylight, 1.0));
-    let color = mix(natural, shade_tint(figure.tint.rgb, normal, figure.offset, figure.daylight), figure.tint.a);
+    let natural = tone_map(shade(paint, normal, instance.offset, instance.daylight, 1.0));
+    let color = mix(natural, shade_tint(instance.tint.rgb, normal, instance.offset, instance.daylight), instance.tint.a);
     return pack_splat(vec4f(clip.xyz / clip.w, opacity), vec3f(width, shear, height), color);
 }

@@ -1,9 +1,13 @@
 // Colors that say something about a boid. They are laid on in sRGB and barely shaded, so that they match the legend.
 
+import package::common::math::{TAU, UP, unit_or};
+import package::render::light::{DUSK, NIGHT, WATER};
+import package::render::view::{PALETTE, view};
+
 const BY_HEADING: u32 = 1u;
 const BY_SPEED: u32 = 2u;
 const BY_GROUP: u32 = 4u;
-// This and all after it are gauges.
+// This and all after it color a boid by a number from color_values.wgsl.
 const BY_FEAR: u32 = 5u;
 const BY_LEADER: u32 = 6u;
 const NO_GROUP: u32 = 0xffffffffu;
@@ -15,16 +19,16 @@ fn from_map(share: f32) -> vec4f {
 }
 
 // Its alpha is 0 for a boid in its own colors. A group goes by its lowest id, so large ones seldom share a color.
-fn tint_of(velocity: vec3f, species: u32, mark: u32) -> vec4f {
+fn tint_of(velocity: vec3f, species: u32, color_value: u32) -> vec4f {
     if view.color_by == BY_HEADING {
         let level = unit_or(vec3f(velocity.x, select(-velocity.z, velocity.y, view.is_flat != 0u), 0.0), UP);
         return from_map(fract(atan2(level.y, level.x) / TAU));
     } else if view.color_by == BY_SPEED {
         return from_map(length(velocity) / max(view.top_speed, 1e-9));
     } else if view.color_by == BY_GROUP {
-        return view.palette[select(mark % (PALETTE - 1u), PALETTE - 1u, mark == NO_GROUP)];
+        return view.palette[select(color_value % (PALETTE - 1u), PALETTE - 1u, color_value == NO_GROUP)];
     } else if view.color_by >= BY_FEAR {
-        return from_map(bitcast<f32>(select(mark, 0u, mark == NO_GROUP)));
+        return from_map(bitcast<f32>(select(color_value, 0u, color_value == NO_GROUP)));
     }
     return view.looks[species].tint;
 }

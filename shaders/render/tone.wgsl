@@ -1,6 +1,9 @@
 // From light to the picture's sRGB. Each layer is mapped before it is mixed with another, or a bright sky would
 // swallow small dark birds. So they mix just as a transparent picture does when it is laid over another.
 
+import package::common::math::largest;
+import package::render::light::{DUSK, WATER};
+
 fn srgb_from_linear(color: vec3f) -> vec3f {
     let curve = 1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
     return select(curve, 12.92 * color, color < vec3f(0.0031308));

@@ -1,5 +1,7 @@
 // What every drawing stage knows about the camera and the scene. Positions are offsets from the eye.
 
+import package::flock::boid::{MAX_PREDATORS, MAX_SPECIES};
+
 // A species as it is drawn.
 struct Look {
     // The mean paint from the side and from above: a color, and how much it mirrors.
@@ -30,14 +32,15 @@ struct View {
     up: vec3f,
     near: f32,
     forward: vec3f,
-    // From 0 at the earlier state to 1 at the later.
+    // From 0 at the previous state to 1 at the later.
     blend: f32,
     world_size: vec3f,
-    // Meters that stand for the scale of the whole picture, which haze is set by.
-    stage: f32,
+    // The scale of the whole picture, in meters. It sets how thick the haze is.
+    scale: f32,
     pixels: vec2f,
     // How far this exposure is shifted, in pixels.
     jitter: vec2f,
+    // The number of slots for boids.
     count: u32,
     bin_count: u32,
     // How many the picture has had, this one included.
@@ -48,7 +51,8 @@ struct View {
     floor: f32,
     // Boids this close to the eye shrink away, so that they do not block a ride.
     clearance: f32,
-    has_earlier: u32,
+    has_previous: u32,
+    // Always 0, which the compiler cannot know. See `rolled`.
     zero: u32,
     // The way that bodies turn their backs.
     upright: vec3f,
@@ -73,12 +77,12 @@ struct View {
     predator_sizes: array<vec4f, MAX_PREDATORS>,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
+var<uniform> view: View;
 
 // Unrolled, the backdrops run a little faster, but take a software driver three times as long to compile.
 override ROLLS_LOOPS: bool = false;
 
-// A loop's count, which the compiler may be kept from knowing.
+// Returns a loop's count. With ROLLS_LOOPS it hides the count from the compiler, which then cannot unroll the loop.
 fn rolled(count: u32) -> u32 {
     return count + select(0u, view.zero, ROLLS_LOOPS);
 }

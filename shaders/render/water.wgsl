@@ -1,5 +1,9 @@
 // The light in open water.
 
+import package::common::math::{UP, unit_or};
+import package::render::noise::{NEXT_OCTAVE, noise, sloped_noise};
+import package::render::view::view;
+
 const WATER_SUN: vec3f = vec3f(-0.05, 0.79, -0.611);
 const WATER_SUNLIGHT: vec3f = vec3f(1.7, 2.5, 2.5);
 const WATER_SHADE: vec3f = vec3f(0.03, 0.14, 0.23);
@@ -42,7 +46,7 @@ fn lamplight(mirroring: f32, normal: vec3f, offset: vec3f) -> vec3f {
 
 // `daylight` is the share that reaches the thing seen, and so the water just in front of it.
 fn water_veil(color: vec3f, direction: vec3f, distance: f32, daylight: f32) -> vec3f {
-    let clear = exp(-WATER_EXTINCTION * distance / view.stage);
+    let clear = exp(-WATER_EXTINCTION * distance / view.scale);
     return mix(water_glow(direction) * (1.0 - 0.95 * (1.0 - daylight) * clear.b), color, clear);
 }
 

@@ -1,31 +1,39 @@
-// Deaths and births, before a step: mark, (scan), list_holes, settle, close. The newborn take the places of the dead,
-// or go at the end, and the last of the living fill what holes are left. So no item is both read and written.
+// Deaths and births, before a step. `mark` flags who dies and who is ready to breed, a prefix sum ranks them,
+// `list_holes` lists the slots of the dead, `fill_holes` moves boids into those, and `update_counts` does the accounts.
+//
+// The newborn take the slots of the dead, or else go at the end. The last of the living fill any holes that are left.
+// So no thread writes a slot that another reads.
 
-// 1 for each that dies, and after those, for each that is ready to breed. Once scanned, how many came before.
-@group(0) @binding(1) var<storage, read_write> ranks: array<u32>;
-@group(0) @binding(2) var<storage, read_write> holes: array<u32>;
-@group(0) @binding(3) var<storage, read_write> caught: atomic<u32>;
-@group(0) @binding(4) var<uniform> hunt: Hunt;
-@group(0) @binding(5) var<storage, read_write> next_hunt: Hunt;
-@group(0) @binding(6) var<storage, read_write> rewritten: Params;
-@group(0) @binding(20) var<storage, read_write> places: array<Place>;
-@group(0) @binding(21) var<storage, read_write> motions: array<Motion>;
-@group(0) @binding(22) var<storage, read_write> poses: array<Pose>;
-@group(0) @binding(23) var<storage, read_write> memories: array<Memory>;
-@group(0) @binding(24) var<storage, read_write> lives: array<vec4u>;
-@group(0) @binding(25) var<storage, read_write> bands: array<vec4u>;
+import package::common::random::{hash, random_in_cube};
+import package::flock::boid::SPECIES_MASK;
+import package::flock::flow::flow_at;
+import package::flock::life::{Life, MOST_GENE, pack_life, unpack_life};
+import package::flock::newest_mut::{bands, lives, memories, motions, places, poses};
+import package::flock::params::{Params, params};
+import package::flock::run_state::{AWAY, LEAVING, run_state};
+import package::flock::run_state_mut::run_state as writable_run_state;
+import package::flock::wrap::fold;
+import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 
-// At any moment of the step ahead, so that a fast hunter cannot jump over its prey.
+// Two flags for each slot: first all those for dying, and then all those for being ready to breed. After the prefix sum,
+// each holds the number of flags before it.
+var<storage, read_write> ranks: array<u32>;
+var<storage, read_write> holes: array<u32>;
+// How many of the dead were eaten.
+var<storage, read_write> caught: atomic<u32>;
+var<storage, read_write> writable_params: Params;
+
+// Tests the whole of the coming step, so that a fast predator cannot jump over its prey.
 fn is_caught(index: u32) -> bool {
-    // The hunter is carried by all of the flow, and its prey by only its own share.
-    let lag = (1.0 - params.species[motions[index].tag & SPECIES_MASK].carry) * flow_at(places[index].position, hunt.step);
+    // The predator is carried by all of the flow, and its prey by only its own share.
+    let lag = (1.0 - params.species[motions[index].tag & SPECIES_MASK].carry) * flow_at(places[index].position, run_state.step);
     var is_caught = false;
     for (var slot = 0u; slot < params.predator_count; slot++) {
-        let hunter = hunt.hunters[slot];
-        let offset = fold(places[index].position - hunter.position);
-        let closing = (hunter.velocity + lag - motions[index].velocity) * params.dt;
+        let predator = run_state.predators[slot];
+        let offset = fold(places[index].position - predator.position);
+        let closing = (predator.velocity + lag - motions[index].velocity) * params.dt;
         let gap = length(offset - closing * saturate(dot(offset, closing) / max(dot(closing, closing), 1e-30)));
-        is_caught |= hunter.phase != AWAY && hunter.phase != LEAVING && gap < params.predators[slot].catch_radius;
+        is_caught |= predator.phase != AWAY && predator.phase != LEAVING && gap < params.predators[slot].catch_radius;
     }
     return is_caught;
 }
@@ -39,9 +47,9 @@ fn mutated(genes: vec4f, seed: u32) -> vec4f {
     return genes + min(min(genes, MOST_GENE - genes), vec4f(params.evolution.mutation)) * random_genes(seed);
 }
 
-// For those that had no parent.
+// For the boids that have no parent: those that a run starts with, and those that an edit adds.
 @compute @workgroup_size(WORKGROUP)
-fn endow(thread: Thread) {
+fn assign_genes(thread: Thread) {
     let index = thread_index(thread);
     if index < params.count && lives[index].z == 0u {
         let seed = hash(places[index].id ^ params.seed);
@@ -82,8 +90,8 @@ struct Turnover {
 fn turnover(count: u32, limit: u32, next_id: u32) -> Turnover {
     let deaths = ranks[arrayLength(&holes)];
     let ready = ranks[2u * arrayLength(&holes)] - deaths;
-    let room = max(limit, count - deaths) - (count - deaths);
-    let births = min(min(ready, room), 0xffffffffu - next_id);
+    let vacancies = max(limit, count - deaths) - (count - deaths);
+    let births = min(min(ready, vacancies), 0xffffffffu - next_id);
     return Turnover(deaths, ready, births, count - deaths + births);
 }
 
@@ -109,22 +117,22 @@ fn copy_boid(source: u32, slot: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn settle(thread: Thread) {
+fn fill_holes(thread: Thread) {
     let index = thread_index(thread);
     if index >= params.count || ranks[index + 1u] > ranks[index] {
         return;
     }
-    let change = turnover(params.count, params.evolution.limit, hunt.next_id);
+    let change = turnover(params.count, params.evolution.limit, run_state.next_id);
     let own = arrayLength(&holes) + index;
-    // When there is no room for all, those that breed start at a random one, so that no part of the world is favored.
-    let child = (ranks[own] - change.deaths + hash(hunt.step ^ params.seed) % max(change.ready, 1u)) % max(change.ready, 1u);
+    // When not all can breed, the choice starts at a random rank, so that no part of the world is favored.
+    let child = (ranks[own] - change.deaths + hash(run_state.step ^ params.seed) % max(change.ready, 1u)) % max(change.ready, 1u);
     if ranks[own + 1u] > ranks[own] && child < change.births {
         let life = unpack_life(lives[index]);
         lives[index].z = bitcast<u32>(0.5 * life.energy);
         let slot = select(params.count + child - change.deaths, holes[child], child < change.deaths);
         copy_boid(index, slot);
-        places[slot].id = hunt.next_id + child;
-        lives[slot] = pack_life(Life(mutated(life.genes, hash((hunt.next_id + child) ^ params.seed)), 0.5 * life.energy, 0u));
+        places[slot].id = run_state.next_id + child;
+        lives[slot] = pack_life(Life(mutated(life.genes, hash((run_state.next_id + child) ^ params.seed)), 0.5 * life.energy, 0u));
     }
     if index >= change.count {
         copy_boid(index, holes[change.births + index - change.count - (ranks[index] - ranks[change.count])]);
@@ -132,13 +140,13 @@ fn settle(thread: Thread) {
 }
 
 @compute @workgroup_size(1)
-fn close() {
-    let change = turnover(next_hunt.count, rewritten.evolution.limit, next_hunt.next_id);
+fn update_counts() {
+    let change = turnover(writable_run_state.count, writable_params.evolution.limit, writable_run_state.next_id);
     let eaten = atomicExchange(&caught, 0u);
-    rewritten.count = change.count;
-    next_hunt.count = change.count;
-    next_hunt.next_id += change.births;
-    next_hunt.born += change.births;
-    next_hunt.eaten += eaten;
-    next_hunt.starved += change.deaths - eaten;
+    writable_params.count = change.count;
+    writable_run_state.count = change.count;
+    writable_run_state.next_id += change.births;
+    writable_run_state.born += change.births;
+    writable_run_state.eaten += eaten;
+    writable_run_state.starved += change.deaths - eaten;
 }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use crate::error::Result;
-use crate::gpu::Gpu;
 use crate::measure::{Measures, Meter};
 use crate::sim::Simulation;
 
@@ -34,8 +33,8 @@ impl Readings {
     }
 
     /// Takes in an answer and asks for the next, with no waiting. Returns whether another frame is needed.
-    pub fn update(&mut self, gpu: &Gpu, simulation: &mut Simulation, paused: bool) -> Result<bool> {
-        let meter = self.meter.get_or_insert_with(|| Meter::new(gpu, simulation));
+    pub fn update(&mut self, simulation: &mut Simulation, paused: bool) -> Result<bool> {
+        let meter = self.meter.get_or_insert_with(|| Meter::new(&simulation.indexed));
         let answer = meter.answer()?;
         self.span = if simulation.scene().evolution.enabled { SLOWNESS * SPAN } else { SPAN };
         if let Some(measures) = answer {
@@ -46,7 +45,9 @@ impl Readings {
         if !meter.is_busy()
             && age > if paused { 0.0 } else { INTERVAL * f64::from(simulation.scene().look.tempo.max(1.0)) }
         {
-            meter.request(simulation)?;
+            // Sorting the newest state would overwrite the one before it, which frames are drawn from. So the spacing
+            // and the groups are of that earlier state.
+            meter.request(&mut simulation.indexed.search_drawn()?)?;
             self.requested_at = simulation.time();
         }
         Ok(answer.is_some() || meter.is_busy())

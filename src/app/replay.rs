@@ -1,6 +1,7 @@
 //! Keeps track of whether a scene file alone can make the run on screen again.
 
 use crate::scene::{Predator, Scene};
+use crate::sim::Change;
 
 /// The predators' times that give the run so far from its seed, or `None` once nothing does.
 pub(super) struct Replay(Option<Vec<Predator>>);
@@ -21,13 +22,7 @@ impl Replay {
 
     /// Takes in a change of settings made after `steps` steps. A scene can say when a hunter comes and goes, but once.
     pub fn note(&mut self, before: &Scene, after: &Scene, steps: u32) {
-        let [was, is] = [before, after].map(|scene| {
-            let untimed = |predator: &Predator| Predator { enabled: false, start: 0.0, stop: None, ..predator.clone() };
-            let predators: Vec<Predator> = scene.predators.iter().map(untimed).collect();
-            let (camera, look, measures) = Default::default();
-            Scene { predators, camera, look, measures, ..scene.clone() }
-        });
-        if was != is {
+        if Change::between(before, after).motion {
             self.give_up();
         }
         if before.predators == after.predators {

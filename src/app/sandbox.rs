@@ -14,11 +14,12 @@ use super::show::{Canvas, Show};
 use super::source::{Opening, Source};
 use super::tools::{Tool, Tools};
 use crate::error::{Error, Result};
+use crate::flock::{Animal, Capacity};
 use crate::gpu::Gpu;
 use crate::message::tell;
-use crate::render::Cast;
+use crate::render::Meshes;
 use crate::scene::{BUILT_IN, Neighbors, Overrides, Remark, Scene, Viewpoint};
-use crate::sim::{Animal, Capacity};
+use crate::sim::Change;
 
 pub(super) struct Sandbox {
     pub show: Show,
@@ -61,7 +62,7 @@ fn complaint(result: Result<()>) -> Result<Option<String>> {
 
 impl Sandbox {
     pub fn open(gpu: &Gpu, canvas: Canvas, Opening { mut source, scene, boids, room }: Opening) -> Result<Self> {
-        let show = Show::start(gpu, canvas, &fitted(gpu, scene.clone()), boids.as_deref(), Cast::new(gpu, &scene)?)?;
+        let show = Show::start(gpu, canvas, &fitted(gpu, scene.clone()), boids.as_deref(), Meshes::new(gpu, &scene)?)?;
         let defaults = source.read().unwrap_or_else(|_| {
             source.room = source.room.max(scene.count());
             scene.clone()
@@ -132,12 +133,12 @@ impl Sandbox {
             (Action::NextView | Action::View(_), _) if scene.world.is_flat() => {}
             (Action::NextView, Some(camera)) => {
                 let mut later = Viewpoint::ALL.iter().skip(camera.view() as usize + 1);
-                let next = later.find(|view| scene.has_hunters() || **view != Viewpoint::Predator);
+                let next = later.find(|view| scene.has_predators() || **view != Viewpoint::Predator);
                 self.show.set_view(*next.unwrap_or(&Viewpoint::Free));
             }
             (Action::View(view), _) => {
                 self.show.set_view(view);
-                if view == Viewpoint::Predator && !scene.has_hunters() {
+                if view == Viewpoint::Predator && !scene.has_predators() {
                     return self.try_to(Action::ToggleHunter);
                 }
             }
@@ -154,7 +155,7 @@ impl Sandbox {
             (Action::ClearObstacles, _) => return self.change(Scene { obstacles: Vec::new(), ..scene }),
             (Action::Count(count), _) => return self.set_count(count),
             (Action::ToggleHunter, _) => {
-                let hunting = !scene.has_hunters();
+                let hunting = !scene.has_predators();
                 set_hunting(&mut scene, hunting);
                 return self.change(scene);
             }
@@ -188,7 +189,7 @@ impl Sandbox {
     /// A failure is told in the window, and the run goes on.
     fn save(&mut self, write: Save) -> Result<()> {
         // Files can hold only a whole step.
-        self.show.give_up_step();
+        self.show.cancel_step();
         self.show.show_step(0)?;
         let Some(camera) = self.show.camera.clone() else { return Ok(()) };
         match write(&mut self.show, &camera) {
@@ -211,7 +212,7 @@ impl Sandbox {
     fn change(&mut self, mut scene: Scene) -> Result<()> {
         if scene.world.dimensions != self.scene().world.dimensions {
             scene.camera = crate::scene::Camera { view: Viewpoint::Free, ..scene.camera };
-            return self.restart(&scene, self.show.renderer.cast.clone(), None);
+            return self.restart(&scene, self.show.renderer.meshes.clone(), None);
         }
         let mix = scene.counts();
         if mix == self.scene().counts() {
@@ -222,7 +223,7 @@ impl Sandbox {
 
     fn set_count(&mut self, count: u32) -> Result<()> {
         let (mut scene, now) = (self.crowd.mixed(self.scene().clone()), self.scene().count());
-        scene.share_count(count.min(Capacity::of(self.show.gpu.room()).drawn_beside(now).max(now)));
+        scene.share_count(count.min(Capacity::of(self.show.gpu.memory_limits()).drawn_beside(now).max(now)));
         self.recount(scene)
     }
 
@@ -240,25 +241,25 @@ impl Sandbox {
         if let Some(room) = crowd.smaller_room(&scene, self.source.room) {
             crowd.make_room(&mut scene, room);
         }
-        self.restart(&scene, self.show.renderer.cast.clone(), self.boids.clone()).map(|()| self.crowd = crowd)
+        self.restart(&scene, self.show.renderer.meshes.clone(), self.boids.clone()).map(|()| self.crowd = crowd)
     }
 
     fn switch_to(&mut self, mut source: Source) -> Result<()> {
         let defaults = source.read()?;
         let mut scene = fitted(&self.show.gpu, defaults.clone());
         if source.is_built_in() {
-            set_hunting(&mut scene, self.scene().has_hunters() || defaults.has_hunters());
+            set_hunting(&mut scene, self.scene().has_predators() || defaults.has_predators());
             scene.look.quality = self.scene().look.quality;
         }
-        self.restart(&scene, Cast::new(&self.show.gpu, &scene)?, None)?;
+        self.restart(&scene, Meshes::new(&self.show.gpu, &scene)?, None)?;
         self.crowd = Crowd { mix: defaults.counts(), room: source.room };
         (self.source, self.defaults, self.file_error) = (source, defaults, None);
         Ok(())
     }
 
-    fn restart(&mut self, scene: &Scene, cast: Cast, boids: Option<Vec<Animal>>) -> Result<()> {
+    fn restart(&mut self, scene: &Scene, meshes: Meshes, boids: Option<Vec<Animal>>) -> Result<()> {
         let was_flat = self.scene().world.is_flat();
-        self.show.restart(scene, boids.as_deref(), cast)?;
+        self.show.restart(scene, boids.as_deref(), meshes)?;
         if scene.world.is_flat() != was_flat {
             self.tools.tool = Tool::usual(scene);
         }
@@ -281,14 +282,14 @@ impl Sandbox {
         if self.boids.is_some() {
             file = Scene { count_given: Remark(true), ..self.crowd.mixed(file) };
         }
-        let (scene, cast) = (fitted(&self.show.gpu, file.clone()), Cast::new(&self.show.gpu, &file)?);
-        if scene.starts_like(self.scene()) {
-            self.show.edit(&scene, Some(cast))?;
+        let (scene, meshes) = (fitted(&self.show.gpu, file.clone()), Meshes::new(&self.show.gpu, &file)?);
+        if !Change::between(self.scene(), &scene).start {
+            self.show.edit(&scene, Some(meshes))?;
             if file.camera != self.defaults.camera {
                 self.show.place_camera();
             }
         } else {
-            self.restart(&scene, cast, self.boids.clone())?;
+            self.restart(&scene, meshes, self.boids.clone())?;
         }
         (self.crowd, self.defaults) = (Crowd { mix: file.counts(), room: self.source.room }, file);
         Ok(())

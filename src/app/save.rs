@@ -49,8 +49,8 @@ pub(super) struct Screenshot {
 impl Screenshot {
     pub fn take(show: &mut Show, camera: &Camera) -> Result<Self> {
         let size = show.canvas.size;
-        let mut picture = Picture::new(&show.gpu, &show.simulation, show.renderer.cast.clone(), size, false)?;
-        picture.expose(&mut show.simulation, camera, Exposure::single(1.0))?;
+        let mut picture = Picture::new(show.simulation.flock(), show.renderer.meshes.clone(), size, false)?;
+        picture.expose(&mut show.simulation.indexed, camera, Exposure::single(1.0))?;
         let (scene, command) = match replayed(show, camera) {
             Some(scene) => (scene, format!("stormo render SCENE --size {size}")),
             None => (

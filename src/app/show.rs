@@ -10,11 +10,13 @@ use super::quality::AutoQuality;
 use super::readings::Readings;
 use super::replay::Replay;
 use crate::error::Result;
-use crate::gpu::{CAN_WAIT, Gpu, Peek, Reach};
+use crate::flock::{Animal, FlockBounds, Pointer};
+use crate::gpu::{CAN_WAIT, Gpu, Poller};
 use crate::measure::Inspection;
-use crate::render::{Camera, Cast, Exposure, Picking, Renderer, Sighting, Size, Style};
+use crate::render::{Camera, Exposure, FoundAnimal, Meshes, Picking, Renderer, Size, Style};
 use crate::scene::{Quality, Scene, Viewpoint};
-use crate::sim::{Animal, Pointer, Simulation, Survey};
+use crate::search::SearchRange;
+use crate::sim::{Change, Simulation};
 
 /// A click picks a boid within this share of the picture's height.
 const PICK_SLACK: f32 = 0.03;
@@ -45,15 +47,15 @@ pub(super) struct Show {
     /// The newest word on the highlighted boid.
     pub inspection: Option<Inspection>,
     auto_quality: AutoQuality,
-    inspections: Peek<Inspection>,
+    inspections: Poller<Inspection>,
     is_inspected: bool,
     awaits_load: bool,
     picking: Option<Picking>,
-    surveys: Peek<Survey>,
+    surveys: Poller<FlockBounds>,
     /// The newest survey to have arrived, and the time of the state that it describes.
-    survey: (Survey, f64),
+    survey: (FlockBounds, f64),
     awaited_time: f64,
-    sightings: Peek<Sighting>,
+    sightings: Poller<FoundAnimal>,
     /// The animal that was last looked for, and the step.
     sought: Option<((Viewpoint, u32), u32)>,
     // Fields drop in order, and all that uses the device must go before it.
@@ -61,10 +63,10 @@ pub(super) struct Show {
 }
 
 impl Show {
-    pub fn start(gpu: &Gpu, canvas: Canvas, scene: &Scene, boids: Option<&[Animal]>, cast: Cast) -> Result<Self> {
+    pub fn start(gpu: &Gpu, canvas: Canvas, scene: &Scene, boids: Option<&[Animal]>, meshes: Meshes) -> Result<Self> {
         // Only a first guess, which spares a software adapter the minute that it would take to find out.
         let quality = if gpu.is_software() { Quality::Low } else { Quality::High };
-        Self::start_at(quality, gpu, canvas, scene, boids, cast)
+        Self::start_at(quality, gpu, canvas, scene, boids, meshes)
     }
 
     /// `quality` is the one that Auto tries first.
@@ -74,14 +76,14 @@ impl Show {
         canvas: Canvas,
         scene: &Scene,
         boids: Option<&[Animal]>,
-        cast: Cast,
+        meshes: Meshes,
     ) -> Result<Self> {
         let mut simulation = Simulation::from_either(gpu, scene, boids)?;
         // The panel tells of them.
         simulation.allow_far_animals();
-        simulation.keep_history();
-        let mut surveys = Peek::new(gpu);
-        surveys.request(gpu, &simulation.buffers.survey);
+        simulation.keep_trails();
+        let mut surveys = Poller::default();
+        surveys.request(&simulation.flock().gpu, &simulation.flock().buffers.bounds);
         // In software, drawing is so slow that short frames would leave no time to step.
         let longest_frame = if gpu.is_software() { 0.2 } else { 0.05 };
         Ok(Self {
@@ -91,19 +93,19 @@ impl Show {
             readings: Readings::new(),
             was_restarted: false,
             replay: Replay::new(scene, boids.is_none()),
-            renderer: Renderer::new(gpu, &simulation, cast, Style::live(&scene.look, gpu, quality)),
+            renderer: Renderer::new(simulation.flock(), meshes, Style::live(&scene.look, gpu, quality)),
             canvas,
             pointer: None,
             inspection: None,
             auto_quality: AutoQuality::new(quality),
-            inspections: Peek::new(gpu),
+            inspections: Poller::default(),
             is_inspected: false,
             awaits_load: false,
             picking: None,
             surveys,
             survey: Default::default(),
             awaited_time: 0.0,
-            sightings: Peek::new(gpu),
+            sightings: Poller::default(),
             sought: None,
             simulation,
             gpu: gpu.clone(),
@@ -111,44 +113,45 @@ impl Show {
     }
 
     /// A scene that is refused leaves the run as it was.
-    pub fn restart(&mut self, scene: &Scene, boids: Option<&[Animal]>, cast: Cast) -> Result<()> {
+    pub fn restart(&mut self, scene: &Scene, boids: Option<&[Animal]>, meshes: Meshes) -> Result<()> {
         let gpu = self.gpu.clone();
         scene.check()?;
-        if self.simulation.crowds_out(scene) {
-            *self = Self::start_at(self.auto_quality.quality(), &gpu, self.canvas, scene, Some(&[]), cast.clone())?;
+        if self.simulation.leaves_too_little_memory_for(scene) {
+            *self = Self::start_at(self.auto_quality.quality(), &gpu, self.canvas, scene, Some(&[]), meshes.clone())?;
             gpu.wait(None)?;
         }
-        Self::start_at(self.auto_quality.quality(), &gpu, self.canvas, scene, boids, cast).map(|show| *self = show)
+        Self::start_at(self.auto_quality.quality(), &gpu, self.canvas, scene, boids, meshes).map(|show| *self = show)
     }
 
-    /// Applies changed settings with no reset, or none of them. `cast` is for models that were read afresh.
-    pub fn edit(&mut self, scene: &Scene, cast: Option<Cast>) -> Result<()> {
-        let (before, flock) = (self.simulation.scene().clone(), self.flock());
-        let is_redressed = cast.is_none() && !Cast::is_shared([&before, scene]);
-        let cast = is_redressed.then(|| Cast::new(&self.gpu, scene)).transpose()?.or(cast);
-        if !CAN_WAIT && self.simulation.waits_to_edit(scene) {
+    /// Applies changed settings with no reset, or none of them. `meshes` is for models that were read afresh.
+    pub fn edit(&mut self, scene: &Scene, meshes: Option<Meshes>) -> Result<()> {
+        let (before, bounds) = (self.simulation.scene().clone(), self.flock());
+        let change = Change::between(&before, scene);
+        let has_new_meshes = meshes.is_some();
+        let meshes = match meshes {
+            Some(meshes) => meshes,
+            None if change.meshes => Meshes::new(&self.gpu, scene)?,
+            None => self.renderer.meshes.clone(),
+        };
+        if !CAN_WAIT && self.simulation.waits_to_edit(change) {
             let scene = Scene { camera: self.lasting_scene().camera, ..scene.clone() };
-            self.restart(&scene, None, cast.unwrap_or_else(|| self.renderer.cast.clone()))?;
+            self.restart(&scene, None, meshes)?;
             self.was_restarted = true;
             return Ok(());
         }
-        self.give_up_step();
-        let is_recast = self.simulation.edit(scene, &flock)?;
+        self.cancel_step();
+        self.simulation.edit(scene, &bounds)?;
         self.replay.note(&before, scene, self.simulation.steps());
 
-        let is_regrouped = is_recast || (&before.measures, &before.world) != (&scene.measures, &scene.world);
-        if is_regrouped || (before.evolution.enabled, before.has_flow()) != (scene.evolution.enabled, scene.has_flow())
-        {
+        if change.meter {
             self.readings.renew();
         }
-        if is_recast || before.look != scene.look {
+        if change.frame_time {
             self.auto_quality.forget();
         }
         let style = Style::live(&scene.look, &self.gpu, self.auto_quality.quality());
-        if is_regrouped || before.look.color_by != scene.look.color_by || cast.is_some() || style != self.renderer.style
-        {
-            let cast = cast.unwrap_or_else(|| self.renderer.cast.clone());
-            self.renderer = Renderer::new(&self.gpu, &self.simulation, cast, style);
+        if change.renderer || has_new_meshes || style != self.renderer.style {
+            self.renderer = Renderer::new(self.simulation.flock(), meshes, style);
         }
         self.resize(self.canvas.size);
         (self.is_inspected, self.sought) = (false, None);
@@ -164,25 +167,28 @@ impl Show {
     }
 
     /// For what needs the boids all at one step.
-    pub fn give_up_step(&mut self) {
-        if self.simulation.give_up_step() && self.simulation.scene().is_mortal() {
+    pub fn cancel_step(&mut self) {
+        if self.simulation.cancel_step() && self.simulation.scene().has_turnover() {
             self.replay.give_up();
         }
     }
 
     /// Whether the plots, the groups' colors and the highlight can be had within a frame.
     pub fn can_search(&self) -> bool {
-        !self.simulation.is_in_mid_step() && Reach::ALL.into_iter().all(|reach| self.simulation.is_sparse(reach))
+        !self.simulation.is_in_mid_step()
+            && SearchRange::ALL.into_iter().all(|reach| self.simulation.indexed.scheduler.workload.is_sparse(reach))
     }
 
     /// Takes the measures that are due. Returns whether another frame is needed for them.
     pub fn measure(&mut self, paused: bool) -> Result<bool> {
-        Ok(self.can_search() && self.readings.update(&self.gpu, &mut self.simulation, paused)?)
+        Ok(self.can_search() && self.readings.update(&mut self.simulation, paused)?)
     }
 
     /// What a dense clump does to the run, if there is one.
     pub fn crowding(&self) -> Option<String> {
-        let why = [Reach::Neighbors, Reach::Groups].into_iter().find_map(|reach| self.simulation.crowding(reach))?;
+        let why = [SearchRange::Neighbors, SearchRange::Groups]
+            .into_iter()
+            .find_map(|reach| self.simulation.indexed.scheduler.workload.why_slow(reach))?;
         Some(why + if self.can_search() { "" } else { " Until then there are no plots, group colors or highlight." })
     }
 
@@ -196,7 +202,7 @@ impl Show {
     pub fn place_camera(&mut self) {
         let placed = Camera::new(
             self.simulation.scene(),
-            self.simulation.origin,
+            self.simulation.flock().origin,
             &self.flock(),
             self.canvas.size.aspect(),
             false,
@@ -214,27 +220,28 @@ impl Show {
     /// Highlights the boid at a place in the picture, or none, once the GPU has found it.
     pub fn pick(&mut self, place: Vec2) {
         self.picking = self.camera.as_ref().map(|camera| {
-            Picking::start(&self.gpu, &self.simulation, camera.ray(place), PICK_SLACK * camera.picture_height())
+            Picking::start(self.simulation.flock(), camera.ray(place), PICK_SLACK * camera.picture_height())
         });
     }
 
     /// Takes in the GPU's latest word on the flock and on single animals, without waiting for it.
     pub fn listen(&mut self) -> Result<()> {
-        self.awaits_load = self.simulation.learn_load()?;
-        if let Some(survey) = self.surveys.answer(&self.gpu)? {
-            self.survey = (survey.unless_cut_short(&self.gpu)?, self.awaited_time);
+        let can_ask = !self.simulation.is_in_mid_step();
+        self.awaits_load = self.simulation.indexed.learn_density(can_ask)?;
+        if let Some(survey) = self.surveys.answer()? {
+            self.survey = (survey, self.awaited_time);
             let scene = self.simulation.scene();
             let is_at_start = scene.camera.start.is_none_or(|start| start == 0.0);
             self.camera.get_or_insert_with(|| {
-                Camera::new(scene, self.simulation.origin, &survey, self.canvas.size.aspect(), is_at_start)
+                Camera::new(scene, self.simulation.flock().origin, &survey, self.canvas.size.aspect(), is_at_start)
             });
         }
-        if let Some(id) = self.picking.as_mut().map(|picking| picking.answer(&self.gpu)).transpose()?.flatten() {
+        if let Some(id) = self.picking.as_mut().map(|picking| picking.answer()).transpose()?.flatten() {
             let mut scene = self.simulation.scene().clone();
             (scene.look.highlight, self.picking) = (id, None);
             self.edit(&scene, None)?;
         }
-        let newest = self.inspections.answer(&self.gpu)?.or(self.inspection);
+        let newest = self.inspections.answer()?.or(self.inspection);
         self.inspection = newest.filter(|inspection| Some(inspection.id) == self.simulation.scene().look.highlight);
         self.look_for_mount()
     }
@@ -242,16 +249,16 @@ impl Show {
     fn look_for_mount(&mut self) -> Result<()> {
         let Some(camera) = &mut self.camera else { return Ok(()) };
         let (gpu, animal) = (&self.gpu, (camera.view(), camera.ride));
-        if let Some(sighting) = self.sightings.answer(gpu)?
+        if let Some(sighting) = self.sightings.answer()?
             && self.sought.is_some_and(|(sought, _)| sought == animal)
         {
-            camera.sight(&sighting);
+            camera.follow_animal(&sighting);
         }
         let wanted = camera.view().rides().then_some((animal, self.simulation.steps()));
         if !self.sightings.is_pending() && std::mem::replace(&mut self.sought, wanted) != wanted && wanted.is_some() {
-            let spotter = &self.renderer.spotter;
-            gpu.submit(|encoder| spotter.record(encoder, &self.simulation, camera, 1.0));
-            self.sightings.request(gpu, &spotter.sighting);
+            let finder = &self.renderer.finder;
+            gpu.submit(|encoder| finder.record(encoder, self.simulation.flock(), camera, 1.0));
+            self.sightings.request(gpu, &finder.found);
         }
         Ok(())
     }
@@ -272,7 +279,7 @@ impl Show {
     }
 
     /// The flock at the moment that is drawn.
-    pub fn flock(&self) -> Survey {
+    pub fn flock(&self) -> FlockBounds {
         let drawn_time = self.simulation.time() - f64::from(1.0 - self.clock.blend) * self.step_seconds();
         self.survey.0.after((drawn_time - self.survey.1) as f32)
     }
@@ -286,7 +293,7 @@ impl Show {
         self.auto_quality.note_frame(wall_seconds);
         let style = Style::live(look, &self.gpu, self.auto_quality.quality());
         if style != self.renderer.style {
-            self.renderer = Renderer::new(&self.gpu, &self.simulation, self.renderer.cast.clone(), style);
+            self.renderer = Renderer::new(self.simulation.flock(), self.renderer.meshes.clone(), style);
             (self.is_inspected, self.sought) = (false, None);
         }
     }
@@ -311,14 +318,14 @@ impl Show {
             if self.pointer.is_some() {
                 self.replay.give_up();
             }
-            self.simulation.point(self.pointer.unwrap_or_default());
+            self.simulation.set_pointer(self.pointer.unwrap_or_default());
             self.simulation.step_without_waiting(tick.steps)?;
-            if !self.simulation.is_sparse(Reach::Neighbors) {
+            if !self.simulation.indexed.scheduler.workload.is_sparse(SearchRange::Neighbors) {
                 self.clock.blend = 1.0;
             }
             self.is_inspected = false;
             if !self.surveys.is_pending() {
-                self.surveys.request(&self.gpu, &self.simulation.buffers.survey);
+                self.surveys.request(&self.simulation.flock().gpu, &self.simulation.flock().buffers.bounds);
                 self.awaited_time = self.simulation.time() - self.step_seconds();
             }
         }
@@ -333,11 +340,11 @@ impl Show {
     pub fn draw(&mut self, target: &wgpu::TextureView, then: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
         let can_search = self.can_search();
         let Some(camera) = &self.camera else { return Ok(()) };
-        if can_search {
-            self.renderer.search(&mut self.simulation)?;
+        if can_search && Renderer::needs_search(self.simulation.scene()) {
+            self.renderer.search(&mut self.simulation.indexed.search_drawn()?)?;
         }
         self.gpu.submit(|encoder| {
-            self.renderer.record(encoder, &self.simulation, camera, Exposure::single(self.clock.blend), target);
+            self.renderer.record(encoder, self.simulation.flock(), camera, Exposure::single(self.clock.blend), target);
             then(encoder);
         });
         let is_due = self.simulation.scene().look.highlight.is_some() && can_search && !self.is_inspected;

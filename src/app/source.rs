@@ -6,8 +6,8 @@ use std::time::UNIX_EPOCH;
 use super::crowd::Crowd;
 use super::memory::{MAX_OPENED, Settings};
 use crate::error::{Error, Result};
+use crate::flock::Animal;
 use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene, link};
-use crate::sim::Animal;
 
 /// Every stage has room for this many.
 const LEAST_ROOM: u32 = 100;

@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use crate::error::{Error, Result};
+use crate::flock::{ATTRACTS, Origin, Pointer, SCARES};
 use crate::render::{Camera, Ray};
 use crate::scene::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 use crate::scene::{MAX_LENGTH, MAX_OBSTACLES, Obstacle, Scene};
-use crate::sim::{ATTRACTS, Origin, Pointer, SCARES};
 
 choice!(Tool { Inspect = "inspect", Obstacle = "obstacle", Scare = "scare", Attract = "attract" });
 

@@ -10,10 +10,10 @@ mod tests;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::flock::Capacity;
 use crate::gpu::Gpu;
 use crate::message::brief;
 use crate::scene::{Neighbors, Scene};
-use crate::sim::Capacity;
 
 #[derive(Clone, Copy)]
 enum Check {
@@ -104,7 +104,8 @@ pub(crate) async fn run(
             return report;
         }
     };
-    let about = format!("{}; searches {}; holds {}", gpu.name(), gpu.searched.word(), Capacity::of(gpu.room()));
+    let about =
+        format!("{}; searches {}; holds {}", gpu.name(), gpu.searched.word(), Capacity::of(gpu.memory_limits()));
     tell(&report.add("adapter", Ok(about)));
     for (name, check) in CHECKS {
         if gpu.check().is_err()

@@ -5,18 +5,23 @@ use glam::{Vec2, Vec3};
 use super::{require, scene};
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::render::{Camera, Cast, Exposure, Picture, Size};
+use crate::render::{Camera, Exposure, Meshes, Picture, Size};
 use crate::sim::Simulation;
 
 const SIZE: Size = Size { width: 160, height: 120 };
 
 /// Three bytes to a pixel, or four if it is transparent.
 pub(super) async fn draw(gpu: &Gpu, simulation: &mut Simulation, is_transparent: bool, count: u32) -> Result<Vec<u8>> {
-    let mut picture = Picture::new(gpu, simulation, Cast::new(gpu, simulation.scene())?, SIZE, is_transparent)?;
-    let camera =
-        Camera::new(simulation.scene(), simulation.origin, &simulation.survey_async().await?, SIZE.aspect(), false);
+    let mut picture = Picture::new(simulation.flock(), Meshes::new(gpu, simulation.scene())?, SIZE, is_transparent)?;
+    let camera = Camera::new(
+        simulation.scene(),
+        simulation.flock().origin,
+        &simulation.flock().bounds_async().await?,
+        SIZE.aspect(),
+        false,
+    );
     for index in 0..count {
-        picture.expose(simulation, &camera, Exposure { blend: 1.0, index, count })?;
+        picture.expose(&mut simulation.indexed, &camera, Exposure { blend: 1.0, index, count })?;
     }
     let pixels = picture.pixels();
     gpu.finished().await?;

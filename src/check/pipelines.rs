@@ -28,20 +28,20 @@ pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
     }
 
     let mut simulation = Simulation::new(gpu, &fish)?;
-    simulation.links_async().await?;
-    simulation.census().await?;
-    simulation.ask_load();
-    Picking::start(gpu, &simulation, Ray { origin: Vec3::ZERO, direction: Vec3::X, middle: Vec3::ZERO }, 0.1);
+    simulation.indexed.search_newest()?.links().await?;
+    simulation.indexed.search_newest()?.count_work().await?;
+    simulation.indexed.scheduler.ask_probes();
+    Picking::start(simulation.flock(), Ray { origin: Vec3::ZERO, direction: Vec3::X, middle: Vec3::ZERO }, 0.1);
     fish.share_count(100);
-    simulation.edit(&fish, &simulation.survey_async().await?)?;
+    simulation.edit(&fish, &simulation.flock().bounds_async().await?)?;
     Ok(format!("{} compiled", gpu.compiled().len()))
 }
 
 async fn step_measure_and_draw(gpu: &Gpu, scene: &Scene) -> Result<()> {
     let mut simulation = Simulation::new(gpu, scene)?;
-    simulation.keep_history();
+    simulation.keep_trails();
     simulation.step_async(2).await?;
-    let measures = Meter::new(gpu, &simulation).measure(&mut simulation)?;
+    let measures = Meter::new(&simulation.indexed).measure(&mut simulation.indexed.search_newest()?)?;
     gpu.finished().await?;
     measures.wait()?;
     for exposures in [1, 2] {

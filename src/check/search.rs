@@ -7,9 +7,10 @@ use glam::IVec3;
 use super::stepping::boids;
 use super::{require, scene};
 use crate::error::Result;
+use crate::flock::Animal;
 use crate::gpu::Gpu;
 use crate::scene::Neighbors;
-use crate::sim::{Animal, Simulation};
+use crate::sim::Simulation;
 
 const BOIDS: u32 = 1200;
 /// In steps of the lattice. Its square is no whole number, so no boid is at just that distance.
@@ -110,7 +111,7 @@ impl<'a> Lattice<'a> {
     /// Returns the number of neighbors.
     async fn compare(&self, gpu: &Gpu, nearest: Option<usize>) -> Result<usize> {
         let mut simulation = self.start(gpu, nearest)?;
-        let links = simulation.links_async().await?;
+        let links = simulation.indexed.search_newest()?.links().await?;
         let mut listed = vec![Vec::new(); BOIDS as usize];
         for link in &links {
             require(link.id.max(link.neighbor) < BOIDS, || format!("{link:?} names a boid that is not there"))?;

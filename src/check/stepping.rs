@@ -5,8 +5,9 @@ use web_time::Instant;
 
 use super::{require, scene};
 use crate::error::Result;
+use crate::flock::Animal;
 use crate::gpu::Gpu;
-use crate::sim::{Animal, Simulation};
+use crate::sim::Simulation;
 
 const REPEATED_BOIDS: u32 = 3000;
 const REPEATED_STEPS: u32 = 30;
@@ -15,7 +16,7 @@ const ENOUGH_TO_TIME: f64 = 5.0;
 const TIMED_STEPS: u32 = 16;
 
 pub(super) async fn boids(gpu: &Gpu, simulation: &Simulation) -> Result<Vec<Animal>> {
-    let snapshot = simulation.snapshot();
+    let snapshot = simulation.flock().snapshot();
     gpu.finished().await?;
     Ok(snapshot.animals()?.boids)
 }

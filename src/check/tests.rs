@@ -1,17 +1,15 @@
 //! Each check must fail when the shaders that it is for are broken.
 
 use super::*;
-use crate::gpu::Store;
-use crate::gpu::shaders::Shader;
+use crate::shaders::SOURCES;
+use crate::shaders::syntax::Outline;
 
+/// Pieces of shader text, and what to put in the place of each.
 type Sabotage = &'static [(&'static str, &'static str)];
 
 fn gpu(sabotage: Sabotage) -> Gpu {
-    for (right, _) in sabotage {
-        assert!(Shader::ALL.iter().any(|shader| shader.source(Store::Buffer).contains(right)), "no shader has {right}");
-    }
     let mut gpu = pollster::block_on(Gpu::new(None)).unwrap();
-    gpu.sabotage = sabotage;
+    sabotage.iter().for_each(|(right, wrong)| gpu.alter_shader(right, wrong));
     gpu
 }
 
@@ -25,14 +23,11 @@ fn assert_fails(check: Check, sabotage: Sabotage, words: &str) {
 fn every_entry_point_is_compiled() {
     let gpu = gpu(&[]);
     pollster::block_on(Check::Pipelines.run(&gpu)).unwrap();
-    let compiled = gpu.compiled();
-    for &shader in Shader::ALL {
-        // A render pipeline goes by its vertex stage, but those of the screen all share theirs.
-        let unnamed = if shader == Shader::Screen { naga::ShaderStage::Vertex } else { naga::ShaderStage::Fragment };
-        let module = naga::front::wgsl::parse_str(&shader.source(Store::Buffer)).unwrap();
-        for point in module.entry_points.iter().filter(|point| point.stage != unnamed) {
-            let is_compiled = compiled.iter().any(|spec| spec.shader == shader && spec.entry == point.name);
-            assert!(is_compiled, "{shader:?} {}", point.name);
+    let compiled = gpu.compiled().concat();
+    for (module, source) in SOURCES {
+        for function in Outline::parse(source).unwrap().declarations.iter().filter(|each| each.stage().is_some()) {
+            let is_compiled = compiled.iter().any(|entry| entry.module == *module && entry.name == function.name);
+            assert!(is_compiled, "{module} {}", function.name);
         }
     }
 }
@@ -52,7 +47,8 @@ fn a_search_that_breaks_ties_wrongly_fails() {
 fn the_nearest_are_exact_though_no_distance_comes_out_the_same_twice() {
     let unsteady: Sabotage = &[(
         "fn square_length(offset: vec3f) -> f32 {",
-        "var<private> calls: u32;
+        "import package::common::random::hash;
+         var<private> calls: u32;
          fn square_length(offset: vec3f) -> f32 {
              calls++;
              let square = dot(offset, offset);
@@ -80,5 +76,5 @@ fn a_pipeline_that_fails_is_named_and_spoils_only_the_checks_that_need_it() {
     let mut text = String::new();
     let report = pollster::block_on(async { run(open().await, open, |lines| text += lines).await });
     assert!(!report.ok && report.verdict().contains("failed: pipelines, picture."), "{text}");
-    assert!(text.contains("FAILED  pipelines") && text.contains("`Cull classify`"), "{text}");
+    assert!(text.contains("FAILED  pipelines") && text.contains("`render/cull classify`"), "{text}");
 }

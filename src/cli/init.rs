@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use super::tell;
 use crate::error::{Error, Result};
+use crate::flock::{Animal, bounding_box};
 use crate::io::{read_boids, recorded_scene};
 use crate::scene::{Edges, MAX_LENGTH, Overrides, Scene, World};
-use crate::sim::{Animal, bounds};
 
 /// The keys of a species that say only how many boids start, and where.
 const START_KEYS: [&str; 4] = ["count", "start", "start_center", "start_density"];
@@ -21,7 +21,7 @@ pub(super) fn is_start_key(key: &str) -> bool {
 
 /// The size of the box that holds the boids.
 fn span(boids: &[Animal]) -> Vec3 {
-    bounds(boids.iter().map(|boid| boid.precise_position().into()))
+    bounding_box(boids.iter().map(|boid| boid.precise_position().into()))
         .map_or(Vec3::ZERO, |[low, high]| (high - low).as_vec3())
 }
 

@@ -7,10 +7,10 @@ use clap::{Arg, Command, CommandFactory};
 use super::options::open_scene;
 use super::{Cli, print};
 use crate::error::{Error, Result};
+use crate::flock::Capacity;
 use crate::gpu;
 use crate::io::{has_extension, recorded_scene};
 use crate::scene::{BUILT_IN, link};
-use crate::sim::Capacity;
 
 /// As against a scene of any kind.
 fn is_output(name: &str) -> bool {
@@ -39,7 +39,7 @@ pub(super) fn adapters() -> Result<()> {
         };
         let holds = match gpu::missing_feature(&adapter) {
             Some(missing) => format!("cannot be used, since it lacks {missing}"),
-            None => Capacity::of(gpu::Room::of(&adapter)).to_string(),
+            None => Capacity::of(gpu::MemoryLimits::of(&adapter)).to_string(),
         };
         print(&format!("{} ({kind}): {holds}\n", gpu::describe(&adapter)))?;
     }

@@ -6,11 +6,12 @@ use clap::Args;
 
 use super::{init, open_gpu, tell, values};
 use crate::error::{Error, Result};
+use crate::flock::Animal;
 use crate::gpu::Gpu;
 use crate::io::{FRAME_NUMBER, Target, has_extension, quoted, quoted_path, read_boids};
 use crate::message::suggest;
 use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene, link};
-use crate::sim::{Animal, Simulation};
+use crate::sim::Simulation;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Scene options")]

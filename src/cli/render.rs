@@ -9,12 +9,13 @@ use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
 use super::{interrupt, tell, values};
 use crate::error::{Error, Result};
+use crate::film::Film;
 use crate::gpu::Gpu;
 use crate::io::{
     CODECS, Claim, Clip, Codec, FRAME_NUMBER, OldFrames, Output, Provenance, Target, Video, is_numbered,
     remove_partials, write_png,
 };
-use crate::render::{Cast, Film, Picture, Size};
+use crate::render::{Meshes, Picture, Size};
 
 const DEFAULT_SECONDS: f64 = 10.0;
 const BLUR_SAMPLES: u32 = 8;
@@ -131,16 +132,16 @@ impl Render {
 
     /// Runs up to the film's first moment. `length` is in steps.
     fn start(&self, gpu: &Gpu, setup: &Setup, length: f64) -> Result<(Film, Progress)> {
-        let cast = Cast::new(gpu, &setup.scene)?;
+        let meshes = Meshes::new(gpu, &setup.scene)?;
         let mut simulation = setup.start(gpu)?;
-        let picture = Picture::new(gpu, &simulation, cast, self.size, self.transparent)?;
+        let picture = Picture::new(simulation.flock(), meshes, self.size, self.transparent)?;
         Film::check_subjects(&simulation)?;
-        simulation.keep_history();
+        simulation.keep_trails();
         let (warmup, skipped) = (setup.scene.steps_in(self.warmup), Film::first_step(&setup.scene));
         let progress = Progress::new(warmup.saturating_add(skipped).saturating_add(length.ceil() as u32));
         progress.warm_up(&mut simulation, warmup)?;
         progress.step(&mut simulation, skipped)?;
-        Ok((Film::new(gpu, simulation, picture)?, progress))
+        Ok((Film::new(simulation, picture)?, progress))
     }
 
     /// The options that draw some frames again, or the single picture.

@@ -10,14 +10,14 @@ use super::progress::Progress;
 use super::times::Times;
 use super::{interrupt, print, tell};
 use crate::error::{Error, Result};
+use crate::film::{Film, MovingCamera};
 use crate::gpu::Gpu;
 use crate::io::{
     Claim, Moment, Provenance, Recorder, Schedule, TABLE_FORMATS, Take, Target, Targets, has_extension, is_numbered,
     remove_partials,
 };
 use crate::measure::{Measures, Meter};
-use crate::render::{Film, Rig};
-use crate::sim::{Origin, Simulation};
+use crate::sim::Simulation;
 
 /// The shape of picture that an exported camera frames the flock for, as `render`'s usual size has.
 const ASPECT: f32 = 16.0 / 9.0;
@@ -52,9 +52,9 @@ impl Run {
         let gpu = setup.gpu()?;
         let command = format!("stormo run SCENE{} {}", self.options.start_options(), self.times);
         let provenance = Provenance::new(&gpu, &setup.scene, &command);
-        let origin = Origin::of(&setup.scene, setup.boids.as_deref());
-        let recorder = Recorder::create(&targets, &setup.scene, origin, schedule, provenance.clone())?;
         let mut simulation = setup.start(&gpu)?;
+        let recorder =
+            Recorder::create(&targets, &setup.scene, simulation.flock().origin, schedule, provenance.clone())?;
         let has_camera = targets.tracks.as_ref().is_some_and(|target| target.is_in("usda"));
         if has_camera {
             Film::check_subjects(&simulation)?;
@@ -70,9 +70,9 @@ impl Run {
             return print(&summary(&gpu, &mut simulation, began.elapsed().as_secs_f64())?);
         }
         let is_at_start = schedule.first == Film::first_step(&setup.scene);
-        let mut crew = Crew {
-            rig: has_camera.then(|| Rig::new(&gpu, &simulation, ASPECT, is_at_start)).transpose()?,
-            meter: targets.measures.is_some().then(|| Meter::new(&gpu, &simulation)),
+        let mut sampler = Sampler {
+            camera: has_camera.then(|| MovingCamera::new(simulation.flock(), ASPECT, is_at_start)).transpose()?,
+            meter: targets.measures.is_some().then(|| Meter::new(&simulation.indexed)),
             wants_tracks: targets.tracks.is_some(),
             wants_links: targets.links.is_some(),
             simulation,
@@ -81,13 +81,13 @@ impl Run {
         };
         let mut outcome = Ok(());
         for moment in schedule.moments() {
-            match interrupt::check().and_then(|()| crew.take(moment)).map(|take| recorder.write(take)) {
+            match interrupt::check().and_then(|()| sampler.take(moment)).map(|take| recorder.write(take)) {
                 Ok(true) => continue,
                 ended => outcome = ended.map(drop),
             }
             break;
         }
-        drop(crew);
+        drop(sampler);
         let mut recording = recorder.close();
         let Err(error) = std::mem::replace(&mut recording.outcome, Ok(())).and(outcome) else {
             recording.finish()?;
@@ -143,10 +143,10 @@ fn check_numbering(option: &str, path: &Path, schedule: Schedule) -> Result<()> 
 }
 
 /// Takes a run to each written moment, and asks the GPU for what the outputs need of it.
-struct Crew {
+struct Sampler {
     simulation: Simulation,
     progress: Progress,
-    rig: Option<Rig>,
+    camera: Option<MovingCamera>,
     meter: Option<Meter>,
     wants_tracks: bool,
     wants_links: bool,
@@ -154,40 +154,40 @@ struct Crew {
     taken: Option<u32>,
 }
 
-impl Crew {
+impl Sampler {
     fn take(&mut self, moment: Moment) -> Result<Take> {
         let (last, mut states) = (self.taken.replace(moment.step), Vec::new());
         let is_new = last != Some(moment.step);
         let first = moment.step - u32::from(moment.blend < 1.0);
         for step in (first..=moment.step).filter(|step| Some(*step) > last) {
             self.advance_to(step)?;
-            states.extend(self.wants_tracks.then(|| self.simulation.snapshot()));
+            states.extend(self.wants_tracks.then(|| self.simulation.flock().snapshot()));
         }
         Ok(Take {
             moment,
             states,
-            shot: self.rig.as_ref().map(|rig| rig.camera(moment.blend).shot()),
-            measures: self
-                .meter
-                .as_ref()
-                .filter(|_| is_new)
-                .map(|meter| meter.measure(&mut self.simulation))
-                .transpose()?,
+            shot: self.camera.as_ref().map(|camera| camera.at(moment.blend).shot()),
+            measures: match &self.meter {
+                Some(meter) if is_new => Some(meter.measure(&mut self.simulation.indexed.search_newest()?)?),
+                _ => None,
+            },
             links: (is_new && self.wants_links).then(|| self.simulation.links()).transpose()?,
         })
     }
 
     fn advance_to(&mut self, step: u32) -> Result<()> {
         let steps = step - self.simulation.steps();
-        match &mut self.rig {
-            Some(rig) => (0..steps).try_for_each(|_| rig.step(&mut self.simulation).map(|()| self.progress.count(1))),
+        match &mut self.camera {
+            Some(camera) => {
+                (0..steps).try_for_each(|_| camera.step(&mut self.simulation).map(|()| self.progress.count(1)))
+            }
             None => self.progress.step(&mut self.simulation, steps),
         }
     }
 }
 
 fn summary(gpu: &Gpu, simulation: &mut Simulation, wall_seconds: f64) -> Result<String> {
-    let measures = Meter::new(gpu, simulation).measure(simulation)?.wait()?;
+    let measures = Meter::new(&simulation.indexed).measure(&mut simulation.indexed.search_newest()?)?.wait()?;
     let (count, steps, time, adapter) = (measures.count, simulation.steps(), simulation.time(), gpu.name());
     let mut text = format!("{count} boids, {steps} steps ({time:.2} s) in {wall_seconds:.2} s on {adapter}\n");
     if let Measures { order: Some(order), speed: Some(speed), neighbors: Some(neighbors), groups, .. } = measures {

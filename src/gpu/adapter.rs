@@ -2,7 +2,10 @@
 
 use wgpu::{Adapter, DeviceType, DownlevelFlags};
 
+use super::old_mesa::Faults;
 use crate::error::{Error, Result};
+use crate::shaders::gpu::dispatch::WORKGROUP;
+use crate::shaders::gpu::texels::ROW_ITEMS;
 
 const DRIVER_ADVICE: &str = if cfg!(target_os = "macos") {
     "Stormo needs a Mac that supports Metal"
@@ -89,17 +92,19 @@ fn lack(flags: DownlevelFlags, limits: &wgpu::Limits) -> Option<&'static str> {
         (flags.contains(DownlevelFlags::SHADER_F16_IN_F32), "packed half floats"),
         (limits.max_storage_buffers_per_shader_stage >= 8, "8 storage buffers to a shader"),
         (limits.max_storage_textures_per_shader_stage >= 4, "4 storage textures to a shader"),
-        (limits.max_texture_dimension_2d >= super::array::ROW_BOIDS, "textures 8192 wide"),
+        (limits.max_texture_dimension_2d >= ROW_ITEMS, "textures 8192 wide"),
         (limits.max_uniform_buffer_binding_size >= 32 << 10, "uniform buffers of 32 KiB"),
-        (threads >= super::WORKGROUP, "workgroups of 128 threads"),
+        (threads >= WORKGROUP, "workgroups of 128 threads"),
     ];
     needs.into_iter().find(|(has, _)| !has).map(|(_, what)| what)
 }
 
-/// WebGPU's defaults, so that what runs here runs anywhere, but with all the room that the adapter has.
+/// WebGPU's defaults, so that what runs here runs anywhere, but with buffers and textures as large as the adapter's.
 pub(super) fn limits(adapter: &Adapter) -> wgpu::Limits {
     let own = adapter.limits();
+    let storage_buffers = wgpu::Limits::default().max_storage_buffers_per_shader_stage;
     wgpu::Limits {
+        max_storage_buffers_per_shader_stage: storage_buffers + Faults::of(adapter).extra_buffers(),
         max_buffer_size: own.max_buffer_size,
         max_storage_buffer_binding_size: own.max_storage_buffer_binding_size,
         ..wgpu::Limits::default().using_resolution(own.clone()).or_worse_values_from(&own)

@@ -5,16 +5,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use web_time::Instant;
 
-/// In tests of one boid by another. A software adapter on two cores makes this many in under a fifth of a second.
+/// Work is counted in tests, where a test is one boid checking whether another is its neighbor.
+/// A software adapter on two cores makes this many in under a fifth of a second.
 const SMALLEST: u64 = 16_000_000;
 const TARGET_SECONDS: f64 = 0.2;
-/// At one timing. Small submissions take too little time to tell much about large ones.
+/// The most that one timing multiplies the budget by. Small submissions are too quick to tell much about large ones.
 const MOST_GROWTH: u64 = 8;
 
 #[derive(Debug)]
 struct State {
     tests: u64,
-    /// False once a timing has shown no room for much more.
+    /// False once a timing has failed to double the budget.
     is_growing: bool,
     is_timing: bool,
 }
@@ -45,7 +46,7 @@ impl Budget {
         self.state().tests
     }
 
-    /// While it is, the budget says little about the speed of the device.
+    /// While it is growing, the budget says little about the speed of the device.
     pub fn is_growing(&self) -> bool {
         self.state().is_growing
     }

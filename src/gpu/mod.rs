@@ -1,34 +1,33 @@
-//! The device, and the few helpers that every GPU stage shares.
+//! The device, and the helpers that all GPU code shares.
 
 mod adapter;
 mod array;
 mod budget;
+mod buffers;
 mod kernel;
-mod mesa22;
+mod memory;
+mod old_mesa;
 mod pipelines;
 mod readback;
-mod room;
 mod scan;
-pub(crate) mod shaders;
 mod stopwatch;
-#[cfg(test)]
-mod translations;
 
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use adapter::{adapters, describe, instance, missing_feature};
-pub(crate) use array::{Array, Store};
+pub(crate) use array::Store;
 pub(crate) use budget::Budget;
-pub(crate) use kernel::{
-    Binding, Kernel, KernelSpec, MOST_THREADS_IN_A_ROW, Reach, Task, WORKGROUP, bind, dispatch_all,
-};
-pub(crate) use readback::{Peek, Pending};
-pub(crate) use room::Room;
+pub(crate) use kernel::{Dispatch, Kernel, MOST_THREADS_IN_A_ROW, dispatch_all};
+pub(crate) use memory::MemoryLimits;
+pub(crate) use pipelines::{GeneratedModule, Pipeline, PipelineSpec};
+pub(crate) use readback::{Pending, Poller};
 pub(crate) use scan::Scan;
 pub(crate) use stopwatch::{Stopwatch, milliseconds};
 
+use self::old_mesa::Faults;
 use crate::error::{Error, Result};
 use crate::guard::guarded;
+use crate::shaders::Buffer;
 
 /// A browser gives the GPU's answers only between frames, so there `wait` returns at once.
 pub(crate) const CAN_WAIT: bool = !cfg!(target_family = "wasm");
@@ -38,7 +37,7 @@ const LOST: &str = "the device was lost; try again, with fewer boids or a smalle
 
 const HOW_TO_CHECK: &str = if cfg!(target_family = "wasm") { "Press \"Check this GPU\"" } else { "Run `stormo check`" };
 
-/// How a command keeps in touch with long work.
+/// Callbacks by which a command hears of slow work, and stops it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Watch {
     pub warn: fn(&str),
@@ -47,9 +46,9 @@ pub(crate) struct Watch {
 
 #[derive(Debug, Default)]
 struct Failures {
-    /// A loss, or a want of memory, which makes errors of all that follows it.
+    /// A lost device or a lack of memory. Either makes all later work fail too, so it is the one to report.
     cause: OnceLock<String>,
-    /// The name of one that could not be compiled, and the compiler's words.
+    /// The name of a pipeline that could not be compiled, and the compiler's words.
     pipeline: OnceLock<(String, String)>,
     other: OnceLock<String>,
 }
@@ -62,17 +61,18 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     /// What holds the sorted places and motions.
     pub(crate) searched: Store,
-    pub(crate) inlines_uniforms: bool,
-    pub(crate) limits_loops: bool,
+    pub(crate) faults: Faults,
+    /// Set by a kernel whose loops the driver ended early. `None` for a driver that never does.
+    loop_flag: Option<Buffer<u32>>,
     pub(crate) budget: Budget,
     pub(crate) watch: Watch,
     /// In bytes, if the driver tells.
     memory: Option<u64>,
     pipelines: Arc<pipelines::Pipelines>,
-    /// Text to find in every shader, and what to put in its place.
+    /// Shader files by name, to use in place of the real ones.
     #[cfg(test)]
-    pub(crate) sabotage: &'static [(&'static str, &'static str)],
-    /// The first of each kind that the device reported. Those after it are only its echoes.
+    replaced_shaders: Vec<(&'static str, String)>,
+    /// The first of each kind that the device reported. Later ones are usually only its consequences.
     failures: Arc<Failures>,
 }
 
@@ -111,11 +111,11 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             _ = on_loss.cause.set(if why.is_empty() { LOST.into() } else { format!("{LOST} ({why})") });
         });
-        Ok(Self {
-            inlines_uniforms: mesa22::inlines_uniforms(&adapter),
-            limits_loops: mesa22::limits_loops(&adapter),
+        let gpu = Self {
+            faults: Faults::of(&adapter),
+            loop_flag: None,
             budget: Budget::default(),
-            memory: room::memory(&adapter),
+            memory: memory::memory(&adapter),
             watch: Watch { warn: |_| {}, is_interrupted: || false },
             adapter,
             device,
@@ -123,9 +123,15 @@ impl Gpu {
             searched,
             pipelines: Arc::default(),
             #[cfg(test)]
-            sabotage: &[],
+            replaced_shaders: Vec::new(),
             failures,
-        })
+        };
+        Ok(gpu.for_new_flock())
+    }
+
+    /// A clone for one flock's work. If the driver ends one of its searches early, only that flock's readbacks fail.
+    pub(crate) fn for_new_flock(&self) -> Self {
+        Self { loop_flag: self.faults.limits_loops.then(|| self.storage("loop flag", 1)), ..self.clone() }
     }
 
     /// The adapter, its driver and its graphics API.
@@ -133,8 +139,8 @@ impl Gpu {
         describe(&self.adapter)
     }
 
-    pub(crate) fn room(&self) -> Room {
-        Room::new(&self.device.limits(), self.memory)
+    pub(crate) fn memory_limits(&self) -> MemoryLimits {
+        MemoryLimits::new(&self.device.limits(), self.memory)
     }
 
     pub(crate) fn is_software(&self) -> bool {
@@ -152,7 +158,7 @@ impl Gpu {
 
     fn failed(&self, why: impl ToString) -> Error {
         if self.failures.cause.get().is_none() {
-            // A loss is reported only once the queue is empty, and so after its echoes.
+            // A lost device is reported only once the queue is empty, which is after the errors that it causes.
             let timeout = Some(std::time::Duration::from_secs(5));
             self.guard(|| self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout }));
         }
@@ -183,7 +189,7 @@ impl Gpu {
         polled.transpose().map(drop).map_err(|error| self.failed(error))
     }
 
-    /// For what panics when it finds the device lost. The next `check` then fails.
+    /// Runs a wgpu call that panics if the device is lost. In that case it returns `None`, and the next `check` fails.
     pub(crate) fn guard<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         let done = guarded(work).ok();
         if done.is_none() {
@@ -198,7 +204,7 @@ impl Gpu {
         self.queue.submit([encoder.finish()])
     }
 
-    /// Counts up with each submission, and is one itself.
+    /// The number of submissions so far, including the empty one that this makes.
     #[cfg(test)]
     pub(crate) fn submissions(&self) -> u64 {
         // wgpu shows the number in no other way.
@@ -206,53 +212,7 @@ impl Gpu {
     }
 
     /// Submits one compute pass.
-    pub(crate) fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) -> wgpu::SubmissionIndex {
-        self.submit(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))
-    }
-
-    /// Room for `count` items and at least one, zeroed, that kernels can bind and the CPU can copy.
-    pub(crate) fn buffer<T>(&self, label: &str, count: u32, also: wgpu::BufferUsages) -> wgpu::Buffer {
-        use wgpu::BufferUsages as Usage;
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size: u64::from(count.max(1)) * size_of::<T>() as u64,
-            usage: Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST | also,
-            mapped_at_creation: false,
-        })
-    }
-
-    pub(crate) fn storage<T>(&self, label: &str, count: u32) -> wgpu::Buffer {
-        self.buffer::<T>(label, count, wgpu::BufferUsages::empty())
-    }
-
-    pub(crate) fn uniform<T>(&self, label: &str) -> wgpu::Buffer {
-        self.buffer::<T>(label, 1, wgpu::BufferUsages::UNIFORM)
-    }
-
-    /// A small buffer that never changes.
-    pub(crate) fn constant<T: bytemuck::Pod>(
-        &self,
-        label: &str,
-        items: &[T],
-        usage: wgpu::BufferUsages,
-    ) -> wgpu::Buffer {
-        // Not mapped at creation, since wgpu's helper for that panics on a lost device.
-        let (size, usage) = (size_of_val(items) as u64, usage | wgpu::BufferUsages::COPY_DST);
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size,
-            usage,
-            mapped_at_creation: false,
-        });
-        self.write(&buffer, items);
-        buffer
-    }
-
-    pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, items: &[T]) {
-        self.write_at(buffer, 0, items);
-    }
-
-    pub(crate) fn write_at<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, first: usize, items: &[T]) {
-        self.queue.write_buffer(buffer, first as u64 * size_of::<T>() as u64, bytemuck::cast_slice(items));
+    pub(crate) fn dispatch<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) -> wgpu::SubmissionIndex {
+        self.submit(|encoder| dispatch_all(&mut encoder.begin_compute_pass(&Default::default()), dispatches))
     }
 }

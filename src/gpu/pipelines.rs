@@ -1,84 +1,138 @@
-//! Compiles each shader and pipeline once, and names any that fails.
+//! Compiles each shader and pipeline once, binds their variables by name, and reports any that fails.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::shaders::Shader;
-use super::{Gpu, KernelSpec, mesa22};
+use super::{Gpu, old_mesa};
+use crate::shaders::syntax::linked_name;
+use crate::shaders::{BindingSet, EntryPoint, Library, SOURCES, Switch};
 use crate::task::spawn;
 
-/// Names a render pipeline: an entry point, its target's format, and its samples.
-type RenderKey = (KernelSpec, wgpu::TextureFormat, u32);
+/// All that decides a compiled pipeline's code.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PipelineSpec {
+    pub entry: EntryPoint,
+    switches: Vec<(Switch, bool)>,
+    generated: Option<GeneratedModule>,
+    has_long_loops: bool,
+}
+
+/// A module that is written at run time, which shaders import like any file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct GeneratedModule {
+    pub name: &'static str,
+    pub source: Arc<str>,
+}
+
+impl From<EntryPoint> for PipelineSpec {
+    fn from(entry: EntryPoint) -> Self {
+        Self { entry, switches: Vec::new(), generated: None, has_long_loops: false }
+    }
+}
+
+impl PipelineSpec {
+    /// The entry point need not use the switch.
+    pub fn switch(mut self, switch: Switch, is_on: bool) -> Self {
+        self.switches.push((switch, is_on));
+        self
+    }
+
+    pub fn importing(self, module: GeneratedModule) -> Self {
+        Self { generated: Some(module), ..self }
+    }
+
+    /// For a kernel whose loops grow with the data, so that an old driver may end them early.
+    pub fn with_long_loops(self) -> Self {
+        Self { has_long_loops: true, ..self }
+    }
+}
+
+/// A shader variable that must be bound.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Variable {
+    linked_name: String,
+    binding: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pipeline<T> {
+    pub raw: T,
+    pub variables: Arc<[Variable]>,
+}
+
+/// One entry point, ready for a pipeline's descriptor.
+pub(crate) struct Stage {
+    pub module: wgpu::ShaderModule,
+    pub name: String,
+    /// Only those that it uses, since Safari refuses a pipeline that sets any other.
+    constants: Vec<(&'static str, f64)>,
+    variables: Vec<Variable>,
+}
+
+impl Stage {
+    pub fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
+        wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
+    }
+}
+
+/// A shader file's name, the generated module that it imports, and whether it checks its loops.
+type ModuleKey = (&'static str, Option<GeneratedModule>, bool);
+/// A render pipeline's spec, its other entry point, its target's format, and its number of samples.
+type RenderKey = (PipelineSpec, EntryPoint, wgpu::TextureFormat, u32);
 
 #[derive(Debug, Default)]
 pub(super) struct Pipelines {
-    /// By shader, and by whether it is unrolled.
-    modules: Mutex<HashMap<(Shader, bool), Arc<Module>>>,
-    compute: Mutex<HashMap<KernelSpec, wgpu::ComputePipeline>>,
-    render: Mutex<HashMap<RenderKey, wgpu::RenderPipeline>>,
+    modules: Mutex<HashMap<ModuleKey, Arc<Module>>>,
+    compute: Mutex<HashMap<PipelineSpec, Pipeline<wgpu::ComputePipeline>>>,
+    render: Mutex<HashMap<RenderKey, Pipeline<wgpu::RenderPipeline>>>,
 }
 
 #[derive(Debug)]
 struct Module {
     compiled: wgpu::ShaderModule,
-    /// `None` for a shader with an error, which the device reports.
-    parsed: Option<naga::Module>,
-}
-
-/// An entry point, as a pipeline's descriptor needs it.
-pub(crate) struct EntryPoint {
-    pub module: wgpu::ShaderModule,
-    pub name: &'static str,
-    constants: Vec<(&'static str, f64)>,
-}
-
-impl EntryPoint {
-    pub fn options(&self) -> wgpu::PipelineCompilationOptions<'_> {
-        wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() }
-    }
+    parsed: naga::Module,
 }
 
 fn locked<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
     cache.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The names of the `override` constants that an entry point uses, itself or through the functions that it calls.
-fn constants_used(module: &naga::Module, entry: &str) -> Vec<String> {
+/// A module with only one entry point, and what that uses.
+fn reachable_from(module: &naga::Module, entry: &str) -> naga::Module {
     let mut module = module.clone();
     module.entry_points.retain(|point| point.name == entry);
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-    module.overrides.iter().filter_map(|(_, constant)| constant.name.clone()).collect()
+    module
 }
 
 impl Gpu {
-    /// The entry point `name` of a spec's shader. It is given only those of the spec's switches that it uses, since
-    /// Safari refuses a pipeline that sets any other.
-    pub(crate) fn entry_point(&self, spec: &KernelSpec, name: &'static str) -> EntryPoint {
-        let module = self.module(spec.shader, spec.is_unrolled);
-        let parsed = module.parsed.as_ref().filter(|_| !spec.switches.is_empty());
-        let used = parsed.map(|parsed| constants_used(parsed, name)).unwrap_or_default();
-        let switches = spec.switches.iter().filter(|(switch, _)| used.iter().any(|used| used == switch));
-        let constants = switches.map(|&(switch, on)| (switch, f64::from(on))).collect();
-        EntryPoint { module: module.compiled.clone(), name, constants }
+    /// `entry` is the spec's own, or one that its file declares or imports the file of.
+    fn stage(&self, spec: &PipelineSpec, entry: EntryPoint) -> Stage {
+        let (module, name) = (self.module(spec), linked_name(entry.module, entry.name));
+        let used = reachable_from(&module.parsed, &name);
+        let is_used = |switch: Switch| used.overrides.iter().any(|(_, own)| own.name.as_deref() == Some(switch.0));
+        let switches = spec.switches.iter().filter(|(switch, _)| is_used(*switch));
+        let variables = used.global_variables.iter().filter_map(|(_, variable)| {
+            Some(Variable { linked_name: variable.name.clone()?, binding: variable.binding?.binding })
+        });
+        Stage {
+            module: module.compiled.clone(),
+            name,
+            constants: switches.map(|&(switch, is_on)| (switch.0, f64::from(is_on))).collect(),
+            variables: variables.collect(),
+        }
     }
 
-    fn module(&self, shader: Shader, is_unrolled: bool) -> Arc<Module> {
+    fn module(&self, spec: &PipelineSpec) -> Arc<Module> {
+        let checks_loops = spec.has_long_loops && self.faults.limits_loops;
         let compile = || {
-            let mut source = shader.source(self.searched);
-            #[cfg(test)]
-            for (right, wrong) in self.sabotage {
-                source = source.replace(right, wrong);
-            }
-            if is_unrolled {
-                source = mesa22::unrolled(&source);
-            }
-            if self.inlines_uniforms {
-                source = mesa22::veiled(&source);
-            }
-            let parsed = naga::front::wgsl::parse_str(&source).ok();
-            let label = format!("{shader:?}");
-            let descriptor =
-                wgpu::ShaderModuleDescriptor { label: Some(&label), source: wgpu::ShaderSource::Wgsl(source.into()) };
+            // With a shader that is not valid, an empty one stands in until the next `check` reports the error.
+            let (wgsl, parsed) = self.link(spec, checks_loops).unwrap_or_else(|error| {
+                _ = self.failures.pipeline.set((spec.entry.to_string(), error));
+                Default::default()
+            });
+            let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+            let descriptor = wgpu::ShaderModuleDescriptor { label: Some(spec.entry.module), source };
             // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.
             let checks =
                 wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
@@ -87,33 +141,78 @@ impl Gpu {
             let compiled = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
             Arc::new(Module { compiled, parsed })
         };
-        locked(&self.pipelines.modules).entry((shader, is_unrolled)).or_insert_with(compile).clone()
+        let key = (spec.entry.module, spec.generated.clone(), checks_loops);
+        locked(&self.pipelines.modules).entry(key).or_insert_with(compile).clone()
     }
 
-    pub(super) fn compute_pipeline(&self, spec: KernelSpec) -> wgpu::ComputePipeline {
-        let compile = |spec: &KernelSpec| {
-            self.compile_named(&spec.name(), || {
-                let entry = self.entry_point(spec, spec.entry);
-                self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                    label: Some(&spec.name()),
+    fn link(&self, spec: &PipelineSpec, checks_loops: bool) -> Result<(String, naga::Module), String> {
+        let mut library = Library { modules: SOURCES.to_vec(), flags: self.searched.flags() };
+        library.modules.extend(spec.generated.iter().map(|module| (module.name, &*module.source)));
+        #[cfg(test)]
+        library.modules.splice(..0, self.replaced_shaders.iter().map(|(name, source)| (*name, source.as_str())));
+        let mut linked = library.link(spec.entry.module, checks_loops.then_some(old_mesa::LOOP_CHECK).as_slice())?;
+        if checks_loops {
+            linked.wgsl = old_mesa::with_loop_checks(&linked.wgsl);
+        }
+        if self.faults.inlines_uniforms {
+            linked.wgsl = old_mesa::with_opaque_params(&linked.wgsl);
+        }
+        let (parsed, _) = linked.parse()?;
+        Ok((linked.wgsl, parsed))
+    }
+
+    pub(super) fn compute_pipeline(&self, spec: PipelineSpec) -> Pipeline<wgpu::ComputePipeline> {
+        let compile = |spec: &PipelineSpec| {
+            let label = spec.entry.to_string();
+            self.compile_named(&label, || {
+                let stage = self.stage(spec, spec.entry);
+                let raw = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                    label: Some(&label),
                     layout: None,
-                    module: &entry.module,
-                    entry_point: Some(entry.name),
-                    compilation_options: entry.options(),
+                    module: &stage.module,
+                    entry_point: Some(&stage.name),
+                    compilation_options: stage.options(),
                     cache: None,
-                })
+                });
+                Pipeline { raw, variables: stage.variables.into() }
             })
         };
         locked(&self.pipelines.compute).entry(spec).or_insert_with_key(compile).clone()
     }
 
+    /// `create` is given the spec's own stage and then the other.
     pub(crate) fn render_pipeline(
         &self,
         key: RenderKey,
-        compile: impl FnOnce(&RenderKey) -> wgpu::RenderPipeline,
-    ) -> wgpu::RenderPipeline {
-        let compile = |key: &RenderKey| self.compile_named(&key.0.name(), || compile(key));
+        create: impl FnOnce(&Stage, &Stage) -> wgpu::RenderPipeline,
+    ) -> Pipeline<wgpu::RenderPipeline> {
+        let compile = |(spec, other, ..): &RenderKey| {
+            self.compile_named(&spec.entry.to_string(), || {
+                let (own, other) = (self.stage(spec, spec.entry), self.stage(spec, *other));
+                let mut variables = own.variables.clone();
+                variables.extend(other.variables.iter().filter(|each| !own.variables.contains(each)).cloned());
+                Pipeline { raw: create(&own, &other), variables: variables.into() }
+            })
+        };
         locked(&self.pipelines.render).entry(key).or_insert_with_key(compile).clone()
+    }
+
+    /// Binds each of a pipeline's variables to the resource of its name.
+    pub(crate) fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        variables: &[Variable],
+        bindings: &BindingSet<'_>,
+    ) -> wgpu::BindGroup {
+        let own = self.loop_flag.as_ref().map(old_mesa::flag_binding).unwrap_or_default();
+        let mut entries = Vec::new();
+        for Variable { linked_name, binding } in variables {
+            match bindings.get(linked_name).or(own.get(linked_name)) {
+                Some(resource) => entries.push(wgpu::BindGroupEntry { binding: *binding, resource: resource.clone() }),
+                None => _ = self.failures.other.set(format!("nothing is bound to the shader variable `{linked_name}`")),
+            }
+        }
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
     /// Runs `compile`, which makes a pipeline. If that fails, so does the next `check`, with the pipeline's name.
@@ -131,56 +230,63 @@ impl Gpu {
         compiled
     }
 
-    /// Each pipeline so far, by its first entry point.
-    pub(crate) fn compiled(&self) -> Vec<KernelSpec> {
-        let mut specs: Vec<KernelSpec> = locked(&self.pipelines.compute).keys().cloned().collect();
-        specs.extend(locked(&self.pipelines.render).keys().map(|(spec, ..)| spec.clone()));
-        specs
+    /// The entry points of each pipeline so far.
+    pub(crate) fn compiled(&self) -> Vec<Vec<EntryPoint>> {
+        let mut all: Vec<_> = locked(&self.pipelines.compute).keys().map(|spec| vec![spec.entry]).collect();
+        all.extend(locked(&self.pipelines.render).keys().map(|(spec, other, ..)| vec![spec.entry, *other]));
+        all
+    }
+
+    /// Replaces a piece of text in the shader file that has it, for a test of what happens when a shader is wrong.
+    #[cfg(test)]
+    pub(crate) fn alter_shader(&mut self, right: &str, wrong: &str) {
+        let having: Vec<_> = SOURCES.iter().filter(|(_, source)| source.contains(right)).collect();
+        assert_eq!(having.len(), 1, "one shader must have {right}");
+        self.replaced_shaders.push((having[0].0, having[0].1.replace(right, wrong)));
+        self.pipelines = Arc::default();
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::Store;
+    use crate::shaders::common::math::FLAT;
+    use crate::shaders::flock::wrap::WRAP;
+    use crate::shaders::gpu::scan;
+    use crate::shaders::search::sort;
 
-    /// Found by another way than `constants_used`: by following the calls.
-    fn reaches(module: &naga::Module, function: &naga::Function, name: &str) -> bool {
-        let is_named = |expression: &naga::Expression| match expression {
-            naga::Expression::Override(constant) => module.overrides[*constant].name.as_deref() == Some(name),
-            _ => false,
+    fn gpu() -> Gpu {
+        pollster::block_on(Gpu::new(None)).unwrap()
+    }
+
+    #[test]
+    fn an_entry_point_is_given_the_switches_that_it_uses_and_no_other() {
+        let gpu = gpu();
+        let given = |entry: EntryPoint| {
+            let spec = PipelineSpec::from(entry).switch(WRAP, true).switch(FLAT, true);
+            gpu.stage(&spec, entry).constants
         };
-        let body = format!("{:?}", function.body);
-        let mut called = module.functions.iter().filter(|(handle, _)| body.contains(&format!("function: {handle:?},")));
-        function.expressions.iter().any(|(_, expression)| is_named(expression))
-            || called.any(|(_, callee)| reaches(module, callee, name))
+        // One file has both. The first uses WRAP through a function that it imports.
+        assert_eq!([given(sort::COUNT), given(sort::SCATTER)], [vec![(WRAP.0, 1.0)], vec![]]);
     }
 
     #[test]
-    fn each_entry_point_is_given_the_constants_that_it_uses_and_no_other() {
-        let gpu = pollster::block_on(Gpu::new(None)).unwrap();
-        let mut left_out = 0;
-        for &shader in Shader::ALL {
-            let module: &naga::Module =
-                Box::leak(naga::front::wgsl::parse_str(&shader.source(Store::Buffer)).unwrap().into());
-            let names: Vec<&str> = module.overrides.iter().map(|(_, each)| each.name.as_deref().unwrap()).collect();
-            for point in &module.entry_points {
-                let spec = names.iter().fold(shader.entry(&point.name), |spec, name| spec.switch(name, true));
-                let given: Vec<&str> = gpu.entry_point(&spec, spec.entry).constants.iter().map(|each| each.0).collect();
-                let used: Vec<&str> =
-                    names.iter().copied().filter(|name| reaches(module, &point.function, name)).collect();
-                assert_eq!(given, used, "{}", spec.name());
-                left_out += names.len() - given.len();
-            }
+    fn a_pipeline_that_fails_names_itself_and_its_line_and_points_to_the_check() {
+        let mut gpu = gpu();
+        gpu.alter_shader("var before = scan_lanes(lane, sum);", "var before = scan_lane(lane, sum);");
+        gpu.compute_pipeline(scan::REDUCE.into());
+        let (_, source) = SOURCES.iter().find(|(name, _)| *name == "gpu/scan").unwrap();
+        let line = 1 + source.lines().position(|line| line.contains("var before = scan_lanes")).unwrap();
+        let why = gpu.check().unwrap_err().to_string();
+        for words in ["the pipeline `gpu/scan reduce`", "`stormo check`", &format!("shaders/gpu/scan.wgsl:{line}: ")] {
+            assert!(why.contains(words), "{why}");
         }
-        assert!(left_out > 0);
     }
 
     #[test]
-    fn a_pipeline_that_fails_names_itself_and_points_to_the_check() {
-        let mut gpu = pollster::block_on(Gpu::new(None)).unwrap();
-        gpu.sabotage = &[("fn rank(", "fn rank_(")];
-        let why = crate::Simulation::new(&gpu, &crate::Scene::built_in("sandbox").unwrap()).err().unwrap().to_string();
-        assert!(why.contains("the pipeline `Sort rank`") && why.contains("`stormo check`"), "{why}");
+    fn a_variable_with_nothing_bound_to_it_is_named() {
+        let gpu = gpu();
+        crate::gpu::Kernel::new(&gpu, scan::SCAN_CHUNKS, &BindingSet::default());
+        assert!(gpu.check().unwrap_err().to_string().contains("shader variable `chunk_sums__gpu_scan`"));
     }
 }

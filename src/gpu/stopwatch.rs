@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use super::{Gpu, Task, dispatch_all};
+use super::Gpu;
+use super::kernel::{Dispatch, dispatch_all};
 use crate::error::Result;
 
 pub(crate) struct Stopwatch {
@@ -15,41 +16,42 @@ impl Stopwatch {
         Self { gpu: gpu.clone(), has_timestamps: gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) }
     }
 
-    /// Runs each list of tasks as one pass, and gives its milliseconds.
+    /// Runs each list of dispatches as one pass, and gives its milliseconds.
     /// `None` means that the timestamps made no sense, as on some Macs; from then on the wall's clock is used.
-    pub fn time(&mut self, passes: &[Vec<Task>]) -> Result<Option<Vec<f64>>> {
-        let busy: Vec<&[Task]> = passes.iter().map(Vec::as_slice).filter(|tasks| !tasks.is_empty()).collect();
+    pub fn time(&mut self, passes: &[Vec<Dispatch>]) -> Result<Option<Vec<f64>>> {
+        let busy: Vec<&[Dispatch]> =
+            passes.iter().map(Vec::as_slice).filter(|dispatches| !dispatches.is_empty()).collect();
         let times = if self.has_timestamps { self.by_timestamps(&busy)? } else { Some(self.by_wall(&busy)?) };
         self.has_timestamps &= times.is_some();
         Ok(times.and_then(|times| {
             let mut times = times.into_iter();
-            passes.iter().map(|tasks| if tasks.is_empty() { Some(0.0) } else { times.next() }).collect()
+            passes.iter().map(|dispatches| if dispatches.is_empty() { Some(0.0) } else { times.next() }).collect()
         }))
     }
 
-    fn by_wall(&self, passes: &[&[Task]]) -> Result<Vec<f64>> {
-        let awaited = |tasks: &[Task]| self.gpu.wait(Some(self.gpu.compute(|pass| dispatch_all(pass, tasks))));
-        passes.iter().map(|tasks| milliseconds(|| awaited(tasks))).collect()
+    fn by_wall(&self, passes: &[&[Dispatch]]) -> Result<Vec<f64>> {
+        let awaited = |dispatches: &[Dispatch]| self.gpu.wait(Some(self.gpu.dispatch(dispatches)));
+        passes.iter().map(|dispatches| milliseconds(|| awaited(dispatches))).collect()
     }
 
-    fn by_timestamps(&self, passes: &[&[Task]]) -> Result<Option<Vec<f64>>> {
+    fn by_timestamps(&self, passes: &[&[Dispatch]]) -> Result<Option<Vec<f64>>> {
         let (gpu, count) = (&self.gpu, 2 * passes.len() as u32);
         let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
         let query_set = &gpu.device.create_query_set(&descriptor);
         let resolved = gpu.buffer::<u64>("timestamps", count, wgpu::BufferUsages::QUERY_RESOLVE);
         gpu.submit(|encoder| {
-            for (tasks, first) in passes.iter().zip((0..).step_by(2)) {
+            for (dispatches, first) in passes.iter().zip((0..).step_by(2)) {
                 let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
                     query_set,
                     beginning_of_pass_write_index: Some(first),
                     end_of_pass_write_index: Some(first + 1),
                 });
                 let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
-                dispatch_all(&mut encoder.begin_compute_pass(&descriptor), tasks);
+                dispatch_all(&mut encoder.begin_compute_pass(&descriptor), *dispatches);
             }
             encoder.resolve_query_set(query_set, 0..count, &resolved, 0);
         });
-        Ok(durations(&gpu.read(&resolved, count / 2)?, gpu.queue.get_timestamp_period()))
+        Ok(durations(&gpu.read(&resolved.cast(), count / 2)?, gpu.queue.get_timestamp_period()))
     }
 }
 
@@ -76,9 +78,9 @@ fn timestamps_that_are_zero_or_run_backward_are_not_believed() {
 #[test]
 fn both_clocks_time_each_pass_that_has_work() {
     let gpu = pollster::block_on(Gpu::new(None)).unwrap();
-    let scan = super::Scan::new(&gpu, &gpu.storage::<u32>("counts", super::Scan::padded(100_000)), 0);
+    let scan = super::Scan::new(&gpu, &gpu.storage::<u32>("counts", super::Scan::padded(100_000)));
     for mut stopwatch in [Stopwatch::new(&gpu), Stopwatch { gpu: gpu.clone(), has_timestamps: false }] {
-        let passes = [scan.tasks.to_vec(), vec![], scan.tasks.to_vec()];
+        let passes = [scan.dispatches.to_vec(), vec![], scan.dispatches.to_vec()];
         let times = (0..2).find_map(|_| stopwatch.time(&passes).unwrap()).unwrap();
         assert_eq!(times.iter().map(|&time| time > 0.0).collect::<Vec<_>>(), [true, false, true]);
     }

@@ -1,4 +1,4 @@
-//! Measures a track file, by putting each of its frames in the place of a run's boids.
+//! Measures a track file, by filling a flock from each of its frames in turn.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -8,10 +8,11 @@ use glam::DVec3;
 use super::read::{Frame, Frames, Gaps, Sample, Tracker};
 use super::rows::Measured;
 use crate::error::Result;
+use crate::flock::{Animal, Flock, Origin};
 use crate::gpu::Gpu;
 use crate::measure::{Meter, PendingMeasures};
 use crate::scene::{Scene, Species};
-use crate::sim::{Animal, Simulation};
+use crate::search::IndexedFlock;
 
 /// Small frames are sent this many ahead of their answers, so that the GPU does not idle.
 const MOST_AHEAD: u64 = 32;
@@ -35,7 +36,7 @@ pub(crate) struct Analysis {
     /// Spent on reading since it began, and not on measuring.
     pub reading_time: Duration,
     tracker: Tracker,
-    simulation: Simulation,
+    indexed: IndexedFlock,
     meter: Meter,
     asked: VecDeque<Asked>,
     is_simulated: bool,
@@ -46,14 +47,15 @@ impl Analysis {
     pub fn new(gpu: &Gpu, frames: Frames, scene: &Scene, fps: Option<f64>, is_simulated: bool) -> Result<Self> {
         let count = u32::try_from(frames.most_rows).unwrap_or(u32::MAX);
         let (world, measures) = (scene.world.clone(), scene.measures.clone());
-        let stage =
+        // A flock has as many slots as its scene has boids.
+        let sized =
             Scene { world, measures, species: vec![Species { count, ..Species::default() }], ..Scene::default() };
-        let simulation = Simulation::new(gpu, &stage)?;
-        let (meter, began) = (Meter::new(gpu, &simulation), Instant::now());
+        let indexed = IndexedFlock::new(Flock::new(gpu, sized, Origin::default())?);
+        let (meter, began) = (Meter::new(&indexed), Instant::now());
         Ok(Self {
             tracker: Tracker::new(frames, &scene.world, fps)?,
             reading_time: began.elapsed(),
-            simulation,
+            indexed,
             meter,
             asked: VecDeque::new(),
             is_simulated,
@@ -104,9 +106,9 @@ impl Analysis {
                 sample.velocity.unwrap_or_default().into(),
             )
         };
-        self.simulation.restock(samples.iter().enumerate().map(boid))?;
+        self.indexed.fill(0, samples.iter().enumerate().map(boid))?;
         let without_velocity = samples.iter().filter(|sample| sample.velocity.is_none()).count() as u32;
-        let measures = self.meter.measure(&mut self.simulation)?;
+        let measures = self.meter.measure(&mut self.indexed.search_newest()?)?;
         self.asked.push_back(Asked { step: *step, time: *time, without_velocity, measures });
         Ok(())
     }

@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 use super::table::{Cells, Rows, rows};
 use super::{Moment, Output, Provenance, Target};
 use crate::error::Result;
+use crate::flock::{Animal, Animals, Origin};
 use crate::scene::Scene;
-use crate::sim::{Animal, Animals, Origin};
 
 const BATCH_POINTS: usize = 1 << 14;
 pub(super) const FRAME_COMMENT: &str = "comment frame ";

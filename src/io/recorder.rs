@@ -8,10 +8,11 @@ use super::table::rows::{self, Measured, Tallies};
 use super::usd::Usd;
 use super::{Moment, OldFrames, Output, Provenance, Schedule, Table, Target};
 use crate::error::Result;
+use crate::flock::{Animals, Origin, Snapshot};
 use crate::measure::PendingMeasures;
 use crate::render::Shot;
 use crate::scene::Scene;
-use crate::sim::{Animals, Link, Origin, Snapshot};
+use crate::search::Link;
 
 /// Where a run's data go.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Which moments of a run are written.
 
-use crate::render::{Film, snapped};
+use crate::film::{Film, snapped};
 use crate::scene::Scene;
 
 #[derive(Clone, Copy, Default)]

@@ -1,77 +1,62 @@
 //! Finds the flock's groups, to count them or to color them.
 
 use crate::error::Result;
-use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, KernelSpec, Reach, Task};
-use crate::sim::Simulation;
+use crate::gpu::{Kernel, PipelineSpec};
+use crate::search::{IndexedFlock, Search, SearchRange, Task};
+use crate::shaders::flock::wrap::WRAP;
+use crate::shaders::measure::groups::{self, Grouping};
+use crate::shaders::search::walk_ball::ANY_NEAREST;
+use crate::shaders::{Buffer, EntryPoint};
 
-shared_structs! {
-    Groups;
-    Grouping {
-        distance: f32,
-        least: u32,
+/// The kernels that find a flock's groups, and what they leave.
+pub(super) struct Groups {
+    pub tasks: Vec<Task>,
+    /// At each group's root, its size.
+    pub sizes: Buffer<u32>,
+}
+
+impl Groups {
+    /// Its tasks fill `sizes`.
+    pub fn counting(indexed: &IndexedFlock) -> Self {
+        Self::new(indexed, None)
     }
-}
 
-pub(super) struct Groups<'a> {
-    gpu: &'a Gpu,
-    simulation: &'a Simulation,
-    grouping: wgpu::Buffer,
-    parents: wgpu::Buffer,
-    pub sizes: wgpu::Buffer,
-}
-
-impl<'a> Groups<'a> {
-    pub fn new(gpu: &'a Gpu, simulation: &'a Simulation) -> Self {
-        let scene = simulation.scene();
+    fn new(indexed: &IndexedFlock, names: Option<&Buffer<u32>>) -> Self {
+        let (gpu, scene, slots) = (&indexed.flock.gpu, &indexed.flock.scene, indexed.flock.slots());
         let grouping = Grouping { distance: scene.measures.group_distance, least: scene.measures.group_min };
-        Self {
-            gpu,
-            simulation,
-            grouping: gpu.constant("grouping", &[grouping], wgpu::BufferUsages::UNIFORM),
-            parents: gpu.storage::<u32>("parents", simulation.buffers.slots()),
-            sizes: gpu.storage::<u32>("group sizes", simulation.buffers.slots() + 1),
+        let (sizes, no_names) = (gpu.storage("group sizes", slots), gpu.storage("no names", 0));
+        let own = groups::Bindings {
+            grouping: &gpu.constant("grouping", grouping),
+            parents: &gpu.storage("parents", slots),
+            sizes: &sizes,
+            names: names.unwrap_or(&no_names),
+        };
+        let search = |entry: EntryPoint| {
+            let spec = PipelineSpec::from(entry).switch(WRAP, scene.world.wraps()).switch(ANY_NEAREST, false);
+            indexed.search_task(spec, SearchRange::Groups, own)
+        };
+        let mut tasks = vec![search(groups::FIND_CORES).showing_speed(), search(groups::JOIN_CORES)];
+        if names.is_some() {
+            let spread_names = Kernel::new(gpu, groups::SPREAD_NAMES, &indexed.bindings().with(own));
+            tasks.extend([search(groups::FIND_NAMES), spread_names.on(slots).into()]);
+        } else {
+            tasks.push(search(groups::COUNT_MEMBERS));
         }
-    }
-
-    /// A kernel that searches the grid.
-    pub fn search(&self, spec: KernelSpec, reach: Reach, also: &[(u32, &wgpu::Buffer)]) -> Task {
-        let state = &self.simulation.buffers;
-        let spec = spec.switch("WRAP", self.simulation.variant.wrap).switch("ANY_NEAREST", false).searching(reach);
-        let searched = [(0, &state.params), (1, &state.survey), (2, &state.grid)];
-        let bound = [&searched[..], &[(5, &self.parents), (6, &self.sizes)], also].concat();
-        (Kernel::with(self.gpu, spec, &bound, &state.sorted.reading()[..1]), self.simulation.buffers.slots())
-    }
-
-    /// Joins the boids into groups, and then runs `entry`, which asks each one's group.
-    pub fn tasks(&self, entry: &'static str, also: &[(u32, &wgpu::Buffer)]) -> Vec<Task> {
-        let own = [(4, &self.grouping)];
-        vec![
-            self.search(Shader::Groups.entry("find_cores").showing_speed(), Reach::Groups, &own),
-            self.search(Shader::Groups.entry("join_cores"), Reach::Groups, &own),
-            self.search(Shader::Groups.entry(entry), Reach::Groups, &[&own, also].concat()),
-        ]
+        Self { tasks, sizes }
     }
 }
 
 /// Names each boid's group by the lowest id in it.
-pub(crate) struct GroupNames {
-    pub names: wgpu::Buffer,
-    tasks: Vec<Task>,
-}
+pub(crate) struct GroupNames(Groups);
 
 impl GroupNames {
-    pub fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
-        let (groups, count, state) = (Groups::new(gpu, simulation), simulation.buffers.slots(), &simulation.buffers);
-        let names = gpu.storage::<u32>("group names", count);
-        let mut tasks = groups.tasks("find_names", &[(8, &names)]);
-        let bound = [(0, &state.params), (6, &groups.sizes), (8, &names), (9, &state.survey)];
-        tasks.push((Kernel::new(gpu, Shader::Groups.entry("spread_names"), &bound), count));
-        Self { names, tasks }
+    /// `names` has an item for each of the flock's slots.
+    pub fn new(indexed: &IndexedFlock, names: &Buffer<u32>) -> Self {
+        Self(Groups::new(indexed, Some(names)))
     }
 
-    pub fn find(&self, simulation: &mut Simulation) -> Result<()> {
-        simulation.index_for_picture()?;
-        simulation.run(self.tasks.clone())
+    /// Fills the buffer of names.
+    pub fn find(&self, search: &mut Search<'_>) -> Result<()> {
+        search.run(self.0.tasks.clone())
     }
 }

@@ -1,52 +1,13 @@
 //! Finds what one boid saw and felt in the last step, with the search and the law that steered it.
 
-use glam::{UVec4, Vec3};
-
 use crate::error::Result;
-use crate::gpu::shaders::{Shader, shared_structs};
-use crate::gpu::{Gpu, Kernel, Reach};
-use crate::sim::Simulation;
-
-/// In the order of shaders/sim/law.wgsl, each with its color. Those that most often act together are Okabe and Ito's.
-pub(crate) const RULES: [(&str, u32); 18] = [
-    ("separation", 0xd55e00),
-    ("alignment", 0x56b4e9),
-    ("cohesion", 0x009e73),
-    ("shelter", 0x44aa99),
-    ("level", 0x999933),
-    ("cruise", 0xbbbbbb),
-    ("jitter", 0x8877ff),
-    ("edges", 0xe69f00),
-    ("turn", 0x0072b2),
-    ("flee", 0xf0e442),
-    ("alarm", 0xee3377),
-    ("dodge", 0xcc79a7),
-    ("lure", 0xffccaa),
-    ("goal", 0xffcd78),
-    ("flow", 0x99ddff),
-    ("smell", 0xf24073),
-    ("lead", 0xbddf26),
-    ("shun", 0xaa4499),
-];
-
-shared_structs! {
-    Inspect;
-    Force {
-        acceleration: Vec3,
-        color: u32,
-    }
-    Inspection {
-        draw: UVec4,
-        id: u32,
-        index: u32,
-        neighbors: u32,
-        reach: f32,
-        half_view: f32,
-        max_force: f32,
-        _max_force: [u32; 2],
-        forces: [Force; RULES.len()],
-    }
-}
+use crate::flock::Flock;
+use crate::law::Law;
+use crate::search::{Search, SearchRange};
+use crate::shaders::flock::run_state;
+use crate::shaders::measure::inspect;
+pub(crate) use crate::shaders::measure::inspection::Inspection;
+use crate::shaders::{BindingSet, Buffer};
 
 impl Inspection {
     pub fn is_found(&self) -> bool {
@@ -55,44 +16,44 @@ impl Inspection {
 }
 
 pub(crate) struct Inspector {
-    pub inspection: wgpu::Buffer,
-    /// Their indices.
-    pub neighbors: wgpu::Buffer,
-    gpu: Gpu,
+    pub inspection: Buffer<Inspection>,
+    /// The indices of the inspected boid's neighbors.
+    pub neighbors: Buffer<u32>,
 }
 
 impl Inspector {
-    pub fn new(gpu: &Gpu, simulation: &Simulation) -> Self {
+    pub fn new(flock: &Flock) -> Self {
         Self {
-            inspection: gpu.buffer::<Inspection>("inspection", 1, wgpu::BufferUsages::INDIRECT),
-            neighbors: gpu.storage::<u32>("inspected neighbors", simulation.buffers.slots()),
-            gpu: gpu.clone(),
+            inspection: flock.gpu.buffer("inspection", 1, wgpu::BufferUsages::INDIRECT),
+            neighbors: flock.gpu.storage("inspected neighbors", flock.slots()),
         }
     }
 
-    pub fn inspect(&self, simulation: &mut Simulation, id: u32) -> Result<()> {
-        let forces = RULES.map(|(_, rgb)| Force { color: (rgb << 8 | 0xff).swap_bytes(), ..Force::default() });
-        self.gpu.write(&self.inspection, &[Inspection { id, forces, ..Inspection::default() }]);
-        simulation.index_for_picture()?;
-        let state = &simulation.buffers;
-        let hunt = if simulation.has_earlier() { &state.earlier_hunt } else { &state.hunt };
-        let bound = [&state.for_search()[..], &[(4, hunt), (5, &self.inspection), (6, &self.neighbors)]].concat();
-        let spec = simulation.variant.of_search(Shader::Inspect.entry("main")).searching(Reach::Neighbors);
-        let task = (Kernel::with(&self.gpu, spec, &bound, &state.for_law()), state.slots());
-        simulation.run([task])
+    /// Fills its buffers for the boid with this id.
+    pub fn inspect(&self, search: &mut Search<'_>, id: u32) -> Result<()> {
+        let (flock, law) = (&search.flock, Law::built_in());
+        let mut inspection = Inspection { id, ..Inspection::default() };
+        for (force, (_, rgb)) in inspection.forces.iter_mut().zip(law.arrows()) {
+            force.color = (rgb << 8 | 0xff).swap_bytes();
+        }
+        flock.gpu.write(&self.inspection, &[inspection]);
+
+        // The rules must see the predators and the step number that go with the sorted copy.
+        let previous_run_state = &flock.buffers.previous_run_state;
+        let run_state = if flock.has_previous() { previous_run_state } else { &flock.buffers.run_state };
+        let own = BindingSet::from(inspect::Bindings { inspection: &self.inspection, neighbors: &self.neighbors })
+            .with(run_state::Bindings { run_state, previous_run_state });
+        let spec = flock.variant().of(inspect::MAIN).importing(law.module.clone());
+        search.run([search.search_task(spec, SearchRange::Neighbors, own)])
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::Scene;
-    use crate::gpu::shaders::tests::constant;
+    use glam::Vec3;
 
-    #[test]
-    fn rules_are_numbered_as_the_law_numbers_them() {
-        assert!((0..).zip(RULES).all(|(index, (name, _))| constant(Shader::Inspect, &name.to_uppercase()) == index));
-    }
+    use super::*;
+    use crate::{Gpu, Scene, Simulation};
 
     #[test]
     fn it_finds_the_true_neighbors_and_the_forces_that_made_the_step() {
@@ -106,16 +67,16 @@ mod tests {
             simulation.step(20).unwrap();
             let (links, before) = (simulation.links().unwrap(), simulation.boids().unwrap());
             simulation.step(1).unwrap();
-            let (after, inspector) = (simulation.boids().unwrap(), Inspector::new(&gpu, &simulation));
-            let places: Vec<[u32; 4]> = gpu.read(&simulation.buffers.flock.places, scene.count()).unwrap();
+            let (after, inspector) = (simulation.boids().unwrap(), Inspector::new(simulation.flock()));
+            let places = gpu.read(&simulation.flock().buffers.newest.places, scene.count()).unwrap();
             for id in [0, 77, 500, 99_999] {
-                inspector.inspect(&mut simulation, id).unwrap();
+                inspector.inspect(&mut simulation.indexed.search_drawn().unwrap(), id).unwrap();
                 let seen: Inspection = gpu.read(&inspector.inspection, 1).unwrap()[0];
                 assert_eq!(seen.is_found(), id < scene.count());
                 let Some((before, after)) = before.get(id as usize).zip(after.get(id as usize)) else { continue };
 
                 let indices: Vec<u32> = gpu.read(&inspector.neighbors, seen.neighbors).unwrap();
-                let mut drawn: Vec<u32> = indices.iter().map(|&index| places[index as usize][3]).collect();
+                let mut drawn: Vec<u32> = indices.iter().map(|&index| places[index as usize].id).collect();
                 let mut linked: Vec<u32> =
                     links.iter().filter(|link| link.id == id).map(|link| link.neighbor).collect();
                 [&mut drawn, &mut linked].into_iter().for_each(|ids| ids.sort_unstable());

@@ -1,14 +1,15 @@
 //! Draws the listed animals as meshes and splats, and the specks in the water, into a layer of their own.
 
-use wgpu::BindingResource;
-
-use super::Style;
 use super::bodies::{Detail, Vertex};
-use super::brush::{Brush, Depth};
-use super::cast::{Cast, Draw};
 use super::cull::Cull;
-use crate::gpu::Gpu;
-use crate::gpu::shaders::Shader;
+use super::meshes::Meshes;
+use super::pipeline::{Depth, DrawPipeline, Material};
+use super::style::Style;
+use crate::gpu::{Gpu, PipelineSpec};
+use crate::shaders::render::animals::{self, TEXTURED};
+use crate::shaders::render::cull::Draw;
+use crate::shaders::render::view::{self, View};
+use crate::shaders::{BindingSet, Buffer, EntryPoint};
 
 const MESH: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
@@ -20,49 +21,61 @@ const MESH: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
 
 pub(super) struct Animals {
     /// Lit at each pixel.
-    fine: Brush,
+    fine: DrawPipeline,
     /// Lit at each vertex.
-    simple: Brush,
-    splats: Brush,
-    specks: Brush,
+    simple: DrawPipeline,
+    splats: DrawPipeline,
+    specks: DrawPipeline,
     speck_count: u32,
 }
 
 impl Animals {
-    pub fn new(gpu: &Gpu, style: Style, view: &wgpu::Buffer, cast: &Cast, cull: &Cull) -> Self {
-        let brush = |[vertex, fragment]: [&'static str; 2], is_mesh: bool, resources: &[BindingResource<'_>]| {
-            let vertex = Shader::Animals.entry(vertex).switch("TEXTURED", cast.textures.are_used);
-            let shape = if is_mesh { (Depth::Solid, Some(MESH)) } else { (Depth::Clear, None) };
-            Brush::new(gpu, style, (vertex, fragment), shape, (0..).zip(resources.iter().cloned()))
+    pub fn new(gpu: &Gpu, style: Style, view: &Buffer<View>, meshes: &Meshes, cull: &Cull) -> Self {
+        let Cull { placements, traits, bin_starts, .. } = cull;
+        let (textures, repeating) = (&meshes.textures.array, &meshes.textures.sampler);
+        let bindings = BindingSet::from(view::Bindings { view }).with(animals::Bindings {
+            placements,
+            traits,
+            bin_starts,
+            textures,
+            repeating,
+        });
+        let mesh = |vertex: EntryPoint, fragment: EntryPoint| {
+            let vertex = PipelineSpec::from(vertex).switch(TEXTURED, meshes.textures.are_used);
+            let material = Material { vertex, fragment, depth: Depth::Opaque, vertex_buffer: Some(MESH) };
+            DrawPipeline::new(gpu, style, material, &bindings)
         };
-        let buffers = [view, &cull.spots, &cull.traits, &cull.bin_starts].map(wgpu::Buffer::as_entire_binding);
+        let splat = |vertex: EntryPoint| {
+            let material = Material::procedural(vertex, animals::SPLAT_FRAGMENT, Depth::Translucent);
+            DrawPipeline::new(gpu, style, material, &bindings)
+        };
         Self {
-            fine: brush(["fine_vertex", "fine_fragment"], true, &[&buffers[..], &cast.textures.resources()].concat()),
-            simple: brush(["simple_vertex", "simple_fragment"], true, &buffers),
-            splats: brush(["splat_vertex", "splat_fragment"], false, &buffers),
-            specks: brush(["speck_vertex", "splat_fragment"], false, &buffers[..1]),
+            fine: mesh(animals::FINE_VERTEX, animals::FINE_FRAGMENT),
+            simple: mesh(animals::SIMPLE_VERTEX, animals::SIMPLE_FRAGMENT),
+            splats: splat(animals::SPLAT_VERTEX),
+            specks: splat(animals::SPECK_VERTEX),
             speck_count: style.specks(),
         }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, cast: &Cast, cull: &Cull) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, meshes: &Meshes, cull: &Cull) {
         let draw_at = |bin: usize| (bin * size_of::<Draw>()) as u64;
-        pass.set_vertex_buffer(0, cast.vertices.slice(..));
-        pass.set_index_buffer(cast.indices.slice(..), wgpu::IndexFormat::Uint32);
-        for (bin, detail) in (0..cast.boids.len()).zip(Detail::ALL.into_iter().cycle()) {
-            if detail == Detail::Fine { &self.fine } else { &self.simple }.take_up(pass);
+        pass.set_vertex_buffer(0, meshes.vertices.slice(..));
+        pass.set_index_buffer(meshes.indices.slice(..), wgpu::IndexFormat::Uint32);
+        for (bin, detail) in (0..meshes.boids.len()).zip(Detail::ALL.into_iter().cycle()) {
+            if detail == Detail::Fine { &self.fine } else { &self.simple }.set(pass);
             pass.draw_indexed_indirect(&cull.draws, draw_at(bin));
         }
-        // After the boids, since a hunter that is fading lets them show through.
-        self.fine.take_up(pass);
-        for (slot, mesh) in (0..).zip(&cast.predators) {
+        // After the boids, since a predator that is fading lets them show through.
+        self.fine.set(pass);
+        for (slot, mesh) in (0..).zip(&meshes.predators) {
             let indices = mesh.first_index..mesh.first_index + mesh.index_count;
             pass.draw_indexed(indices, mesh.base_vertex as i32, slot..slot + 1);
         }
-        self.splats.take_up(pass);
-        pass.draw_indirect(&cull.draws, draw_at(cast.boids.len()));
+        self.splats.set(pass);
+        pass.draw_indirect(&cull.draws, draw_at(meshes.boids.len()));
         if self.speck_count > 0 {
-            self.specks.take_up(pass);
+            self.specks.set(pass);
             pass.draw(0..3 * self.speck_count, 0..1);
         }
     }

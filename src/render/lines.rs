@@ -1,36 +1,19 @@
 //! Draws what is made of lines: the trails, and the highlighted boid's view and forces.
 
-use super::Style;
-use super::brush::{Brush, Depth};
-use crate::gpu::Gpu;
-use crate::gpu::shaders::Shader;
+use super::pipeline::{Depth, LayerPass, Material};
+use crate::flock::Trails;
 use crate::measure::Inspector;
-use crate::sim::Simulation;
+use crate::shaders::render::line::LINE_FRAGMENT;
+use crate::shaders::render::{highlight, trails};
 
-pub(super) struct Lines<'a> {
-    pub gpu: &'a Gpu,
-    pub style: Style,
-    pub view: &'a wgpu::Buffer,
-    pub simulation: &'a Simulation,
+pub(super) fn draw_trails(layer: &mut LayerPass<'_>, Trails { points, .. }: &Trails) {
+    let material = Material::procedural(trails::TRAIL_VERTEX, LINE_FRAGMENT, Depth::Translucent);
+    layer.set(material, trails::Bindings { points }.into());
+    layer.pass.draw(0..6 * points.item_count(), 0..1);
 }
 
-impl Lines<'_> {
-    pub fn draw_trails(&self, pass: &mut wgpu::RenderPass<'_>) {
-        let Some(history) = &self.simulation.history else { return };
-        let resources = (0..).zip([self.view, &history.marks].map(wgpu::Buffer::as_entire_binding));
-        let entries = (Shader::Trails.entry("trail_vertex"), "line_fragment");
-        Brush::new(self.gpu, self.style, entries, (Depth::Clear, None), resources).take_up(pass);
-        pass.draw(0..6 * history.mark_count, 0..1);
-    }
-
-    pub fn draw_highlight(&self, pass: &mut wgpu::RenderPass<'_>, inspector: &Inspector) {
-        let state = &self.simulation.buffers;
-        let buffers =
-            [(0, self.view), (1, &inspector.inspection), (2, &inspector.neighbors), (20, &state.flock.places)];
-        let resources = buffers.map(|(binding, buffer)| (binding, buffer.as_entire_binding()));
-        let resources = resources.into_iter().chain(state.sorted.reading().into_iter().take(2));
-        let entries = (Shader::Highlight.entry("highlight_vertex"), "line_fragment");
-        Brush::new(self.gpu, self.style, entries, (Depth::OnTop, None), resources).take_up(pass);
-        pass.draw_indirect(&inspector.inspection, 0);
-    }
+pub(super) fn draw_highlight(layer: &mut LayerPass<'_>, Inspector { inspection, neighbors }: &Inspector) {
+    let material = Material::procedural(highlight::HIGHLIGHT_VERTEX, LINE_FRAGMENT, Depth::OnTop);
+    layer.set(material, highlight::Bindings { inspection, neighbors }.into());
+    layer.pass.draw_indirect(inspection, 0);
 }

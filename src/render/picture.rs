@@ -1,9 +1,10 @@
 //! Draws with no window, and reads the pixels back.
 
-use super::{Camera, Cast, Exposure, Renderer, Size, Style, layers};
+use super::{Camera, Exposure, Meshes, Renderer, Size, Style, layers};
 use crate::error::{Error, Result};
+use crate::flock::Flock;
 use crate::gpu::{Gpu, Pending};
-use crate::sim::Simulation;
+use crate::search::IndexedFlock;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// 8K. Its multisampled layer already takes 1.7 GB.
@@ -27,19 +28,22 @@ impl Picture {
         Ok(())
     }
 
-    pub fn new(gpu: &Gpu, simulation: &Simulation, cast: Cast, size: Size, is_transparent: bool) -> Result<Self> {
+    pub fn new(flock: &Flock, meshes: Meshes, size: Size, is_transparent: bool) -> Result<Self> {
+        let gpu = &flock.gpu;
         Self::check_size(gpu, size)?;
-        let style = Style::filmed(&simulation.scene().look, gpu, is_transparent);
-        let renderer = Renderer::new(gpu, simulation, cast, style);
+        let style = Style::filmed(&flock.scene.look, gpu, is_transparent);
+        let renderer = Renderer::new(flock, meshes, style);
         let target = layers::texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
         gpu.check().map(|()| Self { gpu: gpu.clone(), size, renderer, target })
     }
 
-    /// Draws, and waits for the GPU.
-    pub fn expose(&mut self, simulation: &mut Simulation, camera: &Camera, exposure: Exposure) -> Result<()> {
-        self.renderer.search(simulation)?;
+    /// Draws, and waits for the GPU. It brings the flock's index up to date, if the picture shows anything that needs it.
+    pub fn expose(&mut self, indexed: &mut IndexedFlock, camera: &Camera, exposure: Exposure) -> Result<()> {
+        if Renderer::needs_search(&indexed.flock.scene) {
+            self.renderer.search(&mut indexed.search_drawn()?)?;
+        }
         let drawn =
-            self.gpu.submit(|encoder| self.renderer.record(encoder, simulation, camera, exposure, &self.target));
+            self.gpu.submit(|encoder| self.renderer.record(encoder, &indexed.flock, camera, exposure, &self.target));
         self.gpu.wait(Some(drawn))
     }
 

@@ -1,12 +1,15 @@
 //! The passes that cover the whole picture: the backdrop, and the animals' layer laid over it.
 
-use wgpu::BindingResource::{Sampler, TextureView};
-
+use super::exposure::Exposure;
 use super::layers::Layers;
-use super::{Exposure, Style};
-use crate::gpu::shaders::Shader;
-use crate::gpu::{Binding, Gpu, KernelSpec, bind};
+use super::style::Style;
+use crate::gpu::{Gpu, Pipeline, PipelineSpec};
 use crate::scene::Viewpoint;
+use crate::shaders::common::math::FLAT;
+use crate::shaders::render::backdrop::marsh::STANDING;
+use crate::shaders::render::screen::{self, TARGET_IS_SRGB, TRANSPARENT};
+use crate::shaders::render::view::{self, View};
+use crate::shaders::{BindingSet, Buffer};
 
 pub(super) struct Screen {
     gpu: Gpu,
@@ -15,8 +18,8 @@ pub(super) struct Screen {
     sampler: wgpu::Sampler,
 }
 
-fn backdrop(viewpoint: Viewpoint, is_flat: bool) -> KernelSpec {
-    Shader::Screen.entry("paint_backdrop").switch("STANDING", viewpoint == Viewpoint::Ground).switch("FLAT", is_flat)
+fn backdrop(viewpoint: Viewpoint, is_flat: bool) -> PipelineSpec {
+    PipelineSpec::from(screen::PAINT_BACKDROP).switch(STANDING, viewpoint == Viewpoint::Ground).switch(FLAT, is_flat)
 }
 
 impl Screen {
@@ -24,27 +27,27 @@ impl Screen {
         let linear = wgpu::FilterMode::Linear;
         let sampler = wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() };
         let screen = Self { gpu: gpu.clone(), style, is_flat, sampler: gpu.device.create_sampler(&sampler) };
-        // Now, while the GPU is busy with the start of the run.
+        // Compiled now, while the GPU is busy with the start of the run.
         screen.pipeline(backdrop(Viewpoint::Free, is_flat), style.layer_format());
         screen
     }
 
-    fn pipeline(&self, spec: KernelSpec, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-        let spec = self.style.lit(spec).switch("TRANSPARENT", self.style.is_transparent);
-        self.gpu.render_pipeline((spec.switch("TARGET_IS_SRGB", format.is_srgb()), format, 1), |(spec, ..)| {
-            let fragment = self.gpu.entry_point(spec, spec.entry);
+    fn pipeline(&self, fragment: PipelineSpec, format: wgpu::TextureFormat) -> Pipeline<wgpu::RenderPipeline> {
+        let fragment = self.style.lit(fragment).switch(TRANSPARENT, self.style.is_transparent);
+        let key = (fragment.switch(TARGET_IS_SRGB, format.is_srgb()), screen::COVER_SCREEN, format, 1);
+        self.gpu.render_pipeline(key, |fragment, vertex| {
             self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(&spec.name()),
+                label: Some(&fragment.name),
                 layout: None,
                 vertex: wgpu::VertexState {
-                    module: &fragment.module,
-                    entry_point: None,
+                    module: &vertex.module,
+                    entry_point: Some(&vertex.name),
                     compilation_options: Default::default(),
                     buffers: &[],
                 },
                 fragment: Some(wgpu::FragmentState {
                     module: &fragment.module,
-                    entry_point: Some(fragment.name),
+                    entry_point: Some(&fragment.name),
                     compilation_options: fragment.options(),
                     targets: &[Some(format.into())],
                 }),
@@ -60,29 +63,32 @@ impl Screen {
     pub fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        view: &wgpu::Buffer,
+        view: &Buffer<View>,
         layers: &Layers,
         viewpoint: Viewpoint,
         exposure: Exposure,
         target: &wgpu::TextureView,
     ) {
-        let mut cover = |spec: KernelSpec, onto: &wgpu::TextureView, resources: &[Binding<'_>]| {
-            let pipeline = &self.pipeline(spec, onto.texture().format());
-            let resources = resources.iter().cloned().chain([(0, view.as_entire_binding())]);
+        // `sum` is the sum of the exposures so far, for the passes that read it.
+        let mut cover = |fragment: PipelineSpec, onto: &wgpu::TextureView, sum: &wgpu::TextureView| {
+            let own =
+                screen::Bindings { animals: &layers.animals, backdrop: &layers.backdrop, smoothly: &self.sampler, sum };
+            let bindings = BindingSet::from(own).with(view::Bindings { view });
+            let Pipeline { raw: pipeline, variables } = &self.pipeline(fragment, onto.texture().format());
             let mut pass = begin_pass(encoder, onto, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &bind(&self.gpu, &pipeline.get_bind_group_layout(0), resources), &[]);
+            pass.set_bind_group(0, &self.gpu.bind(&pipeline.get_bind_group_layout(0), variables, &bindings), &[]);
             pass.draw(0..3, 0..1);
         };
+        let no_sum = &layers.animals;
         if !self.style.is_transparent {
-            cover(backdrop(viewpoint, self.is_flat), &layers.backdrop, &[]);
+            cover(backdrop(viewpoint, self.is_flat), &layers.backdrop, no_sum);
         }
-        let both = [(1, TextureView(&layers.animals)), (2, TextureView(&layers.backdrop)), (3, Sampler(&self.sampler))];
-        let Some(sums) = &layers.sums else { return cover(Shader::Screen.entry("composite"), target, &both) };
+        let Some(sums) = &layers.sums else { return cover(screen::COMPOSITE.into(), target, no_sum) };
         let [earlier, later] = [0, 1].map(|turn| &sums[(exposure.index as usize + turn) % 2]);
-        cover(Shader::Screen.entry("add_exposure"), later, &[&both[..], &[(4, TextureView(earlier))]].concat());
+        cover(screen::ADD_EXPOSURE.into(), later, earlier);
         if exposure.index + 1 == exposure.count {
-            cover(Shader::Screen.entry("develop"), target, &[(4, TextureView(later))]);
+            cover(screen::DEVELOP.into(), target, later);
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use wgpu::TextureFormat;
 
-use crate::gpu::{Gpu, KernelSpec};
+use crate::gpu::{Gpu, PipelineSpec};
 use crate::scene::{Backdrop, Look, Quality};
+use crate::shaders::render::light::{DUSK, NIGHT, WATER};
+use crate::shaders::render::view::ROLLS_LOOPS;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Style {
@@ -30,7 +32,7 @@ impl Style {
         let quality = if look.quality == Quality::Auto { auto } else { look.quality };
         // DirectX compiles with FXC unless it finds DXC. That and a software driver are slow over unrolled loops.
         let may_use_fxc = gpu.adapter.get_info().backend == wgpu::Backend::Dx12;
-        let rolls_loops = may_use_fxc || gpu.is_software() && !gpu.inlines_uniforms && quality == Quality::Low;
+        let rolls_loops = may_use_fxc || gpu.is_software() && !gpu.faults.inlines_uniforms && quality == Quality::Low;
         Self { backdrop: look.backdrop, quality, is_transparent, rolls_loops }
     }
 
@@ -70,9 +72,9 @@ impl Style {
     }
 
     /// Compiles a shader for this style's light.
-    pub(super) fn lit(self, spec: KernelSpec) -> KernelSpec {
-        let spec = spec.switch("ROLLS_LOOPS", self.rolls_loops);
-        let spec = spec.switch("NIGHT", self.backdrop == Backdrop::Night);
-        spec.switch("WATER", self.backdrop == Backdrop::Water).switch("DUSK", self.backdrop == Backdrop::Dusk)
+    pub(super) fn lit(self, spec: PipelineSpec) -> PipelineSpec {
+        let spec = spec.switch(ROLLS_LOOPS, self.rolls_loops);
+        let spec = spec.switch(NIGHT, self.backdrop == Backdrop::Night);
+        spec.switch(WATER, self.backdrop == Backdrop::Water).switch(DUSK, self.backdrop == Backdrop::Dusk)
     }
 }

@@ -9,8 +9,8 @@ use crate::gpu::Gpu;
 #[derive(Clone)]
 pub(super) struct Textures {
     pub are_used: bool,
-    array: wgpu::TextureView,
-    sampler: wgpu::Sampler,
+    pub array: wgpu::TextureView,
+    pub sampler: wgpu::Sampler,
 }
 
 impl Textures {
@@ -51,9 +51,5 @@ impl Textures {
             ..Default::default()
         });
         Self { are_used, array, sampler }
-    }
-
-    pub fn resources(&self) -> [wgpu::BindingResource<'_>; 2] {
-        [wgpu::BindingResource::TextureView(&self.array), wgpu::BindingResource::Sampler(&self.sampler)]
     }
 }

@@ -4,66 +4,23 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::bodies::Outline;
 use super::palette::{self, Rgb};
-use super::{Camera, Cast, Exposure, Size, Style};
-use crate::gpu::shaders::shared_structs;
-use crate::scene::{Backdrop, Body, Level, MAX_PREDATORS, MAX_SPECIES, Scene};
-use crate::sim::{Animal, Simulation};
+use super::{Camera, Exposure, Meshes, Size, Style};
+use crate::flock::{Animal, Flock};
+use crate::scene::{Backdrop, Body, ColorBy, Level, Scene};
+use crate::shaders::render::tint;
+use crate::shaders::render::view::{Look, View};
 
 /// How much longer or shorter than its species a fish may be drawn, as a share.
 const FISH_VARIETY: f32 = 0.12;
 /// Exposures are spread over this much of a pixel, which fills the gaps between its multisamples.
 const JITTER: f32 = 0.6;
 
-shared_structs! {
-    Cull;
-    Look {
-        paints: [Vec4; 2],
-        area: Vec3,
-        wing_area: f32,
-        half_size: Vec3,
-        length: f32,
-        level_pixels: Vec3,
-        variety: f32,
-        tint: Vec4,
-    }
-    View {
-        eye: Vec3,
-        time: f32,
-        right: Vec3,
-        focal_pixels: f32,
-        up: Vec3,
-        near: f32,
-        forward: Vec3,
-        blend: f32,
-        world_size: Vec3,
-        stage: f32,
-        pixels: Vec2,
-        jitter: Vec2,
-        count: u32,
-        bin_count: u32,
-        exposures: u32,
-        backdrop_scale: f32,
-        floor: f32,
-        clearance: f32,
-        has_earlier: u32,
-        zero: u32,
-        upright: Vec3,
-        is_flat: u32,
-        wraps: u32,
-        color_by: u32,
-        step: u32,
-        dt: f32,
-        trail_segment: u32,
-        trail_span: u32,
-        top_speed: f32,
-        recenters: u32,
-        to_middle: Vec3,
-        _to_middle: u32,
-        palette: [Vec4; 9],
-        looks: [Look; MAX_SPECIES],
-        predator_sizes: [Vec4; MAX_PREDATORS],
-    }
-}
+// The shaders tell the ways to color apart by these numbers.
+const _: () = {
+    assert!(ColorBy::Heading as u32 == tint::BY_HEADING && ColorBy::Speed as u32 == tint::BY_SPEED);
+    assert!(ColorBy::Group as u32 == tint::BY_GROUP && ColorBy::Fear as u32 == tint::BY_FEAR);
+    assert!(ColorBy::Leader as u32 == tint::BY_LEADER);
+};
 
 /// The height of the land or the seabed.
 pub(super) fn floor(scene: &Scene) -> f32 {
@@ -79,7 +36,7 @@ fn upright(scene: &Scene) -> Vec3 {
     }
 }
 
-/// Columns: its left, its back and its nose, as `world_from_body` in shaders/render/figure.wgsl has them.
+/// Columns: its left, its back and its nose, as `world_from_body` in shaders/render/instance.wgsl has them.
 pub(crate) fn attitude(scene: &Scene, animal: &Animal) -> glam::Mat3 {
     let heading = animal.own_velocity().normalize_or(Vec3::X);
     let right = heading.cross(upright(scene)).normalize_or(Vec3::X);
@@ -112,17 +69,18 @@ fn jitter(exposure: Exposure) -> Vec2 {
 
 impl View {
     pub(super) fn new(
-        simulation: &Simulation,
+        flock: &Flock,
         camera: &Camera,
         exposure: Exposure,
         size: Size,
         style: Style,
-        cast: &Cast,
+        meshes: &Meshes,
     ) -> Self {
-        let (scene, pose) = (simulation.scene(), camera.pose());
+        let (scene, pose) = (&flock.scene, camera.pose());
         let mut view = Self {
             eye: pose.eye,
-            time: (simulation.age() - f64::from(1.0 - exposure.blend) / f64::from(scene.run.rate)) as f32
+            time: (flock.clock.total_time(scene.run.rate) - f64::from(1.0 - exposure.blend) / f64::from(scene.run.rate))
+                as f32
                 + scene.look.time,
             right: pose.right,
             focal_pixels: 0.5 * size.height as f32 / (0.5 * camera.lens()).tan(),
@@ -132,16 +90,16 @@ impl View {
             blend: exposure.blend,
             world_size: scene.world.extent(),
             // Haze thins for a camera far outside the world, which would otherwise see nothing.
-            stage: 1.2 * scene.world.extent().max_element().max(camera.distance()),
+            scale: 1.2 * scene.world.extent().max_element().max(camera.distance()),
             pixels: Vec2::new(size.width as f32, size.height as f32),
             jitter: jitter(exposure),
-            count: simulation.buffers.slots(),
-            bin_count: cast.bin_count(),
+            count: flock.slots(),
+            bin_count: meshes.bin_count(),
             exposures: exposure.index + 1,
             backdrop_scale: style.backdrop_scale() as f32,
             floor: floor(scene),
             clearance: if camera.is_mounted() { 0.75 * camera.distance() } else { 0.0 },
-            has_earlier: simulation.has_earlier().into(),
+            has_previous: flock.has_previous().into(),
             upright: upright(scene),
             is_flat: scene.world.is_flat().into(),
             wraps: (scene.world.wraps()).into(),
@@ -149,14 +107,14 @@ impl View {
             top_speed: palette::top_speed(scene),
             recenters: camera.recenters().into(),
             to_middle: camera.to_followed(),
-            step: simulation.all_steps(),
+            step: flock.clock.total_steps(),
             dt: 1.0 / scene.run.rate as f32,
-            trail_segment: simulation.history.as_ref().map_or(0, |history| history.steps),
-            trail_span: simulation.history.as_ref().map_or(0, |history| history.span),
+            trail_segment: flock.trails.as_ref().map_or(0, |trails| trails.steps),
+            trail_span: flock.trails.as_ref().map_or(0, |trails| trails.span),
             palette: palette::palette(scene.look.color_by).map(opaque),
             ..Self::default()
         };
-        for (index, (&(outline, mesh_pixels), species)) in cast.shapes.iter().zip(&scene.species).enumerate() {
+        for (index, (&(outline, mesh_pixels), species)) in meshes.shapes.iter().zip(&scene.species).enumerate() {
             let Outline { area, wing_area, half_size, paints, .. } = outline;
             let (length, level_pixels) =
                 (species.length * scene.look.boid_size, level_pixels(scene, style, mesh_pixels));
@@ -170,13 +128,4 @@ impl View {
         }
         view
     }
-}
-
-#[test]
-fn ways_to_color_are_numbered_as_the_shaders_assume() {
-    use crate::gpu::shaders::{Shader, tests::constant};
-    use crate::scene::ColorBy::{Fear, Group, Heading, Leader, Speed};
-    let numbers =
-        ["BY_HEADING", "BY_SPEED", "BY_GROUP", "BY_FEAR", "BY_LEADER"].map(|name| constant(Shader::Cull, name));
-    assert_eq!(numbers, [Heading, Speed, Group, Fear, Leader].map(|way| way as u32));
 }

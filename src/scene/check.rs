@@ -4,11 +4,11 @@ use super::fault::{Checked, Fault};
 use super::{MAX_COUNT, Predator, Scene, Species, Viewpoint};
 use crate::error::{Error, Result};
 
-/// What shaders/sim/law/leaders.wgsl can count.
+/// What shaders/rules/lead.wgsl can count.
 const MOST_LEAD_STEPS: u32 = 130_000;
 /// In meters.
 const NARROWEST_WORLD: f32 = 0.001;
-/// On three axes, these cross fewer walls than `MOST_WALLS` in shaders/sim/travel.wgsl.
+/// On three axes, these cross fewer walls than `MOST_WALLS` in shaders/flock/travel.wgsl.
 const MOST_LAPS: f32 = 50.0;
 /// Past this, summed over the axes, a cell would give away more pheromone than it has.
 const MOST_DIFFUSION: f32 = 0.5;
@@ -55,7 +55,7 @@ impl Scene {
         if self.world.is_flat() && self.camera.view != Viewpoint::Free {
             return refuse(&["camera", "view"], "a 2D world is seen from the front; use `free`".into());
         }
-        let crossing = self.scent_diffusion().element_sum();
+        let crossing = self.pheromone_diffusion().element_sum();
         if crossing > MOST_DIFFUSION {
             let most = 0.99 * self.pheromone.diffusion * MOST_DIFFUSION / crossing;
             return refuse(

@@ -5,13 +5,14 @@ use toml::Value;
 
 use super::sections::{PLACE, SPEED, TIME};
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, section};
-use super::{Combine, MAX_COUNT, MAX_LENGTH, MAX_TIME, Scene, Species, World};
+use super::{MAX_COUNT, MAX_LENGTH, MAX_TIME, Scene, Species, World};
+use crate::shaders::flock::params;
 
-pub(crate) const MAX_GOALS: usize = 8;
-pub(crate) const MAX_PATH_POINTS: usize = 32;
-pub(crate) const MAX_VORTICES: usize = 8;
+pub(crate) const MAX_GOALS: usize = params::MAX_GOALS as usize;
+pub(crate) const MAX_PATH_POINTS: usize = params::MAX_PATH_POINTS as usize;
+pub(crate) const MAX_VORTICES: usize = params::MAX_VORTICES as usize;
 /// Boids stray a little outside a world that does not wrap, so the pheromone's grid is this many times as wide.
-const SCENT_MARGIN: f32 = 1.25;
+const PHEROMONE_MARGIN: f32 = 1.25;
 
 const SIGNED_SPEED: Range = -10_000.0..=10_000.0;
 
@@ -116,7 +117,7 @@ impl Goal {
         world.project(self.direction) != Vec3::ZERO
     }
 
-    /// Where it is `seconds` after it set off, as shaders/sim/law/goals.wgsl has it.
+    /// Where it is `seconds` after it set off, as shaders/rules/goal.wgsl has it.
     pub fn place(&self, seconds: f32) -> Vec3 {
         let (points, share) = (self.path.len() as i32, seconds.max(0.0) / self.seconds);
         let along = (points - i32::from(!self.loops)) as f32 * if self.loops { share.fract() } else { share.min(1.0) };
@@ -149,7 +150,7 @@ impl Scene {
     }
 
     /// Whether boids may die or be born.
-    pub(crate) fn is_mortal(&self) -> bool {
+    pub(crate) fn has_turnover(&self) -> bool {
         self.evolution.enabled || self.predators.iter().any(|predator| predator.catch_radius > 0.0)
     }
 
@@ -157,7 +158,7 @@ impl Scene {
         self.species.iter().any(|species| species.leadership > 0.0)
     }
 
-    /// Whether each boid keeps a `Life`, as shaders/shared/extras.wgsl has it.
+    /// Whether each boid keeps a `Life`, as shaders/flock/life.wgsl has it.
     pub(crate) fn has_lives(&self) -> bool {
         self.evolution.enabled || self.has_leaders()
     }
@@ -166,19 +167,9 @@ impl Scene {
         self.species.iter().any(|species| species.group_limit > 0)
     }
 
-    /// With none of these in use, all are left out of the compiled law.
-    pub(crate) fn uses_further_rules(&self) -> bool {
-        self.has_lives()
-            || self.has_bands()
-            || self.has_flow()
-            || !self.goals.is_empty()
-            || self.pheromone.enabled
-            || self.species.iter().any(|species| species.combine == Combine::Precedence)
-    }
-
     /// The number of the pheromone's cells along each axis, and the size of one. With none, there are no cells.
-    pub(crate) fn scent_cells(&self) -> (UVec3, Vec3) {
-        let extent = self.world.project(self.world.extent()) * if self.world.wraps() { 1.0 } else { SCENT_MARGIN };
+    pub(crate) fn pheromone_cells(&self) -> (UVec3, Vec3) {
+        let extent = self.world.project(self.world.extent()) * if self.world.wraps() { 1.0 } else { PHEROMONE_MARGIN };
         let cells = (extent / extent.max_element() * self.pheromone.resolution as f32).round().max(Vec3::ONE);
         // A 2D cell has no depth of its own.
         let side = if self.world.is_flat() { (extent / cells).with_z(extent.x / cells.x) } else { extent / cells };
@@ -186,8 +177,8 @@ impl Scene {
     }
 
     /// For each axis, the share of a difference in pheromone that crosses between two cells in a step.
-    pub(crate) fn scent_diffusion(&self) -> Vec3 {
-        let (cells, side) = self.scent_cells();
+    pub(crate) fn pheromone_diffusion(&self) -> Vec3 {
+        let (cells, side) = self.pheromone_cells();
         Vec3::select(
             cells.cmpgt(UVec3::ONE),
             self.pheromone.diffusion / self.run.rate as f32 / (side * side),

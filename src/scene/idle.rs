@@ -40,7 +40,7 @@ impl Scene {
 
     /// Groups of a species' keys, each with whether it is idle.
     fn idle_keys(&self, species: &Species) -> Vec<(bool, &'static str)> {
-        let is_safe = !self.has_hunters();
+        let is_safe = !self.has_predators();
         vec![
             (true, "name color"),
             (species.neighbors == Neighbors::Nearest, "radius"),

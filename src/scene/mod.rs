@@ -167,15 +167,7 @@ impl Scene {
         }
     }
 
-    /// Whether the two differ in nothing that only a new start would show.
-    pub(crate) fn starts_like(&self, other: &Self) -> bool {
-        let start = |species: &Species| (species.start, species.start_center, species.start_density);
-        let is_alike = |one: &Species| other.species.iter().all(|two| one.name != two.name || start(one) == start(two));
-        (self.run.seed, self.world.dimensions) == (other.run.seed, other.world.dimensions)
-            && self.species.iter().all(is_alike)
-    }
-
-    pub(crate) fn has_hunters(&self) -> bool {
+    pub(crate) fn has_predators(&self) -> bool {
         self.predators.iter().any(|predator| predator.enabled)
     }
 

@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 use super::{Body, Color};
+use crate::shaders::flock::{boid, params};
 
 pub(crate) const MAX_COUNT: u32 = 200_000_000;
-pub(crate) const MAX_SPECIES: usize = 8;
-pub(crate) const MAX_PREDATORS: usize = 16;
-pub(crate) const MAX_OBSTACLES: usize = 256;
+pub(crate) const MAX_SPECIES: usize = boid::MAX_SPECIES as usize;
+pub(crate) const MAX_PREDATORS: usize = boid::MAX_PREDATORS as usize;
+pub(crate) const MAX_OBSTACLES: usize = params::MAX_OBSTACLES as usize;
 /// In meters. Squared distances stay far from the end of 32-bit floats.
 pub(crate) const MAX_LENGTH: f64 = 1e6;
 /// In seconds.

@@ -1,61 +1,77 @@
 //! Changes a run's scene with no reset: its settings, its counts, and which species and predators it has.
 
-use super::params::Pointer;
-use super::stages::{Stages, Variant};
-use super::state::Hunter;
-use super::{Indexed, Simulation, Survey, check};
+use std::mem::offset_of;
+
+use super::change::Change;
+use super::kernels::{self, StepKernels};
+use super::{Simulation, resize};
 use crate::error::Result;
+use crate::flock::{Capacity, FlockBounds, Pointer, SortedCopy};
 use crate::scene::Scene;
+use crate::search::{NeighborIndex, Scheduler};
+use crate::shaders::flock::run_state::{Predator, RunState};
 
 impl Simulation {
-    /// A scene that is refused changes nothing. The number of dimensions must stay as it is.
-    /// A species that shrinks loses its newest boids, and new ones start about `flock`. Returns whether the boids are in
-    /// new buffers.
-    pub(crate) fn edit(&mut self, scene: &Scene, flock: &Survey) -> Result<bool> {
-        check(&self.gpu, scene)?;
-        self.give_up_step();
-        let is_recast = self.is_recast_by(scene);
-        if is_recast {
-            self.recast(scene, flock)?;
+    /// A scene that is refused changes nothing. The number of dimensions must stay as it is. A species that shrinks loses
+    /// its newest boids, and added boids start within `bounds`.
+    pub(crate) fn edit(&mut self, scene: &Scene, bounds: &FlockBounds) -> Result<()> {
+        Capacity::check(&self.flock().gpu, scene)?;
+        self.cancel_step();
+        let change = Change::between(self.scene(), scene);
+        if change.boids {
+            resize::resize_flock(&mut self.indexed.flock, &mut self.ids, scene, bounds)?;
         }
-        self.dismiss_replaced_hunters(scene);
-        let time = self.time();
-        let before = std::mem::replace(&mut self.scene, scene.clone());
-        if before.run.rate != scene.run.rate {
-            self.time_shift += time - self.time();
+        self.remove_replaced_predators(scene);
+
+        let indexed = &mut self.indexed;
+        let flock = &mut indexed.flock;
+        flock.clock.change_rate(flock.scene.run.rate, scene.run.rate);
+        flock.scene = scene.clone();
+        flock.has_turnover |= scene.has_turnover();
+        flock.write_settings(self.pointer);
+        if change.genes {
+            kernels::assign_genes(flock);
         }
-        if before.world != scene.world {
-            self.indexed = Indexed::None;
-            self.pace.forget();
+        if change.trails {
+            flock.keep_trails();
         }
-        self.write_params(self.warmup_steps);
-        if is_recast || self.variant != Variant::new(scene) {
-            self.variant = Variant::new(scene);
-            self.stages = Stages::new(&self.gpu, &self.buffers, self.variant);
-            self.is_mortal |= self.variant.mortal;
+        if change.world {
+            flock.sorted_copy = SortedCopy::Stale;
+            indexed.scheduler.forget_density();
         }
-        if is_recast || before.evolution.enabled != scene.evolution.enabled {
-            self.endow();
+        if change.index {
+            indexed.index = NeighborIndex::new(flock);
+            indexed.scheduler = Scheduler::new(flock, &indexed.index);
         }
-        if is_recast || (before.look.trails, before.run.rate) != (scene.look.trails, scene.run.rate) {
-            self.keep_history();
+        indexed.scheduler.follow_settings(flock);
+        if change.kernels {
+            self.stepper.kernels = StepKernels::new(indexed);
         }
-        self.gpu.check().map(|()| is_recast)
+        indexed.flock.gpu.check()
     }
 
-    /// Acts on every step from now on.
-    pub(crate) fn point(&mut self, pointer: Pointer) {
-        if std::mem::replace(&mut self.pointer, pointer) != pointer {
-            self.write_params(self.warmup_steps);
+    /// Whether `edit` would wait for the GPU, to learn which boids are alive.
+    pub(crate) fn waits_to_edit(&self, change: Change) -> bool {
+        self.flock().has_turnover && change.boids
+    }
+
+    /// The pointer acts on every step from now on.
+    pub(crate) fn set_pointer(&mut self, pointer: Pointer) {
+        if self.pointer != pointer {
+            self.pointer = pointer;
+            self.flock().write_settings(pointer);
         }
     }
 
-    /// Those that the scene still has then enter afresh.
-    fn dismiss_replaced_hunters(&self, scene: &Scene) {
-        let have_moved_up = scene.predators.len() < self.scene.predators.len();
-        for (slot, old) in self.scene.predators.iter().enumerate() {
-            if scene.predators.get(slot).is_none_or(|new| new.body != old.body || have_moved_up && new != old) {
-                self.gpu.write_at(&self.buffers.hunt, slot, &[Hunter::default()]);
+    /// Clears each slot in which the new scene has another predator, or none. Any that it has there then enters afresh.
+    fn remove_replaced_predators(&self, scene: &Scene) {
+        let flock = self.flock();
+        // When one is removed, those after it move into other slots.
+        let have_moved = scene.predators.len() < flock.scene.predators.len();
+        for (slot, old) in flock.scene.predators.iter().enumerate() {
+            if scene.predators.get(slot).is_none_or(|new| new.body != old.body || have_moved && new != old) {
+                let offset = offset_of!(RunState, predators) + slot * size_of::<Predator>();
+                flock.gpu.write_field(&flock.buffers.run_state, offset, &Predator::default());
             }
         }
     }
@@ -69,7 +85,7 @@ mod tests {
     fn edited(simulation: &mut Simulation, change: impl FnOnce(&mut Scene)) -> Vec<Animal> {
         let mut scene = simulation.scene().clone();
         change(&mut scene);
-        simulation.edit(&scene, &simulation.survey().unwrap()).unwrap();
+        simulation.edit(&scene, &simulation.flock().bounds().unwrap()).unwrap();
         simulation.boids().unwrap()
     }
 
@@ -115,7 +131,7 @@ mod tests {
         let scene = Scene::built_in("sandbox").unwrap();
         let boids = [Animal::new(u32::MAX, [0.0; 3], [1.0, 0.0, 0.0])];
         let mut simulation = Simulation::with_boids(&gpu, &scene, &boids).unwrap();
-        assert!(simulation.edit(&scene, &Survey::default()).unwrap_err().to_string().contains("used up its ids"));
+        assert!(simulation.edit(&scene, &FlockBounds::default()).unwrap_err().to_string().contains("used up its ids"));
         assert!(simulation.boids().unwrap() == boids);
         simulation.step(30).unwrap();
         edited(&mut simulation, |scene| {

@@ -5,8 +5,8 @@ use std::f32::consts::PI;
 use fastrand::Rng;
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Animal, Origin};
 use crate::error::{Error, Result};
+use crate::flock::{Animal, MAX_COORDINATE, MAX_VELOCITY, Origin};
 use crate::scene::{Scene, Species, Start, World};
 
 /// The starting flock's half-axes, relative to each other.
@@ -14,11 +14,9 @@ const FLOCK_SHAPE: Vec3 = Vec3::new(1.25, 0.36, 0.8);
 const MILL_SHAPE: Vec3 = Vec3::new(1.0, 0.75, 1.0);
 /// How far each starting heading strays from the flock's, in radians along each axis.
 const HEADING_SPREAD: f32 = 0.15;
-/// For a start outside the obstacles. After that, the first step puts the boid on a surface.
+/// A boid that is placed inside an obstacle is placed again, up to this many times. If it is still inside, its first step
+/// moves it out.
 const PLACES_TRIED: u32 = 64;
-/// The largest coordinate or speed that a run can be given. Their products stay finite in 32 bits.
-pub(crate) const MAX_COORDINATE: f32 = 1e9;
-pub(crate) const MAX_VELOCITY: f32 = 1e6;
 
 /// How many boids of each species to make, and where.
 pub(super) struct Births {
@@ -32,7 +30,7 @@ pub(super) fn random_boids(scene: &Scene, origin: Origin) -> impl Iterator<Item 
     born(scene, origin, Births { counts: scene.counts(), first_id: 0, flock: None })
 }
 
-/// At local positions.
+/// New boids at random, with local positions.
 pub(super) fn born(scene: &Scene, origin: Origin, births: Births) -> impl Iterator<Item = Animal> {
     let Births { counts, first_id, flock } = births;
     let mut random = Rng::with_seed(scene.run.seed as u64 ^ u64::from(first_id) << 32);
@@ -63,18 +61,18 @@ pub(super) fn born(scene: &Scene, origin: Origin, births: Births) -> impl Iterat
 }
 
 fn half_axes(world: &World, species: &Species) -> Vec3 {
-    let room = species.count as f32 / species.start_density;
+    let volume = species.count as f32 / species.start_density;
     let shape = if species.start == Start::Mill { MILL_SHAPE } else { FLOCK_SHAPE };
     match world.is_flat() {
         // As seen from above.
-        true => shape.xzy() * (room / (PI * shape.x * shape.z)).sqrt(),
-        false => shape * (room / (4.0 / 3.0 * PI * shape.element_product())).cbrt(),
+        true => shape.xzy() * (volume / (PI * shape.x * shape.z)).sqrt(),
+        false => shape * (volume / (4.0 / 3.0 * PI * shape.element_product())).cbrt(),
     }
 }
 
 fn is_in_obstacle(scene: &Scene, origin: Origin, position: Vec3) -> bool {
     scene.obstacles.iter().any(|obstacle| {
-        let center = origin.to_local(scene.world.project(obstacle.center));
+        let center = origin.place(scene, obstacle.center);
         scene.world.short_way(position - center).length() < 1.001 * obstacle.radius
     })
 }

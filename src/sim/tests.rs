@@ -3,14 +3,17 @@
 use glam::DVec3;
 
 use super::*;
+use crate::error::Error;
+use crate::flock::FlockBounds;
 use crate::gpu::Budget;
-use crate::measure::Meter;
+use crate::measure::{Measures, Meter};
 use crate::scene::random::seeds;
+use crate::search::TaskQueue;
 
 impl Simulation {
     /// `has_stepped` if every boid has since its speeds were last changed.
     pub(crate) fn assert_sound(&self, has_stepped: bool) {
-        let (boids, scene) = (self.boids().unwrap(), &self.scene);
+        let (boids, scene) = (self.boids().unwrap(), self.scene());
         let is_finite = |animal: &Animal| {
             let genes =
                 animal.heritage.map(|own| own.energy + own.separation + own.alignment + own.cohesion + own.flee);
@@ -18,14 +21,14 @@ impl Simulation {
             [&animal.position[..], &animal.velocity, &others].concat().iter().all(|number| number.is_finite())
         };
         for animal in boids.iter().chain(&self.predators().unwrap()) {
-            assert!(is_finite(animal), "{animal:?} at step {} of {scene:?}", self.steps);
+            assert!(is_finite(animal), "{animal:?} at step {} of {scene:?}", self.steps());
         }
         for boid in boids.iter().filter(|_| has_stepped) {
             let (speed, kind) = (boid.own_velocity().as_dvec3().length(), &scene.species[boid.species as usize]);
             // Adding the flow and taking it off again rounds.
             let slack = 1e-15 + 2e-7 * DVec3::from(boid.flow.map(f64::from)).length();
             let allowed = f64::from(kind.min_speed) * 0.9999 - slack..=f64::from(kind.max_speed) * 1.0001 + slack;
-            assert!(allowed.contains(&speed), "{boid:?} at step {} of {scene:?}", self.steps);
+            assert!(allowed.contains(&speed), "{boid:?} at step {} of {scene:?}", self.steps());
         }
         assert!(boids.is_sorted_by(|one, next| one.id < next.id) && boids.len() == self.count().unwrap() as usize);
     }
@@ -33,6 +36,10 @@ impl Simulation {
 
 fn gpu() -> Gpu {
     pollster::block_on(Gpu::new(None)).unwrap()
+}
+
+fn measure(simulation: &mut Simulation) -> Result<Measures> {
+    Meter::new(&simulation.indexed).measure(&mut simulation.indexed.search_newest()?)?.wait()
 }
 
 #[test]
@@ -46,7 +53,7 @@ fn any_valid_scene_keeps_its_boids_finite_and_within_their_speeds() {
             simulation.step(steps).unwrap();
             simulation.assert_sound(true);
         }
-        let all = Meter::new(&gpu, &simulation).measure(&mut simulation).unwrap().wait().unwrap();
+        let all = measure(&mut simulation).unwrap();
         assert_eq!(all.count + all.eaten + all.starved, scene.count() + all.born);
         let means = [all.order, all.milling, all.speed, all.nearest_distance, all.largest_group];
         assert!(means.into_iter().flatten().all(|mean| mean.is_finite() && mean >= 0.0), "{all:?}");
@@ -54,8 +61,8 @@ fn any_valid_scene_keeps_its_boids_finite_and_within_their_speeds() {
 }
 
 /// Its boids, links and measures.
-fn outcome(gpu: &Gpu, mut simulation: Simulation) -> (Vec<Animal>, Vec<Link>, String) {
-    let measures = Meter::new(gpu, &simulation).measure(&mut simulation).unwrap().wait().unwrap();
+fn outcome(mut simulation: Simulation) -> (Vec<Animal>, Vec<Link>, String) {
+    let measures = measure(&mut simulation).unwrap();
     (simulation.boids().unwrap(), simulation.links().unwrap(), format!("{measures:?}"))
 }
 
@@ -73,23 +80,24 @@ fn work_in_slices_gives_the_same_bits() {
     for name in ["fish", "starlings", "evolution"] {
         let [whole, sliced] = [&whole, &sliced].map(|gpu| {
             let mut simulation = Simulation::new(gpu, &hunted(name, 700)).unwrap();
-            simulation.step(40).map(|()| outcome(gpu, simulation)).unwrap()
+            simulation.step(40).map(|()| outcome(simulation)).unwrap()
         });
         assert!(whole == sliced, "{name}");
     }
 }
 
 #[test]
-fn a_search_whose_load_cannot_be_awaited_is_sliced_as_for_the_worst_and_gives_the_same_bits() {
+fn a_search_whose_density_cannot_be_awaited_is_sliced_as_for_the_worst_and_gives_the_same_bits() {
     let [awaited, unawaited] = [true, false].map(|can_wait| {
         let mut gpu = gpu();
         gpu.budget = Budget::fixed(1_000_000);
         let mut scene = Scene::built_in("fish").unwrap();
         scene.share_count(3000);
         let mut simulation = Simulation::new(&gpu, &scene).unwrap();
-        let tasks: Vec<_> = Stage::ALL.into_iter().flat_map(|stage| simulation.take_tasks(stage).to_vec()).collect();
+        let tasks: Vec<_> = Stage::ALL.into_iter().flat_map(|stage| simulation.stage_tasks(stage)).collect();
         let before = gpu.submissions();
-        simulation.run_chore(pace::Chore::new(tasks), can_wait).unwrap();
+        let scheduler = &mut simulation.indexed.scheduler;
+        if can_wait { scheduler.run(tasks) } else { scheduler.run_without_waiting(TaskQueue::new(tasks)) }.unwrap();
         (gpu.submissions() - before, simulation.boids().unwrap())
     });
     // At the worst, 256 threads fill the budget. There are two searches: the sort's, and the steering's.
@@ -97,24 +105,28 @@ fn a_search_whose_load_cannot_be_awaited_is_sliced_as_for_the_worst_and_gives_th
     assert!(awaited.1 == unawaited.1);
 }
 
+/// The scheduler refuses a search that looks too long, so this one hides its length from the probes.
 #[test]
-fn unrolled_loops_give_the_same_bits() {
-    let gpu = gpu();
-    let [rolled, unrolled] = [false, true].map(|is_unrolled| {
-        let mut simulation = Simulation::new(&gpu, &hunted("fish", 3000)).unwrap();
-        for stage in Stage::ALL.repeat(3) {
-            let mut tasks = simulation.take_tasks(stage).to_vec();
-            tasks.iter_mut().filter(|_| is_unrolled).for_each(|(kernel, _)| *kernel = kernel.unrolled(&gpu));
-            simulation.run(tasks).unwrap();
+fn a_search_that_the_driver_ends_early_fails_every_later_readback_of_that_flock_alone() {
+    let mut gpu = gpu();
+    gpu.alter_shader("total += run.y - run.x;", "total += min(run.y - run.x, 1u) * u32(total == 0u);");
+    let toml = "world.edges = 'open'\n[[species]]\ncount = 150000\nradius = 0\npersonal_space = 0\n\
+                [[species]]\nname = 'seer'\ncount = 3\nradius = 1000\nfov = 360";
+    let mut simulation = Simulation::new(&gpu, &Scene::from_toml(toml).unwrap()).unwrap();
+    let mut other = Simulation::new(&gpu, &hunted("fish", 100)).unwrap();
+    match simulation.step(1).and_then(|()| simulation.boids()) {
+        Ok(boids) => assert!(boids[150_000..].iter().all(|seer| seer.neighbors == 150_002)),
+        Err(error) => {
+            assert!(gpu.faults.limits_loops && error.to_string().contains("65,535 turns"), "{error}");
+            assert!(simulation.wait().is_err() && simulation.predators().is_err() && simulation.links().is_err());
         }
-        simulation.boids().unwrap()
-    });
-    // Any other driver may round the two differently, and is never given the second.
-    assert!(rolled == unrolled || !gpu.limits_loops && rolled[7].neighbors == unrolled[7].neighbors);
+    }
+    other.step(1).unwrap();
+    other.assert_sound(true);
 }
 
 #[test]
-fn a_dense_step_comes_in_parts_and_can_be_given_up_at_any() {
+fn a_dense_step_comes_in_parts_and_can_be_canceled_at_any() {
     let mut gpu = gpu();
     gpu.budget = Budget::fixed(3_000_000);
     let mut scene = hunted("fish", 3000);
@@ -127,7 +139,7 @@ fn a_dense_step_comes_in_parts_and_can_be_given_up_at_any() {
             simulation.step_without_waiting(u32::from(frame == 0)).and_then(|()| gpu.wait(None)).unwrap();
             simulation.assert_sound(true);
         }
-        let is_whole = !simulation.give_up_step();
+        let is_whole = !simulation.cancel_step();
         assert!(is_whole || simulation.steps() == 1 && simulation.boids().unwrap() == before);
         is_whole
     });
@@ -137,7 +149,7 @@ fn a_dense_step_comes_in_parts_and_can_be_given_up_at_any() {
 }
 
 #[test]
-fn an_edit_that_packs_the_flock_has_its_load_gauged_afresh() {
+fn an_edit_that_packs_the_flock_has_its_density_measured_afresh() {
     let mut gpu = gpu();
     gpu.budget = Budget::fixed(3_000_000);
     let mut scene = hunted("fish", 3000);
@@ -146,9 +158,9 @@ fn an_edit_that_packs_the_flock_has_its_load_gauged_afresh() {
     });
     let mut simulation = Simulation::new(&gpu, &scene).unwrap();
     simulation.step(2).unwrap();
-    assert!(simulation.steps_at_once() > 0);
-    scene.set("world.edges", "wrap").and_then(|()| simulation.edit(&scene, &Survey::default())).unwrap();
-    assert_eq!(simulation.steps_at_once(), 0);
+    assert!(simulation.indexed.scheduler.steps_per_submission() > 0);
+    scene.set("world.edges", "wrap").and_then(|()| simulation.edit(&scene, &FlockBounds::default())).unwrap();
+    assert_eq!(simulation.indexed.scheduler.steps_per_submission(), 0);
 }
 
 #[test]
@@ -161,7 +173,7 @@ fn a_destroyed_device_is_an_error_for_all_that_needs_it() {
         simulation.step(40),
         simulation.boids().map(drop),
         simulation.links().map(drop),
-        Meter::new(&gpu, &simulation).measure(&mut simulation).and_then(|measures| measures.wait()).map(drop),
+        measure(&mut simulation).map(drop),
         Simulation::new(&gpu, &scene).map(drop),
     ];
     for result in results {

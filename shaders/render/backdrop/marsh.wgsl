@@ -1,6 +1,12 @@
 // The land under the starlings: a mere with beds of reeds, and then fields between rows of trees. Each row is a
 // curtain that stands in a ring about the world, so that the rows slide past each other as the camera moves.
 
+import package::common::math::{TAU, largest, wave};
+import package::render::backdrop::sky::evening_sky;
+import package::render::dusk::dusk_haze;
+import package::render::noise::{NEXT_OCTAVE, cell_value, coverage, filtered_noise, noise, rough_noise};
+import package::render::view::{rolled, view};
+
 // Whether the eye is a watcher's on the ground.
 override STANDING: bool = false;
 

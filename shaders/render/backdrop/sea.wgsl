@@ -1,5 +1,10 @@
 // The sea from within: a rippled surface, shafts of sunlight, and a seabed far down.
 
+import package::common::math::wave;
+import package::render::noise::{NEXT_OCTAVE, fade, filtered_noise, noise, rough_noise, sloped_noise};
+import package::render::view::{rolled, view};
+import package::render::water::{WATER_SUN, WATER_SUNLIGHT, caustics, under_sun, water_glow, water_veil};
+
 const REFRACTION: f32 = 1.33;
 const WAVE_OCTAVES: u32 = 6u;
 const SHAFT_LAYERS: u32 = 5u;
@@ -48,14 +53,14 @@ fn shafts(direction: vec3f, depth: f32) -> f32 {
     let across = under_sun(direction);
     let spread = max(length(across), 1e-4);
     let scale = 30.0 / view.world_size.x;
-    var radius = 0.07 * view.stage;
+    var radius = 0.07 * view.scale;
     var sum = 0.0;
     for (var layer = 0u; layer < rolled(SHAFT_LAYERS); layer++) {
         let distance = radius / spread;
-        let below = (depth - distance * direction.y) / view.stage;
+        let below = (depth - distance * direction.y) / view.scale;
         let place = (under_sun(view.eye) + across * distance) * scale + 17.0 * f32(layer);
         let beam = noise(place * 1.3 + view.time * vec2f(0.13, -0.08)) * noise(place.yx * 3.7 - view.time * 0.21);
-        let reach = smoothstep(0.0, 0.07, below) * exp(-5.5 * max(below, 0.0) - 1.2 * distance / view.stage);
+        let reach = smoothstep(0.0, 0.07, below) * exp(-5.5 * max(below, 0.0) - 1.2 * distance / view.scale);
         sum += (beam * (0.35 + 0.5 * beam) - 0.1) * reach;
         radius *= 1.5;
     }
@@ -66,7 +71,7 @@ fn sea(direction: vec3f) -> vec3f {
     let pixel = view.backdrop_scale / view.focal_pixels;
     let slant = max(abs(direction.y), 0.01);
     // The surface and the seabed give way to the camera, so that it is always between them.
-    let depth = max(0.75 * view.world_size.y - view.eye.y, 0.08 * view.stage);
+    let depth = max(0.75 * view.world_size.y - view.eye.y, 0.08 * view.scale);
     var color: vec3f;
     if direction.y > 0.0 {
         let distance = depth / slant;

@@ -1,5 +1,9 @@
 // The evening sky, with its sun and thin cloud.
 
+import package::render::dusk::{DUSK_SUN, DUSK_SUNLIGHT, dusk_sky};
+import package::render::noise::{NEXT_OCTAVE, coverage, fade, noise, sloped_noise};
+import package::render::view::{rolled, view};
+
 const SUN_RADIUS: f32 = 0.0075;
 const CLOUD_OCTAVES: u32 = 7u;
 

@@ -9,10 +9,11 @@ use super::cast::short_name;
 use super::plots;
 use super::widgets::capitalized;
 use crate::app::show::Show;
-use crate::measure::{Inspection, RULES};
+use crate::flock::MOST_FOLLOWED;
+use crate::law::Law;
+use crate::measure::Inspection;
 use crate::render::palette::{self, Rgb};
 use crate::scene::{ColorBy, Scene};
-use crate::sim::MOST_FOLLOWED;
 
 const WIDTH: f32 = 200.0;
 
@@ -96,10 +97,10 @@ fn forces(ui: &mut Ui, inspection: &Inspection) {
         return;
     }
     ui.label(format!("Neighbors: {}", inspection.neighbors));
-    for (force, (name, color)) in inspection.forces.iter().zip(RULES) {
+    for (force, (name, color)) in inspection.forces.iter().zip(Law::built_in().arrows()) {
         let size = force.acceleration.length();
         if size > 0.0 {
-            let rule = |ui: &mut Ui| swatch(ui, Some(palette::rgb(color)), &capitalized(name));
+            let rule = |ui: &mut Ui| swatch(ui, Some(palette::rgb(color)), &capitalized(&name.replace('_', " ")));
             egui::Sides::new().show(ui, rule, |ui| ui.label(format!("{size:.2} m/s²")));
         }
     }

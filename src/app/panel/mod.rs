@@ -23,10 +23,10 @@ use super::sandbox::Sandbox;
 use super::save::Saved;
 use super::tools::{Tool, Tools};
 use crate::error::Result;
+use crate::flock::Capacity;
 use crate::gpu::Gpu;
 use crate::message::{brief, tell};
 use crate::scene::{BUILT_IN, Scene};
-use crate::sim::Capacity;
 
 const WARNING: Color32 = Color32::from_rgb(255, 205, 120);
 /// The hint goes after this many seconds of the run, if nothing has dismissed it.
@@ -62,7 +62,7 @@ pub(super) struct Panel {
 
 impl Panel {
     pub fn new(gpu: &Gpu) -> Self {
-        let most = Capacity::of(gpu.room()).drawn_beside(0);
+        let most = Capacity::of(gpu.memory_limits()).drawn_beside(0);
         Self {
             is_shown: true,
             help: None,
@@ -180,7 +180,7 @@ impl Panel {
             (0..2).for_each(|index| preset(ui, draft, index));
             ui.menu_button("Presets", |ui| (2..BUILT_IN.len()).for_each(|index| preset(ui, draft, index)));
             if let Some(hunter) = hunter(sandbox.scene()) {
-                let switch = ui.checkbox(&mut sandbox.scene().has_hunters(), capitalized(hunter));
+                let switch = ui.checkbox(&mut sandbox.scene().has_predators(), capitalized(hunter));
                 draft.on_click(switch, "Key: H", Action::ToggleHunter);
             }
         });

@@ -276,7 +276,7 @@ fn the_eaten_are_counted_and_stay_gone_through_edits() {
     let before = desk.boids();
     for _ in 0..2 {
         let show = &mut desk.sandbox().show;
-        show.readings.update(&show.gpu, &mut show.simulation, true).and_then(|_| show.gpu.wait(None)).unwrap();
+        show.readings.update(&mut show.simulation, true).and_then(|_| show.gpu.wait(None)).unwrap();
     }
     desk.settle();
     assert!(desk.says(" eaten") && desk.says("Mean flee") && desk.says(&format!("{} boids", before.len())));

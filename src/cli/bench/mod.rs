@@ -83,7 +83,7 @@ impl Bench {
         picture.map_or(Ok(()), |size| Picture::check_size(gpu, size))?;
         let mut simulation = setup.start(gpu)?;
         if picture.is_some() {
-            simulation.keep_history();
+            simulation.keep_trails();
         }
         let progress = Progress::new(warmup + approach + UNTIMED_STEPS + 2 * self.steps);
         progress.warm_up(&mut simulation, warmup)?;

@@ -26,8 +26,8 @@ impl Report<'_> {
     }
 
     fn candidates_per_neighbor(&self) -> Option<f64> {
-        let census = &self.timing.census;
-        (census.neighbors > 0).then(|| census.candidates as f64 / census.neighbors as f64)
+        let search = &self.timing.search;
+        (search.neighbors > 0).then(|| search.candidates as f64 / search.neighbors as f64)
     }
 
     fn rules(&self) -> String {
@@ -57,20 +57,20 @@ impl Report<'_> {
     pub fn json(&self) -> String {
         let Self { name, gpu, simulation, steps, size, timing } = self;
         let stage = |(name, times, dispatches): (String, Samples, usize)| {
-            let figures = json!({
+            let numbers = json!({
                 "median_ms": times.median(), "spread_ms": times.spread(),
                 "min_ms": times.quantile(0.0), "max_ms": times.quantile(1.0), "dispatches": dispatches,
             });
-            (name, figures)
+            (name, numbers)
         };
         let median = |stages: &[Stage]| timing.samples(stages).median();
         let info = gpu.adapter.get_info();
         let report = json!({
             "scene": name, "count": self.count(), "neighbors": self.rules(),
-            "mean_neighbors": self.per_boid(timing.census.neighbors),
-            "mean_neighbors_after": self.per_boid(timing.last_census.neighbors), "hunters": timing.hunters,
+            "mean_neighbors": self.per_boid(timing.search.neighbors),
+            "mean_neighbors_after": self.per_boid(timing.last_search.neighbors), "hunters": timing.predators,
             "candidates_per_neighbor": self.candidates_per_neighbor(),
-            "bytes_per_boid": self.per_boid(simulation.buffers.bytes()),
+            "bytes_per_boid": self.per_boid(simulation.indexed.bytes()),
             "dispatches": timing.dispatches.iter().sum::<usize>(),
             "adapter": gpu.name(), "driver": format!("{} {}", info.driver, info.driver_info).trim(),
             "search": gpu.searched.word(), "timestamps": timing.has_timestamps,
@@ -88,12 +88,12 @@ impl Report<'_> {
         let Self { name, gpu, simulation, steps, size: Size { width, height }, timing } = self;
         let tested =
             self.candidates_per_neighbor().map(|ratio| format!(", {ratio:.2} candidates tested for each found"));
-        let [before, after] = [&timing.census, &timing.last_census].map(|census| self.per_boid(census.neighbors));
+        let [before, after] = [&timing.search, &timing.last_search].map(|search| self.per_boid(search.neighbors));
         let mut lines = vec![
-            format!("{name}: {} boids, by {}; hunters: {}", self.count(), self.rules(), timing.hunters),
+            format!("{name}: {} boids, by {}; predators: {}", self.count(), self.rules(), timing.predators),
             format!("{}; searching {}", gpu.name(), gpu.searched.word()),
             format!("{before:.1} neighbors a boid ({after:.1} by the end){}", tested.unwrap_or_default()),
-            format!("{:.1} bytes a boid", self.per_boid(simulation.buffers.bytes())),
+            format!("{:.1} bytes a boid", self.per_boid(simulation.indexed.bytes())),
             format!("{steps} steps; {}", self.method()),
             format!("{:8}{:>10}{:>10}  dispatches", "", "median ms", "spread"),
         ];

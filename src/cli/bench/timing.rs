@@ -2,9 +2,12 @@
 
 use super::super::progress::Progress;
 use crate::error::Result;
-use crate::gpu::{Gpu, Reach, Stopwatch, Task, milliseconds};
-use crate::render::{Cast, Exposure, Picture, Rig, Size};
-use crate::sim::{Census, Simulation, Stage};
+use crate::film::MovingCamera;
+use crate::gpu::{Gpu, Stopwatch, milliseconds};
+use crate::render::{Exposure, Meshes, Picture, Size};
+use crate::search::SearchWork;
+use crate::search::{SearchRange, Task};
+use crate::sim::{Simulation, Stage};
 
 /// Before any timing: drivers compile at first use, and the search has no hints at first.
 pub(super) const UNTIMED_STEPS: u32 = 3;
@@ -47,9 +50,9 @@ pub(super) struct Timing {
     pub in_a_row: f64,
     pub draw: Option<Samples>,
     /// Before the timing, and after it.
-    pub census: Census,
-    pub last_census: Census,
-    pub hunters: usize,
+    pub search: SearchWork,
+    pub last_search: SearchWork,
+    pub predators: usize,
 }
 
 impl Timing {
@@ -61,8 +64,9 @@ impl Timing {
         progress: &Progress,
     ) -> Result<Self> {
         progress.step(simulation, UNTIMED_STEPS - 1)?;
-        let (census, hunters) = (pollster::block_on(simulation.census())?, simulation.predators()?.len());
-        // A census does the next step's sort, so that step is not timed.
+        let (search, predators) =
+            (pollster::block_on(simulation.indexed.search_newest()?.count_work())?, simulation.predators()?.len());
+        // Counting the work does the next step's sort, so that step is not timed.
         progress.step(simulation, 1)?;
         let in_a_row = milliseconds(|| simulation.step(steps).and_then(|()| gpu.wait(None)))? / f64::from(steps);
         progress.count(steps);
@@ -72,13 +76,16 @@ impl Timing {
         while timed.len() < steps as usize {
             let batch = STEPS_PER_READING.min(steps as usize - timed.len());
             let stages = std::iter::repeat_n(Stage::ALL, batch).flatten();
-            let passes: Vec<Vec<Task>> = stages.map(|stage| simulation.take_tasks(stage).to_vec()).collect();
+            let passes: Vec<Vec<Task>> = stages.map(|stage| simulation.stage_tasks(stage)).collect();
             dispatches = passes[..Stage::ALL.len()].iter().map(Vec::len).collect();
-            let times = if simulation.is_sparse(Reach::Neighbors) {
-                stopwatch.time(&passes)?
+            let times = if simulation.indexed.scheduler.workload.is_sparse(SearchRange::Neighbors) {
+                let dispatches = |tasks: Vec<Task>| tasks.into_iter().map(|task| task.dispatch).collect();
+                stopwatch.time(&passes.into_iter().map(dispatches).collect::<Vec<_>>())?
             } else {
                 stopwatch.has_timestamps = false;
-                let in_parts = |tasks: Vec<Task>| milliseconds(|| simulation.run(tasks).and_then(|()| gpu.wait(None)));
+                let in_parts = |tasks: Vec<Task>| {
+                    milliseconds(|| simulation.indexed.scheduler.run(tasks).and_then(|()| gpu.wait(None)))
+                };
                 Some(passes.into_iter().map(in_parts).collect::<Result<_>>()?)
             };
             match times {
@@ -88,7 +95,7 @@ impl Timing {
             progress.count(batch as u32);
         }
         let draw = picture.map(|size| time_drawing(gpu, simulation, size, steps)).transpose()?;
-        let last_census = pollster::block_on(simulation.census())?;
+        let last_search = pollster::block_on(simulation.indexed.search_newest()?.count_work())?;
         // A step that the driver cut short would be fast and wrong.
         simulation.wait()?;
         Ok(Self {
@@ -97,9 +104,9 @@ impl Timing {
             dispatches,
             in_a_row,
             draw,
-            census,
-            last_census,
-            hunters,
+            search,
+            last_search,
+            predators,
         })
     }
 
@@ -110,9 +117,9 @@ impl Timing {
 }
 
 fn time_drawing(gpu: &Gpu, simulation: &mut Simulation, size: Size, frames: u32) -> Result<Samples> {
-    let mut picture = Picture::new(gpu, simulation, Cast::new(gpu, simulation.scene())?, size, false)?;
-    let camera = Rig::new(gpu, simulation, size.aspect(), false)?.camera(1.0);
-    let mut draw = || milliseconds(|| picture.expose(simulation, &camera, Exposure::single(1.0)));
+    let mut picture = Picture::new(simulation.flock(), Meshes::new(gpu, simulation.scene())?, size, false)?;
+    let camera = MovingCamera::new(simulation.flock(), size.aspect(), false)?.at(1.0);
+    let mut draw = || milliseconds(|| picture.expose(&mut simulation.indexed, &camera, Exposure::single(1.0)));
     draw()?;
     (0..frames).map(|_| draw()).collect::<Result<Vec<f64>>>().map(Samples::new)
 }

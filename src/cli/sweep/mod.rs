@@ -136,12 +136,12 @@ impl Sweep {
 
     fn measure(&self, gpu: &Gpu, scene: &Scene, progress: &Progress, journal: &mut Journal) -> Result<()> {
         let mut simulation = Simulation::from_either(gpu, scene, self.options.boids(scene)?.as_deref())?;
-        let (schedule, meter) = (self.times.schedule(scene), Meter::new(gpu, &simulation));
+        let (schedule, meter) = (self.times.schedule(scene), Meter::new(&simulation.indexed));
         progress.warm_up(&mut simulation, schedule.warmup)?;
         for step in schedule.written_steps() {
             let steps = step - simulation.steps();
             progress.step(&mut simulation, steps)?;
-            journal.add_row(step, meter.measure(&mut simulation)?.wait()?)?;
+            journal.add_row(step, meter.measure(&mut simulation.indexed.search_newest()?)?.wait()?)?;
         }
         journal.end_run()
     }

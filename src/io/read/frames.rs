@@ -9,8 +9,8 @@ use super::columns::{Columns, Field, POSITION, VELOCITY};
 use super::ids::likely_id_column;
 use super::{Reading, Row, Source, refused};
 use crate::error::Result;
+use crate::flock::{MAX_COORDINATE, MAX_VELOCITY};
 use crate::io::quoted;
-use crate::sim::{MAX_COORDINATE, MAX_VELOCITY};
 
 /// The largest whole number that a float holds exactly. Ids that are names are numbered from here.
 const MOST_WHOLE: i64 = 1 << 53;

@@ -10,10 +10,11 @@ use super::csv::cut_short;
 use super::tracker::STAGGERED;
 use super::{Reading, Row, Source, refused};
 use crate::error::Result;
+use crate::flock::{Animal, MAX_COORDINATE, MAX_VELOCITY};
 use crate::io::as_plain_cell;
 use crate::message::suggest;
 use crate::scene::Scene;
-use crate::sim::{Animal, MAX_COORDINATE, MAX_VELOCITY, random_velocity};
+use crate::sim::random_velocity;
 
 /// The boids at the file's last step. `renames` pairs a column with the file's own name for it.
 pub(crate) fn read_boids(path: &Path, renames: &[(String, String)], scene: &Scene) -> Result<Vec<Animal>> {

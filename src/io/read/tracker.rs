@@ -6,8 +6,8 @@ use glam::DVec3;
 
 use super::{Frame, Frames};
 use crate::error::Result;
+use crate::flock::MAX_VELOCITY;
 use crate::scene::World;
-use crate::sim::MAX_VELOCITY;
 
 pub(super) const STAGGERED: &str = "its animals are not stamped with the same times, so each time has only some of them; \
                                     round the times to whole frames, or add a column `frame`";

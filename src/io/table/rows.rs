@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::{Cells, Rows, Table};
 use crate::error::Result;
+use crate::flock::{Animal, Animals, Origin};
 use crate::io::Moment;
 use crate::measure::Measures;
 use crate::scene::Scene;
-use crate::sim::{Animal, Animals, Link, Origin};
+use crate::search::Link;
 
 /// Turned into columns at a time, so that a large flock is not in memory once more.
 const BATCH_ROWS: usize = 1 << 16;
@@ -116,7 +117,7 @@ pub(crate) struct Tallies {
 impl Tallies {
     /// With those that a scene needs.
     pub fn with(self, scene: &Scene) -> Self {
-        Self { is_mortal: self.is_mortal || scene.is_mortal(), evolves: self.evolves || scene.evolution.enabled }
+        Self { is_mortal: self.is_mortal || scene.has_turnover(), evolves: self.evolves || scene.evolution.enabled }
     }
 }
 

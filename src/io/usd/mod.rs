@@ -11,9 +11,9 @@ use glam::{DVec3, Mat3, Quat, Vec3};
 use self::samples::{List, Samples, Tuple};
 use super::{Moment, Output, Provenance, Target};
 use crate::error::Result;
+use crate::flock::{Animal, Animals, Origin};
 use crate::render::{Sculpture, Shot, attitude};
 use crate::scene::Scene;
-use crate::sim::{Animal, Animals, Origin};
 
 /// A 36 mm film back at 16:9, in tenths of a meter, as USD measures lenses.
 const APERTURE: [f32; 2] = [0.36, 0.2025];

@@ -2,9 +2,9 @@
 
 use super::samples::{List, Tuple};
 use super::string;
+use crate::flock::Origin;
 use crate::render::Sculpture;
 use crate::scene::Scene;
-use crate::sim::Origin;
 
 /// Shows a mesh's own colors in any renderer.
 pub(super) const MATERIAL: &str = r#"

@@ -85,11 +85,10 @@ fn arrow(_: Detail) -> Mesh {
     mesh
 }
 
-#[test]
-fn strokes_and_skins_are_numbered_as_the_shaders_assume() {
-    use crate::gpu::shaders::{Shader, tests::constant};
-    let numbered = |name: &str| constant(Shader::Animals, name);
-    assert_eq!(["SWIMS", "FLIES"].map(numbered), [Stroke::Swim, Stroke::Flap].map(|stroke| stroke as u32));
-    let skins = [Skin::Scales, Skin::Hide, Skin::Rays, Skin::Feathers, Skin::FirstTexture];
-    assert_eq!(["SCALES", "HIDE", "RAYS", "FEATHERS", "FIRST_TEXTURE"].map(numbered), skins.map(|skin| skin as u32));
-}
+// The shaders tell strokes and skins apart by these numbers.
+const _: () = {
+    use crate::shaders::render::{bend, skin};
+    assert!(Stroke::Swim as u32 == bend::SWIMS && Stroke::Flap as u32 == bend::FLIES);
+    assert!(Skin::Scales as u32 == skin::SCALES && Skin::Hide as u32 == skin::HIDE && Skin::Rays as u32 == skin::RAYS);
+    assert!(Skin::Feathers as u32 == skin::FEATHERS && Skin::FirstTexture as u32 == skin::FIRST_TEXTURE);
+};

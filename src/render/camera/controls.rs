@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3};
 use super::Camera;
 use super::ground::clamp_fov;
 use super::pose::Pose;
+use crate::flock::FlockBounds;
 use crate::scene::{MAX_LENGTH, Viewpoint};
-use crate::sim::Survey;
 
 impl Camera {
     /// Cuts to another viewpoint, at the distance that suits it.
@@ -31,7 +31,7 @@ impl Camera {
 
     /// Jumps to the flock, fits it in the picture, and follows it from then on. In a wrapped 2D world, where the flock
     /// may be everywhere, shows the whole world instead.
-    pub fn frame(&mut self, flock: &Survey, aspect: f32) {
+    pub fn frame(&mut self, flock: &FlockBounds, aspect: f32) {
         self.set_view(if self.view.rides() { Viewpoint::Free } else { self.view });
         (self.target, self.velocity, self.lag) = (flock.center, flock.velocity, Vec3::ZERO);
         if self.world.flat_size.is_some() && self.world.wrap_size.is_some() {

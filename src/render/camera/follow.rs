@@ -4,8 +4,8 @@ use glam::{FloatExt, Vec3};
 
 use super::angles::wrap_angle;
 use super::{Camera, Mount};
+use crate::flock::FlockBounds;
 use crate::scene::Viewpoint;
-use crate::sim::Survey;
 
 /// The radius of a uniformly filled ellipsoid, in standard deviations of its points.
 const RADIUS_PER_SPREAD: f32 = 2.236;
@@ -20,7 +20,7 @@ const RIDE_TURN_SECONDS: f32 = 0.5;
 
 impl Camera {
     /// Moves the camera on by `seconds` of the run. `flock` describes the flock at the end of that time.
-    pub fn advance(&mut self, seconds: f32, flock: &Survey, aspect: f32) {
+    pub fn advance(&mut self, seconds: f32, flock: &FlockBounds, aspect: f32) {
         let ease = |time_constant: f32| 1.0 - (-seconds / time_constant).exp();
         self.yaw += self.orbit.to_radians() * seconds;
         if let Some(Mount { trailing, heading }) = &mut self.mount {
@@ -64,7 +64,7 @@ impl Camera {
 
     /// The distance at which the flock fits in the picture, even if it is stretched across the view or toward the eye.
     /// It is the same at every yaw, so that an orbiting camera does not move in and out.
-    pub(super) fn distance_to_fit(&self, flock: &Survey, aspect: f32) -> f32 {
+    pub(super) fn distance_to_fit(&self, flock: &FlockBounds, aspect: f32) -> f32 {
         if let Some(distance) = self.distance_to_fit_world(aspect) {
             return distance;
         }

@@ -16,8 +16,8 @@ use glam::{Vec2, Vec3};
 pub(crate) use rays::{Ray, Shot};
 use world::World;
 
+use crate::flock::Origin;
 use crate::scene::Viewpoint;
-use crate::sim::Origin;
 
 /// The default distance behind a ridden boid and a ridden predator, in their body lengths.
 const BOID_LENGTHS: f32 = 4.0;
@@ -108,18 +108,18 @@ impl Camera {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::Sighting;
+    use crate::flock::FlockBounds;
     use crate::scene::{self, Scene};
-    use crate::sim::Survey;
+    use crate::shaders::render::find_animal::FoundAnimal;
 
-    fn flock_at(seconds: f32) -> Survey {
+    fn flock_at(seconds: f32) -> FlockBounds {
         let velocity = Vec3::new(10.0, 0.0, 3.0);
-        Survey { center: velocity * seconds, velocity, spread: Vec3::splat(5.0), ..Default::default() }
+        FlockBounds { center: velocity * seconds, velocity, spread: Vec3::splat(5.0), ..Default::default() }
     }
 
     #[test]
     fn follows_until_the_user_pans_and_again_once_framed() {
-        let mut camera = Camera::new(&Scene::default(), Origin::default(), &Survey::default(), 1.5, true);
+        let mut camera = Camera::new(&Scene::default(), Origin::default(), &FlockBounds::default(), 1.5, true);
         (1..=600).for_each(|step| camera.advance(1.0 / 60.0, &flock_at(step as f32 / 60.0), 1.5));
         assert!(camera.target.distance(flock_at(10.0).center) < 0.05);
 
@@ -139,7 +139,7 @@ mod tests {
     fn dismounting_leaves_the_view_as_it_was() {
         let mut camera = Camera::new(&Scene::default(), Origin::default(), &flock_at(0.0), 1.5, true);
         camera.set_view(Viewpoint::Predator);
-        camera.sight(&Sighting { is_found: 1, velocity: Vec3::ONE, ..Default::default() });
+        camera.follow_animal(&FoundAnimal { is_found: 1, velocity: Vec3::ONE, ..Default::default() });
         camera.zoom(0.6);
         let riding = camera.pose();
         camera.dismount(Vec3::X);
@@ -153,8 +153,8 @@ mod tests {
             let mut camera = Camera::new(&scene, Origin::default(), &flock_at(0.0), 1.5, true);
             camera.set_view(view);
             camera.orbit = 200.0;
-            let sighting = |velocity: Vec3| Sighting { is_found, velocity, ..Default::default() };
-            [Vec3::X, Vec3::ONE].into_iter().for_each(|velocity| camera.sight(&sighting(velocity)));
+            let found = |velocity: Vec3| FoundAnimal { is_found, velocity, ..Default::default() };
+            [Vec3::X, Vec3::ONE].into_iter().for_each(|velocity| camera.follow_animal(&found(velocity)));
             (1..30).for_each(|step| camera.advance(0.1, &flock_at(step as f32), 1.5));
             camera.turn(Vec2::new(0.3, -0.1));
             camera.zoom(1.7);
@@ -162,7 +162,7 @@ mod tests {
             scene.camera = scene::Camera { start: Some(3.0), ..camera.settings() };
             let mut again =
                 Camera::new(&Scene::from_toml(&scene.to_toml()).unwrap(), Origin::default(), &flock_at(5.0), 1.0, true);
-            again.sight(&sighting(Vec3::NEG_X));
+            again.follow_animal(&found(Vec3::NEG_X));
             let (before, after) = (camera.pose(), again.pose());
             assert!((camera.lens() - again.lens()).abs() < 1e-5, "{view:?}");
             assert!(before.eye.distance(after.eye) < 1e-3 && before.forward.distance(after.forward) < 1e-5, "{view:?}");

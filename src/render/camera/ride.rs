@@ -4,19 +4,19 @@ use glam::{Vec2, Vec3};
 
 use super::angles::{bearing, elevation};
 use super::{Camera, Mount};
-use crate::render::Sighting;
 use crate::scene::Viewpoint;
+use crate::shaders::render::find_animal::FoundAnimal;
 
 /// The share of the animal's climb or dive angle that the camera tilts by.
 const TILT_SHARE: f32 = 0.7;
 
 impl Camera {
     /// Records the ridden animal's position and heading, or that it is absent.
-    pub fn sight(&mut self, sighting: &Sighting) {
-        self.animal_position = sighting.position;
-        let heading = Vec2::new(bearing(sighting.velocity), -TILT_SHARE * elevation(sighting.velocity));
+    pub fn follow_animal(&mut self, found: &FoundAnimal) {
+        self.animal_position = found.position;
+        let heading = Vec2::new(bearing(found.velocity), -TILT_SHARE * elevation(found.velocity));
         let trailing = self.mount.map_or(heading, |mount| mount.trailing);
-        self.mount = (self.view.rides() && sighting.is_found != 0).then_some(Mount { trailing, heading });
+        self.mount = (self.view.rides() && found.is_found != 0).then_some(Mount { trailing, heading });
     }
 
     /// Leaves the ridden animal, which is at the local position `place`, for a free view that shows the same picture.

@@ -5,13 +5,13 @@ use glam::{Vec2, Vec3};
 use super::angles::wrap_angle;
 use super::world::World;
 use super::{Camera, Mount};
+use crate::flock::{FlockBounds, Origin};
 use crate::scene::{self, MAX_LENGTH, Scene, Section, Viewpoint};
-use crate::sim::{Origin, Survey};
 
 impl Camera {
     /// The scene's camera. A following camera starts on the flock, unless the scene saved a target for this moment.
     /// `aspect` is the picture's width over its height.
-    pub fn new(scene: &Scene, origin: Origin, flock: &Survey, aspect: f32, is_at_start: bool) -> Self {
+    pub fn new(scene: &Scene, origin: Origin, flock: &FlockBounds, aspect: f32, is_at_start: bool) -> Self {
         let settings = &scene.camera;
         let has_saved_target = is_at_start && settings.start.is_some() && settings.target != [0.0; 3];
         let heading = settings.heading.filter(|_| is_at_start && settings.view.rides());

@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::flock::FlockBounds;
 use crate::render::view::floor;
 use crate::scene::Scene;
-use crate::sim::Survey;
 
 /// The variance of points spread uniformly along a line, divided by the square of its length.
 const UNIFORM_VARIANCE: f32 = 1.0 / 12.0;
@@ -46,7 +46,7 @@ impl World {
 
     /// The offset from a point to the flock's center. A flock that fills a wrapped world along an axis has no center
     /// on that axis, so the offset fades to zero there.
-    pub fn offset_to_flock(&self, flock: &Survey, from: Vec3) -> Vec3 {
+    pub fn offset_to_flock(&self, flock: &FlockBounds, from: Vec3) -> Vec3 {
         let filled = self.wrap_size.map_or(Vec3::ZERO, |size| (flock.spread / size).powf(2.0) / UNIFORM_VARIANCE);
         self.shortest_offset(flock.center - from) * (3.0 - 4.0 * filled).clamp(Vec3::ZERO, Vec3::ONE)
     }

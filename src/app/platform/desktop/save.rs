@@ -25,7 +25,7 @@ fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
     let ridden = simulation.predators()?.into_iter().find(|predator| predator.id == camera.ride);
     // It will enter somewhere else.
     if let Some(predator) = ridden.filter(|_| camera.view() == Viewpoint::Predator) {
-        camera.dismount((DVec3::from(predator.precise_position()) - simulation.origin.0).as_vec3());
+        camera.dismount((DVec3::from(predator.precise_position()) - simulation.flock().origin.0).as_vec3());
     }
     for predator in &mut scene.predators {
         (predator.start, predator.stop) =
@@ -51,13 +51,21 @@ pub(in crate::app) fn save_scene(show: &mut Show, camera: &Camera) -> Result<Sav
         scene
     } else {
         // The scene that is saved beside them stands for their provenance.
-        let mut table =
-            Table::create(&Target::file(&tracks), rows::no_tracks(simulation.scene(), simulation.origin, false), None)?;
+        let mut table = Table::create(
+            &Target::file(&tracks),
+            rows::no_tracks(simulation.scene(), simulation.flock().origin, false),
+            None,
+        )?;
         let moment = Moment { step: simulation.steps(), time: simulation.time(), ..Moment::default() };
-        table.write_tracks(simulation.scene(), simulation.origin, moment, &simulation.snapshot().animals()?)?;
+        table.write_tracks(
+            simulation.scene(),
+            simulation.flock().origin,
+            moment,
+            &simulation.flock().snapshot().animals()?,
+        )?;
         table.finish()?;
         message += " Its settings alone do not give this run, so the boids are saved beside it.";
-        message += if simulation.scene().has_hunters() { " The hunter will enter afresh." } else { "" };
+        message += if simulation.scene().has_predators() { " The hunter will enter afresh." } else { "" };
         message += if simulation.scene().evolution.enabled { " Their weights will evolve afresh." } else { "" };
         command += &format!(" --init {}", quoted(&tracks));
         from_now(simulation, camera)?

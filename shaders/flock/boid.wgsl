@@ -1,0 +1,38 @@
+// The state of a boid. It is split over four arrays, so that a search reads only what it needs, and so that no
+// array takes more than 16 bytes a boid of the 128 MiB that some adapters can bind.
+
+struct Place {
+    position: vec3f,
+    id: u32,
+}
+
+struct Motion {
+    velocity: vec3f,
+    // What its neighbors can read beside its velocity. From the low bits up: its species (3 bits), a spare bit, its
+    // alarm (13 bits, see rules/alarm.wgsl) and its turn (15 bits, see rules/turn.wgsl).
+    tag: u32,
+}
+
+struct Pose {
+    // Radians, positive with the right wing down.
+    bank: f32,
+    beat: f32,
+    effort: f32,
+    // How many neighbors it steered by at the last step.
+    neighbors: u32,
+}
+
+struct Memory {
+    // Under the nearest rule, the distance to its farthest neighbor at the last step.
+    reach: f32,
+    // From 0 to 1: how hard it has lately had to flee, from a threat or a smell.
+    fright: f32,
+    // Steps since it began its last turn, and since it was last startled. They stop counting at LONG_AGO.
+    since_turn: u32,
+    since_alarm: u32,
+}
+
+const SPECIES_MASK: u32 = 7u;
+const LONG_AGO: u32 = 0x40000000u;
+const MAX_SPECIES: u32 = 8u;
+const MAX_PREDATORS: u32 = 16u;

@@ -1,0 +1,18 @@
+// Where the flock is. search/find_bounds.wgsl estimates it from a sample before each sort.
+
+struct FlockBounds {
+    // The grid's blocks, outer ring included: their corner and their number...
+    origin: vec3f,
+    block_count: u32,
+    // ...and how many there are along each axis, to a meter and in all.
+    scale: vec3f,
+    blocks: vec3u,
+    // Whether any boid has been too far from the origin for its steps to be resolved.
+    is_too_far: u32,
+    // The flock without its strays: its middle, mean velocity, and standard deviation on each axis.
+    center: vec3f,
+    velocity: vec3f,
+    spread: vec3f,
+}
+
+var<uniform> bounds: FlockBounds;

@@ -1,0 +1,24 @@
+// How the water or the air flows.
+
+import package::common::math::wave;
+import package::flock::params::{Vortex, params};
+import package::flock::wrap::fold;
+
+// A vortex turns as a solid at its core, fastest at its radius, and then ever more slowly.
+fn swirl(vortex: Vortex, position: vec3f) -> vec3f {
+    let round = cross(vortex.axis, fold(position - vortex.center) / vortex.radius);
+    return 2.0 * vortex.speed * round / (1.0 + dot(round, round));
+}
+
+// Each part has no divergence, so the flow neither gathers nor thins what it carries.
+fn flow_at(position: vec3f, step: u32) -> vec3f {
+    var flow = params.current;
+    for (var index = 0u; index < params.vortex_count; index++) {
+        flow += swirl(params.vortices[index], position);
+    }
+    for (var index = 0u; index < params.eddy_count; index++) {
+        let eddy = params.eddies[index];
+        flow += eddy.sway * wave(dot(eddy.waves, position) + eddy.phase + f32(step % eddy.steps) / f32(eddy.steps));
+    }
+    return flow;
+}

@@ -1,0 +1,202 @@
+// The scene as the kernels see it, filled by src/flock/params.rs. Each weight is already multiplied by its gain.
+
+import package::flock::boid::{MAX_PREDATORS, MAX_SPECIES};
+import package::flock::pheromone_grid::PheromoneGrid;
+import package::gpu::dispatch::{Thread, thread_index};
+
+struct Gait {
+    flies: u32,
+    // Beats a second, at rest and for each meter a second of speed.
+    beat_rate: f32,
+    beat_rate_per_speed: f32,
+    max_speed: f32,
+    // The share of the way that the bank goes, each step, to what the turn needs.
+    bank_follow: f32,
+    // From one bout of flapping to the next.
+    @size(12) bout_steps: u32,
+}
+
+struct Species {
+    gait: Gait,
+    // The weights of separation, alignment, cohesion and flee, without their gains. Measures of evolution need them.
+    weights: vec4f,
+    min_speed: f32,
+    cruise_speed: f32,
+    max_speed: f32,
+    max_force: f32,
+    // How many nearest neighbors it follows, or 0 if it follows all within the radius.
+    nearest: u32,
+    radius: f32,
+    // c * |c|, where c is the cosine of half the field of view.
+    view: f32,
+    personal_space: f32,
+    spacing: f32,
+    separation: f32,
+    alignment: f32,
+    cohesion: f32,
+    level: f32,
+    cruise: f32,
+    jitter: f32,
+    jitter_steps: u32,
+    flee: f32,
+    regroup: f32,
+    height: f32,
+    // Steps for the preferred height to rise and fall once.
+    height_steps: u32,
+    // The share by which a distance straight ahead or behind feels shorter.
+    headway: f32,
+    // The share of the last step's sideways push that is left in this one.
+    inertia: f32,
+    sink: f32,
+    turn: f32,
+    turn_angle: f32,
+    // Out of 2^32, for each boid at the edge at each step.
+    turn_chance: u32,
+    alarm_burst: f32,
+    alarm_swerve: f32,
+    // The distance that it keeps from an obstacle.
+    clearance: f32,
+    carry: f32,
+    leadership: f32,
+    // Out of 2^32, for each boid at the edge at each step.
+    lead_chance: u32,
+    has_precedence: u32,
+    group_limit: f32,
+    // These are in steps.
+    lead_steps: u32,
+    turn_delay: u32,
+    turn_steps: u32,
+    alarm_delay: u32,
+    alarm_steps: u32,
+    alarm_life: u32,
+    // From one startle to the soonest that it can have another.
+    alarm_rest: u32,
+    // In place of `jitter`, for a period of 0.
+    @size(12) white_jitter: f32,
+}
+
+struct PredatorSettings {
+    gait: Gait,
+    // It hunts from this step until that one.
+    start: u32,
+    stop: u32,
+    speed: f32,
+    max_force: f32,
+    scare_radius: f32,
+    attack: f32,
+    overshoot: f32,
+    length: f32,
+    cruise_speed: f32,
+    shadow: f32,
+    // The cosine and the sine of its dive.
+    dive: vec2f,
+    @size(16) catch_radius: f32,
+}
+
+// A cone from the viewer's eye, or in 2D a disc.
+struct Pointer {
+    origin: vec3f,
+    // The radius that it acts within: at its origin, and more for each meter along it.
+    radius: f32,
+    direction: vec3f,
+    widening: f32,
+    @size(16) effect: u32,
+}
+
+struct Goal {
+    // Of length 1, or 0 for a goal with a path.
+    direction: vec3f,
+    points: u32,
+    // In steps: when it sets off, how long it had gone for by then, and how long its path takes.
+    start: u32,
+    head_start: u32,
+    steps: u32,
+    loops: u32,
+    path: array<vec4f, MAX_PATH_POINTS>,
+}
+
+struct Vortex {
+    center: vec3f,
+    radius: f32,
+    axis: vec3f,
+    speed: f32,
+}
+
+// A wave of the turbulence.
+struct Eddy {
+    // Waves to a meter, along each axis.
+    waves: vec3f,
+    phase: f32,
+    sway: vec3f,
+    steps: u32,
+}
+
+struct Evolution {
+    // The most boids, or 0 with no evolution.
+    limit: u32,
+    food: f32,
+    sharing: f32,
+    cost: f32,
+    @size(16) mutation: f32,
+}
+
+// Values of `Pointer.effect`. At 0 it does nothing.
+const SCARES: u32 = 1u;
+const ATTRACTS: u32 = 2u;
+
+const MAX_OBSTACLES: u32 = 256u;
+const MAX_GOALS: u32 = 8u;
+const MAX_PATH_POINTS: u32 = 32u;
+const MAX_VORTICES: u32 = 8u;
+const EDDIES: u32 = 8u;
+// The settings that rules ask for by name are stored four to a vector, in this many vectors for each species.
+const RULE_SETTING_VECTORS: u32 = 8u;
+
+struct Params {
+    world_size: vec3f,
+    steer_edges: u32,
+    // The point of the scene that all positions here count from.
+    origin: vec3f,
+    slowest_cruise: f32,
+    seed: u32,
+    dt: f32,
+    predator_count: u32,
+    obstacle_count: u32,
+    goal_count: u32,
+    vortex_count: u32,
+    eddy_count: u32,
+    has_lives: u32,
+    current: vec3f,
+    top_flow: f32,
+    // In a step: the share of a difference in pheromone that crosses to the next cell, the share that does not fade,
+    // and the level that a full dose adds.
+    pheromone_diffusion: vec3f,
+    pheromone_kept: f32,
+    pheromone_dose: f32,
+    @size(12) has_bands: u32,
+    pheromone: PheromoneGrid,
+    evolution: Evolution,
+    pointer: Pointer,
+    species: array<Species, MAX_SPECIES>,
+    rule_settings: array<array<vec4f, RULE_SETTING_VECTORS>, MAX_SPECIES>,
+    predators: array<PredatorSettings, MAX_PREDATORS>,
+    // A center and a radius.
+    obstacles: array<vec4f, MAX_OBSTACLES>,
+    goals: array<Goal, MAX_GOALS>,
+    vortices: array<Vortex, MAX_VORTICES>,
+    eddies: array<Eddy, EDDIES>,
+    // The number of boids. Deaths and births change it on the GPU, so it comes after all that an edit rewrites.
+    count: u32,
+    // The first thread of a search that is dispatched in slices.
+    @size(12) first_thread: u32,
+}
+
+var<uniform> params: Params;
+
+// Whether the scene has a flow, or uses any rule that is off by default. Without, none of that code is compiled.
+override FURTHER: bool = false;
+
+// In place of `thread_index`, for a kernel that the scheduler may dispatch a slice at a time.
+fn sliced_thread_index(thread: Thread) -> u32 {
+    return params.first_thread + thread_index(thread);
+}

@@ -1,0 +1,54 @@
+// The second half of a boid's step: the rules' accelerations become its next velocity. Each rule is in one of three
+// groups, and this file says how the groups combine.
+
+import package::common::math::{UP, in_world, limit_length, right_of, unit_or};
+import package::flock::params::{FURTHER, params};
+import package::law::boid::{Boid, Neighborhood};
+import package::law::forces::{Arrows, Total};
+import package::law::gait::GRAVITY;
+import all_rules::{Sums, steer_added, steer_escape, steer_limited};
+
+// In radians. It is short of a right angle, where the tangent is infinite.
+const STEEPEST_BANK: f32 = 1.5;
+
+// The boid's acceleration. The rules may also change its state.
+fn steer(me: ptr<function, Boid>, neighborhood: Neighborhood, sums: Sums, arrows: ptr<function, Arrows>) -> vec3f {
+    let max_force = (*me).settings.max_force;
+    let has_precedence = FURTHER && (*me).settings.has_precedence != 0u;
+    var total = Total();
+    if !has_precedence {
+        steer_limited(me, neighborhood, sums, &total, arrows);
+        total.acceleration = limit_length(total.acceleration, max_force);
+    }
+    steer_added(me, neighborhood, sums, &total, arrows);
+    var escape = Total();
+    steer_escape(me, neighborhood, sums, &escape, arrows);
+    if has_precedence {
+        var limited = Total(vec3f(), true, max(max_force - length(escape.acceleration), 0.0));
+        steer_limited(me, neighborhood, sums, &limited, arrows);
+        total.acceleration += limited.acceleration;
+    }
+    // The closer a threat, the more the other rules are held to the maximum force, so that none can outweigh fleeing.
+    let usual = total.acceleration;
+    let urgency = select(0.0, (*me).urgency, (*me).settings.flee > 0.0);
+    return by_banking(*me, escape.acceleration + mix(usual, limit_length(usual, max_force), urgency));
+}
+
+// To accelerate sideways an animal must first roll. That takes time, and tilts its lift, so it also sinks.
+fn by_banking(me: Boid, wanted: vec3f) -> vec3f {
+    if me.settings.inertia + me.settings.sink == 0.0 {
+        return wanted;
+    }
+    let right = right_of(me.heading);
+    let bank = clamp(me.bank, -STEEPEST_BANK, STEEPEST_BANK);
+    let lag = me.settings.inertia * (GRAVITY * tan(bank) - dot(wanted, right));
+    return wanted + lag * right - me.settings.sink * GRAVITY * (1.0 - cos(bank)) * UP;
+}
+
+fn next_velocity(me: Boid, acceleration: vec3f) -> vec3f {
+    // Bounded first, so that its square is finite however wild the settings.
+    let velocity = clamp(in_world(me.velocity + acceleration * params.dt), vec3f(-1e18), vec3f(1e18));
+    let speed = length(velocity);
+    let allowed = clamp(speed, me.settings.min_speed, me.settings.max_speed);
+    return select(in_world(unit_or(velocity, me.heading) * allowed), velocity, allowed == speed);
+}

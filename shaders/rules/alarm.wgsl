@@ -1,0 +1,102 @@
+// Alarm. A boid that has to flee is startled, and so, a moment later, is any that sees it startled. A startled boid must
+// rest before it can be startled again, so the wave runs only outward. It weakens with the time since the first scare.
+
+//! group = "escape"
+//! order = 20
+//! color = 0xee3377
+
+import package::common::math::{right_of, wave};
+import package::common::random::hash;
+import package::flock::boid::LONG_AGO;
+import package::flock::params::params;
+import package::flock::run_state::run_state;
+import package::law::boid::{Boid, Neighbor};
+import package::law::signal::{aged, bearing_of, direction_of};
+
+// An alarm's bits in `Motion.tag`, from the top: 1 for whether others can see it, 5 of freshness, 1 of side, and 6 of
+// bearing. Neighbors copy all but the bearing. Among several tags, the greatest has the alarm to copy.
+const ALARM_BITS: u32 = 0x1fff0u;
+const COPIED_BITS: u32 = 0x1fc00u;
+const ALARM_SHOWN: u32 = 0x10000u;
+const FRESHEST_ALARM: u32 = 31u;
+const BEARINGS: u32 = 64u;
+
+struct Alarm {
+    // Counts down from when the first boid was scared.
+    freshness: u32,
+    // 1 if it swerves first to the right. All in one wave swerve alike, and so do not collide.
+    side: u32,
+    // Away from what startled it.
+    bearing: u32,
+    // Steps since it was startled.
+    steps: u32,
+}
+
+struct Sum {
+    // The greatest of its neighbors' alarm bits.
+    tag: u32,
+    // The sum of the offsets to those that show an alarm.
+    offset: vec3f,
+}
+
+fn unpack_alarm(tag: u32, steps: u32) -> Alarm {
+    return Alarm(extractBits(tag, 11u, 5u), extractBits(tag, 10u, 1u), extractBits(tag, 4u, 6u), steps);
+}
+
+fn pack_alarm(me: Boid, alarm: Alarm) -> u32 {
+    let is_due = alarm.steps + 1u >= me.settings.alarm_delay && alarm.steps + 1u < me.settings.alarm_delay + me.settings.alarm_steps;
+    let shown = select(0u, ALARM_SHOWN, is_due && alarm.freshness > 0u);
+    return shown | (alarm.freshness << 11u) | (alarm.side << 10u) | (alarm.bearing << 4u);
+}
+
+fn see(other: Neighbor, sum: Sum) -> Sum {
+    let is_shown = (other.tag & ALARM_SHOWN) != 0u;
+    return Sum(max(sum.tag, other.tag & COPIED_BITS), sum.offset + f32(is_shown) * other.offset);
+}
+
+fn has_alarms(me: Boid) -> bool {
+    return me.settings.alarm_burst + me.settings.alarm_swerve > 0.0;
+}
+
+fn next_alarm(me: Boid, sum: Sum) -> Alarm {
+    var alarm = unpack_alarm(me.tag, min(me.memory.since_alarm + 1u, LONG_AGO));
+    if !has_alarms(me) {
+        return alarm;
+    }
+    if alarm.steps >= me.settings.alarm_rest {
+        if me.urgency > 0.0 && me.settings.flee > 0.0 {
+            // The side changes seldom, so that boids scared at about the same time start one wave.
+            let side = hash((run_state.step / me.settings.alarm_rest) ^ params.seed) & 1u;
+            alarm = Alarm(FRESHEST_ALARM, side, bearing_of(me.fleeing, BEARINGS), 0u);
+        } else if sum.tag >= ALARM_SHOWN {
+            alarm = unpack_alarm(sum.tag, 0u);
+            alarm.bearing = bearing_of(-sum.offset, BEARINGS);
+        }
+    }
+    alarm.freshness = aged(alarm.freshness, FRESHEST_ALARM, me.settings.alarm_life);
+    return alarm;
+}
+
+fn update(me: ptr<function, Boid>, sum: Sum) {
+    let alarm = next_alarm(*me, sum);
+    (*me).tag = ((*me).tag & ~ALARM_BITS) | pack_alarm(*me, alarm);
+    (*me).memory.since_alarm = alarm.steps;
+}
+
+// One burst, halfway between ahead and away, and one swerve to the side and back, which rolls the body.
+fn startle(me: Boid, alarm: Alarm) -> vec3f {
+    let progress = (f32(alarm.steps) + 0.5) / f32(me.settings.alarm_steps);
+    let away = 0.5 * (direction_of(alarm.bearing, BEARINGS) + me.heading);
+    let aside = select(-1.0, 1.0, alarm.side == 1u) * right_of(me.heading);
+    let strength = sqrt(f32(alarm.freshness) / f32(FRESHEST_ALARM));
+    return strength * (me.settings.alarm_burst * wave(0.5 * progress) * away + me.settings.alarm_swerve * wave(progress) * aside);
+}
+
+fn steer(me: Boid) -> vec3f {
+    let alarm = unpack_alarm(me.tag, me.memory.since_alarm);
+    if !has_alarms(me) || alarm.steps >= me.settings.alarm_steps {
+        return vec3f();
+    }
+    // A boid that is close to the threat flees instead.
+    return (1.0 - me.urgency) * startle(me, alarm);
+}

@@ -1,0 +1,26 @@
+// A boid steers round obstacles.
+
+//! group = "escape"
+//! order = 30
+//! color = 0xcc79a7
+
+import package::flock::params::params;
+import package::law::boid::Boid;
+import package::law::swerve::{Caution, swerve};
+
+// Behind an obstacle, the curvature of its way back in, relative to that of a circle at its clearance.
+const CLOSING_GAIN: f32 = 2.3;
+
+struct Settings {
+    dodge: f32,
+    foresight: f32,
+}
+
+fn steer(me: Boid, settings: Settings) -> vec3f {
+    if params.obstacle_count == 0u {
+        return vec3f();
+    }
+    // At a surface it pushes off harder than the limited rules together can push it in.
+    let caution = Caution(me.settings.clearance, settings.foresight, 2.0 * me.settings.max_force, CLOSING_GAIN);
+    return settings.dodge * swerve(me.position, me.velocity, caution);
+}

@@ -1,0 +1,65 @@
+// Steer-back, in a world with steer edges: a gentle pull to the middle, a strong one from the edge, and a pull to a
+// preferred height.
+
+//! group = "added"
+//! order = 70
+//! color = 0xe69f00
+
+import package::common::math::{UP, level_part, limit_length, right_of, unit_or, wave};
+import package::flock::params::params;
+import package::flock::run_state::run_state;
+import package::law::boid::Boid;
+import package::law::world::share_of_world;
+
+// The edge rules begin this share of the way from the middle of the world to its edge.
+const MARGIN: f32 = 0.55;
+// These three are in speed squared over the world's half-size, so they suit any animal in any world.
+const HOME_GAIN: f32 = 10.0;
+const EDGE_GAIN: f32 = 18.0;
+const HEIGHT_GAIN: f32 = 8.0;
+
+struct Settings {
+    home: f32,
+    height_swing: f32,
+}
+
+fn level_half_size() -> f32 {
+    return 0.5 * min(params.world_size.x, params.world_size.z);
+}
+
+fn home(me: Boid, settings: Settings) -> vec3f {
+    let gain = settings.home * HOME_GAIN * me.settings.cruise_speed * me.settings.cruise_speed / level_half_size();
+    return -gain * limit_length(level_part(share_of_world(me.position)) / MARGIN, 1.0);
+}
+
+// Grows with the square of the speed, as the radius of a turn does.
+fn edge(me: Boid) -> vec3f {
+    let share = share_of_world(me.position);
+    // The world is an upright cylinder, or in 2D a rectangle.
+    let across = share * vec3f(1.0, 0.0, 1.0);
+    let speed_square = max(dot(me.velocity, me.velocity), me.settings.cruise_speed * me.settings.cruise_speed);
+    let past = clamp((vec2f(length(across), abs(share.y)) - MARGIN) / (1.0 - MARGIN), vec2f(), vec2f(4.0));
+    let inward = -unit_or(across, vec3f()) * past.x / level_half_size()
+        - sign(share.y) * UP * past.y / params.world_size.y;
+    // Braking alone would never turn a boid that meets the edge head-on at its least speed.
+    let against = min(dot(inward, me.heading), 0.0);
+    let aside = unit_or(inward - me.heading * dot(inward, me.heading), right_of(me.heading));
+    return EDGE_GAIN * speed_square * (inward - 0.5 * against * aside);
+}
+
+// The preferred height is the mean of two slow waves that cross the world, like rising air.
+fn height(me: Boid, settings: Settings) -> vec3f {
+    let share = share_of_world(me.position);
+    let periods = vec2u(me.settings.height_steps, me.settings.height_steps * 8u / 5u);
+    let phases = vec2f(vec2u(run_state.step) % periods) / vec2f(periods);
+    let preferred = settings.height_swing * 0.5 * (wave(share.x + phases.x) + wave(share.z / 0.7 + phases.y));
+    let gain = me.settings.height * HEIGHT_GAIN * me.settings.cruise_speed * me.settings.cruise_speed / (0.5 * params.world_size.y);
+    return gain * clamp(preferred - share.y, -1.0, 1.0) * UP;
+}
+
+fn steer(me: Boid, settings: Settings) -> vec3f {
+    if params.steer_edges == 0u {
+        return vec3f();
+    }
+    return home(me, settings) + edge(me) + height(me, settings);
+}

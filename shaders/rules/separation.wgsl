@@ -1,0 +1,44 @@
+// Separation: a boid pushes away from others that are close.
+
+//! group = "limited"
+//! order = 10
+//! color = 0xd55e00
+
+import package::common::random::{hash, random_direction};
+import package::flock::params::params;
+import package::flock::sorted::place_at;
+import package::law::boid::{Boid, Neighbor};
+import package::search::eye::FAR;
+
+struct Settings {
+    spread: f32,
+}
+
+struct Sum {
+    push: vec3f,
+}
+
+// Widens the spacing to suit how far off its neighbors are. A thin flock with a fixed spacing would break into small
+// clumps, whose members have only each other as neighbors.
+fn prepare(me: ptr<function, Boid>, settings: Settings) {
+    let reach = (*me).memory.reach;
+    (*me).settings.spacing = max((*me).settings.spacing, settings.spread * select(0.0, reach, reach < FAR));
+}
+
+fn avoid(me: Boid, other: Neighbor, sum: Sum) -> Sum {
+    let distance = other.distance;
+    var toward = other.offset * (1.0 / max(distance, 1e-18));
+    if distance < 1e-18 {
+        // Two boids at one point agree on a line, and part along it.
+        let other_id = place_at(other.index).id;
+        let line = random_direction(hash(min(me.id, other_id) ^ params.seed) + max(me.id, other_id));
+        toward = select(-line, line, me.id < other_id);
+    }
+    let ahead = dot(toward, me.heading);
+    let closeness = max(1.0 - distance * (1.0 - me.settings.headway * ahead * ahead) * (1.0 / me.settings.spacing), 0.0);
+    return Sum(sum.push - toward * closeness * closeness);
+}
+
+fn steer(me: Boid, sum: Sum) -> vec3f {
+    return me.settings.separation * sum.push;
+}

@@ -1,0 +1,95 @@
+// Turns. Now and then a boid at the edge takes a new course. Its flockmates copy it after their reaction time, and theirs
+// copy them, so the turn crosses the flock undamped. Where two turns meet, the newer goes on.
+
+//! group = "added"
+//! order = 80
+//! color = 0x0072b2
+
+import package::common::math::{right_of, up};
+import package::common::random::random_in_cube;
+import package::flock::boid::LONG_AGO;
+import package::law::boid::{Boid, Neighbor, Neighborhood, lopsidedness, random_for_step};
+import package::law::course::{COURSES, bounded_course, need_to_turn};
+import package::law::signal::aged;
+
+// A turn's bits in `Motion.tag`, from the top: 1 for whether others can see it yet, 7 of freshness, and 7 of course.
+// So among several tags, the greatest has the turn to follow.
+const TURN_BITS: u32 = 0xfffe0000u;
+const TURN_SHOWN: u32 = 0x80000000u;
+const FRESHEST_TURN: u32 = 127u;
+// A turn is passed on for this many times its duration, so that it reaches the far side of a long flock.
+const TURN_LIVES: u32 = 4u;
+// A boid this lopsided is at the edge.
+const AT_EDGE: f32 = 0.5;
+
+struct Turn {
+    // Counts down from when the first boid turned.
+    freshness: u32,
+    course: u32,
+    // Steps since this boid began it.
+    steps: u32,
+}
+
+struct Sum {
+    // The greatest of its flockmates' turn bits.
+    tag: u32,
+}
+
+fn unpack_turn(tag: u32, steps: u32) -> Turn {
+    return Turn(extractBits(tag, 24u, 7u), extractBits(tag, 17u, 7u), steps);
+}
+
+fn pack_turn(me: Boid, turn: Turn) -> u32 {
+    let is_shown = me.settings.turn > 0.0 && turn.steps + 1u >= me.settings.turn_delay;
+    return select(0u, TURN_SHOWN, is_shown) | (turn.freshness << 24u) | (turn.course << 17u);
+}
+
+fn see(other: Neighbor, sum: Sum) -> Sum {
+    return Sum(max(sum.tag, select(0u, other.tag & TURN_BITS, other.is_flockmate)));
+}
+
+fn starts_a_turn(me: Boid, neighborhood: Neighborhood, turn: Turn) -> bool {
+    // By its last fifth, a turn has mostly faded.
+    let is_free = turn.steps > me.settings.turn_steps - me.settings.turn_steps / 5u;
+    return is_free && length(lopsidedness(neighborhood)) > AT_EDGE && random_for_step(me) < me.settings.turn_chance;
+}
+
+fn new_course(me: Boid) -> u32 {
+    let right = right_of(me.heading);
+    let angle = me.settings.turn_angle * random_in_cube(random_for_step(me)).x;
+    return bounded_course(me, cross(up(), right) * cos(angle) + right * sin(angle));
+}
+
+fn next_turn(me: Boid, neighborhood: Neighborhood, sum: Sum) -> Turn {
+    var turn = unpack_turn(me.tag, min(me.memory.since_turn + 1u, LONG_AGO));
+    if me.settings.turn <= 0.0 {
+        // Otherwise a turn that was halfway across the flock would go on when the weight was raised again.
+        turn.freshness = 0u;
+        return turn;
+    }
+    let other = unpack_turn(sum.tag, 0u);
+    // Of two turns that are equally fresh, the same one has to win everywhere.
+    let is_newer = other.freshness * COURSES + other.course > turn.freshness * COURSES + turn.course;
+    if sum.tag >= TURN_SHOWN && other.freshness > 0u && is_newer {
+        turn = other;
+    } else if starts_a_turn(me, neighborhood, turn) {
+        turn = Turn(FRESHEST_TURN, new_course(me), 0u);
+    }
+    turn.freshness = aged(turn.freshness, FRESHEST_TURN, TURN_LIVES * me.settings.turn_steps);
+    return turn;
+}
+
+fn update(me: ptr<function, Boid>, neighborhood: Neighborhood, sum: Sum) {
+    let turn = next_turn(*me, neighborhood, sum);
+    (*me).tag = ((*me).tag & ~TURN_BITS) | pack_turn(*me, turn);
+    (*me).memory.since_turn = turn.steps;
+}
+
+fn steer(me: Boid) -> vec3f {
+    let turn = unpack_turn(me.tag, me.memory.since_turn);
+    if me.settings.turn <= 0.0 || turn.steps >= me.settings.turn_steps || turn.steps + 1u < me.settings.turn_delay {
+        return vec3f();
+    }
+    let fade = saturate(3.0 * (1.0 - f32(turn.steps) / f32(me.settings.turn_steps)));
+    return me.settings.turn * need_to_turn(me, turn.course) * fade * right_of(me.heading);
+}

@@ -1,0 +1,83 @@
+// Estimates how many boids each search would test, so that the scheduler can size its submissions. Each thread takes one
+// sampled boid and adds up the lengths of the runs under its ball. It tests no boid, so it is quick however dense.
+
+import package::flock::boid::SPECIES_MASK;
+import package::flock::bounds::bounds;
+import package::flock::newest::{motions, places};
+import package::flock::params::params;
+import package::flock::wrap::{WRAP, fold};
+import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
+import package::search::eye::{eye, image_across, next_image, walls_within};
+import package::search::grid::{block_coords, grid, row_major, sample_index};
+import package::search::rows::{Ball, ball_across, next_block, next_row, next_run, rows_in};
+
+const PROBES: u32 = 512u;
+
+// In meters.
+struct Radii {
+    // The widest neighbor search of any species.
+    neighbors: f32,
+    // The distance that joins boids into a group.
+    groups: f32,
+}
+
+// The boids that a search from one sampled boid would test.
+struct Tests {
+    // In the boid's own cell.
+    cell: u32,
+    // Within each of `Radii`.
+    neighbors: u32,
+    groups: u32,
+    // Within its own species' radius.
+    own_neighbors: u32,
+}
+
+var<uniform> radii: Radii;
+var<storage, read_write> probes: array<Tests, PROBES>;
+
+fn tests_in(ball: Ball) -> u32 {
+    let low = block_coords(bounds, ball.center - ball.radius);
+    let high = block_coords(bounds, ball.center + ball.radius);
+    var total = 0u;
+    for (var coords = low; coords.z <= high.z; coords = next_block(coords, low, high)) {
+        var rows = rows_in(grid.blocks[row_major(coords, bounds.blocks)], ball);
+        for (; rows.next.y <= rows.high.y; rows.next = next_row(rows)) {
+            let run = next_run(rows, ball);
+            total += run.y - run.x;
+        }
+    }
+    return total;
+}
+
+fn tests_within(radius: f32) -> u32 {
+    var total = 0u;
+    var images = 0u;
+    loop {
+        total += tests_in(ball_across(image_across(images), radius));
+        images = next_image(images, walls_within(radius));
+        if !WRAP || images == 0u {
+            break;
+        }
+    }
+    return total;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let probe = thread_index(thread);
+    let stride = max((params.count + PROBES - 1u) / PROBES, 1u);
+    var tests = vec4u();
+    if params.count > 0u {
+        let index = sample_index(probe, stride, params.count);
+        let species = motions[index].tag & SPECIES_MASK;
+        let radius = select(params.species[species].radius, 0.0, params.species[species].nearest > 0u);
+        var queue = vec4f(0.0, radii.neighbors, radii.groups, max(radius, params.species[species].personal_space));
+        eye.position = fold(places[index].position);
+        // One call in a loop compiles to a quarter of the code of four calls.
+        for (var turn = 0; turn < 4; turn++) {
+            tests = vec4u(tests.yzw, tests_within(queue.x));
+            queue = queue.yzwx;
+        }
+    }
+    probes[probe] = Tests(tests.x, tests.y, tests.z, tests.w);
+}

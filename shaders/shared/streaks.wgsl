@@ -1,2 +1,0 @@
-// In each line along the flow.
-const STREAK_POINTS: u32 = 24u;

@@ -1,0 +1,64 @@
+// One step for each boid: it finds its neighbors, steers and moves. It reads only the sorted state and writes only the
+// newest, so all boids move at once.
+
+import package::flock::boid::{Memory, Motion, Place, Pose};
+import package::flock::life::{Life, pack_life};
+import package::flock::newest_mut::{memories, motions, places, poses};
+import package::flock::params::{FURTHER, params, sliced_thread_index};
+import package::flock::run_state::run_state;
+import package::flock::sorted::pose_at;
+import package::flock::travel::drift;
+import package::gpu::dispatch::{Thread, WORKGROUP};
+import package::gpu::texels::texel_of;
+import package::law::condition::{next_energy, next_fright};
+import package::law::forces::Arrows;
+import package::law::gait::{animate, bout_phase};
+import package::law::perceive::{Perception, avoid_boid, begin_perception, see_neighbor};
+import package::law::steer::{next_velocity, steer};
+import package::search::neighbors::find_neighbors;
+
+// This kernel binds as many buffers as WebGPU allows, so it writes these to textures, and a later one stores them.
+var next_lives: texture_storage_2d<rgba32uint, write>;
+var next_bands: texture_storage_2d<rgba32uint, write>;
+
+alias Visitor = Perception;
+
+fn see(visitor: ptr<function, Visitor>, index: u32, offset: vec3f, distance: f32) {
+    see_neighbor(visitor, index, offset, distance);
+}
+
+fn avoid(visitor: ptr<function, Visitor>, index: u32, offset: vec3f, distance: f32) {
+    avoid_boid(visitor, index, offset, distance);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let index = sliced_thread_index(thread);
+    if index >= params.count {
+        return;
+    }
+    var perception = begin_perception(index);
+    let reach = find_neighbors(&perception, index);
+    let neighbors = perception.neighborhood.count;
+
+    var me = perception.me;
+    var arrows = Arrows();
+    let acceleration = steer(&me, perception.neighborhood, perception.sums, &arrows);
+    let arrival = drift(me.position, next_velocity(me, acceleration), me.settings.carry, run_state.step, me.id);
+    let velocity = arrival.velocity;
+    let pose = pose_at(index);
+    let bout = bout_phase(me.settings.gait, me.id, run_state.step);
+    let moved = animate(vec3f(pose.bank, pose.beat, pose.effort), me.settings.gait, bout, me.velocity, velocity);
+
+    places[index] = Place(arrival.position, me.id);
+    motions[index] = Motion(velocity, me.tag);
+    poses[index] = Pose(moved.x, moved.y, moved.z, neighbors);
+    memories[index] = Memory(reach, next_fright(me), me.memory.since_turn, me.memory.since_alarm);
+    if FURTHER && params.has_lives != 0u {
+        let life = Life(me.life.genes, next_energy(me, neighbors, velocity), me.life.lead);
+        textureStore(next_lives, texel_of(index), pack_life(life));
+    }
+    if FURTHER && params.has_bands != 0u {
+        textureStore(next_bands, texel_of(index), me.band_bits);
+    }
+}

@@ -1,0 +1,227 @@
+// Moves the predators, with one thread for each.
+// A predator approaches, chases the nearest boid ahead for a
+// while, carries straight on, shadows the flock, and comes round again. One that never broke off
+// would follow a single boid away from the flock.
+
+import package::common::math::{FLAT, TAU, UP, in_world, level_part, limit_length, right_of, unit_or};
+import package::flock::boid::MAX_PREDATORS;
+import package::flock::bounds::bounds;
+import package::flock::params::{PredatorSettings, params};
+import package::flock::run_state::{
+    APPROACHING, ATTACKING, AWAY, COMING_ROUND, LEAVING, OVERSHOOTING, Predator, SHADOWING,
+};
+import package::flock::run_state_mut::{previous_run_state, run_state};
+import package::flock::sorted::{motion_at, place_at};
+import package::flock::travel::{drift, outside_obstacles};
+import package::flock::wrap::fold;
+import package::law::gait::{animate, bout_phase};
+import package::law::swerve::{Caution, swerve};
+import package::search::eye::{AHEAD, ALL_ROUND, FAR, NOBODY, offset_to};
+import package::search::walk_tree::nearest_to;
+
+// It enters this many scare radii from the nearest boid, but no more than this many seconds' travel.
+const ENTRY_RADII: f32 = 2.5;
+const ENTRY_SECONDS: f32 = 2.0;
+const FADE_IN_SECONDS: f32 = 0.4;
+const LEAVING_SECONDS: f32 = 2.0;
+// The cosine of the angle to the middle of the flock at which it has come round.
+const LINED_UP: f32 = 0.98;
+// The share of its force that it turns with in an attack. A lunge is committed, and so cuts through the flock.
+const LUNGE_TURNING: f32 = 0.25;
+// It is through the flock when the nearest boid ahead is this many times as far as at first contact.
+const THROUGH: f32 = 1.2;
+// The share of its force that it changes speed with.
+const THRUST: f32 = 0.5;
+// It shadows the flock from this many scare radii outside it.
+const SHADOW_RADII: f32 = 1.6;
+// It looks this many seconds ahead for obstacles, and dodges them with this many times its force.
+const FORESIGHT: f32 = 1.0;
+const DODGING: f32 = 2.5;
+
+fn begin(predator: ptr<function, Predator>, phase: u32) {
+    (*predator).phase = phase;
+    (*predator).timer = 0.0;
+}
+
+// Comes in from ahead and to one side, at the slope of its dive.
+fn enter(slot: u32, settings: PredatorSettings) -> Predator {
+    let course = unit_or(level_part(bounds.velocity), vec3f(1.0, 0.0, 0.0));
+    let side = select(-1.0, 1.0, slot % 2u == 0u);
+    let level = normalize(side * right_of(course) + (2.5 - 0.8 * f32(slot / 2u)) * course);
+    let outward = level * settings.dive.x + UP * settings.dive.y;
+    let gap = min(ENTRY_RADII * max(settings.scare_radius, settings.length), ENTRY_SECONDS * settings.speed);
+    var position = fold(bounds.center + outward * (2.5 * length(bounds.spread * outward) + gap));
+    var heading = -outward;
+    let nearest = nearest_to(position, heading, ALL_ROUND);
+    if nearest != NOBODY {
+        heading = unit_or(offset_to(nearest), heading);
+        position = fold(place_at(nearest).position - gap * heading);
+    }
+    return Predator(in_world(outside_obstacles(position, slot)), APPROACHING, in_world(heading * settings.speed), 0.0, 0.0, 0.0, 0.5, 0.0);
+}
+
+// Straight on. A falcon climbs away, unless it is already high over the flock, and a shark levels out.
+fn onward(predator: Predator, heading: vec3f, settings: PredatorSettings) -> vec3f {
+    let climbs = !FLAT && settings.gait.flies != 0u && fold(predator.position - bounds.center).y < 3.0 * bounds.spread.y;
+    return unit_or(level_part(heading), right_of(heading)) + select(0.0, 0.6, climbs) * UP;
+}
+
+// The velocity that would bring it, in a second, to its place outside the flock on the side where it is.
+fn to_station(to_middle: vec3f, heading: vec3f, settings: PredatorSettings) -> vec3f {
+    let level = unit_or(level_part(-to_middle), right_of(heading));
+    let outward = level * settings.dive.x + UP * settings.dive.y;
+    let reach = 2.0 * length(bounds.spread * outward) + SHADOW_RADII * settings.scare_radius;
+    // Leaning to its own heading, it circles rather than dithers when it is faster than the flock.
+    return to_middle + outward * reach + bounds.velocity + 0.5 * settings.scare_radius * heading;
+}
+
+// The velocity that it wants. Also moves it on to its next phase.
+fn aim(predator: ptr<function, Predator>, settings: PredatorSettings) -> vec3f {
+    let heading = unit_or((*predator).velocity, vec3f(1.0, 0.0, 0.0));
+    let to_middle = fold(bounds.center - (*predator).position);
+    if (*predator).phase == OVERSHOOTING && (*predator).timer >= settings.overshoot {
+        begin(predator, SHADOWING);
+    }
+    if (*predator).phase == SHADOWING {
+        if (*predator).timer < settings.shadow {
+            // It hurries only to catch up with a flock that is about as fast as it cruises.
+            let most = clamp(2.0 * length(bounds.velocity), settings.cruise_speed, settings.speed);
+            let wanted = to_station(to_middle, heading, settings);
+            return unit_or(wanted, heading) * clamp(length(wanted), settings.cruise_speed, most);
+        }
+        begin(predator, COMING_ROUND);
+    }
+    if (*predator).phase == COMING_ROUND {
+        // A middle inside its turning circle can never be faced, so it tries for one turn at most.
+        let has_circled = (*predator).timer * settings.max_force > TAU * settings.cruise_speed;
+        if dot(unit_or(to_middle, heading), heading) < LINED_UP && !has_circled {
+            return unit_or(to_middle, heading) * settings.cruise_speed;
+        }
+        begin(predator, APPROACHING);
+    }
+    if (*predator).phase == APPROACHING || (*predator).phase == ATTACKING {
+        let toward = chase(predator, heading, to_middle, settings);
+        if (*predator).phase != OVERSHOOTING {
+            return unit_or(toward, heading) * settings.speed;
+        }
+    }
+    let speed = select(settings.cruise_speed, settings.speed, (*predator).phase == LEAVING);
+    return normalize(onward(*predator, heading, settings)) * speed;
+}
+
+// The way to the nearest boid ahead. An attack runs from first contact until it is through, or its time is up.
+fn chase(predator: ptr<function, Predator>, heading: vec3f, to_middle: vec3f, settings: PredatorSettings) -> vec3f {
+    var toward = to_middle;
+    var distance = FAR;
+    let prey = nearest_to((*predator).position, heading, AHEAD);
+    if prey != NOBODY {
+        distance = length(offset_to(prey));
+        // Leads the prey by half the time it would take to get there.
+        toward = offset_to(prey) + motion_at(prey).velocity * 0.5 * distance / max(settings.speed, 1e-6);
+    }
+    let contact = max(settings.scare_radius, settings.length);
+    if (*predator).phase == APPROACHING && distance < contact {
+        begin(predator, ATTACKING);
+    } else if (*predator).phase == ATTACKING && (distance > THROUGH * contact || (*predator).timer >= settings.attack) {
+        begin(predator, OVERSHOOTING);
+    }
+    return toward;
+}
+
+// Turns toward a velocity, and takes up its speed, as fast as its force allows.
+fn turn(velocity: vec3f, toward: vec3f, force: f32, settings: PredatorSettings) -> vec3f {
+    let heading = unit_or(velocity, unit_or(toward, vec3f(1.0, 0.0, 0.0)));
+    let wanted = unit_or(toward, heading);
+    var across = wanted - heading * dot(wanted, heading);
+    if dot(wanted, heading) < 0.0 {
+        // A turn right round is made level, not as a loop.
+        let right = right_of(heading);
+        across = normalize(across + select(-right, right, dot(across, right) >= 0.0));
+    }
+    let thrust = THRUST * settings.max_force * params.dt;
+    let speed = min(length(velocity) + clamp(length(toward) - length(velocity), -thrust, thrust), settings.speed);
+    let most = force * params.dt / max(speed, 1e-6);
+    // Easing in over a tenth of a second keeps it from twitching as the nearest boid changes.
+    return normalize(heading + limit_length(across * min(10.0 * params.dt, 1.0), most)) * speed;
+}
+
+// With more force than it has for the chase, which would otherwise hold it on course for prey behind an obstacle.
+fn round_obstacles(position: vec3f, velocity: vec3f, settings: PredatorSettings) -> vec3f {
+    if params.obstacle_count == 0u {
+        return velocity;
+    }
+    let force = DODGING * settings.max_force;
+    let push = limit_length(swerve(position, velocity, Caution(0.5 * settings.length, FORESIGHT, force, 0.0)), force);
+    return unit_or(velocity + push * params.dt, vec3f()) * length(velocity);
+}
+
+fn advance(before: Predator, settings: PredatorSettings, slot: u32, bout: f32) -> Predator {
+    var predator = before;
+    predator.timer += params.dt;
+    let toward = aim(&predator, settings);
+    let force = settings.max_force * select(1.0, LUNGE_TURNING, predator.phase == ATTACKING);
+    let velocity = round_obstacles(before.position, turn(before.velocity, toward, force, settings), settings);
+    let arrival = drift(before.position, in_world(velocity), 1.0, run_state.step, slot);
+    predator.position = arrival.position;
+    predator.velocity = arrival.velocity;
+    var pose = vec3f(before.bank, before.beat, before.effort);
+    pose = animate(pose, settings.gait, bout, before.velocity, predator.velocity);
+    predator.bank = pose.x;
+    predator.beat = pose.y;
+    predator.effort = pose.z;
+    predator.presence = min(before.presence + params.dt / FADE_IN_SECONDS, 1.0);
+    if predator.phase == LEAVING {
+        predator.presence = min(before.presence, (LEAVING_SECONDS - predator.timer) / FADE_IN_SECONDS);
+        if predator.presence <= 0.0 {
+            return Predator();
+        }
+    }
+    return predator;
+}
+
+// Brings a predator in, or sends it off, at its start and stop times.
+fn enter_or_leave(before: Predator, slot: u32, step: u32) -> Predator {
+    let settings = params.predators[slot];
+    let hunting = step >= settings.start && step < settings.stop;
+    var predator = before;
+    if hunting && predator.phase == AWAY {
+        return enter(slot, settings);
+    } else if hunting && predator.phase == LEAVING {
+        begin(&predator, COMING_ROUND);
+    } else if !hunting && predator.phase != AWAY && predator.phase != LEAVING {
+        begin(&predator, LEAVING);
+    }
+    return predator;
+}
+
+// Runs last in each step, and counts it. Like the boids, the predators see the flock as it was before the step.
+@compute @workgroup_size(MAX_PREDATORS)
+fn main(@builtin(local_invocation_index) slot: u32) {
+    let step = run_state.step + 1u;
+    if slot < params.predator_count {
+        let before = run_state.predators[slot];
+        var predator = before;
+        if predator.phase != AWAY {
+            let settings = params.predators[slot];
+            predator = advance(before, settings, slot, bout_phase(settings.gait, slot, step));
+        }
+        run_state.predators[slot] = enter_or_leave(predator, slot, step);
+        previous_run_state.predators[slot] = before;
+    }
+    storageBarrier();
+    if slot == 0u {
+        previous_run_state.step = step - 1u;
+        run_state.step = step;
+    }
+}
+
+// At step 0, for those that are there from the start.
+@compute @workgroup_size(MAX_PREDATORS)
+fn start(@builtin(local_invocation_index) slot: u32) {
+    if slot < params.predator_count {
+        var predator = enter_or_leave(Predator(), slot, run_state.step);
+        predator.presence = 1.0;
+        run_state.predators[slot] = predator;
+        previous_run_state.predators[slot] = predator;
+    }
+}

@@ -1,0 +1,26 @@
+//! What a scene needs memory for.
+
+use glam::UVec3;
+
+use crate::scene::Scene;
+
+/// A flock's buffers are allocated anew only when this changes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Layout {
+    /// The most boids.
+    pub slots: u32,
+    pub has_lives: bool,
+    pub has_bands: bool,
+    pub pheromone_cells: UVec3,
+}
+
+impl Layout {
+    pub fn new(scene: &Scene) -> Self {
+        Self {
+            slots: scene.count().max(scene.population_limit()),
+            has_lives: scene.has_lives(),
+            has_bands: scene.has_bands(),
+            pheromone_cells: scene.pheromone_cells().0,
+        }
+    }
+}

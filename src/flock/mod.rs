@@ -1,0 +1,142 @@
+//! The flock: the state of every animal, which stays on the GPU.
+//!
+//! It is only data. A simulation steps one and `analyze` fills one from a file. The renderer, the measures and the writers
+//! read it, and do not know which.
+
+mod animal;
+mod boids;
+mod bounds;
+mod buffers;
+mod capacity;
+mod clock;
+mod extra;
+mod flow;
+mod ground;
+mod layout;
+mod origin;
+mod params;
+mod pheromone;
+mod snapshot;
+mod trails;
+mod variant;
+
+use std::mem::offset_of;
+
+pub use animal::{Animal, Heritage};
+pub(crate) use animal::{MAX_COORDINATE, MAX_VELOCITY};
+pub(crate) use bounds::PendingBounds;
+pub(crate) use buffers::Buffers;
+pub(crate) use capacity::Capacity;
+pub(crate) use clock::Clock;
+pub(crate) use layout::Layout;
+pub(crate) use origin::{Origin, bounding_box};
+pub(crate) use snapshot::{Animals, Snapshot};
+pub(crate) use trails::{MOST_FOLLOWED, Trails};
+pub(crate) use variant::Variant;
+
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::scene::Scene;
+pub(crate) use crate::shaders::flock::bounds::FlockBounds;
+use crate::shaders::flock::params::Params;
+pub(crate) use crate::shaders::flock::params::{ATTRACTS, Pointer, SCARES};
+use crate::shaders::flock::run_state::RunState;
+
+/// Which state the sorted copy of the boids holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum SortedCopy {
+    /// None that is of any use.
+    Stale,
+    /// The newest, in another order than `Buffers::newest`. A sort leaves it so.
+    Newest,
+    /// The newest, in the same order as `Buffers::newest`.
+    NewestInSameOrder,
+    /// The state before the last step, in the same order as `Buffers::newest`. A step leaves it so, and a frame can then
+    /// be drawn between the two.
+    Previous,
+}
+
+pub(crate) struct Flock {
+    pub gpu: Gpu,
+    pub scene: Scene,
+    pub origin: Origin,
+    pub clock: Clock,
+    pub buffers: Buffers,
+    pub sorted_copy: SortedCopy,
+    /// Only for a flock that is drawn with trails.
+    pub trails: Option<Trails>,
+    /// Whether boids may have died or been born. If so, only the GPU knows how many there are.
+    pub has_turnover: bool,
+    /// Whether it is an error to read the flock once an animal is too far away for its steps to be resolved.
+    pub refuses_far_animals: bool,
+}
+
+impl Flock {
+    /// With slots for a scene's boids, and none in them yet.
+    pub fn new(gpu: &Gpu, scene: Scene, origin: Origin) -> Result<Self> {
+        Capacity::check(gpu, &scene)?;
+        let gpu = gpu.for_new_flock();
+        let flock = Self {
+            buffers: Buffers::new(&gpu, Layout::new(&scene)),
+            has_turnover: scene.has_turnover(),
+            gpu,
+            scene,
+            origin,
+            clock: Clock::default(),
+            sorted_copy: SortedCopy::Stale,
+            trails: None,
+            refuses_far_animals: true,
+        };
+        flock.write_settings(Pointer::default());
+        flock.gpu.check().map(|()| flock)
+    }
+
+    /// Keeps the first `kept` boids, and puts these after them. Their positions must be local, and they must fit.
+    pub fn fill(&mut self, kept: u32, boids: impl Iterator<Item = Animal>) -> Result<()> {
+        self.sorted_copy = SortedCopy::Stale;
+        let count = kept + self.buffers.newest.upload(&self.gpu, kept, boids)?;
+        self.gpu.write_field(&self.buffers.params, offset_of!(Params, count), &count);
+        self.gpu.write_field(&self.buffers.run_state, offset_of!(RunState, count), &count);
+        Ok(())
+    }
+
+    /// Sends the scene's settings to the GPU.
+    pub fn write_settings(&self, pointer: Pointer) {
+        let params = Params::new(&self.scene, self.origin, &self.clock, pointer);
+        self.gpu.write(&self.buffers.params.cast(), params.settings());
+    }
+
+    /// The most boids that the buffers hold. Kernels run this many threads, and those past the count do nothing.
+    pub fn slots(&self) -> u32 {
+        self.buffers.layout.slots
+    }
+
+    pub fn variant(&self) -> Variant {
+        Variant::new(&self.scene)
+    }
+
+    /// Whether a frame can be drawn between the state before the last step and the newest.
+    pub fn has_previous(&self) -> bool {
+        self.sorted_copy == SortedCopy::Previous
+    }
+
+    /// Seconds simulated since the warm-up.
+    pub fn time(&self) -> f64 {
+        self.clock.time(self.scene.run.rate)
+    }
+
+    /// The number of boids now. If they can die or be born, it waits for the GPU.
+    pub fn count(&self) -> Result<u32> {
+        Ok(if self.has_turnover { self.run_state()?.count } else { self.scene.count() })
+    }
+
+    /// Waits for the GPU.
+    pub fn run_state(&self) -> Result<RunState> {
+        Ok(self.gpu.read(&self.buffers.run_state, 1)?[0])
+    }
+
+    /// From now on, and afresh, keeps what the scene's trails are drawn from.
+    pub fn keep_trails(&mut self) {
+        self.trails = (self.scene.look.trails > 0.0).then(|| Trails::new(&self.gpu, &self.buffers, &self.scene));
+    }
+}

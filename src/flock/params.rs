@@ -1,0 +1,242 @@
+//! Turns a scene into the numbers that the kernels read.
+
+use glam::{Vec2, Vec3};
+
+use super::clock::Clock;
+use super::flow::eddies;
+use super::origin::{Origin, slowest_cruise};
+use crate::law::Law;
+use crate::scene::{self, Combine, Edges, Neighbors, PredatorBody, Scene, Stroke};
+use crate::shaders::flock::params::{
+    EDDIES, Evolution, Gait, Goal, Params, Pointer, PredatorSettings, Species, Vortex,
+};
+use crate::shaders::flock::pheromone_grid::PheromoneGrid;
+
+/// Fleeing at weight 1, as a multiple of the most that all the limited rules together may steer.
+const FLEE_GAIN: f32 = 8.0 / 3.0;
+/// The distance that a boid keeps from an obstacle, in its own lengths.
+const CLEARANCE_LENGTHS: f32 = 2.0;
+const NEVER: u32 = u32::MAX;
+/// Seconds for the bank of an animal with no inertia to follow its turning.
+const BANK_LAG: f32 = 0.1;
+/// Seconds after a startle in which a boid cannot have another.
+const ALARM_REST: f32 = 1.0;
+/// So that the kernels can add and multiply numbers of steps.
+const MOST_STEPS: u32 = 1 << 28;
+/// A bout of flapping and the glide after it last about as long as this many wingbeats.
+const BEATS_PER_BOUT: f32 = 20.0;
+/// Jitter with no period is white noise, which spreads the headings as fast as jitter of this period does.
+const WHITE_JITTER_PERIOD: f32 = 1.0 / 60.0;
+
+impl Params {
+    pub fn new(scene: &Scene, origin: Origin, clock: &Clock, pointer: Pointer) -> Self {
+        // A scene's times count from the end of the warm-up, and the GPU counts steps from its start.
+        let (first_step, time_shift) = (if clock.is_warming_up { NEVER } else { clock.warmup_steps }, clock.time_shift);
+        let step_at = |seconds: f32| first_step.saturating_add(scene.steps_in(f64::from(seconds) - time_shift));
+        let pheromone = PheromoneGrid::new(scene, origin);
+        let cell = if scene.world.is_flat() { pheromone.side.with_z(1.0) } else { pheromone.side }.element_product();
+        let scene::Evolution { food, sharing, cost, mutation, .. } = scene.evolution;
+        let mut params = Self {
+            world_size: scene.world.extent(),
+            steer_edges: (scene.world.edges == Edges::Steer).into(),
+            origin: origin.0.as_vec3(),
+            slowest_cruise: slowest_cruise(scene),
+            seed: fastrand::Rng::with_seed(scene.run.seed as u64).u32(..),
+            dt: 1.0 / scene.run.rate as f32,
+            predator_count: scene.predators.len() as u32,
+            obstacle_count: scene.obstacles.len() as u32,
+            goal_count: scene.goals.len() as u32,
+            vortex_count: scene.vortices.len() as u32,
+            eddy_count: if scene.flow.turbulence > 0.0 { EDDIES } else { 0 },
+            has_lives: scene.has_lives().into(),
+            has_bands: scene.has_bands().into(),
+            current: scene.world.project(scene.flow.current),
+            top_flow: scene.top_flow(),
+            eddies: eddies(scene, origin),
+            pheromone_diffusion: scene.pheromone_diffusion(),
+            pheromone_kept: left_after_a_step(scene, scene.pheromone.fade),
+            pheromone_dose: 1.0 / (cell * scene.run.rate as f32),
+            pheromone,
+            evolution: Evolution {
+                limit: scene.population_limit(),
+                food,
+                sharing,
+                cost,
+                mutation,
+                ..Default::default()
+            },
+            pointer,
+            ..Self::default()
+        };
+        for (index, species) in scene.species.iter().enumerate() {
+            params.species[index] = Species::new(scene, species);
+            params.rule_settings[index] = Law::built_in().settings(species);
+        }
+        for (slot, predator) in params.predators.iter_mut().zip(&scene.predators) {
+            *slot = PredatorSettings::new(scene, predator, step_at);
+        }
+        for (slot, obstacle) in params.obstacles.iter_mut().zip(&scene.obstacles) {
+            *slot = origin.place(scene, obstacle.center).extend(obstacle.radius);
+        }
+        for (slot, vortex) in params.vortices.iter_mut().zip(&scene.vortices) {
+            *slot = Vortex::new(scene, origin, vortex);
+        }
+        for (slot, goal) in params.goals.iter_mut().zip(&scene.goals) {
+            *slot = Goal::new(scene, origin, goal, step_at(goal.start), time_shift);
+        }
+        params
+    }
+
+    /// The bytes that an edit rewrites: all but the count, which the GPU may have changed, and what follows it.
+    pub fn settings(&self) -> &[u8] {
+        &bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, count)]
+    }
+}
+
+impl Goal {
+    fn new(scene: &Scene, origin: Origin, goal: &scene::Goal, start: u32, time_shift: f64) -> Self {
+        let point = |index: usize| goal.path.get(index).map_or(Vec3::ZERO, |point| origin.place(scene, *point));
+        Self {
+            direction: scene.world.project(goal.direction).normalize_or_zero(),
+            points: goal.path.len() as u32,
+            start,
+            head_start: scene.steps_in(time_shift - f64::from(goal.start)),
+            steps: scene.steps_in(goal.seconds.into()).max(1),
+            loops: goal.loops.into(),
+            path: std::array::from_fn(|index| point(index).extend(0.0)),
+        }
+    }
+}
+
+impl Species {
+    fn new(scene: &Scene, species: &scene::Species) -> Self {
+        let cruise_speed = species.cruising_speed();
+        let crossing_seconds = scene.world.size[0] / cruise_speed;
+        let steps_in = |seconds: f32| scene.steps_in(seconds.into()).clamp(1, MOST_STEPS);
+        let gait = match species.stroke() {
+            Stroke::Flap => Gait::bird(scene, species.length),
+            _ => Gait::fish(species.length, species.max_speed, 1.0),
+        };
+        let is_flat = scene.world.is_flat();
+        let upward = |value: f32| if is_flat { 0.0 } else { value };
+        // A flock's edge holds about count^(2/3) boids, so flocks of any size start turns about equally often.
+        let edge = f64::from(species.count).powf(if is_flat { 0.5 } else { 2.0 / 3.0 });
+        let draws = edge * f64::from(steps_in(species.turn_interval));
+        // Noise spreads the headings in proportion to its square times its period. The period is rounded to whole steps,
+        // so the noise is scaled to keep that product.
+        let jitter_over = |period: f32| {
+            let rounded = steps_in(species.jitter_period) as f32 / scene.run.rate as f32;
+            species.jitter * species.jitter_gain * (period / rounded).sqrt()
+        };
+        Self {
+            // With inertia the turning already lags, and the bank is just what that turning needs.
+            gait: gait.with_bank_lag(scene, if species.inertia > 0.0 { 0.0 } else { BANK_LAG }),
+            min_speed: species.min_speed,
+            cruise_speed,
+            max_speed: species.max_speed,
+            max_force: species.max_force,
+            nearest: if species.neighbors == Neighbors::Nearest { species.nearest } else { 0 },
+            radius: species.radius,
+            view: view(species.fov),
+            personal_space: species.personal_space,
+            spacing: species.spacing.max(species.personal_space).max(1e-18),
+            separation: species.separation * species.separation_gain,
+            alignment: species.alignment * species.alignment_gain,
+            cohesion: species.cohesion * species.cohesion_gain,
+            level: upward(species.level),
+            cruise: species.cruise,
+            jitter: jitter_over(species.jitter_period),
+            white_jitter: if species.jitter_period == 0.0 { jitter_over(WHITE_JITTER_PERIOD) } else { 0.0 },
+            jitter_steps: steps_in(species.jitter_period),
+            flee: species.flee * FLEE_GAIN * species.max_force,
+            regroup: species.regroup * species.flee * FLEE_GAIN * species.max_force,
+            height: upward(species.height),
+            height_steps: steps_in(crossing_seconds),
+            headway: 1.0 - 1.0 / species.headway,
+            inertia: left_after_a_step(scene, species.inertia),
+            sink: upward(species.sink),
+            turn: species.turn * species.turn_gain,
+            turn_angle: species.turn_angle.to_radians(),
+            turn_chance: (f64::from(u32::MAX) / draws) as u32,
+            alarm_burst: species.alarm * species.alarm_burst,
+            alarm_swerve: species.alarm * species.alarm_swerve,
+            clearance: CLEARANCE_LENGTHS * species.length,
+            weights: species.evolving_weights(),
+            carry: species.carry,
+            leadership: species.leadership * species.turn_gain,
+            lead_chance: (f64::from(u32::MAX) / (edge * f64::from(steps_in(species.lead_interval)))) as u32,
+            has_precedence: (species.combine == Combine::Precedence).into(),
+            group_limit: species.group_limit as f32,
+            lead_steps: steps_in(species.lead_duration),
+            turn_delay: steps_in(species.turn_delay),
+            turn_steps: steps_in(species.turn_duration),
+            alarm_delay: steps_in(species.alarm_delay),
+            alarm_steps: steps_in(species.alarm_duration),
+            alarm_life: steps_in(species.alarm_life),
+            // It must rest for longer than its neighbors show the alarm that it gave them, or they would startle it again.
+            alarm_rest: steps_in(species.alarm_duration + ALARM_REST.max(3.0 * species.alarm_delay)),
+            ..Self::default()
+        }
+    }
+}
+
+/// The share that one step leaves of something that fades exponentially, with a time constant of `seconds`.
+fn left_after_a_step(scene: &Scene, seconds: f32) -> f32 {
+    if seconds > 0.0 { (-1.0 / (seconds * scene.run.rate as f32)).exp() } else { 0.0 }
+}
+
+/// c * |c| for c = cos(fov / 2). It uses the double-angle formula, which is exact at 90, 180 and 270 degrees.
+fn view(fov: f32) -> f32 {
+    let square = ((1.0 + f64::from(fov).to_radians().cos()) / 2.0) as f32;
+    match fov {
+        // Beyond -1, so that rounding cannot hide a boid straight behind.
+        360.0 => -2.0,
+        180.0.. => -square,
+        _ => square,
+    }
+}
+
+impl PredatorSettings {
+    fn new(scene: &Scene, predator: &scene::Predator, step_at: impl Fn(f32) -> u32) -> Self {
+        let length = predator.body.length();
+        let gait = match predator.body {
+            PredatorBody::Falcon => Gait::bird(scene, length),
+            // A shark gets more from each stroke than a small fish does.
+            PredatorBody::Shark => Gait::fish(length, 1.5 * predator.speed, 0.4),
+        };
+        Self {
+            gait: gait.with_bank_lag(scene, BANK_LAG),
+            start: if predator.enabled { step_at(predator.start) } else { NEVER },
+            stop: predator.stop.map_or(NEVER, step_at),
+            speed: predator.speed,
+            max_force: predator.max_force,
+            scare_radius: predator.scare_radius,
+            catch_radius: predator.catch_radius,
+            attack: predator.attack,
+            overshoot: predator.overshoot,
+            length,
+            cruise_speed: predator.cruise_speed.map_or(predator.speed, |cruise| cruise.min(predator.speed)),
+            shadow: predator.shadow,
+            dive: if scene.world.is_flat() { Vec2::X } else { Vec2::from_angle(predator.dive.to_radians()) },
+            ..Self::default()
+        }
+    }
+}
+
+impl Gait {
+    /// A starling of 0.2 m beats 13 times a second, and a longer bird more slowly in proportion.
+    fn bird(scene: &Scene, length: f32) -> Self {
+        let beat_rate = 2.6 / length;
+        let bout_steps = scene.steps_in((BEATS_PER_BOUT / beat_rate).into());
+        Self { flies: 1, beat_rate, bout_steps, ..Self::default() }
+    }
+
+    /// Bainbridge's line: at f beats a second, a fish swims 0.75 f - 1 body lengths a second.
+    fn fish(length: f32, max_speed: f32, tempo: f32) -> Self {
+        Self { beat_rate: tempo / 0.75, beat_rate_per_speed: tempo / (0.75 * length), max_speed, ..Self::default() }
+    }
+
+    fn with_bank_lag(self, scene: &Scene, seconds: f32) -> Self {
+        Self { bank_follow: 1.0 - left_after_a_step(scene, seconds), ..self }
+    }
+}

@@ -1,0 +1,37 @@
+//! The few facts about a scene that its kernels are compiled for. Any other setting changes with no compiling.
+
+use crate::gpu::PipelineSpec;
+use crate::law::Law;
+use crate::scene::{Combine, Neighbors, Scene};
+use crate::shaders::common::math::FLAT;
+use crate::shaders::flock::params::FURTHER;
+use crate::shaders::flock::wrap::WRAP;
+use crate::shaders::search::walk_ball::ANY_NEAREST;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Variant {
+    pub wraps: bool,
+    pub is_flat: bool,
+    /// Whether any species follows its nearest neighbors.
+    pub any_nearest: bool,
+    /// Whether it uses anything that is off by default.
+    further: bool,
+}
+
+impl Variant {
+    pub fn new(scene: &Scene) -> Self {
+        let has_precedence = scene.species.iter().any(|species| species.combine == Combine::Precedence);
+        Self {
+            wraps: scene.world.wraps(),
+            is_flat: scene.world.is_flat(),
+            any_nearest: scene.species.iter().any(|species| species.neighbors == Neighbors::Nearest),
+            further: has_precedence || scene.has_flow() || Law::built_in().has_optional_rules_on(scene),
+        }
+    }
+
+    /// An entry point, compiled for this variant.
+    pub fn of(self, spec: impl Into<PipelineSpec>) -> PipelineSpec {
+        let spec = spec.into().switch(WRAP, self.wraps).switch(FLAT, self.is_flat);
+        spec.switch(FURTHER, self.further).switch(ANY_NEAREST, self.any_nearest)
+    }
+}

@@ -1,0 +1,129 @@
+//! Draws one frame: it culls the boids, draws the animals' layer, and lays that over the backdrop.
+
+use super::animals::Animals;
+use super::camera::Camera;
+use super::cull::Cull;
+use super::exposure::Exposure;
+use super::finder::AnimalFinder;
+use super::flow::Streaks;
+use super::layers::Layers;
+use super::meshes::Meshes;
+use super::pipeline::LayerPass;
+use super::screen::Screen;
+use super::size::Size;
+use super::style::Style;
+use super::{haze, lines, obstacles};
+use crate::error::Result;
+use crate::flock::Flock;
+use crate::measure::{GroupNames, Inspector};
+use crate::scene::{ColorBy, Scene};
+use crate::search::Search;
+use crate::shaders::Buffer;
+use crate::shaders::render::view::{self, View};
+
+/// Draws one flock in one style. `Change::renderer` says which edits need a new one.
+pub(crate) struct Renderer {
+    pub style: Style,
+    pub meshes: Meshes,
+    pub finder: AnimalFinder,
+    /// Made when a boid is first highlighted.
+    pub inspector: Option<Inspector>,
+    /// Made when the boids are first colored by group.
+    group_names: Option<GroupNames>,
+    /// Whether `search` has been called since the last drawing.
+    has_searched: bool,
+    view: Buffer<View>,
+    cull: Cull,
+    animals: Animals,
+    streaks: Streaks,
+    screen: Screen,
+    layers: Option<Layers>,
+}
+
+impl Renderer {
+    pub fn new(flock: &Flock, meshes: Meshes, style: Style) -> Self {
+        let view = flock.gpu.uniform("view");
+        let cull = Cull::new(flock, style, &view, &meshes);
+        Self {
+            animals: Animals::new(&flock.gpu, style, &view, &meshes, &cull),
+            screen: Screen::new(&flock.gpu, style, flock.scene.world.is_flat()),
+            finder: AnimalFinder::new(flock),
+            style,
+            meshes,
+            inspector: None,
+            group_names: None,
+            has_searched: false,
+            view,
+            cull,
+            streaks: Streaks::default(),
+            layers: None,
+        }
+    }
+
+    /// Whether a scene shows anything that takes a neighbor search: a highlighted boid, or the groups.
+    pub fn needs_search(scene: &Scene) -> bool {
+        scene.look.highlight.is_some() || scene.look.color_by == ColorBy::Group
+    }
+
+    /// Finds the highlighted boid's neighbors, and the groups. Without this, the next drawing shows neither.
+    pub fn search(&mut self, search: &mut Search<'_>) -> Result<()> {
+        if let Some(id) = search.flock.scene.look.highlight {
+            self.inspector.get_or_insert_with(|| Inspector::new(&search.flock)).inspect(search, id)?;
+        }
+        if search.flock.scene.look.color_by == ColorBy::Group {
+            self.group_names.get_or_insert_with(|| GroupNames::new(search, &self.cull.color_values)).find(search)?;
+        }
+        self.has_searched = true;
+        Ok(())
+    }
+
+    /// Call it at most once for each submission, since it writes its uniforms through the queue.
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        flock: &Flock,
+        camera: &Camera,
+        exposure: Exposure,
+        target: &wgpu::TextureView,
+    ) {
+        let (gpu, style, look) = (&flock.gpu, self.style, &flock.scene.look);
+        let size = Size { width: target.texture().width(), height: target.texture().height() };
+        let is_summed = exposure.count > 1;
+        self.layers.take_if(|layers| layers.size != size || layers.sums.is_some() != is_summed);
+        let layers = self.layers.get_or_insert_with(|| Layers::new(gpu, style, size, is_summed));
+
+        gpu.write(&self.view, &[View::new(flock, camera, exposure, size, style, &self.meshes)]);
+        if camera.is_mounted() {
+            self.finder.move_eye(encoder, flock, camera, exposure.blend, &self.view);
+        }
+        let has_searched = std::mem::take(&mut self.has_searched);
+        if !has_searched && look.color_by == ColorBy::Group {
+            // The names from an earlier state would color the wrong boids.
+            encoder.clear_buffer(&self.cull.color_values, 0, None);
+        }
+        self.cull.record(encoder);
+        if !style.is_transparent {
+            self.streaks.trace(encoder, flock);
+        }
+
+        let bindings = flock.buffers.bindings().with(view::Bindings { view: &self.view });
+        let mut layer = LayerPass { pass: layers.begin_animals(encoder), gpu, style, bindings };
+        obstacles::draw(&mut layer, flock, camera);
+        if !style.is_transparent {
+            self.streaks.draw(&mut layer);
+            haze::draw(&mut layer, flock);
+        }
+        self.animals.draw(&mut layer.pass, &self.meshes, &self.cull);
+        if let Some(trails) = &flock.trails {
+            lines::draw_trails(&mut layer, trails);
+        }
+        if has_searched
+            && look.highlight.is_some()
+            && let Some(inspector) = &self.inspector
+        {
+            lines::draw_highlight(&mut layer, inspector);
+        }
+        drop(layer);
+        self.screen.record(encoder, &self.view, layers, camera.view(), exposure, target);
+    }
+}

@@ -1,0 +1,118 @@
+//! Finds neighbors, for steering and for measuring: the index that makes a search quick, and the scheduler that keeps it
+//! from taking too long at once.
+
+mod index;
+mod links;
+mod probes;
+mod scheduler;
+mod sort;
+mod task;
+mod tree;
+mod work;
+mod workload;
+
+pub(crate) use index::NeighborIndex;
+pub use links::Link;
+pub(crate) use scheduler::{Progress, Scheduler};
+pub(crate) use task::{SearchRange, Task, TaskQueue};
+pub(crate) use work::SearchWork;
+
+use crate::error::Result;
+use crate::flock::{Animal, Flock, SortedCopy};
+use crate::gpu::{Kernel, PipelineSpec};
+use crate::shaders::BindingSet;
+
+/// A flock, with all that is needed to search it.
+pub(crate) struct IndexedFlock {
+    pub flock: Flock,
+    pub index: NeighborIndex,
+    pub scheduler: Scheduler,
+}
+
+impl IndexedFlock {
+    pub fn new(flock: Flock) -> Self {
+        let index = NeighborIndex::new(&flock);
+        Self { scheduler: Scheduler::new(&flock, &index), index, flock }
+    }
+
+    /// `Flock::fill`, which also has the scheduler forget how dense the flock was.
+    pub fn fill(&mut self, kept: u32, boids: impl Iterator<Item = Animal>) -> Result<()> {
+        self.scheduler.forget_density();
+        self.flock.fill(kept, boids)
+    }
+
+    /// For the flock and for its index.
+    pub fn bindings(&self) -> BindingSet<'_> {
+        self.flock.buffers.bindings().with(self.index.bindings())
+    }
+
+    /// Of the GPU's memory that the flock and its index take.
+    pub fn bytes(&self) -> u64 {
+        self.flock.buffers.bytes() + self.index.bytes()
+    }
+
+    /// A kernel that searches, with a thread for each boid. It must number its threads by `sliced_thread_index`.
+    pub fn search_task<'a>(&'a self, spec: PipelineSpec, range: SearchRange, own: impl Into<BindingSet<'a>>) -> Task {
+        let kernel = Kernel::new(&self.flock.gpu, spec.with_long_loops(), &self.bindings().with(own));
+        Task::search(kernel.on(self.flock.slots()), range)
+    }
+
+    /// Brings the index up to date with the newest state.
+    pub fn search_newest(&mut self) -> Result<Search<'_>> {
+        let mut tasks = self.index.grid_tasks(&self.flock);
+        tasks.extend(self.index.sort_tasks(&mut self.flock));
+        tasks.extend(self.index.tree_tasks());
+        self.run_or_discard_index(tasks)
+    }
+
+    /// Indexes the state that a frame is drawn from, so that an index means the same boid to a search and to the renderer.
+    /// After a step, that is the state before it: sorting the newest would overwrite one that the frame needs.
+    pub fn search_drawn(&mut self) -> Result<Search<'_>> {
+        if self.flock.sorted_copy == SortedCopy::Stale {
+            self.search_newest()?;
+        }
+        let mut tasks = self.index.tree_tasks();
+        if self.flock.sorted_copy == SortedCopy::Newest {
+            tasks.extend(NeighborIndex::reorder_tasks(&self.flock));
+            self.flock.sorted_copy = SortedCopy::NewestInSameOrder;
+        }
+        self.run_or_discard_index(tasks)
+    }
+
+    fn run_or_discard_index(&mut self, tasks: Vec<Task>) -> Result<Search<'_>> {
+        self.scheduler.run(tasks).inspect_err(|_| self.flock.sorted_copy = SortedCopy::Stale)?;
+        Ok(Search(self))
+    }
+
+    /// For a caller that cannot wait: takes in the probes' answer, or asks for one if the scheduler needs it. Returns
+    /// whether an answer is still to come. `can_ask` must be false in the middle of a step.
+    pub fn learn_density(&mut self, can_ask: bool) -> Result<bool> {
+        self.scheduler.poll_probes()?;
+        let is_unknown = SearchRange::ALL.into_iter().any(|range| self.scheduler.workload.tests(range).is_none());
+        if is_unknown && can_ask {
+            if self.flock.sorted_copy == SortedCopy::Stale {
+                self.scheduler.run(self.index.counting_tasks())?;
+            }
+            self.scheduler.ask_probes();
+        }
+        Ok(is_unknown)
+    }
+}
+
+/// A flock whose index is up to date. It lets searches run, and gives no way to change the flock.
+pub(crate) struct Search<'a>(&'a mut IndexedFlock);
+
+impl std::ops::Deref for Search<'_> {
+    type Target = IndexedFlock;
+
+    fn deref(&self) -> &IndexedFlock {
+        self.0
+    }
+}
+
+impl Search<'_> {
+    /// As `Scheduler::run`.
+    pub fn run(&mut self, tasks: impl IntoIterator<Item = Task>) -> Result<()> {
+        self.0.scheduler.run(tasks)
+    }
+}

@@ -1,0 +1,148 @@
+//! Estimates how much work a flock's searches are. Work is counted in tests: one boid checking one other.
+
+use indicatif::HumanCount;
+
+use super::probes::{Density, SearchSettings};
+use super::task::SearchRange;
+use crate::error::{Error, Result};
+use crate::flock::Flock;
+use crate::gpu::Gpu;
+use crate::shaders::search::probe::Tests;
+
+/// All that a boid does in a step beside its tests costs about as much as this many.
+const OTHER_WORK: u64 = 200;
+/// A flock in which some boid makes more tests than this counts as a dense clump.
+const DENSE_TESTS: u32 = 2500;
+/// One thread makes this many tests in well under a second on any GPU.
+const MOST_TESTS: u32 = 4_000_000;
+
+pub(crate) struct Workload {
+    gpu: Gpu,
+    slots: u32,
+    has_turnover: bool,
+    /// The tests of a boid that meets every other, in each image of a wrapped world.
+    pub(super) worst_tests: u32,
+    pub(super) settings: SearchSettings,
+    /// `None` until the probes have answered.
+    pub(super) density: Option<Density>,
+}
+
+/// The work of this many threads, if each makes this many tests.
+pub(super) fn work(threads: u32, tests: u32) -> u64 {
+    u64::from(threads) * (u64::from(tests) + OTHER_WORK)
+}
+
+/// Of a sampled boid with its own species' radius, where `Workload::tests` assumes the widest of any species.
+fn own_tests(tests: Tests, range: SearchRange) -> u32 {
+    if range == SearchRange::Groups { tests.groups } else { tests.own_neighbors }
+}
+
+impl Workload {
+    pub(super) fn new(flock: &Flock, density: Option<Density>) -> Self {
+        let world = &flock.scene.world;
+        Self {
+            gpu: flock.gpu.clone(),
+            slots: flock.slots(),
+            has_turnover: flock.has_turnover,
+            worst_tests: flock.slots() * if world.wraps() { 1 << world.dimensions } else { 1 },
+            settings: SearchSettings::of(flock),
+            density,
+        }
+    }
+
+    /// The most tests that any one boid is expected to make. `None` if the probes must be asked first.
+    pub(super) fn tests(&self, range: SearchRange) -> Option<u32> {
+        if let Some(density) = self.density {
+            let tests = self.scaled(density, range);
+            // After a change of settings it is only a guess, which is not good enough for a dense clump.
+            if density.settings == self.settings || tests <= DENSE_TESTS {
+                return Some(tests);
+            }
+        }
+        self.fits_one_submission(self.worst_tests).then_some(self.worst_tests)
+    }
+
+    /// The measured tests, raised for any growth since then in the radius or the number of boids.
+    fn scaled(&self, Density { most, settings: old, .. }: Density, range: SearchRange) -> u32 {
+        let growth = |old: f32, new: f32| if new > old { new / old } else { 1.0 };
+        let new = self.settings;
+        let (tests, widening) = match range {
+            SearchRange::Cell => (most.cell, 1.0),
+            SearchRange::Neighbors => (most.neighbors, growth(old.radii.neighbors, new.radii.neighbors)),
+            SearchRange::Groups => (most.groups, growth(old.radii.groups, new.radii.groups)),
+        };
+        (f64::from(tests.max(1)) * f64::from(widening.powi(3) * growth(old.boids, new.boids))) as u32
+    }
+
+    fn whole_flock(&self, tests: u32) -> u64 {
+        work(self.slots.max(1), tests)
+    }
+
+    fn most_tests(&self) -> u32 {
+        self.gpu.faults.most_tests().unwrap_or(MOST_TESTS)
+    }
+
+    /// `tests`, but also `None` for a search that must be refused.
+    pub(super) fn allowed_tests(&self, range: SearchRange) -> Option<u32> {
+        self.tests(range).filter(|tests| *tests <= self.most_tests())
+    }
+
+    fn fits_one_submission(&self, tests: u32) -> bool {
+        self.whole_flock(tests) <= self.gpu.budget.tests() && tests <= self.most_tests()
+    }
+
+    /// Whether a search with this many tests for each boid takes long enough to notice.
+    pub(super) fn is_noticeable(&self, tests: u32) -> bool {
+        self.whole_flock(tests) > self.gpu.budget.tests() / 8
+    }
+
+    /// Whether searches of this range are known to be quick for the size of the flock.
+    pub fn is_sparse(&self, range: SearchRange) -> bool {
+        self.tests(range).is_some_and(|tests| tests <= DENSE_TESTS || self.fits_one_submission(tests))
+    }
+
+    /// How many searches for every boid's neighbors fit in one submission. It is 0 if that is not known.
+    pub(super) fn searches_per_submission(&self) -> u64 {
+        self.allowed_tests(SearchRange::Neighbors).map_or(0, |tests| self.gpu.budget.tests() / self.whole_flock(tests))
+    }
+
+    /// A lower bound on the work that this many threads do. The budget grows by it, and so never grows too far.
+    pub(super) fn least_work(&self, range: SearchRange, threads: u32) -> u64 {
+        if self.has_turnover {
+            // Any number of the threads may have no boid.
+            return 0;
+        }
+        let current = self.density.filter(|density| density.settings == self.settings);
+        work(threads, current.map_or(0, |density| own_tests(density.fewest, range)))
+    }
+
+    /// Why searches of this range are slow, if a dense clump makes them so.
+    pub fn why_slow(&self, range: SearchRange) -> Option<String> {
+        let tests = own_tests(self.density?.most, range);
+        if tests <= DENSE_TESTS || !self.is_noticeable(tests) || self.gpu.budget.is_growing() {
+            return None;
+        }
+        let what = if range == SearchRange::Groups { "Measuring" } else { "Each step" };
+        let (tests, cure) = (HumanCount(tests.into()), cure(range));
+        Some(format!("{what} is slow, since some boids test {tests} others. It is still exact. For speed, {cure}."))
+    }
+
+    /// Refuses a search whose threads would each make more tests than one thread can.
+    pub(super) fn check(&self, range: SearchRange, tests: u32) -> Result<()> {
+        let (name, most, cure) = (self.gpu.name(), self.most_tests(), cure(range));
+        let driver = if most < MOST_TESTS { ". Mesa 26.2 and later can test far more" } else { "" };
+        match tests <= most {
+            true => Ok(()),
+            false => Err(Error::limit(format!(
+                "some boids would test {tests} others, and on {name} one can test {most}; {cure}{driver}"
+            ))),
+        }
+    }
+}
+
+fn cure(range: SearchRange) -> &'static str {
+    match range {
+        SearchRange::Groups => "lower measures.group_distance",
+        SearchRange::Cell | SearchRange::Neighbors => "lower radius and personal_space, or thin the flock",
+    }
+}

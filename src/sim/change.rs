@@ -1,0 +1,116 @@
+//! Works out what a change of scene invalidates. Every edit goes by this, whether a slider or a reloaded file made it.
+
+use crate::flock::{Layout, Variant};
+use crate::scene::{Predator, Scene, Species};
+
+/// What must be redone when one scene takes the place of another in a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Change {
+    /// The run would start differently, which only a restart can show.
+    pub start: bool,
+    /// The run goes differently from now on, and not only by when its predators come and go.
+    pub motion: bool,
+    /// Boids are added or removed, or need other buffers.
+    pub boids: bool,
+    /// The world has other edges or another size, so the boids have other neighbors.
+    pub world: bool,
+    /// The neighbor index must be made again.
+    pub index: bool,
+    /// The step's kernels must be made again.
+    pub kernels: bool,
+    /// Some boids may lack genes.
+    pub genes: bool,
+    /// The trails must start again.
+    pub trails: bool,
+    /// The measures' kernels must be made again.
+    pub meter: bool,
+    /// The animals have other bodies.
+    pub meshes: bool,
+    /// The renderer must be made again.
+    pub renderer: bool,
+    /// A frame may take another time to draw.
+    pub frame_time: bool,
+}
+
+impl Change {
+    pub fn between(old: &Scene, new: &Scene) -> Self {
+        let has_same_species = old_indices(old, new).into_iter().zip(0..).all(|(old, new)| old == Some(new));
+        let boids = !has_same_species || old.counts() != new.counts() || Layout::new(old) != Layout::new(new);
+        let world = old.world != new.world;
+        let groups = boids || world || old.measures != new.measures;
+        let evolution = old.evolution.enabled != new.evolution.enabled;
+        let meshes = !have_same_bodies(old, new);
+        Self {
+            start: !start_alike(old, new),
+            motion: without_timing_and_display(old) != without_timing_and_display(new),
+            boids,
+            world,
+            index: boids || old.world.wraps() != new.world.wraps(),
+            kernels: boids || Variant::new(old) != Variant::new(new) || old.has_turnover() != new.has_turnover(),
+            genes: boids || evolution,
+            trails: boids || old.look.trails != new.look.trails || old.run.rate != new.run.rate,
+            meter: groups || evolution || old.has_flow() != new.has_flow(),
+            meshes,
+            renderer: groups || meshes || old.look.color_by != new.look.color_by,
+            frame_time: boids || old.look != new.look,
+        }
+    }
+}
+
+/// For each species of the new scene, its index in the old one, or `None` if it is new. A species is known by its name. If
+/// a name has been replaced and the number of species is the same, that species is taken to have been renamed.
+pub(super) fn old_indices(old: &Scene, new: &Scene) -> Vec<Option<usize>> {
+    let index_in = |scene: &Scene, name: &str| scene.species.iter().position(|species| species.name == name);
+    let old_index = |(index, species): (usize, &Species)| {
+        let is_renamed = || old.species.len() == new.species.len() && index_in(new, &old.species[index].name).is_none();
+        index_in(old, &species.name).or_else(|| is_renamed().then_some(index))
+    };
+    new.species.iter().enumerate().map(old_index).collect()
+}
+
+fn start_alike(old: &Scene, new: &Scene) -> bool {
+    let start = |species: &Species| (species.start, species.start_center, species.start_density);
+    let is_alike = |one: &Species| old.species.iter().all(|other| one.name != other.name || start(one) == start(other));
+    old.run.seed == new.run.seed && old.world.dimensions == new.world.dimensions && new.species.iter().all(is_alike)
+}
+
+fn have_same_bodies(old: &Scene, new: &Scene) -> bool {
+    let [old, new] = [old, new].map(|scene| {
+        let boids: Vec<_> = scene.species.iter().map(|species| (&species.body, species.stroke())).collect();
+        (boids, scene.predators.iter().map(|predator| predator.body).collect::<Vec<_>>())
+    });
+    old == new
+}
+
+/// A scene without when its predators come and go, and without all that only looks at the run.
+fn without_timing_and_display(scene: &Scene) -> Scene {
+    let untimed = |predator: &Predator| Predator { enabled: false, start: 0.0, stop: None, ..predator.clone() };
+    let (camera, look, measures) = Default::default();
+    Scene { predators: scene.predators.iter().map(untimed).collect(), camera, look, measures, ..scene.clone() }
+}
+
+#[test]
+fn each_edit_invalidates_what_it_must_and_no_more() {
+    let cases = [
+        ("camera.fov", "30", ""),
+        ("predator.enabled", "true", ""),
+        ("species.cohesion", "2", "motion"),
+        ("species.name", "herring", "motion"),
+        ("seed", "9", "start motion"),
+        ("species.neighbors", "nearest", "motion kernels"),
+        ("predator.catch_radius", "1", "motion kernels"),
+        ("flow.current", "[1, 0, 0]", "motion kernels meter"),
+        ("world.edges", "wrap", "motion world index kernels meter renderer"),
+        ("measures.group_min", "9", "meter renderer"),
+        ("species.body", "starling", "motion meshes renderer"),
+        ("look.trails", "1", "trails frame_time"),
+        ("species.count", "7", "motion boids index kernels genes trails meter renderer frame_time"),
+    ];
+    for (key, value, expected) in cases {
+        let (old, mut new) = (Scene::default(), Scene::default());
+        new.set(key, value).unwrap();
+        let change = format!("{:?}", Change::between(&old, &new));
+        let named = change.split([',', '{', '}']).filter_map(|field| field.trim().strip_suffix(": true"));
+        assert_eq!(named.collect::<Vec<_>>().join(" "), expected, "{key}");
+    }
+}

@@ -1,0 +1,92 @@
+//! The kernels that change a flock, compiled for what its scene uses.
+
+use crate::flock::{Flock, SortedCopy};
+use crate::gpu::{Kernel, PipelineSpec, Scan};
+use crate::law::Law;
+use crate::search::{IndexedFlock, SearchRange, Task};
+use crate::shaders::flock::wrap::WRAP;
+use crate::shaders::sim::{move_boids, move_predators, population, spread_pheromone};
+use crate::shaders::{BindingSet, EntryPoint};
+
+pub(super) struct StepKernels {
+    /// Empty for a scene in which no boid dies or is born.
+    pub deaths_and_births: Vec<Task>,
+    /// Moves the boids, and then spreads the pheromone.
+    pub move_boids: Vec<Task>,
+    pub move_predators: Task,
+    /// Brings in the predators that are there at step 0.
+    pub start_predators: Task,
+}
+
+impl StepKernels {
+    pub fn new(indexed: &IndexedFlock) -> Self {
+        let flock = &indexed.flock;
+        let predators = |entry: EntryPoint| {
+            let mut task = indexed.search_task(flock.variant().of(entry), SearchRange::Cell, BindingSet::default());
+            // One workgroup has a thread for each predator.
+            task.dispatch.threads = 1;
+            task
+        };
+        Self {
+            deaths_and_births: if flock.scene.has_turnover() { deaths_and_births(flock) } else { Vec::new() },
+            move_boids: [steering(indexed), pheromone(flock)].concat(),
+            move_predators: predators(move_predators::MAIN),
+            start_predators: predators(move_predators::START),
+        }
+    }
+}
+
+fn steering(indexed: &IndexedFlock) -> Vec<Task> {
+    let (flock, buffers) = (&indexed.flock, &indexed.flock.buffers);
+    let spec = flock.variant().of(move_boids::MAIN).importing(Law::built_in().module.clone());
+    let own = move_boids::Bindings { next_lives: &buffers.lives.next, next_bands: &buffers.bands.next };
+    let mut tasks = vec![indexed.search_task(spec, SearchRange::Neighbors, own).showing_speed()];
+    for extra in buffers.extras() {
+        tasks.push(extra.store(&flock.gpu, &extra.next, &buffers.bindings()).into());
+    }
+    tasks
+}
+
+fn task(flock: &Flock, entry: EntryPoint, bindings: &BindingSet<'_>, threads: u32) -> Task {
+    let spec = PipelineSpec::from(entry).switch(WRAP, flock.scene.world.wraps());
+    Kernel::new(&flock.gpu, spec, bindings).on(threads).into()
+}
+
+fn pheromone(flock: &Flock) -> Vec<Task> {
+    let pheromone = &flock.buffers.pheromone;
+    if pheromone.cell_count == 0 {
+        return Vec::new();
+    }
+    let own = spread_pheromone::Bindings { cells: &pheromone.cells, published: &pheromone.published };
+    let bindings = flock.buffers.bindings().with(own);
+    vec![
+        task(flock, spread_pheromone::RELEASE, &bindings, flock.slots()),
+        task(flock, spread_pheromone::DIFFUSE, &bindings, pheromone.cell_count),
+        task(flock, spread_pheromone::PUBLISH, &bindings, pheromone.cell_count),
+    ]
+}
+
+fn deaths_and_births(flock: &Flock) -> Vec<Task> {
+    let (gpu, slots) = (&flock.gpu, flock.slots());
+    let ranks = &gpu.storage("ranks", Scan::padded(2 * slots.max(1) + 1));
+    let (holes, caught) = (&gpu.storage("holes", slots), &gpu.storage("caught", 1));
+    let own = population::Bindings { ranks, holes, caught, writable_params: &flock.buffers.params };
+    let bindings = flock.buffers.bindings().with(own);
+    let mut tasks = vec![task(flock, population::MARK, &bindings, slots)];
+    tasks.extend(Scan::new(gpu, ranks).dispatches.map(Task::from));
+    tasks.extend([
+        task(flock, population::LIST_HOLES, &bindings, slots),
+        task(flock, population::FILL_HOLES, &bindings, slots),
+        task(flock, population::UPDATE_COUNTS, &bindings, 1),
+    ]);
+    tasks
+}
+
+/// With evolution, gives genes and energy to the boids that have none.
+pub(super) fn assign_genes(flock: &mut Flock) {
+    if flock.scene.evolution.enabled {
+        let kernel = Kernel::new(&flock.gpu, population::ASSIGN_GENES, &flock.buffers.bindings());
+        flock.gpu.dispatch([&kernel.on(flock.slots())]);
+        flock.sorted_copy = SortedCopy::Stale;
+    }
+}

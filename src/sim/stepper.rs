@@ -1,0 +1,202 @@
+//! Takes a flock through its steps: many to a submission, or in a dense clump a part of one at a time.
+
+use super::kernels::StepKernels;
+use crate::error::Result;
+use crate::flock::{Flock, SortedCopy};
+use crate::search::{IndexedFlock, NeighborIndex, Progress, SearchRange, Task, TaskQueue};
+
+/// The parts of a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stage {
+    /// Deaths and births.
+    Life,
+    /// Lays a grid over the flock.
+    Grid,
+    /// Copies the boids into the sorted copy, in the order of the grid's cells.
+    Sort,
+    /// Builds the tree of boxes, if the step needs it.
+    Tree,
+    /// Each boid finds its neighbors in the sorted copy, steers, and writes its newest state.
+    Steer,
+    /// The predators move.
+    Hunt,
+}
+
+impl Stage {
+    /// In order.
+    pub const ALL: [Self; 6] = [Self::Life, Self::Grid, Self::Sort, Self::Tree, Self::Steer, Self::Hunt];
+}
+
+/// A step that the clock has counted, but that has been only partly submitted.
+struct PartialStep {
+    queue: TaskQueue,
+    /// How many tasks are left when the boids begin to move.
+    moving_tasks: usize,
+    /// `Stepper::had_predators` before this step, to put back if it is canceled.
+    had_predators: bool,
+}
+
+pub(super) struct Stepper {
+    pub kernels: StepKernels,
+    partial: Option<PartialStep>,
+    /// Whether any predator was enabled at the last step. One that has just been switched off still needs the tree for
+    /// one more step, in which it learns that it must leave.
+    had_predators: bool,
+}
+
+impl Stepper {
+    pub fn new(indexed: &IndexedFlock) -> Self {
+        Self { kernels: StepKernels::new(indexed), partial: None, had_predators: indexed.flock.scene.has_predators() }
+    }
+
+    /// Prepares step 0: brings in its predators, and finds the flock's bounds for a first picture.
+    pub fn start(&self, indexed: &mut IndexedFlock) -> Result<()> {
+        indexed.flock.sorted_copy = SortedCopy::Stale;
+        if indexed.flock.scene.has_predators() {
+            indexed.search_newest()?.run([self.kernels.start_predators.clone()])
+        } else {
+            // No whole sort, since a software driver compiles each kernel when it first runs, which delays the picture.
+            indexed.scheduler.run([indexed.index.bounds_task()])
+        }
+    }
+
+    /// One stage's tasks, which may be none. It updates the flock's clock and flags as if they had run.
+    pub fn stage_tasks(&mut self, indexed: &mut IndexedFlock, stage: Stage) -> Vec<Task> {
+        let IndexedFlock { flock, index, .. } = indexed;
+        match stage {
+            // The first step has none. Drawing step 0 may have reordered the boids, and births depend on their order, so
+            // the run would otherwise depend on whether it was drawn.
+            Stage::Life if flock.clock.steps == 0 || self.kernels.deaths_and_births.is_empty() => Vec::new(),
+            Stage::Life => {
+                flock.sorted_copy = SortedCopy::Stale;
+                self.kernels.deaths_and_births.clone()
+            }
+            Stage::Grid => index.grid_tasks(flock),
+            Stage::Sort => index.sort_tasks(flock),
+            Stage::Tree if self.needs_tree(flock) => index.tree_tasks(),
+            Stage::Tree => Vec::new(),
+            Stage::Steer => self.kernels.move_boids.clone(),
+            Stage::Hunt => {
+                flock.clock.steps = flock.clock.steps.saturating_add(1);
+                flock.sorted_copy = SortedCopy::Previous;
+                self.had_predators = flock.scene.has_predators();
+                vec![self.kernels.move_predators.clone()]
+            }
+        }
+    }
+
+    fn needs_tree(&self, flock: &Flock) -> bool {
+        flock.variant().any_nearest || flock.scene.has_predators() || self.had_predators
+    }
+
+    /// The first half of a step, which leaves the boids where they are.
+    fn sorting_tasks(&mut self, indexed: &mut IndexedFlock) -> Vec<Task> {
+        let stages = [Stage::Life, Stage::Grid, Stage::Sort, Stage::Tree];
+        stages.map(|stage| self.stage_tasks(indexed, stage)).concat()
+    }
+
+    /// The second half.
+    fn moving_tasks(&mut self, indexed: &mut IndexedFlock) -> Vec<Task> {
+        let mut tasks = [Stage::Steer, Stage::Hunt].map(|stage| self.stage_tasks(indexed, stage)).concat();
+        if let Some(trails) = &indexed.flock.trails {
+            tasks.extend(trails.recording(indexed.flock.clock.total_steps()).iter().cloned().map(Task::from));
+        }
+        tasks
+    }
+
+    pub fn step(&mut self, indexed: &mut IndexedFlock, mut steps: u32) -> Result<()> {
+        let mut in_flight = None;
+        while steps > 0 || self.is_in_mid_step() {
+            let progress = self.submit_next(indexed, &mut steps);
+            if let Err(error) = progress.and_then(|progress| indexed.scheduler.keep_up(progress, &mut in_flight)) {
+                self.cancel_step(indexed);
+                return Err(error);
+            }
+        }
+        indexed.flock.gpu.check()
+    }
+
+    pub fn step_without_waiting(&mut self, indexed: &mut IndexedFlock, mut steps: u32) -> Result<()> {
+        while steps > 0 || self.is_in_mid_step() {
+            let progress = self.submit_next(indexed, &mut steps).inspect_err(|_| _ = self.cancel_step(indexed))?;
+            let is_sparse = indexed.scheduler.workload.is_sparse(SearchRange::Neighbors);
+            if matches!(progress, Progress::AwaitsProbes) || !is_sparse {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_in_mid_step(&self) -> bool {
+        self.partial.is_some()
+    }
+
+    pub fn cancel_step(&mut self, indexed: &mut IndexedFlock) -> bool {
+        let Some(step) = self.partial.take() else { return false };
+        let flock = &mut indexed.flock;
+        if step.queue.tasks_left() <= step.moving_tasks {
+            // Some boids may have moved, so all are put back from the sorted copy. That copy stays in use, since sorting
+            // the boids in their new order would lay another grid, and so change the run.
+            flock.gpu.dispatch(NeighborIndex::reorder_tasks(flock).iter().map(|task| &task.dispatch));
+            flock.sorted_copy = SortedCopy::NewestInSameOrder;
+        } else {
+            flock.sorted_copy = SortedCopy::Stale;
+        }
+        flock.clock.steps -= 1;
+        self.had_predators = step.had_predators;
+        true
+    }
+
+    /// Makes one submission, or a few quick ones, and lowers `steps` by the number of steps that it begins.
+    fn submit_next(&mut self, indexed: &mut IndexedFlock, steps: &mut u32) -> Result<Progress> {
+        indexed.scheduler.poll_probes()?;
+        if let Some(step) = self.partial.take() {
+            return self.continue_step(indexed, step);
+        }
+        let whole_steps = indexed.scheduler.steps_per_submission().min(*steps);
+        if whole_steps == 0 {
+            *steps -= 1;
+            let step = self.begin_partial_step(indexed);
+            return self.continue_step(indexed, step);
+        }
+        let mut tasks = Vec::new();
+        for _ in 0..whole_steps {
+            tasks.extend(self.sorting_tasks(indexed));
+            tasks.extend(self.moving_tasks(indexed));
+        }
+        *steps -= whole_steps;
+        Ok(indexed.scheduler.submit_steps(&tasks, whole_steps))
+    }
+
+    fn begin_partial_step(&mut self, indexed: &mut IndexedFlock) -> PartialStep {
+        let had_predators = self.had_predators;
+        let mut tasks = self.sorting_tasks(indexed);
+        if !indexed.scheduler.workload.is_sparse(SearchRange::Neighbors) {
+            // Frames will be drawn while only some boids have moved. Moved boids are written in the sorted order, so the
+            // others must be in that order too, or some would be drawn twice and some not at all.
+            tasks.extend(NeighborIndex::reorder_tasks(&indexed.flock));
+        }
+        let moving = self.moving_tasks(indexed);
+        PartialStep {
+            moving_tasks: moving.len(),
+            queue: TaskQueue::new(tasks.into_iter().chain(moving)),
+            had_predators,
+        }
+    }
+
+    fn continue_step(&mut self, indexed: &mut IndexedFlock, mut step: PartialStep) -> Result<Progress> {
+        let mut progress = indexed.scheduler.submit_part(&mut step.queue);
+        // Once every boid has moved, the step can no longer be canceled. What is left of it is quick, so it goes now.
+        while (1..step.moving_tasks).contains(&step.queue.tasks_left())
+            && matches!(progress, Ok(Progress::Submitted(_)))
+        {
+            progress = indexed.scheduler.submit_part(&mut step.queue);
+        }
+        if step.queue.tasks_left() == 0 {
+            indexed.scheduler.count_steps(1);
+        } else {
+            self.partial = Some(step);
+        }
+        progress
+    }
+}
