@@ -54,13 +54,13 @@ fn see(other: Neighbor, sum: Sum) -> Sum {
     return Sum(max(sum.tag, other.tag & COPIED_BITS), sum.offset + f32(is_shown) * other.offset);
 }
 
-fn has_alarms(me: Boid) -> bool {
+fn is_on(me: Boid) -> bool {
     return me.settings.alarm_burst + me.settings.alarm_swerve > 0.0;
 }
 
 fn next_alarm(me: Boid, sum: Sum) -> Alarm {
     var alarm = unpack_alarm(me.tag, min(me.memory.since_alarm + 1u, LONG_AGO));
-    if !has_alarms(me) {
+    if !is_on(me) {
         return alarm;
     }
     if alarm.steps >= me.settings.alarm_rest {
@@ -94,7 +94,7 @@ fn startle(me: Boid, alarm: Alarm) -> vec3f {
 
 fn steer(me: Boid) -> vec3f {
     let alarm = unpack_alarm(me.tag, me.memory.since_alarm);
-    if !has_alarms(me) || alarm.steps >= me.settings.alarm_steps {
+    if alarm.steps >= me.settings.alarm_steps {
         return vec3f();
     }
     // A boid that is close to the threat flees instead.

@@ -16,10 +16,11 @@ struct Settings {
     foresight: f32,
 }
 
+fn is_on() -> bool {
+    return params.obstacle_count > 0u;
+}
+
 fn steer(me: Boid, settings: Settings) -> vec3f {
-    if params.obstacle_count == 0u {
-        return vec3f();
-    }
     // At a surface it pushes off harder than the limited rules together can push it in.
     let caution = Caution(me.settings.clearance, settings.foresight, 2.0 * me.settings.max_force, CLOSING_GAIN);
     return settings.dodge * swerve(me.position, me.velocity, caution);

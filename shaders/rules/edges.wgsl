@@ -57,9 +57,10 @@ fn height(me: Boid, settings: Settings) -> vec3f {
     return gain * clamp(preferred - share.y, -1.0, 1.0) * UP;
 }
 
+fn is_on() -> bool {
+    return params.steer_edges != 0u;
+}
+
 fn steer(me: Boid, settings: Settings) -> vec3f {
-    if params.steer_edges == 0u {
-        return vec3f();
-    }
     return home(me, settings) + edge(me) + height(me, settings);
 }

@@ -14,10 +14,11 @@ struct Settings {
     flow: f32,
 }
 
+fn is_on(settings: Settings) -> bool {
+    return settings.flow != 0.0;
+}
+
 fn steer(me: Boid, settings: Settings) -> vec3f {
-    if settings.flow == 0.0 {
-        return vec3f();
-    }
     let flow = flow_at(me.position, run_state.step) / max(me.settings.cruise_speed, 1e-6);
     return settings.flow * me.settings.max_force * limit_length(flow - me.heading * dot(flow, me.heading), 1.0);
 }

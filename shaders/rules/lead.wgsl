@@ -83,10 +83,11 @@ fn update(me: ptr<function, Boid>, neighborhood: Neighborhood, sum: Sum) {
     }
 }
 
+fn is_on(me: Boid) -> bool {
+    return me.settings.leadership > 0.0;
+}
+
 fn steer(me: Boid) -> vec3f {
-    if me.settings.leadership <= 0.0 {
-        return vec3f();
-    }
     let pull = f32(pull_of(me.life.lead)) / f32(LEADING);
     return me.settings.leadership * pull * need_to_turn(me, extractBits(me.life.lead, 17u, 7u)) * right_of(me.heading);
 }

@@ -13,10 +13,11 @@ import package::law::pointer::from_pointer;
 const LURE_RADII: f32 = 3.0;
 const LURE_GAIN: f32 = 1.5;
 
+fn is_on() -> bool {
+    return params.pointer.effect == ATTRACTS;
+}
+
 fn steer(me: Boid) -> vec3f {
-    if params.pointer.effect != ATTRACTS {
-        return vec3f();
-    }
     let offset = from_pointer(me.position);
     return -LURE_GAIN * me.settings.max_force * limit_length(2.0 * offset, 1.0) * saturate(LURE_RADII - length(offset));
 }

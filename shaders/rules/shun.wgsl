@@ -134,6 +134,10 @@ fn update(me: ptr<function, Boid>, sum: Sum) {
     (*me).band_bits = pack_band(band);
 }
 
+fn is_on(me: Boid) -> bool {
+    return me.settings.group_limit > 0.0;
+}
+
 fn steer(me: Boid, sum: Sum) -> vec3f {
     return -me.settings.max_force * limit_length(sum.strangers, 1.0);
 }

@@ -85,9 +85,13 @@ fn update(me: ptr<function, Boid>, neighborhood: Neighborhood, sum: Sum) {
     (*me).memory.since_turn = turn.steps;
 }
 
+fn is_on(me: Boid) -> bool {
+    return me.settings.turn > 0.0;
+}
+
 fn steer(me: Boid) -> vec3f {
     let turn = unpack_turn(me.tag, me.memory.since_turn);
-    if me.settings.turn <= 0.0 || turn.steps >= me.settings.turn_steps || turn.steps + 1u < me.settings.turn_delay {
+    if turn.steps >= me.settings.turn_steps || turn.steps + 1u < me.settings.turn_delay {
         return vec3f();
     }
     let fade = saturate(3.0 * (1.0 - f32(turn.steps) / f32(me.settings.turn_steps)));

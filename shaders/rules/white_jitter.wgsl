@@ -12,10 +12,11 @@ import package::common::random::random_in_cube;
 import package::flock::params::params;
 import package::law::boid::{Boid, Neighborhood, random_for_step};
 
+fn is_on(me: Boid) -> bool {
+    return me.settings.white_jitter > 0.0;
+}
+
 fn steer(me: Boid, neighborhood: Neighborhood) -> vec3f {
-    if me.settings.white_jitter <= 0.0 {
-        return vec3f();
-    }
     // Alignment removes less noise in discrete steps than in continuous time. This makes up for that.
     let variance = max(1.0 - 0.5 * me.settings.alignment * min(neighborhood.flockmates, 1.0) * params.dt, 0.5);
     let noise = me.settings.white_jitter * sqrt(variance) * in_world(random_in_cube(~random_for_step(me)));

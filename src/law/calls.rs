@@ -22,53 +22,73 @@ struct Parts {
 impl Parts {
     fn add(&mut self, rule: &Rule) {
         let name = rule.name;
-        let mut import =
-            |item: &str| self.imports += &format!("import package::rules::{name}::{item} as {name}_{item};\n");
-        rule.hooks.iter().for_each(|hook| import(hook.name));
+        for hook in &rule.hooks {
+            self.import(name, hook.name);
+        }
         if rule.has_sum {
-            import("Sum");
+            self.import(name, "Sum");
             self.sums += &format!("    {name}: {name}_Sum,\n");
         }
         if !rule.settings.is_empty() {
-            import("Settings");
-            let slots = self.next_setting..self.next_setting + rule.settings.len();
-            self.next_setting = slots.end;
-            let values: Vec<String> =
-                slots.map(|slot| format!("params.rule_settings[species][{}][{}]", slot / 4, slot % 4)).collect();
-            self.readers += &format!(
-                "fn {name}_settings(species: u32) -> {name}_Settings {{ return {name}_Settings({}); }}\n",
-                values.join(", ")
-            );
+            self.import(name, "Settings");
+            self.add_settings_reader(rule);
         }
-        for hook in &rule.hooks {
-            let has_pointer_to_me = matches!(hook.name, "prepare" | "update" | "steer");
-            let me = if has_pointer_to_me { "(*me)" } else { "me" };
-            let arguments = hook.parameters.iter().map(|parameter| match parameter.name.text {
-                "me" if parameter.type_name.starts_with("ptr<") => "me".into(),
-                "me" => me.into(),
-                "sum" => format!("sums.{name}"),
-                "settings" => format!("{name}_settings({me}.species)"),
-                other => other.to_owned(),
-            });
-            let call = format!("{name}_{}({})", hook.name, arguments.collect::<Vec<String>>().join(", "));
-            let (part, statement) = match hook.name {
-                "prepare" => (&mut self.prepare, format!("{call};")),
-                "flocks_with" => (&mut self.flocks_with, format!("if !{call} {{ return false; }}")),
-                "see" => (&mut self.see, format!("next.{name} = {call};")),
-                "avoid" => (&mut self.avoid, format!("next.{name} = {call};")),
-                "update" => (&mut self.steer[rule.group as usize], format!("{call};")),
-                _ => {
-                    self.next_arrow += 1;
-                    let statement = format!("add_force(total, arrows, {}u, {call});", self.next_arrow - 1);
-                    (&mut self.steer[rule.group as usize], statement)
-                }
-            };
-            *part += &match rule.is_optional() {
-                true => format!("    if FURTHER {{ {statement} }}\n"),
-                false => format!("    {statement}\n"),
-            };
+
+        let add = |part: &mut String, statement: String| match rule.is_optional() {
+            true => *part += &format!("    if FURTHER {{ {statement} }}\n"),
+            false => *part += &format!("    {statement}\n"),
+        };
+        if let Some(call) = call(rule, "prepare", "(*me)") {
+            add(&mut self.prepare, format!("{call};"));
+        }
+        if let Some(call) = call(rule, "flocks_with", "me") {
+            add(&mut self.flocks_with, format!("if !{call} {{ return false; }}"));
+        }
+        if let Some(call) = call(rule, "see", "me") {
+            add(&mut self.see, format!("next.{name} = {call};"));
+        }
+        if let Some(call) = call(rule, "avoid", "me") {
+            add(&mut self.avoid, format!("next.{name} = {call};"));
+        }
+        let steering = &mut self.steer[rule.group as usize];
+        if let Some(call) = call(rule, "update", "(*me)") {
+            add(steering, format!("{call};"));
+        }
+        if let Some(force) = call(rule, "steer", "(*me)") {
+            let statement = format!("add_force(total, arrows, {}u, {force});", self.next_arrow);
+            self.next_arrow += 1;
+            match call(rule, "is_on", "(*me)") {
+                Some(is_on) => add(steering, format!("if {is_on} {{ {statement} }}")),
+                None => add(steering, statement),
+            }
         }
     }
+
+    fn import(&mut self, rule: &str, item: &str) {
+        self.imports += &format!("import package::rules::{rule}::{item} as {rule}_{item};\n");
+    }
+
+    fn add_settings_reader(&mut self, rule: &Rule) {
+        let slots = self.next_setting..self.next_setting + rule.settings.len();
+        self.next_setting = slots.end;
+        let values = slots.map(|slot| format!("params.rule_settings[species][{}][{}]", slot / 4, slot % 4));
+        let (name, values) = (rule.name, values.collect::<Vec<String>>().join(", "));
+        self.readers +=
+            &format!("fn {name}_settings(species: u32) -> {name}_Settings {{ return {name}_Settings({values}); }}\n");
+    }
+}
+
+/// A call of one of a rule's hooks, if it has that hook. `boid` is how the calling function names the boid's value.
+fn call(rule: &Rule, hook: &str, boid: &str) -> Option<String> {
+    let (name, hook) = (rule.name, rule.hooks.iter().find(|own| own.name == hook)?);
+    let arguments = hook.parameters.iter().map(|parameter| match parameter.name.text {
+        "me" if parameter.type_name.starts_with("ptr<") => "me".into(),
+        "me" => boid.into(),
+        "sum" => format!("sums.{name}"),
+        "settings" => format!("{name}_settings({boid}.species)"),
+        other => other.to_owned(),
+    });
+    Some(format!("{name}_{}({})", hook.name, arguments.collect::<Vec<String>>().join(", ")))
 }
 
 /// The rules must be in order.

@@ -7,12 +7,13 @@ use crate::scene::{Scene, Section, Setting, Species};
 use crate::shaders::syntax::{Field, Outline, line_of};
 
 /// The functions that the law calls if a rule has them, and the parameters that each may ask for.
-const HOOKS: [(&str, &[&str]); 6] = [
+const HOOKS: [(&str, &[&str]); 7] = [
     ("prepare", &["me", "settings"]),
     ("flocks_with", &["me", "other", "settings"]),
     ("see", &["me", "other", "sum", "settings"]),
     ("avoid", &["me", "other", "sum", "settings"]),
     ("update", &["me", "neighborhood", "sum", "settings"]),
+    ("is_on", &["me", "settings"]),
     ("steer", &["me", "neighborhood", "sum", "settings"]),
 ];
 
