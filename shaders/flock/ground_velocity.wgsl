@@ -13,7 +13,8 @@ import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 var<storage, read_write> over_ground: array<Motion>;
 
 fn ground_velocity(position: vec3f, velocity: vec3f, carry: f32, seed: u32) -> vec3f {
-    // The flow is sampled as `drift` sampled it in the last step, so the result is that step's move divided by its time.
+    // The flow is sampled as `drift` sampled it in the last step, so the result is that step's move divided by its
+    // time.
     let step = max(run_state.step, 1u) - 1u;
     let halfway = position - 0.5 * params.dt * (velocity + carry * flow_at(position, step));
     let carried = velocity + carry * flow_at(halfway, step);

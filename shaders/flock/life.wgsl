@@ -1,4 +1,5 @@
-// A boid's genes, energy and leadership. Only scenes with evolution or leaders store this. It is all zero in a new boid.
+// A boid's genes, energy and leadership. Only scenes with evolution or leaders store this. It is all zero in a new
+// boid.
 
 // Each gene multiplies its species' weight, by up to this.
 const MOST_GENE: f32 = 8.0;

@@ -1,5 +1,5 @@
-// Fills one layer of the trails. `choose` flags the boids that are followed, a prefix sum turns the flags into places in
-// the layer, and `record` writes their points.
+// Fills one layer of the trails. `choose` flags the boids that are followed, a prefix sum turns the flags into places
+// in the layer, and `record` writes their points.
 
 import package::common::random::hash;
 import package::flock::boid::SPECIES_MASK;

@@ -1,7 +1,7 @@
 // Reads the copy of the boids that is sorted by grid cell.
 //
-// Most of it is in textures, since the steering kernel already binds as many buffers as WebGPU allows. Searches read the
-// places and motions many times, so those are in whichever is faster: buffers on a GPU, and textures on a software
+// Most of it is in textures, since the steering kernel already binds as many buffers as WebGPU allows. Searches read
+// the places and motions many times, so those are in whichever is faster: buffers on a GPU, and textures on a software
 // adapter, which reads a buffer with a branch for each lane and word.
 
 import package::flock::boid::{Memory, Motion, Place, Pose};

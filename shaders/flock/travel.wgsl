@@ -23,7 +23,8 @@ fn to_obstacle(obstacle: vec4f, position: vec3f) -> vec3f {
     return fold(obstacle.xyz - position);
 }
 
-// Where a line passes a ball: how far along it is nearest, and the square of half its chord, which is negative for a miss.
+// Where a line passes a ball: how far along it is nearest, and the square of half its chord, which is negative for a
+// miss.
 fn chord(offset: vec3f, direction: vec3f, radius: f32) -> vec2f {
     let ahead = dot(offset, direction);
     let beside = length(offset - ahead * direction);

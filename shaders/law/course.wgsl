@@ -18,7 +18,8 @@ fn bounded_course(me: Boid, choice: vec3f) -> u32 {
     let wanted = choice - HOMING * f32(params.steer_edges) * level_part(share_of_world(me.position));
     // Bounded, because boids that follow a turn right round disagree on which way to go, and the flock tears.
     let angle = atan2(dot(wanted, right), dot(wanted, ahead));
-    let bounded = select(-1.0, 1.0, angle >= 0.0) * clamp(abs(angle), 0.5 * me.settings.turn_angle, me.settings.turn_angle);
+    let most = me.settings.turn_angle;
+    let bounded = select(-1.0, 1.0, angle >= 0.0) * clamp(abs(angle), 0.5 * most, most);
     return bearing_of(ahead * cos(bounded) + right * sin(bounded), COURSES);
 }
 

@@ -7,8 +7,8 @@ import package::flock::run_state::run_state;
 // In steps: days at the usual rate, and still small enough to multiply.
 const LONGEST_LIFE: u32 = 0x1000000u;
 
-// A signal's freshness one step later. It falls from `freshest` to 0 in `life` steps. It falls at the same steps in every
-// boid, so all copies of one signal stay equal.
+// A signal's freshness one step later. It falls from `freshest` to 0 in `life` steps. It falls at the same steps in
+// every boid, so all copies of one signal stay equal.
 fn aged(freshness: u32, freshest: u32, life: u32) -> u32 {
     let steps = min(life, LONGEST_LIFE);
     let now = run_state.step % steps;

@@ -23,7 +23,8 @@ fn plus(a: Total, b: Total) -> Total {
 
 fn negated_where(total: Total, is_negated: vec4<bool>) -> Total {
     let flip = select(vec4u(), ~vec4u(), is_negated);
-    return plus(Total(total.low ^ flip, total.middle ^ flip, total.high ^ flip), Total(flip & vec4u(1u), vec4u(), vec4u()));
+    let inverted = Total(total.low ^ flip, total.middle ^ flip, total.high ^ flip);
+    return plus(inverted, Total(flip & vec4u(1u), vec4u(), vec4u()));
 }
 
 // Each operation is exact, but for dropping what is under the unit.

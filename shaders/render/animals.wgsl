@@ -106,7 +106,8 @@ fn fine_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Unlit {
     let body = vec4f(instance.daylight, instance.opacity, instance.seed, blur);
     let clip = clip_from_offset(point.offset);
     let place = vertex.place.xy;
-    return Unlit(clip, point.offset, point.normal, point.paint, place, body, instance.heading, vertex.tags, instance.tint);
+    let heading = instance.heading;
+    return Unlit(clip, point.offset, point.normal, point.paint, place, body, heading, vertex.tags, instance.tint);
 }
 
 @fragment

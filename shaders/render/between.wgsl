@@ -1,4 +1,5 @@
-// A frame is drawn between two states. A step leaves the previous one in the sorted copy, in the same order as the newest.
+// A frame is drawn between two states. A step leaves the previous one in the sorted copy, in the same order as the
+// newest.
 
 import package::flock::sorted::place_at;
 

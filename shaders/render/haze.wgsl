@@ -19,7 +19,8 @@ struct Puff {
 @vertex
 fn haze_vertex(@builtin(vertex_index) vertex: u32) -> Puff {
     let fear = fear_at(pheromone_grid, pheromone_in(vertex / 6u).w);
-    let cell = pheromone_grid.origin + (vec3f(pheromone_coords(pheromone_grid, vertex / 6u)) + 0.5) * pheromone_grid.side;
+    let coords = pheromone_coords(pheromone_grid, vertex / 6u);
+    let cell = pheromone_grid.origin + (vec3f(coords) + 0.5) * pheromone_grid.side;
     let center = nearest_copy(cell - view.eye);
     let radius = 1.8 * largest(pheromone_grid.side);
     if fear < 0.01 || dot(center, view.forward) < radius {

@@ -67,8 +67,8 @@ fn highlight_vertex(@builtin(vertex_index) vertex: u32) -> Stroke {
     var line = arc(center, slice, inspection.half_view, number, 1.6, 0.9);
     let ring = number / RING_LINES;
     if ring == 0u {
-        let corner = clip_from_offset(select(select(center, line.start, vertex % 6u == 0u), line.end, vertex % 6u == 1u));
-        return Stroke(corner, vec2f(0.0, 1.0), vec4f(ink(), 0.1));
+        let corner = select(select(center, line.start, vertex % 6u == 0u), line.end, vertex % 6u == 1u);
+        return Stroke(clip_from_offset(corner), vec2f(0.0, 1.0), vec4f(ink(), 0.1));
     } else if ring == 2u {
         line = arc(center, inspection.reach * facing, 0.5, number, 1.0, 0.3);
     } else if ring == 3u {

@@ -1,4 +1,5 @@
-// An instance is one animal as it is drawn in this frame. This also has the bins that sort them by species and level of detail.
+// An instance is one animal as it is drawn in this frame. Instances are sorted into bins, by species and level of
+// detail.
 
 import package::common::math::{TAU, unit_or};
 import package::render::view::view;

@@ -57,7 +57,8 @@ fn rock(ball: vec4f, outward: vec3f, offset: vec3f) -> vec3f {
     var surface = vec4f();
     var size = 0.5;
     for (var octave = 0u; octave < 5u; octave++) {
-        let lump = lumps(outward / size + 13.0 * f32(octave) + ball.xyz / ball.w, outward) * fade(0.15, 0.5, blur / size);
+        let place = outward / size + 13.0 * f32(octave) + ball.xyz / ball.w;
+        let lump = lumps(place, outward) * fade(0.15, 0.5, blur / size);
         surface += lump * vec4f(vec3f(0.22), 1.4 * sqrt(size));
         size *= 0.42;
     }

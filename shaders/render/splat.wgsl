@@ -62,6 +62,7 @@ fn splat_of(instance: Instance, look: Look) -> Splat {
     let facing = (look.area + look.wing_area * UP) * to_eye * vec3f(1.0, 1.0 - look.paints[0].a, 1.0);
     let normal = body * unit_or(facing, to_eye);
     let natural = tone_map(shade(paint, normal, instance.offset, instance.daylight, 1.0));
-    let color = mix(natural, shade_tint(instance.tint.rgb, normal, instance.offset, instance.daylight), instance.tint.a);
+    let tinted = shade_tint(instance.tint.rgb, normal, instance.offset, instance.daylight);
+    let color = mix(natural, tinted, instance.tint.a);
     return pack_splat(vec4f(clip.xyz / clip.w, opacity), vec3f(width, shear, height), color);
 }

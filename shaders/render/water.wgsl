@@ -10,7 +10,7 @@ const WATER_SHADE: vec3f = vec3f(0.03, 0.14, 0.23);
 const WATER_LAMP: vec3f = vec3f(0.3, 0.58, 0.82);
 // In meters.
 const LAMP_REACH: f32 = 1.5;
-// For each stage length: red goes first.
+// Over a distance of `view.scale`. Red fades first.
 const WATER_EXTINCTION: vec3f = vec3f(2.6, 1.25, 1.1);
 
 // The glow of the water itself: dark below, and brightest toward the sun.

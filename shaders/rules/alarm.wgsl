@@ -1,5 +1,6 @@
-// Alarm. A boid that has to flee is startled, and so, a moment later, is any that sees it startled. A startled boid must
-// rest before it can be startled again, so the wave runs only outward. It weakens with the time since the first scare.
+// Alarm. A boid that has to flee is startled, and so, a moment later, is any that sees it startled. A startled boid
+// must rest before it can be startled again, so the wave runs only outward. It weakens with the time since the first
+// scare.
 
 //! group = "escape"
 //! order = 20
@@ -44,7 +45,8 @@ fn unpack_alarm(tag: u32, steps: u32) -> Alarm {
 }
 
 fn pack_alarm(me: Boid, alarm: Alarm) -> u32 {
-    let is_due = alarm.steps + 1u >= me.settings.alarm_delay && alarm.steps + 1u < me.settings.alarm_delay + me.settings.alarm_steps;
+    let delay = me.settings.alarm_delay;
+    let is_due = alarm.steps + 1u >= delay && alarm.steps + 1u < delay + me.settings.alarm_steps;
     let shown = select(0u, ALARM_SHOWN, is_due && alarm.freshness > 0u);
     return shown | (alarm.freshness << 11u) | (alarm.side << 10u) | (alarm.bearing << 4u);
 }
@@ -89,7 +91,9 @@ fn startle(me: Boid, alarm: Alarm) -> vec3f {
     let away = 0.5 * (direction_of(alarm.bearing, BEARINGS) + me.heading);
     let aside = select(-1.0, 1.0, alarm.side == 1u) * right_of(me.heading);
     let strength = sqrt(f32(alarm.freshness) / f32(FRESHEST_ALARM));
-    return strength * (me.settings.alarm_burst * wave(0.5 * progress) * away + me.settings.alarm_swerve * wave(progress) * aside);
+    let burst = me.settings.alarm_burst * wave(0.5 * progress) * away;
+    let swerve = me.settings.alarm_swerve * wave(progress) * aside;
+    return strength * (burst + swerve);
 }
 
 fn steer(me: Boid) -> vec3f {

@@ -53,7 +53,8 @@ fn height(me: Boid, settings: Settings) -> vec3f {
     let periods = vec2u(me.settings.height_steps, me.settings.height_steps * 8u / 5u);
     let phases = vec2f(vec2u(run_state.step) % periods) / vec2f(periods);
     let preferred = settings.height_swing * 0.5 * (wave(share.x + phases.x) + wave(share.z / 0.7 + phases.y));
-    let gain = me.settings.height * HEIGHT_GAIN * me.settings.cruise_speed * me.settings.cruise_speed / (0.5 * params.world_size.y);
+    let speed = me.settings.cruise_speed;
+    let gain = me.settings.height * HEIGHT_GAIN * speed * speed / (0.5 * params.world_size.y);
     return gain * clamp(preferred - share.y, -1.0, 1.0) * UP;
 }
 

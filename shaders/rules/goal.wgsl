@@ -34,17 +34,24 @@ fn goal_now(goal: u32) -> mat3x3f {
     let along = legs * f32(select(min(gone, steps), gone % steps, loops != 0u)) / f32(steps);
     let leg = i32(along);
     let t = fract(along);
-    let points = mat4x3f(path_point(goal, leg - 1), path_point(goal, leg), path_point(goal, leg + 1), path_point(goal, leg + 2));
+    let points = mat4x3f(
+        path_point(goal, leg - 1), path_point(goal, leg), path_point(goal, leg + 1), path_point(goal, leg + 2),
+    );
     let spline = points * mat4x4f(0.0, 1.0, 0.0, 0.0, -0.5, 0.0, 0.5, 0.0, 1.0, -2.5, 2.0, -0.5, -0.5, 1.5, -1.5, 0.5);
     let is_moving = run_state.step >= params.goals[goal].start && (loops != 0u || gone < steps);
     let pace = f32(is_moving) * legs / (f32(steps) * params.dt);
-    let powers = mat3x4f(vec4f(1.0, t, t * t, t * t * t), pace * vec4f(0.0, 1.0, 2.0 * t, 3.0 * t * t), pace * pace * vec4f(0.0, 0.0, 2.0, 6.0 * t));
+    let powers = mat3x4f(
+        vec4f(1.0, t, t * t, t * t * t),
+        pace * vec4f(0.0, 1.0, 2.0 * t, 3.0 * t * t),
+        pace * pace * vec4f(0.0, 0.0, 2.0, 6.0 * t),
+    );
     return spline * powers;
 }
 
 // Toward a velocity, at up to half of its force.
 fn seeking(me: Boid, wanted: vec3f) -> vec3f {
-    return 0.5 * me.settings.max_force * limit_length((wanted - me.velocity) / max(me.settings.cruise_speed, 1e-6), 1.0);
+    let change = (wanted - me.velocity) / max(me.settings.cruise_speed, 1e-6);
+    return 0.5 * me.settings.max_force * limit_length(change, 1.0);
 }
 
 fn steer(me: Boid, settings: Settings) -> vec3f {

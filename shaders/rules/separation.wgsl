@@ -35,7 +35,8 @@ fn avoid(me: Boid, other: Neighbor, sum: Sum) -> Sum {
         toward = select(-line, line, me.id < other_id);
     }
     let ahead = dot(toward, me.heading);
-    let closeness = max(1.0 - distance * (1.0 - me.settings.headway * ahead * ahead) * (1.0 / me.settings.spacing), 0.0);
+    let felt_distance = distance * (1.0 - me.settings.headway * ahead * ahead);
+    let closeness = max(1.0 - felt_distance * (1.0 / me.settings.spacing), 0.0);
     return Sum(sum.push - toward * closeness * closeness);
 }
 

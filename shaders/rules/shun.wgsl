@@ -2,8 +2,8 @@
 //
 // A band estimates its size by gossip, with extrema propagation. At the start of a round each member draws eight random
 // numbers, and at each step it keeps the highest that any neighbor in its band has. The more members, the higher those
-// end up. One more number elects a pivot. A band that is too large splits into the members to the pivot's left and those
-// to its right.
+// end up. One more number elects a pivot. A band that is too large splits into the members to the pivot's left and
+// those to its right.
 
 //! group = "added"
 //! order = 50
@@ -38,7 +38,9 @@ struct Band {
 
 fn unpack_band(bits: vec4u) -> Band {
     let maxima = mat2x4f(unpack4x8unorm(bits.x), unpack4x8unorm(bits.y));
-    return Band(maxima, bits.z >> 16u, unpack2x16float(bits.z & 0xffffu).x, bits.w >> 16u, unpack2x16float(bits.w & 0xffffu).x);
+    let aside = unpack2x16float(bits.z & 0xffffu).x;
+    let size = unpack2x16float(bits.w & 0xffffu).x;
+    return Band(maxima, bits.z >> 16u, aside, bits.w >> 16u, size);
 }
 
 fn pack_band(band: Band) -> vec4u {
@@ -93,7 +95,8 @@ fn see(me: Boid, other: Neighbor, sum: Sum) -> Sum {
 }
 
 fn draw_numbers(seed: u32) -> vec4f {
-    let evenly = (vec4f(vec4u(hash(seed), hash(seed + 1u), hash(seed + 2u), hash(seed + 3u)) >> vec4u(9u)) + 0.5) / 8388608.0;
+    let bits = vec4u(hash(seed), hash(seed + 1u), hash(seed + 2u), hash(seed + 3u));
+    let evenly = (vec4f(bits >> vec4u(9u)) + 0.5) / 8388608.0;
     // `log` is too rough near 1, where the numbers that matter are.
     let exponential = select(-log(1.0 - evenly), evenly + 0.5 * evenly * evenly, evenly < vec4f(0.01));
     return saturate((4.0 - log2(exponential)) / 32.0);

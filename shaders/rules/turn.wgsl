@@ -1,5 +1,5 @@
-// Turns. Now and then a boid at the edge takes a new course. Its flockmates copy it after their reaction time, and theirs
-// copy them, so the turn crosses the flock undamped. Where two turns meet, the newer goes on.
+// Turns. Now and then a boid at the edge takes a new course. Its flockmates copy it after their reaction time, and
+// theirs copy them, so the turn crosses the flock undamped. Where two turns meet, the newer goes on.
 
 //! group = "added"
 //! order = 80

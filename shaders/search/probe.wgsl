@@ -1,5 +1,5 @@
-// Estimates how many boids each search would test, so that the scheduler can size its submissions. Each thread takes one
-// sampled boid and adds up the lengths of the runs under its ball. It tests no boid, so it is quick however dense.
+// Estimates how many boids each search would test, so that the scheduler can size its submissions. Each thread takes
+// one sampled boid and adds up the lengths of the runs under its ball. It tests no boid, so it is quick however dense.
 
 import package::flock::boid::SPECIES_MASK;
 import package::flock::bounds::bounds;

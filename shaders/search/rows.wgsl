@@ -1,5 +1,5 @@
-// Finds the boids that could be in a ball. A row of cells along x is one run of sorted boids, so they are the runs under
-// the chords that the ball cuts from each row.
+// Finds the boids that could be in a ball. A row of cells along x is one run of sorted boids, so they are the runs
+// under the chords that the ball cuts from each row.
 
 import package::common::math::largest;
 import package::search::eye::{Image, eye};

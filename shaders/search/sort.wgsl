@@ -1,4 +1,4 @@
-// A stable counting sort of the boids by cell. `count` counts each cell's boids, a prefix sum arrival_numbers the counts into
+// A stable counting sort of the boids by cell. `count` counts each cell's boids, a prefix sum turns the counts into
 // starts, `scatter` lists each cell's boids, `rank` puts each list in order, and `gather` copies the boids' state.
 
 import package::common::math::largest;

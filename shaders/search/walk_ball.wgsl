@@ -1,6 +1,6 @@
-// Walks the grid under a ball, in two phases. A cheap test marks the boids inside the ball, a bit each, row by row. Then
-// one loop gives the marked boids the exact test. Threads that run in lockstep thus wait for each other once, and not
-// at every row.
+// Walks the grid under a ball, in two phases. A cheap test marks the boids inside the ball, a bit each, row by row.
+// Then one loop gives the marked boids the exact test. Threads that run in lockstep thus wait for each other once, and
+// not at every row.
 
 import package::flock::bounds::bounds;
 import package::flock::sorted::place_at;
@@ -30,8 +30,8 @@ override ANY_NEAREST: bool = true;
 var<private> budget: i32;
 const ROW_COST: i32 = 4;
 
-// The most words of marks that a thread fills before it tests the marked boids. Threads run in lockstep, so without this
-// limit one that finds few boids would keep the others waiting.
+// The most words of marks that a thread fills before it tests the marked boids. Threads run in lockstep, so without
+// this limit one that finds few boids would keep the others waiting.
 const MOST_WORDS: u32 = 16u;
 
 fn is_inside(index: u32, ball: Ball) -> u32 {

@@ -1,7 +1,6 @@
-// Moves the predators, with one thread for each.
-// A predator approaches, chases the nearest boid ahead for a
-// while, carries straight on, shadows the flock, and comes round again. One that never broke off
-// would follow a single boid away from the flock.
+// Moves the predators, with one thread for each. A predator approaches, chases the nearest boid ahead for a while,
+// carries straight on, shadows the flock, and comes round again. One that never broke off would follow a single boid
+// away from the flock.
 
 import package::common::math::{FLAT, TAU, UP, in_world, level_part, limit_length, right_of, unit_or};
 import package::flock::boid::MAX_PREDATORS;
@@ -57,12 +56,18 @@ fn enter(slot: u32, settings: PredatorSettings) -> Predator {
         heading = unit_or(offset_to(nearest), heading);
         position = fold(place_at(nearest).position - gap * heading);
     }
-    return Predator(in_world(outside_obstacles(position, slot)), APPROACHING, in_world(heading * settings.speed), 0.0, 0.0, 0.0, 0.5, 0.0);
+    var predator = Predator();
+    predator.position = in_world(outside_obstacles(position, slot));
+    predator.phase = APPROACHING;
+    predator.velocity = in_world(heading * settings.speed);
+    predator.effort = 0.5;
+    return predator;
 }
 
 // Straight on. A falcon climbs away, unless it is already high over the flock, and a shark levels out.
 fn onward(predator: Predator, heading: vec3f, settings: PredatorSettings) -> vec3f {
-    let climbs = !FLAT && settings.gait.flies != 0u && fold(predator.position - bounds.center).y < 3.0 * bounds.spread.y;
+    let is_low = fold(predator.position - bounds.center).y < 3.0 * bounds.spread.y;
+    let climbs = !FLAT && settings.gait.flies != 0u && is_low;
     return unit_or(level_part(heading), right_of(heading)) + select(0.0, 0.6, climbs) * UP;
 }
 

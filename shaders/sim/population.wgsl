@@ -15,8 +15,8 @@ import package::flock::run_state_mut::run_state as writable_run_state;
 import package::flock::wrap::fold;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 
-// Two flags for each slot: first all those for dying, and then all those for being ready to breed. After the prefix sum,
-// each holds the number of flags before it.
+// Two flags for each slot: first all those for dying, and then all those for being ready to breed. After the prefix
+// sum, each holds the number of flags before it.
 var<storage, read_write> ranks: array<u32>;
 var<storage, read_write> holes: array<u32>;
 // How many of the dead were eaten.
@@ -26,7 +26,8 @@ var<storage, read_write> writable_params: Params;
 // Tests the whole of the coming step, so that a fast predator cannot jump over its prey.
 fn is_caught(index: u32) -> bool {
     // The predator is carried by all of the flow, and its prey by only its own share.
-    let lag = (1.0 - params.species[motions[index].tag & SPECIES_MASK].carry) * flow_at(places[index].position, run_state.step);
+    let carry = params.species[motions[index].tag & SPECIES_MASK].carry;
+    let lag = (1.0 - carry) * flow_at(places[index].position, run_state.step);
     var is_caught = false;
     for (var slot = 0u; slot < params.predator_count; slot++) {
         let predator = run_state.predators[slot];
@@ -53,7 +54,8 @@ fn assign_genes(thread: Thread) {
     let index = thread_index(thread);
     if index < params.count && lives[index].z == 0u {
         let seed = hash(places[index].id ^ params.seed);
-        lives[index] = pack_life(Life(mutated(vec4f(1.0), seed), 0.6 + 0.3 * random_in_cube(seed + 1u).x, lives[index].w));
+        let energy = 0.6 + 0.3 * random_in_cube(seed + 1u).x;
+        lives[index] = pack_life(Life(mutated(vec4f(1.0), seed), energy, lives[index].w));
     }
 }
 
@@ -125,14 +127,16 @@ fn fill_holes(thread: Thread) {
     let change = turnover(params.count, params.evolution.limit, run_state.next_id);
     let own = arrayLength(&holes) + index;
     // When not all can breed, the choice starts at a random rank, so that no part of the world is favored.
-    let child = (ranks[own] - change.deaths + hash(run_state.step ^ params.seed) % max(change.ready, 1u)) % max(change.ready, 1u);
+    let ready = max(change.ready, 1u);
+    let child = (ranks[own] - change.deaths + hash(run_state.step ^ params.seed) % ready) % ready;
     if ranks[own + 1u] > ranks[own] && child < change.births {
         let life = unpack_life(lives[index]);
         lives[index].z = bitcast<u32>(0.5 * life.energy);
         let slot = select(params.count + child - change.deaths, holes[child], child < change.deaths);
         copy_boid(index, slot);
-        places[slot].id = run_state.next_id + child;
-        lives[slot] = pack_life(Life(mutated(life.genes, hash((run_state.next_id + child) ^ params.seed)), 0.5 * life.energy, 0u));
+        let id = run_state.next_id + child;
+        places[slot].id = id;
+        lives[slot] = pack_life(Life(mutated(life.genes, hash(id ^ params.seed)), 0.5 * life.energy, 0u));
     }
     if index >= change.count {
         copy_boid(index, holes[change.births + index - change.count - (ranks[index] - ranks[change.count])]);

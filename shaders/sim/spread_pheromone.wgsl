@@ -1,5 +1,5 @@
-// The pheromone, after each step. Fleeing boids `release` it, `diffuse` spreads and fades it, and `publish` writes it to
-// the texture that boids smell and that is drawn.
+// The pheromone, after each step. Fleeing boids `release` it, `diffuse` spreads and fades it, and `publish` writes it
+// to the texture that boids smell and that is drawn.
 
 import package::flock::newest::{memories, places};
 import package::flock::params::params;
@@ -58,8 +58,9 @@ fn diffuse(thread: Thread) {
     let own = previous_level(index);
     var level = own + params.pheromone_dose * f32(atomicExchange(&cells[index].doses, 0u)) / PARTS_OF_A_DOSE;
     for (var axis = 0; axis < 3; axis++) {
-        let around = previous_level(next_cell(index, axis_way(axis))) + previous_level(next_cell(index, -axis_way(axis)));
-        level += dot(params.pheromone_diffusion, vec3f(axis_way(axis))) * (around - 2.0 * own);
+        let way = axis_way(axis);
+        let around = previous_level(next_cell(index, way)) + previous_level(next_cell(index, -way));
+        level += dot(params.pheromone_diffusion, vec3f(way)) * (around - 2.0 * own);
     }
     level *= params.pheromone_kept;
     // Far too faint to smell, and soon too small for a float.

@@ -42,7 +42,8 @@ impl Buffers {
         }
     }
 
-    /// New buffers with no boids in them. They share the run's state and bounds, and the pheromone if its grid is the same.
+    /// New buffers with no boids in them. They share the run's state and bounds, and the pheromone if its grid is the
+    /// same.
     pub fn resized(&self, gpu: &Gpu, layout: Layout) -> Self {
         let mut new = Self::new(gpu, layout);
         new.run_state = self.run_state.clone();

@@ -1,7 +1,7 @@
 //! The flock: the state of every animal, which stays on the GPU.
 //!
-//! It is only data. A simulation steps one and `analyze` fills one from a file. The renderer, the measures and the writers
-//! read it, and do not know which.
+//! It is only data. A simulation steps one and `analyze` fills one from a file. The renderer, the measures and the
+//! writers read it, and do not know which.
 
 mod animal;
 mod boids;
@@ -51,8 +51,8 @@ pub(crate) enum SortedCopy {
     Newest,
     /// The newest, in the same order as `Buffers::newest`.
     NewestInSameOrder,
-    /// The state before the last step, in the same order as `Buffers::newest`. A step leaves it so, and a frame can then
-    /// be drawn between the two.
+    /// The state before the last step, in the same order as `Buffers::newest`. A step leaves it so, and a frame can
+    /// then be drawn between the two.
     Previous,
 }
 

@@ -48,7 +48,8 @@ impl Origin {
             return Self::default();
         };
         let (middle, near) = (0.5 * (low + high), NEAR_SHARE * resolved_distance(scene));
-        // It moves only along axes where that brings every boid nearer. Otherwise one far stray would pull it off the flock.
+        // It moves only along axes where that brings every boid nearer. Otherwise one far stray would pull it off the
+        // flock.
         let is_far = middle.abs().cmpgt((1.5 * (high - low)).max(DVec3::splat(near)));
         // A round number, so that adding it back is exact.
         let unit = near.log2().floor().exp2().min(1.0);

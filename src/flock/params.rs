@@ -122,8 +122,8 @@ impl Species {
         // A flock's edge holds about count^(2/3) boids, so flocks of any size start turns about equally often.
         let edge = f64::from(species.count).powf(if is_flat { 0.5 } else { 2.0 / 3.0 });
         let draws = edge * f64::from(steps_in(species.turn_interval));
-        // Noise spreads the headings in proportion to its square times its period. The period is rounded to whole steps,
-        // so the noise is scaled to keep that product.
+        // Noise spreads the headings in proportion to its square times its period. The period is rounded to whole
+        // steps, so the noise is scaled to keep that product.
         let jitter_over = |period: f32| {
             let rounded = steps_in(species.jitter_period) as f32 / scene.run.rate as f32;
             species.jitter * species.jitter_gain * (period / rounded).sqrt()
@@ -173,7 +173,8 @@ impl Species {
             alarm_delay: steps_in(species.alarm_delay),
             alarm_steps: steps_in(species.alarm_duration),
             alarm_life: steps_in(species.alarm_life),
-            // It must rest for longer than its neighbors show the alarm that it gave them, or they would startle it again.
+            // It must rest for longer than its neighbors show the alarm that it gave them, or they would startle it
+            // again.
             alarm_rest: steps_in(species.alarm_duration + ALARM_REST.max(3.0 * species.alarm_delay)),
             ..Self::default()
         }

@@ -95,7 +95,8 @@ impl Snapshot {
 }
 
 impl Animals {
-    /// The animals of `later`, which is the next step, placed `blend` of the way from this one to it, as a film draws them.
+    /// The animals of `later`, which is the next step, placed `blend` of the way from this one to it, as a film draws
+    /// them.
     pub fn toward(&self, later: &Self, blend: f32, world: &World) -> Self {
         let all_between = |earlier: &[Animal], later: &[Animal]| {
             let one = |later: &Animal| match earlier.binary_search_by_key(&later.id, |animal| animal.id) {

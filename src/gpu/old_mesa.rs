@@ -1,8 +1,8 @@
 //! All that Stormo does about two faults in older versions of Mesa's software driver, which Debian 12 has.
 //!
 //! 1. It silently ends every loop of a thread after 65,535 turns in all. So there, the scheduler refuses a search that
-//!    looks too long. In case one is too long all the same, each kernel with long loops ends with a check that sets a flag,
-//!    and every readback fails once that flag is set.
+//!    looks too long. In case one is too long all the same, each kernel with long loops ends with a check that sets a
+//!    flag, and every readback fails once that flag is set.
 //! 2. It compiles a kernel anew for each value of the uniforms that it branches on, and leaks the old ones. So there,
 //!    kernels read their settings at an index that the compiler cannot know.
 

@@ -88,7 +88,8 @@ impl Analysis {
     }
 
     fn origin_for(&self, samples: &[Sample]) -> DVec3 {
-        // A run's own positions of 32 bits are measured just where they are, and so give its measures to the last digit.
+        // A run's own positions of 32 bits are measured just where they are, and so give its measures to the last
+        // digit.
         if self.is_simulated && samples.iter().take(8).flat_map(|sample| sample.position.to_array()).all(is_single) {
             return DVec3::ZERO;
         }

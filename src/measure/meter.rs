@@ -120,8 +120,8 @@ impl PendingMeasures {
         self.wait_without(0)
     }
 
-    /// For a flock in which `unknown` boids have no known velocity, and were put at rest. They are left out of the means
-    /// of motion.
+    /// For a flock in which `unknown` boids have no known velocity, and were put at rest. They are left out of the
+    /// means of motion.
     pub fn wait_without(self, unknown: u32) -> Result<Measures> {
         self.bounds.wait()?;
         Ok(add_up(&self.parts.wait()?, self.has_genes, unknown))

@@ -6,6 +6,7 @@ mod camera;
 mod cull;
 mod exposure;
 mod finder;
+mod floor;
 mod flow;
 mod haze;
 mod layers;

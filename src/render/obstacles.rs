@@ -17,7 +17,8 @@ const BALL: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
     attributes: &wgpu::vertex_attr_array![0 => Float32x4],
 };
 
-/// Each obstacle's center and radius. One that reaches through a wall of a wrapped world has a copy at the opposite wall.
+/// Each obstacle's center and radius. One that reaches through a wall of a wrapped world has a copy at the opposite
+/// wall.
 fn balls(flock: &Flock, camera: &Camera) -> Vec<Vec4> {
     let (world, mut balls) = (&flock.scene.world, Vec::new());
     for obstacle in &flock.scene.obstacles {
@@ -39,8 +40,8 @@ pub(super) fn draw(layer: &mut LayerPass<'_>, flock: &Flock, camera: &Camera) {
     if balls.is_empty() {
         return;
     }
-    // A ball's soft rim would hide whatever is drawn behind it later. So each is drawn twice, and the second time, which
-    // a negative radius marks, draws only the rim.
+    // A ball's soft rim would hide whatever is drawn behind it later. So each is drawn twice, and the second time,
+    // which a negative radius marks, draws only the rim.
     balls.extend(balls.clone().into_iter().map(|ball| ball.with_w(-ball.w)));
     let vertex = PipelineSpec::from(OBSTACLE_VERTEX).switch(FLAT, flock.scene.world.is_flat());
     let vertex = vertex.switch(HOLDOUT, layer.style.is_transparent);

@@ -37,7 +37,8 @@ impl Picture {
         gpu.check().map(|()| Self { gpu: gpu.clone(), size, renderer, target })
     }
 
-    /// Draws, and waits for the GPU. It brings the flock's index up to date, if the picture shows anything that needs it.
+    /// Draws, and waits for the GPU. It brings the flock's index up to date, if the picture shows anything that needs
+    /// it.
     pub fn expose(&mut self, indexed: &mut IndexedFlock, camera: &Camera, exposure: Exposure) -> Result<()> {
         if Renderer::needs_search(&indexed.flock.scene) {
             self.renderer.search(&mut indexed.search_drawn()?)?;

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::bodies::Outline;
+use super::floor::floor;
 use super::palette::{self, Rgb};
 use super::{Camera, Exposure, Meshes, Size, Style};
 use crate::flock::{Animal, Flock};
@@ -21,11 +22,6 @@ const _: () = {
     assert!(ColorBy::Group as u32 == tint::BY_GROUP && ColorBy::Fear as u32 == tint::BY_FEAR);
     assert!(ColorBy::Leader as u32 == tint::BY_LEADER);
 };
-
-/// The height of the land or the seabed.
-pub(super) fn floor(scene: &Scene) -> f32 {
-    scene.world.size[1] * if scene.look.backdrop == Backdrop::Water { -1.4 } else { -0.5 }
-}
 
 /// In 2D, animals show their backs to the eye. Under water they show a flank, and roll over as they turn back.
 fn upright(scene: &Scene) -> Vec3 {

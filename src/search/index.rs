@@ -54,8 +54,8 @@ impl NeighborIndex {
         if was_built { Vec::new() } else { self.tree.building.clone() }
     }
 
-    /// Lays a grid and counts the boids in its cells. That is all that the probes need, and it is quick however dense the
-    /// flock is. It leaves the grid unfit for a search until the next sort.
+    /// Lays a grid and counts the boids in its cells. That is all that the probes need, and it is quick however dense
+    /// the flock is. It leaves the grid unfit for a search until the next sort.
     pub(super) fn counting_tasks(&self) -> Vec<Task> {
         [&self.grid.laying[..], &self.grid.counting].concat()
     }

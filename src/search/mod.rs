@@ -1,5 +1,5 @@
-//! Finds neighbors, for steering and for measuring: the index that makes a search quick, and the scheduler that keeps it
-//! from taking too long at once.
+//! Finds neighbors, for steering and for measuring: the index that makes a search quick, and the scheduler that keeps
+//! it from taking too long at once.
 
 mod index;
 mod links;
@@ -65,7 +65,8 @@ impl IndexedFlock {
         self.run_or_discard_index(tasks)
     }
 
-    /// Indexes the state that a frame is drawn from, so that an index means the same boid to a search and to the renderer.
+    /// Indexes the state that a frame is drawn from, so that an index means the same boid to a search and to the
+    /// renderer.
     /// After a step, that is the state before it: sorting the newest would overwrite one that the frame needs.
     pub fn search_drawn(&mut self) -> Result<Search<'_>> {
         if self.flock.sorted_copy == SortedCopy::Stale {

@@ -1,8 +1,9 @@
 //! Links a shader file and all that it imports into one WGSL text.
 //!
-//! The syntax is a subset of WESL's: `import` statements, and `@if` on a top-level declaration. Every top-level name gets
-//! its file's name as a suffix, so a file can use only what it declares or imports. Every line keeps its place within its
-//! file, so an error in the linked text can be traced back. Bindings are numbered here, and the CPU binds them by name.
+//! The syntax is a subset of WESL's: `import` statements, and `@if` on a top-level declaration. Every top-level name
+//! gets its file's name as a suffix, so a file can use only what it declares or imports. Every line keeps its place
+//! within its file, so an error in the linked text can be traced back. Bindings are numbered here, and the CPU binds
+//! them by name.
 
 use std::collections::{HashMap, HashSet};
 

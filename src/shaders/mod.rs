@@ -1,8 +1,8 @@
 //! The files under shaders/, as Rust sees them.
 //!
-//! build.rs makes a module here for each file: `shaders/search/sort.wgsl` is `shaders::search::sort`. It holds the file's
-//! numeric constants, its `override` switches, its entry points in capitals, the structs that buffers hold, and a
-//! `Bindings` struct with a field for each variable to bind. So a wrong name or type fails to compile.
+//! build.rs makes a module here for each file: `shaders/search/sort.wgsl` is `shaders::search::sort`. It holds the
+//! file's numeric constants, its `override` switches, its entry points in capitals, the structs that buffers hold, and
+//! a `Bindings` struct with a field for each variable to bind. So a wrong name or type fails to compile.
 
 mod bindings;
 mod link;

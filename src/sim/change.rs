@@ -57,8 +57,8 @@ impl Change {
     }
 }
 
-/// For each species of the new scene, its index in the old one, or `None` if it is new. A species is known by its name. If
-/// a name has been replaced and the number of species is the same, that species is taken to have been renamed.
+/// For each species of the new scene, its index in the old one, or `None` if it is new. A species is known by its name.
+/// If a name has been replaced and the number of species is the same, that species is taken to have been renamed.
 pub(super) fn old_indices(old: &Scene, new: &Scene) -> Vec<Option<usize>> {
     let index_in = |scene: &Scene, name: &str| scene.species.iter().position(|species| species.name == name);
     let old_index = |(index, species): (usize, &Species)| {

@@ -12,8 +12,8 @@ use crate::search::{NeighborIndex, Scheduler};
 use crate::shaders::flock::run_state::{Predator, RunState};
 
 impl Simulation {
-    /// A scene that is refused changes nothing. The number of dimensions must stay as it is. A species that shrinks loses
-    /// its newest boids, and added boids start within `bounds`.
+    /// A scene that is refused changes nothing. The number of dimensions must stay as it is. A species that shrinks
+    /// loses its newest boids, and added boids start within `bounds`.
     pub(crate) fn edit(&mut self, scene: &Scene, bounds: &FlockBounds) -> Result<()> {
         Capacity::check(&self.flock().gpu, scene)?;
         self.cancel_step();

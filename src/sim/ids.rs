@@ -42,8 +42,8 @@ impl IdRanges {
         flock.gpu.write_field(&flock.buffers.run_state, offset_of!(RunState, next_id), &next_id);
     }
 
-    /// The ids after an edit. For each new species, `kept` has the index of the old one that it was, and how many of its
-    /// lowest ids stay.
+    /// The ids after an edit. For each new species, `kept` has the index of the old one that it was, and how many of
+    /// its lowest ids stay.
     pub fn keeping(&self, kept: impl Iterator<Item = Option<(usize, u32)>>) -> Self {
         let mut new = Self { next_id: self.next_id, ..Self::default() };
         for (new_ranges, kept) in new.ranges.iter_mut().zip(kept) {

@@ -124,8 +124,8 @@ impl Simulation {
         self.stepper.step(&mut self.indexed, steps)
     }
 
-    /// Goes on with an unfinished step and then takes up to `steps` more, without waiting for the GPU. In a dense clump it
-    /// submits just one part of a step.
+    /// Goes on with an unfinished step and then takes up to `steps` more, without waiting for the GPU. In a dense clump
+    /// it submits just one part of a step.
     pub(crate) fn step_without_waiting(&mut self, steps: u32) -> Result<()> {
         self.stepper.step_without_waiting(&mut self.indexed, steps)
     }
@@ -146,7 +146,8 @@ impl Simulation {
         self.stepper.is_in_mid_step()
     }
 
-    /// Undoes a step that has been only partly submitted, except for its deaths and births. Returns whether there was one.
+    /// Undoes a step that has been only partly submitted, except for its deaths and births. Returns whether there was
+    /// one.
     pub(crate) fn cancel_step(&mut self) -> bool {
         self.stepper.cancel_step(&mut self.indexed)
     }

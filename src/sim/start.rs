@@ -14,8 +14,8 @@ const FLOCK_SHAPE: Vec3 = Vec3::new(1.25, 0.36, 0.8);
 const MILL_SHAPE: Vec3 = Vec3::new(1.0, 0.75, 1.0);
 /// How far each starting heading strays from the flock's, in radians along each axis.
 const HEADING_SPREAD: f32 = 0.15;
-/// A boid that is placed inside an obstacle is placed again, up to this many times. If it is still inside, its first step
-/// moves it out.
+/// A boid that is placed inside an obstacle is placed again, up to this many times. If it is still inside, its first
+/// step moves it out.
 const PLACES_TRIED: u32 = 64;
 
 /// How many boids of each species to make, and where.

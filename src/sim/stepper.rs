@@ -64,8 +64,8 @@ impl Stepper {
     pub fn stage_tasks(&mut self, indexed: &mut IndexedFlock, stage: Stage) -> Vec<Task> {
         let IndexedFlock { flock, index, .. } = indexed;
         match stage {
-            // The first step has none. Drawing step 0 may have reordered the boids, and births depend on their order, so
-            // the run would otherwise depend on whether it was drawn.
+            // The first step has none. Drawing step 0 may have reordered the boids, and births depend on their order,
+            // so the run would otherwise depend on whether it was drawn.
             Stage::Life if flock.clock.steps == 0 || self.kernels.deaths_and_births.is_empty() => Vec::new(),
             Stage::Life => {
                 flock.sorted_copy = SortedCopy::Stale;
@@ -135,8 +135,8 @@ impl Stepper {
         let Some(step) = self.partial.take() else { return false };
         let flock = &mut indexed.flock;
         if step.queue.tasks_left() <= step.moving_tasks {
-            // Some boids may have moved, so all are put back from the sorted copy. That copy stays in use, since sorting
-            // the boids in their new order would lay another grid, and so change the run.
+            // Some boids may have moved, so all are put back from the sorted copy. That copy stays in use, since
+            // sorting the boids in their new order would lay another grid, and so change the run.
             flock.gpu.dispatch(NeighborIndex::reorder_tasks(flock).iter().map(|task| &task.dispatch));
             flock.sorted_copy = SortedCopy::NewestInSameOrder;
         } else {
@@ -172,8 +172,8 @@ impl Stepper {
         let had_predators = self.had_predators;
         let mut tasks = self.sorting_tasks(indexed);
         if !indexed.scheduler.workload.is_sparse(SearchRange::Neighbors) {
-            // Frames will be drawn while only some boids have moved. Moved boids are written in the sorted order, so the
-            // others must be in that order too, or some would be drawn twice and some not at all.
+            // Frames will be drawn while only some boids have moved. Moved boids are written in the sorted order, so
+            // the others must be in that order too, or some would be drawn twice and some not at all.
             tasks.extend(NeighborIndex::reorder_tasks(&indexed.flock));
         }
         let moving = self.moving_tasks(indexed);

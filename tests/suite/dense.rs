@@ -1,22 +1,35 @@
 //! Clumps in which a search meets very many boids.
 
-use stormo::{Animal, Simulation};
+use stormo::{Animal, Error, InputKind, Simulation};
 
 use crate::support::*;
 
+/// Whether the driver is one that ends a shader's loops after 65,535 turns.
 fn is_loop_limited() -> bool {
     gpu().name().contains("Mesa 22.")
 }
 
-/// More than Mesa 22's loops have turns for. Only a few see that far, so that the test is quick.
+/// Only three boids see far, so that the test is quick. Mesa 22 can count to the first number and not to the second.
 #[test]
-fn a_boid_finds_every_one_of_150_000_neighbors() {
-    let toml = "world.edges = 'open'\n[[species]]\ncount = 150000\nradius = 0\npersonal_space = 0\n\
-                [[species]]\nname = 'seer'\ncount = 3\nradius = 1000\nfov = 360";
-    let mut simulation = start(&stormo::Scene::from_toml(toml).unwrap());
-    let links = simulation.links().unwrap();
-    let seen: Vec<u32> = after(&mut simulation, 1).iter().map(|boid| boid.neighbors).filter(|seen| *seen > 0).collect();
-    assert_eq!((links.len(), seen), (3 * 150_002, vec![150_002; 3]));
+fn a_boid_finds_every_one_of_very_many_neighbors_or_the_run_is_refused() {
+    for count in [19_000, 150_000] {
+        let toml = format!(
+            "world.edges = 'open'\n[[species]]\ncount = {count}\nradius = 0\npersonal_space = 0\n\
+             [[species]]\nname = 'seer'\ncount = 3\nradius = 1000\nfov = 360"
+        );
+        let mut simulation = start(&stormo::Scene::from_toml(&toml).unwrap());
+        if count == 150_000 && is_loop_limited() {
+            for error in [simulation.links().unwrap_err(), simulation.step(1).unwrap_err()] {
+                assert!(matches!(&error, Error::Input(why) if why.kind() == InputKind::Limit), "{error}");
+                assert!(["lower radius", "Mesa 26.2"].iter().all(|cure| error.to_string().contains(cure)), "{error}");
+            }
+            continue;
+        }
+        let links = simulation.links().unwrap();
+        let boids = after(&mut simulation, 1);
+        let seen: Vec<u32> = boids.iter().map(|boid| boid.neighbors).filter(|seen| *seen > 0).collect();
+        assert_eq!((links.len() as u32, seen), (3 * (count + 2), vec![count + 2; 3]));
+    }
 }
 
 #[test]
@@ -37,6 +50,6 @@ fn a_clump_too_dense_for_one_thread_is_refused_and_the_run_stays_as_it_was() {
     let boids: Vec<Animal> = (0..count).map(|id| Animal::new(id, [1.0, 2.0, 3.0], [1.0, 0.0, 0.0])).collect();
     let mut simulation = Simulation::with_boids(gpu(), &scene("fish", ""), &boids).unwrap();
     let error = simulation.step(1).unwrap_err();
-    assert!(matches!(&error, stormo::Error::Input(why) if why.contains(&format!("test {count} others"))), "{error}");
+    assert!(matches!(&error, Error::Input(why) if why.contains(&format!("test {count} others"))), "{error}");
     assert!(simulation.steps() == 0 && simulation.boids().unwrap() == boids);
 }

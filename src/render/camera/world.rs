@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::flock::FlockBounds;
-use crate::render::view::floor;
+use crate::render::floor::floor;
 use crate::scene::Scene;
 
 /// The variance of points spread uniformly along a line, divided by the square of its length.
