@@ -145,7 +145,7 @@ impl Columns {
 
     /// Whether a row ends before one of the columns that are read.
     pub fn is_short(&self, row: &Row) -> bool {
-        self.found.iter().flatten().any(|column| column.index >= row.ends.len())
+        self.found.iter().flatten().any(|column| column.index >= row.cells.len())
     }
 
     fn column(&self, field: Field) -> Option<&Column> {
@@ -161,12 +161,9 @@ impl Columns {
         source.select(fields.iter().filter_map(|field| Some(self.column(*field)?.index)));
     }
 
-    /// Only the clock will be asked for, and the rows will be read again.
-    pub fn skim(&self, source: &mut Source) {
-        match (source, self.clock_index()) {
-            (Source::Csv(csv), Some(index)) => csv.skim(index),
-            (source, _) => self.select(source, &[self.clock().unwrap_or(Field::X)]),
-        }
+    /// Says that only the clock's column will be asked for. With no clock it selects `x`, so that rows still come.
+    pub fn select_clock(&self, source: &mut Source) {
+        self.select(source, &[self.clock().unwrap_or(Field::X)]);
     }
 
     /// The column that tells one moment from the next.

@@ -1,198 +1,176 @@
-//! A CSV file as people save it: any separator, a title above the header, empty rows, units in the header.
+//! Reads a CSV file as people save it: any separator, a title above the header, empty rows, units in the header.
+//!
+//! The `csv` crate splits the rows. This module finds the header, limits a row's size and numbers the lines.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Take};
 
-use csv_core::ReadFieldResult;
+use csv::StringRecord;
 
 use super::{Heading, Reading, Row, has_all};
 
-/// The header must be among this many first lines.
-const HEAD_LINES: u64 = 100;
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// The header must be within this many lines of the top.
+const MOST_HEADER_LINE: u64 = 100;
 const MOST_ROW_BYTES: u64 = 16 << 20;
-const MOST_ROW_LINES: u64 = 1000;
+/// A quoted cell may hold line breaks. A row with more than this many is taken to have a quote that is not closed.
+const MOST_LINE_BREAKS_IN_ROW: u64 = 1000;
+const BUFFER_BYTES: usize = 1 << 16;
+
+type Text = BufReader<PlainNewlines<Box<dyn Read>>>;
 
 pub(super) struct Csv {
     pub headings: Vec<Heading>,
     pub separator: u8,
-    /// From a comment above the header.
+    /// Frames per second, if a comment above the header gives them.
     pub frame_rate: Option<f64>,
-    header: Row,
-    text: BufReader<Newlines<Box<dyn Read>>>,
-    parser: csv_core::Reader,
-    lines_read: u64,
-    /// Whether the last line read had no newline.
-    pub is_unterminated: bool,
-    wanted: usize,
+    header: StringRecord,
+    header_line: u64,
+    /// Starts at the line after the header. The limit of the `Take` is set again for each row.
+    reader: csv::Reader<Take<ExtraNewline<Text>>>,
 }
 
+/// The message for a file that ends in the middle of a row.
 pub(super) fn cut_short(line: u64) -> String {
     format!(
         "it ends in the middle of line {line}, so it was cut short; write or copy it again, or remove its last frame"
     )
 }
 
-fn parser(separator: u8) -> csv_core::Reader {
-    csv_core::ReaderBuilder::new().delimiter(separator).build()
+fn too_long(line: u64) -> String {
+    format!("the row at line {line} is over {} MiB long; is this CSV?", MOST_ROW_BYTES >> 20)
 }
 
-/// Finds the ends of a line's cells, or of at least the first `wanted`.
-fn split(separator: u8, wanted: usize, Row { text, ends, .. }: &mut Row) {
-    const LOW_BITS: u64 = u64::from_ne_bytes([0x7f; 8]);
-    let (words, rest) = text.as_bytes().as_chunks::<8>();
-    ends.clear();
-    for (word, start) in words.iter().zip((0..).step_by(8)) {
-        // Eight bytes at a time: this leaves the top bit of each that is a separator.
-        let others = u64::from_le_bytes(*word) ^ u64::from_ne_bytes([separator; 8]);
-        let mut found = !(((others & LOW_BITS) + LOW_BITS) | others | LOW_BITS);
-        while found != 0 {
-            ends.push(start + found.trailing_zeros() as usize / 8);
-            found &= found - 1;
-        }
-        if ends.len() >= wanted {
-            return;
-        }
+/// A reader that gives every row as it is, whatever its number of cells.
+fn reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
+    csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .buffer_capacity(BUFFER_BYTES)
+        .from_reader(text)
+}
+
+/// Reads the line with this number. It is empty at the end of the file.
+fn read_line(text: &mut Text, number: u64) -> Reading<String> {
+    let mut line = Vec::new();
+    text.take(MOST_ROW_BYTES).read_until(b'\n', &mut line).map_err(|error| error.to_string())?;
+    if line.len() as u64 == MOST_ROW_BYTES {
+        return Err(too_long(number));
     }
-    ends.extend((text.len() - rest.len()..text.len()).filter(|index| text.as_bytes()[*index] == separator));
-    ends.push(text.len() - 1);
+    Ok(String::from_utf8_lossy(&line).into_owned())
 }
 
-/// Makes `row` the record that `lines` hold. Returns false if they end inside quotes.
-fn parse(parser: &mut csv_core::Reader, lines: &str, row: &mut Row) -> bool {
-    let (mut rest, mut cell) = (lines.as_bytes(), [0; 256]);
-    let mut bytes = std::mem::take(&mut row.text).into_bytes();
-    parser.reset();
-    bytes.clear();
-    row.ends.clear();
-    let is_whole = loop {
-        let (result, read, written) = parser.read_field(rest, &mut cell);
-        rest = &rest[read..];
-        bytes.extend(&cell[..written]);
-        match result {
-            ReadFieldResult::OutputFull => {}
-            ReadFieldResult::Field { record_end } => {
-                row.ends.push(bytes.len());
-                bytes.push(b',');
-                if record_end || rest.is_empty() {
-                    break record_end;
-                }
-            }
-            ReadFieldResult::InputEmpty | ReadFieldResult::End => break false,
-        }
-    };
-    row.text = String::from_utf8(bytes).expect("only quotes were taken out");
-    is_whole
-}
-
-/// Of a line such as `# framerate: 25 fps`.
+/// The rate in a comment such as `# framerate: 25 fps`.
 fn frame_rate_in(line: &str) -> Option<f64> {
     let (key, value) = line.strip_prefix('#')?.split_once(':')?;
     let rate: f64 = value.split_whitespace().next()?.parse().ok()?;
     (key.trim().eq_ignore_ascii_case("framerate") && rate > 0.0 && rate.is_finite()).then_some(rate)
 }
 
+fn is_blank(cell: &str) -> bool {
+    cell.trim().is_empty()
+}
+
 impl Csv {
     /// The header is the first line that, split by some separator, has all the `needed` names.
     pub fn open(text: impl Read + 'static, needed: &[String]) -> Reading<Self> {
         let text: Box<dyn Read> = Box::new(text);
-        let text = BufReader::with_capacity(1 << 16, Newlines { text, after_return: false });
-        let (headings, header) = Default::default();
-        let mut csv = Self {
-            headings,
-            separator: 0,
-            frame_rate: None,
-            header,
-            text,
-            parser: parser(b','),
-            lines_read: 0,
-            is_unterminated: false,
-            wanted: usize::MAX,
-        };
-        let (mut line, mut first_line) = (String::new(), None);
-        while csv.lines_read < HEAD_LINES && csv.read_line(&mut line)? {
-            for separator in [b',', b';', b'\t', b'|'] {
-                (csv.separator, csv.parser) = (separator, parser(separator));
-                parse(&mut csv.parser, &line, &mut csv.header);
-                csv.headings = csv.header.cells().map(Heading::new).collect();
-                if has_all(&csv.headings, needed) {
-                    return Ok(csv);
+        let mut text = BufReader::new(PlainNewlines { text, is_after_return: false });
+        let mut frame_rate = None;
+        let mut first_words = String::new();
+        // Each line is split alone, so that a stray quote in a title cannot swallow the header.
+        for header_line in 1..=MOST_HEADER_LINE {
+            let line = read_line(&mut text, header_line)?;
+            if line.is_empty() {
+                break;
+            }
+            for separator in SEPARATORS {
+                let mut header = StringRecord::new();
+                reader(line.as_bytes(), separator).read_record(&mut header).map_err(|error| error.to_string())?;
+                let headings: Vec<Heading> = header.iter().map(Heading::new).collect();
+                if has_all(&headings, needed) {
+                    let rows = ExtraNewline { text, position: Position::InText };
+                    let reader = reader(rows.take(MOST_ROW_BYTES), separator);
+                    return Ok(Self { headings, separator, frame_rate, header, header_line, reader });
                 }
             }
-            csv.frame_rate = csv.frame_rate.or_else(|| frame_rate_in(&line));
-            let shown: String = std::mem::take(&mut line).trim().chars().take(80).collect();
-            first_line = first_line.or((!shown.is_empty()).then_some(shown));
-        }
-        Err(match first_line {
-            None => "the file is empty; it needs a header row, such as `x,y,z`".into(),
-            Some(line) => format!(
-                "found no header row with the columns {} (the file begins {line:?}); \
-                 save it as CSV, and name its own columns with --column x=NAME",
-                needed.join(" and ")
-            ),
-        })
-    }
-
-    /// From now on, the cells after this one may be left out.
-    pub fn skim(&mut self, last_column: usize) {
-        self.wanted = last_column + 1;
-    }
-
-    /// Adds a line, with its newline. Returns whether there was one.
-    fn read_line(&mut self, lines: &mut String) -> Reading<bool> {
-        let room = MOST_ROW_BYTES - lines.len() as u64;
-        let read = self.text.by_ref().take(room).read_line(lines);
-        self.lines_read += 1;
-        match read {
-            Err(error) if error.kind() != io::ErrorKind::InvalidData => Err(error.to_string()),
-            Ok(read) if (read as u64) < room => {
-                self.is_unterminated = read > 0 && !lines.ends_with('\n');
-                lines.extend(self.is_unterminated.then_some('\n'));
-                Ok(read > 0)
+            frame_rate = frame_rate.or_else(|| frame_rate_in(&line));
+            if first_words.is_empty() {
+                first_words = line.trim().chars().take(80).collect();
             }
-            // The text is sound, unless the limit cut a letter in two.
-            _ => Err(format!("the row at line {} is over 16 MiB long; is this CSV?", self.lines_read)),
         }
+        if first_words.is_empty() {
+            return Err("the file is empty; it needs a header row, such as `x,y,z`".into());
+        }
+        Err(format!(
+            "found no header row with the columns {} (the file begins {first_words:?}); \
+             save it as CSV, and name its own columns with --column x=NAME",
+            needed.join(" and ")
+        ))
     }
 
+    /// Whether the row that was just read ends the file with no newline after it.
+    pub fn is_unterminated(&self) -> bool {
+        self.position() == Position::AtExtraNewline
+    }
+
+    fn position(&self) -> Position {
+        self.reader.get_ref().get_ref().position
+    }
+
+    /// The number of the line that the reader has come to.
+    fn line(&self) -> u64 {
+        self.header_line + self.reader.position().line()
+    }
+
+    /// Reads the next row of any kind. Returns whether there was one.
     fn read_record(&mut self, row: &mut Row) -> Reading<bool> {
-        row.text.clear();
-        if !self.read_line(&mut row.text)? {
-            return Ok(false);
-        }
-        row.line = self.lines_read;
-        // Nearly all rows of tracks have no quotes, and splitting those is much quicker than parsing them.
-        if memchr::memchr(b'"', row.text.as_bytes()).is_none() {
-            split(self.separator, self.wanted, row);
-            return Ok(true);
-        }
-        let mut lines = row.text.clone();
-        while !parse(&mut self.parser, &lines, row) {
-            if self.lines_read == row.line + MOST_ROW_LINES || !self.read_line(&mut lines)? {
-                return Err(format!("line {}: a quote is opened and not closed; close or remove it", row.line));
+        let line_before = self.line();
+        self.reader.get_mut().set_limit(MOST_ROW_BYTES);
+        let result = self.reader.read_record(&mut row.cells);
+        let is_too_long = self.reader.get_ref().limit() == 0;
+        let has_open_quote = self.position() == Position::AtEnd;
+
+        // The reader skips empty lines without saying how many, so a row's first line is counted back from its last.
+        let has_own_newline = !is_too_long && !has_open_quote;
+        let last_line = self.line() - u64::from(has_own_newline && result.is_ok());
+        let line_breaks = if last_line == line_before { 0 } else { row.cells.as_slice().matches('\n').count() as u64 };
+        row.line = last_line - line_breaks;
+
+        match result {
+            Ok(true) if has_open_quote || line_breaks > MOST_LINE_BREAKS_IN_ROW => {
+                Err(format!("line {}: a quote is opened and not closed; close or remove it", row.line))
             }
+            _ if is_too_long => Err(too_long(row.line)),
+            result => result.map_err(|error| error.to_string()),
         }
-        Ok(true)
     }
 
-    /// The next row that holds data: not an empty one, a comment, or the header again.
+    /// Whether a row repeats the header, as in files that were joined.
+    fn is_header(&self, cells: &StringRecord) -> bool {
+        // The second file may begin with a byte-order mark, and the reader takes quotes after that for text.
+        let first = cells[0].strip_prefix("\u{feff}").map_or(&cells[0], |name| name.trim_matches('"'));
+        first.trim() == self.header[0].trim()
+            && cells.iter().skip(1).map(str::trim).eq(self.header.iter().skip(1).map(str::trim))
+    }
+
+    /// Reads the next row that holds data: not an empty one, a comment, or the header again. Returns whether there was
+    /// one.
     pub fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
+        let width = self.headings.len();
         while self.read_record(row)? {
-            let (first, width) = (row.cell(0).trim(), self.headings.len());
-            let is_blank = |cell: &str| cell.trim().is_empty();
-            let is_header = || {
-                let names = self.header.cells().take(self.wanted).map(str::trim);
-                first == self.header.cell(0).trim() && row.cells().take(self.wanted).map(str::trim).eq(names)
-            };
-            if first.is_empty() && row.cells().all(is_blank) || first.starts_with("# ") || is_header() {
+            let cells = &row.cells;
+            if cells.iter().all(is_blank) || cells[0].trim().starts_with("# ") || self.is_header(cells) {
                 continue;
             }
-            if row.ends.len() > width && !row.cells().skip(width).all(is_blank) {
+            if cells.len() > width && !cells.iter().skip(width).all(is_blank) {
                 return Err(format!(
                     "line {} has {} cells but the header has {width}; with decimal commas, separate cells by semicolons",
                     row.line,
-                    row.ends.len(),
+                    cells.len(),
                 ));
             }
-            if self.is_unterminated && row.ends.len() < width.min(self.wanted) {
+            if self.is_unterminated() && cells.len() < width {
                 return Err(cut_short(row.line));
             }
             return Ok(true);
@@ -201,29 +179,108 @@ impl Csv {
     }
 }
 
-/// Makes every kind of line ending a plain newline, so that lines are counted as an editor counts them.
-struct Newlines<R> {
+/// Turns `\r\n` and `\r` into `\n`. The `csv` crate counts only `\n`, and our line numbers must be an editor's.
+struct PlainNewlines<R> {
     text: R,
-    after_return: bool,
+    is_after_return: bool,
 }
 
-impl<R: Read> Read for Newlines<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+impl<R: Read> Read for PlainNewlines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            let (read, mut kept) = (self.text.read(buffer)?, 0);
-            if !self.after_return && memchr::memchr(b'\r', &buffer[..read]).is_none() {
+            let read = self.text.read(buffer)?;
+            if !self.is_after_return && memchr::memchr(b'\r', &buffer[..read]).is_none() {
                 return Ok(read);
             }
+            let mut kept = 0;
             for index in 0..read {
                 let byte = buffer[index];
-                if !(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n') {
+                if !(self.is_after_return && byte == b'\n') {
                     buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
                     kept += 1;
                 }
+                self.is_after_return = byte == b'\r';
             }
+            // If the one byte that was read is dropped, returning 0 would mean the end of the file.
             if kept > 0 || read == 0 {
                 return Ok(kept);
             }
+        }
+    }
+}
+
+/// Adds a newline after the text, to show how the last row ends, which the `csv` crate does not tell.
+///
+/// The crate reads no further than it must to end a row. So a row that needs this newline had none of its own, and a
+/// row that goes on past it has a quote that is still open.
+struct ExtraNewline<R> {
+    text: R,
+    position: Position,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    InText,
+    AtExtraNewline,
+    AtEnd,
+}
+
+impl<R: Read> Read for ExtraNewline<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.position != Position::InText {
+            self.position = Position::AtEnd;
+            return Ok(0);
+        }
+        let read = self.text.read(buffer)?;
+        if read > 0 || buffer.is_empty() {
+            return Ok(read);
+        }
+        self.position = Position::AtExtraNewline;
+        buffer[0] = b'\n';
+        Ok(1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each row as its line number and its cells, such as `2:a|b`.
+    fn rows(text: impl Read + 'static) -> Reading<Vec<String>> {
+        let mut csv = Csv::open(text, &["x".into(), "y".into()])?;
+        let mut row = Row::default();
+        let mut rows = Vec::new();
+        while csv.next_row(&mut row)? {
+            rows.push(format!("{}:{}", row.line, row.cells.iter().collect::<Vec<_>>().join("|")));
+        }
+        Ok(rows)
+    }
+
+    #[test]
+    fn rows_have_the_line_numbers_of_an_editor() {
+        let text = "\"A title\n\nx,y\n\n\n1,\"a\nb\"\n\n# note\n\u{feff}\"x\",y\n2,\"c\"\"\"\n3,\"d\"";
+        for ending in ["\n", "\r\n", "\r"] {
+            let found = rows(io::Cursor::new(text.replace('\n', ending)));
+            assert_eq!(found.unwrap(), ["6:1|a\nb", "11:2|c\"", "12:3|d"], "{ending:?}");
+        }
+    }
+
+    #[test]
+    fn a_row_that_does_not_end_is_refused_with_its_line() {
+        let top = "x,y\n1,2\n\n";
+        let text = |rest: &str| io::Cursor::new(format!("{top}{rest}"));
+        for (result, words) in [
+            (rows(text("3")), "middle of line 4"),
+            (rows(text("3,\"4")), "line 4: a quote"),
+            (rows(text("3,\"4\n5,6\n")), "line 4: a quote"),
+            (rows(text(&format!("3,\"{}\"\n", "\n".repeat(1001)))), "line 4: a quote"),
+            (rows(text("3,\"").chain(io::repeat(b'\n'))), "line 4: a quote"),
+            (rows(text("3,").chain(io::repeat(b'4'))), "line 4 is over 16 MiB"),
+            (rows(text(&"€".repeat(6 << 20))), "line 4 is over 16 MiB"),
+            (rows(io::repeat(b'x')), "line 1 is over 16 MiB"),
+        ] {
+            let message = result.unwrap_err();
+            assert!(message.contains(words), "{words}: {message}");
         }
     }
 }

@@ -121,7 +121,7 @@ impl Entries {
 
     /// `None` if the rows are not in order.
     fn outline(mut self) -> Reading<Option<Outline>> {
-        self.columns.skim(&mut self.source);
+        self.columns.select_clock(&mut self.source);
         let mut outline = Outline::default();
         while self.source.next_row(&mut self.row)? {
             if !outline.add(self.clock()?) {

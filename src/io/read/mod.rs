@@ -1,6 +1,5 @@
 //! Reads track files, simulated or filmed, and the scene that any output records.
 
-mod codecs;
 mod columns;
 mod csv;
 mod dates;
@@ -14,6 +13,8 @@ mod start;
 mod tracker;
 
 use std::path::Path;
+
+use ::csv::StringRecord;
 
 pub(crate) use columns::COLUMNS;
 pub(crate) use frames::{Frame, Frames, Sample};
@@ -59,27 +60,27 @@ fn has_all(headings: &[Heading], needed: &[String]) -> bool {
     needed.iter().all(|name| headings.iter().any(|heading| heading.name == *name))
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Row {
-    /// Or in Parquet its number, from 1.
+    /// Its first line in a CSV file, or its number in a Parquet file. Both count from 1.
     line: u64,
-    /// The cells, each with one byte after it, and where those bytes are.
-    text: String,
-    ends: Vec<usize>,
-    /// Only from Parquet: NaN where the cell is text, or empty.
+    cells: StringRecord,
+    /// Parquet's cells that are stored as numbers, with NaN for the others. CSV leaves this empty.
     numbers: Vec<f64>,
 }
 
 impl Row {
-    /// Empty past the last.
+    /// Gives empty text if the row ends before this cell.
     #[inline]
     fn cell(&self, index: usize) -> &str {
-        let start = || index.checked_sub(1).map_or(0, |before| self.ends[before] + 1);
-        self.ends.get(index).map_or("", |end| &self.text[start()..*end])
+        self.cells.get(index).unwrap_or_default()
     }
 
-    fn cells(&self) -> impl Iterator<Item = &str> {
-        (0..self.ends.len()).map(|index| self.cell(index))
+    /// A copy to keep. Cloning a `StringRecord` would copy its whole buffer, which fits the longest row so far.
+    fn compact_copy(&self) -> Self {
+        let mut cells = StringRecord::with_capacity(self.cells.as_slice().len(), self.cells.len());
+        cells.extend(&self.cells);
+        Self { line: self.line, cells, numbers: self.numbers.clone() }
     }
 }
 

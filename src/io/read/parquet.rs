@@ -13,7 +13,7 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::ColumnDescriptor;
 
 use super::logical::{decimal_digits, durations, interval_milliseconds, per_second};
-use super::pages::SoundPages;
+use super::pages::CheckedPages;
 use super::{Heading, Reading, Row, has_all};
 use crate::guard::guarded;
 
@@ -128,17 +128,15 @@ impl Parquet {
         let Some(index) = self.rows_in_batch.next() else { return Ok(false) };
         self.rows_read += 1;
         row.line = self.rows_read;
-        row.text.clear();
-        row.ends.clear();
+        row.cells.clear();
         row.numbers.clear();
         for values in &self.batch {
             let value = values.get(index);
             row.numbers.push(if let Some(Value::Number(number)) = value { *number } else { f64::NAN });
-            if let Some(Value::Text(text)) = value {
-                row.text += &String::from_utf8_lossy(text.data());
+            match value {
+                Some(Value::Text(text)) => row.cells.push_field(&String::from_utf8_lossy(text.data())),
+                _ => row.cells.push_field(""),
             }
-            row.ends.push(row.text.len());
-            row.text.push(',');
         }
         Ok(true)
     }
@@ -158,7 +156,7 @@ impl Parquet {
             }
             let group = self.file.metadata().row_group(self.group);
             let reader = |&column: &usize| {
-                let pages = SoundPages::new(self.bytes.clone(), group.column(column), group.num_rows().try_into()?)?;
+                let pages = CheckedPages::new(self.bytes.clone(), group.column(column), group.num_rows().try_into()?)?;
                 Ok(get_column_reader(schema.column(column), Box::new(pages)))
             };
             self.readers = self.selected.iter().map(reader).collect::<Result<_>>()?;

@@ -22,8 +22,8 @@ pub(crate) fn read_boids(path: &Path, renames: &[(String, String)], scene: &Scen
 
 fn read(path: &Path, renames: &[(String, String)], scene: &Scene) -> Reading<Vec<Animal>> {
     let (columns, mut source) = Columns::open(path, renames)?;
-    let [before, rows] = last_steps(&mut source, &columns)?;
-    check_whole(&columns, &before, &rows)?;
+    let (rows, before) = last_frame(&mut source, &columns)?;
+    check_whole(&columns, &rows, &before)?;
 
     let mut random = fastrand::Rng::with_seed(scene.run.seed as u64);
     let mut lines_by_id = HashMap::new();
@@ -62,41 +62,78 @@ fn read(path: &Path, renames: &[(String, String)], scene: &Scene) -> Reading<Vec
     columns.check_decimal_mark().map(|()| boids)
 }
 
-/// The boids' rows at the last step but one, and at the last. Only those are kept, so a long track takes little memory.
-fn last_steps(source: &mut Source, columns: &Columns) -> Reading<[Vec<Row>; 2]> {
-    let (mut moments, mut rows, mut row) = ([f64::NEG_INFINITY; 2], [Vec::new(), Vec::new()], Row::default());
-    while source.next_row(&mut row)? {
-        let moment = columns.moment(&row)?;
-        if moment > moments[1] {
-            (moments, rows) = ([moments[1], moment], [std::mem::take(&mut rows[1]), Vec::new()]);
-        } else if moment > moments[0] && moment < moments[1] {
-            (moments[0], rows[0]) = (moment, Vec::new());
-        }
-        let is_boid = columns.is_boid(&row)?;
-        if let Some(index) = moments.iter().position(|kept| *kept == moment).filter(|_| is_boid) {
-            rows[index].push(row.clone());
-        }
-        if let Source::Csv(csv) = source {
-            // Stormo, whose files have roles, ends every row.
-            let lacks_boids = is_boid && columns.has(Field::Role) && rows[1].len() < rows[0].len();
-            if csv.is_unterminated && lacks_boids && rows[1].last().is_some_and(|last| last.line == row.line) {
-                return Err(cut_short(row.line));
-            }
-        }
-    }
-    Ok(rows)
+/// What is kept of the frame before the last: enough to tell whether the last holds the whole flock.
+struct FrameBefore {
+    clock: f64,
+    boids: usize,
+    /// Filled only if `may_be_staggered`.
+    ids: HashSet<String>,
 }
 
-/// Refuses a last step that holds only part of the flock.
-fn check_whole(columns: &Columns, before: &[Row], last: &[Row]) -> Reading<()> {
-    if let Some(row) = last.last().filter(|row| columns.is_short(row) && !columns.is_short(&last[0])) {
-        return Err(cut_short(row.line));
+impl FrameBefore {
+    fn new(clock: f64) -> Self {
+        Self { clock, boids: 0, ids: HashSet::new() }
     }
-    if columns.clock() != Some(Field::Time) || !columns.has(Field::Id) || before.is_empty() || last.is_empty() {
-        return Ok(());
+
+    fn add(&mut self, columns: &Columns, row: &Row) {
+        self.boids += 1;
+        if may_be_staggered(columns) {
+            self.ids.insert(columns.text(row, Field::Id).into_owned());
+        }
     }
-    let earlier: HashSet<_> = before.iter().map(|row| columns.text(row, Field::Id)).collect();
-    if last.iter().any(|row| earlier.contains(&columns.text(row, Field::Id))) { Ok(()) } else { Err(STAGGERED.into()) }
+}
+
+/// Whether each animal could have its own timestamps, so that the last time would hold only some of them.
+fn may_be_staggered(columns: &Columns) -> bool {
+    columns.clock() == Some(Field::Time) && columns.has(Field::Id)
+}
+
+/// Finds the boids' rows in the last frame, in whatever order the file is. No other rows are kept, to save memory.
+fn last_frame(source: &mut Source, columns: &Columns) -> Reading<(Vec<Row>, FrameBefore)> {
+    let mut last_clock = f64::NEG_INFINITY;
+    let mut last_rows = Vec::new();
+    let mut before = FrameBefore::new(f64::NEG_INFINITY);
+    let mut row = Row::default();
+    while source.next_row(&mut row)? {
+        let clock = columns.moment(&row)?;
+        if clock > last_clock {
+            before = FrameBefore::new(last_clock);
+            for earlier in last_rows.drain(..) {
+                before.add(columns, &earlier);
+            }
+            last_clock = clock;
+        } else if clock > before.clock && clock < last_clock {
+            before = FrameBefore::new(clock);
+        }
+        if !columns.is_boid(&row)? {
+            continue;
+        }
+        if clock == last_clock {
+            last_rows.push(row.compact_copy());
+            // A file with a `role` column is taken to be Stormo's, and Stormo ends every row with a newline. If that is
+            // missing, and some boids are too, the file was cut inside the last cell of a row.
+            let lacks_newline = matches!(source, Source::Csv(csv) if csv.is_unterminated());
+            if lacks_newline && columns.has(Field::Role) && last_rows.len() < before.boids {
+                return Err(cut_short(row.line));
+            }
+        } else if clock == before.clock {
+            before.add(columns, &row);
+        }
+    }
+    Ok((last_rows, before))
+}
+
+/// Refuses a last frame that holds only part of the flock.
+fn check_whole(columns: &Columns, rows: &[Row], before: &FrameBefore) -> Reading<()> {
+    let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return Ok(()) };
+    if columns.is_short(last) && !columns.is_short(first) {
+        return Err(cut_short(last.line));
+    }
+    let was_in_frame_before = |row: &Row| before.ids.contains(&*columns.text(row, Field::Id));
+    if !before.ids.is_empty() && !rows.iter().any(was_in_frame_before) {
+        return Err(STAGGERED.into());
+    }
+    Ok(())
 }
 
 fn id(columns: &Columns, row: &Row) -> Reading<u32> {
