@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, PersistError};
 
-use super::beside::{self, Beside};
+use super::beside::{self, Checksum};
 use super::{Provenance, has_extension, partial};
 use crate::error::{Error, Result};
 
@@ -49,13 +49,19 @@ impl Target {
         self.path().is_some_and(|path| has_extension(path, format))
     }
 
-    /// The file of one frame.
+    /// The file of one frame, with the frame's number in place of `%04d`.
     pub fn numbered(&self, frame: u32) -> Self {
-        let numbered = |path: &Path| {
-            let name = path.file_name()?.to_str()?.replace(FRAME_NUMBER, &format!("{frame:04}"));
-            Some(Self::file(&path.with_file_name(name)))
-        };
-        self.path().and_then(numbered).unwrap_or_else(|| self.clone())
+        match self.numbered_path(frame) {
+            Some(path) => Self::file(&path),
+            None => self.clone(),
+        }
+    }
+
+    /// The path of `numbered` as it is in its folder, which may be a link.
+    pub(super) fn numbered_path(&self, frame: u32) -> Option<PathBuf> {
+        let path = self.path()?;
+        let name = path.file_name()?.to_str()?.replace(FRAME_NUMBER, &format!("{frame:04}"));
+        Some(path.with_file_name(name))
     }
 
     /// Where the scene goes, for a format that cannot hold it.
@@ -90,10 +96,31 @@ pub(super) fn folder_of(path: &Path) -> &Path {
 
 pub(crate) struct Output {
     pub target: Target,
-    /// Beside the target. Removed if the output is dropped unfinished, and not hidden, since a kill leaves it.
+    /// `None` for standard output. It is removed if the output is dropped unfinished. Its name is not hidden, so that a
+    /// user can see one that a killed command has left.
     draft: Option<NamedTempFile>,
-    /// The file beside it, and the text for that.
-    scene: Option<(Box<Self>, String)>,
+    scene: Option<Box<SceneOutput>>,
+}
+
+/// The scene file beside an output, which lacks only its last line until that output is finished.
+struct SceneOutput {
+    file: Output,
+    text: String,
+    /// Of what has been written to the output so far. `None` if another program writes the output.
+    checksum: Option<Checksum>,
+}
+
+impl SceneOutput {
+    fn finish(mut self, finished_output: &Path) -> Result<()> {
+        let checksum = match self.checksum {
+            Some(checksum) => Ok(checksum),
+            None => Checksum::of_file(finished_output),
+        };
+        checksum
+            .and_then(|checksum| self.file.write_all(beside::checksum_line(&self.text, checksum).as_bytes()))
+            .map_err(|error| self.file.target.failed(error))?;
+        self.file.finish()
+    }
 }
 
 impl Output {
@@ -105,23 +132,33 @@ impl Output {
         Ok(Self { target: target.clone(), draft, scene: None })
     }
 
-    /// Adds a scene file, which is finished with it.
+    /// Adds a scene file beside the output. Call this before anything is written.
     pub fn record_beside(&mut self, provenance: &Provenance) -> Result<()> {
+        self.add_scene(provenance.text())
+    }
+
+    fn add_scene(&mut self, text: String) -> Result<()> {
         let Some((path, target)) = self.target.path().zip(self.target.scene_beside()) else { return Ok(()) };
-        let (output, name) = (Self::create(&target)?, beside::path_for(path));
-        if name.exists() && !Beside::read(path).is_ok_and(|old| old.is_some_and(|old| old.is_untouched)) {
+        let mut file = Self::create(&target)?;
+        let name = beside::path_for(path);
+        if name.exists() && !beside::has_untouched_scene(path) {
             return Err(Error::conflict(format!(
                 "{}: the scene of the output goes here, but this file is your own, or has your changes; rename it, or \
                  name another output",
                 name.display()
             )));
         }
-        self.scene = Some((output.into(), provenance.text()));
+        // Written now, since the output may go on to fill the disk.
+        file.write_all(text.as_bytes()).map_err(|error| target.failed(error))?;
+        self.scene = Some(Box::new(SceneOutput { file, text, checksum: Some(Checksum::default()) }));
         Ok(())
     }
 
-    /// For another program to write to.
-    pub fn draft_path(&self) -> Option<&Path> {
+    /// Gives the draft's path for another program to write to. Any checksum is then found by reading the file back.
+    pub fn lend_draft(&mut self) -> Option<&Path> {
+        if let Some(scene) = &mut self.scene {
+            scene.checksum = None;
+        }
         self.draft.as_ref().map(NamedTempFile::path)
     }
 
@@ -129,22 +166,27 @@ impl Output {
     pub fn finish_as_partial(mut self) -> Result<Option<PathBuf>> {
         let Some(path) = self.target.path() else { return self.finish().map(|()| None) };
         let partial = partial::unused_name(path);
-        self.scene.iter_mut().for_each(|(scene, _)| scene.target = Target::File(beside::path_for(&partial)));
+        if let Some(scene) = &mut self.scene {
+            scene.file.target = Target::File(beside::path_for(&partial));
+        }
         self.target = Target::File(partial.clone());
         self.finish().map(|()| Some(partial))
     }
 
+    /// Gives the draft the target's name. The scene file comes after that, so that its failure cannot lose the output.
     pub fn finish(mut self) -> Result<()> {
         self.flush().map_err(|error| self.target.failed(error))?;
-        if let (Some(draft), Target::File(path)) = (self.draft, &self.target) {
-            if let Some((scene, text)) = &mut self.scene {
-                let written = beside::sealed(text, draft.path()).and_then(|text| scene.write_all(text.as_bytes()));
-                written.map_err(|error| scene.target.failed(error))?;
+        let (Some(draft), Target::File(path)) = (self.draft, &self.target) else { return Ok(()) };
+        unless_unsupported(draft.as_file().sync_all()).map_err(|error| self.target.failed(error))?;
+        draft.persist(path).map_err(|error| self.target.failed(keep_draft(error)))?;
+        let Some(scene) = self.scene else { return Ok(()) };
+        scene.finish(path).map_err(|mut error| {
+            if let Error::Output { source, .. } = &mut error {
+                *source =
+                    io::Error::other(format!("{source}; {} itself is whole, but lacks this scene", path.display()));
             }
-            unless_unsupported(draft.as_file().sync_all()).map_err(|error| self.target.failed(error))?;
-            draft.persist(path).map_err(|error| self.target.failed(keep_draft(error)))?;
-        }
-        self.scene.map_or(Ok(()), |(scene, _)| scene.finish())
+            error
+        })
     }
 }
 
@@ -196,10 +238,12 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.draft {
-            Some(draft) => draft.as_file_mut().write(bytes),
-            None => io::stdout().write(bytes),
+        let Some(draft) = &mut self.draft else { return io::stdout().write(bytes) };
+        let written = draft.as_file_mut().write(bytes)?;
+        if let Some(checksum) = self.scene.as_mut().and_then(|scene| scene.checksum.as_mut()) {
+            checksum.add(&bytes[..written]);
         }
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -213,4 +257,21 @@ fn a_file_system_with_no_flush_is_no_failure_but_a_full_disk_is() {
     let unflushable = std::fs::File::open("/dev/null").unwrap().sync_all();
     assert!(unflushable.is_err() && unless_unsupported(unflushable).is_ok());
     assert!(unless_unsupported(std::fs::write("/dev/full", "data")).is_err());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_finished_file_is_kept_when_the_disk_is_too_full_for_its_scene() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tracks.csv");
+    let mut output = Output::create(&Target::file(&path)).unwrap();
+    output.add_scene("seed = 1\n".into()).unwrap();
+    output.write_all(b"x,y\n").unwrap();
+    let scene_draft = output.scene.as_mut().unwrap().file.draft.as_mut().unwrap();
+    *scene_draft.as_file_mut() = std::fs::File::options().write(true).open("/dev/full").unwrap();
+
+    let message = output.finish().unwrap_err().to_string();
+    assert!(message.contains("tracks.csv.toml") && message.contains("tracks.csv itself is whole"), "{message}");
+    assert_eq!(std::fs::read(&path).unwrap(), b"x,y\n");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

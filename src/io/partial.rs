@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::beside::{self, Beside};
+use super::beside;
 use super::output::folder_of;
 use super::{Provenance, Target, recorded_scene};
 use crate::error::Result;
@@ -29,7 +29,7 @@ pub(crate) fn remove_partials(target: &Target, provenance: &Provenance) -> Resul
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let number = name.rsplit_once(".partial-").and_then(|(_, number)| number.parse().ok()).unwrap_or(1);
         if path == numbered(output, number) && recorded_scene(&path).is_ok_and(|own| own.as_ref() == Some(&record)) {
-            if Beside::read(&path).is_ok_and(|beside| beside.is_some_and(|beside| beside.is_untouched)) {
+            if beside::has_untouched_scene(&path) {
                 std::fs::remove_file(beside::path_for(&path)).map_err(failed)?;
             }
             std::fs::remove_file(&path).map_err(failed)?;

@@ -16,15 +16,18 @@ pub(crate) struct OldFrames(Vec<PathBuf>);
 fn existing(pattern: &Target) -> Result<Vec<(u32, PathBuf)>> {
     let name = pattern.path().and_then(Path::file_name).and_then(|name| name.to_str()).unwrap_or_default();
     let Some((path, (before, _))) = pattern.path().zip(name.split_once(FRAME_NUMBER)) else { return Ok(Vec::new()) };
-    let number_of = |found: &str| {
-        let rest = found.strip_prefix(before)?;
-        let numbers = (4..=10).filter_map(|digits| rest.get(..digits)?.parse::<u32>().ok());
-        numbers.into_iter().find(|number| name.replace(FRAME_NUMBER, &format!("{number:04}")) == found)
+    let number_of = |found: &Path| {
+        let rest = found.file_name()?.to_str()?.strip_prefix(before)?;
+        // More digits may follow the number in the name, so each length that a `u32` can have is tried.
+        let mut numbers = (4..=10).filter_map(|digits| rest.get(..digits)?.parse::<u32>().ok());
+        numbers.find(|number| pattern.numbered_path(*number).is_some_and(|own| own.file_name() == found.file_name()))
     };
     let mut frames = Vec::new();
     for entry in folder_of(path).read_dir().map_err(|error| pattern.failed(error))? {
-        let entry = entry.map_err(|error| pattern.failed(error))?;
-        frames.extend(entry.file_name().to_str().and_then(number_of).map(|number| (number, entry.path())));
+        let found = entry.map_err(|error| pattern.failed(error))?.path();
+        if let Some(number) = number_of(&found) {
+            frames.push((number, found));
+        }
     }
     frames.sort();
     Ok(frames)

@@ -190,7 +190,7 @@ impl Video {
         }
         let start = || {
             let (log, comment) = (tempfile::tempfile()?, comment_file(&comment.unwrap_or_default())?);
-            let draft = output.draft_path().ok_or_else(|| io::Error::other("a video needs a file"))?;
+            let draft = output.lend_draft().ok_or_else(|| io::Error::other("a video needs a file"))?;
             let (mut command, [frames, film]) = (Command::new("ffmpeg"), codec.arguments(clip));
             command.args(["-hide_banner", "-nostdin", "-loglevel", "level+error"]).args(frames.split_whitespace());
             command.args(["-f", "ffmetadata", "-i"]).arg(as_file(comment.path()));

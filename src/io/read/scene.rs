@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::io::beside::{self, Beside};
+use crate::io::beside::{self, SceneBeside};
 use crate::io::ply::{FRAME_COMMENT, SCENE_COMMENT};
 use crate::io::provenance::SCENE_KEY;
 use crate::io::{CODECS, has_extension, video};
@@ -22,8 +22,8 @@ fn head(path: &Path) -> std::io::Result<impl Iterator<Item = String>> {
 
 fn scene_beside(path: &Path) -> Found {
     let path = path.canonicalize().unwrap_or(path.into());
-    let Some(beside) = Beside::read(&path)?.filter(|_| path.is_file()) else { return Ok(None) };
-    if beside.is_of(&path)? {
+    let Some(beside) = SceneBeside::read(&path)?.filter(|_| path.is_file()) else { return Ok(None) };
+    if beside.belongs_to(&path)? {
         return Ok(Some(beside.scene));
     }
     tell(&format!(

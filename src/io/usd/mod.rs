@@ -9,6 +9,7 @@ use std::path::Path;
 use glam::{DVec3, Mat3, Quat, Vec3};
 
 use self::samples::{List, Samples, Tuple};
+use super::output::folder_of;
 use super::{Moment, Output, Provenance, Target};
 use crate::error::Result;
 use crate::render::{Sculpture, Shot, attitude};
@@ -138,7 +139,7 @@ impl Usd {
     pub fn create(target: &Target, scene: &Scene, origin: Origin, fps: f64) -> Result<Self> {
         let bodies = scene.species.iter().map(Sculpture::of_boid).collect::<Result<_>>()?;
         let output = Output::create(target)?;
-        let folder = output.draft_path().and_then(Path::parent).unwrap_or(Path::new("."));
+        let folder = target.path().map_or(Path::new("."), folder_of);
         let tracks = Tracks::new(folder, scene).map_err(|error| target.failed(error))?;
         Ok(Self { output, scene: scene.clone(), origin, bodies, tracks, fps, end: 0.0 })
     }
