@@ -1,4 +1,4 @@
-//! Keeps two commands from writing one output at once, since the one that ended first would be lost.
+//! Keeps two commands from writing one output at once, since the work of the one that ended first would be lost.
 
 use std::fs::{File, TryLockError};
 use std::io;
@@ -9,11 +9,11 @@ use super::output::{DRAFT_ENDING, draft_prefix, folder_of};
 use super::{Output, Target};
 use crate::error::{Error, Result};
 
-/// A command that is ending holds its lock for a moment longer, to remove it.
+/// Locking is tried several times, since a command that is ending holds the lock briefly while it removes the file.
 const TRIES: u32 = 5;
 const PAUSE: Duration = Duration::from_millis(20);
 
-/// A lock on a hidden file beside the output, for as long as this lives. The system lifts it after a kill.
+/// Holds a lock on a hidden file beside the output until it is dropped. The system releases the lock after a kill.
 pub(crate) struct Claim(Option<(File, PathBuf)>);
 
 impl Claim {
@@ -57,7 +57,7 @@ impl Claim {
     }
 }
 
-/// Whether the last holder removed the file between its opening and its locking here.
+/// Whether the command that last held the lock removed the file after we opened it.
 fn is_removed(file: &File) -> bool {
     #[cfg(unix)]
     return file.metadata().is_ok_and(|about| std::os::unix::fs::MetadataExt::nlink(&about) == 0);
@@ -65,7 +65,7 @@ fn is_removed(file: &File) -> bool {
     return file.metadata().is_err();
 }
 
-/// Those that a killed command left of this output.
+/// Removes the unfinished files that a killed command left for this output.
 fn remove_drafts(output: &Path) -> io::Result<()> {
     let prefixes = [output, &super::beside::path_for(output)].map(draft_prefix);
     for entry in folder_of(output).read_dir()? {
@@ -79,7 +79,7 @@ fn remove_drafts(output: &Path) -> io::Result<()> {
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        // Only the last of those that share it removes it. One that stays does no harm.
+        // Of the commands that share the lock, only the last removes the file. A file that is left does no harm.
         if let Some((file, path)) = &self.0
             && file.unlock().is_ok()
             && file.try_lock().is_ok()

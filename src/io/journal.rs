@@ -1,6 +1,7 @@
-//! Keeps a sweep's finished runs beside its output, so that one that is killed can go on from there.
+//! Keeps a sweep's finished runs beside its output, so that a sweep that is killed can go on from there.
 //!
-//! It has a line of JSON that says which sweep it is, and then a line for each row and one after each run.
+//! Each line of the file is JSON. The first says which sweep it is. Then there is a line for each row, and one at the
+//! end of each run.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -24,11 +25,11 @@ enum Line {
 pub(crate) struct Journal {
     pub finished_runs: u64,
     file: BufWriter<File>,
-    /// Standard output for a journal with no name, which cannot be resumed.
+    /// The journal's file. A sweep to standard output has `Stdout` here, and a temporary file that cannot be resumed.
     target: Target,
 }
 
-/// With the bytes that each takes. They end where a kill or a power cut tore one.
+/// Each line with its length in bytes, up to the first that a kill or a power cut left incomplete.
 fn lines(mut file: &File) -> io::Result<impl Iterator<Item = io::Result<(Line, u64)>>> {
     file.rewind()?;
     let mut reader = BufReader::new(file);
@@ -42,7 +43,7 @@ fn lines(mut file: &File) -> io::Result<impl Iterator<Item = io::Result<(Line, u
 }
 
 impl Journal {
-    /// `sweep` is all that its rows depend on. The caller must have claimed the output.
+    /// `sweep` describes all that the rows depend on. The caller must hold a `Claim` on the output.
     pub fn open(output: &Target, sweep: String) -> Result<Self> {
         let target = output.path().map_or(Target::Stdout, |path| Target::File(path.with_added_extension("resume")));
         let open = |path: &Path| File::options().read(true).write(true).create(true).truncate(false).open(path);
@@ -65,7 +66,7 @@ impl Journal {
         Ok(journal)
     }
 
-    /// Drops what follows the last finished run. Returns false, and changes nothing, if that is another sweep's.
+    /// Drops what follows the last finished run. Returns false, and changes nothing, if the runs are another sweep's.
     fn resume(&mut self, sweep: String) -> io::Result<bool> {
         let (mut read, mut kept, mut is_same) = (0, 0, false);
         for line in lines(self.file.get_ref())? {
@@ -104,7 +105,7 @@ impl Journal {
 
     /// Gives each row of the finished runs: its run's position from 0, its step and its measures.
     pub fn replay(&mut self, mut take: impl FnMut(u64, u32, Measures) -> Result<()>) -> Result<()> {
-        // Now, since the file will be at another place.
+        // Flush first, since reading moves the position in the file.
         self.file.flush().map_err(|error| self.target.failed(error))?;
         let (failed, mut run) = (|error: io::Error| self.target.failed(error), 0);
         for line in lines(self.file.get_ref()).map_err(failed)? {
@@ -121,7 +122,7 @@ impl Journal {
         }
     }
 
-    /// Once the output is whole.
+    /// Call this once the output is whole.
     pub fn remove(self) -> Result<()> {
         self.target.path().map_or(Ok(()), std::fs::remove_file).map_err(|error| self.target.failed(error))
     }

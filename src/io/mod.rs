@@ -1,4 +1,4 @@
-//! Files in and out.
+//! Reads and writes files.
 
 mod analysis;
 mod beside;
@@ -42,7 +42,7 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// Text as a spreadsheet will show it rather than run it.
+/// Puts `'` before text that a spreadsheet would run as a formula.
 fn as_plain_cell(text: &str) -> Cow<'_, str> {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text.into() }
 }

@@ -1,4 +1,6 @@
-//! An output that replaces its target only once it is whole.
+//! Writes an output so that it replaces an old file only once it is whole.
+//!
+//! It is first written to a draft, which is a temporary file in the same folder, and that is then renamed.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -13,7 +15,7 @@ use crate::error::{Error, Result};
 pub(crate) const FRAME_NUMBER: &str = "%04d";
 
 pub(super) const DRAFT_ENDING: &str = ".part";
-/// As many as Linux follows.
+/// The longest chain of symbolic links that Linux follows.
 const MOST_LINKS: usize = 40;
 
 pub(crate) fn is_numbered(path: &Path) -> bool {
@@ -85,7 +87,7 @@ impl Target {
     }
 }
 
-/// How the drafts of one output begin. Its own name may be too long to add to.
+/// How the names of one output's drafts begin. It has a hash of the output's name, which may be too long to add to.
 pub(super) fn draft_prefix(path: &Path) -> String {
     format!("stormo-{:08x}-", crc32fast::hash(path.file_name().unwrap_or_default().as_encoded_bytes()))
 }
@@ -162,7 +164,8 @@ impl Output {
         self.draft.as_ref().map(NamedTempFile::path)
     }
 
-    /// For work that stopped early. The target stays as it was, and so does an earlier partial file.
+    /// Saves work that stopped early under a name such as `tracks.partial.csv`, and returns that. The target stays as
+    /// it was, and so does an earlier partial file.
     pub fn finish_as_partial(mut self) -> Result<Option<PathBuf>> {
         let Some(path) = self.target.path() else { return self.finish().map(|()| None) };
         let partial = partial::unused_name(path);
@@ -190,9 +193,10 @@ impl Output {
     }
 }
 
-/// Network shares and FUSE may not offer a call at all, as with a flush to the disk on macOS. No data was lost then.
+/// Ignores the error for a call that the file system does not offer, since no data was lost. On network shares and
+/// FUSE this happens, for example, to a flush to the disk on macOS.
 fn unless_unsupported(result: io::Result<()>) -> io::Result<()> {
-    // Rust gives these no kind: ENOTTY, macOS's ENOTSUP, and Windows's INVALID_FUNCTION and NOT_SUPPORTED.
+    // These have no `ErrorKind`: ENOTTY, macOS's ENOTSUP, and Windows's INVALID_FUNCTION and NOT_SUPPORTED.
     let unsupported: &[i32] = if cfg!(target_os = "macos") {
         &[25, 45]
     } else if cfg!(unix) {
@@ -207,7 +211,7 @@ fn unless_unsupported(result: io::Result<()>) -> io::Result<()> {
     }
 }
 
-/// The work is whole, though it cannot have its name.
+/// Keeps a finished draft that could not be renamed, and says where it is.
 fn keep_draft(PersistError { error, file }: PersistError) -> io::Error {
     match file.keep() {
         Ok((_, draft)) => io::Error::other(format!("{error}; it is kept whole as {}", draft.display())),

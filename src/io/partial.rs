@@ -7,7 +7,7 @@ use super::output::folder_of;
 use super::{Provenance, Target, recorded_scene};
 use crate::error::Result;
 
-/// From 1: `tracks.partial.csv`, `tracks.partial-2.csv` and so on.
+/// For the numbers from 1, the names are `tracks.partial.csv`, `tracks.partial-2.csv` and so on.
 fn numbered(output: &Path, number: u64) -> PathBuf {
     let (extension, number) =
         (output.extension().unwrap_or_default(), if number > 1 { format!("-{number}") } else { String::new() });
@@ -19,16 +19,17 @@ pub(super) fn unused_name(output: &Path) -> PathBuf {
     names.find(|name| name.symlink_metadata().is_err() && !beside::path_for(name).exists()).unwrap_or_default()
 }
 
-/// Once an output is whole: removes what the very same command kept when it was stopped, all of which is in that.
+/// Removes the partial files that earlier runs of the same command left. Call this once the output is whole, since it
+/// then holds all that they do.
 pub(crate) fn remove_partials(target: &Target, provenance: &Provenance) -> Result<()> {
     let Some(output) = target.path() else { return Ok(()) };
-    let (record, failed) = (provenance.text(), |error: std::io::Error| target.failed(error));
-    // A folder may be open for writing and not for listing.
+    let (scene, failed) = (provenance.text(), |error: std::io::Error| target.failed(error));
+    // An error in listing is ignored, since a folder may allow writing and not listing.
     for entry in folder_of(output).read_dir().into_iter().flatten().flatten() {
         let path = entry.path();
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let number = name.rsplit_once(".partial-").and_then(|(_, number)| number.parse().ok()).unwrap_or(1);
-        if path == numbered(output, number) && recorded_scene(&path).is_ok_and(|own| own.as_ref() == Some(&record)) {
+        if path == numbered(output, number) && recorded_scene(&path).is_ok_and(|own| own.as_ref() == Some(&scene)) {
             if beside::has_untouched_scene(&path) {
                 std::fs::remove_file(beside::path_for(&path)).map_err(failed)?;
             }

@@ -10,16 +10,17 @@ use crate::sim::{Animal, Animals, Origin};
 
 const BATCH_POINTS: usize = 1 << 14;
 pub(super) const FRAME_COMMENT: &str = "comment frame ";
-/// Before each line of the scene in the header.
+/// Goes before each line of the scene in the header.
 pub(super) const SCENE_COMMENT: &str = "comment scene ";
 
 fn properties(scene: &Scene, origin: Origin, animals: &[Animal]) -> Rows<'static> {
     let whole = |of: fn(&Animal) -> u32| Cells::Whole(animals.iter().map(|animal| of(animal).into()).collect());
     let names = vec![("id", whole(|animal| animal.id)), ("species", whole(|animal| animal.species))];
-    [rows::traits(origin, animals), names, rows::further_traits(scene, animals)].concat()
+    [rows::state_columns(origin, animals), names, rows::rule_columns(scene, animals)].concat()
 }
 
-/// A header is ASCII. A scene has other letters only in comments and in strings, which take these escapes.
+/// A PLY header must be ASCII, so other letters become TOML's escapes. That is safe, since a scene has such letters
+/// only in comments and in strings.
 fn ascii(line: &str) -> String {
     line.chars()
         .map(|letter| if letter.is_ascii() { letter.into() } else { format!("\\U{:08X}", letter as u32) })
@@ -32,11 +33,11 @@ fn write(
     origin: Origin,
     moment: Moment,
     animals: &Animals,
-    record: &str,
+    recorded_scene: &str,
 ) -> io::Result<()> {
     let Moment { frame, step, time, .. } = moment;
     writeln!(out, "ply\nformat binary_little_endian 1.0\n{FRAME_COMMENT}{frame} step {step} time {time}")?;
-    record.lines().try_for_each(|line| writeln!(out, "{SCENE_COMMENT}{}", ascii(line)))?;
+    recorded_scene.lines().try_for_each(|line| writeln!(out, "{SCENE_COMMENT}{}", ascii(line)))?;
     let elements = [("vertex", &animals.boids), ("predator", &animals.predators)];
     for (element, animals) in elements {
         writeln!(out, "element {element} {}", animals.len())?;

@@ -18,8 +18,8 @@ pub(crate) struct Provenance {
 }
 
 impl Provenance {
-    /// `command` makes the output again, with the word SCENE for the scene. It names no output, so that one run gives
-    /// the same bytes under any name.
+    /// `command` is a command line that makes the output again, with the word SCENE in place of the scene's file. It
+    /// names no output, so that one run gives the same bytes under any name.
     pub fn new(gpu: &Gpu, scene: &Scene, command: &str) -> Self {
         let mut scene = scene.clone();
         scene.anchor_models(Path::new(""));
@@ -32,14 +32,14 @@ impl Provenance {
         }
     }
 
-    /// A scene file that says the rest in its first lines.
+    /// The scene file, with the version, the adapter and the command in comments at its top.
     pub fn text(&self) -> String {
         let Self { adapter, command, scene, .. } = self;
         let which = if command.contains(" SCENE") { "  # SCENE is this file" } else { "" };
         format!("{FIRST_WORDS} {VERSION} on {adapter}\n# {command}{which}\n{scene}")
     }
 
-    /// For a format with named fields.
+    /// The same as keys and values, for a format that has named fields.
     pub(super) fn entries(&self) -> [(&'static str, String); 5] {
         [
             ("stormo_version", VERSION.into()),

@@ -1,9 +1,9 @@
-//! Words for the command lines that users are shown.
+//! Quotes the arguments of command lines that are shown to users.
 
 use std::ffi::OsStr;
 use std::path::Path;
 
-/// As one word of a command line.
+/// Quotes text, if need be, so that a shell takes it as one argument.
 pub(crate) fn quoted(text: impl AsRef<OsStr>) -> String {
     let text = text.as_ref().to_string_lossy();
     if cfg!(windows) {
@@ -13,7 +13,7 @@ pub(crate) fn quoted(text: impl AsRef<OsStr>) -> String {
     }
 }
 
-/// `quoted`, and never like an option.
+/// Like `quoted`, but puts `./` before a path that would look like an option.
 pub(crate) fn quoted_path(path: &Path) -> String {
     quoted(if path.to_string_lossy().starts_with('-') { Path::new(".").join(path) } else { path.into() })
 }

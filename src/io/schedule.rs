@@ -7,12 +7,12 @@ use crate::scene::Scene;
 pub(crate) struct Moment {
     /// Counts the written moments, from 0.
     pub frame: u32,
-    /// The step that it is at, or else the next.
+    /// The step that it is at. For a moment between two steps, this is the later one.
     pub step: u32,
     /// How far it is from the step before to `step`: 1 at that step itself.
     pub blend: f32,
     pub time: f64,
-    /// In frames. Only a last step that comes early is at a fraction.
+    /// The time in frames. It is a whole number, except for a last step that comes before a full interval has passed.
     pub time_code: f64,
     /// Whether it is a frame of a film, which need not be at a step.
     pub is_filmed: bool,
@@ -27,8 +27,9 @@ pub(crate) enum Pace {
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
     pub warmup: u32,
-    /// The step of frame 0, and how many steps follow it.
+    /// The step of frame 0.
     pub first: u32,
+    /// How many steps follow that one.
     pub steps: u32,
     pace: Pace,
     rate: f64,
@@ -56,7 +57,7 @@ impl Schedule {
         self.moments().take(4096).any(|moment| moment.blend < 1.0)
     }
 
-    /// With the warm-up.
+    /// The number of steps, including the warm-up.
     pub fn all_steps(&self) -> u32 {
         self.warmup.saturating_add(self.first + self.steps)
     }
@@ -87,7 +88,7 @@ impl Schedule {
         }
     }
 
-    /// The steps that those moments are at or just before, once each.
+    /// The `step` of each moment, without repeats.
     pub fn written_steps(self) -> impl Iterator<Item = u32> {
         let mut last = None;
         self.moments().map(|moment| moment.step).filter(move |step| last.replace(*step) != Some(*step))

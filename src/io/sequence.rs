@@ -1,4 +1,4 @@
-//! Keeps the numbered files of one name to the frames of one run.
+//! Makes sure that the numbered files of one name, such as `frame-%04d.png`, are all frames of one run.
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use super::read::recorded_frame;
 use super::{FRAME_NUMBER, Provenance, Target};
 use crate::error::{Error, Result};
 
-/// Frames that an earlier command left, and that would be taken for this one's.
+/// Frames that an earlier command left, and that would be mistaken for this command's.
 #[derive(Default)]
 pub(crate) struct OldFrames(Vec<PathBuf>);
 
@@ -33,9 +33,9 @@ fn existing(pattern: &Target) -> Result<Vec<(u32, PathBuf)>> {
     Ok(frames)
 }
 
-/// What tells one film from another: all that a frame records, but for which frames were asked for.
-fn film_of(record: &str) -> Vec<&str> {
-    let mut words: Vec<&str> = record.split_whitespace().collect();
+/// What tells one film from another: the words of a frame's recorded scene, less the options that choose the frames.
+fn film_of(recorded_scene: &str) -> Vec<&str> {
+    let mut words: Vec<&str> = recorded_scene.split_whitespace().collect();
     while let Some(index) = words.iter().position(|word| ["--frames", "--seconds"].contains(word)) {
         words.drain(index..words.len().min(index + 2));
     }
@@ -43,7 +43,8 @@ fn film_of(record: &str) -> Vec<&str> {
 }
 
 impl OldFrames {
-    /// For a command that writes all the frames up to `last`. Refuses a later one that Stormo did not write.
+    /// For a command that writes all the frames up to `last`. Refuses if there is a file with a higher number that
+    /// Stormo did not write.
     pub fn find(pattern: &Target, last: u32) -> Result<Self> {
         let mut old = Vec::new();
         for (number, path) in existing(pattern)? {
@@ -62,12 +63,13 @@ impl OldFrames {
         Ok(Self(old))
     }
 
-    /// For a command that writes only some frames of a film. Refuses if any other is not of that film.
+    /// For a command that writes only some frames of a film. Refuses if a file with any other number is not a frame
+    /// of that film.
     pub fn check_shared(pattern: &Target, frames: &RangeInclusive<u32>, film: &Provenance) -> Result<()> {
         let film = film.text();
         let is_foreign = |(number, path): &(u32, PathBuf)| {
             !frames.contains(number)
-                && recorded_frame(path).is_none_or(|(_, record)| film_of(&record) != film_of(&film))
+                && recorded_frame(path).is_none_or(|(_, recorded_scene)| film_of(&recorded_scene) != film_of(&film))
         };
         existing(pattern)?.into_iter().find(is_foreign).map_or(Ok(()), |(_, path)| {
             Err(Error::conflict(format!(
@@ -78,7 +80,8 @@ impl OldFrames {
         })
     }
 
-    /// Once the first new frame is whole, so that a command that fails before then loses nothing. It does this once.
+    /// Call this once the first new frame is whole, so that a command that fails before then loses nothing. Later calls
+    /// do nothing.
     pub fn remove_all_but(&mut self, first: &Target) -> Result<()> {
         for path in std::mem::take(&mut self.0).into_iter().filter(|path| Some(path.as_path()) != first.path()) {
             std::fs::remove_file(&path).map_err(|error| Target::File(path).failed(error))?;

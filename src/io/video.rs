@@ -41,15 +41,16 @@ pub(crate) struct Codec {
     pub extension: &'static str,
     encoder: &'static str,
     options: &'static str,
-    /// `None` for a palette.
+    /// ffmpeg's pixel format for frames with no alpha. `None` for a format that uses a palette.
     opaque: Option<&'static str>,
+    /// The same for frames with alpha. `None` for a format that cannot hold it.
     with_alpha: Option<&'static str>,
 }
 
 const MP4: Codec = Codec {
     extension: "mp4",
     encoder: "libx264",
-    // Small dark animals on a smooth sky are what the usual settings smear and band.
+    // The usual settings smear small dark animals, and show bands in a smooth sky.
     options: "-crf 16 -aq-mode 3 -movflags +faststart",
     opaque: Some("yuv420p"),
     with_alpha: None,
@@ -81,7 +82,7 @@ pub(crate) struct Clip {
 }
 
 impl Codec {
-    /// Whether a comment can be this long. ffmpeg cuts a longer one short in silence.
+    /// Whether a comment can be this long. ffmpeg cuts a longer one short with no warning.
     pub fn holds_text(self, bytes: usize) -> bool {
         self != GIF && (self != MOV || bytes <= u16::MAX.into())
     }
@@ -124,7 +125,7 @@ impl Codec {
         )))
     }
 
-    /// Those for the frames, and those for the output.
+    /// ffmpeg's arguments for its input, and those for its output.
     fn arguments(self, clip: Clip) -> [String; 2] {
         let Clip { size: Size { width, height }, fps, has_alpha, .. } = clip;
         let (source, pixel_format) = if has_alpha { ("rgba", self.with_alpha) } else { ("rgb24", self.opaque) };
@@ -143,7 +144,7 @@ fn as_file(path: &Path) -> OsString {
     ["file:".as_ref(), path.as_os_str()].into_iter().collect()
 }
 
-/// A comment is too long for some systems' command lines.
+/// Puts the comment in a file for ffmpeg, since it is too long for some systems' command lines.
 fn comment_file(comment: &str) -> io::Result<NamedTempFile> {
     let escaped = ['\\', '=', ';', '#', '\n']
         .iter()
@@ -163,7 +164,7 @@ pub(super) fn comment_of(path: &Path) -> io::Result<Option<String>> {
     Ok(comment.starts_with(FIRST_WORDS).then(|| comment.trim_end().to_owned() + "\n"))
 }
 
-/// Stopped when dropped, so that it does not go on writing a draft that has been given up.
+/// Stopped when dropped, so that it does not go on writing an output that was abandoned.
 struct Ffmpeg(Child);
 
 impl Drop for Ffmpeg {
@@ -195,7 +196,7 @@ impl Video {
             command.args(["-hide_banner", "-nostdin", "-loglevel", "level+error"]).args(frames.split_whitespace());
             command.args(["-f", "ffmetadata", "-i"]).arg(as_file(comment.path()));
             command.args(film.split_whitespace()).arg(as_file(draft));
-            // Ctrl-C goes to a whole group, and ffmpeg must live to finish the frames that it has.
+            // Ctrl-C goes to a whole process group. ffmpeg gets its own, so that it can finish the frames that it has.
             #[cfg(unix)]
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
             #[cfg(windows)]
@@ -220,7 +221,7 @@ impl Video {
         Ok(self.output)
     }
 
-    /// Ends the input, and fails with ffmpeg's own words if it did.
+    /// Closes ffmpeg's input and waits for it to end. If it failed, the error has its message.
     fn wait(&mut self) -> io::Result<()> {
         let (status, mut log) = (self.ffmpeg.0.wait()?, Vec::new());
         self.log.rewind()?;

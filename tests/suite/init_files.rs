@@ -66,6 +66,17 @@ fn a_run_starts_from_the_last_step_of_its_own_tracks() {
 }
 
 #[test]
+fn the_frame_before_the_last_shows_a_partial_flock_in_any_order_of_rows() {
+    let folder = Folder::new();
+    for staggered in ["0,1,0,0\n1,2,0,0\n2,1,0,0\n", "2,1,0,0\n0,1,0,0\n1,2,0,0\n"] {
+        folder.write("start.csv", format!("time,id,x,y\n{staggered}"));
+        folder.refuses(START, &["not stamped with the same times"]);
+    }
+    let rows = boids(&start_from("time,id,x,y\n2,1,5,0\n0,3,0,0\n1,1,0,0\n2,2,6,0\n", ""));
+    assert!(rows.len() == 2 && rows[0].starts_with("1,sardine,5.0,") && rows[1].starts_with("2,sardine,6.0,"));
+}
+
+#[test]
 fn species_are_found_by_names_with_line_ends_and_never_merged() {
     let folder = Folder::new();
     let scene = |names: [&str; 2]| names.map(|name| format!("[[species]]\ncount = 1\nname = \"{name}\"\n")).concat();

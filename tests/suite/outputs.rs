@@ -17,7 +17,7 @@ fn a_sequence_is_of_one_run() {
         let names = (0..=last).map(|frame| format!("p-000{frame}.{ending}")).chain([format!("p-final.{ending}")]);
         assert_eq!(folder.files(), names.collect::<Vec<_>>());
 
-        // One of Stormo's, but put there by the user; and then one that is not Stormo's.
+        // First a frame that Stormo wrote but the user copied to another number, and then a file that is not Stormo's.
         let stray = format!("p-0007.{ending}");
         std::fs::copy(folder.path(&format!("p-0000.{ending}")), folder.path(&stray)).unwrap();
         folder.refuses(&film("--seconds 0.1"), &[&stray, "move it"]);
@@ -56,11 +56,13 @@ fn a_scene_is_used_only_with_the_file_that_it_was_written_for() {
     folder.run(&format!("{RUN} --steps 0 --out t.csv"));
     assert!(folder.run("analyze t.csv").contains("in a world that wraps"));
     // Version 1 of the tracks had no checksums.
-    let (sealed, unsealed) = (folder.read("t.csv.toml"), folder.run("scenes t.csv"));
-    folder.write("t.csv.toml", &unsealed);
-    assert!(unsealed.len() < sealed.len() && folder.run("analyze t.csv").contains("in a world that wraps"));
+    let (with_checksums, without_checksums) = (folder.read("t.csv.toml"), folder.run("scenes t.csv"));
+    folder.write("t.csv.toml", &without_checksums);
+    assert!(
+        without_checksums.len() < with_checksums.len() && folder.run("analyze t.csv").contains("in a world that wraps")
+    );
 
-    folder.write("t.csv.toml", sealed);
+    folder.write("t.csv.toml", with_checksums);
     folder.write("t.csv", folder.run("run fish --count 9 --steps 0 --out -"));
     assert!(!folder.run("analyze t.csv").contains("wraps") && folder.log("analyze t.csv").contains("is not used"));
     folder.refuses("scenes t.csv", &["no scene", "changed or replaced"]);

@@ -32,7 +32,7 @@ impl Field {
         matches!(self, Self::Step | Self::Frame | Self::Id | Self::Neighbors)
     }
 
-    fn is_measured(self) -> bool {
+    fn is_coordinate(self) -> bool {
         [POSITION, VELOCITY, FLOW].as_flattened().contains(&self)
     }
 }
@@ -40,34 +40,34 @@ impl Field {
 pub(super) const POSITION: [Field; 3] = [Field::X, Field::Y, Field::Z];
 pub(super) const VELOCITY: [Field; 3] = [Field::Vx, Field::Vy, Field::Vz];
 pub(super) const FLOW: [Field; 3] = [Field::FlowX, Field::FlowY, Field::FlowZ];
-/// How trackers, spreadsheets, R and pandas write what was not seen.
+/// How trackers, spreadsheets, R and pandas write a missing value.
 const GAPS: [&str; 9] = ["", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "inf"];
 const PLAIN_NUMBER: &str = "a number, with one kind of decimal mark and no thousands separator";
 
 struct Column {
     index: usize,
     heading: Heading,
-    /// How many of the file's units make one of ours, if they are known.
+    /// How many of the file's units make one of ours, such as 1000 for `mm`. `None` if the unit is unknown.
     per_unit: Option<f64>,
 }
 
 /// What the positions and velocities read so far show of the file's decimal mark.
 #[derive(Default)]
-struct Marks {
+struct DecimalMarks {
     has_point: Cell<bool>,
-    /// The message for the first cell with a comma, should that prove not to be a decimal mark.
+    /// The error for the first cell with a comma. It is given only if the comma turns out not to be a decimal mark.
     first_comma: OnceCell<String>,
     is_comma_decimal: Cell<bool>,
 }
 
 pub(super) struct Columns {
-    /// For each of `FIELDS`.
+    /// The file's column for each of `FIELDS`, if it has one.
     found: [Option<Column>; FIELDS.len()],
-    marks: Marks,
-    /// The last date that was read, and its seconds. A frame's rows share it.
+    marks: DecimalMarks,
+    /// The last date that was read, and its value in seconds. A frame's rows share a date, so it is parsed only once.
     last_date: RefCell<(String, Option<f64>)>,
-    /// What a row is called.
-    pub line: &'static str,
+    /// What messages call a row: `line` in CSV, and `row` in Parquet.
+    pub row_word: &'static str,
 }
 
 impl Columns {
@@ -79,16 +79,16 @@ impl Columns {
         };
         let others = renames.iter().map(|(column, _)| column.as_str()).filter(|column| !["x", "y"].contains(column));
         let mut source = Source::open(path, &["x", "y"].into_iter().chain(others).map(own_name).collect::<Vec<_>>())?;
-        let (line, is_comma_decimal) = match &source {
+        let (row_word, is_comma_decimal) = match &source {
             Source::Csv(csv) => ("line", csv.separator != b','),
             Source::Parquet(_) => ("row", false),
         };
-        let marks = Marks { is_comma_decimal: is_comma_decimal.into(), ..Marks::default() };
-        let mut columns = Self { found: Default::default(), marks, last_date: RefCell::default(), line };
+        let marks = DecimalMarks { is_comma_decimal: is_comma_decimal.into(), ..DecimalMarks::default() };
+        let mut columns = Self { found: Default::default(), marks, last_date: RefCell::default(), row_word };
         for (&field, column) in FIELDS.iter().zip(COLUMNS) {
             columns.found[field as usize] = columns.find(source.headings(), field, own_name(column))?;
         }
-        // Those files are of people, and have each one's height as `z`.
+        // A file with a frame rate comes from PeTrack or the Jülich archive, where `z` is a person's height.
         if source.frame_rate().is_some() && !renames.iter().any(|(column, _)| column == "z") {
             columns.found[Field::Z as usize] = None;
         }
@@ -119,7 +119,8 @@ impl Columns {
         Ok(Some(Column { index, heading: heading.clone(), per_unit: per_unit(field, &heading.unit) }))
     }
 
-    /// With no ids to repeat, nothing else would show that all the frames were taken for one.
+    /// Refuses a file whose frames or times seem to be in a column with another name. All its rows would be read as one
+    /// frame, and with no ids there would be no repeated id to show the mistake.
     fn check_for_unread_clock(&self, headings: &[Heading]) -> Reading<()> {
         let clock_in = |word: &str| match word {
             "t" | "time" | "timestamp" | "datetime" => Some("time"),
@@ -138,7 +139,7 @@ impl Columns {
         Ok(())
     }
 
-    /// The positions of the file's other columns.
+    /// The indices of the file's columns that are not read.
     pub fn unread(&self, headings: &[Heading]) -> impl Iterator<Item = usize> {
         (0..headings.len()).filter(|index| self.found.iter().flatten().all(|column| column.index != *index))
     }
@@ -156,7 +157,7 @@ impl Columns {
         self.column(field).is_some()
     }
 
-    /// Only these will be asked for.
+    /// Says that only these fields will be asked for.
     pub fn select(&self, source: &mut Source, fields: &[Field]) {
         source.select(fields.iter().filter_map(|field| Some(self.column(*field)?.index)));
     }
@@ -166,7 +167,7 @@ impl Columns {
         self.select(source, &[self.clock().unwrap_or(Field::X)]);
     }
 
-    /// The column that tells one moment from the next.
+    /// The clock is the column that tells frames apart: `frame`, or else `step`, or else `time`.
     pub fn clock(&self) -> Option<Field> {
         [Field::Frame, Field::Step, Field::Time].into_iter().find(|field| self.has(*field))
     }
@@ -175,8 +176,9 @@ impl Columns {
         Some(self.column(self.clock()?)?.index)
     }
 
-    /// A row's value of that column, and for a time in nanoseconds, so that 0.3 and 0.30000000000000004 are one frame.
-    pub fn moment(&self, row: &Row) -> Reading<f64> {
+    /// A row's value in the clock's column. A time is given in whole nanoseconds, so that 0.3 and 0.30000000000000004
+    /// are one frame.
+    pub fn clock_value(&self, row: &Row) -> Reading<f64> {
         match self.clock() {
             Some(Field::Time) => Ok((self.number(row, Field::Time)? * 1e9).round()),
             clock => clock.map_or(Ok(0.0), |clock| self.number(row, clock)),
@@ -192,8 +194,9 @@ impl Columns {
         }
     }
 
-    /// `1,234` is taken for a decimal only in a file that uses no decimal point, and that has either another
-    /// separator or some number, such as `1,5`, that settles it. Call this once all rows are read.
+    /// Refuses a number such as `1,234` unless its comma is surely a decimal mark. That is so if the file uses no
+    /// decimal point, and either has a separator other than the comma or has a number such as `1,5`. Call this once all
+    /// rows are read.
     pub fn check_decimal_mark(&self) -> Reading<()> {
         let is_settled = self.marks.is_comma_decimal.get() && !self.marks.has_point.get();
         self.marks.first_comma.get().filter(|_| !is_settled).map_or(Ok(()), |why| Err(why.clone()))
@@ -205,7 +208,7 @@ impl Columns {
         row.numbers.get(self.column(field)?.index).copied().filter(|number| !number.is_nan())
     }
 
-    /// Empty where the file lacks the column.
+    /// The cell as trimmed text, which is empty if the file lacks the column.
     pub fn text<'a>(&self, row: &'a Row, field: Field) -> Cow<'a, str> {
         let text = || self.column(field).map_or("", |column| row.cell(column.index)).trim().into();
         self.stored(row, field).map_or_else(text, |number| number.to_string().into())
@@ -215,10 +218,10 @@ impl Columns {
         let cell: String = self.text(row, field).chars().take(40).collect();
         let found = if cell.is_empty() { "the cell is empty".into() } else { format!("found {cell:?}") };
         let name = self.column(field).map_or("", |column| &column.heading.name);
-        format!("{} {}, column `{name}`: expected {wanted}, but {found}", self.line, row.line)
+        format!("{} {}, column `{name}`: expected {wanted}, but {found}", self.row_word, row.line)
     }
 
-    /// In the file's own unit.
+    /// The cell as a finite number in the file's own unit, if it is one.
     #[inline]
     pub fn parsed(&self, row: &Row, field: Field) -> Option<f64> {
         self.stored(row, field).or_else(|| self.parse(row, field)).filter(|number| number.is_finite())
@@ -227,7 +230,7 @@ impl Columns {
     #[inline]
     fn parse(&self, row: &Row, field: Field) -> Option<f64> {
         let text = row.cell(self.column(field)?.index);
-        if field.is_measured() && !self.marks.has_point.get() {
+        if field.is_coordinate() && !self.marks.has_point.get() {
             self.marks.has_point.set(text.contains('.'));
         }
         let count = field.is_whole().then(|| text.parse::<u32>().ok()).flatten();
@@ -241,16 +244,16 @@ impl Columns {
             // In a whole number any other comma would be a separator of thousands.
             return text.trim_end_matches(",0").parse().ok();
         }
-        if let Some((whole, part)) = text.split_once(',').filter(|_| field.is_measured()) {
+        if let Some((whole, part)) = text.split_once(',').filter(|_| field.is_coordinate()) {
             self.marks.first_comma.get_or_init(|| self.refuse(row, field, PLAIN_NUMBER));
-            self.marks.is_comma_decimal.update(|is_so| is_so || part.len() != 3 || whole == "0");
+            self.marks.is_comma_decimal.update(|is_known| is_known || part.len() != 3 || whole == "0");
         }
         text.replace(',', ".").parse().ok()
     }
 
-    /// `None` for a gap, or where the file lacks the column.
+    /// The cell in meters and seconds. `None` for a gap, or if the file lacks the column.
     #[inline]
-    pub fn number_if_seen(&self, row: &Row, field: Field) -> Reading<Option<f64>> {
+    pub fn optional_number(&self, row: &Row, field: Field) -> Reading<Option<f64>> {
         let Some(column) = self.column(field) else { return Ok(None) };
         match self.parsed(row, field) {
             Some(number) => Ok(Some(number / column.per_unit.unwrap_or(1.0))),
@@ -275,10 +278,10 @@ impl Columns {
 
     #[inline]
     pub fn number(&self, row: &Row, field: Field) -> Reading<f64> {
-        self.number_if_seen(row, field)?.ok_or_else(|| self.refuse(row, field, PLAIN_NUMBER))
+        self.optional_number(row, field)?.ok_or_else(|| self.refuse(row, field, PLAIN_NUMBER))
     }
 
-    /// Passes on a cell's number, if it is in a range.
+    /// Returns a cell's `number` if it is in the range, and otherwise an error that names the cell.
     #[inline]
     pub fn within(&self, row: &Row, field: Field, number: f64, [low, high]: [f32; 2]) -> Reading<f64> {
         let wanted = || self.refuse(row, field, &format!("a number from {low} to {high}"));
@@ -286,15 +289,15 @@ impl Columns {
     }
 
     /// `None` if any part is a gap. A column that the file lacks is 0.
-    pub fn vector_if_seen(&self, row: &Row, fields: [Field; 3], most: f32) -> Reading<Option<[f64; 3]>> {
-        let (mut vector, mut is_seen) = ([0.0; 3], true);
+    pub fn optional_vector(&self, row: &Row, fields: [Field; 3], most: f32) -> Reading<Option<[f64; 3]>> {
+        let (mut vector, mut is_complete) = ([0.0; 3], true);
         for (part, field) in vector.iter_mut().zip(fields).filter(|(_, field)| self.has(*field)) {
-            match self.number_if_seen(row, field)? {
+            match self.optional_number(row, field)? {
                 Some(number) => *part = self.within(row, field, number, [-most, most])?,
-                None => is_seen = false,
+                None => is_complete = false,
             }
         }
-        Ok(is_seen.then_some(vector))
+        Ok(is_complete.then_some(vector))
     }
 
     pub fn is_boid(&self, row: &Row) -> Reading<bool> {
@@ -321,7 +324,7 @@ fn per_unit(field: Field, unit: &str) -> Option<f64> {
     match (field, unit) {
         (_, "") => Some(1.0),
         (Field::X | Field::Y | Field::Z, _) => per_meter(unit),
-        _ if field.is_measured() => per_meter(unit.strip_suffix("/s")?),
+        _ if field.is_coordinate() => per_meter(unit.strip_suffix("/s")?),
         (Field::Time, "s" | "sec" | "secs" | "second" | "seconds") => Some(1.0),
         (Field::Time, "ms" | "msec" | "milliseconds") => Some(1000.0),
         (Field::Time, "us" | "µs" | "μs") => Some(1e6),

@@ -10,7 +10,7 @@ use super::{Heading, Reading, Row, has_all};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// The header must be within this many lines of the top.
-const MOST_HEADER_LINE: u64 = 100;
+const HEADER_SEARCH_LINES: u64 = 100;
 const MOST_ROW_BYTES: u64 = 16 << 20;
 /// A quoted cell may hold line breaks. A row with more than this many is taken to have a quote that is not closed.
 const MOST_LINE_BREAKS_IN_ROW: u64 = 1000;
@@ -79,7 +79,7 @@ impl Csv {
         let mut frame_rate = None;
         let mut first_words = String::new();
         // Each line is split alone, so that a stray quote in a title cannot swallow the header.
-        for header_line in 1..=MOST_HEADER_LINE {
+        for header_line in 1..=HEADER_SEARCH_LINES {
             let line = read_line(&mut text, header_line)?;
             if line.is_empty() {
                 break;

@@ -8,10 +8,10 @@ pub(super) const WANTED: &str =
     "seconds, a time such as 9:30:00.5, or a date whose day cannot be its month, such as 2024-04-07 09:30:00.5";
 const DATES: [&str; 9] =
     ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y:%m:%d", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%B %d %Y", "%B %d, %Y"];
-/// A date must be the same in all of these that it fits.
-const EITHER_WAY: [&str; 4] = ["%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"];
+/// These differ in the order of day and month. A date is accepted only if all that fit it give the same day.
+const AMBIGUOUS_DATES: [&str; 4] = ["%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"];
 
-/// Seconds, and for a date those since 1970. With no zone it counts as UTC.
+/// The text as seconds. A date counts from 1970, and is in UTC unless it names a zone.
 pub(super) fn seconds(text: &str) -> Option<f64> {
     // As pandas writes a duration.
     if let Some((days, rest)) = text.split_once(" days").or_else(|| text.split_once(" day")) {
@@ -35,12 +35,12 @@ fn leading_date(text: &str) -> Option<(NaiveDate, &str)> {
         NaiveDate::parse_and_remainder(text, format).ok().filter(|(date, _)| chrono::Datelike::year(date) >= 1000)
     };
     DATES.iter().find_map(read).or_else(|| {
-        let mut readings = EITHER_WAY.iter().filter_map(read);
+        let mut readings = AMBIGUOUS_DATES.iter().filter_map(read);
         readings.next().filter(|first| readings.all(|other| other == *first))
     })
 }
 
-/// After a date, where two numbers are the hour and the minute.
+/// The time that follows a date. There, two numbers such as `14:30` are the hour and the minute.
 fn time_of_day(text: &str) -> Option<f64> {
     let has_seconds = text.matches(':').count() == 2;
     let end = text.find(|letter: char| letter.is_alphabetic() || letter == ' ').unwrap_or(text.len());

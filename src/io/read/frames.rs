@@ -1,4 +1,7 @@
-//! Reads a track file frame by frame. One that is in order is read twice and never held; any other is held and sorted.
+//! Reads a track file frame by frame.
+//!
+//! A file whose rows are in order is read twice, first to count its frames, and is never held in memory. Any other file
+//! is read into memory and sorted.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -22,7 +25,7 @@ fn as_whole(number: f64) -> Option<i64> {
 /// One animal in one frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
-    /// In a file with no ids, its line.
+    /// In a file with no ids, this is the number of its line.
     pub id: i64,
     pub position: DVec3,
     pub velocity: Option<Vec3>,
@@ -31,19 +34,20 @@ pub(crate) struct Sample {
 }
 
 pub(crate) struct Frame {
-    /// Its `step` or else its `frame`, or with neither its `slot`.
+    /// The value of the column `step`, or else of `frame`. In a file with neither, this is `index`.
     pub step: i64,
     pub time: Option<f64>,
-    /// Frames since the first, with those that the file skips.
-    pub slot: i64,
-    /// Whether it is told from the next by a time that is only a sliver of the usual interval later.
-    pub is_fleeting: bool,
+    /// Counts frames from 0, including those that the file skips.
+    pub index: i64,
+    /// Whether only `time` tells frames apart, and the next frame comes after less than a fifth of the usual interval.
+    pub is_close_to_next: bool,
     /// The boids that have a position, in order of id.
     pub samples: Vec<Sample>,
-    /// Rows of boids that have none.
-    pub unplaced: u64,
+    /// How many rows of boids have no position.
+    pub rows_without_position: u64,
 }
 
+/// One row, as numbers.
 #[derive(Clone, Copy)]
 struct Entry {
     clock: f64,
@@ -53,18 +57,20 @@ struct Entry {
     sample: Option<Sample>,
 }
 
-/// What the clock's column tells.
+/// The frames of a file and their sizes, found from the column that tells frames apart (see `Columns::clock`).
 #[derive(Default)]
-struct Outline {
+struct FrameCounts {
     rows: u64,
-    /// Each frame's clock, and the rows of the last and of the fullest.
+    /// Each frame's value in that column.
     clocks: Vec<f64>,
+    /// The rows in the latest frame.
     last_rows: u64,
+    /// The rows in the largest frame.
     most_rows: u64,
 }
 
-impl Outline {
-    /// Returns whether the row is in order.
+impl FrameCounts {
+    /// Counts a row. Returns whether it is in order.
     fn add(&mut self, clock: f64) -> bool {
         let last = self.clocks.last().copied();
         if last != Some(clock) {
@@ -76,10 +82,10 @@ impl Outline {
         last.is_none_or(|last| last <= clock)
     }
 
-    /// From one frame to the next, where none is skipped.
+    /// The usual difference of the clock from one frame to the next.
     fn interval(&self, clock: Option<Field>) -> f64 {
         let mut intervals: Vec<f64> = self.clocks.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        // A run writes its last step even if that comes early.
+        // A run always writes its last step, so its last interval may be shorter than the others.
         if clock == Some(Field::Step) && intervals.len() > 1 {
             intervals.pop();
         }
@@ -93,9 +99,10 @@ struct Entries {
     columns: Columns,
     source: Source,
     row: Row,
+    /// The numbers given to ids that are names.
     names: HashMap<String, i64>,
     /// The last row's clock and time.
-    timed: Option<(f64, f64)>,
+    last_time: Option<(f64, f64)>,
 }
 
 impl Entries {
@@ -104,7 +111,7 @@ impl Entries {
         columns.check_unit(Field::Time)?;
         let others = [Field::Step, Field::Frame, Field::Time, Field::Role, Field::Id, Field::Neighbors];
         columns.select(&mut source, &[&others[..], &POSITION, &VELOCITY].concat());
-        Ok(Self { columns, source, row: Row::default(), names: HashMap::new(), timed: None })
+        Ok(Self { columns, source, row: Row::default(), names: HashMap::new(), last_time: None })
     }
 
     fn whole(&self, field: Field) -> Reading<i64> {
@@ -115,20 +122,20 @@ impl Entries {
     fn clock(&self) -> Reading<f64> {
         match self.columns.clock() {
             Some(field @ (Field::Frame | Field::Step)) => Ok(self.whole(field)? as f64),
-            _ => self.columns.moment(&self.row),
+            _ => self.columns.clock_value(&self.row),
         }
     }
 
-    /// `None` if the rows are not in order.
-    fn outline(mut self) -> Reading<Option<Outline>> {
+    /// Reads the whole file. Gives `None` if the rows are not in order.
+    fn count_frames(mut self) -> Reading<Option<FrameCounts>> {
         self.columns.select_clock(&mut self.source);
-        let mut outline = Outline::default();
+        let mut counts = FrameCounts::default();
         while self.source.next_row(&mut self.row)? {
-            if !outline.add(self.clock()?) {
+            if !counts.add(self.clock()?) {
                 return Ok(None);
             }
         }
-        Ok(Some(outline))
+        Ok(Some(counts))
     }
 
     fn id(&mut self) -> Reading<i64> {
@@ -146,8 +153,8 @@ impl Entries {
 
     fn sample(&mut self) -> Reading<Option<Sample>> {
         let (columns, row) = (&self.columns, &self.row);
-        let Some(position) = columns.vector_if_seen(row, POSITION, MAX_COORDINATE)? else { return Ok(None) };
-        let velocity = columns.vector_if_seen(row, VELOCITY, MAX_VELOCITY)?.filter(|_| columns.has(Field::Vx));
+        let Some(position) = columns.optional_vector(row, POSITION, MAX_COORDINATE)? else { return Ok(None) };
+        let velocity = columns.optional_vector(row, VELOCITY, MAX_VELOCITY)?.filter(|_| columns.has(Field::Vx));
         let neighbors = if columns.has(Field::Neighbors) { self.whole(Field::Neighbors)? } else { 0 };
         Ok(Some(Sample {
             position: position.into(),
@@ -169,11 +176,11 @@ impl Entries {
             _ => None,
         };
         // A frame's rows share its time.
-        let time = match self.timed {
-            Some((timed, time)) if timed == clock => Some(time),
-            _ => self.columns.number_if_seen(&self.row, Field::Time)?,
+        let time = match self.last_time {
+            Some((last_clock, time)) if last_clock == clock => Some(time),
+            _ => self.columns.optional_number(&self.row, Field::Time)?,
         };
-        self.timed = time.map(|time| (clock, time));
+        self.last_time = time.map(|time| (clock, time));
         Ok(Some(Entry { clock, step, time, is_boid, sample: if is_boid { self.sample()? } else { None } }))
     }
 }
@@ -185,11 +192,12 @@ pub(crate) struct Frames {
     path: PathBuf,
     renames: Vec<(String, String)>,
     entries: Entries,
+    /// All the rows, if they had to be sorted.
     held: Option<std::vec::IntoIter<Entry>>,
     /// The first row of the next frame.
     ahead: Option<Entry>,
     interval: f64,
-    slot: i64,
+    index: i64,
 }
 
 impl Frames {
@@ -200,30 +208,32 @@ impl Frames {
 
     fn start(path: &Path, renames: &[(String, String)]) -> Reading<Self> {
         // A pipe can be read only once.
-        let outline = if path.is_file() { Entries::open(path, renames)?.outline()? } else { None };
+        let counts = if path.is_file() { Entries::open(path, renames)?.count_frames()? } else { None };
         let (mut entries, mut held) = (Entries::open(path, renames)?, None);
-        let outline = match outline {
-            Some(outline) => outline,
+        let counts = match counts {
+            Some(counts) => counts,
             None => {
                 let mut all = std::iter::from_fn(|| entries.next().transpose()).collect::<Reading<Vec<Entry>>>()?;
                 all.sort_by(|one, other| one.clock.total_cmp(&other.clock));
-                let mut outline = Outline::default();
-                all.iter().for_each(|entry| _ = outline.add(entry.clock));
+                let mut counts = FrameCounts::default();
+                for entry in &all {
+                    counts.add(entry.clock);
+                }
                 held = Some(all.into_iter());
-                outline
+                counts
             }
         };
         let mut frames = Self {
-            rows: outline.rows,
-            count: outline.clocks.len() as u64,
-            most_rows: outline.most_rows,
-            interval: outline.interval(entries.columns.clock()),
+            rows: counts.rows,
+            count: counts.clocks.len() as u64,
+            most_rows: counts.most_rows,
+            interval: counts.interval(entries.columns.clock()),
             path: path.into(),
             renames: renames.into(),
             entries,
             held,
             ahead: None,
-            slot: 0,
+            index: 0,
         };
         frames.ahead = frames.next_entry()?;
         Ok(frames)
@@ -246,14 +256,14 @@ impl Frames {
         self.entries.columns.clock() == Some(Field::Time)
     }
 
-    /// If a comment gives it.
+    /// Frames per second, if a comment in the file gives them.
     pub fn frame_rate(&self) -> Option<f64> {
         self.entries.source.frame_rate()
     }
 
-    /// The option that would read another of its columns as the ids, if one seems to be them.
+    /// If a column with another name seems to hold the ids, the `--column` option that would read it.
     pub fn likely_id_option(&self) -> Option<String> {
-        // A pipe cannot be read again, and what is wrong with a file shows in the reading proper.
+        // A pipe cannot be read again. Errors are dropped here, since the main reading reports them.
         let name = self.path.is_file().then(|| likely_id_column(&self.path, &self.renames))?.ok()??;
         Some(format!("--column {}", quoted(format!("id={name}"))))
     }
@@ -282,31 +292,31 @@ impl Frames {
     }
 
     fn frame_from(&mut self, first: Entry) -> Reading<Frame> {
-        let (step, slot) = (first.step.unwrap_or(self.slot), self.slot);
+        let (step, index) = (first.step.unwrap_or(self.index), self.index);
         let mut frame = Frame {
             step,
             time: None,
-            slot,
-            is_fleeting: false,
+            index,
+            is_close_to_next: false,
             samples: Vec::with_capacity(self.most_rows.min(1 << 24) as usize),
-            unplaced: 0,
+            rows_without_position: 0,
         };
         while let Some(entry) = self.ahead.filter(|entry| entry.clock == first.clock) {
             frame.time = frame.time.or(entry.time);
             frame.samples.extend(entry.sample);
-            frame.unplaced += u64::from(entry.is_boid && entry.sample.is_none());
+            frame.rows_without_position += u64::from(entry.is_boid && entry.sample.is_none());
             self.ahead = self.next_entry()?;
         }
         let passed = self.ahead.map_or(0.0, |next| (next.clock - first.clock) / self.interval);
-        frame.is_fleeting = self.is_timed() && self.ahead.is_some() && passed < 0.2;
-        self.slot += (passed.round() as i64).clamp(1, u32::MAX.into());
+        frame.is_close_to_next = self.is_timed() && self.ahead.is_some() && passed < 0.2;
+        self.index += (passed.round() as i64).clamp(1, u32::MAX.into());
 
         frame.samples.sort_by_key(|sample| sample.id);
         if let Some([one, other]) = frame.samples.array_windows().find(|[one, other]| one.id == other.id) {
             return Err(format!(
                 "{}s {} and {} have the same id in the same frame; name the right columns with --column id=NAME and \
                  --column frame=NAME",
-                self.entries.columns.line, one.line, other.line
+                self.entries.columns.row_word, one.line, other.line
             ));
         }
         if frame.samples.len() as u64 > self.most_rows {

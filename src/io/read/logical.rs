@@ -9,7 +9,7 @@ use polars_arrow_format::ipc::{self as arrow, MessageHeaderRef, MessageRef, Type
 pub(super) const SECONDS_PER_DAY: f64 = 86_400.0;
 
 /// Parquet has no type for a duration. pandas, polars and R's arrow write bare counts, and give their unit in the Arrow
-/// schema that they add. This is each such column's name, and how many of it make a second.
+/// schema that they add to the file. Returns each such column's name, and how many of its units make a second.
 pub(super) fn durations(arrow_schema: &str) -> Result<Vec<(String, f64)>, String> {
     let read = |message: &[u8]| -> planus::Result<Vec<(String, f64)>> {
         let Some(MessageHeaderRef::Schema(schema)) = MessageRef::read_as_root(message)?.header()? else {
@@ -54,7 +54,7 @@ pub(super) fn per_second(column: &ColumnDescriptor, durations: &[(String, f64)])
     }
 }
 
-/// An interval's months, days and milliseconds, in milliseconds. A month has no one length.
+/// An interval is stored as months, days and milliseconds. `None` if it has months, since they differ in length.
 pub(super) fn interval_milliseconds(bytes: &[u8]) -> Option<f64> {
     match bytes.as_chunks().0 {
         [[0, 0, 0, 0], days, milliseconds] => Some(
@@ -64,7 +64,7 @@ pub(super) fn interval_milliseconds(bytes: &[u8]) -> Option<f64> {
     }
 }
 
-/// A decimal's digits, which are a signed number with its highest byte first.
+/// A decimal before it is scaled, which is stored as a signed big-endian integer.
 pub(super) fn decimal_digits(bytes: &[u8]) -> f64 {
     let sign = if bytes.first().is_some_and(|first| *first >= 0x80) { -1.0 } else { 0.0 };
     bytes.iter().fold(sign, |number, byte| 256.0 * number + f64::from(*byte))

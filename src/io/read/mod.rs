@@ -28,6 +28,7 @@ use super::has_extension;
 use crate::error::Error;
 use crate::text::decoded;
 
+/// The error is a message that does not yet name the file. `refused` adds the name.
 type Reading<T> = Result<T, String>;
 
 fn refused(path: &Path, why: String) -> Error {
@@ -48,7 +49,8 @@ impl Heading {
         let (name, unit) = cell.split_once(['(', '[']).unwrap_or((cell, ""));
         let tidy = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         let name = match tidy(name).replace([' ', '-', '.'], "").as_str() {
-            // If these were missed, the flow would count twice.
+            // Accept `Flow X` and the like. If they were ignored, `--init` would add the flow to velocities that
+            // already include it.
             spelled @ ("flowx" | "flowy" | "flowz") => spelled.replace("flow", "flow_"),
             _ => tidy(name),
         };
@@ -106,7 +108,7 @@ impl Source {
         }
     }
 
-    /// That of a file from PeTrack or the Jülich archive, which give it in a comment.
+    /// Frames per second, which files from PeTrack or the Jülich archive give in a comment.
     fn frame_rate(&self) -> Option<f64> {
         match self {
             Self::Csv(csv) => csv.frame_rate,
@@ -114,14 +116,14 @@ impl Source {
         }
     }
 
-    /// Says which columns will be looked at. Others may come empty.
+    /// Says which columns will be asked for. The cells of the others may be left empty.
     fn select(&mut self, columns: impl Iterator<Item = usize>) {
         if let Self::Parquet(parquet) = self {
             parquet.select(columns);
         }
     }
 
-    /// Returns whether there was another.
+    /// Reads the next row into `row`. Returns whether there was one.
     fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
         match self {
             Self::Csv(csv) => csv.next_row(row),

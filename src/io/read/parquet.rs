@@ -29,19 +29,21 @@ pub(super) struct Parquet {
     pub headings: Vec<Heading>,
     file: SerializedFileReader<File>,
     bytes: Arc<File>,
-    /// For each column, how many of its whole numbers make 1, or for times a second.
+    /// For each column, what its stored whole numbers are divided by: a power of ten for decimals, and for times the
+    /// number in one second.
     per_unit: Vec<f64>,
     selected: Vec<usize>,
-    /// The next group of rows, and the readers of the present one for each selected column.
+    /// The index of the next row group.
     group: usize,
+    /// A reader for each selected column of the present row group.
     readers: Vec<ColumnReader>,
-    /// For each column; empty unless it is selected.
+    /// The rows that were last decoded, by column. A column that is not selected is empty.
     batch: Vec<Vec<Value>>,
     rows_in_batch: std::ops::Range<usize>,
     rows_read: u64,
 }
 
-/// The decoders panic on some damaged files.
+/// Turns the `parquet` crate's errors into messages, and its panics too, which some damaged files cause.
 fn decoded<T>(decode: impl FnOnce() -> Result<T>) -> Reading<T> {
     let damaged = |why: String| format!("it is not a whole Parquet file ({why}); write or copy it again");
     let result = guarded(decode).map_err(|_| damaged("it is damaged".into()))?;
@@ -59,12 +61,12 @@ fn open(path: &Path) -> Reading<(SerializedFileReader<File>, File)> {
     decoded(|| Ok((SerializedFileReader::new(file.try_clone()?)?, file)))
 }
 
-/// One of the file's own notes.
+/// The value for a key in the file's metadata.
 pub(super) fn entry(path: &Path, key: &str) -> Reading<Option<String>> {
-    Ok(note(open(path)?.0.metadata().file_metadata(), key).map(str::to_owned))
+    Ok(metadata_value(open(path)?.0.metadata().file_metadata(), key).map(str::to_owned))
 }
 
-fn note<'a>(file: &'a FileMetaData, key: &str) -> Option<&'a str> {
+fn metadata_value<'a>(file: &'a FileMetaData, key: &str) -> Option<&'a str> {
     file.key_value_metadata()?.iter().find(|entry| entry.key == key)?.value.as_deref()
 }
 
@@ -79,13 +81,13 @@ impl Parquet {
             return Err(format!("it needs the columns {needed}, and has {names}; name its own with --column x=NAME"));
         }
         let batch = vec![Vec::new(); headings.len()];
-        let schema = note(file.metadata().file_metadata(), "ARROW:schema");
+        let schema = metadata_value(file.metadata().file_metadata(), "ARROW:schema");
         let durations = decoded(|| schema.map_or(Ok(Vec::new()), durations).map_err(ParquetError::General))?;
         let mut per_unit = Vec::new();
         for (column, heading) in columns.iter().zip(&mut headings) {
             let per_second = per_second(column, &durations);
             if per_second.is_some() {
-                // Its type outranks a unit in its name.
+                // The column's type gives the unit, so a unit in its name is ignored.
                 heading.unit = "s".into();
             }
             let places = if column.converted_type() == ConvertedType::DECIMAL { column.type_scale() } else { 0 };
@@ -106,12 +108,12 @@ impl Parquet {
         })
     }
 
-    /// Before the first row.
+    /// Says which columns to decode. Call this before the first row is read.
     pub fn select(&mut self, columns: impl Iterator<Item = usize>) {
         self.selected = columns.collect();
     }
 
-    /// Those that hold one number or text in each row.
+    /// The indices of the columns that hold one number or text in each row.
     pub fn plain_columns(&self) -> Vec<usize> {
         let columns = self.file.metadata().file_metadata().schema_descr().columns();
         let is_plain = |column: &ColumnDescriptor| {
@@ -141,7 +143,7 @@ impl Parquet {
         Ok(true)
     }
 
-    /// Returns how many rows it has: none only at the end.
+    /// Decodes more rows. Returns how many, which is 0 only at the end of the file.
     fn next_batch(&mut self) -> Result<usize> {
         loop {
             let (schema, mut rows) = (self.file.metadata().file_metadata().schema_descr(), None);

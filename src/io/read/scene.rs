@@ -11,7 +11,7 @@ use crate::io::provenance::SCENE_KEY;
 use crate::io::{CODECS, has_extension, video};
 use crate::message::tell;
 
-/// A text header has its scene within this much.
+/// In a USD or PLY file, the scene is within this many bytes of the start.
 const HEAD_BYTES: u64 = 2 << 20;
 
 type Found = std::result::Result<Option<String>, Box<dyn std::error::Error>>;

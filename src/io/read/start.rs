@@ -15,7 +15,7 @@ use crate::message::suggest;
 use crate::scene::Scene;
 use crate::sim::{Animal, MAX_COORDINATE, MAX_VELOCITY, random_velocity};
 
-/// The boids at the file's last step. `renames` pairs a column with the file's own name for it.
+/// The boids in the file's last frame. `renames` pairs a column with the file's own name for it.
 pub(crate) fn read_boids(path: &Path, renames: &[(String, String)], scene: &Scene) -> Result<Vec<Animal>> {
     read(path, renames, scene).map_err(|why| refused(path, why))
 }
@@ -32,7 +32,7 @@ fn read(path: &Path, renames: &[(String, String)], scene: &Scene) -> Reading<Vec
         let id = if columns.has(Field::Id) { id(&columns, row)? } else { index };
         if let Some(line) = lines_by_id.insert(id, row.line) {
             let cure = "give each boid its own, or add a `step` column";
-            return Err(format!("{}s {line} and {} both have the id {id}; {cure}", columns.line, row.line));
+            return Err(format!("{}s {line} and {} both have the id {id}; {cure}", columns.row_word, row.line));
         }
         let within = |field: Field, range: [f32; 2]| columns.within(row, field, columns.number(row, field)?, range);
         let vector = |fields: [Field; 3], most: f32| -> Reading<DVec3> {
@@ -95,7 +95,7 @@ fn last_frame(source: &mut Source, columns: &Columns) -> Reading<(Vec<Row>, Fram
     let mut before = FrameBefore::new(f64::NEG_INFINITY);
     let mut row = Row::default();
     while source.next_row(&mut row)? {
-        let clock = columns.moment(&row)?;
+        let clock = columns.clock_value(&row)?;
         if clock > last_clock {
             before = FrameBefore::new(last_clock);
             for earlier in last_rows.drain(..) {
@@ -148,14 +148,15 @@ fn species(columns: &Columns, row: &Row, scene: &Scene) -> Reading<usize> {
         return Ok(0);
     }
     let names: Vec<&str> = scene.species.iter().map(|species| species.name.as_str()).collect();
-    // A cell has lost its outer spaces, and its line ends may have changed.
-    let tidyings: [fn(&str) -> String; 2] =
+    // Reading trims a cell and may change its line endings, so names are compared trimmed, and failing that with all
+    // spacing and letter case made the same.
+    let normalizations: [fn(&str) -> String; 2] =
         [|text| text.trim().into(), |text| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()];
     let mut found = None;
-    for tidy in tidyings {
-        let is_it = |name: &&str| [tidy(name), tidy(&as_plain_cell(name))].contains(&tidy(&cell));
-        found = names.iter().position(is_it);
-        if found != names.iter().rposition(is_it) {
+    for normalize in normalizations {
+        let matches_cell = |name: &&str| [normalize(name), normalize(&as_plain_cell(name))].contains(&normalize(&cell));
+        found = names.iter().position(matches_cell);
+        if found != names.iter().rposition(matches_cell) {
             let cure = "give them names that differ by more than spaces";
             return Err(format!("{}; {cure}", columns.refuse(row, Field::Species, "the name of just one species")));
         } else if found.is_some() {

@@ -9,38 +9,40 @@ use crate::error::Result;
 use crate::scene::World;
 use crate::sim::MAX_VELOCITY;
 
+/// The message for a file in which each animal has its own timestamps.
 pub(super) const STAGGERED: &str = "its animals are not stamped with the same times, so each time has only some of them; \
                                     round the times to whole frames, or add a column `frame`";
 
-/// All that a file lacks, none of which is filled in.
+/// Counts what is missing from a file. None of it is filled in.
 #[derive(Default)]
 pub(crate) struct Gaps {
-    /// Times that an animal was lost and found again, and the frames that it was away for in all.
+    /// How often an animal was lost and found again.
     pub absences: u64,
+    /// The total length of those absences, in frames.
     pub frames_away: u64,
     pub skipped_frames: u64,
     pub unplaced_rows: u64,
     pub without_velocity: u64,
 }
 
-/// A frame, and for each of its animals the way and the time to where it is in the frames on either side.
-struct Window {
+struct TrackedFrame {
     frame: Frame,
+    /// For each sample, its displacement and the time that took, summed over the frame before and the frame after.
     moves: Vec<(DVec3, f64)>,
 }
 
 pub(crate) struct Tracker {
     pub frames: Frames,
     pub gaps: Gaps,
-    /// Those that are not in the newest frame, with the slot of the last that they were in.
+    /// The ids that are not in the newest frame, each with the index of the last frame that it was in.
     lost: HashMap<i64, i64>,
     animals: usize,
-    /// Times that an animal was in two frames in a row.
+    /// How often an animal was in two frames in a row.
     continuations: u64,
     world: World,
     fps: Option<f64>,
-    /// It waits for the frame after it.
-    held: Option<Window>,
+    /// The newest frame. Its velocities are not known until the frame after it is read.
+    held: Option<TrackedFrame>,
 }
 
 impl Tracker {
@@ -63,12 +65,12 @@ impl Tracker {
         Ok(tracker)
     }
 
-    /// `None` in a file with no ids.
+    /// How many different animals have been seen so far. `None` in a file with no ids.
     pub fn animals(&self) -> Option<usize> {
         self.frames.has_ids().then_some(self.animals)
     }
 
-    /// Without times, velocities are found as meters a frame.
+    /// Whether velocities are in meters per second. Without times, they are in meters per frame.
     pub fn knows_speeds(&self) -> bool {
         self.frames.has_velocities() || self.frames.has_times() || self.fps.is_some()
     }
@@ -77,21 +79,22 @@ impl Tracker {
         self.frames.has_ids() && !self.frames.has_velocities()
     }
 
-    fn read(&mut self) -> Result<Option<Window>> {
+    fn read(&mut self) -> Result<Option<TrackedFrame>> {
         let Some(mut frame) = self.frames.next_frame()? else { return Ok(None) };
         if !self.frames.has_times() {
             frame.time = self.fps.map(|fps| frame.step as f64 / fps);
         }
-        self.gaps.unplaced_rows += frame.unplaced;
+        self.gaps.unplaced_rows += frame.rows_without_position;
         let moves = vec![(DVec3::ZERO, 0.0); if self.finds_velocities() { frame.samples.len() } else { 0 }];
-        Ok(Some(Window { frame, moves }))
+        Ok(Some(TrackedFrame { frame, moves }))
     }
 
-    /// An animal's velocity is its move from the frame before to the frame after, or over the one of them that it is in.
+    /// If the file has no velocities, each is found from the animal's move from the frame before to the frame after.
+    /// If the animal is in only one of those, the move is between that frame and this one.
     pub fn next_frame(&mut self) -> Result<Option<Frame>> {
         let Some(mut now) = self.held.take() else { return Ok(None) };
         if let Some(mut next) = self.read()? {
-            self.gaps.skipped_frames += (next.frame.slot - now.frame.slot - 1) as u64;
+            self.gaps.skipped_frames += (next.frame.index - now.frame.index - 1) as u64;
             if self.frames.has_ids() {
                 self.join(&mut now, &mut next)?;
             }
@@ -99,8 +102,8 @@ impl Tracker {
         } else {
             self.check_continuity()?;
         }
-        for (sample, (way, time)) in now.frame.samples.iter_mut().zip(now.moves) {
-            sample.velocity = (time > 0.0).then(|| (way / time).as_vec3());
+        for (sample, (displacement, time)) in now.frame.samples.iter_mut().zip(now.moves) {
+            sample.velocity = (time > 0.0).then(|| (displacement / time).as_vec3());
             if sample.velocity.is_some_and(|velocity| velocity.abs().max_element() > MAX_VELOCITY) {
                 let why = format!("at step {} an animal moves at over {MAX_VELOCITY} m/s", now.frame.step);
                 return Err(self.frames.refuse(format!("{why}; give the units in the header, such as `x (mm)`")));
@@ -111,11 +114,12 @@ impl Tracker {
         Ok(Some(now.frame))
     }
 
-    /// At the end: refuses a file in which animals can hardly be followed, whose measures would say little or mislead.
+    /// Refuses a file in which few animals can be followed from frame to frame, since its measures would mislead. Call
+    /// this after the last frame.
     fn check_continuity(&self) -> Result<()> {
         let refuse = |why: &str| Err(self.frames.refuse(why.into()));
         let is_mostly_absent = self.gaps.absences > self.continuations;
-        // A row with no position may be of an animal that does.
+        // Ids are followed only in rows with a position, so each row with none could be an id that comes again.
         let has_several = self.frames.count > 1 && self.animals as u64 > 1 + self.gaps.unplaced_rows;
         let never_recur = has_several && self.continuations + self.gaps.absences == 0;
         if is_mostly_absent && self.frames.is_timed() {
@@ -133,10 +137,10 @@ impl Tracker {
         }
     }
 
-    /// From one frame to the next, if velocities can be found between them.
+    /// The time from one frame to the next, if velocities are to be found between them.
     fn interval(&self, frames: [&Frame; 2]) -> Result<Option<f64>> {
         let [from, to] = frames.map(|frame| if self.knows_speeds() { frame.time } else { Some(frame.step as f64) });
-        let are_adjacent = frames[1].slot == frames[0].slot + 1;
+        let are_adjacent = frames[1].index == frames[0].index + 1;
         match from.zip(to).filter(|_| are_adjacent && self.finds_velocities()) {
             Some((from, to)) if to <= from => Err(self.frames.refuse(format!(
                 "`time` does not rise from frame {} to the next; write it with more digits, or remove it and use --fps",
@@ -146,30 +150,35 @@ impl Tracker {
         }
     }
 
-    fn join(&mut self, now: &mut Window, next: &mut Window) -> Result<()> {
-        let (interval, slot) = (self.interval([&now.frame, &next.frame])?, now.frame.slot);
+    /// Matches the animals of two frames by id, to count absences and to add up their moves.
+    fn join(&mut self, now: &mut TrackedFrame, next: &mut TrackedFrame) -> Result<()> {
+        let (interval, now_index) = (self.interval([&now.frame, &next.frame])?, now.frame.index);
         let continuations = self.continuations;
         let mut earlier = now.frame.samples.iter().enumerate().peekable();
         for (index, sample) in next.frame.samples.iter().enumerate() {
             while let Some((_, gone)) = earlier.next_if(|(_, other)| other.id < sample.id) {
-                self.lost.insert(gone.id, slot);
+                self.lost.insert(gone.id, now_index);
             }
             let before = earlier.next_if(|(_, other)| other.id == sample.id);
-            let last_seen = before.map(|_| slot).or_else(|| self.lost.remove(&sample.id));
-            let away = last_seen.map_or(0, |last| next.frame.slot - last - 1) as u64;
+            let last_seen = before.map(|_| now_index).or_else(|| self.lost.remove(&sample.id));
+            let away = last_seen.map_or(0, |last| next.frame.index - last - 1) as u64;
             self.animals += usize::from(last_seen.is_none());
             self.continuations += u64::from(before.is_some() && away == 0);
             self.gaps.absences += away.min(1);
             self.gaps.frames_away += away;
             if let Some(((own, before), time)) = before.zip(interval) {
-                let way = sample.position - before.position;
-                let way = if self.world.wraps() { self.world.short_way(way.as_vec3()).as_dvec3() } else { way };
-                now.moves[own] = (now.moves[own].0 + way, now.moves[own].1 + time);
-                next.moves[index] = (way, time);
+                let displacement = sample.position - before.position;
+                let displacement = if self.world.wraps() {
+                    self.world.short_way(displacement.as_vec3()).as_dvec3()
+                } else {
+                    displacement
+                };
+                now.moves[own] = (now.moves[own].0 + displacement, now.moves[own].1 + time);
+                next.moves[index] = (displacement, time);
             }
         }
-        self.lost.extend(earlier.map(|(_, gone)| (gone.id, slot)));
-        if now.frame.is_fleeting && self.continuations == continuations {
+        self.lost.extend(earlier.map(|(_, gone)| (gone.id, now_index)));
+        if now.frame.is_close_to_next && self.continuations == continuations {
             return Err(self.frames.refuse(STAGGERED.into()));
         }
         Ok(())

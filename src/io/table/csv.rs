@@ -9,7 +9,7 @@ use crate::io::{Output, as_plain_cell};
 
 pub(super) struct CsvWriter(csv::Writer<Output>);
 
-/// A column, and a row of it.
+/// A column, and the index of a row in it.
 struct Cell<'a>(&'a Cells, usize);
 
 impl Serialize for Cell<'_> {
@@ -25,7 +25,7 @@ impl Serialize for Cell<'_> {
     }
 }
 
-/// Keeps the kind of the system's error, by which a closed pipe is known.
+/// Keeps the kind of the system's error, so that callers can recognize a closed pipe.
 fn cause(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,

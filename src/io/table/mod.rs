@@ -13,7 +13,7 @@ use crate::error::Result;
 
 pub(crate) const TABLE_FORMATS: [&str; 2] = ["csv", "parquet"];
 
-/// A float that is NaN is an empty cell.
+/// The cells of one column. A float that is NaN is an empty cell.
 #[derive(Clone)]
 pub(crate) enum Cells {
     Flag(Vec<bool>),
@@ -107,7 +107,7 @@ impl Table {
         self.close()?.finish()
     }
 
-    /// Gives a whole file, which is yet to get its name.
+    /// Writes the end of the file. It does not replace its target until `Output::finish` is called.
     pub fn close(self) -> Result<Output> {
         let output = match self.writer {
             Writer::Csv(writer) => writer.close(),

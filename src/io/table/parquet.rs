@@ -14,7 +14,8 @@ use parquet::schema::types::Type;
 use super::{Cells, Rows};
 use crate::io::{Output, Provenance};
 
-/// Rows are held until there are this many. The footer, which waits in memory too, has an entry for each group.
+/// Rows are held in memory until there are this many. Smaller row groups would make the footer grow faster, since it
+/// has an entry for each group and is held in memory too.
 const GROUP_ROWS: usize = 1 << 17;
 
 pub(super) struct ParquetWriter {

@@ -1,4 +1,4 @@
-//! The columns of tracks, links and measures. Those of a rule are there only in a scene that uses it.
+//! The columns of tracks, links and measures. A rule's columns are there only if the scene uses that rule.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::measure::Measures;
 use crate::scene::Scene;
 use crate::sim::{Animal, Animals, Link, Origin};
 
-/// Turned into columns at a time, so that a large flock is not in memory once more.
+/// This many rows are turned into columns at a time, so that a large flock is not copied whole.
 const BATCH_ROWS: usize = 1 << 16;
 const FLOW: [&str; 3] = ["flow_x", "flow_y", "flow_z"];
 const WEIGHTS: [&str; 4] = ["separation", "alignment", "cohesion", "flee"];
@@ -22,17 +22,17 @@ fn single<T, C: Into<Option<f32>>>(items: &[T], of: impl Fn(&T) -> C) -> Cells {
     Cells::Single(items.iter().map(|item| of(item).into().unwrap_or(f32::NAN)).collect())
 }
 
-/// What an animal's row or point has beyond its place and its pose.
-pub(crate) fn further_traits(scene: &Scene, animals: &[Animal]) -> Rows<'static> {
+/// The columns that optional rules add: the pheromone, leaders, evolution and a flow.
+pub(crate) fn rule_columns(scene: &Scene, animals: &[Animal]) -> Rows<'static> {
     let mut rows = Rows::new();
     rows.extend(scene.pheromone.enabled.then(|| ("fear", single(animals, |animal| animal.fear))));
     rows.extend(scene.has_leaders().then(|| ("leader", whole(animals, |animal| animal.is_leader.into()))));
     if scene.evolution.enabled {
-        let traits = |animal: &Animal| {
+        let values = |animal: &Animal| {
             animal.heritage.map(|own| [own.energy, own.separation, own.alignment, own.cohesion, own.flee])
         };
         let names = ["energy"].into_iter().chain(WEIGHTS).enumerate();
-        rows.extend(names.map(|(index, name)| (name, single(animals, |animal| traits(animal).map(|own| own[index])))));
+        rows.extend(names.map(|(index, name)| (name, single(animals, |animal| values(animal).map(|own| own[index])))));
     }
     if scene.has_flow() {
         rows.extend([0, 1, 2].map(|axis| (FLOW[axis], single(animals, |animal| animal.flow[axis]))));
@@ -40,8 +40,8 @@ pub(crate) fn further_traits(scene: &Scene, animals: &[Animal]) -> Rows<'static>
     rows
 }
 
-/// From `x` to `neighbors`.
-pub(crate) fn traits(origin: Origin, animals: &[Animal]) -> Rows<'static> {
+/// The columns that every animal has, from `x` to `neighbors`.
+pub(crate) fn state_columns(origin: Origin, animals: &[Animal]) -> Rows<'static> {
     let coordinate = |axis: usize| match origin.is_zero() {
         true => single(animals, |animal| animal.position[axis]),
         false => Cells::Double(animals.iter().map(|animal| animal.precise_position()[axis]).collect()),
@@ -73,12 +73,13 @@ fn tracks(
         ("id", whole(animals, |animal| animal.id)),
         ("species", Cells::Text(animals.iter().map(|animal| Arc::clone(&names[animal.species as usize])).collect())),
     ];
-    rows.extend(traits(origin, animals));
-    rows.extend(further_traits(scene, animals));
+    rows.extend(state_columns(origin, animals));
+    rows.extend(rule_columns(scene, animals));
     rows.extend(moment.is_filmed.then(|| ("frame", whole(animals, |_| moment.frame))));
     rows
 }
 
+/// The columns of a table of tracks, with no rows.
 pub(crate) fn no_tracks(scene: &Scene, origin: Origin, is_filmed: bool) -> Rows<'static> {
     tracks(scene, origin, Moment { is_filmed, ..Moment::default() }, "", &[], &[])
 }
@@ -106,7 +107,7 @@ impl Measured {
     }
 }
 
-/// Which further measures a table has.
+/// Which optional columns a table of measures has.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tallies {
     is_mortal: bool,
@@ -114,7 +115,7 @@ pub(crate) struct Tallies {
 }
 
 impl Tallies {
-    /// With those that a scene needs.
+    /// Adds the columns that a scene needs.
     pub fn with(self, scene: &Scene) -> Self {
         Self { is_mortal: self.is_mortal || scene.is_mortal(), evolves: self.evolves || scene.evolution.enabled }
     }

@@ -1,7 +1,7 @@
 //! Writes a run as USD text: the boids as a point instancer, then the predators, the camera and the obstacles.
 
-mod props;
 mod samples;
+mod static_prims;
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -19,26 +19,26 @@ use crate::sim::{Animal, Animals, Origin};
 /// A 36 mm film back at 16:9, in tenths of a meter, as USD measures lenses.
 const APERTURE: [f32; 2] = [0.36, 0.2025];
 
-/// A string literal. JSON has the same escapes, but for those of other control characters.
+/// A string literal. USD shares JSON's escapes, except for control characters other than a newline, which are replaced.
 fn string(text: &str) -> String {
     serde_json::Value::from(text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")).to_string()
 }
 
-/// With the real part first.
+/// A quaternion, with the real part first as USD writes it.
 fn rotation(axes: Mat3) -> Tuple<4> {
     let [x, y, z, w] = Quat::from_mat3(&axes).into();
     Tuple([w, x, y, z])
 }
 
-/// A prim that moves by itself.
-struct Mover {
+/// The time samples of a prim that has its own transform: a predator or the camera.
+struct MovingPrim {
     translate: Samples,
     orient: Samples,
     /// A predator's visibility, or the camera's focal length.
     other: Samples,
 }
 
-impl Mover {
+impl MovingPrim {
     fn new(folder: &Path, other: &'static str) -> io::Result<Self> {
         Ok(Self {
             translate: Samples::new(folder, "float3 xformOp:translate")?,
@@ -69,11 +69,11 @@ const FLOCK: [&str; 7] = [
 ];
 
 struct Tracks {
-    /// For each of `FLOCK`.
+    /// The samples of each attribute in `FLOCK`.
     flock: Vec<Samples>,
-    /// Those that are enabled, with their ids.
-    predators: Vec<(usize, Mover)>,
-    camera: Mover,
+    /// The predators that are enabled, with their ids.
+    predators: Vec<(usize, MovingPrim)>,
+    camera: MovingPrim,
 }
 
 impl Tracks {
@@ -82,9 +82,9 @@ impl Tracks {
         Ok(Self {
             flock: FLOCK.iter().map(|attribute| Samples::new(folder, attribute)).collect::<io::Result<_>>()?,
             predators: enabled
-                .map(|id| Ok((id, Mover::new(folder, "token visibility")?)))
+                .map(|id| Ok((id, MovingPrim::new(folder, "token visibility")?)))
                 .collect::<io::Result<_>>()?,
-            camera: Mover::new(folder, "float focalLength")?,
+            camera: MovingPrim::new(folder, "float focalLength")?,
         })
     }
 
@@ -108,11 +108,11 @@ impl Tracks {
             &List(boids().map(|boid| boid.effort)),
         ];
         self.flock.iter_mut().zip(values).try_for_each(|(samples, value)| samples.add(time_code, value))?;
-        for (id, mover) in &mut self.predators {
+        for (id, prim) in &mut self.predators {
             let predator: Option<&Animal> = animals.predators.iter().find(|predator| predator.id as usize == *id);
-            mover.other.add(time_code, if predator.is_some() { r#""inherited""# } else { r#""invisible""# })?;
+            prim.other.add(time_code, if predator.is_some() { r#""inherited""# } else { r#""invisible""# })?;
             if let Some(predator) = predator {
-                mover.place(time_code, local(predator), attitude(scene, predator))?;
+                prim.place(time_code, local(predator), attitude(scene, predator))?;
             }
         }
         if let Some(Shot { eye, axes, picture_height }) = shot {
@@ -126,9 +126,9 @@ impl Tracks {
 pub(super) struct Usd {
     output: Output,
     scene: Scene,
-    /// Points have only 32 bits, so they are local, and the whole stage is moved.
+    /// Points have only 32 bits, so they are written relative to this, and the root prim is moved here.
     origin: Origin,
-    /// For each species.
+    /// The body of each species.
     bodies: Vec<Sculpture>,
     tracks: Tracks,
     fps: f64,
@@ -154,16 +154,16 @@ impl Usd {
     pub fn close(self, provenance: &Provenance) -> Result<Output> {
         let Self { mut output, scene, origin, bodies, tracks, fps, end } = self;
         let write = |out: &mut BufWriter<&mut Output>| {
-            write_heading(out, fps, end, provenance)?;
+            write_header(out, fps, end, provenance)?;
             if !origin.is_zero() {
                 let DVec3 { x, y, z } = origin.0;
                 writeln!(out, "\n    double3 xformOp:translate = ({x}, {y}, {z})")?;
                 writeln!(out, r#"    uniform token[] xformOpOrder = ["xformOp:translate"]"#)?;
             }
             write_flock(out, &scene, &bodies, tracks.flock)?;
-            tracks.predators.into_iter().try_for_each(|(id, mover)| write_predator(out, &scene, id, mover))?;
+            tracks.predators.into_iter().try_for_each(|(id, prim)| write_predator(out, &scene, id, prim))?;
             write_camera(out, &scene, tracks.camera)?;
-            writeln!(out, "{}{}}}", props::obstacles(&scene, origin), props::MATERIAL)?;
+            writeln!(out, "{}{}}}", static_prims::obstacles(&scene, origin), static_prims::MATERIAL)?;
             out.flush()
         };
         let written = write(&mut BufWriter::with_capacity(1 << 16, &mut output));
@@ -172,7 +172,7 @@ impl Usd {
     }
 }
 
-fn write_heading(out: &mut impl Write, fps: f64, end: f64, provenance: &Provenance) -> io::Result<()> {
+fn write_header(out: &mut impl Write, fps: f64, end: f64, provenance: &Provenance) -> io::Result<()> {
     let entries = provenance.entries().map(|(key, value)| format!("        string {key} = {}\n", string(&value)));
     write!(
         out,
@@ -196,8 +196,12 @@ def Xform "Stormo"
 }
 
 fn write_flock(out: &mut impl Write, scene: &Scene, bodies: &[Sculpture], flock: Vec<Samples>) -> io::Result<()> {
-    let prims: Vec<String> =
-        scene.species.iter().enumerate().map(|(index, species)| props::identifier(&species.name, index)).collect();
+    let prims: Vec<String> = scene
+        .species
+        .iter()
+        .enumerate()
+        .map(|(index, species)| static_prims::identifier(&species.name, index))
+        .collect();
     let prototypes = List(prims.iter().map(|prim| format!("</Stormo/Flock/Bodies/{prim}>")));
     write!(
         out,
@@ -212,24 +216,24 @@ fn write_flock(out: &mut impl Write, scene: &Scene, bodies: &[Sculpture], flock:
     flock.into_iter().try_for_each(|samples| samples.copy_to(out))?;
     write!(out, "\n        def Scope \"Bodies\"\n        {{")?;
     for ((prim, species), body) in prims.iter().zip(&scene.species).zip(bodies) {
-        write!(out, "{}", props::mesh(prim, &species.name, body, species.length, scene.look.boid_size))?;
+        write!(out, "{}", static_prims::mesh(prim, &species.name, body, species.length, scene.look.boid_size))?;
     }
     writeln!(out, "        }}\n    }}")
 }
 
-fn write_predator(out: &mut impl Write, scene: &Scene, id: usize, mover: Mover) -> io::Result<()> {
+fn write_predator(out: &mut impl Write, scene: &Scene, id: usize, prim: MovingPrim) -> io::Result<()> {
     let body = scene.predators[id].body;
     writeln!(out, "\n    def Xform \"Predator_{id}\"\n    {{")?;
-    mover.copy_to(out)?;
+    prim.copy_to(out)?;
     let sculpture = Sculpture::of_predator(body);
     writeln!(
         out,
         "{}    }}",
-        props::mesh(body.word(), body.word(), &sculpture, body.length(), scene.look.predator_size)
+        static_prims::mesh(body.word(), body.word(), &sculpture, body.length(), scene.look.predator_size)
     )
 }
 
-fn write_camera(out: &mut impl Write, scene: &Scene, mover: Mover) -> io::Result<()> {
+fn write_camera(out: &mut impl Write, scene: &Scene, prim: MovingPrim) -> io::Result<()> {
     let shortest = scene.species.iter().map(|species| species.length).fold(f32::MAX, f32::min);
     let clipping = Tuple([0.25 * shortest, (100.0 * scene.world.extent().max_element()).max(1000.0)]);
     let [width, height] = APERTURE;
@@ -243,6 +247,6 @@ fn write_camera(out: &mut impl Write, scene: &Scene, mover: Mover) -> io::Result
         float2 clippingRange = {clipping}
 "#
     )?;
-    mover.copy_to(out)?;
+    prim.copy_to(out)?;
     writeln!(out, "    }}")
 }

@@ -1,4 +1,6 @@
-//! One attribute's values over time. USD's text lists each attribute whole, so they wait on disk for their turn.
+//! One attribute's values over time.
+//!
+//! A USD text file lists all values of one attribute together, so they are kept in a temporary file until the run ends.
 
 use std::fmt::{self, Display};
 use std::fs::File;
@@ -33,13 +35,13 @@ impl<I: Iterator<Item: Display> + Clone> Display for List<I> {
 }
 
 pub(super) struct Samples {
-    /// Its type and its name.
+    /// Its type and its name, such as `int64[] ids`.
     attribute: &'static str,
     file: BufWriter<File>,
 }
 
 impl Samples {
-    /// `folder` should have room for the whole output once more.
+    /// The temporary files go in `folder`, and together take as much space as the output.
     pub fn new(folder: &Path, attribute: &'static str) -> io::Result<Self> {
         Ok(Self { attribute, file: BufWriter::with_capacity(1 << 15, tempfile::tempfile_in(folder)?) })
     }

@@ -35,7 +35,7 @@ pub(super) fn identifier(name: &str, number: usize) -> String {
     format!("{}{name}_{number}", if name.starts_with(|letter: char| letter.is_ascii_digit()) { "_" } else { "" })
 }
 
-/// At life size, and scaled as the scene draws it.
+/// A body's mesh. Its points are at life size, and its transform scales it to the size that the scene draws.
 pub(super) fn mesh(prim: &str, name: &str, body: &Sculpture, length: f32, drawn_size: f32) -> String {
     let points = || body.corners.iter().map(|corner| corner.position * length);
     let extent = [points().reduce(glam::Vec3::min), points().reduce(glam::Vec3::max)].map(Option::unwrap_or_default);
