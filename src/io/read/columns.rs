@@ -146,7 +146,8 @@ impl Columns {
 
     /// Whether a row ends before one of the columns that are read.
     pub fn is_short(&self, row: &Row) -> bool {
-        self.found.iter().flatten().any(|column| column.index >= row.cells.len())
+        let width = row.cells.len().max(row.numbers.len());
+        self.found.iter().flatten().any(|column| column.index >= width)
     }
 
     fn column(&self, field: Field) -> Option<&Column> {

@@ -66,6 +66,7 @@ fn has_all(headings: &[Heading], needed: &[String]) -> bool {
 struct Row {
     /// Its first line in a CSV file, or its number in a Parquet file. Both count from 1.
     line: u64,
+    /// From Parquet, only the cells up to the last that holds text.
     cells: StringRecord,
     /// Parquet's cells that are stored as numbers, with NaN for the others. CSV leaves this empty.
     numbers: Vec<f64>,

@@ -132,12 +132,15 @@ impl Parquet {
         row.line = self.rows_read;
         row.cells.clear();
         row.numbers.clear();
-        for values in &self.batch {
+        for (column, values) in self.batch.iter().enumerate() {
             let value = values.get(index);
             row.numbers.push(if let Some(Value::Number(number)) = value { *number } else { f64::NAN });
-            match value {
-                Some(Value::Text(text)) => row.cells.push_field(&String::from_utf8_lossy(text.data())),
-                _ => row.cells.push_field(""),
+            if let Some(Value::Text(text)) = value {
+                // Empty cells are added only where text follows them, since adding one for every number is slow.
+                while row.cells.len() < column {
+                    row.cells.push_field("");
+                }
+                row.cells.push_field(&String::from_utf8_lossy(text.data()));
             }
         }
         Ok(true)
