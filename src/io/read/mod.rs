@@ -1,6 +1,5 @@
 //! Reads track files, simulated or filmed, and the scene that any output records.
 
-mod codecs;
 mod columns;
 mod csv;
 mod dates;
@@ -15,6 +14,8 @@ mod tracker;
 
 use std::path::Path;
 
+use ::csv::StringRecord;
+
 pub(crate) use columns::COLUMNS;
 pub(crate) use frames::{Frame, Frames, Sample};
 pub(crate) use scene::{recorded_frame, recorded_scene};
@@ -27,6 +28,7 @@ use super::has_extension;
 use crate::error::Error;
 use crate::text::decoded;
 
+/// The error is a message that does not yet name the file. `refused` adds the name.
 type Reading<T> = Result<T, String>;
 
 fn refused(path: &Path, why: String) -> Error {
@@ -47,7 +49,8 @@ impl Heading {
         let (name, unit) = cell.split_once(['(', '[']).unwrap_or((cell, ""));
         let tidy = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         let name = match tidy(name).replace([' ', '-', '.'], "").as_str() {
-            // If these were missed, the flow would count twice.
+            // Accept `Flow X` and the like. If they were ignored, `--init` would add the flow to velocities that
+            // already include it.
             spelled @ ("flowx" | "flowy" | "flowz") => spelled.replace("flow", "flow_"),
             _ => tidy(name),
         };
@@ -59,27 +62,28 @@ fn has_all(headings: &[Heading], needed: &[String]) -> bool {
     needed.iter().all(|name| headings.iter().any(|heading| heading.name == *name))
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Row {
-    /// Or in Parquet its number, from 1.
+    /// Its first line in a CSV file, or its number in a Parquet file. Both count from 1.
     line: u64,
-    /// The cells, each with one byte after it, and where those bytes are.
-    text: String,
-    ends: Vec<usize>,
-    /// Only from Parquet: NaN where the cell is text, or empty.
+    /// From Parquet, only the cells up to the last that holds text.
+    cells: StringRecord,
+    /// Parquet's cells that are stored as numbers, with NaN for the others. CSV leaves this empty.
     numbers: Vec<f64>,
 }
 
 impl Row {
-    /// Empty past the last.
+    /// Gives empty text if the row ends before this cell.
     #[inline]
     fn cell(&self, index: usize) -> &str {
-        let start = || index.checked_sub(1).map_or(0, |before| self.ends[before] + 1);
-        self.ends.get(index).map_or("", |end| &self.text[start()..*end])
+        self.cells.get(index).unwrap_or_default()
     }
 
-    fn cells(&self) -> impl Iterator<Item = &str> {
-        (0..self.ends.len()).map(|index| self.cell(index))
+    /// A copy to keep. Cloning a `StringRecord` would copy its whole buffer, which fits the longest row so far.
+    fn compact_copy(&self) -> Self {
+        let mut cells = StringRecord::with_capacity(self.cells.as_slice().len(), self.cells.len());
+        cells.extend(&self.cells);
+        Self { line: self.line, cells, numbers: self.numbers.clone() }
     }
 }
 
@@ -105,7 +109,7 @@ impl Source {
         }
     }
 
-    /// That of a file from PeTrack or the Jülich archive, which give it in a comment.
+    /// Frames per second, which files from PeTrack or the Jülich archive give in a comment.
     fn frame_rate(&self) -> Option<f64> {
         match self {
             Self::Csv(csv) => csv.frame_rate,
@@ -113,14 +117,14 @@ impl Source {
         }
     }
 
-    /// Says which columns will be looked at. Others may come empty.
+    /// Says which columns will be asked for. The cells of the others may be left empty.
     fn select(&mut self, columns: impl Iterator<Item = usize>) {
         if let Self::Parquet(parquet) = self {
             parquet.select(columns);
         }
     }
 
-    /// Returns whether there was another.
+    /// Reads the next row into `row`. Returns whether there was one.
     fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
         match self {
             Self::Csv(csv) => csv.next_row(row),
