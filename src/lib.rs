@@ -14,25 +14,30 @@
 //! ```
 
 #![warn(missing_docs)]
-// The web page has no commands, and the linker leaves out what only they use.
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+// A build with no commands leaves some of the engine unused, and the linker drops that.
+#![cfg_attr(any(target_family = "wasm", not(feature = "cli")), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "viewer")]
 mod app;
+#[cfg(feature = "formats")]
 mod check;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(all(feature = "cli", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod cli;
 mod error;
+#[cfg(feature = "formats")]
 mod film;
 mod flock;
-#[cfg(any(fuzzing, test))]
+#[cfg(all(feature = "cli", any(fuzzing, test)))]
 pub mod fuzz;
 mod gpu;
 mod guard;
+#[cfg(feature = "formats")]
 mod io;
 mod law;
 mod measure;
 mod message;
+#[cfg(feature = "formats")]
 mod render;
 mod scene;
 mod search;
@@ -41,7 +46,7 @@ mod sim;
 mod task;
 mod text;
 
-#[cfg(target_family = "wasm")]
+#[cfg(all(feature = "viewer", target_family = "wasm"))]
 #[doc(hidden)]
 pub use app::platform::main as web_main;
 pub use error::{Error, InputError, InputKind};

@@ -6,6 +6,7 @@ mod claim;
 mod journal;
 mod output;
 mod partial;
+mod partial_name;
 mod ply;
 mod provenance;
 mod quote;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, PersistError};
 
 use super::beside::{self, Checksum};
-use super::{Provenance, has_extension, partial};
+use super::{Provenance, has_extension, partial_name};
 use crate::error::{Error, Result};
 
 /// In a file's name, stands for the number of the frame.
@@ -168,7 +168,7 @@ impl Output {
     /// it was, and so does an earlier partial file.
     pub fn finish_as_partial(mut self) -> Result<Option<PathBuf>> {
         let Some(path) = self.target.path() else { return self.finish().map(|()| None) };
-        let partial = partial::unused_name(path);
+        let partial = partial_name::unused_name(path);
         if let Some(scene) = &mut self.scene {
             scene.file.target = Target::File(beside::path_for(&partial));
         }

@@ -1,23 +1,10 @@
-//! The files that keep the work of a command that stopped early.
-
-use std::path::{Path, PathBuf};
+//! Removes the files that kept the work of a command that stopped early.
 
 use super::beside;
 use super::output::folder_of;
+use super::partial_name::numbered;
 use super::{Provenance, Target, recorded_scene};
 use crate::error::Result;
-
-/// For the numbers from 1, the names are `tracks.partial.csv`, `tracks.partial-2.csv` and so on.
-fn numbered(output: &Path, number: u64) -> PathBuf {
-    let (extension, number) =
-        (output.extension().unwrap_or_default(), if number > 1 { format!("-{number}") } else { String::new() });
-    output.with_extension(format!("partial{number}.{}", extension.display()))
-}
-
-pub(super) fn unused_name(output: &Path) -> PathBuf {
-    let mut names = (1..=u64::MAX).map(|number| numbered(output, number));
-    names.find(|name| name.symlink_metadata().is_err() && !beside::path_for(name).exists()).unwrap_or_default()
-}
 
 /// Removes the partial files that earlier runs of the same command left. Call this once the output is whole, since it
 /// then holds all that they do.

@@ -162,7 +162,7 @@ impl Recording {
 
 /// Dropped unfinished, it leaves every old file as it was.
 pub(crate) struct Recorder {
-    /// With no room, so that at most two moments are in memory: one being written, and one waiting.
+    /// The channel has no buffer, so at most two moments are in memory: one being written, and one waiting.
     takes: Option<SyncSender<Take>>,
     writer: Option<JoinHandle<Recording>>,
 }
