@@ -29,7 +29,7 @@ fn use_scene(mut scene: Scene) -> Result<()> {
 
 /// A scene file.
 pub fn scene(bytes: &[u8]) -> Result<()> {
-    as_file("scene.toml", bytes, |path| use_scene(Scene::open(path)?).map_err(|error| Scene::blame(path, error)))
+    as_file("scene.toml", bytes, |path| use_scene(Scene::open(path)?).map_err(|error| Scene::locate_error(path, error)))
 }
 
 /// A built-in scene's name, and then a `--set` on each line.

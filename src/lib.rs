@@ -43,7 +43,7 @@ mod text;
 
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
-pub use app::platform::main as web_main;
+pub use app::web_main;
 pub use error::{Error, InputError, InputKind};
 pub use flock::{Animal, Heritage};
 pub use gpu::Gpu;

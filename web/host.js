@@ -25,7 +25,7 @@ export function fail(why) {
 }
 
 /** @param {string} title @returns {void} */
-export function announce(title) {
+export function showViewer(title) {
   document.title = title;
   explain("running");
   canvas().focus();

@@ -22,7 +22,7 @@ pub(super) enum Action {
     Count(u32),
     DropObstacle,
     ClearObstacles,
-    ToggleHunter,
+    TogglePredators,
     ToggleNearest,
     TogglePause,
     Step,

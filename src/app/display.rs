@@ -7,7 +7,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window};
 
-use super::show::Canvas;
+use super::canvas::Canvas;
 use super::{no_window, platform};
 use crate::error::Result;
 use crate::gpu::{self, Gpu};

@@ -131,7 +131,7 @@ impl Input {
             Key::Named(NamedKey::F11) => Action::ToggleFullScreen,
             Key::Named(NamedKey::F12) => Action::Screenshot,
             Key::Character(text) => match text.to_lowercase().as_str() {
-                "h" => Action::ToggleHunter,
+                "h" => Action::TogglePredators,
                 "n" => Action::ToggleNearest,
                 "p" => Action::TogglePause,
                 "s" => Action::Step,

@@ -1,70 +1,78 @@
 //! The viewer. Only this module knows winit and egui.
 
 mod action;
+mod canvas;
 mod clock;
-mod crowd;
+mod count;
 mod display;
-mod glide;
+mod easing;
 mod gui;
+mod history;
 mod input;
-mod memory;
+mod live_run;
 mod panel;
-pub(crate) mod platform;
+mod platform;
 mod quality;
-mod readings;
 mod replay;
 mod sandbox;
 mod save;
-mod show;
+mod settings;
 mod source;
 #[cfg(test)]
 mod tests;
 mod tools;
 mod touch;
 mod viewer;
+#[cfg(target_family = "wasm")]
+mod web_main;
 
 use std::time::Duration;
 
-pub(crate) use memory::Memory;
-pub(crate) use source::{Opening, Source};
+pub(crate) use settings::SettingsStore;
+pub(crate) use source::{InitialScene, Source};
 use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
-use self::viewer::{Opened, Viewer};
+use self::viewer::Viewer;
+#[cfg(target_family = "wasm")]
+pub use self::web_main::web_main;
 use crate::error::{Error, Result};
 use crate::guard::guarded;
 use crate::render::Size;
 use crate::task::spawn;
 
 /// Between two looks at the scene's file and the settings.
-const LOOK_INTERVAL: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// What the viewer opens with.
 pub(crate) struct Launch {
-    pub opening: Opening,
+    pub initial: InitialScene,
     /// Whether that is the scene that was left open.
-    pub is_recalled: bool,
-    pub memory: Memory,
+    pub is_restored: bool,
+    pub store: SettingsStore,
     pub adapter: Option<String>,
     pub size: Option<Size>,
     pub paused: bool,
 }
 
+/// The event that hands the viewer to the event loop, once the GPU has been opened.
+type Opened = Result<Viewer>;
+
 struct App {
     /// Until it is used, with the way to hand in the viewer that it opens.
     launch: Option<(Launch, EventLoopProxy<Opened>)>,
     viewer: Option<Viewer>,
-    next_look: Instant,
+    next_poll: Instant,
     outcome: Result<()>,
 }
 
 pub(crate) fn run(launch: Launch) -> Result<()> {
     let event_loop = EventLoop::with_user_event().build().map_err(no_window)?;
     let launch = Some((launch, event_loop.create_proxy()));
-    platform::run(event_loop, App { launch, viewer: None, next_look: Instant::now(), outcome: Ok(()) })
+    platform::run(event_loop, App { launch, viewer: None, next_poll: Instant::now(), outcome: Ok(()) })
 }
 
 fn no_window(why: impl ToString) -> Error {
@@ -77,7 +85,10 @@ fn no_window(why: impl ToString) -> Error {
 impl App {
     /// winit panics when asked about a window that another program has destroyed, before it sends word of that.
     fn with_viewer(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Viewer) -> Result<()>) {
-        let Some(viewer) = self.viewer.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let Some(viewer) = &mut self.viewer else { return };
+        if event_loop.exiting() {
+            return;
+        }
         let failed = |why: String| Err(Error::Window(format!("the viewer failed: {why}")));
         match guarded(|| work(viewer)).unwrap_or_else(failed) {
             Err(_) if viewer.is_window_gone() => event_loop.exit(),
@@ -86,12 +97,15 @@ impl App {
     }
 
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
-        if let Some(error) = result.err().filter(|_| self.outcome.is_ok()) {
-            self.outcome = Err(match &mut self.viewer {
-                Some(viewer) => viewer.rescue(error),
+        if let Err(error) = result
+            && self.outcome.is_ok()
+        {
+            let error = match &mut self.viewer {
+                Some(viewer) => viewer.save_after_failure(error),
                 None => error,
-            });
-            self.outcome.as_ref().err().into_iter().for_each(platform::show_failure);
+            };
+            platform::show_failure(&error);
+            self.outcome = Err(error);
             event_loop.exit();
         }
     }
@@ -108,11 +122,13 @@ impl ApplicationHandler<Opened> for App {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, opened: Opened) {
         let opened = opened.map(|viewer| self.viewer = Some(viewer));
         self.stop_on_error(event_loop, opened);
-        self.with_viewer(event_loop, Viewer::look_round);
+        self.with_viewer(event_loop, Viewer::poll);
     }
 
     fn suspended(&mut self, _: &ActiveEventLoop) {
-        self.viewer.iter_mut().for_each(Viewer::remember);
+        if let Some(viewer) = &mut self.viewer {
+            viewer.save_settings();
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -125,15 +141,19 @@ impl ApplicationHandler<Opened> for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if Instant::now() >= self.next_look {
-            self.with_viewer(event_loop, Viewer::look_round);
-            self.next_look = Instant::now() + LOOK_INTERVAL;
+        if Instant::now() >= self.next_poll {
+            self.with_viewer(event_loop, Viewer::poll);
+            self.next_poll = Instant::now() + POLL_INTERVAL;
         }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_look));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_poll));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.viewer.iter_mut().filter(|_| self.outcome.is_ok()).for_each(Viewer::remember);
+        if let Some(viewer) = &mut self.viewer
+            && self.outcome.is_ok()
+        {
+            viewer.save_settings();
+        }
         // The surface must go before the connection to the display does.
         self.viewer = None;
     }

@@ -9,8 +9,8 @@ const SMOOTH: f32 = 1.0 / 45.0;
 /// display is slow.
 const WORTHWHILE: f32 = 1.15;
 /// A reading is the median of at least this many frames and seconds, so that compiling a shader does not count.
-const READING_FRAMES: usize = 7;
-const READING_SECONDS: f32 = 1.5;
+const MEDIAN_FRAMES: usize = 7;
+const MEDIAN_SECONDS: f32 = 1.5;
 /// Frames that have become this many times as long or as short are of another view or flock.
 const CHANGED: f32 = 1.6;
 
@@ -18,7 +18,7 @@ pub(super) struct AutoQuality {
     /// Of `LEVELS`.
     level: usize,
     /// The seconds that a frame takes at each level that has been tried.
-    readings: [Option<f32>; 3],
+    frame_times: [Option<f32>; 3],
     /// The seconds of each frame since the last reading.
     frames: Vec<f32>,
 }
@@ -26,7 +26,7 @@ pub(super) struct AutoQuality {
 impl AutoQuality {
     pub fn new(first: Quality) -> Self {
         let level = LEVELS.iter().position(|level| *level == first).unwrap_or_default();
-        Self { level, readings: [None; 3], frames: Vec::new() }
+        Self { level, frame_times: [None; 3], frames: Vec::new() }
     }
 
     pub fn quality(&self) -> Quality {
@@ -34,38 +34,38 @@ impl AutoQuality {
     }
 
     /// For a picture whose cost has changed.
-    pub fn forget(&mut self) {
+    pub fn forget_frame_times(&mut self) {
         *self = Self::new(self.quality());
     }
 
-    pub fn note_frame(&mut self, seconds: f32) {
+    pub fn record_frame(&mut self, seconds: f32) {
         self.frames.push(seconds);
-        if self.frames.len() < READING_FRAMES || self.frames.iter().sum::<f32>() < READING_SECONDS {
+        if self.frames.len() < MEDIAN_FRAMES || self.frames.iter().sum::<f32>() < MEDIAN_SECONDS {
             return;
         }
         let mut frames = std::mem::take(&mut self.frames);
         frames.sort_by(f32::total_cmp);
         let median = frames[frames.len() / 2];
-        if self.readings[self.level].is_some_and(|before| before.max(median) > CHANGED * before.min(median)) {
-            self.forget();
+        if self.frame_times[self.level].is_some_and(|before| before.max(median) > CHANGED * before.min(median)) {
+            self.forget_frame_times();
         }
         // The first reading stands, so that levels are compared on much the same view, and none is taken up twice.
-        let reading = *self.readings[self.level].get_or_insert(median);
-        if reading <= SMOOTH && median > WORTHWHILE * SMOOTH {
-            self.readings[self.level] = Some(median);
+        let frame_time = *self.frame_times[self.level].get_or_insert(median);
+        if frame_time <= SMOOTH && median > WORTHWHILE * SMOOTH {
+            self.frame_times[self.level] = Some(median);
         }
         self.level = self.next_level();
     }
 
     /// The best of those tried, or the next to try.
     fn next_level(&self) -> usize {
-        let quickest = self.readings.into_iter().flatten().fold(f32::INFINITY, f32::min);
+        let quickest = self.frame_times.into_iter().flatten().fold(f32::INFINITY, f32::min);
         let is_good =
-            |reading: &Option<f32>| reading.is_some_and(|seconds| seconds <= SMOOTH.max(WORTHWHILE * quickest));
-        let best = self.readings.iter().rposition(is_good).unwrap_or(self.level);
-        let is_smooth = self.readings[best].is_some_and(|seconds| seconds <= SMOOTH);
+            |frame_time: &Option<f32>| frame_time.is_some_and(|seconds| seconds <= SMOOTH.max(WORTHWHILE * quickest));
+        let best = self.frame_times.iter().rposition(is_good).unwrap_or(self.level);
+        let is_smooth = self.frame_times[best].is_some_and(|seconds| seconds <= SMOOTH);
         let other = if is_smooth { (best + 1).min(LEVELS.len() - 1) } else { best.saturating_sub(1) };
-        if self.readings[other].is_none() { other } else { best }
+        if self.frame_times[other].is_none() { other } else { best }
     }
 }
 
@@ -75,11 +75,11 @@ mod tests {
     use crate::scene::Quality::{High, Low, Medium};
 
     /// The qualities that it goes through, where a frame takes the given milliseconds at each.
-    fn course(auto: &mut AutoQuality, milliseconds: [f32; 3]) -> Vec<Quality> {
+    fn qualities_tried(auto: &mut AutoQuality, milliseconds: [f32; 3]) -> Vec<Quality> {
         let mut qualities = vec![auto.quality()];
         for frame in 0..5000 {
             let compiling = if frame % 400 == 0 { 3.0 } else { 0.0 };
-            auto.note_frame(milliseconds[auto.level] / 1000.0 + compiling);
+            auto.record_frame(milliseconds[auto.level] / 1000.0 + compiling);
             qualities.push(auto.quality());
         }
         qualities.dedup();
@@ -88,24 +88,24 @@ mod tests {
 
     #[test]
     fn it_settles_on_the_highest_quality_that_is_smooth() {
-        assert_eq!(course(&mut AutoQuality::new(High), [16.7; 3]), [High]);
-        assert_eq!(course(&mut AutoQuality::new(High), [16.7, 16.7, 40.0]), [High, Medium]);
-        assert_eq!(course(&mut AutoQuality::new(High), [100.0, 300.0, 900.0]), [High, Medium, Low]);
-        assert_eq!(course(&mut AutoQuality::new(Low), [16.7; 3]), [Low, Medium, High]);
-        assert_eq!(course(&mut AutoQuality::new(Low), [16.7, 50.0, 99.0]), [Low, Medium, Low]);
-        assert_eq!(course(&mut AutoQuality::new(Low), [100.0, 300.0, 900.0]), [Low]);
+        assert_eq!(qualities_tried(&mut AutoQuality::new(High), [16.7; 3]), [High]);
+        assert_eq!(qualities_tried(&mut AutoQuality::new(High), [16.7, 16.7, 40.0]), [High, Medium]);
+        assert_eq!(qualities_tried(&mut AutoQuality::new(High), [100.0, 300.0, 900.0]), [High, Medium, Low]);
+        assert_eq!(qualities_tried(&mut AutoQuality::new(Low), [16.7; 3]), [Low, Medium, High]);
+        assert_eq!(qualities_tried(&mut AutoQuality::new(Low), [16.7, 50.0, 99.0]), [Low, Medium, Low]);
+        assert_eq!(qualities_tried(&mut AutoQuality::new(Low), [100.0, 300.0, 900.0]), [Low]);
     }
 
     #[test]
     fn it_keeps_a_high_quality_when_a_lower_one_is_no_quicker() {
-        assert_eq!(course(&mut AutoQuality::new(High), [33.3; 3]), [High, Medium, High]);
+        assert_eq!(qualities_tried(&mut AutoQuality::new(High), [33.3; 3]), [High, Medium, High]);
     }
 
     #[test]
-    fn it_follows_a_view_that_becomes_dearer_or_cheaper() {
+    fn it_follows_a_view_that_becomes_costlier_or_cheaper() {
         let mut auto = AutoQuality::new(High);
-        course(&mut auto, [16.7; 3]);
-        assert_eq!(course(&mut auto, [20.0, 50.0, 90.0]), [High, Medium, Low]);
-        assert_eq!(course(&mut auto, [8.0; 3]), [Low, Medium, High]);
+        qualities_tried(&mut auto, [16.7; 3]);
+        assert_eq!(qualities_tried(&mut auto, [20.0, 50.0, 90.0]), [High, Medium, Low]);
+        assert_eq!(qualities_tried(&mut auto, [8.0; 3]), [Low, Medium, High]);
     }
 }

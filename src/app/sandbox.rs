@@ -4,25 +4,26 @@ use glam::Vec2;
 use web_time::Instant;
 
 use super::action::Action;
+use super::canvas::Canvas;
 use super::clock::Tick;
-use super::crowd::{Crowd, fitted};
-use super::glide::Glide;
-use super::memory::{self, Settings};
+use super::count::LiveCount;
+use super::easing::CameraEasing;
+use super::live_run::LiveRun;
 use super::platform;
 use super::save::{Save, Saved};
-use super::show::{Canvas, Show};
-use super::source::{Opening, Source};
+use super::settings::{Settings, ViewerState};
+use super::source::{InitialScene, Source};
 use super::tools::{Tool, Tools};
 use crate::error::{Error, Result};
 use crate::flock::{Animal, Capacity};
 use crate::gpu::Gpu;
 use crate::message::tell;
 use crate::render::Meshes;
-use crate::scene::{BUILT_IN, Neighbors, Overrides, Remark, Scene, Viewpoint};
+use crate::scene::{BUILT_IN, LoadedScene, Neighbors, Overrides, Scene, Viewpoint};
 use crate::sim::Change;
 
 pub(super) struct Sandbox {
-    pub show: Show,
+    pub run: LiveRun,
     pub source: Source,
     /// The scene as its source has it, which each setting can be put back to.
     pub defaults: Scene,
@@ -35,25 +36,25 @@ pub(super) struct Sandbox {
     pub file_error: Option<String>,
     /// Where the pointer scares or attracts.
     pub pointing: Option<Vec2>,
-    crowd: Crowd,
+    count: LiveCount,
     boids: Option<Vec<Animal>>,
     /// `--count`, for the built-in scenes that the user switches to as well.
-    count: Option<u32>,
+    count_option: Option<u32>,
     /// `None` when no time is owed: before the first frame, and after a pause or a spell unseen.
     pub last_frame: Option<Instant>,
     /// Since when the camera has not glided.
-    last_glide: Instant,
+    last_easing: Instant,
 }
 
 /// The switch acts at once, whatever times the scene gave.
-fn set_hunting(scene: &mut Scene, hunting: bool) {
+fn set_predators_enabled(scene: &mut Scene, enabled: bool) {
     for predator in &mut scene.predators {
-        (predator.enabled, predator.start, predator.stop) = (hunting, 0.0, None);
+        (predator.enabled, predator.start, predator.stop) = (enabled, 0.0, None);
     }
 }
 
 /// Bad input is told in the window, and the run goes on.
-fn complaint(result: Result<()>) -> Result<Option<String>> {
+fn input_error_message(result: Result<()>) -> Result<Option<String>> {
     match result {
         Err(Error::Input(why)) => Ok(Some(why.to_string())),
         other => other.map(|()| None),
@@ -61,102 +62,120 @@ fn complaint(result: Result<()>) -> Result<Option<String>> {
 }
 
 impl Sandbox {
-    pub fn open(gpu: &Gpu, canvas: Canvas, Opening { mut source, scene, boids, room }: Opening) -> Result<Self> {
-        let show = Show::start(gpu, canvas, &fitted(gpu, scene.clone()), boids.as_deref(), Meshes::new(gpu, &scene)?)?;
-        let defaults = source.read().unwrap_or_else(|_| {
-            source.room = source.room.max(scene.count());
-            scene.clone()
-        });
-        let mix = if boids.is_some() { show.simulation.scene().counts() } else { scene.counts() };
+    pub fn open(gpu: &Gpu, canvas: Canvas, initial: InitialScene) -> Result<Self> {
+        let InitialScene { mut source, scene, boids, is_count_chosen, world_sized_for } = initial;
+        let defaults = match source.read() {
+            Ok(loaded) => loaded.scene,
+            Err(_) => {
+                source.world_sized_for = source.world_sized_for.max(scene.count());
+                scene.clone()
+            }
+        };
+        let mut count = LiveCount {
+            species_counts: scene.counts(),
+            world_sized_for: world_sized_for.unwrap_or(source.world_sized_for),
+            is_chosen: is_count_chosen || boids.is_some(),
+        };
+        let meshes = Meshes::new(gpu, &scene)?;
+        let run = LiveRun::start(gpu, canvas, &count.lowered_for(gpu, scene.clone()), boids.as_deref(), meshes)?;
+        if boids.is_some() {
+            count.species_counts = run.simulation.scene().counts();
+        }
         Ok(Self {
             defaults,
-            tools: Tools { tool: Tool::usual(&scene), ..Tools::default() },
+            tools: Tools { tool: Tool::default_for(&scene), ..Tools::default() },
             paused: false,
             saved: None,
             refusal: None,
             file_error: None,
             pointing: None,
-            crowd: Crowd { mix, room: room.unwrap_or(source.room) },
+            count,
             boids,
-            count: source.overrides.count,
+            count_option: source.overrides.count,
             last_frame: None,
-            last_glide: Instant::now(),
+            last_easing: Instant::now(),
             source,
-            show,
+            run,
         })
     }
 
     pub fn scene(&self) -> &Scene {
-        self.show.simulation.scene()
+        self.run.simulation.scene()
     }
 
-    pub fn lowering(&self) -> Option<String> {
-        self.crowd.lowering(self.scene())
+    /// What to tell the user, if the count was lowered for a software adapter.
+    pub fn lowered_count_notice(&self) -> Option<String> {
+        self.count.lowered_notice(self.scene())
     }
 
-    /// Whether the stage grew for more boids than there now are.
-    pub fn is_roomy(&self) -> bool {
-        self.crowd.smaller_room(self.scene(), self.source.room).is_some()
+    /// Whether the world grew for more boids than there now are.
+    pub fn is_world_oversized(&self) -> bool {
+        self.count.smaller_world_count(self.scene(), self.source.world_sized_for).is_some()
     }
 
-    /// What a later launch needs to open as this is now, in a window of the given size in points.
+    /// What a later launch needs to restore the viewer as it is now. The window's size is in points.
     pub fn settings(&self, [width, height]: [u32; 2]) -> Settings {
-        let scene = self.show.lasting_scene();
-        let scene = if self.lowering().is_some() { self.crowd.mixed(scene) } else { scene };
-        let opened = self.source.address();
-        let (stamp, count_chosen) = (self.source.stamp.clone(), scene.count_given.0);
-        Settings {
-            viewer: memory::Session { opened, stamp, count_chosen, room: self.crowd.room, width, height },
-            tools: self.tools.clone(),
-            scene,
+        let mut scene = self.run.scene_for_new_run();
+        // The next launch may have a real GPU, so a lowered count is saved in full.
+        if self.lowered_count_notice().is_some() {
+            scene = self.count.with_species_counts(scene);
         }
+        let viewer = ViewerState {
+            opened: self.source.address(),
+            stamp: self.source.stamp.clone(),
+            count_chosen: self.count.is_chosen,
+            world_sized_for: self.count.world_sized_for,
+            width,
+            height,
+        };
+        Settings { viewer, tools: self.tools.clone(), scene }
     }
 
     pub fn act(&mut self, action: Action) -> Result<()> {
-        if !self.show.glide.is_moving() {
-            self.last_glide = Instant::now();
+        if !self.run.easing.is_moving() {
+            self.last_easing = Instant::now();
         }
-        let done = self.try_to(action);
-        complaint(done).map(|refusal| self.refusal = refusal)
+        self.refusal = input_error_message(self.perform(action))?;
+        Ok(())
     }
 
-    fn try_to(&mut self, action: Action) -> Result<()> {
-        let (mut scene, flock) = (self.scene().clone(), self.show.flock());
-        match (action, &mut self.show.camera) {
-            (Action::Orbit(drag), _) if !scene.world.is_flat() => self.show.glide.orbit += drag,
-            (Action::Orbit(drag) | Action::Pan(drag), _) => self.show.glide.pan += drag,
-            (Action::Zoom(factor), _) => self.show.glide.zoom += factor.ln().clamp(-5.0, 5.0),
+    fn perform(&mut self, action: Action) -> Result<()> {
+        let (mut scene, bounds) = (self.scene().clone(), self.run.bounds());
+        match (action, &mut self.run.camera) {
+            (Action::Orbit(drag), _) if !scene.world.is_flat() => self.run.easing.orbit += drag,
+            (Action::Orbit(drag) | Action::Pan(drag), _) => self.run.easing.pan += drag,
+            (Action::Zoom(factor), _) => self.run.easing.zoom += factor.ln().clamp(-5.0, 5.0),
             (Action::Frame, Some(camera)) => {
-                camera.frame(&flock, self.show.canvas.size.aspect());
-                self.show.glide = Glide::default();
+                camera.frame(&bounds, self.run.canvas.size.aspect());
+                self.run.easing = CameraEasing::default();
             }
             (Action::NextView | Action::View(_), _) if scene.world.is_flat() => {}
             (Action::NextView, Some(camera)) => {
                 let mut later = Viewpoint::ALL.iter().skip(camera.view() as usize + 1);
                 let next = later.find(|view| scene.has_predators() || **view != Viewpoint::Predator);
-                self.show.set_view(*next.unwrap_or(&Viewpoint::Free));
+                self.run.set_view(*next.unwrap_or(&Viewpoint::Free));
             }
             (Action::View(view), _) => {
-                self.show.set_view(view);
+                self.run.set_view(view);
                 if view == Viewpoint::Predator && !scene.has_predators() {
-                    return self.try_to(Action::ToggleHunter);
+                    return self.perform(Action::TogglePredators);
                 }
             }
             (Action::Click(place), Some(camera)) if self.tools.tool == Tool::Obstacle => {
-                self.tools.toggle_obstacle(&mut scene, camera, place, flock.center)?;
+                self.tools.toggle_obstacle(&mut scene, camera, place, bounds.center)?;
                 return self.change(scene);
             }
-            (Action::Click(place), _) => self.show.pick(place),
+            (Action::Click(place), _) => self.run.pick(place),
             (Action::DropObstacle, Some(camera)) => {
                 let place = 0.8 * (Vec2::new(fastrand::f32(), fastrand::f32()) - 0.5);
-                self.tools.place_obstacle(&mut scene, camera, place, flock.center)?;
+                self.tools.place_obstacle(&mut scene, camera, place, bounds.center)?;
                 return self.change(scene);
             }
             (Action::ClearObstacles, _) => return self.change(Scene { obstacles: Vec::new(), ..scene }),
             (Action::Count(count), _) => return self.set_count(count),
-            (Action::ToggleHunter, _) => {
-                let hunting = !scene.has_predators();
-                set_hunting(&mut scene, hunting);
+            (Action::TogglePredators, _) => {
+                let enabled = !scene.has_predators();
+                set_predators_enabled(&mut scene, enabled);
                 return self.change(scene);
             }
             (Action::ToggleNearest, _) => {
@@ -167,16 +186,20 @@ impl Sandbox {
             }
             (Action::SaveScene, _) => self.save(platform::save_scene)?,
             (Action::Screenshot, _) => self.save(platform::screenshot)?,
-            (Action::CopyLink, _) => platform::COPY_LINK.map_or(Ok(()), |copy| self.save(copy))?,
+            (Action::CopyLink, _) => {
+                if let Some(copy_link) = platform::COPY_LINK {
+                    self.save(copy_link)?;
+                }
+            }
             (Action::OpenScene(index), _) => {
-                let overrides = Overrides { count: self.count, ..Overrides::default() };
+                let overrides = Overrides { count: self.count_option, ..Overrides::default() };
                 return self.switch_to(Source::named(BUILT_IN[index].name, overrides));
             }
             (Action::OpenFile(path), _) => return self.switch_to(Source::file(&path, Overrides::default())),
-            (Action::TogglePause, _) => self.paused ^= true,
+            (Action::TogglePause, _) => self.paused = !self.paused,
             (Action::Step, _) => {
                 self.paused = true;
-                self.show.show_step(1)?;
+                self.run.take_steps(1)?;
             }
             (Action::Reset, _) => return self.reset(),
             (Action::Frame | Action::NextView | Action::DropObstacle, None) => {}
@@ -189,14 +212,12 @@ impl Sandbox {
     /// A failure is told in the window, and the run goes on.
     fn save(&mut self, write: Save) -> Result<()> {
         // Files can hold only a whole step.
-        self.show.cancel_step();
-        self.show.show_step(0)?;
-        let Some(camera) = self.show.camera.clone() else { return Ok(()) };
-        match write(&mut self.show, &camera) {
-            Ok(saved) => self.saved = Some(saved),
-            Err(error) => self.saved = Some(Saved::failed(&error)),
-        }
-        self.saved.iter().for_each(|saved| tell(&saved.to_string()));
+        self.run.cancel_step();
+        self.run.take_steps(0)?;
+        let Some(camera) = self.run.camera.clone() else { return Ok(()) };
+        let saved = write(&mut self.run, &camera).unwrap_or_else(|error| Saved::failed(&error));
+        tell(&saved.to_string());
+        self.saved = Some(saved);
         self.last_frame = None;
         Ok(())
     }
@@ -204,7 +225,7 @@ impl Sandbox {
     /// Takes the settings that the panel made.
     pub fn edit(&mut self, scene: Scene) -> Result<()> {
         if scene != *self.scene() {
-            self.refusal = complaint(self.change(scene))?;
+            self.refusal = input_error_message(self.change(scene))?;
         }
         Ok(())
     }
@@ -212,111 +233,125 @@ impl Sandbox {
     fn change(&mut self, mut scene: Scene) -> Result<()> {
         if scene.world.dimensions != self.scene().world.dimensions {
             scene.camera = crate::scene::Camera { view: Viewpoint::Free, ..scene.camera };
-            return self.restart(&scene, self.show.renderer.meshes.clone(), None);
+            return self.restart(&scene, self.run.meshes(), None);
         }
-        let mix = scene.counts();
-        if mix == self.scene().counts() {
-            return self.show.edit(&scene, None);
+        let species_counts = scene.counts();
+        if species_counts == self.scene().counts() {
+            return self.run.edit(&scene, None);
         }
-        self.recount(scene).map(|()| self.crowd.mix = mix)
+        self.change_counts(scene)?;
+        self.count.species_counts = species_counts;
+        Ok(())
     }
 
     fn set_count(&mut self, count: u32) -> Result<()> {
-        let (mut scene, now) = (self.crowd.mixed(self.scene().clone()), self.scene().count());
-        scene.share_count(count.min(Capacity::of(self.show.gpu.memory_limits()).drawn_beside(now).max(now)));
-        self.recount(scene)
+        let (mut scene, now) = (self.count.with_species_counts(self.scene().clone()), self.scene().count());
+        let capacity = Capacity::of(self.run.gpu.memory_limits()).drawn_beside(now).max(now);
+        scene.share_count(count.min(capacity));
+        self.change_counts(scene)
     }
 
-    fn recount(&mut self, mut scene: Scene) -> Result<()> {
-        let mut crowd = self.crowd.clone();
-        let growth = crowd.grow(&mut scene);
-        self.show.edit(&Scene { count_given: Remark(true), ..scene }, None)?;
-        self.show.camera.iter_mut().for_each(|camera| camera.scale_stage(growth));
-        (self.crowd, self.boids) = (crowd, None);
+    /// Applies a scene in which the user has changed the counts.
+    fn change_counts(&mut self, mut scene: Scene) -> Result<()> {
+        let mut count = LiveCount { is_chosen: true, ..self.count.clone() };
+        let growth = count.grow_world(&mut scene);
+        self.run.edit(&scene, None)?;
+        if let Some(camera) = &mut self.run.camera {
+            camera.scale_with_world(growth);
+        }
+        (self.count, self.boids) = (count, None);
         Ok(())
     }
 
     fn reset(&mut self) -> Result<()> {
-        let (mut scene, mut crowd) = (self.scene().clone(), self.crowd.clone());
-        if let Some(room) = crowd.smaller_room(&scene, self.source.room) {
-            crowd.make_room(&mut scene, room);
+        let (mut scene, mut count) = (self.scene().clone(), self.count.clone());
+        if let Some(smaller) = count.smaller_world_count(&scene, self.source.world_sized_for) {
+            count.size_world_for(&mut scene, smaller);
         }
-        self.restart(&scene, self.show.renderer.meshes.clone(), self.boids.clone()).map(|()| self.crowd = crowd)
+        self.restart(&scene, self.run.meshes(), self.boids.clone())?;
+        self.count = count;
+        Ok(())
     }
 
     fn switch_to(&mut self, mut source: Source) -> Result<()> {
-        let defaults = source.read()?;
-        let mut scene = fitted(&self.show.gpu, defaults.clone());
+        let LoadedScene { scene: defaults, is_count_chosen: is_chosen } = source.read()?;
+        let count = LiveCount { species_counts: defaults.counts(), world_sized_for: source.world_sized_for, is_chosen };
+        let mut scene = count.lowered_for(&self.run.gpu, defaults.clone());
         if source.is_built_in() {
-            set_hunting(&mut scene, self.scene().has_predators() || defaults.has_predators());
+            set_predators_enabled(&mut scene, self.scene().has_predators() || defaults.has_predators());
             scene.look.quality = self.scene().look.quality;
         }
-        self.restart(&scene, Meshes::new(&self.show.gpu, &scene)?, None)?;
-        self.crowd = Crowd { mix: defaults.counts(), room: source.room };
-        (self.source, self.defaults, self.file_error) = (source, defaults, None);
+        self.restart(&scene, Meshes::new(&self.run.gpu, &scene)?, None)?;
+        (self.source, self.defaults, self.count, self.file_error) = (source, defaults, count, None);
         Ok(())
     }
 
     fn restart(&mut self, scene: &Scene, meshes: Meshes, boids: Option<Vec<Animal>>) -> Result<()> {
         let was_flat = self.scene().world.is_flat();
-        self.show.restart(scene, boids.as_deref(), meshes)?;
+        self.run.restart(scene, boids.as_deref(), meshes)?;
         if scene.world.is_flat() != was_flat {
-            self.tools.tool = Tool::usual(scene);
+            self.tools.tool = Tool::default_for(scene);
         }
         (self.boids, self.last_frame) = (boids, None);
         Ok(())
     }
 
     /// Reads the scene's file again if it has been saved, and returns whether it was.
-    pub fn heed_file(&mut self) -> Result<bool> {
+    pub fn reload_if_saved(&mut self) -> Result<bool> {
         let was_saved = self.source.was_saved();
         if was_saved {
-            self.file_error = complaint(self.reload())?;
+            self.file_error = input_error_message(self.reload())?;
         }
         Ok(was_saved)
     }
 
     /// The run goes on under the new settings, unless they start it differently.
     fn reload(&mut self) -> Result<()> {
-        let mut file = self.source.read()?;
+        let LoadedScene { scene: mut file, is_count_chosen } = self.source.read()?;
+        // The boids of `--init` decide the counts, whatever the file says.
         if self.boids.is_some() {
-            file = Scene { count_given: Remark(true), ..self.crowd.mixed(file) };
+            file = self.count.with_species_counts(file);
         }
-        let (scene, meshes) = (fitted(&self.show.gpu, file.clone()), Meshes::new(&self.show.gpu, &file)?);
-        if !Change::between(self.scene(), &scene).start {
-            self.show.edit(&scene, Some(meshes))?;
-            if file.camera != self.defaults.camera {
-                self.show.place_camera();
-            }
-        } else {
+        let count = LiveCount {
+            species_counts: file.counts(),
+            world_sized_for: self.source.world_sized_for,
+            is_chosen: is_count_chosen || self.boids.is_some(),
+        };
+        let (scene, meshes) = (count.lowered_for(&self.run.gpu, file.clone()), Meshes::new(&self.run.gpu, &file)?);
+        if Change::between(self.scene(), &scene).start {
             self.restart(&scene, meshes, self.boids.clone())?;
+        } else {
+            self.run.edit(&scene, Some(meshes))?;
+            if file.camera != self.defaults.camera {
+                self.run.reset_camera();
+            }
         }
-        (self.crowd, self.defaults) = (Crowd { mix: file.counts(), room: self.source.room }, file);
+        (self.count, self.defaults) = (count, file);
         Ok(())
     }
 
     /// `place` is where the pointer hovers or is held, if anywhere.
     pub fn point(&mut self, place: Option<Vec2>) {
-        let aim = place.zip(self.show.camera.as_ref());
+        let aim = place.zip(self.run.camera.as_ref());
         let pointer = aim.and_then(|(place, camera)| self.tools.pointer(self.scene(), camera, place));
         self.pointing = pointer.and(place);
-        self.show.pointer = pointer;
+        self.run.pointer = pointer;
     }
 
     /// Takes the steps that are owed since `last_frame`, and moves the camera.
     pub fn advance(&mut self, last_frame: Option<Instant>) -> Result<()> {
         let now = Instant::now();
         self.last_frame = (!self.paused).then_some(now);
-        let advanced = match last_frame.filter(|_| !self.paused) {
-            Some(last_frame) => self.show.pass((now - last_frame).as_secs_f32()),
-            None => self.show.advance(Tick::default()),
+        let advanced = match last_frame {
+            Some(last_frame) if !self.paused => self.run.advance_by_wall_time((now - last_frame).as_secs_f32()),
+            _ => self.run.advance(Tick::default()),
         };
-        if let Some(why) = complaint(advanced)? {
+        if let Some(why) = input_error_message(advanced)? {
             (self.refusal, self.paused) = (Some(why), true);
         }
-        if let Some(camera) = &mut self.show.camera {
-            let since = std::mem::replace(&mut self.last_glide, now);
-            self.show.glide.advance((now - since).as_secs_f32(), camera);
+        if let Some(camera) = &mut self.run.camera {
+            self.run.easing.advance((now - self.last_easing).as_secs_f32(), camera);
+            self.last_easing = now;
         }
         Ok(())
     }

@@ -1,12 +1,12 @@
 //! What saving the view needs on any platform.
 
-use super::show::Show;
+use super::live_run::LiveRun;
 use crate::error::{Error, Result};
 use crate::io::Provenance;
 use crate::render::{Camera, Exposure, Picture, Pixels, Size};
 use crate::scene::{self, Scene};
 
-pub(super) type Save = fn(&mut Show, &Camera) -> Result<Saved>;
+pub(super) type Save = fn(&mut LiveRun, &Camera) -> Result<Saved>;
 
 /// What the user is told afterward.
 pub(super) struct Saved {
@@ -17,7 +17,7 @@ pub(super) struct Saved {
 }
 
 impl Saved {
-    pub fn told(message: impl Into<String>) -> Self {
+    pub fn with_message(message: impl Into<String>) -> Self {
         Self { message: message.into(), command: None, is_failure: false }
     }
 
@@ -34,9 +34,9 @@ impl std::fmt::Display for Saved {
 }
 
 /// The scene whose film starts at this moment, if its settings alone give this run.
-pub(super) fn replayed(show: &Show, camera: &Camera) -> Option<Scene> {
-    let camera = scene::Camera { start: Some(show.simulation.time() as f32), ..camera.settings() };
-    Some(Scene { predators: show.replay.predators()?.into(), camera, ..show.simulation.scene().clone() })
+pub(super) fn replay_scene(run: &LiveRun, camera: &Camera) -> Option<Scene> {
+    let camera = scene::Camera { start: Some(run.simulation.time() as f32), ..camera.settings() };
+    Some(Scene { predators: run.replay.predators()?.into(), camera, ..run.simulation.scene().clone() })
 }
 
 /// The view as `stormo render` would draw it, and so with no panel.
@@ -47,17 +47,17 @@ pub(super) struct Screenshot {
 }
 
 impl Screenshot {
-    pub fn take(show: &mut Show, camera: &Camera) -> Result<Self> {
-        let size = show.canvas.size;
-        let mut picture = Picture::new(show.simulation.flock(), show.renderer.meshes.clone(), size, false)?;
-        picture.expose(&mut show.simulation.indexed, camera, Exposure::single(1.0))?;
-        let (scene, command) = match replayed(show, camera) {
+    pub fn take(run: &mut LiveRun, camera: &Camera) -> Result<Self> {
+        let size = run.canvas.size;
+        let mut picture = Picture::new(run.simulation.flock(), run.meshes(), size, false)?;
+        picture.expose(&mut run.simulation.indexed, camera, Exposure::single(1.0))?;
+        let (scene, command) = match replay_scene(run, camera) {
             Some(scene) => (scene, format!("stormo render SCENE --size {size}")),
             None => (
-                show.simulation.scene().clone(),
+                run.simulation.scene().clone(),
                 "stormo SCENE (the run was changed as it went, and will differ)".into(),
             ),
         };
-        Ok(Self { size, pixels: picture.pixels(), provenance: Provenance::new(&show.gpu, &scene, &command) })
+        Ok(Self { size, pixels: picture.pixels(), provenance: Provenance::new(&run.gpu, &scene, &command) })
     }
 }

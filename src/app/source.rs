@@ -3,41 +3,47 @@
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use super::crowd::Crowd;
-use super::memory::{MAX_OPENED, Settings};
+use super::count::resize_world;
+use super::settings::{MAX_LINK_LENGTH, Settings};
 use crate::error::{Error, Result};
 use crate::flock::Animal;
-use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene, link};
+use crate::scene::{BUILT_IN, BuiltIn, LoadedScene, Overrides, Scene, link};
 
-/// Every stage has room for this many.
-const LEAST_ROOM: u32 = 100;
+/// Every world is taken to be large enough for this many boids.
+const MIN_WORLD_SIZED_FOR: u32 = 100;
 
-/// A scene to start.
-pub(crate) struct Opening {
+/// The scene that the viewer opens with.
+pub(crate) struct InitialScene {
     pub source: Source,
     pub scene: Scene,
-    /// From `--init`.
+    /// The boids of `--init`.
     pub boids: Option<Vec<Animal>>,
-    /// The count that its stage is made for, if not its source's.
-    pub room: Option<u32>,
+    /// Whether the user chose the number of boids, which is then never lowered for a software adapter.
+    pub is_count_chosen: bool,
+    /// The count that the world is sized for, or `None` if that is the same as in the source.
+    pub world_sized_for: Option<u32>,
 }
 
-impl Opening {
-    pub fn usual(overrides: Overrides) -> Result<Self> {
+impl InitialScene {
+    /// The first of the built-in scenes.
+    pub fn default_scene(overrides: Overrides) -> Result<Self> {
         let mut source = Source::named(BUILT_IN[0].name, overrides);
-        Ok(Self { scene: source.read()?, source, boids: None, room: None })
+        let LoadedScene { scene, is_count_chosen } = source.read()?;
+        Ok(Self { source, scene, boids: None, is_count_chosen, world_sized_for: None })
     }
 
-    /// As the viewer was left. Of the overrides only the count is applied, and it gets the stage that it would afresh.
-    pub fn recalled(left: &Settings, overrides: Overrides) -> Self {
-        let (count, mut scene) = (overrides.count, left.scene.clone());
-        let mut source = Source { stamp: left.viewer.stamp.clone(), ..Source::named(&left.viewer.opened, overrides) };
-        let mut crowd = Crowd { mix: Vec::new(), room: left.viewer.room };
+    /// The scene that was open when the viewer last closed. Of the overrides, only the count is applied here. It gets
+    /// a world of the size that a fresh start with that count would have.
+    pub fn restored(settings: &Settings, overrides: Overrides) -> Self {
+        let (last, count, mut scene) = (&settings.viewer, overrides.count, settings.scene.clone());
+        let mut source = Source { stamp: last.stamp.clone(), ..Source::named(&last.opened, overrides) };
+        let mut sized_for = last.world_sized_for;
         if let Some(count) = count {
-            crowd.make_room(&mut scene, source.read().map_or(count.max(left.viewer.room), |_| source.room));
+            sized_for = if source.read().is_ok() { source.world_sized_for } else { count.max(sized_for) };
+            resize_world(&mut scene, last.world_sized_for, sized_for);
             scene.share_count(count);
         }
-        Self { source, scene, boids: None, room: Some(crowd.room) }
+        Self { source, scene, boids: None, is_count_chosen: last.count_chosen, world_sized_for: Some(sized_for) }
     }
 }
 
@@ -46,12 +52,13 @@ pub(crate) struct Source {
     pub(super) name: String,
     pub(super) file: Option<PathBuf>,
     link: Option<String>,
-    /// Of the file when it was last read, and when it was last looked at.
+    /// The file's stamp when the file was last read.
     pub(super) stamp: String,
-    seen: Option<String>,
+    /// The file's stamp at the last call of `was_saved`.
+    polled_stamp: Option<String>,
     pub(super) overrides: Overrides,
-    /// The count that its stage is made for, once it has been read.
-    pub(super) room: u32,
+    /// The count that the source's world is sized for. `read` sets it.
+    pub(super) world_sized_for: u32,
 }
 
 /// Changes whenever the file is saved. `None` while there is none, as in the middle of many editors' saves.
@@ -80,7 +87,7 @@ impl Source {
 
     fn new(name: String, file: Option<PathBuf>, overrides: Overrides) -> Self {
         let stamp = file.as_deref().and_then(stamp).unwrap_or_default();
-        Self { name, file, link: None, stamp, seen: None, overrides, room: LEAST_ROOM }
+        Self { name, file, link: None, stamp, polled_stamp: None, overrides, world_sized_for: MIN_WORLD_SIZED_FOR }
     }
 
     pub(super) fn is_built_in(&self) -> bool {
@@ -89,28 +96,39 @@ impl Source {
 
     /// What `named` takes to find it again.
     pub(super) fn address(&self) -> String {
-        let link = self.link.clone().filter(|link| link.len() <= MAX_OPENED);
+        let link = self.link.clone().filter(|link| link.len() <= MAX_LINK_LENGTH);
         self.file.as_ref().map(|path| path.display().to_string()).or(link).unwrap_or_else(|| self.name.clone())
     }
 
-    pub(super) fn read(&mut self) -> Result<Scene> {
-        let scene = match &self.file {
-            None => self.link.as_deref().map_or_else(|| Scene::built_in(&self.name), Scene::from_link)?,
+    /// Reads the scene and applies the overrides.
+    pub(super) fn read(&mut self) -> Result<LoadedScene> {
+        let loaded = match (&self.file, &self.link) {
             // Reading a pipe or a terminal might never end.
-            Some(path) if path.exists() && !path.is_file() => {
+            (Some(path), _) if path.exists() && !path.is_file() => {
                 return Err(Error::file(format!("{} is a folder or a device; name a scene file", self.name)));
             }
-            Some(path) => Scene::open(path)?,
+            (Some(path), _) => LoadedScene::open(path)?,
+            (None, Some(link)) => LoadedScene::from_link(link)?,
+            (None, None) => LoadedScene::built_in(&self.name)?,
         };
-        let own = scene.count();
-        let blamed = |error: Error| Scene::blame(self.file.as_deref().unwrap_or(Path::new("")), error);
-        self.overrides.apply(scene).map_err(blamed).inspect(|scene| self.room = scene.count().max(own).max(LEAST_ROOM))
+        let (own_count, path) = (loaded.scene.count(), self.file.as_deref().unwrap_or(Path::new("")));
+        let scene = self.overrides.apply(loaded.scene).map_err(|error| Scene::locate_error(path, error))?;
+        self.world_sized_for = scene.count().max(own_count).max(MIN_WORLD_SIZED_FOR);
+        Ok(LoadedScene { scene, is_count_chosen: loaded.is_count_chosen || self.overrides.sets_count() })
     }
 
-    /// True once for each save, and only when two looks in a row agree, so that half a file is not read.
+    /// Returns true once for each save of the file. It waits until two calls in a row find the same stamp, so that a
+    /// half-written file is not read.
     pub(super) fn was_saved(&mut self) -> bool {
         let now = self.file.as_deref().and_then(stamp);
-        let is_steady = std::mem::replace(&mut self.seen, now.clone()) == now;
-        now.filter(|now| is_steady && *now != self.stamp).map(|now| self.stamp = now).is_some()
+        let is_steady = now == self.polled_stamp;
+        self.polled_stamp.clone_from(&now);
+        match now {
+            Some(now) if is_steady && now != self.stamp => {
+                self.stamp = now;
+                true
+            }
+            _ => false,
+        }
     }
 }

@@ -22,7 +22,7 @@ section! {
 }
 
 impl Tool {
-    pub(super) fn usual(scene: &Scene) -> Self {
+    pub(super) fn default_for(scene: &Scene) -> Self {
         if scene.world.is_flat() { Self::Obstacle } else { Self::Inspect }
     }
 

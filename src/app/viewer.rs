@@ -14,10 +14,10 @@ use super::action::Action;
 use super::display::Display;
 use super::gui::Gui;
 use super::input::Input;
-use super::memory::{self, Memory, Settings};
 use super::panel::Panel;
 use super::sandbox::Sandbox;
-use super::source::Opening;
+use super::settings::{Settings, SettingsStore, ViewerState};
+use super::source::InitialScene;
 use super::{Launch, platform};
 use crate::error::{Error, Result};
 use crate::guard::guarded;
@@ -29,12 +29,10 @@ use crate::scene::Overrides;
 const SMALLEST_WINDOW: Size = Size { width: 400, height: 300 };
 
 /// Settings are kept after this many looks in a row, with less than that long between any two.
-const RESTING_LOOKS: u32 = 4;
-const FROZEN: Duration = Duration::from_secs(2);
+const STEADY_POLLS: u32 = 4;
+const FROZEN_AFTER: Duration = Duration::from_secs(2);
 
 type Dialog = Pin<Box<dyn Future<Output = Option<PathBuf>>>>;
-
-pub(super) type Opened = Result<Viewer>;
 
 pub(super) struct Viewer {
     // Fields drop in order, and all that uses the device must go before it.
@@ -43,10 +41,12 @@ pub(super) struct Viewer {
     display: Display,
     input: Input,
     panel: Panel,
-    memory: Memory,
+    store: SettingsStore,
     /// But for the camera: as they were at the last look, and for how many prompt looks in a row they have been so.
-    settings: Option<(Settings, u32)>,
-    last_look: Instant,
+    polled_settings: Option<Settings>,
+    /// For how many polls in a row the settings have stayed the same and the viewer has not been frozen.
+    steady_polls: u32,
+    last_poll: Instant,
     /// In points, when it was last not full screen.
     window_size: [u32; 2],
     dialog: Option<Dialog>,
@@ -59,47 +59,51 @@ pub(super) struct Viewer {
 
 impl Viewer {
     /// The window is made at once. A browser gives the GPU only later.
-    pub fn open(event_loop: &ActiveEventLoop, launch: Launch) -> impl Future<Output = Opened> + use<> {
-        let left = launch.memory.settings.as_ref().map(|settings| settings.viewer.clone());
-        let memory::Session { width, height, .. } = left.unwrap_or_default();
-        let left_at = Size { width: width.max(SMALLEST_WINDOW.width), height: height.max(SMALLEST_WINDOW.height) };
-        let size = launch.size.unwrap_or(left_at);
+    pub fn open(event_loop: &ActiveEventLoop, launch: Launch) -> impl Future<Output = Result<Self>> + use<> {
+        let last = launch.store.settings.as_ref().map(|settings| settings.viewer.clone());
+        let ViewerState { width, height, .. } = last.unwrap_or_default();
+        let last_size = Size { width: width.max(SMALLEST_WINDOW.width), height: height.max(SMALLEST_WINDOW.height) };
+        let size = launch.size.unwrap_or(last_size);
         let window = Display::window(event_loop, size);
-        let advice = if launch.is_recalled { format!("\n{}", platform::HOW_TO_START_AFRESH) } else { String::new() };
-        let advised = move |error: Error| if let Error::Gpu(why) = error { Error::Gpu(why + &advice) } else { error };
+        let advice = if launch.is_restored { format!("\n{}", platform::HOW_TO_START_AFRESH) } else { String::new() };
+        let add_advice =
+            move |error: Error| if let Error::Gpu(why) = error { Error::Gpu(why + &advice) } else { error };
         async move {
             let display = Display::open(window?, launch.adapter.as_deref()).await;
-            display.and_then(|display| Self::new(display, size, launch)).map_err(advised)
+            display.and_then(|display| Self::new(display, size, launch)).map_err(add_advice)
         }
     }
 
     fn new(display: Display, size: Size, launch: Launch) -> Result<Self> {
-        let Launch { opening, is_recalled, mut memory, paused, .. } = launch;
-        let tools = memory.settings.take().map(|settings| settings.tools);
+        let Launch { initial, is_restored, mut store, paused, .. } = launch;
+        let tools = store.settings.take().map(|settings| settings.tools);
         let mut panel = Panel::new(&display.gpu);
-        let overrides = Overrides { count: opening.source.overrides.count, ..Overrides::default() };
-        let mut sandbox = match Sandbox::open(&display.gpu, display.canvas(), opening) {
-            Err(Error::Input(why)) if is_recalled => {
-                memory.set_aside(&why);
-                Sandbox::open(&display.gpu, display.canvas(), Opening::usual(overrides)?)?
+        let overrides = Overrides { count: initial.source.overrides.count, ..Overrides::default() };
+        let mut sandbox = match Sandbox::open(&display.gpu, display.canvas(), initial) {
+            Err(Error::Input(why)) if is_restored => {
+                store.set_aside(&why);
+                Sandbox::open(&display.gpu, display.canvas(), InitialScene::default_scene(overrides)?)?
             }
             opened => opened?,
         };
         if let Some(mut tools) = tools {
-            tools.tool = if is_recalled { tools.tool } else { sandbox.tools.tool };
+            tools.tool = if is_restored { tools.tool } else { sandbox.tools.tool };
             sandbox.tools = tools;
         }
         sandbox.paused = paused;
-        memory.notice.take().into_iter().for_each(|notice| panel.tell(notice));
+        if let Some(notice) = store.notice.take() {
+            panel.tell(notice);
+        }
         let mut viewer = Self {
             sandbox,
             gui: Gui::new(&display),
             display,
             input: Input::default(),
             panel,
-            memory,
-            settings: None,
-            last_look: Instant::now(),
+            store,
+            polled_settings: None,
+            steady_polls: 0,
+            last_poll: Instant::now(),
             window_size: [size.width, size.height],
             dialog: None,
             title: String::new(),
@@ -107,15 +111,19 @@ impl Viewer {
             // On Wayland, the request for the first frame is answered before there is a viewer to draw it.
             has_missed_frame: true,
         };
-        viewer.announce();
+        viewer.refresh();
         Ok(viewer)
     }
 
-    fn announce(&mut self) {
+    /// Brings the title up to date, and asks for a frame.
+    fn refresh(&mut self) {
         let title = format!("Stormo: {}", self.sandbox.source.name);
-        if std::mem::replace(&mut self.title, title) != self.title {
+        if title != self.title {
+            self.title = title;
             platform::set_title(&self.display.window, &self.title);
-            self.sandbox.lowering().iter().for_each(|notice| tell(notice));
+            if let Some(notice) = self.sandbox.lowered_count_notice() {
+                tell(&notice);
+            }
         }
         self.display.window.request_redraw();
     }
@@ -146,47 +154,54 @@ impl Viewer {
         match action {
             Action::ToggleFullScreen => self.display.toggle_full_screen(),
             Action::CheckGpu => {
-                self.remember();
-                platform::CHECK_GPU.into_iter().for_each(|check| check());
+                self.save_settings();
+                if let Some(check_gpu) = platform::CHECK_GPU {
+                    check_gpu();
+                }
             }
             Action::Browse if self.dialog.is_none() => self.dialog = Some(Box::pin(platform::browse())),
             _ => {}
         }
         self.panel.act(action, &mut self.sandbox)?;
-        self.announce();
+        self.refresh();
         Ok(())
     }
 
     /// Attends to what sends no event: a hidden window, the scene's file, the file dialog, and settings that are yet
     /// to be kept.
-    pub fn look_round(&mut self) -> Result<()> {
+    pub fn poll(&mut self) -> Result<()> {
         if std::mem::take(&mut self.has_missed_frame) {
             self.display.window.request_redraw();
         }
-        if self.sandbox.heed_file()? {
+        if self.sandbox.reload_if_saved()? {
             self.panel.is_shown |= self.sandbox.file_error.is_some();
-            self.announce();
+            self.refresh();
         }
         let mut context = Context::from_waker(Waker::noop());
         if let Some(Poll::Ready(file)) = self.dialog.as_mut().map(|dialog| dialog.as_mut().poll(&mut context)) {
             self.dialog = None;
-            file.map_or(Ok(()), |file| self.act(Action::OpenFile(file)))?;
+            if let Some(file) = file {
+                self.act(Action::OpenFile(file))?;
+            }
         }
-        platform::arrival().map_or(Ok(()), |link| self.act(Action::OpenFile(link)))?;
-        self.remember_at_rest();
+        if let Some(link) = platform::take_link_or_file() {
+            self.act(Action::OpenFile(link))?;
+        }
+        self.save_settings_if_steady();
         Ok(())
     }
 
     /// So settings outlive a kill, unless they froze the viewer, and a moving slider or camera writes nothing.
-    fn remember_at_rest(&mut self) {
+    fn save_settings_if_steady(&mut self) {
         let mut now = self.sandbox.settings(self.window_size);
         now.scene.camera = Default::default();
-        let is_prompt = std::mem::replace(&mut self.last_look, Instant::now()).elapsed() < FROZEN;
-        let same = self.settings.take().filter(|(last, _)| is_prompt && *last == now);
-        let looks = same.map_or(0, |(_, looks)| looks.saturating_add(1));
-        self.settings = Some((now, looks));
-        if looks == RESTING_LOOKS {
-            self.remember();
+        let was_frozen = self.last_poll.elapsed() >= FROZEN_AFTER;
+        self.last_poll = Instant::now();
+        let is_steady = !was_frozen && self.polled_settings.as_ref() == Some(&now);
+        self.steady_polls = if is_steady { self.steady_polls.saturating_add(1) } else { 0 };
+        self.polled_settings = Some(now);
+        if self.steady_polls == STEADY_POLLS {
+            self.save_settings();
         }
     }
 
@@ -195,24 +210,24 @@ impl Viewer {
     }
 
     /// Keeps the settings after a failure, and says so in its message.
-    pub fn rescue(&mut self, error: Error) -> Error {
-        self.memory.rescue(self.sandbox.settings(self.window_size), error)
+    pub fn save_after_failure(&mut self, error: Error) -> Error {
+        self.store.save_after_failure(self.sandbox.settings(self.window_size), error)
     }
 
-    pub fn remember(&mut self) {
-        self.memory.keep(self.sandbox.settings(self.window_size));
-        if let Some(notice) = self.memory.notice.take() {
+    pub fn save_settings(&mut self) {
+        self.store.save(self.sandbox.settings(self.window_size));
+        if let Some(notice) = self.store.notice.take() {
             self.panel.tell(notice);
-            self.announce();
+            self.refresh();
         }
     }
 
     fn frame(&mut self) -> Result<()> {
         let (sandbox, display) = (&mut self.sandbox, &mut self.display);
         let last_frame = sandbox.last_frame.take();
-        sandbox.show.resize(display.size());
-        sandbox.show.listen()?;
-        if sandbox.show.camera.is_none() {
+        sandbox.run.resize(display.size());
+        sandbox.run.poll()?;
+        if sandbox.run.camera.is_none() {
             display.window.request_redraw();
             return Ok(());
         }
@@ -229,11 +244,11 @@ impl Viewer {
         sandbox.point(self.input.pointing(&display.window, &self.gui));
         sandbox.advance(last_frame)?;
         let target = texture.texture.create_view(&Default::default());
-        sandbox.show.draw(&target, |encoder| self.gui.record(display, encoder, &target))?;
+        sandbox.run.draw(&target, |encoder| self.gui.record(display, encoder, &target))?;
         display.present(texture);
 
-        let is_measuring = self.panel.is_shown && sandbox.show.measure(sandbox.paused)?;
-        if is_measuring || !sandbox.paused || sandbox.show.is_unsettled() || draft.scene != *sandbox.scene() {
+        let is_measuring = self.panel.is_shown && sandbox.run.measure(sandbox.paused)?;
+        if is_measuring || !sandbox.paused || sandbox.run.needs_another_frame() || draft.scene != *sandbox.scene() {
             display.window.request_redraw();
         }
         display.gpu.check()?;

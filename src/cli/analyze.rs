@@ -79,7 +79,7 @@ impl Analyze {
         });
         drop(progress);
         if matches!(measured, Err(Error::Interrupted | Error::Gpu(_))) && summary.frames > 0 {
-            table.take().map(Table::close).into_iter().for_each(interrupt::keep);
+            table.take().map(Table::close).into_iter().for_each(interrupt::keep_partial);
         }
         measured?;
         let (reading, all) = ((opening_time + analysis.reading_time).as_secs_f64(), began.elapsed().as_secs_f64());
@@ -93,8 +93,8 @@ impl Analyze {
 
     /// And whether it is that of the run that wrote the file.
     fn scene(&self) -> Result<(Scene, bool)> {
-        let is_heeded = |key: &str| ["measures.", "world."].iter().any(|table| key.trim().starts_with(table));
-        if let Some((key, _)) = self.set.iter().find(|(key, _)| !is_heeded(key)) {
+        let is_used = |key: &str| ["measures.", "world."].iter().any(|table| key.trim().starts_with(table));
+        if let Some((key, _)) = self.set.iter().find(|(key, _)| !is_used(key)) {
             return Err(Error::option(format!("--set {key}: only keys of `measures` and `world` bear on an analysis")));
         }
         let named = |why: Error| Error::file(format!("the scene recorded with {}: {why}", self.file.display()));
@@ -150,7 +150,7 @@ const SUMMED: [Column; 8] = [
 
 /// One measure, over the frames that have it.
 #[derive(Clone, Copy)]
-struct Spread {
+struct Statistics {
     frames: u64,
     sum: f64,
     least: f32,
@@ -162,7 +162,7 @@ struct Summary {
     frames: u64,
     times: Option<[f64; 2]>,
     /// For each of `SUMMED`.
-    spreads: [Option<Spread>; SUMMED.len()],
+    statistics: [Option<Statistics>; SUMMED.len()],
 }
 
 impl Summary {
@@ -171,11 +171,11 @@ impl Summary {
         if let Some(time) = row.time {
             self.times.get_or_insert([time; 2])[1] = time;
         }
-        for (spread, (_, value)) in self.spreads.iter_mut().zip(SUMMED) {
+        for (spread, (_, value)) in self.statistics.iter_mut().zip(SUMMED) {
             let Some(value) = value(&row.measures) else { continue };
-            let Spread { frames, sum, least, most } =
-                spread.unwrap_or(Spread { frames: 0, sum: 0.0, least: value, most: value });
-            *spread = Some(Spread {
+            let Statistics { frames, sum, least, most } =
+                spread.unwrap_or(Statistics { frames: 0, sum: 0.0, least: value, most: value });
+            *spread = Some(Statistics {
                 frames: frames + 1,
                 sum: sum + f64::from(value),
                 least: least.min(value),
@@ -201,8 +201,8 @@ impl Summary {
         text += if scene.world.wraps() { ", in a world that wraps" } else { "" };
         text += if is_simulated { " (the run's scene was found; --set changes it)" } else { " (--set changes it)" };
         text += &format!("\n{:18}{:>12}{:>12}{:>12}", "over the frames", "mean", "least", "most");
-        for (spread, (name, _)) in self.spreads.iter().zip(SUMMED) {
-            text.extend(spread.map(|Spread { frames, sum, least, most }| {
+        for (spread, (name, _)) in self.statistics.iter().zip(SUMMED) {
+            text.extend(spread.map(|Statistics { frames, sum, least, most }| {
                 format!("\n  {name:16}{:12.4}{least:12.4}{most:12.4}", sum / frames as f64)
             }));
         }

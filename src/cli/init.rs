@@ -26,7 +26,7 @@ fn span(boids: &[Animal]) -> Vec3 {
 }
 
 /// Whether a world that wraps would lay some of the boids over others.
-pub(super) fn is_folded(scene: &Scene, boids: &[Animal]) -> bool {
+pub(super) fn overlaps_when_wrapped(scene: &Scene, boids: &[Animal]) -> bool {
     scene.world.wraps() && span(boids).cmpgt(scene.world.extent()).any()
 }
 
@@ -41,10 +41,11 @@ pub(super) fn read(
     let boids = read_boids(path, renames, &scene)?;
     check_options(&scene, overrides, &boids)?;
     let recorded = recorded_scene(path)?.and_then(|text| Scene::from_toml(&text).ok());
-    overrides.count = overrides.count.or_else(|| count_of_stage(base, &scene.world, recorded.as_ref(), &boids));
+    overrides.count =
+        overrides.count.or_else(|| count_to_size_world_for(base, &scene.world, recorded.as_ref(), &boids));
 
     let scene = overrides.apply_unchecked(base.clone())?;
-    if is_folded(&scene, &boids) && !overrides.sets("world.size") {
+    if overlaps_when_wrapped(&scene, &boids) && !overrides.sets("world.size") {
         let (own, span) = (Vec3::from(scene.world.size), span(&boids));
         let theirs = recorded.map(|recorded| Vec3::from(recorded.world.size)).filter(|size| size.cmpge(span).all());
         let least = Vec3::select(span.cmpgt(own), (MARGIN * span).min(Vec3::splat(MAX_LENGTH as f32)), own);
@@ -59,7 +60,7 @@ pub(super) fn read(
 
 /// The `--count` that the boids' run had, if that made its stage larger. With no record, their own number, if they
 /// need more room than `world` has.
-fn count_of_stage(base: &Scene, world: &World, recorded: Option<&Scene>, boids: &[Animal]) -> Option<u32> {
+fn count_to_size_world_for(base: &Scene, world: &World, recorded: Option<&Scene>, boids: &[Animal]) -> Option<u32> {
     let count = recorded.map_or(boids.len() as u32, Scene::count);
     let mut scaled = base.clone();
     scaled.set_count(count).ok().filter(|()| count > base.count())?;
@@ -82,6 +83,6 @@ fn check_options(scene: &Scene, overrides: &Overrides, boids: &[Animal]) -> Resu
     let counts =
         (0..scene.species.len() as u32).map(|index| boids.iter().filter(|boid| boid.species == index).count() as u32);
     let are_counts_true = counts.eq(scene.counts());
-    let is_idle = |key: &str| is_start_key(key) && !(key.trim().ends_with(".count") && are_counts_true);
-    overrides.set.iter().find(|(key, _)| is_idle(key)).map_or(Ok(()), |(key, _)| refuse(format!("--set {key}")))
+    let has_no_effect = |key: &str| is_start_key(key) && !(key.trim().ends_with(".count") && are_counts_true);
+    overrides.set.iter().find(|(key, _)| has_no_effect(key)).map_or(Ok(()), |(key, _)| refuse(format!("--set {key}")))
 }

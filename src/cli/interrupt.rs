@@ -28,7 +28,7 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
         let _ = flag::register_usize(libc::SIGHUP, Arc::clone(&came), libc::SIGHUP as usize);
     }
     std::thread::spawn(move || {
-        while !has_come() {
+        while !has_arrived() {
             sleep(GRACE / 10);
         }
         sleep(GRACE);
@@ -48,21 +48,21 @@ fn ignores_hangup() -> bool {
     }
 }
 
-pub(super) fn has_come() -> bool {
+pub(super) fn has_arrived() -> bool {
     SIGNAL.load(Ordering::Relaxed) != 0
 }
 
 pub(super) fn check() -> Result<()> {
-    if has_come() { Err(Error::Interrupted) } else { Ok(()) }
+    if has_arrived() { Err(Error::Interrupted) } else { Ok(()) }
 }
 
 /// Ends as the signal would have, so that a shell's loop ends too.
-pub(super) fn pass_on() {
+pub(super) fn exit_by_signal() {
     let _ = low_level::emulate_default_handler(SIGNAL.load(Ordering::Relaxed) as i32);
 }
 
 /// Keeps the output of work that has stopped early under a name of its own, and says where.
-pub(super) fn keep(output: Result<Output>) {
+pub(super) fn keep_partial(output: Result<Output>) {
     match output.and_then(Output::finish_as_partial) {
         Ok(path) => path.iter().for_each(|path| tell(&format!("what was done is kept in {}", path.display()))),
         Err(error) => tell(&format!("error: {error}")),

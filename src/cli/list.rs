@@ -24,7 +24,7 @@ pub(super) fn scenes(name: Option<&str>) -> Result<()> {
                 || Error::file(format!("{name}: found no scene in it or beside it; name a file that Stormo wrote"));
             print(&recorded_scene(Path::new(name))?.ok_or_else(missing)?)
         }
-        Some(name) => print(&open_scene(name)?.to_toml()),
+        Some(name) => print(&open_scene(name)?.scene.to_toml()),
         None => BUILT_IN.iter().try_for_each(|scene| print(&format!("{:<12} {}\n", scene.name, scene.about))),
     }
 }

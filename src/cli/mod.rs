@@ -97,7 +97,7 @@ pub fn main() -> ExitCode {
         Err(error) => {
             tell(&brief(&format!("error: {error}")));
             if matches!(error, Error::Interrupted) {
-                interrupt::pass_on();
+                interrupt::exit_by_signal();
             }
             ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
         }
@@ -122,7 +122,7 @@ fn parse() -> Result<Option<Cli>> {
 /// For a command with no window. From now on, Ctrl-C stops it between two parts of its work.
 fn open_gpu(adapter: Option<&str>) -> Result<Gpu> {
     let mut gpu = pollster::block_on(Gpu::new(adapter))?;
-    gpu.watch = Watch { warn: |why| tell(&format!("warning: {why}")), is_interrupted: interrupt::has_come };
+    gpu.watch = Watch { warn: |why| tell(&format!("warning: {why}")), is_interrupted: interrupt::has_arrived };
     interrupt::check().map(|()| gpu)
 }
 

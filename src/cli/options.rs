@@ -10,7 +10,7 @@ use crate::flock::Animal;
 use crate::gpu::Gpu;
 use crate::io::{FRAME_NUMBER, Target, has_extension, quoted, quoted_path, read_boids};
 use crate::message::suggest;
-use crate::scene::{BUILT_IN, BuiltIn, Overrides, Scene, link};
+use crate::scene::{BUILT_IN, BuiltIn, LoadedScene, Overrides, Scene, link};
 use crate::sim::Simulation;
 
 #[derive(Args, Clone)]
@@ -56,13 +56,13 @@ impl SceneOptions {
     }
 
     pub fn load(&self, name: &str) -> Result<Setup> {
-        self.apply(open_scene(name)?, name)
+        self.apply(open_scene(name)?.scene, name)
     }
 
     /// `name` is where the scene came from.
     pub fn apply(&self, scene: Scene, name: &str) -> Result<Setup> {
         let setup = self.apply_unchecked(scene, name, &[])?;
-        setup.scene.check().map_err(|error| Scene::blame(Path::new(name), error))?;
+        setup.scene.check().map_err(|error| Scene::locate_error(Path::new(name), error))?;
         Ok(setup)
     }
 
@@ -71,7 +71,7 @@ impl SceneOptions {
         if let Some(pipe) = self.init.as_ref().filter(|path| path.exists() && !path.is_file()) {
             return Err(Error::option(format!("--init {}: each run reads it, so save it as a file", pipe.display())));
         }
-        self.apply_unchecked(open_scene(name)?, name, varied)
+        self.apply_unchecked(open_scene(name)?.scene, name, varied)
     }
 
     fn apply_unchecked(&self, base: Scene, name: &str, varied: &[&str]) -> Result<Setup> {
@@ -84,7 +84,8 @@ impl SceneOptions {
         if boids.as_ref().is_some_and(Vec::is_empty) {
             tell("warning: the --init file has a header but no boids");
         }
-        let scene = overrides.apply_unchecked(base.clone()).map_err(|error| Scene::blame(Path::new(name), error))?;
+        let scene =
+            overrides.apply_unchecked(base.clone()).map_err(|error| Scene::locate_error(Path::new(name), error))?;
         overrides.count.iter().for_each(|count| tell_scaling(&base, *count));
         Ok(Setup { scene, boids, adapter: self.adapter.clone(), inputs: self.inputs(name), overrides })
     }
@@ -143,14 +144,14 @@ fn tell_scaling(base: &Scene, count: u32) {
     tell(&format!("note: scaled by {factor:.2} for {count} boids: {parts}. --set {alone} changes the count alone"));
 }
 
-pub(super) fn open_scene(name: &str) -> Result<Scene> {
+pub(super) fn open_scene(name: &str) -> Result<LoadedScene> {
     let (names, path) = (BUILT_IN.map(|built_in| built_in.name), Path::new(name));
     if BuiltIn::named(name).is_some() {
-        Scene::built_in(name)
+        LoadedScene::built_in(name)
     } else if link::is_link(name) {
-        Scene::from_link(name)
+        LoadedScene::from_link(name)
     } else if path.exists() || path.extension().is_some() || path.components().count() > 1 {
-        Scene::open(path)
+        LoadedScene::open(path)
     } else {
         let help = "`stormo --help` lists the commands";
         Err(Error::option(format!("`{name}` is not a built-in scene or a file; {} ({help})", suggest(name, &names))))

@@ -124,7 +124,7 @@ impl Render {
             (Err(_), video) => {
                 let kept = if video.is_none() { format!(", in {}", self.out.display()) } else { String::new() };
                 tell(&format!("frames {first} to {} are done{kept}; --frames {next}..{last} draws the rest", next - 1));
-                video.map(Video::close).into_iter().for_each(interrupt::keep);
+                video.map(Video::close).into_iter().for_each(interrupt::keep_partial);
             }
         }
         outcome

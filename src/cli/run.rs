@@ -98,7 +98,7 @@ impl Run {
             tell(&format!("stopped after step {step}"));
             let frames = targets.tracks.iter().filter(|target| target.is_in("ply")).filter_map(Target::path);
             frames.for_each(|path| tell(&format!("frames 0 to {last} are in {}", path.display())));
-            recording.outputs.into_iter().for_each(interrupt::keep);
+            recording.outputs.into_iter().for_each(interrupt::keep_partial);
         }
         Err(error)
     }

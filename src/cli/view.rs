@@ -2,9 +2,9 @@
 
 use clap::Args;
 
-use super::options::SceneOptions;
+use super::options::{SceneOptions, open_scene};
 use super::values;
-use crate::app::{self, Launch, Memory, Opening, Source};
+use crate::app::{self, InitialScene, Launch, SettingsStore, Source};
 use crate::error::Result;
 use crate::render::Size;
 use crate::scene::BUILT_IN;
@@ -28,38 +28,49 @@ pub(super) struct View {
 
 impl View {
     pub fn run(self) -> Result<()> {
-        let mut memory = Memory::open();
-        memory.settings.take_if(|_| self.fresh);
-        let left = memory.settings.as_ref().filter(|_| self.scene.is_none());
-        let recalled = left.map(|left| self.recall(Opening::recalled(left, self.options.overrides())));
-        let is_recalled = matches!(recalled, Some(Ok(_)));
-        let opening = match recalled {
-            Some(Ok(opening)) => opening,
+        let mut store = SettingsStore::open();
+        if self.fresh {
+            store.settings = None;
+        }
+        let last = store.settings.as_ref().filter(|_| self.scene.is_none());
+        let restored = last.map(|last| self.restore(InitialScene::restored(last, self.options.overrides())));
+        let is_restored = matches!(restored, Some(Ok(_)));
+        let initial = match restored {
+            Some(Ok(initial)) => initial,
             None => self.open()?,
             // Such options may have been meant for the usual scene.
             Some(Err(why)) => {
-                memory.notice = Some(format!("The options do not suit the scene that was left open: {why}."));
+                store.notice = Some(format!("The options do not suit the scene that was left open: {why}."));
                 self.open().map_err(|_| why)?
             }
         };
         app::run(Launch {
-            opening,
-            is_recalled,
-            memory,
+            initial,
+            is_restored,
+            store,
             adapter: self.options.adapter,
             size: self.size,
             paused: self.paused,
         })
     }
 
-    fn recall(&self, left: Opening) -> Result<Opening> {
-        let setup = self.options.apply(left.scene, "")?;
-        Ok(Opening { scene: setup.scene, boids: setup.boids, ..left })
+    fn restore(&self, last: InitialScene) -> Result<InitialScene> {
+        let setup = self.options.apply(last.scene, "")?;
+        let is_count_chosen = last.is_count_chosen || setup.overrides.sets_count();
+        Ok(InitialScene { scene: setup.scene, boids: setup.boids, is_count_chosen, ..last })
     }
 
-    fn open(&self) -> Result<Opening> {
+    fn open(&self) -> Result<InitialScene> {
         let name = self.scene.as_deref().unwrap_or(BUILT_IN[0].name);
-        let setup = self.options.load(name)?;
-        Ok(Opening { source: Source::named(name, setup.overrides), scene: setup.scene, boids: setup.boids, room: None })
+        let loaded = open_scene(name)?;
+        let setup = self.options.apply(loaded.scene, name)?;
+        let is_count_chosen = loaded.is_count_chosen || setup.overrides.sets_count();
+        Ok(InitialScene {
+            source: Source::named(name, setup.overrides),
+            scene: setup.scene,
+            boids: setup.boids,
+            is_count_chosen,
+            world_sized_for: None,
+        })
     }
 }

@@ -1,14 +1,10 @@
-//! What a species is drawn as, and how that moves.
+//! What a species is drawn as.
 
 use std::path::PathBuf;
 
 use toml::Value;
 
 use super::setting::{Kind, Range};
-use super::{Species, Stroke};
-
-/// Birds cruise at 20 body lengths a second or more, and fish at a few.
-const FLYING_LENGTHS_PER_SECOND: f32 = 12.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Body {
@@ -38,26 +34,6 @@ impl Kind for Body {
         match self {
             Self::Model(path) => Some(path.to_string_lossy().as_ref().into()),
             _ => BUILT_IN.iter().find(|(_, body)| body == self).map(|&(word, _)| word.into()),
-        }
-    }
-}
-
-impl Species {
-    /// `cruise_speed`, within the limits.
-    pub fn cruising_speed(&self) -> f32 {
-        self.cruise_speed.max(self.min_speed).min(self.max_speed)
-    }
-
-    /// Its stroke, with `auto` settled.
-    pub fn stroke(&self) -> Stroke {
-        match (self.stroke, &self.body) {
-            (Stroke::Auto, Body::Starling) => Stroke::Flap,
-            (Stroke::Auto, Body::Arrow) => Stroke::Rigid,
-            (Stroke::Auto, Body::Model(_)) if self.cruise_speed > FLYING_LENGTHS_PER_SECOND * self.length => {
-                Stroke::Flap
-            }
-            (Stroke::Auto, _) => Stroke::Swim,
-            (chosen, _) => chosen,
         }
     }
 }

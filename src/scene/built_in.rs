@@ -1,3 +1,5 @@
+//! The scenes that come with Stormo.
+
 use super::Scene;
 use crate::error::{Error, Result};
 use crate::message::suggest;
@@ -45,7 +47,7 @@ impl Scene {
             let names = BUILT_IN.map(|built_in| built_in.name);
             return Err(Error::scene(format!("no built-in scene is named `{name}`; {}", suggest(name, &names))));
         };
-        Ok(Self { count_given: super::Remark(false), ..Self::from_toml(built_in.toml)? })
+        Self::from_toml(built_in.toml)
     }
 }
 
@@ -58,12 +60,12 @@ fn fish_see_300_degrees_and_starlings_270_and_all_count_7_nearest() {
         for species in Scene::built_in(name).unwrap().species {
             assert_eq!(species.nearest, 7, "{name}");
             // A gnat only borrows a starling's body.
-            let brief = match species.body {
+            let expected = match species.body {
                 Body::Fish => (300.0, Neighbors::Radius),
                 Body::Starling if species.name != "gnat" => (270.0, Neighbors::Nearest),
                 _ => continue,
             };
-            assert_eq!((species.fov, species.neighbors), brief, "{name}");
+            assert_eq!((species.fov, species.neighbors), expected, "{name}");
             held.push(name);
         }
     }

@@ -1,6 +1,6 @@
 //! What a scene's keys must satisfy together.
 
-use super::fault::{Checked, Fault};
+use super::key_error::{Checked, KeyError};
 use super::{MAX_COUNT, Predator, Scene, Species, Viewpoint};
 use crate::error::{Error, Result};
 
@@ -16,10 +16,10 @@ const MOST_DIFFUSION: f32 = 0.5;
 impl Scene {
     /// Checks what no single key can: it waits until all are set, so that their order does not matter.
     pub(crate) fn check(&self) -> Result<()> {
-        self.find_fault().map_err(|fault| Error::scene(fault.to_string()))
+        self.find_error().map_err(|error| Error::scene(error.to_string()))
     }
 
-    pub(super) fn find_fault(&self) -> Checked<()> {
+    pub(super) fn find_error(&self) -> Checked<()> {
         check_count(self.count()).or_else(|error| refuse(&["species"], error.to_string()))?;
         for (index, species) in self.species.iter().enumerate() {
             let Species { name, min_speed, max_speed, .. } = species;
@@ -94,7 +94,7 @@ impl Scene {
 }
 
 fn refuse(path: &[&str], why: String) -> Checked<()> {
-    Err(path.iter().rfold(Fault::new(why), Fault::under))
+    Err(path.iter().rfold(KeyError::new(why), KeyError::under))
 }
 
 pub(super) fn check_count(count: u32) -> Result<()> {

@@ -188,7 +188,7 @@ impl Scene {
 }
 
 #[test]
-fn a_goal_keeps_its_speed_on_a_larger_stage() {
+fn a_goal_keeps_its_speed_in_a_larger_world() {
     let mut scene = Scene::built_in("migration").unwrap();
     let speed = |scene: &Scene| scene.goals[0].place(0.0).distance(scene.goals[0].place(0.01)) / 0.01;
     let (before, width) = (speed(&scene), scene.world.size[0]);

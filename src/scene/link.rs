@@ -4,8 +4,9 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
+#[cfg(any(target_family = "wasm", test))]
 use super::Scene;
-use super::read::{MAX_FILE_BYTES, TOO_LONG, text_of};
+use super::read::{LoadedScene, MAX_FILE_BYTES, TOO_LONG, text_of};
 use crate::error::{Error, Result};
 
 const MARK: &str = "#scene=";
@@ -20,15 +21,17 @@ pub(crate) fn fragment(file: &[u8]) -> String {
     format!("{MARK}{}", BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(file, 9)))
 }
 
+#[cfg(any(target_family = "wasm", test))]
 impl Scene {
     /// Complete, and with no comments.
-    #[cfg(any(target_family = "wasm", test))]
     pub(crate) fn to_fragment(&self) -> String {
         fragment(self.to_table().to_string().as_bytes())
     }
+}
 
+impl LoadedScene {
     /// Reads the scene file that is in a link.
-    pub(crate) fn from_link(link: &str) -> Result<Self> {
+    pub fn from_link(link: &str) -> Result<Self> {
         let refused = |why: &str| Error::scene(why);
         let damaged = || refused("the link is damaged or cut short; copy all of it again");
         let packed = link.split_once(MARK).and_then(|(_, packed)| BASE64.decode(packed).ok()).ok_or_else(damaged)?;
@@ -44,7 +47,7 @@ mod tests {
     use crate::scene::random::seeds;
 
     fn refusal(link: &str) -> String {
-        Scene::from_link(link).unwrap_err().to_string()
+        LoadedScene::from_link(link).err().unwrap().to_string()
     }
 
     #[test]
@@ -52,13 +55,13 @@ mod tests {
         for mut random in seeds(50) {
             let scene = Scene::random(&mut random);
             let link = format!("https://example.org/stormo/{}", scene.to_fragment());
-            assert_eq!(Scene::from_link(&link).unwrap().to_toml(), scene.to_toml());
+            assert_eq!(LoadedScene::from_link(&link).unwrap().scene.to_toml(), scene.to_toml());
         }
     }
 
     #[test]
     fn a_link_of_format_1_still_opens() {
-        let scene = Scene::from_link(
+        let LoadedScene { scene, .. } = LoadedScene::from_link(
             "#scene=eNpLyy_KTSxRsFUw5EpKLE4FMpSKSxKLcjLz0ouVuIpTU1OAQuZc0dHFBanJmanFsbFcyfmleSAdxgYGXACEMhOH",
         )
         .unwrap();

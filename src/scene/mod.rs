@@ -4,9 +4,8 @@ mod body;
 mod built_in;
 mod check;
 mod color;
-mod fault;
 mod further;
-mod idle;
+mod key_error;
 pub(crate) mod link;
 mod overrides;
 #[cfg(test)]
@@ -16,6 +15,7 @@ mod read;
 mod reference;
 mod sections;
 pub(crate) mod setting;
+mod unused;
 mod write;
 
 pub(crate) use body::Body;
@@ -23,7 +23,7 @@ pub(crate) use built_in::{BUILT_IN, BuiltIn};
 pub(crate) use color::Color;
 pub(crate) use further::*;
 pub(crate) use overrides::Overrides;
-pub(crate) use read::read_text;
+pub(crate) use read::{LoadedScene, read_text};
 pub(crate) use sections::*;
 pub(crate) use setting::{Section, Setting};
 pub(crate) use write::on_one_line;
@@ -52,18 +52,6 @@ pub struct Scene {
     pub(crate) camera: Camera,
     pub(crate) look: Look,
     pub(crate) measures: Grouping,
-    /// Whether the user chose a count, which the viewer then never lowers.
-    pub(crate) count_given: Remark,
-}
-
-/// A fact about where a scene came from, which does not make it another scene.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Remark(pub bool);
-
-impl PartialEq for Remark {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
 }
 
 impl Default for Scene {
@@ -83,7 +71,6 @@ impl Default for Scene {
             camera: Camera::default(),
             look: Look::default(),
             measures: Grouping::default(),
-            count_given: Remark(false),
         }
     }
 }
@@ -108,7 +95,6 @@ impl Scene {
             self.scale_for_count(count as f32 / before as f32);
         }
         self.share_count(count);
-        self.count_given.0 = true;
         Ok(())
     }
 

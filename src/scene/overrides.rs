@@ -27,6 +27,12 @@ impl Overrides {
         self.set.iter().any(|(own, _)| own.trim() == key)
     }
 
+    /// Whether `--count` or `--set` gives a number of boids.
+    pub fn sets_count(&self) -> bool {
+        let is_count = |key: &str| key.starts_with("species.") && key.ends_with(".count");
+        self.count.is_some() || self.set.iter().any(|(key, _)| is_count(key.trim()))
+    }
+
     /// For a scene that has more changes to come.
     pub fn apply_unchecked(&self, mut scene: Scene) -> Result<Scene> {
         if let Some(count) = self.count {
@@ -84,11 +90,7 @@ impl Scene {
         match path.split_once('.').unwrap_or((path, "")) {
             (key, "") if Run::setting(key).is_ok() => self.run.assign(path, value),
             ("format" | "base", _) => Err("only a scene file can give this key".into()),
-            ("species", rest) => {
-                assign_in_list(&mut self.species, rest, value, |species| &species.name)?;
-                self.count_given.0 |= rest.rsplit('.').next() == Some("count");
-                Ok(())
-            }
+            ("species", rest) => assign_in_list(&mut self.species, rest, value, |species| &species.name),
             ("predator", rest) => assign_in_list(&mut self.predators, rest, value, |predator| predator.body.word()),
             ("obstacle", rest) => assign_in_list(&mut self.obstacles, rest, value, |_| ""),
             ("goal", rest) => assign_in_list(&mut self.goals, rest, value, |_| ""),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::fault::{Checked, Fault};
+use super::key_error::{Checked, KeyError};
 use super::{FORMAT, MAX_GOALS, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, MAX_VORTICES, Run, Scene, Section};
 use crate::error::{Error, Result};
 use crate::message::{brief, suggest};
@@ -24,29 +24,55 @@ pub(super) fn text_of(file: impl Read) -> std::result::Result<String, String> {
     if length as u64 > MAX_FILE_BYTES { Err(TOO_LONG.into()) } else { Ok(text) }
 }
 
+/// A scene, with a fact about its source that is no part of the scene itself.
+pub(crate) struct LoadedScene {
+    pub scene: Scene,
+    /// Whether the user chose the number of boids. If not, the viewer may lower it on a software adapter.
+    pub is_count_chosen: bool,
+}
+
+impl LoadedScene {
+    /// The counts of a built-in scene are Stormo's choice rather than the user's.
+    pub fn built_in(name: &str) -> Result<Self> {
+        Ok(Self { scene: Scene::built_in(name)?, is_count_chosen: false })
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let text = read_text(path).map_err(|why| Error::file(format!("{}: {why}", path.display())))?;
+        let mut loaded = Self::from_toml(&text).map_err(|why| Error::scene(format!("{}: {why}", path.display())))?;
+        loaded.scene.anchor_models(path.parent().unwrap_or(path));
+        Ok(loaded)
+    }
+
+    pub fn from_toml(text: &str) -> Result<Self> {
+        let table: Table = text.parse().map_err(|error: toml::de::Error| Error::scene(brief(&error.to_string())))?;
+        let scene = from_table(&table).map_err(|error| Error::scene(error.in_text(text)))?;
+        let species = table.get("species").map(as_list).unwrap_or_default();
+        Ok(Self { scene, is_count_chosen: species.iter().any(|entry| entry.get("count").is_some()) })
+    }
+}
+
 impl Scene {
     /// Reads a scene file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let text = read_text(path).map_err(|why| Error::file(format!("{}: {why}", path.display())))?;
-        let mut scene = Self::from_toml(&text).map_err(|why| Error::scene(format!("{}: {why}", path.display())))?;
-        scene.anchor_models(path.parent().unwrap_or(path));
-        Ok(scene)
+        Ok(LoadedScene::open(path.as_ref())?.scene)
     }
 
     /// Reads the text of a scene file.
     pub fn from_toml(text: &str) -> Result<Self> {
-        let table: Table = text.parse().map_err(|error: toml::de::Error| Error::scene(brief(&error.to_string())))?;
-        from_table(&table).map_err(|fault| Error::scene(fault.in_text(text)))
+        Ok(LoadedScene::from_toml(text)?.scene)
     }
 
-    /// Adds the file and the line to an error of `check`, if the file alone has that fault.
-    pub(crate) fn blame(path: &Path, error: Error) -> Error {
+    /// Adds the file and the line to an error of `check`, if the file alone has that error.
+    pub(crate) fn locate_error(path: &Path, error: Error) -> Error {
         let located = || {
             // A pipe cannot be read again.
-            let text = path.is_file().then(|| read_text(path).ok())??;
-            let fault = Self::from_toml(&text).ok()?.find_fault().err()?;
-            (fault.to_string() == error.to_string()).then(|| format!("{}: {}", path.display(), fault.in_text(&text)))
+            if !path.is_file() {
+                return None;
+            }
+            let text = read_text(path).ok()?;
+            let found = Self::from_toml(&text).ok()?.find_error().err()?;
+            (found.to_string() == error.to_string()).then(|| format!("{}: {}", path.display(), found.in_text(&text)))
         };
         located().map_or(error, Error::scene)
     }
@@ -57,16 +83,16 @@ fn from_table(table: &Table) -> Checked<Scene> {
         let is_newer = format.as_integer().is_some_and(|format| format > FORMAT);
         let cure = if is_newer { "a newer one may read it".into() } else { format!("write `format = {FORMAT}`") };
         let why = format!("this version of Stormo reads format {FORMAT}, not {format}; {cure}");
-        return Err(Fault::new(why).under("format"));
+        return Err(KeyError::new(why).under("format"));
     }
     let base = table.get("base").map(|name| {
         let name = name.as_str().map_or_else(|| name.to_string(), str::to_owned);
-        Scene::built_in(&name).map_err(|error| Fault::new(error.to_string()).under("base"))
+        Scene::built_in(&name).map_err(|error| KeyError::new(error.to_string()).under("base"))
     });
     let has_base = base.is_some();
     let mut scene = base.transpose()?.unwrap_or_default();
     for (key, value) in table {
-        assign_top(&mut scene, key, value, has_base).map_err(|fault| fault.under(key))?;
+        assign_top(&mut scene, key, value, has_base).map_err(|error| error.under(key))?;
     }
     Ok(scene)
 }
@@ -77,9 +103,8 @@ fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Ch
         "species" => {
             let entries = entries(value, MAX_SPECIES)?;
             if entries.is_empty() {
-                return Err(Fault::new("a scene needs a species; for no boids, give it `count = 0`"));
+                return Err(KeyError::new("a scene needs a species; for no boids, give it `count = 0`"));
             }
-            scene.count_given.0 = entries.iter().any(|entry| entry.get("count").is_some());
             if !has_base {
                 scene.species.clear();
             }
@@ -96,9 +121,9 @@ fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Ch
         "obstacle" => merge_or_clear(&mut scene.obstacles, value, MAX_OBSTACLES),
         "goal" => merge_or_clear(&mut scene.goals, value, MAX_GOALS),
         "vortex" => merge_or_clear(&mut scene.vortices, value, MAX_VORTICES),
-        _ if Run::setting(key).is_ok() => scene.run.assign(key, value).map_err(Fault::new),
+        _ if Run::setting(key).is_ok() => scene.run.assign(key, value).map_err(KeyError::new),
         _ => {
-            let assign = table_named(key).map_err(Fault::new)?;
+            let assign = table_named(key).map_err(KeyError::new)?;
             assign_all(value, |key, value| assign(scene, key, value))
         }
     }
@@ -126,18 +151,22 @@ pub(super) fn table_named(name: &str) -> std::result::Result<Assign, String> {
 }
 
 fn assign_all(value: &Value, mut assign: impl FnMut(&str, &Value) -> std::result::Result<(), String>) -> Checked<()> {
-    let table = value.as_table().ok_or_else(|| Fault::new("must be a table of keys, under a [heading]"))?;
-    table.iter().try_for_each(|(key, value)| assign(key, value).map_err(|why| Fault::new(why).under(key)))
+    let table = value.as_table().ok_or_else(|| KeyError::new("must be a table of keys, under a [heading]"))?;
+    table.iter().try_for_each(|(key, value)| assign(key, value).map_err(|why| KeyError::new(why).under(key)))
 }
 
 /// A list's entries. `[species]` is as clear as a single `[[species]]`, so both are taken.
+fn as_list(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
 fn entries(value: &Value, most: usize) -> Checked<&[Value]> {
-    let entries = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let entries = as_list(value);
     if entries.len() > most { Err(too_many(most)) } else { Ok(entries) }
 }
 
-fn too_many(most: usize) -> Fault {
-    Fault::new(format!("a scene may have at most {most} of these, its base's included"))
+fn too_many(most: usize) -> KeyError {
+    KeyError::new(format!("a scene may have at most {most} of these, its base's included"))
 }
 
 /// An empty list removes the base's entries.
@@ -162,7 +191,14 @@ fn merge<S: Section>(
             list.push(S::default());
             list.len() - 1
         });
-        assign_all(entry, |key, value| list[position].assign(key, value)).map_err(|fault| fault.under(index))?;
+        assign_all(entry, |key, value| list[position].assign(key, value)).map_err(|error| error.under(index))?;
     }
     if list.len() > most { Err(too_many(most)) } else { Ok(()) }
+}
+
+#[test]
+fn only_a_count_in_the_users_own_text_is_a_chosen_count() {
+    let [inherited, own] = ["base = 'sandbox'", "base = 'sandbox'\nspecies.count = 40"].map(LoadedScene::from_toml);
+    let loaded = [LoadedScene::built_in("sandbox"), inherited, own];
+    assert_eq!(loaded.map(|loaded| loaded.unwrap().is_count_chosen), [false, false, true]);
 }

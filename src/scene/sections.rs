@@ -15,6 +15,9 @@ pub(crate) const MAX_LENGTH: f64 = 1e6;
 /// In seconds.
 pub(crate) const MAX_TIME: f64 = 1e6;
 
+/// Birds cruise at 20 body lengths a second or more, and fish at a few.
+const FLYING_LENGTHS_PER_SECOND: f32 = 12.0;
+
 const WEIGHT: Range = 0.0..=1000.0;
 const LENGTH: Range = 0.0..=MAX_LENGTH;
 pub(super) const PLACE: Range = -MAX_LENGTH..=MAX_LENGTH;
@@ -333,6 +336,26 @@ impl World {
     /// How many times as long a stage must be to hold `times` as much.
     pub fn growth(&self, times: f32) -> f32 {
         if self.is_flat() { times.sqrt() } else { times.cbrt() }
+    }
+}
+
+impl Species {
+    /// `cruise_speed`, within the limits.
+    pub fn cruising_speed(&self) -> f32 {
+        self.cruise_speed.max(self.min_speed).min(self.max_speed)
+    }
+
+    /// Its stroke, with `auto` settled.
+    pub fn stroke(&self) -> Stroke {
+        match (self.stroke, &self.body) {
+            (Stroke::Auto, Body::Starling) => Stroke::Flap,
+            (Stroke::Auto, Body::Arrow) => Stroke::Rigid,
+            (Stroke::Auto, Body::Model(_)) if self.cruise_speed > FLYING_LENGTHS_PER_SECOND * self.length => {
+                Stroke::Flap
+            }
+            (Stroke::Auto, _) => Stroke::Swim,
+            (chosen, _) => chosen,
+        }
     }
 }
 

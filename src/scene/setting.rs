@@ -174,10 +174,11 @@ impl Kind for String {
     }
 }
 
-/// Declares a section: each line is `key: Type = default, "unit", range;` under its help text.
+/// Declares a section: each line is `key: Type = default, "unit", range;` under its help text. Write
+/// `field as "key": Type` for a field whose name differs from its key in the file.
 macro_rules! section {
     ($(#[$meta:meta])* $name:ident {
-        $($(#[doc = $help:literal])+ $key:ident: $kind:ty = $default:expr $(, $unit:literal, $range:expr)?;)+
+        $($(#[doc = $help:literal])+ $key:ident $(as $stored_key:literal)?: $kind:ty = $default:expr $(, $unit:literal, $range:expr)?;)+
     }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
@@ -193,7 +194,8 @@ macro_rules! section {
 
         impl Section for $name {
             const SETTINGS: &'static [Setting<Self>] = &[$(Setting {
-                key: stringify!($key),
+                // In each tuple, the first item is the declared value if there is one, and otherwise the fallback.
+                key: ($($stored_key,)? stringify!($key),).0,
                 help: concat!($($help),+).trim_ascii(),
                 unit: concat!($($unit)?),
                 range: ($($range,)? UNBOUNDED,).0,

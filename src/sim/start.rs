@@ -127,6 +127,5 @@ pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
         let missing = || refuse(format!("the scene has no species at position {}", boid.species));
         scene.species.get_mut(boid.species as usize).ok_or_else(missing)?.count += 1;
     }
-    scene.count_given.0 = true;
     Ok(())
 }

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::list::list;
 use super::plots;
 use super::widgets::{Form, capitalized, group};
-use super::{Draft, Panel, cast, goals};
+use super::{Draft, Panel, animals, goals};
 use crate::app::action::Action;
 use crate::app::sandbox::Sandbox;
 use crate::render::Camera;
@@ -16,7 +16,7 @@ const SIGHT: &[&str] = &["neighbors", "radius", "nearest", "fov", "personal_spac
 const MOTION: &[&str] = &["min_speed", "cruise_speed", "max_speed", "max_force", "cruise", "level", "home", "height"];
 const LEADING: &[&str] = &["leadership", "lead_duration", "lead_interval", "lead_dash"];
 /// Each is in the group of what it answers.
-const ANSWERS: &[&str] = &["goal", "carry", "flow", "smell"];
+const RESPONSE_WEIGHTS: &[&str] = &["goal", "carry", "flow", "smell"];
 const WAVES: &[&str] = &["turn", "alarm", "shelter", "inertia"];
 
 pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft: &mut Draft) {
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
             ui.label("Rules for");
             ui.selectable_value(&mut panel.chosen, None, "all");
             for (index, species) in scene.species.iter().enumerate() {
-                ui.selectable_value(&mut panel.chosen, Some(index), cast::short_name(species));
+                ui.selectable_value(&mut panel.chosen, Some(index), animals::short_name(species));
             }
         });
     }
@@ -46,13 +46,13 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
             ui.add_enabled_ui(is_used, |ui| form.row(ui, key));
         }
     });
-    group(ui, "Species", false, |ui| cast::species(ui, scene, defaults, &panel.count));
-    group(ui, "Predators", false, |ui| cast::predators(ui, scene, defaults));
+    group(ui, "Species", false, |ui| animals::species(ui, scene, defaults, &panel.count));
+    group(ui, "Predators", false, |ui| animals::predators(ui, scene, defaults));
     group(ui, "World", false, |ui| {
         Form::one(&mut scene.world, &defaults.world).rows_but(ui, &[]);
         Form::one(&mut scene.run, &defaults.run).rows_but(ui, &[]);
     });
-    if let Some(camera) = &mut sandbox.show.camera {
+    if let Some(camera) = &mut sandbox.run.camera {
         group(ui, "Camera", false, |ui| camera_settings(ui, scene, defaults, camera, &mut draft.actions));
     }
     group(ui, "Motion", false, |ui| species_form(scene, defaults, chosen).rows(ui, MOTION));
@@ -60,10 +60,10 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
     further(ui, scene, defaults, chosen);
     group(ui, "Fine tuning", false, |ui| {
         species_form(scene, defaults, chosen)
-            .rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, ANSWERS, cast::OWN_KEYS].concat());
+            .rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, RESPONSE_WEIGHTS, animals::OWN_KEYS].concat());
     });
     group(ui, "Measures", true, |ui| {
-        plots::show(ui, &sandbox.show.readings, &plots::MEASURES);
+        plots::show(ui, &sandbox.run.history, &plots::MEASURES);
         Form::one(&mut scene.measures, &defaults.measures).rows_but(ui, &[]);
     });
 }
@@ -103,7 +103,7 @@ fn species_form<'a>(scene: &'a mut Scene, defaults: &'a Scene, chosen: Option<us
     let sections =
         scene.species.iter_mut().enumerate().filter(|(index, _)| chosen.is_none_or(|chosen| chosen == *index));
     let with_defaults = |(index, species): (usize, &'a mut Species)| {
-        let defaults = cast::defaults_of(species, index, defaults);
+        let defaults = animals::defaults_of(species, index, defaults);
         (species, defaults)
     };
     Form { sections: sections.map(with_defaults).collect() }

@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 use egui::{Align, Align2, Color32, FontId, Layout, Mesh, Pos2, Sense, Ui, Vec2, vec2};
 use indicatif::HumanCount;
 
-use super::cast::short_name;
+use super::animals::short_name;
 use super::plots;
 use super::widgets::capitalized;
-use crate::app::show::Show;
+use crate::app::live_run::LiveRun;
 use crate::flock::MOST_FOLLOWED;
 use crate::law::Law;
 use crate::measure::Inspection;
@@ -31,12 +31,12 @@ pub(super) fn is_needed(scene: &Scene) -> bool {
         || scene.evolution.enabled
 }
 
-pub(super) fn show(ui: &mut Ui, scene: &mut Scene, show: &Show) {
+pub(super) fn show(ui: &mut Ui, scene: &mut Scene, run: &LiveRun) {
     ui.set_width(WIDTH);
     colors(ui, scene);
     if scene.evolution.enabled {
         ui.spacing_mut().slider_width = 70.0;
-        plots::show(ui, &show.readings, &plots::WEIGHTS);
+        plots::show(ui, &run.history, &plots::WEIGHTS);
     }
     if scene.look.trails > 0.0 {
         swatch(ui, Some(palette::FLIGHT), "Trail of a boid in flight");
@@ -51,7 +51,9 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, show: &Show) {
                 scene.look.highlight = None;
             }
         });
-        show.inspection.iter().for_each(|inspection| forces(ui, inspection));
+        if let Some(inspection) = run.inspection() {
+            forces(ui, inspection);
+        }
     }
 }
 

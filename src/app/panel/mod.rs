@@ -1,6 +1,6 @@
 //! The panel, and the cards that lie over the scene.
 
-mod cast;
+mod animals;
 mod goals;
 mod groups;
 mod help;
@@ -16,7 +16,7 @@ use egui::{Align2, Button, Color32, Response, RichText, ScrollArea, Stroke, Ui, 
 use indicatif::HumanCount;
 
 use self::layout::{Layout, card};
-use self::widgets::{Count, Form, WIDTH, capitalized};
+use self::widgets::{CountSlider, Form, WIDTH, capitalized};
 use super::action::Action;
 use super::platform;
 use super::sandbox::Sandbox;
@@ -55,7 +55,7 @@ pub(super) struct Panel {
     path: Option<String>,
     /// The one species that the rules' settings change, if not all.
     chosen: Option<usize>,
-    count: Count,
+    count: CountSlider,
     status_height: f32,
     adapter: String,
 }
@@ -71,7 +71,7 @@ impl Panel {
             notices: Vec::new(),
             path: None,
             chosen: None,
-            count: Count { most, most_live: if gpu.is_software() { 5000 } else { 500_000 } },
+            count: CountSlider { most, most_live: if gpu.is_software() { 5000 } else { 500_000 } },
             status_height: 0.0,
             adapter: gpu.name(),
         }
@@ -91,7 +91,7 @@ impl Panel {
         }
         let opens = matches!(action, Action::OpenScene(_) | Action::OpenFile(_));
         let saves = matches!(action, Action::SaveScene | Action::Screenshot);
-        self.shows_hint &= !matches!(action, Action::ToggleHunter | Action::ToggleHelp | Action::OpenScene(_));
+        self.shows_hint &= !matches!(action, Action::TogglePredators | Action::ToggleHelp | Action::OpenScene(_));
         sandbox.act(action)?;
         if opens && sandbox.refusal.is_none() {
             (self.path, self.chosen) = (None, None);
@@ -108,7 +108,7 @@ impl Panel {
 
     pub fn show(&mut self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft) {
         let (picture, layout) = (ui.content_rect(), Layout::fit(ui.ctx()));
-        self.shows_hint &= sandbox.show.simulation.time() < HINT_SECONDS;
+        self.shows_hint &= sandbox.run.simulation.time() < HINT_SECONDS;
         if let Some(page) = &mut self.help {
             card(ui, "help", Align2::RIGHT_TOP, |ui| {
                 draft.actions.extend(help::show(ui, page, layout.card));
@@ -122,8 +122,8 @@ impl Panel {
             let stroke = Stroke::new(1.5, Color32::from_rgba_unmultiplied(160, 160, 160, 140));
             ui.painter().circle_stroke(center, 0.01 * sandbox.tools.pointer_reach * picture.height(), stroke);
         }
-        if let Some(camera) = &sandbox.show.camera {
-            goals::paths(ui, &mut draft.scene, camera, sandbox.show.simulation.time() as f32);
+        if let Some(camera) = &sandbox.run.camera {
+            goals::paths(ui, &mut draft.scene, camera, sandbox.run.simulation.time() as f32);
         }
         card(ui, "panel", layout.panel_corner, |ui| {
             ui.set_width(WIDTH);
@@ -131,7 +131,7 @@ impl Panel {
             self.first_buttons(ui, sandbox, draft, layout.is_small);
             if !(layout.is_small && self.is_folded) {
                 let files_and_tools = |panel: &mut Self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft| {
-                    panel.file_buttons(ui, draft, sandbox.show.canvas.takes_drops);
+                    panel.file_buttons(ui, draft, sandbox.run.canvas.takes_drops);
                     panel.tools(ui, &mut sandbox.tools, draft);
                 };
                 if !layout.is_small {
@@ -151,11 +151,11 @@ impl Panel {
             }
         });
         if self.help.is_none() && legend::is_needed(sandbox.scene()) {
-            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, &sandbox.show));
+            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, &sandbox.run));
         }
         if let Some(saved) = sandbox.saved.take() {
             let mut is_read = false;
-            card(ui, "saved", layout.message_corner, |ui| is_read = tell_of(ui, &saved, layout.card.x));
+            card(ui, "saved", layout.message_corner, |ui| is_read = saved_card(ui, &saved, layout.card.x));
             sandbox.saved = (!is_read).then_some(saved);
         } else if self.shows_hint && picture.width() > 3.0 * WIDTH {
             let first = match (sandbox.tools.tool, sandbox.scene().world.is_flat()) {
@@ -181,7 +181,7 @@ impl Panel {
             ui.menu_button("Presets", |ui| (2..BUILT_IN.len()).for_each(|index| preset(ui, draft, index)));
             if let Some(hunter) = hunter(sandbox.scene()) {
                 let switch = ui.checkbox(&mut sandbox.scene().has_predators(), capitalized(hunter));
-                draft.on_click(switch, "Key: H", Action::ToggleHunter);
+                draft.on_click(switch, "Key: H", Action::TogglePredators);
             }
         });
         ui.horizontal(|ui| {
@@ -258,19 +258,19 @@ impl Panel {
     }
 
     fn status(&mut self, ui: &mut Ui, sandbox: &Sandbox) {
-        let show = &sandbox.show;
+        let run = &sandbox.run;
         ui.separator();
-        if let Some(order) = show.readings.newest().and_then(|measures| measures.order) {
+        if let Some(order) = run.history.newest().and_then(|measures| measures.order) {
             ui.strong(format!("Order {:.0}%", 100.0 * order)).on_hover_text("100% when all head the same way.");
         }
         let pace = match sandbox.paused {
-            true => format!("paused at step {}", show.simulation.steps()),
-            false if show.clock.frames_per_second() < 2.0 => {
-                format!("{:.1} frames a second", show.clock.frames_per_second())
+            true => format!("paused at step {}", run.simulation.steps()),
+            false if run.clock.frames_per_second() < 2.0 => {
+                format!("{:.1} frames a second", run.clock.frames_per_second())
             }
-            false => format!("{:.0} frames a second", show.clock.frames_per_second()),
+            false => format!("{:.0} frames a second", run.clock.frames_per_second()),
         };
-        let measures = show.readings.newest().filter(|all| all.has_turnover());
+        let measures = run.history.newest().filter(|all| all.has_turnover());
         let count = measures.map_or(sandbox.scene().count(), |measures| measures.count);
         ui.label(format!("{} boids, {pace}", HumanCount(count.into()))).on_hover_text(&self.adapter);
         if let Some(measures) = measures {
@@ -281,18 +281,18 @@ impl Panel {
                 .map(|(count, fate)| format!("{} {fate}", HumanCount((*count).into())));
             ui.label(told.collect::<Vec<String>>().join(", "));
         }
-        let speed = show.clock.speed();
-        let is_waiting = show.camera.as_ref().is_some_and(|camera| camera.is_waiting());
+        let speed = run.clock.speed();
+        let is_waiting = run.camera.as_ref().is_some_and(|camera| camera.is_waiting());
         let warnings = [
-            show.crowding().or_else(|| {
+            run.density_warning().or_else(|| {
                 (!sandbox.paused && speed < 0.9)
                     .then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed))
             }),
-            show.too_far(),
+            run.distance_warning(),
             is_waiting.then(|| "The animal to ride behind is not here.".into()),
-            show.was_restarted.then(|| "The run started again: a browser cannot recount boids that may die.".into()),
-            sandbox.lowering(),
-            sandbox.is_roomy().then(|| "The world grew for more boids. Reset fits it again.".into()),
+            run.was_restarted.then(|| "The run started again: a browser cannot recount boids that may die.".into()),
+            sandbox.lowered_count_notice(),
+            sandbox.is_world_oversized().then(|| "The world grew for more boids. Reset fits it again.".into()),
             sandbox.file_error.as_ref().map(|why| format!("Not reloaded: {why}")),
             sandbox.refusal.as_ref().map(|why| format!("Not done: {why}")),
         ];
@@ -310,7 +310,7 @@ fn hunter(scene: &Scene) -> Option<&'static str> {
 }
 
 /// Returns whether the user has done with it.
-fn tell_of(ui: &mut Ui, saved: &Saved, width: f32) -> bool {
+fn saved_card(ui: &mut Ui, saved: &Saved, width: f32) -> bool {
     ui.set_max_width(width);
     ui.label(&saved.message);
     if let Some(command) = &saved.command {

@@ -2,7 +2,7 @@
 
 use egui::{Sense, Stroke, Ui, pos2, vec2};
 
-use crate::app::readings::Readings;
+use crate::app::history::MeasureHistory;
 use crate::measure::Measures;
 
 const EVOLVED: &str = "The mean of the boids' own weights.";
@@ -68,17 +68,17 @@ pub(super) const MEASURES: [Plot; 7] = [
     },
 ];
 
-pub(super) fn show(ui: &mut Ui, readings: &Readings, plots: &[Plot]) {
-    let Some((now, newest)) = readings.history.back() else { return };
+pub(super) fn show(ui: &mut Ui, history: &MeasureHistory, plots: &[Plot]) {
+    let Some((now, newest)) = history.entries.back() else { return };
     for plot in plots {
         let Some(value) = (plot.value)(newest) else { continue };
-        let values = || readings.history.iter().filter_map(|(time, measures)| Some((*time, (plot.value)(measures)?)));
+        let values = || history.entries.iter().filter_map(|(time, measures)| Some((*time, (plot.value)(measures)?)));
         // From zero, so that small wobbles look small.
         let top = if plot.unit == "%" { 100.0 } else { 1.2 * values().fold(1e-9, |top, (_, value)| value.max(top)) };
         ui.horizontal(|ui| {
             let (area, painter) = ui.allocate_painter(vec2(ui.spacing().slider_width, 17.0), Sense::hover());
             let place = |(time, value): (f64, f32)| {
-                let along = ((time - (now - readings.span).max(0.0)) / readings.span) as f32;
+                let along = ((time - (now - history.span).max(0.0)) / history.span) as f32;
                 let inner = area.rect.shrink(1.0);
                 pos2(inner.left() + along * inner.width(), inner.bottom() - value / top * inner.height())
             };

@@ -78,12 +78,12 @@ pub(super) fn label(key: &str) -> String {
 }
 
 /// What a control takes from its row.
-pub(super) struct Name<'a> {
+pub(super) struct RowLabel<'a> {
     id: egui::Id,
     help: &'a str,
 }
 
-fn named(response: Response, name: &Name<'_>) -> Response {
+fn named(response: Response, name: &RowLabel<'_>) -> Response {
     response.labelled_by(name.id).on_hover_text(name.help)
 }
 
@@ -96,12 +96,12 @@ fn cell<T>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
 }
 
 /// Returns whether the user asked for the default.
-fn row(ui: &mut Ui, label: &str, help: &str, is_changed: bool, control: impl FnOnce(&mut Ui, &Name<'_>)) -> bool {
+fn row(ui: &mut Ui, label: &str, help: &str, is_changed: bool, control: impl FnOnce(&mut Ui, &RowLabel<'_>)) -> bool {
     let row = ui.push_id(label, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = GAP;
             let id = cell(ui, LABEL, |ui| ui.add(Label::new(label).truncate()).on_hover_text(help).id);
-            cell(ui, CONTROL, |ui| control(ui, &Name { id, help }));
+            cell(ui, CONTROL, |ui| control(ui, &RowLabel { id, help }));
             is_changed && reset_button(ui, label)
         })
     });
@@ -120,7 +120,7 @@ fn reset_button(ui: &mut Ui, label: &str) -> bool {
     response.on_hover_text("Back to the scene's own value.").clicked()
 }
 
-fn control<S>(ui: &mut Ui, name: &Name<'_>, setting: &Setting<S>, value: &mut Value, default: Option<&Value>) {
+fn control<S>(ui: &mut Ui, name: &RowLabel<'_>, setting: &Setting<S>, value: &mut Value, default: Option<&Value>) {
     match value {
         Value::Boolean(is_on) => drop(named(ui.checkbox(is_on, ""), name)),
         Value::String(word) if !setting.words.is_empty() => {
@@ -173,7 +173,7 @@ fn field<'a, S>(setting: &Setting<S>, number: &'a mut f64, usual: f64) -> DragVa
     field.speed(0.01 * usual).suffix(unit).update_while_editing(false)
 }
 
-fn number<S>(ui: &mut Ui, name: &Name<'_>, setting: &Setting<S>, value: &mut Value, default: Option<f64>) {
+fn number<S>(ui: &mut Ui, name: &RowLabel<'_>, setting: &Setting<S>, value: &mut Value, default: Option<f64>) {
     let (mut number, is_whole) = (number_in(value).unwrap_or_default(), value.is_integer());
     let (least, most) = (*setting.range.start(), *setting.range.end());
     let usual =
@@ -197,7 +197,7 @@ fn number<S>(ui: &mut Ui, name: &Name<'_>, setting: &Setting<S>, value: &mut Val
     }
 }
 
-fn color(ui: &mut Ui, name: &Name<'_>, value: &mut Value) {
+fn color(ui: &mut Ui, name: &RowLabel<'_>, value: &mut Value) {
     let Some(Color(mut color)) = Color::from_toml(value, &(0.0..=0.0)) else { return };
     let mut is_natural = color.is_none();
     if ui.checkbox(&mut is_natural, "Natural").on_hover_text(name.help).changed() {
@@ -208,13 +208,13 @@ fn color(ui: &mut Ui, name: &Name<'_>, value: &mut Value) {
 }
 
 /// The logarithmic slider for a count.
-pub(super) struct Count {
+pub(super) struct CountSlider {
     pub most: u32,
     /// A count above this is taken only when the slider is let go, since each change would stall it.
     pub most_live: u32,
 }
 
-impl Count {
+impl CountSlider {
     const FEWEST: u32 = 10;
 
     /// Returns a new count.

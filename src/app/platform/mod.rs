@@ -8,4 +8,4 @@ mod web;
 #[cfg(not(target_family = "wasm"))]
 pub(super) use desktop::*;
 #[cfg(target_family = "wasm")]
-pub use web::*;
+pub(super) use web::*;

@@ -8,31 +8,29 @@ use winit::event_loop::EventLoop;
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
+use crate::app::live_run::LiveRun;
 use crate::app::save::{Save, Saved, Screenshot};
-use crate::app::show::Show;
-use crate::app::viewer::Opened;
-use crate::app::{self, App, Launch, Memory, Opening};
-use crate::check;
+use crate::app::{App, Opened};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
 use crate::io::{Target, encode_png};
 use crate::render::{Camera, Size};
-use crate::scene::{Overrides, link};
-use crate::task::spawn;
+use crate::scene::link;
 
 pub(in crate::app) const HAS_PATHS: bool = false;
 pub(in crate::app) const COPY_LINK: Option<Save> = Some(copy_link);
 pub(in crate::app) const CHECK_GPU: Option<fn()> = Some(host::open_check);
 pub(in crate::app) const HOW_TO_START_AFRESH: &str = "\"Start afresh\" puts the remembered settings aside.";
 
-mod host {
+/// The functions of web/host.js.
+pub(in crate::app) mod host {
     use super::*;
 
     #[wasm_bindgen(raw_module = "./host.js")]
     extern "C" {
         pub fn canvas() -> JsValue;
         pub fn fail(why: &str);
-        pub fn announce(title: &str);
+        #[wasm_bindgen(js_name = showViewer)]
+        pub fn show_viewer(title: &str);
         pub fn browse();
         pub fn download(name: &str, bytes: &[u8]);
         pub fn copy(text: &str);
@@ -62,25 +60,6 @@ mod host {
     }
 }
 
-/// Starts the viewer in the page. Not part of the library's interface.
-pub fn main() {
-    std::panic::set_hook(Box::new(|panic| host::fail(&panic.to_string())));
-    if host::is_checking() {
-        return spawn(async {
-            let open = async || Gpu::new(None).await;
-            let report = check::run(open().await, open, |lines| host::add_to_report(lines, false)).await;
-            host::add_to_report(&report.verdict(), true);
-        });
-    }
-    let memory = Memory::open();
-    let left = memory.settings.as_ref().map(|left| Opening::recalled(left, Overrides::default()));
-    let is_recalled = left.is_some();
-    let launch = |opening: Opening| Launch { opening, is_recalled, memory, adapter: None, size: None, paused: false };
-    if let Err(error) = left.map_or_else(|| Opening::usual(Overrides::default()), Ok).map(launch).and_then(app::run) {
-        show_failure(&error);
-    }
-}
-
 /// Returns at once, and the browser goes on with it.
 pub(in crate::app) fn run(event_loop: EventLoop<Opened>, app: App) -> Result<()> {
     event_loop.spawn_app(app);
@@ -97,7 +76,7 @@ pub(in crate::app) fn window(_: Size) -> WindowAttributes {
 }
 
 pub(in crate::app) fn set_title(_: &Window, title: &str) {
-    host::announce(title);
+    host::show_viewer(title);
 }
 
 pub(in crate::app) fn copy_text(_: &egui::Context, text: &str) {
@@ -111,7 +90,7 @@ pub(in crate::app) async fn browse() -> Option<PathBuf> {
 }
 
 /// A new link in the address bar, or a link to a file that was picked or dropped.
-pub(in crate::app) fn arrival() -> Option<PathBuf> {
+pub(in crate::app) fn take_link_or_file() -> Option<PathBuf> {
     let file = || host::take_file().map(|file| file.name() + &link::fragment(&file.bytes()));
     host::take_link().filter(|fragment| link::is_link(fragment)).or_else(file).map(PathBuf::from)
 }
@@ -136,21 +115,24 @@ pub(in crate::app) fn move_settings(from: &Path, to: &Path) -> io::Result<()> {
     store(to, host::stored(&from.to_string_lossy())).and_then(|()| store(from, None))
 }
 
-fn copy_link(show: &mut Show, _: &Camera) -> Result<Saved> {
-    host::share(&show.lasting_scene().to_fragment());
-    Ok(Saved::told("The link to this scene is in the address bar, and on the clipboard if the browser allows."))
+fn copy_link(run: &mut LiveRun, _: &Camera) -> Result<Saved> {
+    host::share(&run.scene_for_new_run().to_fragment());
+    Ok(Saved::with_message("The link to this scene is in the address bar, and on the clipboard if the browser allows."))
 }
 
-pub(in crate::app) fn save_scene(show: &mut Show, _: &Camera) -> Result<Saved> {
-    host::download("stormo.toml", show.lasting_scene().to_toml().as_bytes());
+pub(in crate::app) fn save_scene(run: &mut LiveRun, _: &Camera) -> Result<Saved> {
+    host::download("stormo.toml", run.scene_for_new_run().to_toml().as_bytes());
     let command = Some("stormo render stormo.toml --seconds 10 --out stormo.mp4".into());
-    Ok(Saved { command, ..Saved::told("Downloading stormo.toml. To film it from its start, with Stormo installed:") })
+    Ok(Saved {
+        command,
+        ..Saved::with_message("Downloading stormo.toml. To film it from its start, with Stormo installed:")
+    })
 }
 
-pub(in crate::app) fn screenshot(show: &mut Show, camera: &Camera) -> Result<Saved> {
-    let Screenshot { size, pixels, provenance } = Screenshot::take(show, camera)?;
+pub(in crate::app) fn screenshot(run: &mut LiveRun, camera: &Camera) -> Result<Saved> {
+    let Screenshot { size, pixels, provenance } = Screenshot::take(run, camera)?;
     // By then the copy has come, so there is no wait.
-    show.gpu.queue.on_submitted_work_done(move || {
+    run.gpu.queue.on_submitted_work_done(move || {
         let mut png = Vec::new();
         let encoded = pixels.wait().map_err(io::Error::other);
         match encoded.and_then(|pixels| encode_png(&mut png, size, &pixels, &provenance)) {
@@ -158,5 +140,5 @@ pub(in crate::app) fn screenshot(show: &mut Show, camera: &Camera) -> Result<Sav
             Err(error) => host::tell(&format!("Not saved: {error}")),
         }
     });
-    Ok(Saved::told("Downloading stormo.png."))
+    Ok(Saved::with_message("Downloading stormo.png."))
 }

@@ -17,7 +17,7 @@ use super::{print, values};
 use crate::error::Result;
 use crate::render::{Picture, Size};
 
-const USUAL_COUNT: u32 = 1_000_000;
+const DEFAULT_COUNT: u32 = 1_000_000;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -52,7 +52,7 @@ impl Bench {
     pub fn run(mut self) -> Result<()> {
         let workloads = self.workloads();
         if (self.scene.is_none() || !workloads.is_empty()) && !self.options.has_init() {
-            self.options.count.get_or_insert(USUAL_COUNT);
+            self.options.count.get_or_insert(DEFAULT_COUNT);
         }
         if workloads.is_empty() {
             let names = self.scene.as_deref().map_or(vec!["fish", "starlings"], |name| vec![name]);

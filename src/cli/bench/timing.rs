@@ -12,7 +12,7 @@ use crate::sim::{Simulation, Stage};
 /// Before any timing: drivers compile at first use, and the search has no hints at first.
 pub(super) const UNTIMED_STEPS: u32 = 3;
 /// Submitted together, so that a fast GPU is kept busy.
-const STEPS_PER_READING: usize = 16;
+const STEPS_PER_BATCH: usize = 16;
 
 /// Milliseconds, from least to most. Never empty.
 pub(super) struct Samples(Vec<f64>);
@@ -74,7 +74,7 @@ impl Timing {
         let mut stopwatch = Stopwatch::new(gpu);
         let (mut timed, mut dispatches) = (Vec::new(), Vec::new());
         while timed.len() < steps as usize {
-            let batch = STEPS_PER_READING.min(steps as usize - timed.len());
+            let batch = STEPS_PER_BATCH.min(steps as usize - timed.len());
             let stages = std::iter::repeat_n(Stage::ALL, batch).flatten();
             let passes: Vec<Vec<Task>> = stages.map(|stage| simulation.stage_tasks(stage)).collect();
             dispatches = passes[..Stage::ALL.len()].iter().map(Vec::len).collect();

@@ -117,7 +117,7 @@ impl Grid {
             scene.set_value(&axis.key, &axis.values[pick]).map_err(|why| Error::option(format!("--vary {why}")))?;
         }
         scene.run.seed = self.seed(run);
-        scene.check().map(|()| scene).map_err(|error| self.blame(run, error))
+        scene.check().map(|()| scene).map_err(|error| self.name_run_in_error(run, error))
     }
 
     /// The first run of each combination of values.
@@ -129,7 +129,7 @@ impl Grid {
     pub fn check_effects(&self, has_init: bool, is_filmed: bool) -> Result<()> {
         let effect = |run: u64| {
             let scene = self.scene(run)?;
-            Ok((scene.without_idle_keys(), scene.camera.start.filter(|_| is_filmed)))
+            Ok((scene.without_unused_keys(), scene.camera.start.filter(|_| is_filmed)))
         };
         let mut stride = self.runs;
         for Axis { key, values, .. } in &self.axes {
@@ -178,7 +178,7 @@ impl Grid {
     }
 
     /// Says which run an error is of.
-    pub fn blame(&self, run: u64, error: Error) -> Error {
+    pub fn name_run_in_error(&self, run: u64, error: Error) -> Error {
         match error {
             Error::Input(why) => Error::input(why.kind(), format!("with {}: {why}", self.describe(run))),
             Error::Gpu(why) => Error::Gpu(format!("with {}: {why}", self.describe(run))),

@@ -65,12 +65,12 @@ impl Sweep {
             interrupt::check()?;
             let scene = grid.scene(run)?;
             let boids = self.options.boids(&scene)?;
-            if !self.chooses_size() && boids.as_ref().is_some_and(|boids| init::is_folded(&scene, boids)) {
+            if !self.chooses_size() && boids.as_ref().is_some_and(|boids| init::overlaps_when_wrapped(&scene, boids)) {
                 let why =
                     "the wrapped world is smaller than the flock of --init; choose its size with --set world.size";
-                return Err(grid.blame(run, Error::option(why)));
+                return Err(grid.name_run_in_error(run, Error::option(why)));
             }
-            Simulation::check_start(&gpu, scene, boids).map_err(|error| grid.blame(run, error))?;
+            Simulation::check_start(&gpu, scene, boids).map_err(|error| grid.name_run_in_error(run, error))?;
         }
 
         let provenance = Provenance::new(&gpu, &base, &self.command());
@@ -99,7 +99,7 @@ impl Sweep {
         if outcome.is_err() {
             let advice = if target.path().is_some() { "; the same command goes on from there" } else { "" };
             tell(&format!("{} of {} runs are done{advice}", journal.finished_runs, runs.end - runs.start));
-            interrupt::keep(table.close());
+            interrupt::keep_partial(table.close());
             return outcome;
         }
         table.finish()?;
@@ -129,7 +129,8 @@ impl Sweep {
             let name = format!("run {} of {count}", run - runs.start + 1);
             interrupt::check()?;
             progress.announce(&name, &grid.describe(run));
-            self.measure(gpu, &grid.scene(run)?, &progress, journal).map_err(|error| grid.blame(run, error))?;
+            self.measure(gpu, &grid.scene(run)?, &progress, journal)
+                .map_err(|error| grid.name_run_in_error(run, error))?;
         }
         Ok(())
     }

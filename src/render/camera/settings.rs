@@ -75,7 +75,7 @@ impl Camera {
     }
 
     /// The settings for another run of the scene, whose flock will be elsewhere.
-    pub fn lasting_settings(&self) -> scene::Camera {
+    pub fn settings_for_new_run(&self) -> scene::Camera {
         let now = self.settings();
         let keeps_distance = self.distance.is_some() || self.zoom != 1.0 || !(self.follow || self.fits_world);
         let target = if self.follow { [0.0; 3] } else { now.target };
@@ -85,13 +85,13 @@ impl Camera {
     }
 
     /// Adapts to a change of the world, the backdrop, the drawn sizes or the picture's shape.
-    pub fn restage(&mut self, scene: &Scene, aspect: f32) {
+    pub fn fit_to_scene(&mut self, scene: &Scene, aspect: f32) {
         self.world = World::of(scene, self.ride);
         self.auto_distance = self.distance_to_fit_world(aspect).unwrap_or(self.auto_distance);
     }
 
     /// Adapts to a world that has become `factor` times as long.
-    pub fn scale_stage(&mut self, factor: f32) {
+    pub fn scale_with_world(&mut self, factor: f32) {
         self.distance = self.distance.map(|distance| if self.view.rides() { distance } else { factor * distance });
         self.target *= if self.follow { 1.0 } else { factor };
     }

@@ -11,8 +11,7 @@ use winit::window::{Window, WindowAttributes};
 
 pub(in crate::app) use self::save::{save_scene, screenshot};
 use crate::app::save::Save;
-use crate::app::viewer::Opened;
-use crate::app::{App, no_window};
+use crate::app::{App, Opened, no_window};
 use crate::error::{Error, Result};
 use crate::io::Target;
 use crate::render::Size;
@@ -54,7 +53,7 @@ pub(in crate::app) async fn browse() -> Option<PathBuf> {
 }
 
 /// Dropped files come as the window's events.
-pub(in crate::app) fn arrival() -> Option<PathBuf> {
+pub(in crate::app) fn take_link_or_file() -> Option<PathBuf> {
     None
 }
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
-use crate::app::save::{Saved, Screenshot, replayed};
-use crate::app::show::Show;
+use crate::app::live_run::LiveRun;
+use crate::app::save::{Saved, Screenshot, replay_scene};
 use crate::error::Result;
 use crate::io::{Moment, Output, Table, Target, quoted, rows, write_png};
 use crate::render::{Camera, Size};
@@ -42,12 +42,12 @@ fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
     Ok(scene)
 }
 
-pub(in crate::app) fn save_scene(show: &mut Show, camera: &Camera) -> Result<Saved> {
+pub(in crate::app) fn save_scene(run: &mut LiveRun, camera: &Camera) -> Result<Saved> {
     let name = unused_name();
     let [path, tracks, video] = ["toml", "csv", "mp4"].map(|extension| name.with_extension(extension));
     let (mut message, mut command) = (format!("Saved {}.", path.display()), format!("stormo render {}", quoted(&path)));
-    let simulation = &show.simulation;
-    let mut scene = if let Some(scene) = replayed(show, camera) {
+    let simulation = &run.simulation;
+    let mut scene = if let Some(scene) = replay_scene(run, camera) {
         scene
     } else {
         // The scene that is saved beside them stands for their provenance.
@@ -73,19 +73,19 @@ pub(in crate::app) fn save_scene(show: &mut Show, camera: &Camera) -> Result<Sav
     scene.anchor_models(Path::new(""));
     Target::file(&path).save(scene.to_toml())?;
     // Another adapter would give another run.
-    if !show.canvas.is_first_adapter {
-        command += &format!(" --adapter {}", quoted(show.gpu.name()));
+    if !run.canvas.is_first_adapter {
+        command += &format!(" --adapter {}", quoted(run.gpu.name()));
     }
-    let Size { width, height } = show.canvas.size;
+    let Size { width, height } = run.canvas.size;
     let [width, height] = [width, height].map(|side| side.next_multiple_of(2));
     command += &format!(" --size {width}x{height} --seconds 10 --out {}", quoted(&video));
     Ok(Saved { message: message + " To film it from here:", command: Some(command), is_failure: false })
 }
 
-pub(in crate::app) fn screenshot(show: &mut Show, camera: &Camera) -> Result<Saved> {
+pub(in crate::app) fn screenshot(run: &mut LiveRun, camera: &Camera) -> Result<Saved> {
     let path = unused_name().with_extension("png");
     let output = Output::create(&Target::file(&path))?;
-    let Screenshot { size, pixels, provenance } = Screenshot::take(show, camera)?;
+    let Screenshot { size, pixels, provenance } = Screenshot::take(run, camera)?;
     write_png(output, size, &pixels.wait()?, &provenance)?;
-    Ok(Saved::told(format!("Saved {}.", path.display())))
+    Ok(Saved::with_message(format!("Saved {}.", path.display())))
 }

@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use super::list::{adds, entry};
-use super::widgets::{Count, Form, capitalized};
+use super::list::{add_button, entry};
+use super::widgets::{CountSlider, Form, capitalized};
 use crate::render::palette::{Rgb, palette};
 use crate::scene::{Body, Color, ColorBy, MAX_PREDATORS, MAX_SPECIES, Predator, PredatorBody, Scene, Section, Species};
 
@@ -20,18 +20,18 @@ pub(super) fn short_name(species: &Species) -> String {
     species.name.chars().take(24).collect()
 }
 
-pub(super) fn species(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, count: &Count) {
-    let (can_go, mut removed) = (scene.species.len() > 1, None);
+pub(super) fn species(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, count: &CountSlider) {
+    let (can_remove, mut removed) = (scene.species.len() > 1, None);
     for (index, species) in scene.species.iter_mut().enumerate() {
         let (title, defaults) = (short_name(species), defaults_of(species, index, defaults));
-        let is_removed = entry(ui, index, &title, can_go, |ui| {
+        let is_removed = entry(ui, index, &title, can_remove, |ui| {
             species.count = count.row(ui, "Count", species.count, defaults.count).unwrap_or(species.count);
             Form::one(species, defaults).rows(ui, &OWN_KEYS[1..]);
         });
         removed = is_removed.then_some(index).or(removed);
     }
     removed.into_iter().for_each(|index| drop(scene.species.remove(index)));
-    if adds(ui, "species", scene.species.len(), MAX_SPECIES) {
+    if add_button(ui, "species", scene.species.len(), MAX_SPECIES) {
         scene.species.push(another_species(scene));
         // Or the two could not be told apart.
         scene.look.color_by = ColorBy::Natural;
@@ -58,7 +58,7 @@ pub(super) fn predators(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
         removed = is_removed.then_some(index).or(removed);
     }
     removed.into_iter().for_each(|index| _ = scene.predators.remove(index));
-    if adds(ui, "predator", scene.predators.len(), MAX_PREDATORS) {
+    if add_button(ui, "predator", scene.predators.len(), MAX_PREDATORS) {
         let like = scene.predators.last().cloned().unwrap_or(usual);
         scene.predators.push(Predator { enabled: true, start: 0.0, stop: None, ..like });
     }

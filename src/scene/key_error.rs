@@ -2,15 +2,15 @@
 
 use toml::de::{DeTable, DeValue};
 
-pub(super) type Checked<T> = Result<T, Fault>;
+pub(super) type Checked<T> = Result<T, KeyError>;
 
 /// What is wrong with the value at a dotted path.
-pub(super) struct Fault {
+pub(super) struct KeyError {
     path: Vec<String>,
     why: String,
 }
 
-impl Fault {
+impl KeyError {
     pub fn new(why: impl Into<String>) -> Self {
         Self { path: Vec::new(), why: why.into() }
     }
@@ -46,7 +46,7 @@ impl Fault {
     }
 }
 
-impl std::fmt::Display for Fault {
+impl std::fmt::Display for KeyError {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{}: {}", self.path.join("."), self.why)
     }

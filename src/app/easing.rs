@@ -11,14 +11,14 @@ const SLIGHT: f32 = 2e-4;
 
 /// What has been asked for and not yet made.
 #[derive(Default, PartialEq)]
-pub(super) struct Glide {
+pub(super) struct CameraEasing {
     pub orbit: Vec2,
     pub pan: Vec2,
     /// The logarithm of how many times closer.
     pub zoom: f32,
 }
 
-impl Glide {
+impl CameraEasing {
     pub fn is_moving(&self) -> bool {
         *self != Self::default()
     }
@@ -44,12 +44,12 @@ impl Glide {
 fn a_move_is_spread_over_frames_and_made_in_full_at_any_frame_rate() {
     for fps in [10, 144] {
         let mut camera = Camera::new(&Default::default(), Default::default(), &Default::default(), 1.0, true);
-        let (before, mut glide) =
-            (camera.distance(), Glide { orbit: Vec2::new(-0.25, 0.0), pan: Vec2::ZERO, zoom: -1.0 });
-        glide.advance(1.0 / fps as f32, &mut camera);
+        let (before, mut easing) =
+            (camera.distance(), CameraEasing { orbit: Vec2::new(-0.25, 0.0), pan: Vec2::ZERO, zoom: -1.0 });
+        easing.advance(1.0 / fps as f32, &mut camera);
         assert!((1.0..40.0).contains(&camera.settings().yaw));
-        (0..fps).for_each(|_| glide.advance(1.0 / fps as f32, &mut camera));
-        assert!(!glide.is_moving() && camera.follow);
+        (0..fps).for_each(|_| easing.advance(1.0 / fps as f32, &mut camera));
+        assert!(!easing.is_moving() && camera.follow);
         assert!((camera.settings().yaw - 45.0).abs() < 1e-3 && ((camera.distance() / before).ln() - 1.0).abs() < 1e-4);
     }
 }

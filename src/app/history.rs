@@ -10,25 +10,25 @@ use crate::sim::Simulation;
 const INTERVAL: f64 = 0.5;
 const SPAN: f64 = 30.0;
 /// Evolution is slow, so its plots are this many times as long.
-const SLOWNESS: f64 = 8.0;
+const EVOLUTION_SPAN_FACTOR: f64 = 8.0;
 
-pub(super) struct Readings {
+pub(super) struct MeasureHistory {
     /// Made when first needed, so that the first frame does not wait for its kernels.
     meter: Option<Meter>,
     /// With the time of each, oldest first.
-    pub history: VecDeque<(f64, Measures)>,
+    pub entries: VecDeque<(f64, Measures)>,
     requested_at: f64,
     /// In seconds of the run.
     pub span: f64,
 }
 
-impl Readings {
+impl MeasureHistory {
     pub fn new() -> Self {
-        Self { meter: None, history: VecDeque::new(), requested_at: f64::NEG_INFINITY, span: SPAN }
+        Self { meter: None, entries: VecDeque::new(), requested_at: f64::NEG_INFINITY, span: SPAN }
     }
 
     /// For a run whose boids or groups are no longer what the meter was made for.
-    pub fn renew(&mut self) {
+    pub fn discard_meter(&mut self) {
         (self.meter, self.requested_at) = (None, f64::NEG_INFINITY);
     }
 
@@ -36,15 +36,14 @@ impl Readings {
     pub fn update(&mut self, simulation: &mut Simulation, paused: bool) -> Result<bool> {
         let meter = self.meter.get_or_insert_with(|| Meter::new(&simulation.indexed));
         let answer = meter.answer()?;
-        self.span = if simulation.scene().evolution.enabled { SLOWNESS * SPAN } else { SPAN };
+        self.span = if simulation.scene().evolution.enabled { EVOLUTION_SPAN_FACTOR * SPAN } else { SPAN };
         if let Some(measures) = answer {
-            self.history.push_back((self.requested_at, measures));
-            self.history.retain(|(time, _)| *time >= self.requested_at - self.span);
+            self.entries.push_back((self.requested_at, measures));
+            self.entries.retain(|(time, _)| *time >= self.requested_at - self.span);
         }
         let age = simulation.time() - self.requested_at;
-        if !meter.is_busy()
-            && age > if paused { 0.0 } else { INTERVAL * f64::from(simulation.scene().look.tempo.max(1.0)) }
-        {
+        let interval = if paused { 0.0 } else { INTERVAL * f64::from(simulation.scene().look.tempo.max(1.0)) };
+        if !meter.is_busy() && age > interval {
             // Sorting the newest state would overwrite the one before it, which frames are drawn from. So the spacing
             // and the groups are of that earlier state.
             meter.request(&mut simulation.indexed.search_drawn()?)?;
@@ -54,6 +53,6 @@ impl Readings {
     }
 
     pub fn newest(&self) -> Option<&Measures> {
-        self.history.back().map(|(_, measures)| measures)
+        self.entries.back().map(|(_, measures)| measures)
     }
 }

@@ -14,9 +14,13 @@ fn reset<S: Section>(section: &mut S, keys: &str) {
 
 impl Scene {
     /// The same run, with each key that cannot change its measures at its default.
-    pub(crate) fn without_idle_keys(&self) -> Self {
+    pub(crate) fn without_unused_keys(&self) -> Self {
         let mut scene = Self { camera: Camera::default(), look: Look::default(), ..self.clone() };
-        scene.predators.iter_mut().filter(|predator| !predator.enabled).for_each(|idle| *idle = Predator::default());
+        scene
+            .predators
+            .iter_mut()
+            .filter(|predator| !predator.enabled)
+            .for_each(|unused| *unused = Predator::default());
         if !self.pheromone.enabled {
             scene.pheromone = Pheromone::default();
         }
@@ -31,15 +35,15 @@ impl Scene {
             scene.world.size = World::default().size;
         }
         for species in &mut scene.species {
-            for (_, keys) in self.idle_keys(species).into_iter().filter(|(is_idle, _)| *is_idle) {
+            for (_, keys) in self.unused_keys(species).into_iter().filter(|(is_unused, _)| *is_unused) {
                 reset(species, keys);
             }
         }
         scene
     }
 
-    /// Groups of a species' keys, each with whether it is idle.
-    fn idle_keys(&self, species: &Species) -> Vec<(bool, &'static str)> {
+    /// Groups of a species' keys, each with whether it is unused.
+    fn unused_keys(&self, species: &Species) -> Vec<(bool, &'static str)> {
         let is_safe = !self.has_predators();
         vec![
             (true, "name color"),
@@ -67,7 +71,7 @@ impl Scene {
 }
 
 #[test]
-fn idle_keys_change_no_boid() {
+fn unused_keys_change_no_boid() {
     use crate::{Gpu, Simulation};
     let gpu = pollster::block_on(Gpu::new(None)).unwrap();
     let numbers = "radius=0.77 nearest=5 jitter_gain=0.9 turn_gain=3 turn_angle=33 turn_duration=0.2 turn_interval=0.1 \
@@ -79,10 +83,10 @@ fn idle_keys_change_no_boid() {
         for (key, value) in numbers.split_whitespace().filter_map(|word| word.split_once('=')) {
             scene.set(&format!("species.{key}"), value).unwrap();
         }
-        let [whole, bare] = [&scene, &scene.without_idle_keys()].map(|scene| {
+        let [whole, bare] = [&scene, &scene.without_unused_keys()].map(|scene| {
             let mut simulation = Simulation::new(&gpu, scene).unwrap();
             simulation.step(40).and_then(|()| simulation.boids()).unwrap()
         });
-        assert!(whole == bare && scene != scene.without_idle_keys(), "{name}");
+        assert!(whole == bare && scene != scene.without_unused_keys(), "{name}");
     }
 }

@@ -9,23 +9,23 @@ use super::tools::Tools;
 use crate::error::Error;
 use crate::render::Size;
 use crate::scene::setting::{Kind, Section, Setting, UNBOUNDED, section};
-use crate::scene::{BUILT_IN, MAX_COUNT, Remark, Scene};
+use crate::scene::{BUILT_IN, MAX_COUNT, Scene};
 
 const FORMAT: i64 = 1;
 
 /// The longest link that is remembered.
-pub(super) const MAX_OPENED: usize = 100_000;
+pub(super) const MAX_LINK_LENGTH: usize = 100_000;
 
 section! {
-    Session {
+    ViewerState {
         /// The built-in scene, file or link that the scene was opened from.
-        opened: String = BUILT_IN[0].name.into(), "", 1.0..=MAX_OPENED as f64;
+        opened: String = BUILT_IN[0].name.into(), "", 1.0..=MAX_LINK_LENGTH as f64;
         /// Tells whether that file has been saved since.
         stamp: String = String::new(), "", 0.0..=100.0;
         /// Whether the user chose the count, which is then never lowered.
         count_chosen: bool = false;
         /// The count that the scene's stage is made for.
-        room: u32 = 1000, "", 1.0..=MAX_COUNT as f64;
+        world_sized_for as "room": u32 = 1000, "", 1.0..=MAX_COUNT as f64;
         /// The window's width.
         width: u32 = 1280, "points", 1.0..=Size::MAX_SIDE as f64;
         /// The window's height.
@@ -36,7 +36,7 @@ section! {
 /// The viewer as it was left.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
-    pub viewer: Session,
+    pub viewer: ViewerState,
     pub tools: Tools,
     pub scene: Scene,
 }
@@ -55,9 +55,9 @@ impl Settings {
             return Err(format!("this version reads only format {FORMAT}"));
         }
         let table = |key: &str| file.get(key).and_then(Value::as_table).ok_or(format!("it has no [{key}]"));
-        let viewer: Session = section_of(table("viewer")?)?;
+        let viewer: ViewerState = section_of(table("viewer")?)?;
         let scene = Scene::from_toml(&table("scene")?.to_string()).and_then(|scene| scene.check().map(|()| scene));
-        let scene = Scene { count_given: Remark(viewer.count_chosen), ..scene.map_err(|error| error.to_string())? };
+        let scene = scene.map_err(|error| error.to_string())?;
         Ok(Self { viewer, tools: section_of(table("tools")?)?, scene })
     }
 }
@@ -72,7 +72,7 @@ fn section_of<S: Section>(table: &Table) -> std::result::Result<S, String> {
     Ok(section)
 }
 
-pub(crate) struct Memory {
+pub(crate) struct SettingsStore {
     /// `None` when nothing can be kept.
     path: Option<PathBuf>,
     pub settings: Option<Settings>,
@@ -80,7 +80,7 @@ pub(crate) struct Memory {
     pub notice: Option<String>,
 }
 
-impl Memory {
+impl SettingsStore {
     pub fn open() -> Self {
         match platform::settings_path() {
             Ok(path) => Self::at(path),
@@ -91,30 +91,33 @@ impl Memory {
     /// Never fails: a file that cannot be used is set aside.
     pub(super) fn at(path: PathBuf) -> Self {
         let read = platform::read_settings(&path).map(|text| Settings::from_toml(&text?));
-        let (settings, why) = match read.transpose() {
-            Ok(settings) => (settings, None),
-            Err(why) => (None, Some(why)),
-        };
-        let mut memory = Self { path: Some(path), settings, notice: None };
-        why.iter().for_each(|why| memory.set_aside(why));
-        memory
+        let mut store = Self { path: Some(path), settings: None, notice: None };
+        match read {
+            Some(Ok(settings)) => store.settings = Some(settings),
+            Some(Err(why)) => store.set_aside(&why),
+            None => {}
+        }
+        store
     }
 
     /// Keeps settings that cannot be used from being overwritten.
     pub(super) fn set_aside(&mut self, why: &str) {
         let Some(path) = self.path.take() else { return };
-        let names = (1_u64..).map(|number| path.with_file_name(format!("settings-unused-{number}.toml")));
-        let aside = names.into_iter().find(|name| platform::read_settings(name).is_none()).unwrap_or_default();
-        let fate = match platform::move_settings(&path, &aside).map(|()| self.path = Some(path.clone())) {
-            Ok(()) => format!("They are set aside as {}", aside.display()),
+        let mut names = (1_u64..).map(|number| path.with_file_name(format!("settings-unused-{number}.toml")));
+        let aside = names.find(|name| platform::read_settings(name).is_none()).unwrap_or_default();
+        let outcome = match platform::move_settings(&path, &aside) {
+            Ok(()) => {
+                self.path = Some(path);
+                format!("They are set aside as {}", aside.display())
+            }
             Err(error) => format!("{} cannot be moved ({error}), so none are kept", path.display()),
         };
-        self.notice = Some(format!("The remembered settings cannot be used: {why}. {fate}."));
+        self.notice = Some(format!("The remembered settings cannot be used: {why}. {outcome}."));
     }
 
     /// Keeps the settings of a viewer that has failed, and says so in its error.
-    pub(super) fn rescue(&mut self, settings: Settings, error: Error) -> Error {
-        self.keep(settings);
+    pub(super) fn save_after_failure(&mut self, settings: Settings, error: Error) -> Error {
+        self.save(settings);
         let kept =
             |path: &PathBuf| format!("Your settings are kept in {}. {}", path.display(), platform::HOW_TO_START_AFRESH);
         let kept = self.path.as_ref().map(kept);
@@ -123,8 +126,10 @@ impl Memory {
     }
 
     /// After one failure, which becomes the notice, it tries no more.
-    pub(super) fn keep(&mut self, settings: Settings) {
-        if let Some(Err(error)) = self.path.as_ref().map(|path| platform::write_settings(path, &settings.to_toml())) {
+    pub(super) fn save(&mut self, settings: Settings) {
+        if let Some(path) = &self.path
+            && let Err(error) = platform::write_settings(path, &settings.to_toml())
+        {
             (self.path, self.notice) = (None, Some(format!("Settings are not kept: {error}.")));
         }
     }
@@ -143,13 +148,13 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/settings.toml");
         for built_in in BUILT_IN {
-            let viewer = Session { opened: "a \"quoted\"\nname".into(), width: 640, ..Session::default() };
+            let viewer = ViewerState { opened: "a \"quoted\"\nname".into(), width: 640, ..ViewerState::default() };
             let mut settings =
                 Settings { viewer, tools: Tools::default(), scene: Scene::built_in(built_in.name).unwrap() };
             settings.scene.predators.truncate(built_in.name.len() % 2);
-            Memory::at(path.clone()).keep(settings.clone());
-            let memory = Memory::at(path.clone());
-            assert_eq!((memory.settings, memory.notice), (Some(settings), None));
+            SettingsStore::at(path.clone()).save(settings.clone());
+            let store = SettingsStore::at(path.clone());
+            assert_eq!((store.settings, store.notice), (Some(settings), None));
         }
     }
 
@@ -158,14 +163,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("settings.toml");
         let both = [("fish", 640), ("evolution", 800)].map(|(name, width)| Settings {
-            viewer: Session { width, ..Session::default() },
+            viewer: ViewerState { width, ..ViewerState::default() },
             tools: Tools::default(),
             scene: Scene::built_in(name).unwrap(),
         });
         let leave_and_open = |own: &Settings| {
             for _ in 0..50 {
-                Memory::at(path.clone()).keep(own.clone());
-                let Memory { settings, notice, .. } = Memory::at(path.clone());
+                SettingsStore::at(path.clone()).save(own.clone());
+                let SettingsStore { settings, notice, .. } = SettingsStore::at(path.clone());
                 assert!(notice.is_none() && both.contains(&settings.unwrap()), "{notice:?}");
             }
         };
@@ -177,7 +182,8 @@ mod tests {
     fn format_1_still_opens() {
         let Settings { viewer, tools, scene } = Settings::from_toml(RELEASED).unwrap();
         assert_eq!((&*viewer.opened, viewer.width, tools.tool), ("sandbox", 900, Tool::Scare));
-        assert_eq!((scene.count(), scene.count_given.0, scene.obstacles.len()), (300, true, 1));
+        assert_eq!((scene.count(), viewer.count_chosen, scene.obstacles.len()), (300, true, 1));
+        assert_eq!(viewer.world_sized_for, 800);
     }
 
     #[test]
@@ -189,8 +195,8 @@ mod tests {
         let damaged = ["", "\0\u{fffd}[", &RELEASED[..150]].map(str::to_owned).into_iter();
         for (text, number) in damaged.chain(changed.map(|(good, bad)| RELEASED.replacen(good, bad, 1))).zip(1..) {
             std::fs::write(&path, &text).unwrap();
-            let (memory, name) = (Memory::at(path.clone()), format!("settings-unused-{number}.toml"));
-            assert!(memory.settings.is_none() && memory.notice.unwrap().contains(&name) && !path.exists());
+            let (store, name) = (SettingsStore::at(path.clone()), format!("settings-unused-{number}.toml"));
+            assert!(store.settings.is_none() && store.notice.unwrap().contains(&name) && !path.exists());
             assert_eq!(std::fs::read_to_string(folder.path().join(name)).unwrap(), text);
         }
     }
