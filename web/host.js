@@ -1,6 +1,6 @@
-// What the viewer asks of the browser. src/app/platform/web.rs is its other side.
+// What the viewer asks of the browser. src/app/platform/web.rs declares these functions for Rust.
 
-/** As for a scene file on a desktop. One byte more is read, so that a longer file is refused there. */
+/** The same limit as on a desktop. One byte more is read, so that the Rust code sees a longer file and refuses it. */
 const MAX_FILE_BYTES = 1 << 20;
 
 /** @type {{name: string, bytes: Uint8Array} | undefined} */
@@ -12,8 +12,8 @@ export const element = (id) => /** @type {HTMLElement} */ (document.getElementBy
 /** @returns {HTMLElement} */
 export const canvas = () => element("viewer");
 
-/** Shows the picture in place of the viewer. @param {string} id The words to go with it. @returns {void} */
-export function explain(id) {
+/** Sets what the page shows. @param {string} id A state that style.css knows, such as "failed". @returns {void} */
+export function setPageState(id) {
   document.body.dataset.state = id;
 }
 
@@ -21,13 +21,13 @@ export function explain(id) {
 export function fail(why) {
   if (isChecking()) return addToReport(`FAILED  ${why}`, true);
   element("why").textContent ||= why;
-  explain("failed");
+  setPageState("failed");
 }
 
 /** @param {string} title @returns {void} */
 export function showViewer(title) {
   document.title = title;
-  explain("running");
+  setPageState("running");
   canvas().focus();
 }
 
@@ -68,7 +68,8 @@ export function takeFile() {
 }
 
 /**
- * The fragment, once for each visit to it. The history remembers that, so a reload keeps the changes made since.
+ * Returns the address's fragment once for each visit. The history records that it was taken, so that a reload keeps
+ * the user's changes rather than opening the link again.
  * @returns {string | undefined}
  */
 export function takeLink() {
@@ -109,7 +110,7 @@ export function stored(key) {
   try {
     return localStorage.getItem(key);
   } catch {
-    // Storage is blocked, which the first write will tell.
+    // Storage is blocked, which the user is told at the first write.
     return null;
   }
 }

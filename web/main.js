@@ -1,6 +1,17 @@
 // Starts the viewer, or says why it cannot.
 
-import { addToReport, copy, dialog, element, explain, fail, isChecking, openCheck, receive, startAfresh } from "./host.js";
+import {
+  addToReport,
+  copy,
+  dialog,
+  element,
+  fail,
+  isChecking,
+  openCheck,
+  receive,
+  setPageState,
+  startAfresh,
+} from "./host.js";
 
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
@@ -25,12 +36,12 @@ element("copy").addEventListener("click", () => navigator.clipboard.writeText(el
 element("file").addEventListener("change", (event) => {
   const input = /** @type {HTMLInputElement} */ (event.target);
   receive(input.files?.[0]);
-  // Or choosing the same file again would be no change.
+  // Without this, choosing the same file again would fire no event.
   input.value = "";
   dialog("opening").close();
 });
 
-/** A pipeline that the driver cannot compile gives a kind of error on which wgpu panics. @returns {void} */
+/** wgpu panics on the GPUInternalError that comes when the driver cannot compile a pipeline. @returns {void} */
 function reportInternalErrorsAsInvalid() {
   const pop = GPUDevice.prototype.popErrorScope;
   GPUDevice.prototype.popErrorScope = async function () {
@@ -43,7 +54,7 @@ try {
   if (await navigator.gpu?.requestAdapter()) {
     reportInternalErrorsAsInvalid();
     if (isChecking()) {
-      explain("check");
+      setPageState("check");
       addToReport(`${navigator.userAgent}\n`, false);
     }
     const { default: start } = await import("./stormo.js");
@@ -51,7 +62,7 @@ try {
     // A private window may refuse, and the viewer then only needs the network.
     navigator.serviceWorker?.register("offline.js").catch(() => {});
   } else {
-    explain("unsupported");
+    setPageState("unsupported");
   }
 } catch (error) {
   fail(String(error));

@@ -6,19 +6,19 @@ use glam::Vec2;
 
 use crate::scene::Viewpoint;
 
-/// Moves are in picture heights, rightward and downward, and places count from the picture's middle.
+/// Drags and places are in picture heights, rightward and downward. Places count from the picture's middle.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Action {
     Orbit(Vec2),
     Pan(Vec2),
     Zoom(f32),
     Click(Vec2),
-    /// By position among the built-in scenes.
+    /// Opens the built-in scene at this index.
     OpenScene(usize),
-    /// Or a link.
+    /// Opens a scene file or a link.
     OpenFile(PathBuf),
     Browse,
-    /// Of all species together.
+    /// Sets the number of boids of all species together.
     Count(u32),
     DropObstacle,
     ClearObstacles,

@@ -1,15 +1,15 @@
-//! Turns wall time into whole simulation steps, and a place between the last two.
+//! Turns wall time into whole simulation steps, and a moment to draw between the last two states.
 
-/// Seconds over which the rates shown are averaged.
+/// The frame rate and the speed that the panel shows are averaged over about this many seconds.
 const AVERAGING: f32 = 0.7;
 
 pub(super) struct Clock {
-    /// From 0 at the state before the last step to 1 at the newest.
+    /// The moment that is drawn, from 0 at the state before the last step to 1 at the newest state.
     pub blend: f32,
-    /// The most seconds of the run in one frame. Past that the run slows, and no step is skipped.
+    /// The most wall seconds that one frame makes up for. Longer frames slow the run, since no step is ever skipped.
     longest_frame: f32,
     last_steps: u32,
-    /// Fading sums.
+    /// This and the next two fields are sums in which older frames count exponentially less.
     frames: f32,
     wall_seconds: f32,
     run_seconds: f32,
@@ -18,7 +18,7 @@ pub(super) struct Clock {
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Tick {
     pub steps: u32,
-    /// How far the drawn moment moves on.
+    /// How many seconds of the run the drawn moment moves on.
     pub seconds: f32,
 }
 
@@ -28,7 +28,8 @@ impl Clock {
     }
 
     pub fn advance(&mut self, wall_seconds: f32, rate: u32) -> Tick {
-        // Fewer still only once frames are twice too long, since it may be the drawing that is slow.
+        // The number of steps is cut further only once frames take twice `longest_frame`, because the time may be going
+        // to the drawing rather than to the steps.
         let affordable = (self.last_steps + 1) as f32 * 2.0 * self.longest_frame / wall_seconds.max(1e-6);
         let moved = (wall_seconds.min(self.longest_frame) * rate as f32).min(affordable.max(1.0));
         let steps = (self.blend + moved - 1.0).ceil().max(0.0);
@@ -43,9 +44,10 @@ impl Clock {
         Tick { steps: self.last_steps, seconds }
     }
 
-    /// Takes steps, and shows the end of the last one taken.
+    /// A tick of exactly this many steps, after which the newest state is drawn.
     pub fn whole_steps(&mut self, steps: u32, rate: u32) -> Tick {
-        let moved = (steps + 1) as f32 - std::mem::replace(&mut self.blend, 1.0);
+        let moved = (steps + 1) as f32 - self.blend;
+        self.blend = 1.0;
         Tick { steps, seconds: moved / rate as f32 }
     }
 

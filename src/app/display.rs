@@ -20,7 +20,7 @@ pub(super) struct Display {
     is_first_adapter: bool,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
-    /// The size that the surface is set up for, unless it must be set up again.
+    /// The size that the surface is configured for, or `None` if it must be configured again.
     configured: Option<Size>,
 }
 
@@ -32,11 +32,11 @@ impl Display {
     pub async fn open(window: Window, adapter: Option<&str>) -> Result<Self> {
         let window = Arc::new(window);
         let instance = gpu::instance();
-        // With no driver at all there is no surface either, and the missing driver is the better message.
+        // With no driver, making the surface fails too. The adapters are listed first because their error says more.
         let adapters = gpu::adapters(&instance).await?;
         let surface = instance.create_surface(Arc::clone(&window)).map_err(no_window)?;
         let gpu = Gpu::open(&instance, adapter, Some(&surface)).await?;
-        // egui blends in sRGB, so it wants a target that leaves values as they are.
+        // egui blends in sRGB, so it needs a format that does not convert colors.
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let format = formats.iter().find(|format| plain.contains(format)).or(formats.first());
@@ -66,7 +66,8 @@ impl Display {
         if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
             return Ok(None);
         }
-        if self.configured.replace(size) != Some(size) {
+        if self.configured != Some(size) {
+            self.configured = Some(size);
             self.configure(size)?;
         }
         match self.surface.get_current_texture() {

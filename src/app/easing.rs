@@ -6,15 +6,15 @@ use crate::render::Camera;
 
 /// Seconds in which most of a move is made.
 const DAMPING: f32 = 0.08;
-/// What is left of a move is made at once when it is this small, in picture heights.
-const SLIGHT: f32 = 2e-4;
+/// The rest of a move is made at once when it is smaller than this, in picture heights.
+const NEGLIGIBLE: f32 = 2e-4;
 
-/// What has been asked for and not yet made.
+/// The part of the user's moves that the camera has yet to make.
 #[derive(Default, PartialEq)]
 pub(super) struct CameraEasing {
     pub orbit: Vec2,
     pub pan: Vec2,
-    /// The logarithm of how many times closer.
+    /// The natural logarithm of the zoom factor.
     pub zoom: f32,
 }
 
@@ -27,11 +27,11 @@ impl CameraEasing {
         if !self.is_moving() {
             return;
         }
-        let is_slight = self.orbit.length() + self.pan.length() + self.zoom.abs() < SLIGHT;
-        let share = if is_slight { 1.0 } else { 1.0 - (-wall_seconds / DAMPING).exp() };
+        let is_negligible = self.orbit.length() + self.pan.length() + self.zoom.abs() < NEGLIGIBLE;
+        let share = if is_negligible { 1.0 } else { 1.0 - (-wall_seconds / DAMPING).exp() };
         camera.turn(self.orbit * share);
         camera.zoom((self.zoom * share).exp());
-        // Any pan at all stops the camera from following.
+        // Even a pan of zero would stop the camera from following the flock.
         if self.pan != Vec2::ZERO {
             camera.pan(self.pan * share);
         }

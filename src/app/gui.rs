@@ -13,7 +13,7 @@ pub(super) struct Gui {
     state: egui_winit::State,
     renderer: egui_wgpu::Renderer,
     shapes: Vec<egui::ClippedPrimitive>,
-    /// Textures that egui has done with once the present shapes are painted.
+    /// Textures to free once the present shapes have been painted.
     stale: Vec<egui::TextureId>,
 }
 
@@ -56,7 +56,7 @@ impl Gui {
         self.context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background)
     }
 
-    /// Whether a press there is egui's, if only to close a menu.
+    /// Whether egui should get a press at this pixel. While a menu is open, a press anywhere closes the menu.
     pub fn takes_press(&self, pixel: Vec2) -> bool {
         self.covers(pixel) || self.context.any_popup_open()
     }
@@ -88,7 +88,7 @@ impl Gui {
             size_in_pixels: [size.width, size.height],
             pixels_per_point: self.context.pixels_per_point() * shrunk,
         };
-        // It returns commands only for paint callbacks, and there are none.
+        // `update_buffers` returns commands only for paint callbacks, which the panel does not use.
         if gpu.guard(|| self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &self.shapes, &screen)).is_some()
         {
             let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Load).forget_lifetime();

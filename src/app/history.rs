@@ -1,4 +1,4 @@
-//! The last half minute's measures.
+//! The history of the measures that the panel plots.
 
 use std::collections::VecDeque;
 
@@ -6,19 +6,19 @@ use crate::error::Result;
 use crate::measure::{Measures, Meter};
 use crate::sim::Simulation;
 
-/// Measuring costs a few steps' work, so it is done this many seconds of the run apart.
+/// Measuring costs as much as a few steps, so it is done only this often, in seconds of the run.
 const INTERVAL: f64 = 0.5;
 const SPAN: f64 = 30.0;
 /// Evolution is slow, so its plots are this many times as long.
 const EVOLUTION_SPAN_FACTOR: f64 = 8.0;
 
 pub(super) struct MeasureHistory {
-    /// Made when first needed, so that the first frame does not wait for its kernels.
+    /// The meter is made when first needed, so that the first frame does not wait for its kernels to compile.
     meter: Option<Meter>,
-    /// With the time of each, oldest first.
+    /// Each time of the run with its measures, oldest first.
     pub entries: VecDeque<(f64, Measures)>,
     requested_at: f64,
-    /// In seconds of the run.
+    /// How many seconds of the run are kept.
     pub span: f64,
 }
 
@@ -27,12 +27,13 @@ impl MeasureHistory {
         Self { meter: None, entries: VecDeque::new(), requested_at: f64::NEG_INFINITY, span: SPAN }
     }
 
-    /// For a run whose boids or groups are no longer what the meter was made for.
+    /// Has the next update make a new meter and measure at once. The history so far is kept.
     pub fn discard_meter(&mut self) {
         (self.meter, self.requested_at) = (None, f64::NEG_INFINITY);
     }
 
-    /// Takes in an answer and asks for the next, with no waiting. Returns whether another frame is needed.
+    /// Takes in measures that have arrived and asks for the next, without waiting. Returns whether another frame is
+    /// needed.
     pub fn update(&mut self, simulation: &mut Simulation, paused: bool) -> Result<bool> {
         let meter = self.meter.get_or_insert_with(|| Meter::new(&simulation.indexed));
         let answer = meter.answer()?;

@@ -10,16 +10,16 @@ use super::action::Action;
 use super::gui::Gui;
 use super::touch::Touches;
 
-/// A notch of the wheel zooms by this factor, and a trackpad by as much in this many points.
+/// One line of the mouse wheel zooms by this factor. On a trackpad, `POINTS_PER_LINE` count as a line.
 const ZOOM_PER_LINE: f32 = 1.15;
 const POINTS_PER_LINE: f64 = 40.0;
-/// A press that moves further than this many points is a drag, and no click.
+/// A press that moves further than this many points is a drag rather than a click.
 const CLICK_POINTS: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 enum Press {
     OnPanel,
-    /// With its pixel.
+    /// A press that has not yet moved far from this pixel.
     Still(MouseButton, Vec2),
     Dragging(MouseButton),
 }
@@ -34,7 +34,7 @@ pub(super) struct Input {
     touches: Touches,
 }
 
-/// In picture heights from the middle.
+/// Converts a pixel to a place, which is in picture heights from the picture's middle.
 fn place(window: &Window, pixel: Vec2) -> Vec2 {
     let size = Vec2::from(<[f32; 2]>::from(window.inner_size()));
     (pixel - 0.5 * size) / size.y.max(1.0)
@@ -42,7 +42,7 @@ fn place(window: &Window, pixel: Vec2) -> Vec2 {
 
 impl Input {
     /// Events are read here rather than from egui, which loses a drag that begins and ends within one slow frame.
-    /// `can_hold` when a held finger would act on the boids.
+    /// `can_hold` says whether the chosen tool gives a held finger an effect on the boids.
     pub fn actions(&mut self, event: &WindowEvent, window: &Window, gui: &Gui, can_hold: bool) -> Vec<Action> {
         let WindowEvent::Touch(touch) = event else { return self.action(event, window, gui).into_iter().collect() };
         // Some systems move the mouse with the first finger.

@@ -44,13 +44,13 @@ use crate::guard::guarded;
 use crate::render::Size;
 use crate::task::spawn;
 
-/// Between two looks at the scene's file and the settings.
+/// How often the viewer checks for things that send no event, such as a saved scene file.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// What the viewer opens with.
 pub(crate) struct Launch {
     pub initial: InitialScene,
-    /// Whether that is the scene that was left open.
+    /// Whether `initial` is the scene that was open when the viewer last closed.
     pub is_restored: bool,
     pub store: SettingsStore,
     pub adapter: Option<String>,
@@ -62,7 +62,7 @@ pub(crate) struct Launch {
 type Opened = Result<Viewer>;
 
 struct App {
-    /// Until it is used, with the way to hand in the viewer that it opens.
+    /// What to open, and the proxy that delivers the opened viewer to the event loop. `resumed` takes both.
     launch: Option<(Launch, EventLoopProxy<Opened>)>,
     viewer: Option<Viewer>,
     next_poll: Instant,
@@ -76,14 +76,15 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
 }
 
 fn no_window(why: impl ToString) -> Error {
-    // winit starts its messages with a place in its own source.
+    // winit starts its messages with a file and line of its own source, which mean nothing to the user.
     let why = why.to_string();
     let why = why.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*why, |(_, rest)| rest);
     Error::Window(format!("cannot open a window: {why}\nWith no display, try `stormo render fish --out fish.png`"))
 }
 
 impl App {
-    /// winit panics when asked about a window that another program has destroyed, before it sends word of that.
+    /// Runs `work` and catches its panics. When another program destroys the window, winit panics at any question about
+    /// the window before it sends the `Destroyed` event.
     fn with_viewer(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Viewer) -> Result<()>) {
         let Some(viewer) = &mut self.viewer else { return };
         if event_loop.exiting() {
@@ -133,7 +134,8 @@ impl ApplicationHandler<Opened> for App {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            // The viewer failed to open. On Wayland this comes before its error does, which must not be lost.
+            // The viewer failed to open. On Wayland this event comes before the error, and exiting now would lose the
+            // error.
             WindowEvent::Destroyed if self.viewer.is_none() => {}
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             _ => self.with_viewer(event_loop, |viewer| viewer.handle(&event)),
@@ -154,7 +156,7 @@ impl ApplicationHandler<Opened> for App {
         {
             viewer.save_settings();
         }
-        // The surface must go before the connection to the display does.
+        // The surface must be dropped before the connection to the display is closed.
         self.viewer = None;
     }
 }

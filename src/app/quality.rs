@@ -3,23 +3,25 @@
 use crate::scene::Quality;
 
 const LEVELS: [Quality; 3] = [Quality::Low, Quality::Medium, Quality::High];
-/// Frames of up to this many seconds are smooth. It allows for a display of 50 Hz.
+/// Frames of up to this many seconds count as smooth. The limit allows for a display of 50 Hz.
 const SMOOTH: f32 = 1.0 / 45.0;
-/// A lower quality must make frames this many times as quick. If it does not, the time goes to the steps, or the
-/// display is slow.
+/// A lower quality is used only if it makes frames this many times as quick. Otherwise the time is going to the
+/// steps, or the display is slow.
 const WORTHWHILE: f32 = 1.15;
-/// A reading is the median of at least this many frames and seconds, so that compiling a shader does not count.
+/// A level's frame time is a median over at least this many frames and seconds, so that a pause to compile a shader
+/// does not count.
 const MEDIAN_FRAMES: usize = 7;
 const MEDIAN_SECONDS: f32 = 1.5;
-/// Frames that have become this many times as long or as short are of another view or flock.
+/// When frames become this many times as long or as short, the view or the flock has changed, so all levels are timed
+/// again.
 const CHANGED: f32 = 1.6;
 
 pub(super) struct AutoQuality {
-    /// Of `LEVELS`.
+    /// An index into `LEVELS`.
     level: usize,
     /// The seconds that a frame takes at each level that has been tried.
     frame_times: [Option<f32>; 3],
-    /// The seconds of each frame since the last reading.
+    /// The seconds of each frame since the last median was taken.
     frames: Vec<f32>,
 }
 
@@ -33,7 +35,7 @@ impl AutoQuality {
         LEVELS[self.level]
     }
 
-    /// For a picture whose cost has changed.
+    /// Starts timing afresh from the present level. Call it when the cost of a frame may have changed.
     pub fn forget_frame_times(&mut self) {
         *self = Self::new(self.quality());
     }
@@ -49,7 +51,8 @@ impl AutoQuality {
         if self.frame_times[self.level].is_some_and(|before| before.max(median) > CHANGED * before.min(median)) {
             self.forget_frame_times();
         }
-        // The first reading stands, so that levels are compared on much the same view, and none is taken up twice.
+        // A level keeps its first frame time, so that levels are compared on much the same view and the quality does
+        // not swing back and forth. The exception is a level that was smooth and clearly no longer is.
         let frame_time = *self.frame_times[self.level].get_or_insert(median);
         if frame_time <= SMOOTH && median > WORTHWHILE * SMOOTH {
             self.frame_times[self.level] = Some(median);
@@ -57,7 +60,7 @@ impl AutoQuality {
         self.level = self.next_level();
     }
 
-    /// The best of those tried, or the next to try.
+    /// The best level of those timed so far, unless a level next to it is still worth trying.
     fn next_level(&self) -> usize {
         let quickest = self.frame_times.into_iter().flatten().fold(f32::INFINITY, f32::min);
         let is_good =
@@ -74,7 +77,7 @@ mod tests {
     use super::*;
     use crate::scene::Quality::{High, Low, Medium};
 
-    /// The qualities that it goes through, where a frame takes the given milliseconds at each.
+    /// The qualities that `auto` goes through, if a frame takes the given milliseconds at each level.
     fn qualities_tried(auto: &mut AutoQuality, milliseconds: [f32; 3]) -> Vec<Quality> {
         let mut qualities = vec![auto.quality()];
         for frame in 0..5000 {

@@ -1,4 +1,4 @@
-//! All of the viewer that needs no window: the run on show, and what each action does to it.
+//! The part of the viewer that needs no window: the live run, and what each action does to it.
 
 use glam::Vec2;
 use web_time::Instant;
@@ -25,35 +25,37 @@ use crate::sim::Change;
 pub(super) struct Sandbox {
     pub run: LiveRun,
     pub source: Source,
-    /// The scene as its source has it, which each setting can be put back to.
+    /// The scene as its source gives it. A setting's reset button restores the value from here.
     pub defaults: Scene,
     pub tools: Tools,
     pub paused: bool,
     pub saved: Option<Saved>,
     /// Why the last change was refused.
     pub refusal: Option<String>,
-    /// What is wrong with the scene's file, until it is saved again.
+    /// Why the scene's file could not be reloaded. The next save of the file replaces this.
     pub file_error: Option<String>,
     /// Where the pointer scares or attracts.
     pub pointing: Option<Vec2>,
     count: LiveCount,
+    /// The boids of `--init`, which a reset starts from until the user changes the count or the scene.
     boids: Option<Vec<Animal>>,
-    /// `--count`, for the built-in scenes that the user switches to as well.
+    /// The value of `--count`, which also applies to the built-in scenes that the user switches to.
     count_option: Option<u32>,
-    /// `None` when no time is owed: before the first frame, and after a pause or a spell unseen.
+    /// When the last frame was drawn. It is `None` when the run must not catch up on the time since then: before the
+    /// first frame, and after a pause or while the window was hidden.
     pub last_frame: Option<Instant>,
-    /// Since when the camera has not glided.
+    /// When the camera's easing last advanced, or began.
     last_easing: Instant,
 }
 
-/// The switch acts at once, whatever times the scene gave.
+/// Also clears the predators' `start` and `stop`, so that the switch acts at once.
 fn set_predators_enabled(scene: &mut Scene, enabled: bool) {
     for predator in &mut scene.predators {
         (predator.enabled, predator.start, predator.stop) = (enabled, 0.0, None);
     }
 }
 
-/// Bad input is told in the window, and the run goes on.
+/// Turns an input error into a message for the panel, so that the run can go on. Other errors are passed on.
 fn input_error_message(result: Result<()>) -> Result<Option<String>> {
     match result {
         Err(Error::Input(why)) => Ok(Some(why.to_string())),
@@ -209,7 +211,7 @@ impl Sandbox {
         Ok(())
     }
 
-    /// A failure is told in the window, and the run goes on.
+    /// A failure to save is shown in the window, and the run goes on.
     fn save(&mut self, write: Save) -> Result<()> {
         // Files can hold only a whole step.
         self.run.cancel_step();
@@ -222,7 +224,7 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Takes the settings that the panel made.
+    /// Applies the scene as the user has edited it in the panel.
     pub fn edit(&mut self, scene: Scene) -> Result<()> {
         if scene != *self.scene() {
             self.refusal = input_error_message(self.change(scene))?;
@@ -305,7 +307,7 @@ impl Sandbox {
         Ok(was_saved)
     }
 
-    /// The run goes on under the new settings, unless they start it differently.
+    /// The run goes on under the file's new settings. It restarts only if they change how it starts.
     fn reload(&mut self) -> Result<()> {
         let LoadedScene { scene: mut file, is_count_chosen } = self.source.read()?;
         // The boids of `--init` decide the counts, whatever the file says.
@@ -332,13 +334,15 @@ impl Sandbox {
 
     /// `place` is where the pointer hovers or is held, if anywhere.
     pub fn point(&mut self, place: Option<Vec2>) {
-        let aim = place.zip(self.run.camera.as_ref());
-        let pointer = aim.and_then(|(place, camera)| self.tools.pointer(self.scene(), camera, place));
+        let pointer = match (place, &self.run.camera) {
+            (Some(place), Some(camera)) => self.tools.pointer(self.scene(), camera, place),
+            _ => None,
+        };
         self.pointing = pointer.and(place);
         self.run.pointer = pointer;
     }
 
-    /// Takes the steps that are owed since `last_frame`, and moves the camera.
+    /// Takes the steps that have fallen due since `last_frame`, and moves the camera.
     pub fn advance(&mut self, last_frame: Option<Instant>) -> Result<()> {
         let now = Instant::now();
         self.last_frame = (!self.paused).then_some(now);

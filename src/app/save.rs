@@ -1,4 +1,4 @@
-//! What saving the view needs on any platform.
+//! The parts of saving a scene or a screenshot that all platforms share.
 
 use super::live_run::LiveRun;
 use crate::error::{Error, Result};
@@ -8,7 +8,7 @@ use crate::scene::{self, Scene};
 
 pub(super) type Save = fn(&mut LiveRun, &Camera) -> Result<Saved>;
 
-/// What the user is told afterward.
+/// What the user is told after a save.
 pub(super) struct Saved {
     pub message: String,
     /// The command that films a saved scene.
@@ -29,17 +29,20 @@ impl Saved {
 impl std::fmt::Display for Saved {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{}", self.message)?;
-        self.command.iter().try_for_each(|command| write!(out, "\n{command}"))
+        if let Some(command) = &self.command {
+            write!(out, "\n{command}")?;
+        }
+        Ok(())
     }
 }
 
-/// The scene whose film starts at this moment, if its settings alone give this run.
+/// A scene that repeats this run from its seed, and whose film starts at this moment. `None` if no scene can.
 pub(super) fn replay_scene(run: &LiveRun, camera: &Camera) -> Option<Scene> {
     let camera = scene::Camera { start: Some(run.simulation.time() as f32), ..camera.settings() };
     Some(Scene { predators: run.replay.predators()?.into(), camera, ..run.simulation.scene().clone() })
 }
 
-/// The view as `stormo render` would draw it, and so with no panel.
+/// The view as `stormo render` would draw it, without the panel.
 pub(super) struct Screenshot {
     pub size: Size,
     pub pixels: Pixels,

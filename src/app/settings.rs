@@ -20,11 +20,11 @@ section! {
     ViewerState {
         /// The built-in scene, file or link that the scene was opened from.
         opened: String = BUILT_IN[0].name.into(), "", 1.0..=MAX_LINK_LENGTH as f64;
-        /// Tells whether that file has been saved since.
+        /// That file's time and size when it was read, which show whether it has been saved since.
         stamp: String = String::new(), "", 0.0..=100.0;
         /// Whether the user chose the count, which is then never lowered.
         count_chosen: bool = false;
-        /// The count that the scene's stage is made for.
+        /// The count that the scene's world is sized for.
         world_sized_for as "room": u32 = 1000, "", 1.0..=MAX_COUNT as f64;
         /// The window's width.
         width: u32 = 1280, "points", 1.0..=Size::MAX_SIDE as f64;
@@ -33,7 +33,7 @@ section! {
     }
 }
 
-/// The viewer as it was left.
+/// All that is remembered of the viewer between launches.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub viewer: ViewerState,
@@ -73,10 +73,10 @@ fn section_of<S: Section>(table: &Table) -> std::result::Result<S, String> {
 }
 
 pub(crate) struct SettingsStore {
-    /// `None` when nothing can be kept.
+    /// `None` when settings cannot be saved.
     path: Option<PathBuf>,
     pub settings: Option<Settings>,
-    /// For the user to be told.
+    /// A message that the user has yet to be shown.
     pub notice: Option<String>,
 }
 
@@ -88,7 +88,7 @@ impl SettingsStore {
         }
     }
 
-    /// Never fails: a file that cannot be used is set aside.
+    /// Reads the settings at a path. It never fails, because a file that cannot be used is set aside.
     pub(super) fn at(path: PathBuf) -> Self {
         let read = platform::read_settings(&path).map(|text| Settings::from_toml(&text?));
         let mut store = Self { path: Some(path), settings: None, notice: None };
@@ -100,7 +100,7 @@ impl SettingsStore {
         store
     }
 
-    /// Keeps settings that cannot be used from being overwritten.
+    /// Renames a settings file that cannot be used, so that the next save does not overwrite it.
     pub(super) fn set_aside(&mut self, why: &str) {
         let Some(path) = self.path.take() else { return };
         let mut names = (1_u64..).map(|number| path.with_file_name(format!("settings-unused-{number}.toml")));
@@ -115,7 +115,7 @@ impl SettingsStore {
         self.notice = Some(format!("The remembered settings cannot be used: {why}. {outcome}."));
     }
 
-    /// Keeps the settings of a viewer that has failed, and says so in its error.
+    /// Saves the settings of a viewer that has failed, and adds where they are to its error.
     pub(super) fn save_after_failure(&mut self, settings: Settings, error: Error) -> Error {
         self.save(settings);
         let kept =
@@ -125,7 +125,7 @@ impl SettingsStore {
         if matches!(error, Error::Gpu(_)) { Error::Gpu(why) } else { Error::Window(why) }
     }
 
-    /// After one failure, which becomes the notice, it tries no more.
+    /// A failure to write becomes the notice, and no later save is tried.
     pub(super) fn save(&mut self, settings: Settings) {
         if let Some(path) = &self.path
             && let Err(error) = platform::write_settings(path, &settings.to_toml())

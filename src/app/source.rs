@@ -61,7 +61,8 @@ pub(crate) struct Source {
     pub(super) world_sized_for: u32,
 }
 
-/// Changes whenever the file is saved. `None` while there is none, as in the middle of many editors' saves.
+/// Text that changes whenever the file is saved. It is `None` while the file is missing, as it is in the middle of many
+/// editors' saves.
 fn stamp(path: &Path) -> Option<String> {
     let about = path.metadata().ok().filter(|about| about.is_file())?;
     Some(format!("{} {}", about.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos(), about.len()))
@@ -75,7 +76,7 @@ impl Source {
         }
     }
 
-    /// Also takes a link. One that was made from a file starts with its name.
+    /// `path` may also be a link. In a browser, a file arrives as a link with the file's name before the `#`.
     pub(super) fn file(path: &Path, overrides: Overrides) -> Self {
         if let Some(link) = path.to_str().filter(|text| link::is_link(text)) {
             let name = link.split('#').next().filter(|name| !name.is_empty() && !name.contains('/'));
@@ -94,7 +95,7 @@ impl Source {
         self.file.is_none() && self.link.is_none()
     }
 
-    /// What `named` takes to find it again.
+    /// The name from which `named` makes this source again.
     pub(super) fn address(&self) -> String {
         let link = self.link.clone().filter(|link| link.len() <= MAX_LINK_LENGTH);
         self.file.as_ref().map(|path| path.display().to_string()).or(link).unwrap_or_else(|| self.name.clone())

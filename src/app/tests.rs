@@ -41,7 +41,7 @@ impl TestViewer {
         Self { sandbox, target: target.create_view(&Default::default()) }
     }
 
-    /// As the window has it, but with the time held still.
+    /// Does what a frame of the real viewer does, but lets no time pass.
     fn frame(&mut self) -> Result<()> {
         self.sandbox.run.gpu.wait(None)?;
         self.sandbox.run.poll()?;

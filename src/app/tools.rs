@@ -35,11 +35,12 @@ impl Tool {
     }
 }
 
+/// Where a ray meets the plane of a 2D world.
 fn on_plane(Ray { origin, direction, .. }: Ray) -> Vec3 {
     (origin - direction * origin.z / direction.z).with_z(0.0)
 }
 
-/// The position of the first obstacle that a ray meets.
+/// The index of the first obstacle that a ray meets.
 fn obstacle_hit(scene: &Scene, origin: Origin, ray: Ray) -> Option<usize> {
     let world = &scene.world;
     let depth = |obstacle: &Obstacle| {
@@ -59,28 +60,42 @@ fn obstacle_hit(scene: &Scene, origin: Origin, ray: Ray) -> Option<usize> {
 
 impl Tools {
     /// Removes the obstacle at a place in the picture, or else puts one there.
-    pub(super) fn toggle_obstacle(&self, scene: &mut Scene, camera: &Camera, place: Vec2, flock: Vec3) -> Result<()> {
+    pub(super) fn toggle_obstacle(
+        &self,
+        scene: &mut Scene,
+        camera: &Camera,
+        place: Vec2,
+        flock_center: Vec3,
+    ) -> Result<()> {
         let (world, ray) = (&scene.world, camera.ray(place));
         let from_middle = on_plane(ray) - ray.middle;
         if world.is_flat() && world.wraps() && world.short_way(from_middle) != from_middle {
             return Ok(());
         }
         match obstacle_hit(scene, camera.origin, ray) {
-            Some(index) => drop(scene.obstacles.remove(index)),
-            None => self.place_obstacle(scene, camera, place, flock)?,
+            Some(index) => {
+                scene.obstacles.remove(index);
+            }
+            None => self.place_obstacle(scene, camera, place, flock_center)?,
         }
         Ok(())
     }
 
-    /// In 3D it goes as deep as the flock's middle, and never around the eye.
-    pub(super) fn place_obstacle(&self, scene: &mut Scene, camera: &Camera, place: Vec2, flock: Vec3) -> Result<()> {
+    /// In 3D, the obstacle is put as far away as the flock's center, but never so near that the eye is inside it.
+    pub(super) fn place_obstacle(
+        &self,
+        scene: &mut Scene,
+        camera: &Camera,
+        place: Vec2,
+        flock_center: Vec3,
+    ) -> Result<()> {
         if scene.obstacles.len() >= MAX_OBSTACLES {
             return Err(Error::limit(format!("a scene holds at most {MAX_OBSTACLES} obstacles; remove one first")));
         }
         let (world, ray) = (&scene.world, camera.ray(place));
         let radius = Obstacle::clamped("radius", 0.01 * self.obstacle_size * world.extent().min_element());
-        let flock = ray.middle + world.short_way(flock - ray.middle);
-        let depth = (flock - ray.origin).dot(ray.direction).max(3.0 * radius);
+        let flock_center = ray.middle + world.short_way(flock_center - ray.middle);
+        let depth = (flock_center - ray.origin).dot(ray.direction).max(3.0 * radius);
         let center = if world.is_flat() { on_plane(ray) } else { ray.origin + depth * ray.direction };
         let center = camera.origin.to_scene(world.short_way(center));
         if center.abs().max_element() > MAX_LENGTH {
@@ -92,15 +107,15 @@ impl Tools {
         Ok(())
     }
 
-    /// In 3D it is a cone about the line of sight, and so the same circle in the picture at any depth.
+    /// In 3D, the pointer acts in a cone about the line of sight, so it covers the same circle in the picture at any
+    /// depth.
     pub(super) fn pointer(&self, scene: &Scene, camera: &Camera, place: Vec2) -> Option<Pointer> {
         let (ray, widening) = (camera.ray(place), 0.01 * self.pointer_reach * camera.picture_height());
         let pointer = Pointer { effect: self.tool.effect()?, ..Pointer::default() };
-        Some(match scene.world.is_flat() {
-            true => {
-                Pointer { origin: on_plane(ray), direction: Vec3::Z, radius: widening * camera.distance(), ..pointer }
-            }
-            false => Pointer { origin: ray.origin, direction: ray.direction, widening, ..pointer },
+        Some(if scene.world.is_flat() {
+            Pointer { origin: on_plane(ray), direction: Vec3::Z, radius: widening * camera.distance(), ..pointer }
+        } else {
+            Pointer { origin: ray.origin, direction: ray.direction, widening, ..pointer }
         })
     }
 }

@@ -19,12 +19,12 @@ struct Finger {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Gesture {
-    /// One finger, since then.
+    /// One finger has been still since this time.
     Still(Instant),
     Hold,
     #[default]
     Drag,
-    /// It pans only once both fingers clearly go one way, since any pan stops the camera from following.
+    /// A pinch pans only once both fingers clearly go one way, since any pan stops the camera from following the flock.
     Pinch {
         pans: bool,
     },
@@ -66,7 +66,7 @@ impl Touches {
                 *pans |= went_one.dot(went_two) > 4.0 * SLOP * SLOP;
                 let other = self.fingers[1 - index].now;
                 let zoom = Action::Zoom(place.distance(other).max(SLOP) / last.distance(other).max(SLOP));
-                [zoom].into_iter().chain(pans.then_some(Action::Pan(0.5 * (place - last)))).collect()
+                if *pans { vec![zoom, Action::Pan(0.5 * (place - last))] } else { vec![zoom] }
             }
             _ => Vec::new(),
         }

@@ -25,40 +25,41 @@ use crate::message::tell;
 use crate::render::Size;
 use crate::scene::Overrides;
 
-/// A window that was left smaller than this opens at this, in points.
+/// The smallest size, in points, that a remembered window opens at.
 const SMALLEST_WINDOW: Size = Size { width: 400, height: 300 };
 
-/// Settings are kept after this many looks in a row, with less than that long between any two.
+/// The settings are saved once they have stayed the same for this many polls in a row.
 const STEADY_POLLS: u32 = 4;
+/// A gap this long between two polls means that the viewer was frozen.
 const FROZEN_AFTER: Duration = Duration::from_secs(2);
 
 type Dialog = Pin<Box<dyn Future<Output = Option<PathBuf>>>>;
 
 pub(super) struct Viewer {
-    // Fields drop in order, and all that uses the device must go before it.
+    // Fields drop in order, and everything that uses the device must be dropped before `display`.
     sandbox: Sandbox,
     gui: Gui,
     display: Display,
     input: Input,
     panel: Panel,
     store: SettingsStore,
-    /// But for the camera: as they were at the last look, and for how many prompt looks in a row they have been so.
+    /// The settings at the last poll, without the camera's.
     polled_settings: Option<Settings>,
     /// For how many polls in a row the settings have stayed the same and the viewer has not been frozen.
     steady_polls: u32,
     last_poll: Instant,
-    /// In points, when it was last not full screen.
+    /// The window's size in points, when it was last not full screen.
     window_size: [u32; 2],
     dialog: Option<Dialog>,
     title: String,
     is_occluded: bool,
-    /// Whether a frame is still owed, as when the last found nothing to draw on. Windows and Wayland send no event
-    /// when a hidden window shows again.
+    /// Whether the last frame found nothing to draw on, so that `poll` must ask for another. Windows and Wayland send
+    /// no event when a hidden window shows again.
     has_missed_frame: bool,
 }
 
 impl Viewer {
-    /// The window is made at once. A browser gives the GPU only later.
+    /// Makes the window at once. The rest is a future, because a browser opens the GPU asynchronously.
     pub fn open(event_loop: &ActiveEventLoop, launch: Launch) -> impl Future<Output = Result<Self>> + use<> {
         let last = launch.store.settings.as_ref().map(|settings| settings.viewer.clone());
         let ViewerState { width, height, .. } = last.unwrap_or_default();
@@ -140,10 +141,11 @@ impl Viewer {
             _ => {}
         }
         let actions = self.input.actions(event, window, &self.gui, self.sandbox.tools.tool.effect().is_some());
-        // egui would take Tab and Space to work its own widgets. Escape closes its menus.
-        let is_ours =
+        // egui would take Tab and Space to work its own widgets, so it gets keys only while the user is typing. It
+        // always gets Escape, which closes its menus.
+        let is_shortcut =
             matches!(event, WindowEvent::KeyboardInput { event, .. } if event.logical_key != NamedKey::Escape);
-        if self.gui.is_typing() || !is_ours {
+        if self.gui.is_typing() || !is_shortcut {
             self.gui.handle(window, event);
         }
         self.sandbox.point(self.input.pointing(window, &self.gui));
@@ -191,7 +193,8 @@ impl Viewer {
         Ok(())
     }
 
-    /// So settings outlive a kill, unless they froze the viewer, and a moving slider or camera writes nothing.
+    /// Saves the settings once they stop changing, so that they outlive a killed viewer and a moving slider or camera
+    /// writes nothing. Settings that freeze the viewer are not saved, since they would freeze the next launch too.
     fn save_settings_if_steady(&mut self) {
         let mut now = self.sandbox.settings(self.window_size);
         now.scene.camera = Default::default();
@@ -209,7 +212,7 @@ impl Viewer {
         guarded(|| self.display.size()).is_err()
     }
 
-    /// Keeps the settings after a failure, and says so in its message.
+    /// Saves the settings after a failure, and adds where they are to the error.
     pub fn save_after_failure(&mut self, error: Error) -> Error {
         self.store.save_after_failure(self.sandbox.settings(self.window_size), error)
     }

@@ -69,17 +69,24 @@ impl Analyze {
         let (mut table, mut summary) = (table.transpose()?, Summary::default());
         let progress = Progress::of(frames.count, "measuring", "frames");
         let mut analysis = Analysis::new(&gpu, frames, &scene, fps, is_simulated)?;
-        advice.iter().for_each(|advice| tell(&format!("warning: {advice}")));
+        if let Some(advice) = advice {
+            tell(&format!("warning: {advice}"));
+        }
         let measured = std::iter::from_fn(|| analysis.next_row().transpose()).try_for_each(|row| {
             let row = row?;
-            table.iter_mut().try_for_each(|table| table.write(rows::measures(tallies, &[row])))?;
+            if let Some(table) = &mut table {
+                table.write(rows::measures(tallies, &[row]))?;
+            }
             summary.add(row);
             progress.count(1);
             interrupt::check()
         });
         drop(progress);
-        if matches!(measured, Err(Error::Interrupted | Error::Gpu(_))) && summary.frames > 0 {
-            table.take().map(Table::close).into_iter().for_each(interrupt::keep_partial);
+        if matches!(measured, Err(Error::Interrupted | Error::Gpu(_)))
+            && summary.frames > 0
+            && let Some(table) = table.take()
+        {
+            interrupt::keep_partial(table.close());
         }
         measured?;
         let (reading, all) = ((opening_time + analysis.reading_time).as_secs_f64(), began.elapsed().as_secs_f64());
@@ -91,7 +98,7 @@ impl Analyze {
         remove_partials(&target, &provenance)
     }
 
-    /// And whether it is that of the run that wrote the file.
+    /// Returns the scene to measure with, and whether it is the recorded scene of the run that wrote the file.
     fn scene(&self) -> Result<(Scene, bool)> {
         let is_used = |key: &str| ["measures.", "world."].iter().any(|table| key.trim().starts_with(table));
         if let Some((key, _)) = self.set.iter().find(|(key, _)| !is_used(key)) {
@@ -103,8 +110,8 @@ impl Analyze {
         let overrides = Overrides { set: self.set.clone(), ..Overrides::default() };
         let scene = overrides.apply(recorded.unwrap_or_default())?;
         if overrides.sets("world.size") && !scene.world.wraps() {
-            let cure = "add --set world.edges=wrap, or leave it out";
-            return Err(Error::option(format!("--set world.size has no effect unless the world wraps; {cure}")));
+            let advice = "add --set world.edges=wrap, or leave it out";
+            return Err(Error::option(format!("--set world.size has no effect unless the world wraps; {advice}")));
         }
         Ok((scene, is_simulated))
     }
@@ -171,11 +178,11 @@ impl Summary {
         if let Some(time) = row.time {
             self.times.get_or_insert([time; 2])[1] = time;
         }
-        for (spread, (_, value)) in self.statistics.iter_mut().zip(SUMMED) {
+        for (statistics, (_, value)) in self.statistics.iter_mut().zip(SUMMED) {
             let Some(value) = value(&row.measures) else { continue };
             let Statistics { frames, sum, least, most } =
-                spread.unwrap_or(Statistics { frames: 0, sum: 0.0, least: value, most: value });
-            *spread = Some(Statistics {
+                statistics.unwrap_or(Statistics { frames: 0, sum: 0.0, least: value, most: value });
+            *statistics = Some(Statistics {
                 frames: frames + 1,
                 sum: sum + f64::from(value),
                 least: least.min(value),
@@ -201,8 +208,8 @@ impl Summary {
         text += if scene.world.wraps() { ", in a world that wraps" } else { "" };
         text += if is_simulated { " (the run's scene was found; --set changes it)" } else { " (--set changes it)" };
         text += &format!("\n{:18}{:>12}{:>12}{:>12}", "over the frames", "mean", "least", "most");
-        for (spread, (name, _)) in self.statistics.iter().zip(SUMMED) {
-            text.extend(spread.map(|Statistics { frames, sum, least, most }| {
+        for (statistics, (name, _)) in self.statistics.iter().zip(SUMMED) {
+            text.extend(statistics.map(|Statistics { frames, sum, least, most }| {
                 format!("\n  {name:16}{:12.4}{least:12.4}{most:12.4}", sum / frames as f64)
             }));
         }

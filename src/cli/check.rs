@@ -36,7 +36,8 @@ impl Check {
         } else if report.ok {
             printed = printed.and_then(|()| print(&format!("{}\n", report.verdict())));
         }
-        // A failure comes first, since a closed pipe would end with the status of success.
+        // A failed check takes precedence over an error in printing, since a closed pipe exits with the status of
+        // success.
         if report.ok { printed } else { Err(Error::Gpu(report.verdict())) }
     }
 }

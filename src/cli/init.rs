@@ -1,4 +1,4 @@
-//! Fits a scene to the boids of `--init`, and refuses the options that those leave no part for.
+//! Fits a scene to the boids of `--init`, and refuses the options that would have no effect beside `--init`.
 
 use std::path::Path;
 
@@ -30,7 +30,8 @@ pub(super) fn overlaps_when_wrapped(scene: &Scene, boids: &[Animal]) -> bool {
     scene.world.wraps() && span(boids).cmpgt(scene.world.extent()).any()
 }
 
-/// Reads the boids, and adds to `overrides` what gives them their room. `base` is the scene before those.
+/// Reads the boids, and adds to `overrides` whatever makes the world large enough for them. `base` is the scene before
+/// any overrides.
 pub(super) fn read(
     path: &Path,
     renames: &[(String, String)],
@@ -58,12 +59,14 @@ pub(super) fn read(
     Ok(boids)
 }
 
-/// The `--count` that the boids' run had, if that made its stage larger. With no record, their own number, if they
-/// need more room than `world` has.
+/// The count to size the world for, if it must grow. When the file records its scene, that is the `--count` which
+/// enlarged the recorded world. Otherwise it is the number of boids, if they do not fit in `world`.
 fn count_to_size_world_for(base: &Scene, world: &World, recorded: Option<&Scene>, boids: &[Animal]) -> Option<u32> {
     let count = recorded.map_or(boids.len() as u32, Scene::count);
     let mut scaled = base.clone();
-    scaled.set_count(count).ok().filter(|()| count > base.count())?;
+    if count <= base.count() || scaled.set_count(count).is_err() {
+        return None;
+    }
     let is_needed = match recorded {
         Some(recorded) => recorded.world.size == scaled.world.size,
         None => world.edges != Edges::Open && span(boids).cmpgt(world.extent()).any(),
@@ -84,5 +87,8 @@ fn check_options(scene: &Scene, overrides: &Overrides, boids: &[Animal]) -> Resu
         (0..scene.species.len() as u32).map(|index| boids.iter().filter(|boid| boid.species == index).count() as u32);
     let are_counts_true = counts.eq(scene.counts());
     let has_no_effect = |key: &str| is_start_key(key) && !(key.trim().ends_with(".count") && are_counts_true);
-    overrides.set.iter().find(|(key, _)| has_no_effect(key)).map_or(Ok(()), |(key, _)| refuse(format!("--set {key}")))
+    match overrides.set.iter().find(|(key, _)| has_no_effect(key)) {
+        Some((key, _)) => refuse(format!("--set {key}")),
+        None => Ok(()),
+    }
 }

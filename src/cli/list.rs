@@ -12,7 +12,7 @@ use crate::gpu;
 use crate::io::{has_extension, recorded_scene};
 use crate::scene::{BUILT_IN, link};
 
-/// As against a scene of any kind.
+/// Whether a name is that of an output file, rather than a built-in scene, a scene file or a link.
 fn is_output(name: &str) -> bool {
     Path::new(name).extension().is_some() && !has_extension(Path::new(name), "toml") && !link::is_link(name)
 }
@@ -51,7 +51,7 @@ pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {
         let is_built_in = |arg: &Arg| arg.get_id() == "name";
         command.mut_args(|arg| if is_built_in(&arg) { arg.value_parser(BUILT_IN.map(|scene| scene.name)) } else { arg })
     };
-    // Into memory, since it would panic at a closed pipe.
+    // The script is written to memory first, because `generate` would panic at a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command().mut_subcommand("scenes", with_scenes), "stormo", &mut script);
     print(&String::from_utf8_lossy(&script))

@@ -104,7 +104,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// `None` once it has printed the help or the version.
+/// Returns `None` if the command line only asked for the help or the version, which has then been printed.
 fn parse() -> Result<Option<Cli>> {
     Cli::try_parse().map(Some).or_else(|error| {
         // After an option, clap takes a command's name for the viewer's scene, and its message makes no sense.
@@ -119,7 +119,7 @@ fn parse() -> Result<Option<Cli>> {
     })
 }
 
-/// For a command with no window. From now on, Ctrl-C stops it between two parts of its work.
+/// Opens the GPU for a command with no window. From then on, Ctrl-C stops the command between two parts of its work.
 fn open_gpu(adapter: Option<&str>) -> Result<Gpu> {
     let mut gpu = pollster::block_on(Gpu::new(adapter))?;
     gpu.watch = Watch { warn: |why| tell(&format!("warning: {why}")), is_interrupted: interrupt::has_arrived };

@@ -43,7 +43,7 @@ pub(super) struct Setup {
     pub boids: Option<Vec<Animal>>,
     pub adapter: Option<String>,
     pub inputs: Inputs,
-    /// Those that were given, and those that make room for the boids.
+    /// The overrides that the user gave, and any that were added to fit the world to the boids of `--init`.
     pub overrides: Overrides,
 }
 
@@ -66,7 +66,7 @@ impl SceneOptions {
         Ok(setup)
     }
 
-    /// For a scene whose `varied` keys are yet to be set.
+    /// `load` without the check, for a scene whose `varied` keys are yet to be set.
     pub fn load_unchecked(&self, name: &str, varied: &[&str]) -> Result<Setup> {
         if let Some(pipe) = self.init.as_ref().filter(|path| path.exists() && !path.is_file()) {
             return Err(Error::option(format!("--init {}: each run reads it, so save it as a file", pipe.display())));
@@ -86,7 +86,9 @@ impl SceneOptions {
         }
         let scene =
             overrides.apply_unchecked(base.clone()).map_err(|error| Scene::locate_error(Path::new(name), error))?;
-        overrides.count.iter().for_each(|count| tell_scaling(&base, *count));
+        if let Some(count) = overrides.count {
+            tell_scaling(&base, count);
+        }
         Ok(Setup { scene, boids, adapter: self.adapter.clone(), inputs: self.inputs(name), overrides })
     }
 
@@ -98,33 +100,34 @@ impl SceneOptions {
         Inputs::new(self.init.iter().map(PathBuf::as_path).chain([Path::new(name)]))
     }
 
-    /// Those of `--init`.
+    /// Reads the boids of `--init`, if it was given.
     pub fn boids(&self, scene: &Scene) -> Result<Option<Vec<Animal>>> {
         self.init.as_ref().map(|path| read_boids(path, &self.column, scene)).transpose()
     }
 
-    /// The options that a complete scene does not take in, each after a space.
+    /// The options that a command needs beside the complete scene to start the same run. Each has a space before it.
     pub fn start_options(&self) -> String {
         let init = self.init.as_ref().map(|path| format!(" --init {}", quoted_path(path)));
-        // A size in the scene alone would be enlarged to hold the boids.
+        // `--init` enlarges a wrapped world to hold its boids unless `--set` gives the size, so that option must be
+        // repeated.
         let size = self.set.iter().rfind(|(key, _)| key.trim() == "world.size").filter(|_| init.is_some());
         let size = size.map(|(_, size)| format!(" --set {}", quoted(format!("world.size={size}"))));
         init.unwrap_or_default() + &column_options(&self.column) + &size.unwrap_or_default()
     }
 
-    /// Changes when the `--init` file does.
+    /// Text that changes whenever the `--init` file does.
     pub fn start_stamp(&self) -> String {
         let file = self.init.as_ref().and_then(|path| path.metadata().ok());
         format!("{:?}", file.map(|file| (file.len(), file.modified().ok())))
     }
 }
 
-/// Each after a space.
+/// The `--column` options, each with a space before it.
 pub(super) fn column_options(renames: &[(String, String)]) -> String {
     renames.iter().map(|(column, name)| format!(" --column {}", quoted(format!("{column}={name}")))).collect()
 }
 
-/// Says what a count does beside setting the count.
+/// Tells the user what else `--count` has scaled.
 fn tell_scaling(base: &Scene, count: u32) {
     if base.count() == 0 || count <= base.count() {
         return;

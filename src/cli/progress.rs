@@ -21,7 +21,7 @@ impl Progress {
         Self(bar.with_message(work).with_finish(ProgressFinish::AndClear))
     }
 
-    /// Names the work that begins. With no terminal it gets a line of its own, for a scheduler's log.
+    /// Names the work that begins. With no terminal there is no bar, so it prints a line for a job scheduler's log.
     pub fn announce(&self, work: &str, details: &str) {
         self.0.set_message(work.to_owned());
         if self.0.is_hidden() {

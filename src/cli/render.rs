@@ -70,7 +70,9 @@ impl Render {
         let is_shared = is_numbered && self.frames.is_some();
         let _claim = if is_shared { Claim::share(&target)? } else { Claim::take(&target)? };
         let mut old_frames = if is_shared { OldFrames::default() } else { OldFrames::find(&target, last)? };
-        codec.map_or(Ok(()), |codec| codec.check(clip, &target))?;
+        if let Some(codec) = codec {
+            codec.check(clip, &target)?;
+        }
         let gpu = setup.gpu()?;
         Picture::check_size(&gpu, self.size)?;
         let provenance =
@@ -103,7 +105,7 @@ impl Render {
                     let provenance = provenance(frames.is_some().then_some(frame..=frame));
                     let picture = self.target(&setup, Some(frame))?;
                     if frame == first {
-                        // Again, for a command that began beside this one.
+                        // Another command may have written frames since the first check.
                         check_shared()?;
                     }
                     write_png(Output::create(&picture)?, self.size, &pixels, &provenance)?;
@@ -124,7 +126,9 @@ impl Render {
             (Err(_), video) => {
                 let kept = if video.is_none() { format!(", in {}", self.out.display()) } else { String::new() };
                 tell(&format!("frames {first} to {} are done{kept}; --frames {next}..{last} draws the rest", next - 1));
-                video.map(Video::close).into_iter().for_each(interrupt::keep_partial);
+                if let Some(video) = video {
+                    interrupt::keep_partial(video.close());
+                }
             }
         }
         outcome
@@ -193,7 +197,7 @@ impl Render {
         }
     }
 
-    /// With a `frame`, the file of that one.
+    /// The output, or with a `frame`, the numbered file of that frame.
     fn target(&self, setup: &Setup, frame: Option<u32>) -> Result<Target> {
         let name = self.out.file_name().and_then(|name| name.to_str()).zip(frame);
         let numbered =

@@ -19,7 +19,7 @@ use crate::io::{
 use crate::measure::{Measures, Meter};
 use crate::sim::Simulation;
 
-/// The shape of picture that an exported camera frames the flock for, as `render`'s usual size has.
+/// An exported camera frames the flock for this shape of picture, which is that of `render`'s default size.
 const ASPECT: f32 = 16.0 / 9.0;
 
 #[derive(Args)]
@@ -81,15 +81,22 @@ impl Run {
         };
         let mut outcome = Ok(());
         for moment in schedule.moments() {
-            match interrupt::check().and_then(|()| sampler.take(moment)).map(|take| recorder.write(take)) {
-                Ok(true) => continue,
-                ended => outcome = ended.map(drop),
+            let take = match interrupt::check().and_then(|()| sampler.take(moment)) {
+                Ok(take) => take,
+                Err(error) => {
+                    outcome = Err(error);
+                    break;
+                }
+            };
+            // A recorder that has failed takes no more, and gives its error when it is closed.
+            if !recorder.write(take) {
+                break;
             }
-            break;
         }
         drop(sampler);
         let mut recording = recorder.close();
-        let Err(error) = std::mem::replace(&mut recording.outcome, Ok(())).and(outcome) else {
+        let written = std::mem::replace(&mut recording.outcome, Ok(()));
+        let Err(error) = written.and(outcome) else {
             recording.finish()?;
             return targets.all().try_for_each(|target| remove_partials(target, &provenance));
         };

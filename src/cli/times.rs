@@ -36,7 +36,7 @@ impl Times {
     }
 }
 
-/// As options.
+/// Prints the options that give these times.
 impl std::fmt::Display for Times {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let length = self.steps.map_or(format!("--seconds {}", self.seconds), |steps| format!("--steps {steps}"));

@@ -29,7 +29,7 @@ pub(super) fn fps(text: &str) -> Parsed<f64> {
     fps.ok_or_else(|| "expected frames a second from 0.001 to 1000".into())
 }
 
-/// High-speed cameras go far past what a film is played at.
+/// The frame rate of a recording. Its range is wider than that of `fps`, because of high-speed cameras.
 pub(super) fn filmed_fps(text: &str) -> Parsed<f64> {
     let fps = text.trim().parse().ok().filter(|fps| (1e-6..=1e6).contains(fps));
     fps.ok_or_else(|| "expected frames a second from 0.000001 to 1000000".into())

@@ -38,7 +38,7 @@ impl View {
         let initial = match restored {
             Some(Ok(initial)) => initial,
             None => self.open()?,
-            // Such options may have been meant for the usual scene.
+            // The options may have been meant for the default scene, so that is tried next.
             Some(Err(why)) => {
                 store.notice = Some(format!("The options do not suit the scene that was left open: {why}."));
                 self.open().map_err(|_| why)?

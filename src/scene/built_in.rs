@@ -51,7 +51,7 @@ impl Scene {
     }
 }
 
-/// These are what Stormo is meant to show, and are not to be tuned.
+/// These numbers are requirements of the project, and are not to be tuned.
 #[test]
 fn fish_see_300_degrees_and_starlings_270_and_all_count_7_nearest() {
     use super::{Body, Neighbors};

@@ -4,17 +4,18 @@ use super::key_error::{Checked, KeyError};
 use super::{MAX_COUNT, Predator, Scene, Species, Viewpoint};
 use crate::error::{Error, Result};
 
-/// What shaders/rules/lead.wgsl can count.
+/// The longest lead, in steps, that shaders/rules/lead.wgsl can count.
 const MOST_LEAD_STEPS: u32 = 130_000;
 /// In meters.
 const NARROWEST_WORLD: f32 = 0.001;
-/// On three axes, these cross fewer walls than `MOST_WALLS` in shaders/flock/travel.wgsl.
+/// The most times that an animal may go round a wrapped world in a step. This many laps on all three axes cross fewer
+/// walls than `MOST_WALLS` in shaders/flock/travel.wgsl.
 const MOST_LAPS: f32 = 50.0;
 /// Past this, summed over the axes, a cell would give away more pheromone than it has.
 const MOST_DIFFUSION: f32 = 0.5;
 
 impl Scene {
-    /// Checks what no single key can: it waits until all are set, so that their order does not matter.
+    /// Checks the rules that involve several keys. Call it once all keys are set, so that their order does not matter.
     pub(crate) fn check(&self) -> Result<()> {
         self.find_error().map_err(|error| Error::scene(error.to_string()))
     }

@@ -1,4 +1,4 @@
-//! The keys of what a scene must ask for: goals, a flow, a pheromone and evolution.
+//! The keys of the features that are off unless a scene asks for them: goals, a flow, a pheromone and evolution.
 
 use glam::{UVec3, Vec3, Vec4};
 use toml::Value;
@@ -117,7 +117,7 @@ impl Goal {
         world.project(self.direction) != Vec3::ZERO
     }
 
-    /// Where it is `seconds` after it set off, as shaders/rules/goal.wgsl has it.
+    /// Where the goal is `seconds` after it set off. The curve must match the one in shaders/rules/goal.wgsl.
     pub fn place(&self, seconds: f32) -> Vec3 {
         let (points, share) = (self.path.len() as i32, seconds.max(0.0) / self.seconds);
         let along = (points - i32::from(!self.loops)) as f32 * if self.loops { share.fract() } else { share.min(1.0) };
@@ -163,11 +163,13 @@ impl Scene {
         self.evolution.enabled || self.has_leaders()
     }
 
+    /// Whether each boid keeps the extra state that `group_limit` needs.
     pub(crate) fn has_bands(&self) -> bool {
         self.species.iter().any(|species| species.group_limit > 0)
     }
 
-    /// The number of the pheromone's cells along each axis, and the size of one. With none, there are no cells.
+    /// The number of the pheromone's cells along each axis, and the size of one. The numbers are 0 if the pheromone is
+    /// off.
     pub(crate) fn pheromone_cells(&self) -> (UVec3, Vec3) {
         let extent = self.world.project(self.world.extent()) * if self.world.wraps() { 1.0 } else { PHEROMONE_MARGIN };
         let cells = (extent / extent.max_element() * self.pheromone.resolution as f32).round().max(Vec3::ONE);

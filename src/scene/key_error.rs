@@ -20,7 +20,8 @@ impl KeyError {
         self
     }
 
-    /// With the line of its key, or of as much of its path as the text has.
+    /// The message, with the line of the key in `text`. If `text` lacks the key, the line is that of the nearest table
+    /// above it.
     pub fn in_text(&self, text: &str) -> String {
         let line = self.start_in(text).map(|start| format!("line {}: ", text[..start].matches('\n').count() + 1));
         format!("{}{self}", line.unwrap_or_default())

@@ -23,7 +23,7 @@ pub(crate) fn fragment(file: &[u8]) -> String {
 
 #[cfg(any(target_family = "wasm", test))]
 impl Scene {
-    /// Complete, and with no comments.
+    /// The fragment for this scene. It holds every key, and leaves out the comments to stay short.
     pub(crate) fn to_fragment(&self) -> String {
         fragment(self.to_table().to_string().as_bytes())
     }

@@ -81,7 +81,7 @@ impl Scene {
         self.species.iter().map(|species| species.count).sum()
     }
 
-    /// Of each species.
+    /// The number of boids of each species.
     pub(crate) fn counts(&self) -> Vec<u32> {
         self.species.iter().map(|species| species.count).collect()
     }
@@ -114,7 +114,7 @@ impl Scene {
         }
     }
 
-    /// Makes room for `times` as many boids.
+    /// Scales the world, and all that is placed in it, to hold `times` as many boids at the same density.
     pub(crate) fn scale_for_count(&mut self, times: f32) {
         let (factor, limit) = (self.world.growth(times), MAX_LENGTH as f32);
         for obstacle in &mut self.obstacles {
@@ -136,7 +136,7 @@ impl Scene {
         for length in lengths.chain((!self.camera.view.rides()).then_some(&mut self.camera.distance)) {
             *length = (*length * factor).clamp(-limit, limit);
         }
-        // A turn takes longer to cross a larger flock, and a course must be held for longer to cross the stage.
+        // A turn takes longer to cross a larger flock, and a course must be held for longer to cross a larger world.
         for species in &mut self.species {
             for seconds in [&mut species.turn_duration, &mut species.turn_interval] {
                 *seconds = (*seconds * factor).min(MAX_TIME as f32);
@@ -144,7 +144,7 @@ impl Scene {
         }
     }
 
-    /// Makes the paths of models that count from `folder` count from anywhere.
+    /// Makes the models' paths absolute, taking relative ones to start from `folder`.
     pub(crate) fn anchor_models(&mut self, folder: &Path) {
         for species in &mut self.species {
             if let Body::Model(path) = &mut species.body {

@@ -16,7 +16,7 @@ pub(crate) struct Overrides {
 }
 
 impl Overrides {
-    /// Also checks the result.
+    /// Applies the overrides, and checks the resulting scene.
     pub fn apply(&self, scene: Scene) -> Result<Scene> {
         let scene = self.apply_unchecked(scene)?;
         scene.check().map(|()| scene)
@@ -33,7 +33,7 @@ impl Overrides {
         self.count.is_some() || self.set.iter().any(|(key, _)| is_count(key.trim()))
     }
 
-    /// For a scene that has more changes to come.
+    /// `apply` without the check, for a scene that has more changes to come.
     pub fn apply_unchecked(&self, mut scene: Scene) -> Result<Scene> {
         if let Some(count) = self.count {
             scene.set_count(count)?;
@@ -69,7 +69,7 @@ impl Scene {
         self.single_keys(key).iter().all(|single| covered.contains(single))
     }
 
-    /// The keys that one stands for, each with its entry's position: `species.fov` is `species.0.fov` and so on.
+    /// Expands a key into one for each entry that it sets: `species.fov` gives `species.0.fov` and so on.
     fn single_keys(&self, key: &str) -> Vec<String> {
         let (table, rest) = key.trim().split_once('.').unwrap_or((key, ""));
         let names: Vec<&str> = match table {
@@ -110,7 +110,7 @@ fn assign_in_list<S: Section>(
     entries.into_iter().try_for_each(|index| list[index].assign(key, value))
 }
 
-/// The positions of the entries that a path under a list means, and its key in them.
+/// Splits a path under a list into the indices of the entries that it names and the key within them.
 fn chosen<'a>(names: &[&str], path: &'a str) -> std::result::Result<(Vec<usize>, &'a str), String> {
     if names.is_empty() {
         return Err("the scene has none to change; add one in a scene file".into());

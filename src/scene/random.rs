@@ -6,7 +6,7 @@ use toml::Value;
 use super::setting::Range;
 use super::{BUILT_IN, Scene, Section, Setting};
 
-/// Most often at an end, or of any order of magnitude.
+/// A number in the range, which is most often one of its ends or of a random order of magnitude.
 fn number(random: &mut Rng, range: &Range) -> f64 {
     let (low, high) = (range.start().max(-1e12), range.end().min(1e12));
     let magnitude = high * 10_f64.powf(-random.f64() * if random.bool() { 9.0 } else { 45.0 });
@@ -16,7 +16,7 @@ fn number(random: &mut Rng, range: &Range) -> f64 {
 
 fn change_setting<S: Section>(random: &mut Rng, section: &mut S) {
     let Setting { key, range, put, words, .. } = &S::SETTINGS[random.usize(..S::SETTINGS.len())];
-    // These only make a test slow.
+    // Large values of these keys would only make a test slow.
     let range = if ["count", "resolution", "population_limit"].contains(key) {
         *range.start()..=*range.start() + 9.0
     } else {
@@ -31,7 +31,7 @@ fn change_setting<S: Section>(random: &mut Rng, section: &mut S) {
         random.bool().into(),
         random.choice(*words).map_or(format!("=\"{}\n", random.u8(..)).into(), |word| Value::from(*word)),
     ];
-    // The first that is of its kind.
+    // `put` refuses values of the wrong type, so this sets the first value that suits the setting.
     values.iter().find_map(|value| put(section, value, &range));
 }
 

@@ -63,7 +63,7 @@ impl Scene {
         Ok(LoadedScene::from_toml(text)?.scene)
     }
 
-    /// Adds the file and the line to an error of `check`, if the file alone has that error.
+    /// Adds the file and the line to an error from `check`, if the file has that same error without any overrides.
     pub(crate) fn locate_error(path: &Path, error: Error) -> Error {
         let located = || {
             // A pipe cannot be read again.
@@ -81,8 +81,8 @@ impl Scene {
 fn from_table(table: &Table) -> Checked<Scene> {
     if let Some(format) = table.get("format").filter(|format| format.as_integer() != Some(FORMAT)) {
         let is_newer = format.as_integer().is_some_and(|format| format > FORMAT);
-        let cure = if is_newer { "a newer one may read it".into() } else { format!("write `format = {FORMAT}`") };
-        let why = format!("this version of Stormo reads format {FORMAT}, not {format}; {cure}");
+        let advice = if is_newer { "a newer one may read it".into() } else { format!("write `format = {FORMAT}`") };
+        let why = format!("this version of Stormo reads format {FORMAT}, not {format}; {advice}");
         return Err(KeyError::new(why).under("format"));
     }
     let base = table.get("base").map(|name| {
@@ -155,7 +155,7 @@ fn assign_all(value: &Value, mut assign: impl FnMut(&str, &Value) -> std::result
     table.iter().try_for_each(|(key, value)| assign(key, value).map_err(|why| KeyError::new(why).under(key)))
 }
 
-/// A list's entries. `[species]` is as clear as a single `[[species]]`, so both are taken.
+/// A list's entries. `[species]` is as clear as a single `[[species]]`, so a lone table counts as a list of one.
 fn as_list(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
@@ -178,7 +178,8 @@ fn merge_or_clear<S: Section>(list: &mut Vec<S>, value: &Value, most: usize) -> 
     merge(list, entries, most, |_| None)
 }
 
-/// Changes the base's entry of the same name, or with no name the base's next one; the rest are added.
+/// Applies a file's entries to the base scene's list. A named entry changes the base's entry of that name, and an
+/// unnamed one changes the base's next entry. An entry that matches none is added.
 fn merge<S: Section>(
     list: &mut Vec<S>,
     entries: &[Value],

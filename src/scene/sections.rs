@@ -10,7 +10,7 @@ pub(crate) const MAX_COUNT: u32 = 200_000_000;
 pub(crate) const MAX_SPECIES: usize = boid::MAX_SPECIES as usize;
 pub(crate) const MAX_PREDATORS: usize = boid::MAX_PREDATORS as usize;
 pub(crate) const MAX_OBSTACLES: usize = params::MAX_OBSTACLES as usize;
-/// In meters. Squared distances stay far from the end of 32-bit floats.
+/// In meters. The limit keeps squared distances far from overflowing a 32-bit float.
 pub(crate) const MAX_LENGTH: f64 = 1e6;
 /// In seconds.
 pub(crate) const MAX_TIME: f64 = 1e6;
@@ -87,11 +87,11 @@ section! {
         /// The share of the lift lost by banking that it does not make up, and so sinks by.
         sink: f32 = 0.0, "", 0.0..=1.0;
 
-        /// It heeds all boids in view within the radius, or the nearest few however far.
+        /// Its neighbors are all boids in view within the radius, or the nearest few however far.
         neighbors: Neighbors = Neighbors::Radius;
-        /// How far it sees, when it heeds all within the radius.
+        /// How far it sees, when its neighbors are all those within the radius.
         radius: f32 = 0.55, "m", LENGTH;
-        /// How many it heeds, when it heeds the nearest.
+        /// How many neighbors it has, when they are the nearest.
         nearest: u32 = 7, "", 1.0..=32.0;
         /// Its field of view; the rest is a blind cone behind it.
         fov: f32 = 300.0, "degrees", 0.0..=360.0;
@@ -129,7 +129,7 @@ section! {
 
         /// Separation reaches this far, and at least across the personal space.
         spacing: f32 = 0.35, "m", LENGTH;
-        /// When it heeds the nearest, separation also reaches this share of the way to the farthest of them.
+        /// When its neighbors are the nearest, separation also reaches this share of the way to the farthest.
         spread: f32 = 0.0, "", 0.0..=1.0;
         /// Separation reaches this many times as far ahead and behind as to the side.
         headway: f32 = 1.0, "", 0.1..=10.0;
@@ -323,7 +323,7 @@ impl World {
         Vec3::from(self.size).with_z(self.size[if self.is_flat() { 1 } else { 2 }])
     }
 
-    /// A point or a direction of the scene, as this world takes it.
+    /// Drops the z of a point or a direction if the world is 2D.
     pub fn project(&self, point: impl Into<Vec3>) -> Vec3 {
         if self.is_flat() { point.into().with_z(0.0) } else { point.into() }
     }
@@ -333,7 +333,7 @@ impl World {
         if self.wraps() { offset - self.extent() * (offset / self.extent()).round() } else { offset }
     }
 
-    /// How many times as long a stage must be to hold `times` as much.
+    /// How many times as long each side must be for the world to hold `times` as many boids.
     pub fn growth(&self, times: f32) -> f32 {
         if self.is_flat() { times.sqrt() } else { times.cbrt() }
     }
@@ -345,7 +345,7 @@ impl Species {
         self.cruise_speed.max(self.min_speed).min(self.max_speed)
     }
 
-    /// Its stroke, with `auto` settled.
+    /// Its stroke, with `auto` replaced by the stroke that suits its body.
     pub fn stroke(&self) -> Stroke {
         match (self.stroke, &self.body) {
             (Stroke::Auto, Body::Starling) => Stroke::Flap,

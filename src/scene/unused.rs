@@ -42,9 +42,9 @@ impl Scene {
         scene
     }
 
-    /// Groups of a species' keys, each with whether it is unused.
+    /// Groups of a species' keys, each with whether the scene's other settings leave those keys with no effect.
     fn unused_keys(&self, species: &Species) -> Vec<(bool, &'static str)> {
-        let is_safe = !self.has_predators();
+        let has_no_predators = !self.has_predators();
         vec![
             (true, "name color"),
             (species.neighbors == Neighbors::Nearest, "radius"),
@@ -56,9 +56,12 @@ impl Scene {
             (species.turn == 0.0, "turn_duration turn_interval turn_delay"),
             (species.turn == 0.0 && species.leadership == 0.0, "turn_gain turn_angle"),
             (species.leadership == 0.0, "lead_duration lead_interval lead_dash"),
-            (is_safe, "regroup alarm smell"),
-            (is_safe && !self.evolution.enabled, "flee"),
-            (is_safe || species.alarm == 0.0, "alarm_burst alarm_swerve alarm_duration alarm_delay alarm_life"),
+            (has_no_predators, "regroup alarm smell"),
+            (has_no_predators && !self.evolution.enabled, "flee"),
+            (
+                has_no_predators || species.alarm == 0.0,
+                "alarm_burst alarm_swerve alarm_duration alarm_delay alarm_life",
+            ),
             (!self.pheromone.enabled, "smell"),
             (self.obstacles.is_empty(), "dodge foresight"),
             (self.goals.is_empty(), "goal"),

@@ -10,7 +10,7 @@ pub(super) struct Entry {
     /// `None` for an optional key that is left out.
     pub value: Option<String>,
     pub help: &'static str,
-    /// With the unit.
+    /// The values that are allowed, and their unit.
     pub allowed: String,
 }
 
@@ -31,7 +31,7 @@ impl Scene {
         text
     }
 
-    /// Each under its heading, which for the first is empty.
+    /// Each table's heading and entries. The first table holds the top-level keys, so its heading is empty.
     pub(super) fn tables(&self) -> Vec<(&'static str, Vec<Entry>)> {
         let mut tables = vec![table("", &self.run), table("[world]", &self.world)];
         tables.extend(self.species.iter().map(|species| table("[[species]]", species)));
@@ -63,7 +63,8 @@ fn table<S: Section>(heading: &'static str, section: &S) -> (&'static str, Vec<E
     (heading, entries.collect())
 }
 
-/// As TOML, but with text escaped as JSON has it, so that it can stand in a command or another file's header.
+/// Prints a value as TOML on one line, so that it can stand in a command or another file's header. Text is escaped as
+/// in JSON, which TOML also reads.
 pub(crate) fn on_one_line(value: &Value) -> String {
     match value {
         Value::String(text) => serde_json::Value::from(text.as_str()).to_string().replace('\x7f', "\\u007f"),

@@ -7,10 +7,10 @@ use super::widgets::{CountSlider, Form, capitalized};
 use crate::render::palette::{Rgb, palette};
 use crate::scene::{Body, Color, ColorBy, MAX_PREDATORS, MAX_SPECIES, Predator, PredatorBody, Scene, Section, Species};
 
-/// What tells one species from another, and so is never set for all at once.
+/// The keys that tell one species from another, and so are never set for all species at once.
 pub(super) const OWN_KEYS: &[&str] = &["count", "name", "body", "color", "length", "stroke"];
 
-/// Those of the species of its name, or else of the one that it is most likely to have come from.
+/// The defaults for a species: the default species of the same name, or else the one at its index, or else the first.
 pub(super) fn defaults_of<'a>(species: &Species, index: usize, defaults: &'a Scene) -> &'a Species {
     let named = defaults.species.iter().find(|default| default.name == species.name);
     named.or(defaults.species.get(index)).unwrap_or(&defaults.species[0])
@@ -28,44 +28,52 @@ pub(super) fn species(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, count: &
             species.count = count.row(ui, "Count", species.count, defaults.count).unwrap_or(species.count);
             Form::one(species, defaults).rows(ui, &OWN_KEYS[1..]);
         });
-        removed = is_removed.then_some(index).or(removed);
+        if is_removed {
+            removed = Some(index);
+        }
     }
-    removed.into_iter().for_each(|index| drop(scene.species.remove(index)));
+    if let Some(index) = removed {
+        scene.species.remove(index);
+    }
     if add_button(ui, "species", scene.species.len(), MAX_SPECIES) {
         scene.species.push(another_species(scene));
-        // Or the two could not be told apart.
+        // In any other coloring, the new species would look like the one it was copied from.
         scene.look.color_by = ColorBy::Natural;
     }
 }
 
-/// Like the first, with a name and a color that are not taken.
+/// A copy of the first species, with a name and a color that are not taken.
 fn another_species(scene: &Scene) -> Species {
     let mut names = (2..).map(|number: u32| format!("species {number}"));
     let name = names.find(|name| scene.species.iter().all(|species| species.name != *name)).unwrap_or_default();
     let is_free = |color: &Rgb| scene.species.iter().all(|species| species.color.0 != Some(*color));
-    // The first is a blue, which is too like the plain bodies.
+    // The palette's first color is a blue that is too like the bodies' own colors.
     let color = Color(palette(ColorBy::Species).into_iter().skip(1).find(is_free));
     let count = (scene.count() / scene.species.len() as u32 / 2).max(10);
     Species { name, color, count, ..scene.species[0].clone() }
 }
 
 pub(super) fn predators(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
-    let (usual, mut removed) = (usual_predator(defaults), None);
+    let (default, mut removed) = (default_predator(defaults), None);
     for (index, predator) in scene.predators.iter_mut().enumerate() {
         let title = format!("{} {index}", capitalized(predator.body.word()));
-        let defaults = defaults.predators.get(index).unwrap_or(&usual);
+        let defaults = defaults.predators.get(index).unwrap_or(&default);
         let is_removed = entry(ui, index, &title, true, |ui| Form::one(predator, defaults).rows_but(ui, &[]));
-        removed = is_removed.then_some(index).or(removed);
+        if is_removed {
+            removed = Some(index);
+        }
     }
-    removed.into_iter().for_each(|index| _ = scene.predators.remove(index));
+    if let Some(index) = removed {
+        scene.predators.remove(index);
+    }
     if add_button(ui, "predator", scene.predators.len(), MAX_PREDATORS) {
-        let like = scene.predators.last().cloned().unwrap_or(usual);
+        let like = scene.predators.last().cloned().unwrap_or(default);
         scene.predators.push(Predator { enabled: true, start: 0.0, stop: None, ..like });
     }
 }
 
-/// The scene's first, or one that is a match for its boids.
-fn usual_predator(scene: &Scene) -> Predator {
+/// The scene's first predator, or if it has none, one that is fast enough to catch its boids.
+fn default_predator(scene: &Scene) -> Predator {
     let prey = &scene.species[0];
     let fitting = Predator {
         body: if prey.body == Body::Starling { PredatorBody::Falcon } else { PredatorBody::Shark },

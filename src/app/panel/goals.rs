@@ -8,10 +8,10 @@ use super::widgets::Form;
 use crate::render::Camera;
 use crate::scene::{Goal, MAX_GOALS, MAX_LENGTH, MAX_PATH_POINTS, Scene};
 
-const INK: Color32 = Color32::WHITE;
-/// Under the ink, so that it shows on any backdrop.
-const SHADE: Color32 = Color32::from_black_alpha(110);
-const HANDLE: f32 = 20.0;
+const LINE_COLOR: Color32 = Color32::WHITE;
+/// A wider dark line is drawn under each white one, so that a path shows on any backdrop.
+const OUTLINE_COLOR: Color32 = Color32::from_black_alpha(110);
+const HANDLE_SIZE: f32 = 20.0;
 const LINES_PER_LEG: usize = 16;
 
 pub(super) fn settings(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
@@ -30,7 +30,7 @@ pub(super) fn settings(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
     });
 }
 
-/// A point is dragged across the line of sight, and keeps its depth.
+/// Draws the goals' paths over the scene. A dragged point moves across the line of sight, and keeps its depth.
 pub(super) fn paths(ui: &Ui, scene: &mut Scene, camera: &Camera, time: f32) {
     let (picture, world) = (ui.content_rect(), &scene.world);
     let on_screen = |point: Vec3| {
@@ -41,11 +41,12 @@ pub(super) fn paths(ui: &Ui, scene: &mut Scene, camera: &Camera, time: f32) {
         let curve = (0..=lines).map(|line| on_screen(goal.place(goal.seconds * line as f32 / lines as f32)));
         for part in curve.collect::<Vec<Option<Pos2>>>().split(Option::is_none) {
             let points: Vec<Pos2> = part.iter().flatten().map(|point| picture.expand(4000.0).clamp(*point)).collect();
-            ui.painter().extend([(3.0, SHADE), (1.0, INK)].map(|stroke| Shape::line(points.clone(), stroke)));
+            ui.painter()
+                .extend([(3.0, OUTLINE_COLOR), (1.0, LINE_COLOR)].map(|stroke| Shape::line(points.clone(), stroke)));
         }
-        on_screen(goal.place(time - goal.start))
-            .into_iter()
-            .for_each(|now| _ = ui.painter().circle_filled(now, 4.0, INK));
+        if let Some(now) = on_screen(goal.place(time - goal.start)) {
+            ui.painter().circle_filled(now, 4.0, LINE_COLOR);
+        }
         for (number, point) in goal.path.iter_mut().enumerate() {
             let Some(center) = on_screen((*point).into()).filter(|center| picture.contains(*center)) else { continue };
             if let Some(pointer) = handle(ui, &format!("Goal {index}, point {number}"), center) {
@@ -57,14 +58,14 @@ pub(super) fn paths(ui: &Ui, scene: &mut Scene, camera: &Camera, time: f32) {
     }
 }
 
-/// Returns where the pointer has dragged it to.
+/// Draws a ring that can be dragged. Returns where the pointer has dragged it to.
 fn handle(ui: &Ui, label: &str, center: Pos2) -> Option<Pos2> {
-    let corner = Rect::from_center_size(center, egui::Vec2::splat(HANDLE)).min;
+    let corner = Rect::from_center_size(center, egui::Vec2::splat(HANDLE_SIZE)).min;
     let area = Area::new(egui::Id::unique(label)).fixed_pos(corner).constrain(false).fade_in(false);
     let shown = area.show(ui.ctx(), |ui| {
-        let (response, painter) = ui.allocate_painter(egui::Vec2::splat(HANDLE), Sense::drag());
+        let (response, painter) = ui.allocate_painter(egui::Vec2::splat(HANDLE_SIZE), Sense::drag());
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, label));
-        painter.circle(center, 7.0, SHADE, (if response.hovered() { 2.5 } else { 1.5 }, INK));
+        painter.circle(center, 7.0, OUTLINE_COLOR, (if response.hovered() { 2.5 } else { 1.5 }, LINE_COLOR));
         response.interact_pointer_pos().filter(|_| response.drag_delta() != egui::Vec2::ZERO)
     });
     shown.inner

@@ -15,7 +15,7 @@ const WEIGHTS: &[&str] = &["separation", "alignment", "cohesion", "jitter", "fle
 const SIGHT: &[&str] = &["neighbors", "radius", "nearest", "fov", "personal_space", "group_limit"];
 const MOTION: &[&str] = &["min_speed", "cruise_speed", "max_speed", "max_force", "cruise", "level", "home", "height"];
 const LEADING: &[&str] = &["leadership", "lead_duration", "lead_interval", "lead_dash"];
-/// Each is in the group of what it answers.
+/// Each of these weights is shown beside what it responds to: the goals, the flow or the pheromone.
 const RESPONSE_WEIGHTS: &[&str] = &["goal", "carry", "flow", "smell"];
 const WAVES: &[&str] = &["turn", "alarm", "shelter", "inertia"];
 
@@ -57,7 +57,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
     }
     group(ui, "Motion", false, |ui| species_form(scene, defaults, chosen).rows(ui, MOTION));
     group(ui, "Waves and mills", false, |ui| species_form(scene, defaults, chosen).rows(ui, WAVES));
-    further(ui, scene, defaults, chosen);
+    optional_features(ui, scene, defaults, chosen);
     group(ui, "Fine tuning", false, |ui| {
         species_form(scene, defaults, chosen)
             .rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, RESPONSE_WEIGHTS, animals::OWN_KEYS].concat());
@@ -68,7 +68,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
     });
 }
 
-fn further(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: Option<usize>) {
+fn optional_features(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: Option<usize>) {
     group(ui, "Goals", false, |ui| {
         species_form(scene, defaults, chosen).row(ui, "goal");
         goals::settings(ui, scene, defaults);
@@ -98,7 +98,7 @@ fn further(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: Option<usiz
 }
 
 fn species_form<'a>(scene: &'a mut Scene, defaults: &'a Scene, chosen: Option<usize>) -> Form<'a, Species> {
-    // The chosen one may have been removed earlier in this frame.
+    // The chosen species may have been removed earlier in this frame.
     let chosen = chosen.filter(|chosen| *chosen < scene.species.len());
     let sections =
         scene.species.iter_mut().enumerate().filter(|(index, _)| chosen.is_none_or(|chosen| chosen == *index));
@@ -115,19 +115,21 @@ fn camera_settings(ui: &mut Ui, scene: &Scene, defaults: &Scene, camera: &mut Ca
         ui.horizontal(|ui| {
             for &view in Viewpoint::ALL {
                 let button = ui.selectable_label(camera.view() == view, capitalized(view.word()));
-                actions.extend(button.on_hover_text("Key: V").clicked().then_some(Action::View(view)));
+                if button.on_hover_text("Key: V").clicked() {
+                    actions.push(Action::View(view));
+                }
             }
         });
     }
-    // Rounded, so that the way through radians does not count as a change.
+    // The angle is rounded, so that converting it to radians and back does not count as a change.
     let fov = (1e3 * camera.fov.to_degrees()).round() / 1e3;
     let mut settings = scene::Camera { fov, orbit: camera.orbit, ..Default::default() };
     if camera.view().rides() {
         let count = if camera.view() == Viewpoint::Boid { scene.count() } else { scene.predators.len() as u32 };
         let ids = egui::Slider::new(&mut camera.ride, 0..=count.saturating_sub(1));
         ui.add(ids.clamping(egui::SliderClamping::Never).text("Which one"));
-    } else if ui.checkbox(&mut camera.follow, "Follow the flock").changed() && camera.follow {
-        actions.extend((!is_flat).then_some(Action::Frame));
+    } else if ui.checkbox(&mut camera.follow, "Follow the flock").changed() && camera.follow && !is_flat {
+        actions.push(Action::Frame);
     }
     if !is_flat {
         Form::one(&mut settings, &defaults.camera).rows(ui, &["orbit", "fov"]);

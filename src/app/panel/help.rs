@@ -25,7 +25,7 @@ const KEYS: &[(&str, &str)] = &[
     ("S", "one step"),
     ("R", "reset"),
     ("F", "frame the flock and follow it"),
-    ("V", "view: free, ground, behind a boid or the hunter"),
+    ("V", "view: free, ground, behind a boid or the predator"),
     ("Tab", "hide the panel"),
     ("?", "this help"),
     ("F11", "full screen"),
@@ -45,10 +45,10 @@ const RULES: &[[&str; 3]] = &[
         "In Sandbox, leave only this: all come to fly one way, with no leader.",
     ],
     ["Cohesion", "Steer toward the neighbors.", "In Sandbox, leave only this: they swirl in tight balls."],
-    ["Radius", "A boid heeds only those this near.", "In Sandbox, try 0.8 m for many flocks, and 12 m for one."],
+    ["Radius", "A boid reacts only to those this near.", "In Sandbox, try 0.8 m for many flocks, and 12 m for one."],
     ["Field of view", "A boid is blind behind.", "In Sandbox, narrow it to 90°: flocks draw out into files."],
     ["Jitter", "Wander a little at random.", "Raise it, and watch Order fall."],
-    ["Flee", "Dart away from a hunter, and close in behind it.", "Press H, and set Trails under Display."],
+    ["Flee", "Dart away from a predator, and close in behind it.", "Press H, and set Trails under Display."],
     ["Dodge", "Steer round an obstacle in good time.", "In Obstacles, set it to 0: they hit the rocks and slide off."],
     ["Cruise", "Return to a usual speed.", "Color by speed, set it to 0, and scare them."],
     ["Level", "Keep from climbing and diving.", "In Fish, raise it for a flatter school."],
@@ -66,9 +66,9 @@ const RULES: &[[&str; 3]] = &[
 ];
 
 /// Returns what the user asked for.
-pub(super) fn show(ui: &mut Ui, page: &mut Page, room: Vec2) -> Option<Action> {
-    ui.set_width(room.x);
-    ui.set_max_height(room.y);
+pub(super) fn show(ui: &mut Ui, page: &mut Page, size: Vec2) -> Option<Action> {
+    ui.set_width(size.x);
+    ui.set_max_height(size.y);
     let mut action = None;
     ui.horizontal(|ui| {
         ui.selectable_value(page, Page::Keys, "Keys");

@@ -18,8 +18,8 @@ use crate::scene::{ColorBy, Scene};
 const WIDTH: f32 = 200.0;
 
 fn shows_species(scene: &Scene) -> bool {
-    let is_dyed = scene.species.len() > 1 && scene.species.iter().any(|species| species.color.0.is_some());
-    scene.look.color_by == ColorBy::Species || scene.look.color_by == ColorBy::Natural && is_dyed
+    let has_own_colors = scene.species.len() > 1 && scene.species.iter().any(|species| species.color.0.is_some());
+    scene.look.color_by == ColorBy::Species || scene.look.color_by == ColorBy::Natural && has_own_colors
 }
 
 pub(super) fn is_needed(scene: &Scene) -> bool {
@@ -64,8 +64,8 @@ fn colors(ui: &mut Ui, scene: &Scene) {
             ui.strong(if scene.world.is_flat() { "Heading" } else { "Heading, from above" });
             let center = ui.allocate_space(vec2(WIDTH, 64.0)).1.center();
             ribbon(ui, &map, |share| [14.0, 30.0].map(|radius| center + radius * Vec2::angled(-TAU * share)));
-            let (font, ink) = (FontId::proportional(11.0), ui.visuals().text_color());
-            ui.painter().text(center + vec2(35.0, 0.0), Align2::LEFT_CENTER, "+x", font, ink);
+            let (font, text_color) = (FontId::proportional(11.0), ui.visuals().text_color());
+            ui.painter().text(center + vec2(35.0, 0.0), Align2::LEFT_CENTER, "+x", font, text_color);
         }
         ColorBy::Speed => bar(ui, &map, "Speed", ["0", &format!("{} m/s", palette::top_speed(scene))]),
         ColorBy::Fear => bar(ui, &map, "Fear", ["calm", "in flight"]),
@@ -108,7 +108,8 @@ fn forces(ui: &mut Ui, inspection: &Inspection) {
     }
 }
 
-/// A map of colors, laid between two edges that `across` gives for each share of the way.
+/// Draws a gradient of the map's colors. For each share of the way along it, `across` gives the points on its two
+/// edges.
 fn ribbon(ui: &Ui, map: &[Rgb], across: impl Fn(f32) -> [Pos2; 2]) {
     const PARTS: usize = 6;
     let (mut mesh, last) = (Mesh::default(), PARTS * (map.len() - 1));

@@ -29,10 +29,10 @@ use crate::message::{brief, tell};
 use crate::scene::{BUILT_IN, Scene};
 
 const WARNING: Color32 = Color32::from_rgb(255, 205, 120);
-/// The hint goes after this many seconds of the run, if nothing has dismissed it.
+/// The hint is hidden after this many seconds of the run, if nothing has dismissed it.
 const HINT_SECONDS: f64 = 20.0;
 
-/// What the user does to the panel in one frame.
+/// The edited scene and the actions that the panel collects in one frame.
 pub(super) struct Draft {
     pub scene: Scene,
     pub actions: Vec<Action>,
@@ -40,7 +40,9 @@ pub(super) struct Draft {
 
 impl Draft {
     fn on_click(&mut self, response: Response, tip: &str, action: Action) {
-        self.actions.extend(response.on_hover_text(tip).clicked().then_some(action));
+        if response.on_hover_text(tip).clicked() {
+            self.actions.push(action);
+        }
     }
 }
 
@@ -48,12 +50,12 @@ pub(super) struct Panel {
     pub is_shown: bool,
     help: Option<help::Page>,
     shows_hint: bool,
-    /// In a small window, whether it has only its first buttons.
+    /// Whether the panel shows only its first buttons. It applies only in a small window.
     is_folded: bool,
     notices: Vec<String>,
-    /// While the user is asked for a file.
+    /// The path being typed, while the field for opening a file is shown.
     path: Option<String>,
-    /// The one species that the rules' settings change, if not all.
+    /// The index of the species that the rules' settings change, or `None` for all species.
     chosen: Option<usize>,
     count: CountSlider,
     status_height: f32,
@@ -77,7 +79,7 @@ impl Panel {
         }
     }
 
-    /// Also prints it.
+    /// Shows a notice in the panel until it is dismissed, and prints it too.
     pub fn tell(&mut self, notice: String) {
         tell(&notice);
         self.notices.push(notice);
@@ -85,13 +87,15 @@ impl Panel {
 
     pub fn act(&mut self, action: Action, sandbox: &mut Sandbox) -> Result<()> {
         match action {
-            Action::TogglePanel => self.is_shown ^= true,
+            Action::TogglePanel => self.is_shown = !self.is_shown,
             Action::ToggleHelp => self.help = self.help.is_none().then_some(help::Page::Keys),
             _ => {}
         }
         let opens = matches!(action, Action::OpenScene(_) | Action::OpenFile(_));
         let saves = matches!(action, Action::SaveScene | Action::Screenshot);
-        self.shows_hint &= !matches!(action, Action::TogglePredators | Action::ToggleHelp | Action::OpenScene(_));
+        if matches!(action, Action::TogglePredators | Action::ToggleHelp | Action::OpenScene(_)) {
+            self.shows_hint = false;
+        }
         sandbox.act(action)?;
         if opens && sandbox.refusal.is_none() {
             (self.path, self.chosen) = (None, None);
@@ -102,7 +106,10 @@ impl Panel {
     }
 
     pub fn draft(&mut self, sandbox: &Sandbox) -> Draft {
-        self.chosen.take_if(|chosen| *chosen >= sandbox.scene().species.len() || sandbox.scene().species.len() == 1);
+        let species = sandbox.scene().species.len();
+        if species == 1 || self.chosen.is_some_and(|chosen| chosen >= species) {
+            self.chosen = None;
+        }
         Draft { scene: sandbox.scene().clone(), actions: Vec::new() }
     }
 
@@ -146,26 +153,32 @@ impl Panel {
                 });
             }
             let height = ui.scope(|ui| self.status(ui, sandbox)).response.rect.height() + ui.spacing().item_spacing.y;
-            if std::mem::replace(&mut self.status_height, height) != height {
+            if height != self.status_height {
+                self.status_height = height;
                 ui.ctx().request_repaint();
             }
         });
         if self.help.is_none() && legend::is_needed(sandbox.scene()) {
             card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, &sandbox.run));
         }
-        if let Some(saved) = sandbox.saved.take() {
-            let mut is_read = false;
-            card(ui, "saved", layout.message_corner, |ui| is_read = saved_card(ui, &saved, layout.card.x));
-            sandbox.saved = (!is_read).then_some(saved);
+        if let Some(saved) = &sandbox.saved {
+            let mut is_closed = false;
+            card(ui, "saved", layout.message_corner, |ui| is_closed = saved_card(ui, saved, layout.card.x));
+            if is_closed {
+                sandbox.saved = None;
+            }
         } else if self.shows_hint && picture.width() > 3.0 * WIDTH {
             let first = match (sandbox.tools.tool, sandbox.scene().world.is_flat()) {
                 (Tool::Obstacle, _) => "Click to place an obstacle, scroll to zoom",
                 (_, true) => "Drag to pan, scroll to zoom",
                 (_, false) => "Drag to orbit, scroll to zoom",
             };
-            let hunt = hunter(sandbox.scene()).map(|hunter| format!(", press H for the {hunter}")).unwrap_or_default();
-            let hint = format!("{first}{hunt}. Press ? for help.");
-            card(ui, "hint", Align2::RIGHT_BOTTOM, |ui| drop(ui.add(egui::Label::new(hint).extend())));
+            let predator =
+                predator_name(sandbox.scene()).map(|name| format!(", press H for the {name}")).unwrap_or_default();
+            let hint = format!("{first}{predator}. Press ? for help.");
+            card(ui, "hint", Align2::RIGHT_BOTTOM, |ui| {
+                ui.add(egui::Label::new(hint).extend());
+            });
         }
     }
 
@@ -179,8 +192,8 @@ impl Panel {
         ui.horizontal(|ui| {
             (0..2).for_each(|index| preset(ui, draft, index));
             ui.menu_button("Presets", |ui| (2..BUILT_IN.len()).for_each(|index| preset(ui, draft, index)));
-            if let Some(hunter) = hunter(sandbox.scene()) {
-                let switch = ui.checkbox(&mut sandbox.scene().has_predators(), capitalized(hunter));
+            if let Some(name) = predator_name(sandbox.scene()) {
+                let switch = ui.checkbox(&mut sandbox.scene().has_predators(), capitalized(name));
                 draft.on_click(switch, "Key: H", Action::TogglePredators);
             }
         });
@@ -199,7 +212,9 @@ impl Panel {
         });
         if can_fold {
             let words = if self.is_folded { "Show the settings" } else { "Hide the settings" };
-            self.is_folded ^= ui.add_sized([WIDTH, 0.0], Button::new(words)).clicked();
+            if ui.add_sized([WIDTH, 0.0], Button::new(words)).clicked() {
+                self.is_folded = !self.is_folded;
+            }
         }
     }
 
@@ -211,8 +226,11 @@ impl Panel {
             let open = ui.add(Button::new("Open scene").selected(self.path.is_some()));
             let tip = if takes_drops { "Or drop a scene file on the window." } else { "Opens a scene file or a link." };
             if open.on_hover_text(tip).clicked() {
-                self.path = (self.path.is_none() && platform::HAS_PATHS).then(String::new);
-                draft.actions.extend((!platform::HAS_PATHS).then_some(Action::Browse));
+                if platform::HAS_PATHS {
+                    self.path = if self.path.is_some() { None } else { Some(String::new()) };
+                } else {
+                    draft.actions.push(Action::Browse);
+                }
             }
         });
         if let Some(path) = &mut self.path {
@@ -275,11 +293,11 @@ impl Panel {
         ui.label(format!("{} boids, {pace}", HumanCount(count.into()))).on_hover_text(&self.adapter);
         if let Some(measures) = measures {
             let tallies = [(measures.eaten, "eaten"), (measures.starved, "starved"), (measures.born, "born")];
-            let told = tallies
+            let parts = tallies
                 .iter()
                 .filter(|(count, _)| *count > 0)
                 .map(|(count, fate)| format!("{} {fate}", HumanCount((*count).into())));
-            ui.label(told.collect::<Vec<String>>().join(", "));
+            ui.label(parts.collect::<Vec<String>>().join(", "));
         }
         let speed = run.clock.speed();
         let is_waiting = run.camera.as_ref().is_some_and(|camera| camera.is_waiting());
@@ -305,11 +323,11 @@ impl Panel {
     }
 }
 
-fn hunter(scene: &Scene) -> Option<&'static str> {
+fn predator_name(scene: &Scene) -> Option<&'static str> {
     scene.predators.first().map(|predator| predator.body.word())
 }
 
-/// Returns whether the user has done with it.
+/// Shows the outcome of a save. Returns whether the user has closed it.
 fn saved_card(ui: &mut Ui, saved: &Saved, width: f32) -> bool {
     ui.set_max_width(width);
     ui.label(&saved.message);

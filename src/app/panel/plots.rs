@@ -40,7 +40,7 @@ pub(super) const MEASURES: [Plot; 7] = [
     Plot { label: "Speed", help: "Their mean speed.", value: |measures| measures.speed, unit: " m/s", decimals: 2 },
     Plot {
         label: "Neighbors",
-        help: "How many each heeds.",
+        help: "How many neighbors each boid reacts to.",
         value: |measures| measures.neighbors,
         unit: "",
         decimals: 1,
@@ -73,7 +73,7 @@ pub(super) fn show(ui: &mut Ui, history: &MeasureHistory, plots: &[Plot]) {
     for plot in plots {
         let Some(value) = (plot.value)(newest) else { continue };
         let values = || history.entries.iter().filter_map(|(time, measures)| Some((*time, (plot.value)(measures)?)));
-        // From zero, so that small wobbles look small.
+        // Every plot starts from zero, so that small wobbles look small.
         let top = if plot.unit == "%" { 100.0 } else { 1.2 * values().fold(1e-9, |top, (_, value)| value.max(top)) };
         ui.horizontal(|ui| {
             let (area, painter) = ui.allocate_painter(vec2(ui.spacing().slider_width, 17.0), Sense::hover());

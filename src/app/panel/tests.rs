@@ -55,7 +55,7 @@ impl TestApp {
         self.settle();
     }
 
-    /// The last of that label, since a name that picks a species comes before its entry.
+    /// Finds the last widget with this label, since the button that picks a species comes before the species' entry.
     fn find<'a>(&'a self, label: &'a str) -> Node<'a> {
         self.0.get_all_by_label(label).next_back().unwrap()
     }

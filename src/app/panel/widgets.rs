@@ -4,11 +4,10 @@ use egui::{Align, CollapsingHeader, ComboBox, DragValue, Label, Layout, Response
 use egui::{SliderClamping, TextEdit, Ui, Vec2, WidgetInfo, vec2};
 use toml::Value;
 
-use crate::scene::setting::Kind;
-use crate::scene::setting::number_in;
+use crate::scene::setting::{Kind, number_in};
 use crate::scene::{Color, Section, Setting};
 
-/// With room for the scroll bar.
+/// The panel's width, including its scroll bar.
 pub(super) const WIDTH: f32 = LABEL + CONTROL + RESET + 4.0 * GAP;
 const LABEL: f32 = 100.0;
 const CONTROL: f32 = 164.0;
@@ -19,9 +18,9 @@ const HEIGHT: f32 = 20.0;
 /// A slider reaches this many times the default. Larger values can be typed.
 const REACH: f64 = 4.0;
 
-/// Shows the first of some sections, and sets them all.
+/// Edits one or more sections at once. It shows the values of the first, and a change sets them all.
 pub(super) struct Form<'a, S> {
-    /// Each with its defaults.
+    /// Each section, with the section that holds its defaults.
     pub sections: Vec<(&'a mut S, &'a S)>,
 }
 
@@ -35,10 +34,9 @@ impl<'a, S: Section> Form<'a, S> {
     }
 
     pub fn rows_but(&mut self, ui: &mut Ui, shown: &[&str]) {
-        S::SETTINGS
-            .iter()
-            .filter(|setting| !shown.contains(&setting.key))
-            .for_each(|setting| self.row(ui, setting.key));
+        for setting in S::SETTINGS.iter().filter(|setting| !shown.contains(&setting.key)) {
+            self.row(ui, setting.key);
+        }
     }
 
     pub fn row(&mut self, ui: &mut Ui, key: &str) {
@@ -47,12 +45,14 @@ impl<'a, S: Section> Form<'a, S> {
         let is_changed = self.sections.iter().any(|(now, default)| (setting.get)(now) != (setting.get)(default));
         let is_optional = (setting.get)(&S::default()).is_none();
         let mut edited = value.clone();
-        let is_reset = row(ui, &label(key), setting.help, is_changed, |ui, name| {
+        let is_reset = row(ui, &label(key), setting.help, is_changed, |ui, row_label| {
             let mut is_given = edited.is_some();
-            if is_optional && named(ui.checkbox(&mut is_given, ""), name).changed() {
+            if is_optional && labeled(ui.checkbox(&mut is_given, ""), row_label).changed() {
                 edited = is_given.then(|| default.clone().unwrap_or(Value::Float(10.0)));
             }
-            edited.iter_mut().for_each(|value| control(ui, name, setting, value, default.as_ref()));
+            if let Some(value) = &mut edited {
+                control(ui, row_label, setting, value, default.as_ref());
+            }
         });
         for (section, defaults) in &mut self.sections {
             match &edited {
@@ -68,7 +68,7 @@ impl<'a, S: Section> Form<'a, S> {
 
 pub(super) fn label(key: &str) -> String {
     let words = match key {
-        "neighbors" => "heeds",
+        "neighbors" => "chosen by",
         "nearest" => "how many",
         "fov" => "field of view",
         "size" => "world size",
@@ -77,14 +77,14 @@ pub(super) fn label(key: &str) -> String {
     capitalized(words)
 }
 
-/// What a control takes from its row.
+/// The label and the help of a row, which each control in the row shares.
 pub(super) struct RowLabel<'a> {
     id: egui::Id,
     help: &'a str,
 }
 
-fn named(response: Response, name: &RowLabel<'_>) -> Response {
-    response.labelled_by(name.id).on_hover_text(name.help)
+fn labeled(response: Response, row_label: &RowLabel<'_>) -> Response {
+    response.labelled_by(row_label.id).on_hover_text(row_label.help)
 }
 
 fn cell<T>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
@@ -108,7 +108,7 @@ fn row(ui: &mut Ui, label: &str, help: &str, is_changed: bool, control: impl FnO
     row.inner.inner
 }
 
-/// An arrow that turns back. The panel's font has none.
+/// Draws a counterclockwise arrow by hand, because the panel's font has none.
 fn reset_button(ui: &mut Ui, label: &str) -> bool {
     let (response, painter) = ui.allocate_painter(Vec2::splat(RESET), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, format!("Reset {label}")));
@@ -120,25 +120,26 @@ fn reset_button(ui: &mut Ui, label: &str) -> bool {
     response.on_hover_text("Back to the scene's own value.").clicked()
 }
 
-fn control<S>(ui: &mut Ui, name: &RowLabel<'_>, setting: &Setting<S>, value: &mut Value, default: Option<&Value>) {
+fn control<S>(ui: &mut Ui, row_label: &RowLabel<'_>, setting: &Setting<S>, value: &mut Value, default: Option<&Value>) {
     match value {
-        Value::Boolean(is_on) => drop(named(ui.checkbox(is_on, ""), name)),
+        Value::Boolean(is_on) => {
+            labeled(ui.checkbox(is_on, ""), row_label);
+        }
         Value::String(word) if !setting.words.is_empty() => {
             let choices = ComboBox::from_id_salt("choices").width(CONTROL).truncate().selected_text(capitalized(word));
             let shown = choices.show_ui(ui, |ui| {
-                setting
-                    .words
-                    .iter()
-                    .for_each(|&choice| drop(ui.selectable_value(word, choice.into(), capitalized(choice))));
+                for &choice in setting.words {
+                    ui.selectable_value(word, choice.into(), capitalized(choice));
+                }
             });
-            named(shown.response, name);
+            labeled(shown.response, row_label);
         }
-        Value::String(_) if setting.key == "color" => color(ui, name, value),
+        Value::String(_) if setting.key == "color" => color(ui, row_label, value),
         Value::String(text) => {
-            // What is being typed is kept apart, since it may be no valid value yet.
+            // The text being typed is kept apart from the setting, since it may not be a valid value yet.
             let id = ui.scope_id().with("typed");
             let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text.clone());
-            let field = named(ui.add_sized([CONTROL, HEIGHT], TextEdit::singleline(&mut typed)), name);
+            let field = labeled(ui.add_sized([CONTROL, HEIGHT], TextEdit::singleline(&mut typed)), row_label);
             if field.has_focus() {
                 ui.data_mut(|data| data.insert_temp(id, typed));
             } else {
@@ -147,7 +148,9 @@ fn control<S>(ui: &mut Ui, name: &RowLabel<'_>, setting: &Setting<S>, value: &mu
         }
         Value::Array(points) if points[0].is_array() => {
             ui.vertical(|ui| {
-                points.iter_mut().for_each(|point| _ = ui.horizontal(|ui| control(ui, name, setting, point, None)))
+                for point in points {
+                    ui.horizontal(|ui| control(ui, row_label, setting, point, None));
+                }
             });
         }
         Value::Array(parts) => {
@@ -155,12 +158,12 @@ fn control<S>(ui: &mut Ui, name: &RowLabel<'_>, setting: &Setting<S>, value: &mu
             for part in parts {
                 let mut number = number_in(part).unwrap_or_default();
                 let field = field(setting, &mut number, 10.0).max_decimals(1);
-                if named(ui.add_sized([(CONTROL - 2.0 * GAP) / 3.0, HEIGHT], field), name).changed() {
+                if labeled(ui.add_sized([(CONTROL - 2.0 * GAP) / 3.0, HEIGHT], field), row_label).changed() {
                     *part = number.into();
                 }
             }
         }
-        _ => number(ui, name, setting, value, default.and_then(number_in)),
+        _ => number(ui, row_label, setting, value, default.and_then(number_in)),
     }
 }
 
@@ -173,7 +176,7 @@ fn field<'a, S>(setting: &Setting<S>, number: &'a mut f64, usual: f64) -> DragVa
     field.speed(0.01 * usual).suffix(unit).update_while_editing(false)
 }
 
-fn number<S>(ui: &mut Ui, name: &RowLabel<'_>, setting: &Setting<S>, value: &mut Value, default: Option<f64>) {
+fn number<S>(ui: &mut Ui, row_label: &RowLabel<'_>, setting: &Setting<S>, value: &mut Value, default: Option<f64>) {
     let (mut number, is_whole) = (number_in(value).unwrap_or_default(), value.is_integer());
     let (least, most) = (*setting.range.start(), *setting.range.end());
     let usual =
@@ -189,55 +192,60 @@ fn number<S>(ui: &mut Ui, name: &RowLabel<'_>, setting: &Setting<S>, value: &mut
     ui.spacing_mut().slider_width = ui.available_width() - NUMBER - GAP;
     ui.spacing_mut().button_padding.x = 2.0;
     let slider = Slider::new(&mut number, ends).clamping(SliderClamping::Never).show_value(false);
-    let slid = named(ui.add(if is_whole { slider.step_by(1.0) } else { slider.max_decimals(4) }), name).changed();
+    let slid =
+        labeled(ui.add(if is_whole { slider.step_by(1.0) } else { slider.max_decimals(4) }), row_label).changed();
     let field = field(setting, &mut number, usual);
     let field = if is_whole { field.max_decimals(0).speed(0.2) } else { field };
-    if named(ui.add_sized([NUMBER, HEIGHT], field), name).changed() || slid {
+    if labeled(ui.add_sized([NUMBER, HEIGHT], field), row_label).changed() || slid {
         *value = if is_whole { (number.round() as i64).into() } else { number.clamp(least, most).into() };
     }
 }
 
-fn color(ui: &mut Ui, name: &RowLabel<'_>, value: &mut Value) {
+fn color(ui: &mut Ui, row_label: &RowLabel<'_>, value: &mut Value) {
     let Some(Color(mut color)) = Color::from_toml(value, &(0.0..=0.0)) else { return };
     let mut is_natural = color.is_none();
-    if ui.checkbox(&mut is_natural, "Natural").on_hover_text(name.help).changed() {
+    if ui.checkbox(&mut is_natural, "Natural").on_hover_text(row_label.help).changed() {
         color = (!is_natural).then_some([230, 159, 0]);
     }
-    color.iter_mut().for_each(|rgb| drop(named(ui.color_edit_button_srgb(rgb), name)));
-    Color(color).to_toml().into_iter().for_each(|new| *value = new);
+    if let Some(rgb) = &mut color {
+        labeled(ui.color_edit_button_srgb(rgb), row_label);
+    }
+    if let Some(new) = Color(color).to_toml() {
+        *value = new;
+    }
 }
 
 /// The logarithmic slider for a count.
 pub(super) struct CountSlider {
     pub most: u32,
-    /// A count above this is taken only when the slider is let go, since each change would stall it.
+    /// A count above this is applied only when the slider is let go, since each change would stall the viewer.
     pub most_live: u32,
 }
 
 impl CountSlider {
     const FEWEST: u32 = 10;
 
-    /// Returns a new count.
+    /// Returns the new count, if the user has changed it.
     pub fn row(&self, ui: &mut Ui, label: &str, now: u32, default: u32) -> Option<u32> {
         let mut chosen = None;
         let help =
-            "How many there are. Boids are added and removed with no reset, and a great crowd gets a larger world.";
-        let is_reset = row(ui, label, help, now != default, |ui, name| {
+            "How many there are. Boids are added and removed with no reset, and a large count gets a larger world.";
+        let is_reset = row(ui, label, help, now != default, |ui, row_label| {
             let id = ui.scope_id().with("held");
             let mut count = ui.data_mut(|data| data.remove_temp::<u32>(id)).unwrap_or(now);
             ui.spacing_mut().slider_width = CONTROL - NUMBER - GAP;
             let slider = Slider::new(&mut count, Self::FEWEST..=self.most).logarithmic(true).show_value(false);
-            let slider = named(ui.add(slider.clamping(SliderClamping::Never)), name);
+            let slider = labeled(ui.add(slider.clamping(SliderClamping::Never)), row_label);
             let speed = 0.01 * f64::from(now.max(20));
             let field = DragValue::new(&mut count).range(0..=self.most).clamp_existing_to_range(false).speed(speed);
-            let field = named(ui.add_sized([NUMBER, HEIGHT], field.update_while_editing(false)), name);
+            let field = labeled(ui.add_sized([NUMBER, HEIGHT], field.update_while_editing(false)), row_label);
             if (slider.dragged() || field.dragged()) && count.max(now) > self.most_live {
                 ui.data_mut(|data| data.insert_temp(id, count));
             } else if count != now {
                 chosen = Some(count);
             }
         });
-        is_reset.then_some(default).or(chosen)
+        if is_reset { Some(default) } else { chosen }
     }
 }
 

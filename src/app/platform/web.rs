@@ -1,4 +1,4 @@
-//! A canvas, the browser's storage, downloads and links, by way of web/host.js.
+//! The viewer in a browser: its canvas, storage, downloads and links, all by way of web/host.js.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -49,7 +49,7 @@ pub(in crate::app) mod host {
         #[wasm_bindgen(js_name = settingsKey)]
         pub fn settings_key() -> String;
         pub fn stored(key: &str) -> Option<String>;
-        /// Gives the browser's reason, if it refuses.
+        /// Returns the browser's reason if it refuses to store the text. `None` for the text removes the key.
         pub fn store(key: &str, text: Option<String>) -> Option<String>;
 
         pub type File;
@@ -60,7 +60,7 @@ pub(in crate::app) mod host {
     }
 }
 
-/// Returns at once, and the browser goes on with it.
+/// Returns at once, because the browser runs the event loop.
 pub(in crate::app) fn run(event_loop: EventLoop<Opened>, app: App) -> Result<()> {
     event_loop.spawn_app(app);
     Ok(())
@@ -83,7 +83,7 @@ pub(in crate::app) fn copy_text(_: &egui::Context, text: &str) {
     host::copy(text);
 }
 
-/// The file comes as an arrival.
+/// Always returns `None`. The file that the user picks comes later, from `take_link_or_file`.
 pub(in crate::app) async fn browse() -> Option<PathBuf> {
     host::browse();
     None
@@ -131,7 +131,7 @@ pub(in crate::app) fn save_scene(run: &mut LiveRun, _: &Camera) -> Result<Saved>
 
 pub(in crate::app) fn screenshot(run: &mut LiveRun, camera: &Camera) -> Result<Saved> {
     let Screenshot { size, pixels, provenance } = Screenshot::take(run, camera)?;
-    // By then the copy has come, so there is no wait.
+    // The pixels have been copied when this callback runs, so `wait` does not block.
     run.gpu.queue.on_submitted_work_done(move || {
         let mut png = Vec::new();
         let encoded = pixels.wait().map_err(io::Error::other);

@@ -63,7 +63,7 @@ impl Bench {
         })
     }
 
-    /// Those that were asked for. A file of the same name comes first.
+    /// The workloads that were asked for. If a file has the same name as a workload, the file is meant.
     fn workloads(&self) -> Vec<Workload> {
         let name = self.scene.as_deref().filter(|name| !Path::new(name).is_file()).unwrap_or_default();
         let is_named = |workload: &Workload| {
@@ -80,7 +80,9 @@ impl Bench {
         let picture = (!self.no_draw && workload.is_none_or(Workload::is_real)).then_some(self.size);
 
         let gpu = &setup.gpu()?;
-        picture.map_or(Ok(()), |size| Picture::check_size(gpu, size))?;
+        if let Some(size) = picture {
+            Picture::check_size(gpu, size)?;
+        }
         let mut simulation = setup.start(gpu)?;
         if picture.is_some() {
             simulation.keep_trails();

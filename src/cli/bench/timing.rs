@@ -1,17 +1,16 @@
 //! Takes the measurements of `stormo bench`.
 
-use super::super::progress::Progress;
+use crate::cli::progress::Progress;
 use crate::error::Result;
 use crate::film::MovingCamera;
 use crate::gpu::{Gpu, Stopwatch, milliseconds};
 use crate::render::{Exposure, Meshes, Picture, Size};
-use crate::search::SearchWork;
-use crate::search::{SearchRange, Task};
+use crate::search::{SearchRange, SearchWork, Task};
 use crate::sim::{Simulation, Stage};
 
-/// Before any timing: drivers compile at first use, and the search has no hints at first.
+/// These steps come before any timing, because drivers compile at first use and the search starts with no hints.
 pub(super) const UNTIMED_STEPS: u32 = 3;
-/// Submitted together, so that a fast GPU is kept busy.
+/// This many steps are submitted together, so that a fast GPU is kept busy.
 const STEPS_PER_BATCH: usize = 16;
 
 /// Milliseconds, from least to most. Never empty.
@@ -49,7 +48,7 @@ pub(super) struct Timing {
     /// Wall milliseconds a step, for steps taken in a row as a run takes them.
     pub in_a_row: f64,
     pub draw: Option<Samples>,
-    /// Before the timing, and after it.
+    /// The work of one search before the timing. `last_search` is the same after it.
     pub search: SearchWork,
     pub last_search: SearchWork,
     pub predators: usize,
@@ -110,7 +109,7 @@ impl Timing {
         })
     }
 
-    /// Of some stages together.
+    /// For each timed step, the time that these stages took together.
     pub fn samples(&self, stages: &[Stage]) -> Samples {
         Samples::new(self.steps.iter().map(|step| stages.iter().map(|&stage| step[stage as usize]).sum()))
     }

@@ -6,7 +6,7 @@ use crate::scene::Scene;
 const EVEN: &str = include_str!("../../../assets/workloads/even.toml");
 const CLUMPS: &str = include_str!("../../../assets/workloads/clumps.toml");
 
-/// Seconds for a real scene to settle, and then for its hunter to reach the flock.
+/// The seconds that a built-in scene gets to settle, and then the seconds that its predator gets to reach the flock.
 pub const SETTLING_SECONDS: f64 = 5.0;
 pub const APPROACH_SECONDS: f64 = 2.0;
 

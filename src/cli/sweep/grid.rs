@@ -93,7 +93,7 @@ impl Grid {
         Ok(Self { base, axes: axes.into(), first_seed, seeds, runs })
     }
 
-    /// Shards follow each other, so their rows in order are the whole's.
+    /// A shard is a consecutive range of runs, so the shards' rows in order are those of the whole sweep.
     pub fn runs_of(&self, Shard { index, count }: Shard) -> Range<u64> {
         let end = |index: u32| self.runs * u64::from(index) / u64::from(count);
         end(index - 1)..end(index)
@@ -177,7 +177,7 @@ impl Grid {
         Ok(())
     }
 
-    /// Says which run an error is of.
+    /// Adds a run's varied values and seed to an error's message.
     pub fn name_run_in_error(&self, run: u64, error: Error) -> Error {
         match error {
             Error::Input(why) => Error::input(why.kind(), format!("with {}: {why}", self.describe(run))),
@@ -191,7 +191,7 @@ impl Grid {
         format!("{}seed={}", settings.collect::<String>(), self.seed(run))
     }
 
-    /// The first columns of some rows of a run.
+    /// The first columns of `rows` rows of a run, which hold its varied values and its seed.
     pub fn labels(&self, run: u64, rows: usize) -> Rows<'_> {
         let varied = self.picks(run).map(|(axis, pick)| (axis.key.as_str(), axis.cells.repeated(pick, rows)));
         varied.chain([("seed", Cells::Whole(vec![self.seed(run); rows]))]).collect()

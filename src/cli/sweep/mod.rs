@@ -53,7 +53,7 @@ impl Sweep {
             return Err(Error::option("--out: one table holds all the runs; leave out the %04d"));
         }
         let grid = Grid::new(base.clone(), &self.vary, self.seeds)?;
-        // Of every shard, so that all refuse the same sweep, and all have the same columns.
+        // This covers the runs of every shard, so that all shards refuse the same sweeps and write the same columns.
         let tallies = grid
             .combinations()
             .try_fold(Tallies::default(), |all, run| grid.scene(run).map(|scene| all.with(&scene)))?;
@@ -77,7 +77,8 @@ impl Sweep {
         let table =
             || Table::create(&target, [grid.labels(0, 0), rows::measures(tallies, &[])].concat(), Some(&provenance));
         if target.path().is_some() {
-            // Only to fail now if it cannot be written. A draft that was kept would outlive a kill.
+            // The table is created and dropped, so that an output that cannot be written fails now. If it were kept
+            // open, killing the sweep would leave its temporary file behind.
             table()?;
         }
         let mut journal = Journal::open(&target, provenance.text() + &self.options.start_stamp())?;
@@ -92,8 +93,12 @@ impl Sweep {
         let (mut table, mut last) = (table()?, None::<(u64, Scene)>);
         journal.replay(|position, step, measures| {
             let run = runs.start + position;
-            let scene = last.take().filter(|last| last.0 == run).map_or_else(|| grid.scene(run), |last| Ok(last.1))?;
-            let row = Measured::at(&last.insert((run, scene)).1, step, measures);
+            let scene = match last.take() {
+                Some((last_run, scene)) if last_run == run => scene,
+                _ => grid.scene(run)?,
+            };
+            let row = Measured::at(&scene, step, measures);
+            last = Some((run, scene));
             table.write([grid.labels(run, 1), rows::measures(tallies, &[row])].concat())
         })?;
         if outcome.is_err() {

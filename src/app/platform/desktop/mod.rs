@@ -1,4 +1,4 @@
-//! A window, and files.
+//! The viewer on a desktop: its window, and its files.
 
 mod save;
 
@@ -19,9 +19,9 @@ use crate::scene::read_text;
 
 /// Whether a scene can be opened by typing where it is.
 pub(in crate::app) const HAS_PATHS: bool = true;
-/// There is no page to link to.
+/// A desktop has no page for a link to point to.
 pub(in crate::app) const COPY_LINK: Option<Save> = None;
-/// `stormo check` does that.
+/// On a desktop, `stormo check` tests the GPU.
 pub(in crate::app) const CHECK_GPU: Option<fn()> = None;
 pub(in crate::app) const HOW_TO_START_AFRESH: &str = "`stormo --fresh` ignores the remembered settings.";
 
@@ -31,7 +31,7 @@ pub(in crate::app) fn run(event_loop: EventLoop<Opened>, mut app: App) -> Result
     app.outcome
 }
 
-/// `run` returns it instead.
+/// Does nothing, because `run` returns the error for the command line to print.
 pub(in crate::app) fn show_failure(_: &Error) {}
 
 pub(in crate::app) fn window(size: Size) -> WindowAttributes {
@@ -52,7 +52,7 @@ pub(in crate::app) async fn browse() -> Option<PathBuf> {
     Some(dialog.pick_file().await?.path().into())
 }
 
-/// Dropped files come as the window's events.
+/// Always returns `None`, because on a desktop a dropped file comes as a window event.
 pub(in crate::app) fn take_link_or_file() -> Option<PathBuf> {
     None
 }
@@ -62,7 +62,7 @@ pub(in crate::app) fn settings_path() -> std::result::Result<PathBuf, String> {
     Ok(folders.config_dir().join("stormo").join("settings.toml"))
 }
 
-/// `None` if there are none.
+/// Returns `None` if no settings have been saved.
 pub(in crate::app) fn read_settings(path: &Path) -> Option<std::result::Result<String, String>> {
     path.exists().then(|| read_text(path))
 }

@@ -12,7 +12,8 @@ use crate::render::{Camera, Size};
 use crate::scene::{self, Evolution, MAX_TIME, Scene, Section, Viewpoint};
 use crate::sim::Simulation;
 
-/// With no extension. The video's name is kept free too, since the command that is shown would replace it.
+/// A path with no extension that no saved file has. No video may have it either, because the command that is shown to
+/// the user would overwrite that video.
 fn unused_name() -> PathBuf {
     let folder = std::env::current_dir().unwrap_or_default();
     let is_free = |name: &PathBuf| ["toml", "csv", "png", "mp4"].iter().all(|end| !name.with_extension(end).exists());
@@ -23,7 +24,7 @@ fn unused_name() -> PathBuf {
 fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
     let (mut scene, mut camera, now) = (simulation.scene().clone(), camera.clone(), simulation.time() as f32);
     let ridden = simulation.predators()?.into_iter().find(|predator| predator.id == camera.ride);
-    // It will enter somewhere else.
+    // In the new run the predator enters somewhere else, so the camera stays here rather than riding behind it.
     if let Some(predator) = ridden.filter(|_| camera.view() == Viewpoint::Predator) {
         camera.dismount((DVec3::from(predator.precise_position()) - simulation.flock().origin.0).as_vec3());
     }
@@ -31,7 +32,7 @@ fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
         (predator.start, predator.stop) =
             ((predator.start - now).max(0.0), predator.stop.map(|stop| (stop - now).max(0.0)));
     }
-    // The limit counts from the boids that a run starts with.
+    // The population limit is a multiple of the count that a run starts with, and the new run starts with another.
     let limit = scene.population_limit() as f32 / simulation.count()?.max(1) as f32;
     if scene.evolution.enabled {
         scene.evolution.population_limit = Evolution::clamped("population_limit", limit);
@@ -50,7 +51,7 @@ pub(in crate::app) fn save_scene(run: &mut LiveRun, camera: &Camera) -> Result<S
     let mut scene = if let Some(scene) = replay_scene(run, camera) {
         scene
     } else {
-        // The scene that is saved beside them stands for their provenance.
+        // The tracks need no provenance, because their scene is saved beside them.
         let mut table = Table::create(
             &Target::file(&tracks),
             rows::no_tracks(simulation.scene(), simulation.flock().origin, false),
@@ -65,14 +66,14 @@ pub(in crate::app) fn save_scene(run: &mut LiveRun, camera: &Camera) -> Result<S
         )?;
         table.finish()?;
         message += " Its settings alone do not give this run, so the boids are saved beside it.";
-        message += if simulation.scene().has_predators() { " The hunter will enter afresh." } else { "" };
+        message += if simulation.scene().has_predators() { " The predator will enter afresh." } else { "" };
         message += if simulation.scene().evolution.enabled { " Their weights will evolve afresh." } else { "" };
         command += &format!(" --init {}", quoted(&tracks));
         from_now(simulation, camera)?
     };
     scene.anchor_models(Path::new(""));
     Target::file(&path).save(scene.to_toml())?;
-    // Another adapter would give another run.
+    // Another adapter would give another run, so the command must name this one.
     if !run.canvas.is_first_adapter {
         command += &format!(" --adapter {}", quoted(run.gpu.name()));
     }
