@@ -1,4 +1,4 @@
-//! Fits a scene to the boids of `--init`, and refuses the options that those leave no part for.
+//! Fits a scene to the boids of `--init`, and refuses the options that would have no effect beside `--init`.
 
 use std::path::Path;
 
@@ -26,11 +26,12 @@ fn span(boids: &[Animal]) -> Vec3 {
 }
 
 /// Whether a world that wraps would lay some of the boids over others.
-pub(super) fn is_folded(scene: &Scene, boids: &[Animal]) -> bool {
+pub(super) fn overlaps_when_wrapped(scene: &Scene, boids: &[Animal]) -> bool {
     scene.world.wraps() && span(boids).cmpgt(scene.world.extent()).any()
 }
 
-/// Reads the boids, and adds to `overrides` what gives them their room. `base` is the scene before those.
+/// Reads the boids, and adds to `overrides` whatever makes the world large enough for them. `base` is the scene before
+/// any overrides.
 pub(super) fn read(
     path: &Path,
     renames: &[(String, String)],
@@ -41,10 +42,11 @@ pub(super) fn read(
     let boids = read_boids(path, renames, &scene)?;
     check_options(&scene, overrides, &boids)?;
     let recorded = recorded_scene(path)?.and_then(|text| Scene::from_toml(&text).ok());
-    overrides.count = overrides.count.or_else(|| count_of_stage(base, &scene.world, recorded.as_ref(), &boids));
+    overrides.count =
+        overrides.count.or_else(|| count_to_size_world_for(base, &scene.world, recorded.as_ref(), &boids));
 
     let scene = overrides.apply_unchecked(base.clone())?;
-    if is_folded(&scene, &boids) && !overrides.sets("world.size") {
+    if overlaps_when_wrapped(&scene, &boids) && !overrides.sets("world.size") {
         let (own, span) = (Vec3::from(scene.world.size), span(&boids));
         let theirs = recorded.map(|recorded| Vec3::from(recorded.world.size)).filter(|size| size.cmpge(span).all());
         let least = Vec3::select(span.cmpgt(own), (MARGIN * span).min(Vec3::splat(MAX_LENGTH as f32)), own);
@@ -57,12 +59,14 @@ pub(super) fn read(
     Ok(boids)
 }
 
-/// The `--count` that the boids' run had, if that made its stage larger. With no record, their own number, if they
-/// need more room than `world` has.
-fn count_of_stage(base: &Scene, world: &World, recorded: Option<&Scene>, boids: &[Animal]) -> Option<u32> {
+/// The count to size the world for, if it must grow. When the file records its scene, that is the `--count` which
+/// enlarged the recorded world. Otherwise it is the number of boids, if they do not fit in `world`.
+fn count_to_size_world_for(base: &Scene, world: &World, recorded: Option<&Scene>, boids: &[Animal]) -> Option<u32> {
     let count = recorded.map_or(boids.len() as u32, Scene::count);
     let mut scaled = base.clone();
-    scaled.set_count(count).ok().filter(|()| count > base.count())?;
+    if count <= base.count() || scaled.set_count(count).is_err() {
+        return None;
+    }
     let is_needed = match recorded {
         Some(recorded) => recorded.world.size == scaled.world.size,
         None => world.edges != Edges::Open && span(boids).cmpgt(world.extent()).any(),
@@ -82,6 +86,9 @@ fn check_options(scene: &Scene, overrides: &Overrides, boids: &[Animal]) -> Resu
     let counts =
         (0..scene.species.len() as u32).map(|index| boids.iter().filter(|boid| boid.species == index).count() as u32);
     let are_counts_true = counts.eq(scene.counts());
-    let is_idle = |key: &str| is_start_key(key) && !(key.trim().ends_with(".count") && are_counts_true);
-    overrides.set.iter().find(|(key, _)| is_idle(key)).map_or(Ok(()), |(key, _)| refuse(format!("--set {key}")))
+    let has_no_effect = |key: &str| is_start_key(key) && !(key.trim().ends_with(".count") && are_counts_true);
+    match overrides.set.iter().find(|(key, _)| has_no_effect(key)) {
+        Some((key, _)) => refuse(format!("--set {key}")),
+        None => Ok(()),
+    }
 }

@@ -12,7 +12,7 @@ use crate::gpu;
 use crate::io::{has_extension, recorded_scene};
 use crate::scene::{BUILT_IN, link};
 
-/// As against a scene of any kind.
+/// Whether a name is that of an output file, rather than a built-in scene, a scene file or a link.
 fn is_output(name: &str) -> bool {
     Path::new(name).extension().is_some() && !has_extension(Path::new(name), "toml") && !link::is_link(name)
 }
@@ -24,7 +24,7 @@ pub(super) fn scenes(name: Option<&str>) -> Result<()> {
                 || Error::file(format!("{name}: found no scene in it or beside it; name a file that Stormo wrote"));
             print(&recorded_scene(Path::new(name))?.ok_or_else(missing)?)
         }
-        Some(name) => print(&open_scene(name)?.to_toml()),
+        Some(name) => print(&open_scene(name)?.scene.to_toml()),
         None => BUILT_IN.iter().try_for_each(|scene| print(&format!("{:<12} {}\n", scene.name, scene.about))),
     }
 }
@@ -51,7 +51,7 @@ pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {
         let is_built_in = |arg: &Arg| arg.get_id() == "name";
         command.mut_args(|arg| if is_built_in(&arg) { arg.value_parser(BUILT_IN.map(|scene| scene.name)) } else { arg })
     };
-    // Into memory, since it would panic at a closed pipe.
+    // The script is written to memory first, because `generate` would panic at a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command().mut_subcommand("scenes", with_scenes), "stormo", &mut script);
     print(&String::from_utf8_lossy(&script))

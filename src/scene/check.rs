@@ -1,25 +1,26 @@
 //! What a scene's keys must satisfy together.
 
-use super::fault::{Checked, Fault};
+use super::key_error::{Checked, KeyError};
 use super::{MAX_COUNT, Predator, Scene, Species, Viewpoint};
 use crate::error::{Error, Result};
 
-/// What shaders/rules/lead.wgsl can count.
+/// The longest lead, in steps, that shaders/rules/lead.wgsl can count.
 const MOST_LEAD_STEPS: u32 = 130_000;
 /// In meters.
 const NARROWEST_WORLD: f32 = 0.001;
-/// On three axes, these cross fewer walls than `MOST_WALLS` in shaders/flock/travel.wgsl.
+/// The most times that an animal may go round a wrapped world in a step. This many laps on all three axes cross fewer
+/// walls than `MOST_WALLS` in shaders/flock/travel.wgsl.
 const MOST_LAPS: f32 = 50.0;
 /// Past this, summed over the axes, a cell would give away more pheromone than it has.
 const MOST_DIFFUSION: f32 = 0.5;
 
 impl Scene {
-    /// Checks what no single key can: it waits until all are set, so that their order does not matter.
+    /// Checks the rules that involve several keys. Call it once all keys are set, so that their order does not matter.
     pub(crate) fn check(&self) -> Result<()> {
-        self.find_fault().map_err(|fault| Error::scene(fault.to_string()))
+        self.find_error().map_err(|error| Error::scene(error.to_string()))
     }
 
-    pub(super) fn find_fault(&self) -> Checked<()> {
+    pub(super) fn find_error(&self) -> Checked<()> {
         check_count(self.count()).or_else(|error| refuse(&["species"], error.to_string()))?;
         for (index, species) in self.species.iter().enumerate() {
             let Species { name, min_speed, max_speed, .. } = species;
@@ -94,7 +95,7 @@ impl Scene {
 }
 
 fn refuse(path: &[&str], why: String) -> Checked<()> {
-    Err(path.iter().rfold(Fault::new(why), Fault::under))
+    Err(path.iter().rfold(KeyError::new(why), KeyError::under))
 }
 
 pub(super) fn check_count(count: u32) -> Result<()> {

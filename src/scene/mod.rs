@@ -4,9 +4,8 @@ mod body;
 mod built_in;
 mod check;
 mod color;
-mod fault;
 mod further;
-mod idle;
+mod key_error;
 pub(crate) mod link;
 mod overrides;
 #[cfg(test)]
@@ -16,6 +15,7 @@ mod read;
 mod reference;
 mod sections;
 pub(crate) mod setting;
+mod unused;
 mod write;
 
 pub(crate) use body::Body;
@@ -23,7 +23,7 @@ pub(crate) use built_in::{BUILT_IN, BuiltIn};
 pub(crate) use color::Color;
 pub(crate) use further::*;
 pub(crate) use overrides::Overrides;
-pub(crate) use read::read_text;
+pub(crate) use read::{LoadedScene, read_text};
 pub(crate) use sections::*;
 pub(crate) use setting::{Section, Setting};
 pub(crate) use write::on_one_line;
@@ -52,18 +52,6 @@ pub struct Scene {
     pub(crate) camera: Camera,
     pub(crate) look: Look,
     pub(crate) measures: Grouping,
-    /// Whether the user chose a count, which the viewer then never lowers.
-    pub(crate) count_given: Remark,
-}
-
-/// A fact about where a scene came from, which does not make it another scene.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Remark(pub bool);
-
-impl PartialEq for Remark {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
 }
 
 impl Default for Scene {
@@ -83,7 +71,6 @@ impl Default for Scene {
             camera: Camera::default(),
             look: Look::default(),
             measures: Grouping::default(),
-            count_given: Remark(false),
         }
     }
 }
@@ -94,7 +81,7 @@ impl Scene {
         self.species.iter().map(|species| species.count).sum()
     }
 
-    /// Of each species.
+    /// The number of boids of each species.
     pub(crate) fn counts(&self) -> Vec<u32> {
         self.species.iter().map(|species| species.count).collect()
     }
@@ -108,7 +95,6 @@ impl Scene {
             self.scale_for_count(count as f32 / before as f32);
         }
         self.share_count(count);
-        self.count_given.0 = true;
         Ok(())
     }
 
@@ -128,7 +114,7 @@ impl Scene {
         }
     }
 
-    /// Makes room for `times` as many boids.
+    /// Scales the world, and all that is placed in it, to hold `times` as many boids at the same density.
     pub(crate) fn scale_for_count(&mut self, times: f32) {
         let (factor, limit) = (self.world.growth(times), MAX_LENGTH as f32);
         for obstacle in &mut self.obstacles {
@@ -150,7 +136,7 @@ impl Scene {
         for length in lengths.chain((!self.camera.view.rides()).then_some(&mut self.camera.distance)) {
             *length = (*length * factor).clamp(-limit, limit);
         }
-        // A turn takes longer to cross a larger flock, and a course must be held for longer to cross the stage.
+        // A turn takes longer to cross a larger flock, and a course must be held for longer to cross a larger world.
         for species in &mut self.species {
             for seconds in [&mut species.turn_duration, &mut species.turn_interval] {
                 *seconds = (*seconds * factor).min(MAX_TIME as f32);
@@ -158,7 +144,7 @@ impl Scene {
         }
     }
 
-    /// Makes the paths of models that count from `folder` count from anywhere.
+    /// Makes the models' paths absolute, taking relative ones to start from `folder`.
     pub(crate) fn anchor_models(&mut self, folder: &Path) {
         for species in &mut self.species {
             if let Body::Model(path) = &mut species.body {

@@ -16,7 +16,7 @@ pub(crate) struct Overrides {
 }
 
 impl Overrides {
-    /// Also checks the result.
+    /// Applies the overrides, and checks the resulting scene.
     pub fn apply(&self, scene: Scene) -> Result<Scene> {
         let scene = self.apply_unchecked(scene)?;
         scene.check().map(|()| scene)
@@ -27,7 +27,13 @@ impl Overrides {
         self.set.iter().any(|(own, _)| own.trim() == key)
     }
 
-    /// For a scene that has more changes to come.
+    /// Whether `--count` or `--set` gives a number of boids.
+    pub fn sets_count(&self) -> bool {
+        let is_count = |key: &str| key.starts_with("species.") && key.ends_with(".count");
+        self.count.is_some() || self.set.iter().any(|(key, _)| is_count(key.trim()))
+    }
+
+    /// `apply` without the check, for a scene that has more changes to come.
     pub fn apply_unchecked(&self, mut scene: Scene) -> Result<Scene> {
         if let Some(count) = self.count {
             scene.set_count(count)?;
@@ -63,7 +69,7 @@ impl Scene {
         self.single_keys(key).iter().all(|single| covered.contains(single))
     }
 
-    /// The keys that one stands for, each with its entry's position: `species.fov` is `species.0.fov` and so on.
+    /// Expands a key into one for each entry that it sets: `species.fov` gives `species.0.fov` and so on.
     fn single_keys(&self, key: &str) -> Vec<String> {
         let (table, rest) = key.trim().split_once('.').unwrap_or((key, ""));
         let names: Vec<&str> = match table {
@@ -84,11 +90,7 @@ impl Scene {
         match path.split_once('.').unwrap_or((path, "")) {
             (key, "") if Run::setting(key).is_ok() => self.run.assign(path, value),
             ("format" | "base", _) => Err("only a scene file can give this key".into()),
-            ("species", rest) => {
-                assign_in_list(&mut self.species, rest, value, |species| &species.name)?;
-                self.count_given.0 |= rest.rsplit('.').next() == Some("count");
-                Ok(())
-            }
+            ("species", rest) => assign_in_list(&mut self.species, rest, value, |species| &species.name),
             ("predator", rest) => assign_in_list(&mut self.predators, rest, value, |predator| predator.body.word()),
             ("obstacle", rest) => assign_in_list(&mut self.obstacles, rest, value, |_| ""),
             ("goal", rest) => assign_in_list(&mut self.goals, rest, value, |_| ""),
@@ -108,7 +110,7 @@ fn assign_in_list<S: Section>(
     entries.into_iter().try_for_each(|index| list[index].assign(key, value))
 }
 
-/// The positions of the entries that a path under a list means, and its key in them.
+/// Splits a path under a list into the indices of the entries that it names and the key within them.
 fn chosen<'a>(names: &[&str], path: &'a str) -> std::result::Result<(Vec<usize>, &'a str), String> {
     if names.is_empty() {
         return Err("the scene has none to change; add one in a scene file".into());

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::list::list;
 use super::plots;
 use super::widgets::{Form, capitalized, group};
-use super::{Draft, Panel, cast, goals};
+use super::{Draft, Panel, animals, goals};
 use crate::app::action::Action;
 use crate::app::sandbox::Sandbox;
 use crate::render::Camera;
@@ -15,8 +15,8 @@ const WEIGHTS: &[&str] = &["separation", "alignment", "cohesion", "jitter", "fle
 const SIGHT: &[&str] = &["neighbors", "radius", "nearest", "fov", "personal_space", "group_limit"];
 const MOTION: &[&str] = &["min_speed", "cruise_speed", "max_speed", "max_force", "cruise", "level", "home", "height"];
 const LEADING: &[&str] = &["leadership", "lead_duration", "lead_interval", "lead_dash"];
-/// Each is in the group of what it answers.
-const ANSWERS: &[&str] = &["goal", "carry", "flow", "smell"];
+/// Each of these weights is shown beside what it responds to: the goals, the flow or the pheromone.
+const RESPONSE_WEIGHTS: &[&str] = &["goal", "carry", "flow", "smell"];
 const WAVES: &[&str] = &["turn", "alarm", "shelter", "inertia"];
 
 pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft: &mut Draft) {
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
             ui.label("Rules for");
             ui.selectable_value(&mut panel.chosen, None, "all");
             for (index, species) in scene.species.iter().enumerate() {
-                ui.selectable_value(&mut panel.chosen, Some(index), cast::short_name(species));
+                ui.selectable_value(&mut panel.chosen, Some(index), animals::short_name(species));
             }
         });
     }
@@ -46,29 +46,29 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
             ui.add_enabled_ui(is_used, |ui| form.row(ui, key));
         }
     });
-    group(ui, "Species", false, |ui| cast::species(ui, scene, defaults, &panel.count));
-    group(ui, "Predators", false, |ui| cast::predators(ui, scene, defaults));
+    group(ui, "Species", false, |ui| animals::species(ui, scene, defaults, &panel.count));
+    group(ui, "Predators", false, |ui| animals::predators(ui, scene, defaults));
     group(ui, "World", false, |ui| {
         Form::one(&mut scene.world, &defaults.world).rows_but(ui, &[]);
         Form::one(&mut scene.run, &defaults.run).rows_but(ui, &[]);
     });
-    if let Some(camera) = &mut sandbox.show.camera {
+    if let Some(camera) = &mut sandbox.run.camera {
         group(ui, "Camera", false, |ui| camera_settings(ui, scene, defaults, camera, &mut draft.actions));
     }
     group(ui, "Motion", false, |ui| species_form(scene, defaults, chosen).rows(ui, MOTION));
     group(ui, "Waves and mills", false, |ui| species_form(scene, defaults, chosen).rows(ui, WAVES));
-    further(ui, scene, defaults, chosen);
+    optional_features(ui, scene, defaults, chosen);
     group(ui, "Fine tuning", false, |ui| {
         species_form(scene, defaults, chosen)
-            .rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, ANSWERS, cast::OWN_KEYS].concat());
+            .rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, RESPONSE_WEIGHTS, animals::OWN_KEYS].concat());
     });
     group(ui, "Measures", true, |ui| {
-        plots::show(ui, &sandbox.show.readings, &plots::MEASURES);
+        plots::show(ui, &sandbox.run.history, &plots::MEASURES);
         Form::one(&mut scene.measures, &defaults.measures).rows_but(ui, &[]);
     });
 }
 
-fn further(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: Option<usize>) {
+fn optional_features(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: Option<usize>) {
     group(ui, "Goals", false, |ui| {
         species_form(scene, defaults, chosen).row(ui, "goal");
         goals::settings(ui, scene, defaults);
@@ -98,12 +98,12 @@ fn further(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: Option<usiz
 }
 
 fn species_form<'a>(scene: &'a mut Scene, defaults: &'a Scene, chosen: Option<usize>) -> Form<'a, Species> {
-    // The chosen one may have been removed earlier in this frame.
+    // The chosen species may have been removed earlier in this frame.
     let chosen = chosen.filter(|chosen| *chosen < scene.species.len());
     let sections =
         scene.species.iter_mut().enumerate().filter(|(index, _)| chosen.is_none_or(|chosen| chosen == *index));
     let with_defaults = |(index, species): (usize, &'a mut Species)| {
-        let defaults = cast::defaults_of(species, index, defaults);
+        let defaults = animals::defaults_of(species, index, defaults);
         (species, defaults)
     };
     Form { sections: sections.map(with_defaults).collect() }
@@ -115,19 +115,21 @@ fn camera_settings(ui: &mut Ui, scene: &Scene, defaults: &Scene, camera: &mut Ca
         ui.horizontal(|ui| {
             for &view in Viewpoint::ALL {
                 let button = ui.selectable_label(camera.view() == view, capitalized(view.word()));
-                actions.extend(button.on_hover_text("Key: V").clicked().then_some(Action::View(view)));
+                if button.on_hover_text("Key: V").clicked() {
+                    actions.push(Action::View(view));
+                }
             }
         });
     }
-    // Rounded, so that the way through radians does not count as a change.
+    // The angle is rounded, so that converting it to radians and back does not count as a change.
     let fov = (1e3 * camera.fov.to_degrees()).round() / 1e3;
     let mut settings = scene::Camera { fov, orbit: camera.orbit, ..Default::default() };
     if camera.view().rides() {
         let count = if camera.view() == Viewpoint::Boid { scene.count() } else { scene.predators.len() as u32 };
         let ids = egui::Slider::new(&mut camera.ride, 0..=count.saturating_sub(1));
         ui.add(ids.clamping(egui::SliderClamping::Never).text("Which one"));
-    } else if ui.checkbox(&mut camera.follow, "Follow the flock").changed() && camera.follow {
-        actions.extend((!is_flat).then_some(Action::Frame));
+    } else if ui.checkbox(&mut camera.follow, "Follow the flock").changed() && camera.follow && !is_flat {
+        actions.push(Action::Frame);
     }
     if !is_flat {
         Form::one(&mut settings, &defaults.camera).rows(ui, &["orbit", "fov"]);

@@ -1,6 +1,6 @@
 //! The panel, and the cards that lie over the scene.
 
-mod cast;
+mod animals;
 mod goals;
 mod groups;
 mod help;
@@ -16,7 +16,7 @@ use egui::{Align2, Button, Color32, Response, RichText, ScrollArea, Stroke, Ui, 
 use indicatif::HumanCount;
 
 use self::layout::{Layout, card};
-use self::widgets::{Count, Form, WIDTH, capitalized};
+use self::widgets::{CountSlider, Form, WIDTH, capitalized};
 use super::action::Action;
 use super::platform;
 use super::sandbox::Sandbox;
@@ -29,10 +29,10 @@ use crate::message::{brief, tell};
 use crate::scene::{BUILT_IN, Scene};
 
 const WARNING: Color32 = Color32::from_rgb(255, 205, 120);
-/// The hint goes after this many seconds of the run, if nothing has dismissed it.
+/// The hint is hidden after this many seconds of the run, if nothing has dismissed it.
 const HINT_SECONDS: f64 = 20.0;
 
-/// What the user does to the panel in one frame.
+/// The edited scene and the actions that the panel collects in one frame.
 pub(super) struct Draft {
     pub scene: Scene,
     pub actions: Vec<Action>,
@@ -40,7 +40,9 @@ pub(super) struct Draft {
 
 impl Draft {
     fn on_click(&mut self, response: Response, tip: &str, action: Action) {
-        self.actions.extend(response.on_hover_text(tip).clicked().then_some(action));
+        if response.on_hover_text(tip).clicked() {
+            self.actions.push(action);
+        }
     }
 }
 
@@ -48,14 +50,14 @@ pub(super) struct Panel {
     pub is_shown: bool,
     help: Option<help::Page>,
     shows_hint: bool,
-    /// In a small window, whether it has only its first buttons.
+    /// Whether the panel shows only its first buttons. It applies only in a small window.
     is_folded: bool,
     notices: Vec<String>,
-    /// While the user is asked for a file.
+    /// The path being typed, while the field for opening a file is shown.
     path: Option<String>,
-    /// The one species that the rules' settings change, if not all.
+    /// The index of the species that the rules' settings change, or `None` for all species.
     chosen: Option<usize>,
-    count: Count,
+    count: CountSlider,
     status_height: f32,
     adapter: String,
 }
@@ -71,13 +73,13 @@ impl Panel {
             notices: Vec::new(),
             path: None,
             chosen: None,
-            count: Count { most, most_live: if gpu.is_software() { 5000 } else { 500_000 } },
+            count: CountSlider { most, most_live: if gpu.is_software() { 5000 } else { 500_000 } },
             status_height: 0.0,
             adapter: gpu.name(),
         }
     }
 
-    /// Also prints it.
+    /// Shows a notice in the panel until it is dismissed, and prints it too.
     pub fn tell(&mut self, notice: String) {
         tell(&notice);
         self.notices.push(notice);
@@ -85,13 +87,15 @@ impl Panel {
 
     pub fn act(&mut self, action: Action, sandbox: &mut Sandbox) -> Result<()> {
         match action {
-            Action::TogglePanel => self.is_shown ^= true,
+            Action::TogglePanel => self.is_shown = !self.is_shown,
             Action::ToggleHelp => self.help = self.help.is_none().then_some(help::Page::Keys),
             _ => {}
         }
         let opens = matches!(action, Action::OpenScene(_) | Action::OpenFile(_));
         let saves = matches!(action, Action::SaveScene | Action::Screenshot);
-        self.shows_hint &= !matches!(action, Action::ToggleHunter | Action::ToggleHelp | Action::OpenScene(_));
+        if matches!(action, Action::TogglePredators | Action::ToggleHelp | Action::OpenScene(_)) {
+            self.shows_hint = false;
+        }
         sandbox.act(action)?;
         if opens && sandbox.refusal.is_none() {
             (self.path, self.chosen) = (None, None);
@@ -102,13 +106,16 @@ impl Panel {
     }
 
     pub fn draft(&mut self, sandbox: &Sandbox) -> Draft {
-        self.chosen.take_if(|chosen| *chosen >= sandbox.scene().species.len() || sandbox.scene().species.len() == 1);
+        let species = sandbox.scene().species.len();
+        if species == 1 || self.chosen.is_some_and(|chosen| chosen >= species) {
+            self.chosen = None;
+        }
         Draft { scene: sandbox.scene().clone(), actions: Vec::new() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft) {
         let (picture, layout) = (ui.content_rect(), Layout::fit(ui.ctx()));
-        self.shows_hint &= sandbox.show.simulation.time() < HINT_SECONDS;
+        self.shows_hint &= sandbox.run.simulation.time() < HINT_SECONDS;
         if let Some(page) = &mut self.help {
             card(ui, "help", Align2::RIGHT_TOP, |ui| {
                 draft.actions.extend(help::show(ui, page, layout.card));
@@ -122,8 +129,8 @@ impl Panel {
             let stroke = Stroke::new(1.5, Color32::from_rgba_unmultiplied(160, 160, 160, 140));
             ui.painter().circle_stroke(center, 0.01 * sandbox.tools.pointer_reach * picture.height(), stroke);
         }
-        if let Some(camera) = &sandbox.show.camera {
-            goals::paths(ui, &mut draft.scene, camera, sandbox.show.simulation.time() as f32);
+        if let Some(camera) = &sandbox.run.camera {
+            goals::paths(ui, &mut draft.scene, camera, sandbox.run.simulation.time() as f32);
         }
         card(ui, "panel", layout.panel_corner, |ui| {
             ui.set_width(WIDTH);
@@ -131,7 +138,7 @@ impl Panel {
             self.first_buttons(ui, sandbox, draft, layout.is_small);
             if !(layout.is_small && self.is_folded) {
                 let files_and_tools = |panel: &mut Self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft| {
-                    panel.file_buttons(ui, draft, sandbox.show.canvas.takes_drops);
+                    panel.file_buttons(ui, draft, sandbox.run.canvas.takes_drops);
                     panel.tools(ui, &mut sandbox.tools, draft);
                 };
                 if !layout.is_small {
@@ -146,26 +153,32 @@ impl Panel {
                 });
             }
             let height = ui.scope(|ui| self.status(ui, sandbox)).response.rect.height() + ui.spacing().item_spacing.y;
-            if std::mem::replace(&mut self.status_height, height) != height {
+            if height != self.status_height {
+                self.status_height = height;
                 ui.ctx().request_repaint();
             }
         });
         if self.help.is_none() && legend::is_needed(sandbox.scene()) {
-            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, &sandbox.show));
+            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, &sandbox.run));
         }
-        if let Some(saved) = sandbox.saved.take() {
-            let mut is_read = false;
-            card(ui, "saved", layout.message_corner, |ui| is_read = tell_of(ui, &saved, layout.card.x));
-            sandbox.saved = (!is_read).then_some(saved);
+        if let Some(saved) = &sandbox.saved {
+            let mut is_closed = false;
+            card(ui, "saved", layout.message_corner, |ui| is_closed = saved_card(ui, saved, layout.card.x));
+            if is_closed {
+                sandbox.saved = None;
+            }
         } else if self.shows_hint && picture.width() > 3.0 * WIDTH {
             let first = match (sandbox.tools.tool, sandbox.scene().world.is_flat()) {
                 (Tool::Obstacle, _) => "Click to place an obstacle, scroll to zoom",
                 (_, true) => "Drag to pan, scroll to zoom",
                 (_, false) => "Drag to orbit, scroll to zoom",
             };
-            let hunt = hunter(sandbox.scene()).map(|hunter| format!(", press H for the {hunter}")).unwrap_or_default();
-            let hint = format!("{first}{hunt}. Press ? for help.");
-            card(ui, "hint", Align2::RIGHT_BOTTOM, |ui| drop(ui.add(egui::Label::new(hint).extend())));
+            let predator =
+                predator_name(sandbox.scene()).map(|name| format!(", press H for the {name}")).unwrap_or_default();
+            let hint = format!("{first}{predator}. Press ? for help.");
+            card(ui, "hint", Align2::RIGHT_BOTTOM, |ui| {
+                ui.add(egui::Label::new(hint).extend());
+            });
         }
     }
 
@@ -179,9 +192,9 @@ impl Panel {
         ui.horizontal(|ui| {
             (0..2).for_each(|index| preset(ui, draft, index));
             ui.menu_button("Presets", |ui| (2..BUILT_IN.len()).for_each(|index| preset(ui, draft, index)));
-            if let Some(hunter) = hunter(sandbox.scene()) {
-                let switch = ui.checkbox(&mut sandbox.scene().has_predators(), capitalized(hunter));
-                draft.on_click(switch, "Key: H", Action::ToggleHunter);
+            if let Some(name) = predator_name(sandbox.scene()) {
+                let switch = ui.checkbox(&mut sandbox.scene().has_predators(), capitalized(name));
+                draft.on_click(switch, "Key: H", Action::TogglePredators);
             }
         });
         ui.horizontal(|ui| {
@@ -199,7 +212,9 @@ impl Panel {
         });
         if can_fold {
             let words = if self.is_folded { "Show the settings" } else { "Hide the settings" };
-            self.is_folded ^= ui.add_sized([WIDTH, 0.0], Button::new(words)).clicked();
+            if ui.add_sized([WIDTH, 0.0], Button::new(words)).clicked() {
+                self.is_folded = !self.is_folded;
+            }
         }
     }
 
@@ -211,8 +226,11 @@ impl Panel {
             let open = ui.add(Button::new("Open scene").selected(self.path.is_some()));
             let tip = if takes_drops { "Or drop a scene file on the window." } else { "Opens a scene file or a link." };
             if open.on_hover_text(tip).clicked() {
-                self.path = (self.path.is_none() && platform::HAS_PATHS).then(String::new);
-                draft.actions.extend((!platform::HAS_PATHS).then_some(Action::Browse));
+                if platform::HAS_PATHS {
+                    self.path = if self.path.is_some() { None } else { Some(String::new()) };
+                } else {
+                    draft.actions.push(Action::Browse);
+                }
             }
         });
         if let Some(path) = &mut self.path {
@@ -258,41 +276,41 @@ impl Panel {
     }
 
     fn status(&mut self, ui: &mut Ui, sandbox: &Sandbox) {
-        let show = &sandbox.show;
+        let run = &sandbox.run;
         ui.separator();
-        if let Some(order) = show.readings.newest().and_then(|measures| measures.order) {
+        if let Some(order) = run.history.newest().and_then(|measures| measures.order) {
             ui.strong(format!("Order {:.0}%", 100.0 * order)).on_hover_text("100% when all head the same way.");
         }
         let pace = match sandbox.paused {
-            true => format!("paused at step {}", show.simulation.steps()),
-            false if show.clock.frames_per_second() < 2.0 => {
-                format!("{:.1} frames a second", show.clock.frames_per_second())
+            true => format!("paused at step {}", run.simulation.steps()),
+            false if run.clock.frames_per_second() < 2.0 => {
+                format!("{:.1} frames a second", run.clock.frames_per_second())
             }
-            false => format!("{:.0} frames a second", show.clock.frames_per_second()),
+            false => format!("{:.0} frames a second", run.clock.frames_per_second()),
         };
-        let measures = show.readings.newest().filter(|all| all.has_turnover());
+        let measures = run.history.newest().filter(|all| all.has_turnover());
         let count = measures.map_or(sandbox.scene().count(), |measures| measures.count);
         ui.label(format!("{} boids, {pace}", HumanCount(count.into()))).on_hover_text(&self.adapter);
         if let Some(measures) = measures {
             let tallies = [(measures.eaten, "eaten"), (measures.starved, "starved"), (measures.born, "born")];
-            let told = tallies
+            let parts = tallies
                 .iter()
                 .filter(|(count, _)| *count > 0)
                 .map(|(count, fate)| format!("{} {fate}", HumanCount((*count).into())));
-            ui.label(told.collect::<Vec<String>>().join(", "));
+            ui.label(parts.collect::<Vec<String>>().join(", "));
         }
-        let speed = show.clock.speed();
-        let is_waiting = show.camera.as_ref().is_some_and(|camera| camera.is_waiting());
+        let speed = run.clock.speed();
+        let is_waiting = run.camera.as_ref().is_some_and(|camera| camera.is_waiting());
         let warnings = [
-            show.crowding().or_else(|| {
+            run.density_warning().or_else(|| {
                 (!sandbox.paused && speed < 0.9)
                     .then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed))
             }),
-            show.too_far(),
+            run.distance_warning(),
             is_waiting.then(|| "The animal to ride behind is not here.".into()),
-            show.was_restarted.then(|| "The run started again: a browser cannot recount boids that may die.".into()),
-            sandbox.lowering(),
-            sandbox.is_roomy().then(|| "The world grew for more boids. Reset fits it again.".into()),
+            run.was_restarted.then(|| "The run started again: a browser cannot recount boids that may die.".into()),
+            sandbox.lowered_count_notice(),
+            sandbox.is_world_oversized().then(|| "The world grew for more boids. Reset fits it again.".into()),
             sandbox.file_error.as_ref().map(|why| format!("Not reloaded: {why}")),
             sandbox.refusal.as_ref().map(|why| format!("Not done: {why}")),
         ];
@@ -305,12 +323,12 @@ impl Panel {
     }
 }
 
-fn hunter(scene: &Scene) -> Option<&'static str> {
+fn predator_name(scene: &Scene) -> Option<&'static str> {
     scene.predators.first().map(|predator| predator.body.word())
 }
 
-/// Returns whether the user has done with it.
-fn tell_of(ui: &mut Ui, saved: &Saved, width: f32) -> bool {
+/// Shows the outcome of a save. Returns whether the user has closed it.
+fn saved_card(ui: &mut Ui, saved: &Saved, width: f32) -> bool {
     ui.set_max_width(width);
     ui.label(&saved.message);
     if let Some(command) = &saved.command {

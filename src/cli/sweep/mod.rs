@@ -53,7 +53,7 @@ impl Sweep {
             return Err(Error::option("--out: one table holds all the runs; leave out the %04d"));
         }
         let grid = Grid::new(base.clone(), &self.vary, self.seeds)?;
-        // Of every shard, so that all refuse the same sweep, and all have the same columns.
+        // This covers the runs of every shard, so that all shards refuse the same sweeps and write the same columns.
         let tallies = grid
             .combinations()
             .try_fold(Tallies::default(), |all, run| grid.scene(run).map(|scene| all.with(&scene)))?;
@@ -65,19 +65,20 @@ impl Sweep {
             interrupt::check()?;
             let scene = grid.scene(run)?;
             let boids = self.options.boids(&scene)?;
-            if !self.chooses_size() && boids.as_ref().is_some_and(|boids| init::is_folded(&scene, boids)) {
+            if !self.chooses_size() && boids.as_ref().is_some_and(|boids| init::overlaps_when_wrapped(&scene, boids)) {
                 let why =
                     "the wrapped world is smaller than the flock of --init; choose its size with --set world.size";
-                return Err(grid.blame(run, Error::option(why)));
+                return Err(grid.name_run_in_error(run, Error::option(why)));
             }
-            Simulation::check_start(&gpu, scene, boids).map_err(|error| grid.blame(run, error))?;
+            Simulation::check_start(&gpu, scene, boids).map_err(|error| grid.name_run_in_error(run, error))?;
         }
 
         let provenance = Provenance::new(&gpu, &base, &self.command());
         let table =
             || Table::create(&target, [grid.labels(0, 0), rows::measures(tallies, &[])].concat(), Some(&provenance));
         if target.path().is_some() {
-            // Only to fail now if it cannot be written. A draft that was kept would outlive a kill.
+            // The table is created and dropped, so that an output that cannot be written fails now. If it were kept
+            // open, killing the sweep would leave its temporary file behind.
             table()?;
         }
         let mut journal = Journal::open(&target, provenance.text() + &self.options.start_stamp())?;
@@ -92,14 +93,18 @@ impl Sweep {
         let (mut table, mut last) = (table()?, None::<(u64, Scene)>);
         journal.replay(|position, step, measures| {
             let run = runs.start + position;
-            let scene = last.take().filter(|last| last.0 == run).map_or_else(|| grid.scene(run), |last| Ok(last.1))?;
-            let row = Measured::at(&last.insert((run, scene)).1, step, measures);
+            let scene = match last.take() {
+                Some((last_run, scene)) if last_run == run => scene,
+                _ => grid.scene(run)?,
+            };
+            let row = Measured::at(&scene, step, measures);
+            last = Some((run, scene));
             table.write([grid.labels(run, 1), rows::measures(tallies, &[row])].concat())
         })?;
         if outcome.is_err() {
             let advice = if target.path().is_some() { "; the same command goes on from there" } else { "" };
             tell(&format!("{} of {} runs are done{advice}", journal.finished_runs, runs.end - runs.start));
-            interrupt::keep(table.close());
+            interrupt::keep_partial(table.close());
             return outcome;
         }
         table.finish()?;
@@ -129,7 +134,8 @@ impl Sweep {
             let name = format!("run {} of {count}", run - runs.start + 1);
             interrupt::check()?;
             progress.announce(&name, &grid.describe(run));
-            self.measure(gpu, &grid.scene(run)?, &progress, journal).map_err(|error| grid.blame(run, error))?;
+            self.measure(gpu, &grid.scene(run)?, &progress, journal)
+                .map_err(|error| grid.name_run_in_error(run, error))?;
         }
         Ok(())
     }

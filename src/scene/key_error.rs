@@ -2,15 +2,15 @@
 
 use toml::de::{DeTable, DeValue};
 
-pub(super) type Checked<T> = Result<T, Fault>;
+pub(super) type Checked<T> = Result<T, KeyError>;
 
 /// What is wrong with the value at a dotted path.
-pub(super) struct Fault {
+pub(super) struct KeyError {
     path: Vec<String>,
     why: String,
 }
 
-impl Fault {
+impl KeyError {
     pub fn new(why: impl Into<String>) -> Self {
         Self { path: Vec::new(), why: why.into() }
     }
@@ -20,7 +20,8 @@ impl Fault {
         self
     }
 
-    /// With the line of its key, or of as much of its path as the text has.
+    /// The message, with the line of the key in `text`. If `text` lacks the key, the line is that of the nearest table
+    /// above it.
     pub fn in_text(&self, text: &str) -> String {
         let line = self.start_in(text).map(|start| format!("line {}: ", text[..start].matches('\n').count() + 1));
         format!("{}{self}", line.unwrap_or_default())
@@ -46,7 +47,7 @@ impl Fault {
     }
 }
 
-impl std::fmt::Display for Fault {
+impl std::fmt::Display for KeyError {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{}: {}", self.path.join("."), self.why)
     }
