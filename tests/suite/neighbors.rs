@@ -19,7 +19,8 @@ pub struct Rule {
     wrap: Option<DVec3>,
     half_fov: f64,
     radius: f64,
-    nearest: Option<usize>,
+    /// How many, under the nearest rule.
+    pub nearest: Option<usize>,
 }
 
 impl Rule {
@@ -58,6 +59,15 @@ impl Rule {
         }
         found.sort_by(nearer);
         found
+    }
+
+    /// Whether 32 bits may give other neighbors: a boid lies on the very limit of the radius or the view, or ties for
+    /// the last place among the nearest.
+    pub fn is_borderline(&self, me: &Animal, boids: &[Animal]) -> bool {
+        const SLACK: f64 = 3e-7;
+        let all = Self { nearest: None, ..*self }.neighbors(me, boids, 0.0);
+        let is_tied = |last: usize| last < all.len() && all[last].0 < all[last - 1].0 * (1.0 + SLACK);
+        self.nearest.is_some_and(is_tied) || self.neighbors(me, boids, SLACK) != self.neighbors(me, boids, -SLACK)
     }
 
     /// The links must be brute force's, but for a boid within 32-bit rounding (`slack`) of a limit or of a tie.
@@ -118,7 +128,7 @@ fn any_velocity(random: &mut Rng) -> Vec3 {
     if random.u32(..20) == 0 { Vec3::ZERO } else { in_cube(random) }
 }
 
-/// Each case is checked from a cold start, and again after steps have left their hints.
+/// Each case is checked at the start, and again after some steps, when a search begins from the last one's reach.
 fn check_layout(layout: Layout, world: &str) {
     for count in [0, 1, 7, 63, 65, 2500] {
         let boids = lay_out(layout, count, any_velocity);
@@ -185,7 +195,7 @@ fn ties_go_to_the_lower_id_and_limits_are_exact() {
     for (layout, count) in layouts.into_iter().zip([900, 300, 100]) {
         let boids = lay_out(layout, count, |random| (1.4 * in_cube(random)).round());
         for world in ["world.edges=open", "world.edges=wrap world.size=[4.5,4.5,4.5]"] {
-            // Half way round an even number of points has no one direction, so only the cube is wrapped.
+            // Only the cube is wrapped. The line would put boids exactly half a world apart, where both ways are as short.
             for fov in [360, 270, 180, 90].into_iter().filter(|_| count == 900 || world.ends_with("open")) {
                 for rule in RULES {
                     let case = format!("{world} {rule} fov={fov} count={count}");

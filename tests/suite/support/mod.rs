@@ -115,6 +115,11 @@ impl Settings {
         value.as_float().unwrap_or_else(|| value.as_integer().unwrap() as f64)
     }
 
+    /// How many entries a list such as `obstacle` has.
+    pub fn entries(&self, list: &str) -> usize {
+        self.table.get(list).map_or(0, |entries| entries.as_array().unwrap().len())
+    }
+
     pub fn word(&self, path: &str) -> &str {
         self.value(path).as_str().unwrap()
     }

@@ -1,0 +1,106 @@
+//! Dodging obstacles, and glancing off those that a step still meets.
+
+use glam::DVec3;
+
+use super::twin::Twin;
+use crate::support::*;
+
+pub struct Obstacle {
+    pub center: DVec3,
+    pub radius: f64,
+}
+
+impl Obstacle {
+    pub fn of(settings: &Settings, index: usize) -> Self {
+        let number = |key: &str| settings.number(&format!("obstacle.{index}.{key}"));
+        Self { center: ["center.0", "center.1", "center.2"].map(number).into(), radius: number("radius") }
+    }
+}
+
+/// Where a straight line first meets a surface.
+struct Contact {
+    distance: f64,
+    normal: DVec3,
+}
+
+/// The end of a step.
+#[derive(Debug)]
+pub struct Arrival {
+    pub moved: DVec3,
+    pub velocity: DVec3,
+    pub has_glanced: bool,
+}
+
+impl Twin<'_> {
+    fn offset_to_center(&self, obstacle: &Obstacle) -> DVec3 {
+        short_way(obstacle.center - position(self.me), self.world.wrap)
+    }
+
+    pub fn dodge(&self) -> DVec3 {
+        let push: DVec3 = self.world.obstacles.iter().map(|obstacle| self.dodge_one(obstacle)).sum();
+        let most = 0.5 * velocity(self.me).length() * self.world.rate + 2.0 * self.key("max_force");
+        self.key("dodge") * push.clamp_length_max(most)
+    }
+
+    /// In docs/model.md, `clearance` is *C*, `sight` is *S* and `gap` is *g*.
+    fn dodge_one(&self, obstacle: &Obstacle) -> DVec3 {
+        let (offset, speed) = (self.offset_to_center(obstacle), velocity(self.me).length());
+        let (ahead, beside) = (offset.dot(self.heading()), offset.reject_from(self.heading()));
+        let berth = 2.0 * self.key("length");
+        let clearance = obstacle.radius + berth;
+        let sight = clearance + self.key("foresight") * speed;
+        let gap = offset.length() - obstacle.radius;
+
+        let push_off = -offset.normalize() * 2.0 * self.key("max_force") * (1.0 - gap / berth).clamp(0.0, 1.0);
+        if ahead > 0.0 {
+            let tangent_squared = (offset.length_squared() - clearance * clearance).max(berth * clearance);
+            let curvature = 2.0 * (clearance - beside.length()).max(0.0) / tangent_squared;
+            let fade = (2.0 * (1.0 - gap / sight)).clamp(0.0, 1.0);
+            let swerve = -beside.normalize() * 3.0 * speed * speed * curvature * fade;
+            push_off + swerve
+        } else {
+            let fade = (-2.0 * ahead / offset.length()).min(1.0) * (1.0 - gap / (2.5 * clearance)).clamp(0.0, 1.0);
+            let strength = 2.3 * (clearance / sight).powf(1.5) * speed * speed / clearance;
+            let close_in = beside / offset.length() * strength * fade;
+            push_off + close_in
+        }
+    }
+
+    fn contact(&self, obstacle: &Obstacle, direction: DVec3, reach: f64) -> Option<Contact> {
+        let offset = self.offset_to_center(obstacle);
+        // The kernel stops an animal this far from a surface, so that rounding cannot put it inside.
+        let span = obstacle.center.abs().max_element() + position(self.me).abs().max_element() + offset.length();
+        let radius = obstacle.radius + 2e-5 * obstacle.radius + 2e-6 * (span + reach);
+
+        let (ahead, beside) = (offset.dot(direction), offset.reject_from(direction).length());
+        if ahead <= 0.0 || beside >= radius {
+            return None;
+        }
+        let distance = (ahead - (radius * radius - beside * beside).sqrt()).max(0.0);
+        (distance < reach).then(|| Contact { distance, normal: (distance * direction - offset).normalize() })
+    }
+
+    /// One straight step, for a boid that starts outside every obstacle.
+    pub fn travel(&self, velocity: DVec3) -> Arrival {
+        let reach = velocity.length() / self.world.rate;
+        let mut arrival = Arrival { moved: DVec3::ZERO, velocity, has_glanced: false };
+        // A boid that is stopped in the first quarter of its step tries again from its start, along the surface.
+        for _ in 0..3 {
+            let direction = arrival.velocity.normalize();
+            let contacts = self.world.obstacles.iter().filter_map(|obstacle| self.contact(obstacle, direction, reach));
+            let Some(contact) = contacts.min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
+                return Arrival { moved: direction * reach, ..arrival };
+            };
+            let along = direction.reject_from(contact.normal).normalize();
+            arrival = Arrival {
+                moved: direction * contact.distance,
+                velocity: (along + 0.1 * contact.normal).normalize() * velocity.length(),
+                has_glanced: true,
+            };
+            if contact.distance >= 0.25 * reach {
+                break;
+            }
+        }
+        arrival
+    }
+}
