@@ -1,8 +1,8 @@
-//! Holds the built-in scenes to field data, and writes the tables in docs/model.md.
+//! Compares the built-in scenes with field data, and writes the tables in docs/model.md.
 //!
 //! `cargo bench --bench field [-- STUDY...]`. With `--from-seed N` it only prints, for tuning on other seeds.
 
-mod figure;
+mod measurement;
 mod snapshot;
 mod studies;
 mod trial;
@@ -43,12 +43,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         let last = first + seeds.len() as u32 - 1;
         let mut results = Vec::new();
         for seed in first..=last {
-            let figures = run(&gpu, seed)?;
-            eprintln!("{name}, seed {seed}: {:.3?}", figures.iter().map(|figure| figure.value).collect::<Vec<f64>>());
-            results.push(figures);
+            let measurements = run(&gpu, seed)?;
+            eprintln!(
+                "{name}, seed {seed}: {:.3?}",
+                measurements.iter().map(|measurement| measurement.value).collect::<Vec<f64>>()
+            );
+            results.push(measurements);
         }
         let seeds = if last > first { format!("Seeds {first} to {last}") } else { format!("Seed {first}") };
-        let table = format!("{}\n{seeds}, on {}.\n", figure::table(&results), gpu.name());
+        let table = format!("{}\n{seeds}, on {}.\n", measurement::table(&results), gpu.name());
         println!("{name}\n\n{table}");
         if options.from_seed.is_none() {
             put_in_manual(name, &table)?;

@@ -14,7 +14,7 @@ pub fn velocity(animal: &Animal) -> DVec3 {
     Vec3::from(animal.velocity).as_dvec3()
 }
 
-/// NaN of nothing, which is in no range.
+/// NaN if there are no values, so that every check of a range then fails.
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count
@@ -160,7 +160,8 @@ impl Snapshot {
     }
 }
 
-/// The first eigenvector of a positive symmetric matrix, whose high powers have it in every column.
+/// The eigenvector with the largest eigenvalue, of a positive definite matrix. Repeated squaring turns every column
+/// toward it.
 fn dominant_axis(matrix: DMat3) -> DVec3 {
     let power = (0..24).fold(matrix, |power, _| power * power / power.diagonal().element_sum().powi(2));
     power.col(power.diagonal().max_position()).normalize()

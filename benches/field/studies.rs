@@ -1,13 +1,13 @@
-//! The runs behind each table in docs/model.md, and the field values that they are held to.
+//! The runs behind each table in docs/model.md, and the field values that they are compared with.
 
 use std::ops::{Range, RangeInclusive};
 
 use stormo::{Error, Gpu};
 
-use super::figure::Came::{self, Tuned, Unasked};
-use super::figure::Figure;
+use super::measurement::Measurement;
+use super::measurement::Tuning::{self, Tuned, Untuned};
 use super::snapshot::{Shape, Snapshot, mean};
-use super::trial::{Hunted, Trial};
+use super::trial::{HuntOutcome, Trial};
 
 const WARMUP: f64 = 10.0;
 const MINUTE: u32 = 60;
@@ -16,9 +16,9 @@ const RECOVERY: u32 = 30;
 
 pub struct Study {
     pub name: &'static str,
-    /// No setting may be chosen by looking at these. After a study fails and its scene is retuned, take new ones.
+    /// Never tune a scene on these seeds. If a study fails and its scene is then retuned, give it new seeds.
     pub seeds: Range<u32>,
-    pub run: fn(&Gpu, u32) -> Result<Vec<Figure>, Error>,
+    pub run: fn(&Gpu, u32) -> Result<Vec<Measurement>, Error>,
 }
 
 pub const STUDIES: [Study; 7] = [
@@ -31,8 +31,14 @@ pub const STUDIES: [Study; 7] = [
     Study { name: "million", seeds: 101..102, run: million },
 ];
 
-fn figure(name: &'static str, field: &'static str, target: RangeInclusive<f64>, came: Came, value: f64) -> Figure {
-    Figure { name, field, target, came, value }
+fn measurement(
+    name: &'static str,
+    field: &'static str,
+    target: RangeInclusive<f64>,
+    tuning: Tuning,
+    value: f64,
+) -> Measurement {
+    Measurement { name, field, target, tuning, value }
 }
 
 fn at_least(least: f64) -> RangeInclusive<f64> {
@@ -58,83 +64,88 @@ fn change_of_shape(shapes: &[Shape]) -> f64 {
 }
 
 #[rustfmt::skip]
-fn starlings(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+fn starlings(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let trial = Trial::new(gpu, "starlings", 2000, seed, WARMUP)?;
-    let (film, snapshots) = trial.film(MINUTE)?;
-    let hunted = trial.hunt(HUNT, RECOVERY, Some(&film))?;
+    let (tracks, snapshots) = trial.record(MINUTE)?;
+    let hunt = trial.hunt(HUNT, RECOVERY, Some(&tracks))?;
     let calm = |of: fn(&Snapshot) -> f64| mean(snapshots.iter().map(of));
     let shapes: Vec<Shape> = snapshots.iter().map(Snapshot::shape).collect();
     let shape = |of: fn(&Shape) -> f64| mean(shapes.iter().map(of));
-    let turns = film.turn_speeds();
+    let turns = tracks.turn_speeds();
     let waves = || turns.iter().copied().filter(|speed| speed.is_finite());
     Ok(vec![
-        figure("speed, m/s", "10.6", 9.0..=12.0, Tuned, calm(Snapshot::speed)),
-        figure("order", "0.96 ± 0.03", 0.9..=0.99, Tuned, calm(Snapshot::order)),
-        figure("distance to the nearest, m", "0.68 to 1.51", 0.7..=1.5, Tuned, calm(Snapshot::nearest_distance)),
-        figure("% closer than 0.2 m", "rare", at_most(1.0), Unasked, calm(|now| 100.0 * now.share_closer_than(0.2))),
-        figure("share with the nearest to the side", "over chance, 0.5", at_least(0.5), Tuned, calm(Snapshot::share_with_nearest_beside)),
-        figure("middle axis / thinnest", "2.8 ± 0.4", 2.2..=3.4, Tuned, shape(|shape| shape.spreads[1] / shape.spreads[0])),
-        figure("longest axis / thinnest", "5.6 ± 1.0", 4.4..=7.0, Tuned, shape(|shape| shape.spreads[2] / shape.spreads[0])),
-        figure("its variation over time", "", at_least(0.15), Tuned, change_of_shape(&shapes)),
+        measurement("speed, m/s", "10.6", 9.0..=12.0, Tuned, calm(Snapshot::speed)),
+        measurement("order", "0.96 ± 0.03", 0.9..=0.99, Tuned, calm(Snapshot::order)),
+        measurement("distance to the nearest, m", "0.68 to 1.51", 0.7..=1.5, Tuned, calm(Snapshot::nearest_distance)),
+        measurement("% closer than 0.2 m", "rare", at_most(1.0), Untuned, calm(|now| 100.0 * now.share_closer_than(0.2))),
+        measurement("share with the nearest to the side", "over chance, 0.5", at_least(0.5), Tuned, calm(Snapshot::share_with_nearest_beside)),
+        measurement("middle axis / thinnest", "2.8 ± 0.4", 2.2..=3.4, Tuned, shape(|shape| shape.spreads[1] / shape.spreads[0])),
+        measurement("longest axis / thinnest", "5.6 ± 1.0", 4.4..=7.0, Tuned, shape(|shape| shape.spreads[2] / shape.spreads[0])),
+        measurement("its variation over time", "", at_least(0.15), Tuned, change_of_shape(&shapes)),
         // An even ellipsoid is 2 sqrt(5) deviations across.
-        figure("thickness, m", "5 to 19", 5.0..=19.0, Unasked, shape(|shape| 20.0_f64.sqrt() * shape.spreads[0])),
-        figure("thin axis · gravity", "0.93 ± 0.04", 0.85..=0.98, Tuned, shape(|shape| shape.axes[0].y.abs())),
-        figure("heading · gravity", "0.13", at_most(0.26), Unasked, calm(Snapshot::slope)),
-        figure("spacing at the edge / at the center", "0.65 to 0.82", 0.65..=0.82, Unasked, calm(Snapshot::edge_over_center)),
-        figure("correlation length / flock's length", "0.35", 0.28..=0.42, Unasked, calm(Snapshot::correlation_length)),
-        figure("speed of a turn across the flock, m/s", "20 to 40", 20.0..=40.0, Tuned, mean(waves())),
-        figure("share of turns that are one wave", "", at_least(0.5), Unasked, waves().count() as f64 / turns.len() as f64),
-        figure("speed of an alarm wave, m/s", "3.7 to 25; mean 13", 5.0..=25.0, Tuned, hunted.alarm_speed),
-        figure("share in one group, calm", "", at_least(0.9), Tuned, calm(Snapshot::largest_group)),
-        figure("the same, 30 s after a 25 s hunt", "", at_least(0.9), Tuned, hunted.afterward.largest_group()),
-        figure("passes in that hunt", "", at_least(3.0), Tuned, hunted.passes.into()),
+        measurement("thickness, m", "5 to 19", 5.0..=19.0, Untuned, shape(|shape| 20.0_f64.sqrt() * shape.spreads[0])),
+        measurement("thin axis · gravity", "0.93 ± 0.04", 0.85..=0.98, Tuned, shape(|shape| shape.axes[0].y.abs())),
+        measurement("heading · gravity", "0.13", at_most(0.26), Untuned, calm(Snapshot::slope)),
+        measurement("spacing at the edge / at the center", "0.65 to 0.82", 0.65..=0.82, Untuned, calm(Snapshot::edge_over_center)),
+        measurement("correlation length / flock's length", "0.35", 0.28..=0.42, Untuned, calm(Snapshot::correlation_length)),
+        measurement("speed of a turn across the flock, m/s", "20 to 40", 20.0..=40.0, Tuned, mean(waves())),
+        measurement("share of turns that are one wave", "", at_least(0.5), Untuned, waves().count() as f64 / turns.len() as f64),
+        measurement("speed of an alarm wave, m/s", "3.7 to 25; mean 13", 5.0..=25.0, Tuned, hunt.alarm_speed()),
+        measurement("share in one group, calm", "", at_least(0.9), Tuned, calm(Snapshot::largest_group)),
+        measurement("the same, 30 s after a 25 s hunt", "", at_least(0.9), Tuned, hunt.afterward.largest_group()),
+        measurement("passes in that hunt", "", at_least(3.0), Tuned, hunt.passes.into()),
     ])
 }
 
-fn correlation(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+fn correlation(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let of = |name: &'static str, count: u32| {
         let [length] = calm_means(&Trial::new(gpu, "starlings", count, seed, WARMUP)?, [Snapshot::correlation_length])?;
-        Ok(figure(name, "0.35", 0.28..=0.42, Unasked, length))
+        Ok(measurement(name, "0.35", 0.28..=0.42, Untuned, length))
     };
     [of("correlation length, 500 birds", 500), of("the same, 4,000 birds", 4000)].into_iter().collect()
 }
 
 #[rustfmt::skip]
-fn fish(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+fn fish(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let trial = Trial::new(gpu, "fish", 2000, seed, WARMUP)?;
-    let (film, snapshots) = trial.film(MINUTE)?;
-    let hunted = trial.hunt(HUNT, RECOVERY, Some(&film))?;
+    let (tracks, snapshots) = trial.record(MINUTE)?;
+    let hunt = trial.hunt(HUNT, RECOVERY, Some(&tracks))?;
     let calm = |of: fn(&Snapshot) -> f64| mean(snapshots.iter().map(of));
     let (length, cruise_speed) = (trial.number("species", "length"), trial.number("species", "cruise_speed"));
     Ok(vec![
-        figure("distance to the nearest, lengths", "0.7 to 1.0", 0.6..=1.3, Tuned, calm(Snapshot::nearest_distance) / length),
-        figure("speed, lengths a second", "1 to 2", 1.0..=3.0, Tuned, calm(Snapshot::speed) / length),
-        figure("order", "over 0.65", at_least(0.8), Tuned, calm(Snapshot::order)),
-        figure("milling", "under 0.35", at_most(0.35), Unasked, calm(Snapshot::milling)),
-        figure("speed of an alarm wave / `cruise_speed`", "many times", at_least(3.0), Tuned, hunted.alarm_speed / cruise_speed),
-        figure("share in one group, calm", "", at_least(0.9), Tuned, calm(Snapshot::largest_group)),
-        figure("the same, 30 s after a 25 s hunt", "", at_least(0.9), Tuned, hunted.afterward.largest_group()),
-        figure("passes in that hunt", "", at_least(3.0), Tuned, hunted.passes.into()),
+        measurement("distance to the nearest, lengths", "0.7 to 1.0", 0.6..=1.3, Tuned, calm(Snapshot::nearest_distance) / length),
+        measurement("speed, lengths a second", "1 to 2", 1.0..=3.0, Tuned, calm(Snapshot::speed) / length),
+        measurement("order", "over 0.65", at_least(0.8), Tuned, calm(Snapshot::order)),
+        measurement("milling", "under 0.35", at_most(0.35), Untuned, calm(Snapshot::milling)),
+        measurement("speed of an alarm wave / `cruise_speed`", "many times", at_least(3.0), Tuned, hunt.alarm_speed() / cruise_speed),
+        measurement("share in one group, calm", "", at_least(0.9), Tuned, calm(Snapshot::largest_group)),
+        measurement("the same, 30 s after a 25 s hunt", "", at_least(0.9), Tuned, hunt.afterward.largest_group()),
+        measurement("passes in that hunt", "", at_least(3.0), Tuned, hunt.passes.into()),
     ])
 }
 
-fn bait_ball(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+fn bait_ball(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let trial = Trial::new(gpu, "bait-ball", 5000, seed, WARMUP)?;
     let [milling, order] = calm_means(&trial, [Snapshot::milling, Snapshot::order])?;
-    let Hunted { passes, afterward: after, .. } = trial.hunt(HUNT, MINUTE, None)?;
+    let HuntOutcome { passes, afterward: after, .. } = trial.hunt(HUNT, MINUTE, None)?;
     Ok(vec![
-        figure("milling", "over 0.65", at_least(0.65), Tuned, milling),
-        figure("order", "under 0.35", at_most(0.35), Tuned, order),
-        figure("milling, a minute after a 25 s hunt", "", at_least(0.65), Tuned, after.milling()),
-        figure("order, the same", "", at_most(0.35), Tuned, after.order()),
-        figure("passes in that hunt", "", at_least(3.0), Tuned, passes.into()),
+        measurement("milling", "over 0.65", at_least(0.65), Tuned, milling),
+        measurement("order", "under 0.35", at_most(0.35), Tuned, order),
+        measurement("milling, a minute after a 25 s hunt", "", at_least(0.65), Tuned, after.milling()),
+        measurement("order, the same", "", at_most(0.35), Tuned, after.order()),
+        measurement("passes in that hunt", "", at_least(3.0), Tuned, passes.into()),
     ])
 }
 
 /// Speed, spacing and the share in one group, for a scene at another size.
-fn holds(trial: &Trial, names: [&'static str; 3], targets: &Targets, came: Came) -> Result<Vec<Figure>, Error> {
+fn at_another_size(
+    trial: &Trial,
+    names: [&'static str; 3],
+    targets: &Targets,
+    tuning: Tuning,
+) -> Result<Vec<Measurement>, Error> {
     let values = calm_means(trial, [Snapshot::speed, Snapshot::nearest_distance, Snapshot::largest_group])?;
-    Ok((0..3).map(|row| figure(names[row], "", targets[row].clone(), came, values[row])).collect())
+    Ok((0..3).map(|row| measurement(names[row], "", targets[row].clone(), tuning, values[row])).collect())
 }
 
 type Targets = [RangeInclusive<f64>; 3];
@@ -148,31 +159,37 @@ macro_rules! names {
     };
 }
 
-fn small(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
-    let mut figures = holds(&Trial::new(gpu, "starlings", 200, seed, WARMUP)?, names!("200 starlings"), &BIRDS, Tuned)?;
-    figures.extend(holds(&Trial::new(gpu, "fish", 200, seed, WARMUP)?, names!("200 fish"), &FISH, Unasked)?);
-    Ok(figures)
+fn small(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
+    let mut measurements =
+        at_another_size(&Trial::new(gpu, "starlings", 200, seed, WARMUP)?, names!("200 starlings"), &BIRDS, Tuned)?;
+    measurements.extend(at_another_size(
+        &Trial::new(gpu, "fish", 200, seed, WARMUP)?,
+        names!("200 fish"),
+        &FISH,
+        Untuned,
+    )?);
+    Ok(measurements)
 }
 
-/// At half the usual rate, for time.
-fn large(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
-    let mut figures = holds(
+/// At half the usual rate, to save time.
+fn large(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
+    let mut measurements = at_another_size(
         &Trial::new(gpu, "starlings", 50_000, seed, WARMUP)?.with("rate", 30)?,
         names!("50,000 starlings"),
         &BIRDS,
         Tuned,
     )?;
-    figures.extend(holds(
+    measurements.extend(at_another_size(
         &Trial::new(gpu, "fish", 20_000, seed, WARMUP)?.with("rate", 30)?,
         names!("20,000 fish"),
         &FISH,
         Tuned,
     )?);
-    Ok(figures)
+    Ok(measurements)
 }
 
-/// At a quarter of the usual rate, for time. A bird's reaction is then exactly one step.
-fn million(gpu: &Gpu, seed: u32) -> Result<Vec<Figure>, Error> {
+/// At a quarter of the usual rate, to save time. A bird's reaction is then exactly one step.
+fn million(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let trial = Trial::new(gpu, "starlings", 1_000_000, seed, WARMUP)?.with("rate", 15)?;
-    holds(&trial, names!("a million starlings"), &BIRDS, Unasked)
+    at_another_size(&trial, names!("a million starlings"), &BIRDS, Untuned)
 }

@@ -3,7 +3,7 @@
 use stormo::{Animal, Error, Gpu, Scene, Simulation};
 
 use super::snapshot::{Snapshot, position};
-use super::waves::Film;
+use super::waves::{Alarm, Tracks};
 
 /// An alarm is followed for this long from the first scare: after that, it is no longer the only wave.
 const ALARM_SECONDS: f64 = 1.2;
@@ -14,12 +14,19 @@ pub struct Trial<'a> {
     warmup: f64,
 }
 
-pub struct Hunted {
-    /// Times that the hunter came within half its scare radius of a boid, having been clear of them all.
+pub struct HuntOutcome {
+    /// Times that the predator came within half its scare radius of a boid, having been clear of them all.
     pub passes: u32,
-    /// Of the first alarm, if there was a calm film to compare with.
-    pub alarm_speed: f64,
+    /// The first alarm, if there were calm tracks to compare with.
+    pub alarm: Option<Alarm>,
     pub afterward: Snapshot,
+}
+
+impl HuntOutcome {
+    /// NaN if there was no wave, so that every check of a range then fails.
+    pub fn alarm_speed(&self) -> f64 {
+        self.alarm.and_then(|alarm| alarm.speed).unwrap_or(f64::NAN)
+    }
 }
 
 impl<'a> Trial<'a> {
@@ -49,17 +56,17 @@ impl<'a> Trial<'a> {
         simulation.warm_up(scene.steps_in(self.warmup)).map(|()| simulation)
     }
 
-    fn with_hunter(&self, seconds: u32) -> Result<Scene, Error> {
+    fn with_predator(&self, seconds: u32) -> Result<Scene, Error> {
         let mut scene = self.scene.clone();
         scene.set("predator.enabled", "true")?;
         scene.set("predator.stop", &seconds.to_string()).map(|()| scene)
     }
 
-    fn empty_film(&self) -> Film {
-        Film { rate: self.scene.steps_in(1.0).into(), frames: Vec::new() }
+    fn empty_tracks(&self) -> Tracks {
+        Tracks { rate: self.scene.steps_in(1.0).into(), frames: Vec::new() }
     }
 
-    /// With no hunter, every other second.
+    /// A snapshot every two seconds, with no predator.
     pub fn watch(&self, seconds: u32) -> Result<impl Iterator<Item = Result<Snapshot, Error>>, Error> {
         let mut simulation = self.warm(&self.scene)?;
         Ok((0..seconds / 2).map(move |_| {
@@ -68,47 +75,47 @@ impl<'a> Trial<'a> {
         }))
     }
 
-    /// With no hunter: every step, and a snapshot of each second.
-    pub fn film(&self, seconds: u32) -> Result<(Film, Vec<Snapshot>), Error> {
-        let (mut simulation, mut film) = (self.warm(&self.scene)?, self.empty_film());
+    /// With no predator: every step, and a snapshot of each second.
+    pub fn record(&self, seconds: u32) -> Result<(Tracks, Vec<Snapshot>), Error> {
+        let (mut simulation, mut tracks) = (self.warm(&self.scene)?, self.empty_tracks());
         for _ in 0..self.scene.steps_in(seconds.into()) {
             simulation.step(1)?;
-            film.frames.push(simulation.boids()?);
+            tracks.frames.push(simulation.boids()?);
         }
-        let each_second = film.frames.iter().rev().step_by(film.rate as usize);
+        let each_second = tracks.frames.iter().rev().step_by(tracks.rate as usize);
         let snapshots = each_second.map(|boids| self.snapshot(boids.clone())).collect();
-        Ok((film, snapshots))
+        Ok((tracks, snapshots))
     }
 
-    /// A hunt, and then a time to recover. `calm` is this trial's own `film`.
-    pub fn hunt(&self, seconds: u32, recovery: u32, calm: Option<&Film>) -> Result<Hunted, Error> {
-        let (mut simulation, mut film) = (self.warm(&self.with_hunter(seconds)?)?, self.empty_film());
+    /// A hunt, and then `recovery` seconds with no predator. `calm` comes from this trial's `record`.
+    pub fn hunt(&self, seconds: u32, recovery: u32, calm: Option<&Tracks>) -> Result<HuntOutcome, Error> {
+        let (mut simulation, mut tracks) = (self.warm(&self.with_predator(seconds)?)?, self.empty_tracks());
         let scare_radius = self.number("predator", "scare_radius");
         let mut scares = vec![None; self.scene.count() as usize];
-        let (mut passes, mut is_inside, mut filmed_until) = (0, false, usize::MAX);
+        let (mut passes, mut is_inside, mut recorded_until) = (0, false, usize::MAX);
         for step in 0..self.scene.steps_in(seconds.into()) as usize {
             simulation.step(1)?;
-            let is_filmed = calm.is_some() && step < filmed_until;
-            if !is_filmed && step % 3 != 0 {
+            let is_recorded = calm.is_some() && step < recorded_until;
+            if !is_recorded && step % 3 != 0 {
                 continue;
             }
-            let (boids, hunter) = (simulation.boids()?, position(&simulation.predators()?[0]));
-            let distances: Vec<f64> = boids.iter().map(|boid| position(boid).distance(hunter)).collect();
+            let (boids, predator) = (simulation.boids()?, position(&simulation.predators()?[0]));
+            let distances: Vec<f64> = boids.iter().map(|boid| position(boid).distance(predator)).collect();
             let nearest = distances.iter().copied().fold(f64::MAX, f64::min);
             passes += u32::from(!is_inside && nearest < 0.5 * scare_radius);
             is_inside = nearest < if is_inside { scare_radius } else { 0.5 * scare_radius };
-            if is_filmed {
+            if is_recorded {
                 for (scare, _) in scares.iter_mut().zip(distances).filter(|(_, distance)| *distance < scare_radius) {
                     scare.get_or_insert(step);
-                    filmed_until = filmed_until.min(step + self.scene.steps_in(ALARM_SECONDS) as usize);
+                    recorded_until = recorded_until.min(step + self.scene.steps_in(ALARM_SECONDS) as usize);
                 }
-                film.frames.push(boids);
+                tracks.frames.push(boids);
             }
         }
         simulation.step(self.scene.steps_in(recovery.into()))?;
-        // Less than this comes also from a change of neighbors, where those that flee have stirred the flock.
+        // A smaller change of acceleration needs no alarm: boids that flee can cause it by stirring their neighbors.
         let jolt = self.number("species", "max_force");
-        let alarm_speed = calm.map_or(f64::NAN, |calm| film.alarm_speed(&scares, &film.jolts(calm, jolt)));
-        Ok(Hunted { passes, alarm_speed, afterward: self.snapshot(simulation.boids()?) })
+        let alarm = calm.map(|calm| tracks.alarm(&scares, &tracks.jolts(calm, jolt)));
+        Ok(HuntOutcome { passes, alarm, afterward: self.snapshot(simulation.boids()?) })
     }
 }

@@ -5,21 +5,31 @@ use stormo::Animal;
 
 use super::snapshot::{mean, position, velocity};
 
-/// A turn is looked for as a jump in the sideways acceleration: the mean over this many seconds after, less before.
+/// A turn shows as a jump in sideways acceleration, between the means over this many seconds before and after.
 const JUMP_SECONDS: f64 = 0.5;
-/// In m/s^2, as a mean over the flock.
+/// The least jump that counts as a turn, in m/s^2 and as a mean over the flock.
 const LEAST_TURN: f64 = 3.0;
 /// Each bird's part in a turn is looked for within this many seconds of the turn's middle.
 const TURN_SECONDS: f64 = 1.6;
 /// A turn counts as one wave if delay and distance from some bird are this well correlated.
 const LEAST_CORRELATION: f64 = 0.7;
-/// An alarm is a wave if it jolts this share of the flock second-hand. Fewer are jolted by neighbors that merely flee.
+/// An alarm is a wave if it jolts this share of the flock second-hand. Fleeing alone, with no alarm, jolts fewer.
 const LEAST_ALARMED: f64 = 0.1;
 
 /// Every boid at every step.
-pub struct Film {
+pub struct Tracks {
     pub rate: f64,
     pub frames: Vec<Vec<Animal>>,
+}
+
+/// How far a scare spread.
+#[derive(Clone, Copy, Debug)]
+pub struct Alarm {
+    /// Boids that had the predator within its scare radius.
+    #[allow(dead_code, reason = "only the tests ask")]
+    pub scared: usize,
+    /// In m/s. `None` if too few were jolted second-hand to make a wave, or no speed fits them.
+    pub speed: Option<f64>,
 }
 
 /// The slope of y on x, and their correlation.
@@ -30,7 +40,7 @@ fn fit_line(points: &[(f64, f64)]) -> (f64, f64) {
     (xy / xx, xy / (xx * yy).sqrt())
 }
 
-impl Film {
+impl Tracks {
     fn steps_in(&self, seconds: f64) -> usize {
         (seconds * self.rate).round() as usize
     }
@@ -52,7 +62,7 @@ impl Film {
         let (span, reach) = (self.steps_in(JUMP_SECONDS), self.steps_in(TURN_SECONDS));
         let boids = 0..self.frames[0].len();
         let steps = reach + span..self.frames.len() - reach - span;
-        // Only the rolling in: the rolling out is no more than each bird's arrival on its course.
+        // Only the start of a turn counts. Its end does not travel: each bird levels out when it reaches its course.
         let jumps: Vec<f64> = (steps.clone().map(|step| {
             let swerves: Vec<[f64; 2]> =
                 boids.clone().step_by(8).map(|boid| self.swerve(boid, step, 2 * span)).collect();
@@ -82,17 +92,19 @@ impl Film {
         (0..jumps.len()).filter(|&index| is_peak(index)).map(speed).collect()
     }
 
-    /// For each boid, the first step at which its acceleration is `jolt` from that in the same run with no hunter.
+    /// For each boid, the first step at which its acceleration differs by over `jolt` from that in the `calm` run.
     pub fn jolts(&self, calm: &Self, jolt: f64) -> Vec<Option<usize>> {
         let is_jolted =
             |boid: usize, step: usize| self.acceleration(boid, step).distance(calm.acceleration(boid, step)) > jolt;
         (0..self.frames[0].len()).map(|boid| (0..self.frames.len() - 1).find(|&step| is_jolted(boid, step))).collect()
     }
 
-    /// How fast an alarm runs. `scares` has the first step at which the hunter was near each boid. The answer is the
-    /// speed at which ripples from those that it scared first-hand best account for when the others were jolted.
-    pub fn alarm_speed(&self, scares: &[Option<usize>], jolts: &[Option<usize>]) -> f64 {
-        let Some(&first) = scares.iter().flatten().min() else { return f64::NAN };
+    /// `scares` has the first step at which the predator was near each boid. Think of a ripple that spreads from each
+    /// of those boids: the alarm's speed is the ripples' speed that best explains when the other boids were jolted.
+    pub fn alarm(&self, scares: &[Option<usize>], jolts: &[Option<usize>]) -> Alarm {
+        let Some(&first) = scares.iter().flatten().min() else {
+            return Alarm { scared: 0, speed: None };
+        };
         let event = |boid: usize, step: usize| (position(&self.frames[first][boid]), step as f64 / self.rate);
         let boids = 0..scares.len();
         let is_second_hand =
@@ -112,6 +124,9 @@ impl Film {
         let speed = |step: i32| 0.2 * 1.03_f64.powi(step);
         let best = (0..=210).map(|step| (misfit(speed(step)), step)).min_by(|a, b| a.0.total_cmp(&b.0));
         let is_wave = arrivals.len() as f64 >= LEAST_ALARMED * scares.len() as f64;
-        best.filter(|(_, step)| is_wave && (1..210).contains(step)).map_or(f64::NAN, |(_, step)| speed(step))
+        Alarm {
+            scared: scares.iter().flatten().count(),
+            speed: best.filter(|(_, step)| is_wave && (1..210).contains(step)).map(|(_, step)| speed(step)),
+        }
     }
 }

@@ -1,8 +1,8 @@
-//! A quick part of the comparison with field data, by the code that makes the whole: one seed, and a shorter time.
+//! A quick form of the comparison with field data in benches/field. It uses the same code, on one seed and for less time.
 
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 #[path = "../../benches/field"]
-mod instruments {
+mod analysis {
     pub mod snapshot;
     pub mod trial;
     pub mod waves;
@@ -13,9 +13,9 @@ use std::ops::RangeBounds;
 use glam::{DVec3, Vec3};
 use stormo::{Animal, Simulation};
 
-use self::instruments::snapshot::{self, Snapshot};
-use self::instruments::trial::Trial;
-use self::instruments::waves::Film;
+use self::analysis::snapshot::{self, Snapshot};
+use self::analysis::trial::Trial;
+use self::analysis::waves::Tracks;
 use crate::support::*;
 
 #[track_caller]
@@ -24,10 +24,9 @@ fn assert_in(name: &str, value: f64, range: impl RangeBounds<f64>) {
     assert!(range.contains(&value), "{name} is {value}");
 }
 
-/// Level on the whole, and inside the world.
-fn assert_keeps_to_the_stage(name: &str, film: &Film) {
+fn assert_level_and_inside_the_world(name: &str, tracks: &Tracks) {
     let half = Settings::of(&scene(name, "")).world_size() / 2.0;
-    let boids: Vec<&Animal> = film.frames.iter().step_by(30).flatten().collect();
+    let boids: Vec<&Animal> = tracks.frames.iter().step_by(30).flatten().collect();
     assert_in("pitch", mean(&boids, |boid| velocity(boid).normalize().y.asin().abs().to_degrees()), ..15.0);
     assert_in(
         "farthest",
@@ -36,16 +35,18 @@ fn assert_keeps_to_the_stage(name: &str, film: &Film) {
     );
 }
 
-fn assert_no_wave_without_alarm(trial: Trial, calm: &Film) {
-    let speed = trial.with("species.alarm", 0).unwrap().hunt(3, 0, Some(calm)).unwrap().alarm_speed;
-    assert!(speed.is_nan(), "a wave at {speed} m/s");
+fn assert_no_wave_without_alarm(trial: Trial, calm: &Tracks) {
+    let alarm = trial.with("species.alarm", 0).unwrap().hunt(3, 0, Some(calm)).unwrap().alarm.unwrap();
+    println!("with no alarm: {alarm:?}");
+    assert!(alarm.scared >= 20, "the predator scared too few to start a wave in any case: {alarm:?}");
+    assert!(alarm.speed.is_none(), "a wave with no alarm: {alarm:?}");
 }
 
 #[test]
 fn starlings_fly_as_measured() {
     let trial = Trial::new(gpu(), "starlings", 2000, 1, 5.0).unwrap();
-    let (film, snapshots) = trial.film(25).unwrap();
-    assert_keeps_to_the_stage("starlings", &film);
+    let (tracks, snapshots) = trial.record(25).unwrap();
+    assert_level_and_inside_the_world("starlings", &tracks);
     assert_in("speed", mean(&snapshots, Snapshot::speed), 9.0..12.0);
     assert_in("order", mean(&snapshots, Snapshot::order), 0.85..0.995);
     assert_in("nearest", mean(&snapshots, Snapshot::nearest_distance), 0.7..1.5);
@@ -54,26 +55,26 @@ fn starlings_fly_as_measured() {
     assert_in("thin axis", mean(&snapshots, |now| now.shape().axes[0].y.abs()), 0.85..0.98);
     assert_in("correlation", mean(&snapshots, Snapshot::correlation_length), 0.28..0.42);
     assert_in("group", mean(&snapshots, Snapshot::largest_group), 0.9..);
-    assert_in("turn", snapshot::mean(film.turn_speeds().into_iter().filter(|speed| speed.is_finite())), 20.0..40.0);
-    assert_in("alarm", trial.hunt(3, 0, Some(&film)).unwrap().alarm_speed, 5.0..25.0);
-    assert_no_wave_without_alarm(trial, &film);
+    assert_in("turn", snapshot::mean(tracks.turn_speeds().into_iter().filter(|speed| speed.is_finite())), 20.0..40.0);
+    assert_in("alarm", trial.hunt(3, 0, Some(&tracks)).unwrap().alarm_speed(), 5.0..25.0);
+    assert_no_wave_without_alarm(trial, &tracks);
 }
 
 #[test]
 fn fish_school_as_measured() {
     let trial = Trial::new(gpu(), "fish", 2000, 1, 5.0).unwrap();
-    let (film, snapshots) = trial.film(25).unwrap();
-    assert_keeps_to_the_stage("fish", &film);
+    let (tracks, snapshots) = trial.record(25).unwrap();
+    assert_level_and_inside_the_world("fish", &tracks);
     assert_in("speed", mean(&snapshots, Snapshot::speed) / 0.2, 1.0..3.0);
     assert_in("nearest", mean(&snapshots, Snapshot::nearest_distance) / 0.2, 0.6..1.3);
     assert_in("order", mean(&snapshots, Snapshot::order), 0.8..);
     assert_in("group", mean(&snapshots, Snapshot::largest_group), 0.9..);
     assert_in(
         "alarm",
-        trial.hunt(3, 0, Some(&film)).unwrap().alarm_speed / trial.number("species", "cruise_speed"),
+        trial.hunt(3, 0, Some(&tracks)).unwrap().alarm_speed() / trial.number("species", "cruise_speed"),
         3.0..,
     );
-    assert_no_wave_without_alarm(trial, &film);
+    assert_no_wave_without_alarm(trial, &tracks);
 }
 
 #[test]
@@ -90,8 +91,8 @@ fn a_school_that_takes_shelter_begins_to_mill() {
     assert_in("milling with no shelter", mean(&schooling, Snapshot::milling), ..0.35);
 }
 
-/// Ballerini's point. In an open world, so that nothing but the neighbors can hold the flock together.
-/// The distance that makes a group is five times the usual too.
+/// As Ballerini and others found in 2008. The world is open, so that only the neighbors can hold the flock together.
+/// The flock is spread to five times its spacing, so the distance that makes a group is five times the usual too.
 #[test]
 fn spread_thin_a_flock_holds_by_its_nearest_but_not_by_a_radius() {
     let mut boids = after(&mut start(&scene("starlings", "count=400 world.edges=open turn=0")), 180);
@@ -113,7 +114,7 @@ fn in_ellipsoid(half_axes: Vec3, count: u32) -> Vec<Vec3> {
 }
 
 #[test]
-fn the_instruments_read_a_known_shape() {
+fn the_analysis_recovers_a_known_shape() {
     let tilt = glam::Quat::from_rotation_z(0.4);
     let points = in_ellipsoid(Vec3::new(24.0, 4.0, 12.0), 6000).into_iter().map(|point| tilt * point);
     let strays = (0..2000).map(|index| Vec3::new(100.0 + 9.0 * index as f32, 0.0, 0.0));
@@ -127,7 +128,7 @@ fn the_instruments_read_a_known_shape() {
 }
 
 #[test]
-fn the_instruments_read_a_known_wave() {
+fn the_analysis_recovers_a_known_wave() {
     let points = in_ellipsoid(Vec3::new(20.0, 4.0, 10.0), 300);
     for speed in [15.0, 45.0] {
         let due = |point: Vec3| 4.0 + f64::from(point.distance(Vec3::new(20.0, 0.0, 0.0))) / speed;
@@ -138,11 +139,11 @@ fn the_instruments_read_a_known_wave() {
             };
             points.iter().map(boid).collect()
         };
-        let film = Film { rate: 60.0, frames: (0..600).map(frame).collect() };
-        assert_in("turn", film.turn_speeds()[0] / speed, 0.9..1.1);
+        let tracks = Tracks { rate: 60.0, frames: (0..600).map(frame).collect() };
+        assert_in("turn", tracks.turn_speeds()[0] / speed, 0.9..1.1);
 
-        let jolts = film.jolts(&Film { rate: 60.0, frames: vec![frame(0); 600] }, 4.0);
+        let jolts = tracks.jolts(&Tracks { rate: 60.0, frames: vec![frame(0); 600] }, 4.0);
         let scares: Vec<_> = points.iter().zip(&jolts).map(|(point, jolt)| jolt.filter(|_| point.x > 15.0)).collect();
-        assert_in("alarm", film.alarm_speed(&scares, &jolts) / speed, 0.9..1.1);
+        assert_in("alarm", tracks.alarm(&scares, &jolts).speed.unwrap() / speed, 0.9..1.1);
     }
 }
