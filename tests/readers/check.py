@@ -1,4 +1,4 @@
-"""Reads Stormo's files with other people's readers, and holds them to the CSV of the same run."""
+"""Reads Stormo's files with other people's readers, and compares them with the CSV of the same run."""
 
 import csv
 import itertools
@@ -73,7 +73,7 @@ def usd(path, table):
     assert not [fault for fault in faults if "sdrRegistry" not in fault], faults
     flock = UsdGeom.PointInstancer(stage.GetPrimAtPath("/Stormo/Flock"))
     bodies = [stage.GetPrimAtPath(target) for target in flock.GetPrototypesRel().GetTargets()]
-    hunters = [prim for prim in stage.Traverse() if prim.GetName().startswith("Predator_")]
+    predator_prims = [prim for prim in stage.Traverse() if prim.GetName().startswith("Predator_")]
     frames, codes = list(frames_of(table)), flock.GetPositionsAttr().GetTimeSamples()
     assert len(codes) == len(frames) and (codes[0], codes[-1]) == (stage.GetStartTimeCode(), stage.GetEndTimeCode())
     for code, (boids, predators) in zip(codes, frames):
@@ -88,7 +88,7 @@ def usd(path, table):
         np.testing.assert_array_equal(beat.Get(code), numbers(boids, "beat").ravel())
         for matrix, row in zip(flock.ComputeInstanceTransformsAtTime(code, code), boids, strict=True):
             check_attitude(matrix, row)
-        shown = [prim for prim in hunters if UsdGeom.Imageable(prim).ComputeVisibility(code) != "invisible"]
+        shown = [prim for prim in predator_prims if UsdGeom.Imageable(prim).ComputeVisibility(code) != "invisible"]
         for prim, row in zip(shown, predators, strict=True):
             check_attitude(UsdGeom.Xformable(prim).ComputeLocalToWorldTransform(code), row)
     lengths = [np.ptp(np.array(UsdGeom.Mesh(body).GetPointsAttr().Get())[:, 2]) for body in bodies]
@@ -96,7 +96,7 @@ def usd(path, table):
 
 
 def on_map(stage_path, points_path, table):
-    """Holds the last frame's boids, in a stage and in a file of points, to the table's positions of 64 bits."""
+    """Compares the last frame's boids, in a USD stage and in a PLY file, with the table's 64-bit positions."""
     from plyfile import PlyData
     from pxr import Gf, Usd, UsdGeom
 

@@ -26,11 +26,12 @@ fn a_ride_stays_behind_its_boid_between_steps_too() {
 }
 
 #[test]
-fn a_ride_behind_the_hunter_follows_the_flock_until_it_comes() {
+fn a_ride_behind_the_predator_follows_the_flock_until_it_comes() {
     let folder = Folder::new();
     let scene = "fish --count 200 --transparent --set look.boid_size=0.1 --set predator.start=0.5";
     let hunted = format!("{scene} --set predator.enabled=true");
     let [free, waiting] = ["free", "predator"].map(|view| folder.render(&format!("{hunted} --set camera.view={view}")));
+    assert!(free.alpha.iter().any(|alpha| *alpha > 0), "nothing is drawn");
     assert!(free.alpha == waiting.alpha);
     assert!(off_center(&folder.render(&format!("{hunted} --set camera.view=predator --seconds 1.2"))) < 12.0);
     folder.refuses(&format!("render {scene} --set camera.view=predator --out a.png"), &["predator.enabled=true"]);
@@ -50,11 +51,14 @@ fn a_watcher_on_the_ground_has_the_flock_above_and_the_land_below() {
 }
 
 #[test]
-fn a_film_begins_at_the_cameras_start_with_the_hunter_under_way() {
+fn a_film_begins_at_the_cameras_start_with_the_predator_under_way() {
     let folder = Folder::new();
     let scene = "fish --count 200 --set predator.enabled=true --set camera.distance=9 --set camera.target=[1,0,2]";
     let whole = folder.render(&format!("{scene} --set camera.follow=false --seconds 1"));
-    assert_eq!(whole.differences(&folder.render(&format!("{scene} --set camera.start=1")), 0), 0);
+    let late = format!("{scene} --set camera.start=1");
+    assert_eq!(whole.differences(&folder.render(&late), 0), 0);
+    let calm = folder.render(&late.replace("enabled=true", "enabled=false"));
+    assert!(whole.differences(&calm, 0) > 5, "the predator leaves no mark on the picture");
     assert!(
         off_center(&folder.render("starlings --count 300 --transparent --set camera.start=2")) < 20.0,
         "with no target"

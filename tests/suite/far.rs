@@ -50,6 +50,8 @@ fn every_format_and_a_picture_have_the_place_on_the_map() {
     folder.read_with_python("on_map t.usda t-0002.ply t.csv");
     let [near, far] = ["near", "far"]
         .map(|name| folder.render(&format!("{OPEN} --init {name}.csv --seconds 0.3 --set look.backdrop=plain")));
+    let drawn = [&near, &far].map(|image| image.drawn_pixels() as f64);
+    assert!(drawn[0] > 200.0 && (drawn[1] / drawn[0] - 1.0).abs() < 0.1, "{drawn:?} pixels show the school");
     assert!(near.distance(&far) < 0.3, "{}", near.distance(&far));
 }
 

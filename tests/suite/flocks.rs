@@ -20,6 +20,7 @@ fn a_run_does_not_depend_on_how_it_is_watched() {
             watched.links().unwrap();
         }
         assert!(after(&mut straight, 20) == watched.boids().unwrap(), "{name}");
-        assert_eq!(straight.predators().unwrap(), watched.predators().unwrap());
+        let predators = straight.predators().unwrap();
+        assert!(predators.len() == 1 && predators == watched.predators().unwrap(), "{name}");
     }
 }

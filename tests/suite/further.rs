@@ -105,19 +105,19 @@ fn turbulence_is_as_strong_as_asked_and_has_no_seam_in_a_wrapped_world() {
 }
 
 #[test]
-fn fear_reaches_boids_that_never_met_the_hunter_and_dies_away() {
-    let [unscented, scented] = [false, true].map(|is_on| {
+fn fear_reaches_boids_that_never_met_the_predator_and_dies_away() {
+    let [without_pheromone, with_pheromone] = [false, true].map(|is_on| {
         let scene = scene("panic", &format!("pheromone.enabled={is_on} predator.stop=3"));
         let (settings, mut simulation) = (Settings::of(&scene), start(&scene));
-        // With room for what happens between two looks.
+        // A meter more, since the predator moves on between two readings.
         let reach = settings.number("predator.0.scare_radius") + 1.0;
         let (mut met, mut afraid) = (HashSet::new(), HashSet::new());
         for _ in 0..120 {
-            let (boids, hunters) = (after(&mut simulation, 3), simulation.predators().unwrap());
+            let (boids, predators) = (after(&mut simulation, 3), simulation.predators().unwrap());
             let is_near = |boid: &&Animal| {
-                hunters
+                predators
                     .iter()
-                    .any(|hunter| short_way(position(hunter) - position(boid), settings.wrap()).length() < reach)
+                    .any(|predator| short_way(position(predator) - position(boid), settings.wrap()).length() < reach)
             };
             met.extend(boids.iter().filter(is_near).map(|boid| boid.id));
             afraid.extend(boids.iter().filter(|boid| boid.fear > 0.2).map(|boid| boid.id));
@@ -125,19 +125,19 @@ fn fear_reaches_boids_that_never_met_the_hunter_and_dies_away() {
         assert!(after(&mut simulation, 900).iter().all(|boid| boid.fear < 0.01) && !met.is_empty());
         afraid.difference(&met).count()
     });
-    println!("{scented} took fright without meeting it");
-    assert!(unscented == 0 && scented > 100);
+    println!("{with_pheromone} took fright without meeting it");
+    assert!(without_pheromone == 0 && with_pheromone > 100);
 }
 
 #[test]
 fn boids_flee_down_the_pheromone() {
-    let [deaf, smelling] = ["0", "0.4"].map(|weight| {
-        let hunter = "predator.speed=0 predator.scare_radius=4 flee=0 smell=";
+    let [heedless, smelling] = ["0", "0.4"].map(|weight| {
+        let predator = "predator.speed=0 predator.scare_radius=4 flee=0 smell=";
         let boids = [([0.0; 3], [0.0; 3]); 30].into_iter().chain([([6.0, 0.0, 0.0], [0.0; 3])]).collect::<Vec<_>>();
-        let scene = still("panic", &format!("{hunter}{weight} world.edges=wrap min_speed=0 cruise_speed=0"));
+        let scene = still("panic", &format!("{predator}{weight} world.edges=wrap min_speed=0 cruise_speed=0"));
         position(&after(&mut start_with(&scene, &boids), 90)[30]).x
     });
-    assert!(deaf == 6.0 && smelling > 7.0, "{deaf} and {smelling}");
+    assert!(heedless == 6.0 && smelling > 7.0, "{heedless} and {smelling}");
 }
 
 #[test]

@@ -4,23 +4,23 @@ use stormo::{Animal, Simulation};
 
 use crate::support::*;
 
-fn distances_to_hunter(simulation: &mut Simulation, steps: u32) -> Vec<f64> {
+fn distances_to_predator(simulation: &mut Simulation, steps: u32) -> Vec<f64> {
     let boids = after(simulation, steps);
-    let hunter = position(&simulation.predators().unwrap()[0]);
-    boids.iter().map(|boid| position(boid).distance(hunter)).collect()
+    let predator = position(&simulation.predators().unwrap()[0]);
+    boids.iter().map(|boid| position(boid).distance(predator)).collect()
 }
 
 #[test]
-fn a_hunter_enters_outside_the_flock_and_reaches_it_within_five_seconds() {
+fn a_predator_enters_outside_the_flock_and_reaches_it_within_five_seconds() {
     for name in ["fish", "starlings"] {
         for (count, warmup) in [(1, 0), (200, 600), (200, 1500), (8000, 10)] {
             let scene = scene(name, &format!("count={count} predator.enabled=true"));
             let scare_radius = Settings::of(&scene).number("predator.0.scare_radius");
             let mut simulation = start(&scene);
             simulation.warm_up(warmup).unwrap();
-            assert!(distances_to_hunter(&mut simulation, 0).iter().all(|&distance| distance > scare_radius));
+            assert!(distances_to_predator(&mut simulation, 0).iter().all(|&distance| distance > scare_radius));
             let reached = (0..60).any(|_| {
-                distances_to_hunter(&mut simulation, 5).iter().any(|&distance| distance < 0.75 * scare_radius)
+                distances_to_predator(&mut simulation, 5).iter().any(|&distance| distance < 0.75 * scare_radius)
             });
             assert!(reached, "{name}, {count} boids after {warmup} steps");
         }
@@ -28,25 +28,25 @@ fn a_hunter_enters_outside_the_flock_and_reaches_it_within_five_seconds() {
 }
 
 #[test]
-fn a_hunter_turns_toward_the_nearest_boid_ahead() {
+fn a_predator_turns_toward_the_nearest_boid_ahead() {
     let settings = "count=40 start=scattered min_speed=0 cruise_speed=0 predator.enabled=true predator.attack=1000 \
                     predator.scare_radius=1000";
     let mut simulation = start(&still("fish", settings));
     let (mut turns, mut nearest_was_behind) = (0, 0);
     for _ in 0..100 {
         let boids = after(&mut simulation, 9);
-        let hunter = simulation.predators().unwrap().remove(0);
-        let offsets = || boids.iter().map(|boid| position(boid) - position(&hunter));
+        let predator = simulation.predators().unwrap().remove(0);
+        let offsets = || boids.iter().map(|boid| position(boid) - position(&predator));
         let nearer = |a: &glam::DVec3, b: &glam::DVec3| a.length().total_cmp(&b.length());
-        let Some(prey) = offsets().filter(|offset| offset.dot(velocity(&hunter)) >= 0.0).min_by(nearer) else {
+        let Some(prey) = offsets().filter(|offset| offset.dot(velocity(&predator)) >= 0.0).min_by(nearer) else {
             continue;
         };
         simulation.step(1).unwrap();
-        let turn = velocity(&simulation.predators().unwrap()[0]).reject_from(velocity(&hunter));
-        if prey.angle_between(velocity(&hunter)) > 0.01 {
+        let turn = velocity(&simulation.predators().unwrap()[0]).reject_from(velocity(&predator));
+        if prey.angle_between(velocity(&predator)) > 0.01 {
             assert!(
-                turn.angle_between(prey.reject_from(velocity(&hunter))) < 0.02,
-                "{hunter:?} turned {turn}, not to {prey}"
+                turn.angle_between(prey.reject_from(velocity(&predator))) < 0.02,
+                "{predator:?} turned {turn}, not to {prey}"
             );
             turns += 1;
             nearest_was_behind += usize::from(offsets().min_by(nearer) != Some(prey));
@@ -56,16 +56,19 @@ fn a_hunter_turns_toward_the_nearest_boid_ahead() {
 }
 
 #[test]
-fn fleeing_empties_the_space_around_the_hunter() {
+fn fleeing_empties_the_space_around_the_predator() {
     for name in ["fish", "starlings"] {
         let [fleeing, heedless] = ["", "flee=0"].map(|flee| {
             let scene = scene(name, &format!("count=2000 predator.enabled=true {flee}"));
             let close = Settings::of(&scene).number("predator.0.scare_radius") / 3.0;
             let mut simulation = start(&scene);
             simulation.warm_up(120).unwrap();
-            (0..300).flat_map(|_| distances_to_hunter(&mut simulation, 6)).filter(|&distance| distance < close).count()
+            (0..300)
+                .flat_map(|_| distances_to_predator(&mut simulation, 6))
+                .filter(|&distance| distance < close)
+                .count()
         });
-        println!("{name}: {fleeing} close to the hunter, against {heedless} with no fleeing");
+        println!("{name}: {fleeing} close to the predator, against {heedless} with no fleeing");
         assert!(heedless > 100 && 3 * fleeing < heedless, "{name}: {fleeing} against {heedless}");
     }
 }
@@ -87,21 +90,21 @@ fn a_school_bursts_and_closes_behind_the_shark() {
     );
 }
 
-/// Each tenth of a second: the hunter, its height over the flock's middle, and its distance to the nearest boid.
-fn follow_hunter(name: &str) -> Vec<(Animal, f64, f64)> {
+/// Each tenth of a second: the predator, its height over the flock's middle, and its distance to the nearest boid.
+fn follow_predator(name: &str) -> Vec<(Animal, f64, f64)> {
     let mut simulation = start(&scene(name, "count=500 predator.enabled=true"));
     let states = (0..250).map(|_| {
-        let (boids, hunter) = (after(&mut simulation, 6), simulation.predators().unwrap().remove(0));
-        let nearest = boids.iter().map(|boid| position(boid).distance(position(&hunter))).fold(f64::MAX, f64::min);
-        let height = position(&hunter).y - mean(&boids, |boid| position(boid).y);
-        (hunter, height, nearest)
+        let (boids, predator) = (after(&mut simulation, 6), simulation.predators().unwrap().remove(0));
+        let nearest = boids.iter().map(|boid| position(boid).distance(position(&predator))).fold(f64::MAX, f64::min);
+        let height = position(&predator).y - mean(&boids, |boid| position(boid).y);
+        (predator, height, nearest)
     });
     states.collect()
 }
 
 #[test]
 fn the_falcon_climbs_shadows_and_stoops() {
-    let states = follow_hunter("starlings");
+    let states = follow_predator("starlings");
     // Slow and well above the flock, and within three seconds diving fast through it.
     let shadows = |(falcon, height, nearest): &(Animal, f64, f64)| {
         velocity(falcon).length() < 16.0 && *height > 10.0 && *nearest > 9.0
@@ -116,7 +119,7 @@ fn the_falcon_climbs_shadows_and_stoops() {
 
 #[test]
 fn the_shark_cruises_between_lunges() {
-    let speeds: Vec<f64> = follow_hunter("fish").iter().map(|(shark, ..)| velocity(shark).length()).collect();
+    let speeds: Vec<f64> = follow_predator("fish").iter().map(|(shark, ..)| velocity(shark).length()).collect();
     let lunges = speeds.windows(2).filter(|pair| pair[0] < 2.0 && pair[1] >= 2.0).count();
     let cruising = mean(&speeds, |speed| f64::from(*speed < 1.2));
     assert!(lunges >= 2 && cruising > 0.3, "{lunges} lunges, and cruising for {cruising} of the time");
@@ -138,7 +141,7 @@ fn fleeing_is_harder_than_all_the_other_rules_may_steer() {
 }
 
 #[test]
-fn a_hunter_keeps_its_times_and_stays_out_of_the_warm_up() {
+fn a_predator_keeps_its_times_and_stays_out_of_the_warm_up() {
     let run = |settings: &str| -> (Vec<Animal>, Vec<usize>) {
         let mut simulation = start(&scene("fish", &format!("count=100 {settings}")));
         simulation.warm_up(300).unwrap();

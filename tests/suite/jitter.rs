@@ -13,7 +13,7 @@ fn headings_spread_as_fast_at_every_rate_whatever_the_period() {
             let mut simulation = start_with(&still("fish", &settings), &boids);
             mean(&after(&mut simulation, rate), |boid| velocity(boid).y.powi(2))
         });
-        // A third of the square of its reach, for a second, times its period.
+        // A random walk for a second: the variance of one push, which is a third of its square, times the period.
         let expected = (0.3_f64 * jitter).powi(2) / 3.0 * if period == 0.0 { 1.0 / 60.0 } else { period };
         assert_close(&spreads, &[expected; 3], 0.12 * expected);
     }

@@ -19,7 +19,7 @@ fn the_eaten_never_return_and_no_id_is_reused() {
         let (keys, mut simulation) = (Settings::of(&scene), start(&scene));
         let (mut before, mut next_id, mut gone) = (by_id(simulation.boids().unwrap()), 400, 0);
         for _ in 0..250 {
-            let hunters = simulation.predators().unwrap();
+            let predators = simulation.predators().unwrap();
             let boids = after(&mut simulation, 1);
             let (count, now) = (boids.len(), by_id(boids));
             assert!(count == now.len() && count <= 520 && count == simulation.count().unwrap() as usize);
@@ -29,7 +29,7 @@ fn the_eaten_never_return_and_no_id_is_reused() {
             }
             for (id, was) in &before {
                 let apart = |other: &Animal| short_way(position(other) - position(was), keys.wrap()).length();
-                let gap = hunters.iter().map(apart).fold(f64::MAX, f64::min) - keys.number("predator.0.catch_radius");
+                let gap = predators.iter().map(apart).fold(f64::MAX, f64::min) - keys.number("predator.0.catch_radius");
                 let is_starved = was.heritage.is_some_and(|own| own.energy < 0.0);
                 let genes = |boid: &Animal| boid.heritage.map(|own| (own.flee, own.cohesion));
                 match now.get(id) {
@@ -77,7 +77,7 @@ fn with_no_food_all_starve() {
 
 #[test]
 fn flee_rises_under_a_predator_that_eats_and_not_without_one() {
-    // Unhunted, some starve instead, so that there too genes are passed on and mutate.
+    // With no predator, food is made short, so that boids still die and are born, and genes still mutate.
     let turnover = "predator.enabled=false evolution.sharing=0 evolution.cost=0.5";
     let [safe, hunted] = [turnover, ""].map(|settings| {
         [1, 2, 3, 4].map(|seed| {

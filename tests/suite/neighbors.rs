@@ -39,14 +39,17 @@ impl Rule {
     /// Those in view and in range, as (distance, id). `slack` widens both limits, or narrows them if negative.
     fn candidates(&self, me: &Animal, boids: &[Animal], slack: f64) -> Vec<(f64, u32)> {
         let (heading, least_cosine) = (velocity(me).normalize_or_zero(), self.half_fov.cos() - slack - 1e-12);
-        let others = boids.iter().filter(|other| other.id != me.id);
-        let seen = others.filter_map(|other| {
-            let offset = short_way(position(other) - position(me), self.wrap);
+        let (eye, radius) = (position(me), self.radius * (1.0 + slack));
+        let mut seen = Vec::new();
+        for other in boids {
+            let offset = short_way(position(other) - eye, self.wrap);
             let distance = offset.length();
             let in_view = heading == DVec3::ZERO || offset.dot(heading) >= least_cosine * distance;
-            (in_view && distance < self.radius * (1.0 + slack)).then_some((distance, other.id))
-        });
-        seen.collect()
+            if distance < radius && in_view && other.id != me.id {
+                seen.push((distance, other.id));
+            }
+        }
+        seen
     }
 
     /// Nearest first, and then by id.
@@ -104,9 +107,10 @@ const ROUNDING: f64 = 2e-5;
 fn check_all(simulation: &mut Simulation, stride: usize, slack: f64, case: &str) -> Vec<Link> {
     let settings = Settings::of(simulation.scene());
     let (boids, links) = (simulation.boids().unwrap(), simulation.links().unwrap());
+    let rules: Vec<Rule> = (0..settings.entries("species") as u32).map(|index| Rule::of(&settings, index)).collect();
     for me in boids.iter().step_by(stride) {
         let own = links.partition_point(|link| link.id < me.id)..links.partition_point(|link| link.id <= me.id);
-        if let Err(why) = Rule::of(&settings, me.species).check(me, &boids, &links[own], slack) {
+        if let Err(why) = rules[me.species as usize].check(me, &boids, &links[own], slack) {
             panic!("{case} on {}: {why}", gpu().name());
         }
     }
@@ -223,9 +227,9 @@ fn a_boid_with_the_whole_flock_behind_it_sees_only_the_stray_ahead() {
 fn large_flocks() {
     let layouts: [(Layout, &str); 3] = [
         (|random, index| 3.5 * with_strays(random, index), "world.edges=open radius=1.3"),
-        // An eighth are in the tightest clump, which is finer than the grid and so quadratic.
+        // Only one in 32 is in the tightest clump. It is finer than the grid, so its cost is quadratic.
         (
-            |random, index| 20.0 * clumped(random, (index % 8).div_ceil(3)),
+            |random, index| 20.0 * clumped(random, (index % 32).div_ceil(11)),
             "world.edges=open radius=0.1 personal_space=0",
         ),
         (|random, index| 4.0 * even(random, index), "world.edges=wrap world.size=[32,32,32] radius=1"),

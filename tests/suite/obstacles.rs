@@ -47,7 +47,7 @@ fn no_animal_is_ever_inside_an_obstacle_or_crosses_one() {
             radius: (largest * (0.03 + random.f32())).into(),
         };
         let balls: Vec<Ball> = (0..count).map(ball).collect();
-        // Up to a step of 9 m, which the short way round a wrapped world still shows truly, and elsewhere of 160 m.
+        // Steps are up to 160 m long. In a wrapped world they stay under half its size, so that their path is known.
         let speed = if edges == "wrap" { 540.0_f32 } else { 9600.0 }.powf(random.f32().sqrt());
         let settings = format!(
             "world.size=[20,20,20] world.edges={edges} world.dimensions={} dodge={} max_speed={speed} cruise_speed={speed} \
@@ -194,6 +194,7 @@ fn no_backdrop_shows_between_two_obstacles_that_overlap() {
         folder.write("rocks.toml", format!("{stage}\nobstacle = [{one}, {other}]"));
         folder.render("rocks.toml --count 0")
     });
+    assert!(near_first.drawn_pixels() > 10_000, "the obstacles are not in the picture");
     // Where the two rims cross, either may be on top.
     assert!(near_first.differences(&far_first, 0) < 5);
 }

@@ -27,6 +27,7 @@ fn boids_start_as_they_ended_in_a_world_that_holds_them() {
     folder.run("run obstacles --count 30k --steps 0 --out first.parquet");
     folder.run("run obstacles --init first.parquet --steps 0 --measures again.parquet");
     let [first, again] = ["first", "again"].map(|name| folder.run(&format!("scenes {name}.parquet")));
+    assert!(first.contains("[[obstacle]]"), "{first}");
     assert!(first.lines().skip(2).eq(again.lines().skip(2)));
 
     folder.write("wide.csv", "x,y\n0,0\n64,0\n100,0\n");

@@ -9,7 +9,7 @@ fn inked(image: &Image) -> Vec<(f64, f64)> {
 }
 
 #[test]
-fn each_scene_shows_its_animals_and_its_hunter_in_its_setting() {
+fn each_scene_shows_its_animals_and_its_predator_in_its_setting() {
     let folder = Folder::new();
     for (name, distance) in [("fish", 12), ("starlings", 50)] {
         let options = format!("{name} --count 1000 --seconds 1 --set species.flee=0 --set camera.distance={distance}");

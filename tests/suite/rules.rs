@@ -8,7 +8,7 @@ type Boids<'a> = &'a [([f32; 3], [f32; 3])];
 
 const AHEAD: [f32; 3] = [0.45, 0.0, 0.0];
 
-/// `holds` must be true of fish after a while with `on`, and false with `off` after it.
+/// After `seconds`, `holds` must be true with the settings `on`, and false once `off` is added to them.
 fn needs(on: &str, off: &str, boids: Boids, seconds: u32, holds: impl Fn(&[Animal]) -> bool) {
     let run = |settings: &str| after(&mut start_with(&still("fish", settings), boids), 60 * seconds);
     let (with_rule, without) = (run(on), run(&format!("{on} {off}")));
@@ -39,7 +39,7 @@ fn cohesion_draws_neighbors_together() {
 }
 
 #[test]
-fn headway_keeps_more_room_ahead_than_beside() {
+fn headway_keeps_more_space_ahead_than_beside() {
     let [ahead, beside] = [[0.4, 0.0, 0.0], [0.0, 0.0, 0.4]].map(|place| [([0.0; 3], AHEAD), (place, AHEAD)]);
     needs("separation=1 headway=2", "headway=1", &ahead, 1, |boids| gap(boids) > 0.45);
     let boids = after(&mut start_with(&still("fish", "separation=1 headway=2"), &beside), 60);

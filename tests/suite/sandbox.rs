@@ -165,17 +165,17 @@ fn two_species_born_mixed_sort_themselves() {
 }
 
 #[test]
-fn soft_edges_hold_a_flat_flock_and_its_hunter_in_the_plane() {
+fn soft_edges_hold_a_flat_flock_and_its_predator_in_the_plane() {
     for (name, settings) in
         [("sandbox", "world.edges=steer"), ("starlings", "world.dimensions=2"), ("fish", "world.dimensions=2")]
     {
         let scene = scene(name, &format!("{settings} count=200 predator.enabled=true"));
         let mut simulation = start(&scene);
         for _ in 0..10 {
-            let (boids, hunters) = (after(&mut simulation, 120), simulation.predators().unwrap());
+            let (boids, predators) = (after(&mut simulation, 120), simulation.predators().unwrap());
             assert!(
-                hunters.len() == 1
-                    && boids.iter().chain(&hunters).all(|one| one.position[2] == 0.0 && one.velocity[2] == 0.0)
+                predators.len() == 1
+                    && boids.iter().chain(&predators).all(|one| one.position[2] == 0.0 && one.velocity[2] == 0.0)
             );
             let half = 0.5 * Settings::of(&scene).world_size();
             assert!(boids.iter().all(|boid| position(boid).abs().cmplt(1.25 * half).all()), "{name}");

@@ -1,4 +1,4 @@
-//! Millions of boids, and the instrument that times them.
+//! Millions of boids, and `stormo bench`, which times them.
 
 use serde_json::Value;
 

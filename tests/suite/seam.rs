@@ -23,7 +23,7 @@ fn a_mill_across_the_walls_measures_as_in_the_middle() {
 }
 
 #[test]
-fn a_hunter_comes_at_a_flock_across_the_walls_as_in_the_middle() {
+fn a_predator_comes_at_a_flock_across_the_walls_as_in_the_middle() {
     for (name, size) in [("bait-ball", 20.0), ("starlings", 200.0)] {
         let [middle, across] = [0.0, 0.5 * size].map(|at| {
             let world = format!("world.edges=wrap world.size=[{size},{size},{size}] start_center=[{at},{at},{at}]");

@@ -24,7 +24,7 @@ fn every_type_of_time_and_every_usual_codec_is_read_from_parquet() {
     let folder = Folder::new();
     let written = folder.read_with_python("times");
     assert_eq!(written.lines().count(), 20);
-    for (name, seconds) in written.lines().filter_map(|line| line.split_once(' ')) {
+    for (name, seconds) in written.lines().map(|line| line.split_once(' ').unwrap()) {
         assert_speed(&folder, name, 0.2 / seconds.parse::<f64>().unwrap());
     }
 }

@@ -5,7 +5,7 @@ use stormo::{Animal, Scene, Simulation};
 use crate::support::*;
 
 /// Every step, from the start.
-fn film(simulation: &mut Simulation, steps: u32) -> Vec<Vec<Animal>> {
+fn record(simulation: &mut Simulation, steps: u32) -> Vec<Vec<Animal>> {
     (0..=steps).map(|step| after(simulation, step.min(1))).collect()
 }
 
@@ -15,7 +15,7 @@ fn first_changes(frames: &[Vec<Animal>]) -> Vec<Option<usize>> {
     (0..frames[0].len()).map(change).collect()
 }
 
-/// Birds abreast, each of which sees only those beside it. Just the two at the ends are at an edge.
+/// Birds abreast, each of which sees only those beside it. Only the two at the ends can start a turn.
 fn row_of_birds(settings: &str) -> (Scene, Vec<Animal>) {
     let scene = still("starlings", &format!("turn=1 neighbors=radius radius=300 fov=360 turn_interval=0.3 {settings}"));
     (scene, (0..9).map(|id| Animal::new(id, [0.0, 0.0, 200.0 * id as f32], [11.0, 0.0, 0.0])).collect())
@@ -27,7 +27,7 @@ fn a_turn_starts_at_an_edge_and_reaches_the_far_side_undamped() {
     for seed in 1..=6 {
         let (scene, birds) = row_of_birds(&format!("seed={seed} turn_delay=0.05 turn_duration=20 turn_interval=1"));
         let mut simulation = Simulation::with_boids(gpu(), &scene, &birds).unwrap();
-        let mut began: Vec<usize> = first_changes(&film(&mut simulation, 400)).into_iter().flatten().collect();
+        let mut began: Vec<usize> = first_changes(&record(&mut simulation, 400)).into_iter().flatten().collect();
         if began[0] > began[8] {
             began.reverse();
         }
@@ -61,7 +61,7 @@ fn a_turn_does_not_pass_to_another_species() {
         scene.to_toml()
     );
     birds[4].species = 1;
-    let frames = film(&mut Simulation::with_boids(gpu(), &Scene::from_toml(&toml).unwrap(), &birds).unwrap(), 90);
+    let frames = record(&mut Simulation::with_boids(gpu(), &Scene::from_toml(&toml).unwrap(), &birds).unwrap(), 90);
     let has_turned: Vec<bool> = first_changes(&frames).iter().map(Option::is_some).collect();
     assert_eq!(has_turned, Vec::from_iter((0..9).map(|id| id != 4)));
 }
@@ -71,7 +71,7 @@ fn file_of_fish(settings: &str) -> Vec<Vec<Animal>> {
     let common = "alarm=1 flee=1e-3 cruise=1 cruise_speed=0.5 radius=0.7 alarm_delay=0.1 alarm_life=1.6 \
                   predator.enabled=true predator.speed=0.001 predator.scare_radius=0.2 predator.stop=0.5";
     let fish: Vec<_> = (0..30).map(|id| ([-0.4 * id as f32, 0.0, 0.0], [0.5, 0.0, 0.0])).collect();
-    film(&mut start_with(&still("fish", &format!("{common} fov=360 {settings}")), &fish), 480)
+    record(&mut start_with(&still("fish", &format!("{common} fov=360 {settings}")), &fish), 480)
 }
 
 #[test]
@@ -88,7 +88,9 @@ fn an_alarm_runs_down_a_file_of_fish_and_dies_out() {
     assert!(jolt(14) < 0.5 * jolt(2), "{} against {}", jolt(14), jolt(2));
     assert!(frames[480].iter().all(|fish| (velocity(fish).length() - 0.5).abs() < 0.01), "all are calm again");
 
-    assert!(first_changes(&file_of_fish("alarm=0"))[5..].iter().all(Option::is_none));
+    let with_no_alarm = first_changes(&file_of_fish("alarm=0"));
+    assert!(with_no_alarm[0].is_some(), "the first fish still flees");
+    assert!(with_no_alarm[5..].iter().all(Option::is_none));
     assert!(first_changes(&file_of_fish("flee=0")).iter().all(Option::is_none));
 }
 
@@ -111,7 +113,7 @@ fn an_alarm_lives_as_long_as_it_is_set_to_at_any_rate() {
 fn a_startled_fish_bursts_and_then_coasts() {
     let scene = scene("fish", "count=600 predator.enabled=true");
     let mut simulation = start(&scene);
-    let frames = film(&mut simulation, 300);
+    let frames = record(&mut simulation, 300);
     let speed = |step: usize, fish: usize| velocity(&frames[step][fish]).length();
     let (mut bursting, mut coasting) = (Vec::new(), Vec::new());
     for (step, fish) in (12..300).flat_map(|step| (0..600).map(move |fish| (step, fish))) {

@@ -12,6 +12,9 @@ const PAST_PANEL: usize = 335;
 
 const SCARE_BUTTON: &str = "180 115";
 
+/// In the message of a viewer that starts with fewer boids than the scene has.
+const FEWER_BOIDS: &str = "showing";
+
 pub struct Process(Child);
 
 impl Drop for Process {
@@ -70,8 +73,10 @@ impl Desktop {
 
     fn picture(&self) -> Image {
         let mut import = Command::new("import");
+        // Not compressed, which would be most of the work.
         let output = import
-            .args(["-silent", "-window", &self.window, "png24:-"])
+            .args(["-silent", "-window", &self.window, "-define", "png:compression-level=0"])
+            .args(["-define", "png:compression-filter=0", "png24:-"])
             .env("DISPLAY", &self.display)
             .output()
             .unwrap();
@@ -186,7 +191,7 @@ fn the_viewer_answers_the_pointer_and_the_keys() {
     }
     desktop.send("key p");
     desktop.settled();
-    assert!(!desktop.close().contains("showing"), "a count that was given is kept");
+    assert!(!desktop.close().contains(FEWER_BOIDS), "a count that was given is kept");
 }
 
 #[test]
@@ -194,7 +199,8 @@ fn a_saved_scene_renders_the_view_that_was_on_screen() {
     let mut desktop = Desktop::open("starlings --count 300 --size 640x400 --paused --set look.quality=low", "1");
     let mut picture = desktop.settled();
     let mut screens = Vec::new();
-    // A run that a scene can make again, with a hunter brought in; a ride in it; and one whose rules have changed.
+    // Three saves: a run with a predator, which its scene alone can repeat; the same from a ride; and a run whose
+    // rules changed on the way, which needs `--init`.
     let first = format!(
         "key --delay 30 --repeat 20 s key h key --delay 30 --repeat 40 s {} click 4",
         drag(1, "500 200", "560 180")
@@ -249,7 +255,7 @@ fn obstacles_and_scares_are_played_with_and_settings_outlive_the_window() {
     let steps = "mousemove --window WINDOW 600 250 key --delay 30 --repeat 60 s";
     let calm = desktop.changes(&bare, PAST_PANEL, steps);
     let reset = desktop.changes(&calm, PAST_PANEL, &format!("key r mousemove --window WINDOW {SCARE_BUTTON}"));
-    // With no move after it, or egui would lose a click that falls within one slow frame.
+    // The pointer stays where it is, since egui loses a click if a move follows within the same slow frame.
     let chosen = desktop.changes(&reset, 0, "click 1");
     let [calm, scared] = [calm, desktop.changes(&chosen, PAST_PANEL, steps)].each_ref().map(boids_at_pointer);
     assert!(calm > 50 && scared < calm / 4, "{calm} pixels of boids by the pointer, and {scared} when it scares");
@@ -297,7 +303,11 @@ fn the_viewer_survives_hidpi_resizing_and_minimizing() {
     desktop.send("windowminimize --sync WINDOW sleep 1 windowactivate --sync WINDOW");
     let restored = desktop.wait_for("water in the corner", |picture| picture.pixels[699][2] > 100);
     desktop.wait_for("motion", |picture| picture.differences(&restored, 0) > 1000);
-    assert!(desktop.close().contains("of 20000 boids"), "a slow adapter starts with fewer, and says so");
+    let messages = desktop.close();
+    assert!(
+        messages.contains(FEWER_BOIDS) && messages.contains("of 20000 boids"),
+        "a slow adapter starts with fewer, and says so: {messages}"
+    );
 }
 
 #[test]

@@ -47,9 +47,12 @@ class Visit:
 
     def sees(self, what, holds, box=PAST_PANEL):
         picture = self.until(what, lambda: next(filter(holds, [self.picture(box)]), None))
-        if len(sys.argv) > 2:
-            self.page.screenshot(path=Path(sys.argv[2], f"{what}.png"))
+        self.save_picture(what)
         return picture
+
+    def save_picture(self, name):
+        if len(sys.argv) > 2:
+            self.page.screenshot(path=Path(sys.argv[2], f"{name}.png"))
 
     def settled(self, box=PAST_PANEL):
         def attempt():
@@ -87,6 +90,10 @@ def is_water(picture):
 def is_dusk(picture):
     red, _, blue = ImageStat.Stat(picture).mean
     return red > blue
+
+
+def is_dark(picture):
+    return max(ImageStat.Stat(picture).mean) < 100
 
 
 def new_context(browser, **options):
@@ -128,10 +135,11 @@ def plays_and_shares(context):
         page.keyboard.press("F12")
     assert is_dusk(Image.open(download.value.path()).convert("RGB"))
 
-    # The third view is behind the falcon, which stoops from above, so it shows the marsh. It waits for there to be one.
+    # One step brings the falcon in. The third view rides behind it as it stoops, and so looks down at the dark marsh.
+    assert not is_dark(visit.picture())
     for key in "svvv":
         page.keyboard.press(key)
-    visit.sees("the falcon's view", lambda picture: max(ImageStat.Stat(picture).mean) < 100)
+    visit.sees("the falcon's view", is_dark)
     page.close()
     return link, shared
 
@@ -184,7 +192,7 @@ def restores_on_a_phone(context, link, shared):
 
 
 def checks_the_gpu_and_names_a_pipeline_that_fails(context):
-    # As a driver's compiler would fail, in the viewer alone.
+    # Makes one pipeline fail as a driver's compiler would, in the viewer but not on the page that checks the GPU.
     context.add_init_script("""if (navigator.gpu && !location.search) {
         const [create, pop] = ["createComputePipeline", "popErrorScope"].map((name) => GPUDevice.prototype[name]);
         let hasFailed = false;
@@ -208,9 +216,9 @@ def checks_the_gpu_and_names_a_pipeline_that_fails(context):
     report = page.text_content("#report")
     assert report.endswith("All 7 checks passed."), report
     print(report)
-    visit.sees("the report", lambda _: True)
+    visit.save_picture("the report")
 
-    # With no leave to use the clipboard, as in Safari once a click is over.
+    # Safari refuses the clipboard once a click is over. The page must then show the report to be copied by hand.
     page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject(); }")
     page.get_by_role("button", name="Copy the report").click()
     page.get_by_role("dialog").get_by_text("All 7 checks passed.").wait_for()
@@ -230,7 +238,8 @@ threading.Thread(target=server.serve_forever, daemon=True).start()
 origin = f"http://127.0.0.1:{server.server_port}/"
 
 with sync_playwright() as playwright:
-    program = next(filter(None, map(shutil.which, ["chromium", "google-chrome", "chromium-browser"])))
+    program = next(filter(None, map(shutil.which, ["chromium", "google-chrome", "chromium-browser"])), None)
+    assert program, "found no browser; install Chromium or Google Chrome"
     browser = playwright.chromium.launch(executable_path=program, args=SOFTWARE_WEBGPU)
     desktop = new_context(browser, viewport=SIZE, permissions=["clipboard-read", "clipboard-write"])
     link, shared = plays_and_shares(desktop)

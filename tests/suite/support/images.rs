@@ -34,6 +34,11 @@ impl Image {
         pairs.map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / (3 * self.pixels.len()) as f64
     }
 
+    /// How many pixels differ from the top left one, which on a plain backdrop are those that something covers.
+    pub fn drawn_pixels(&self) -> usize {
+        self.pixels.iter().filter(|pixel| **pixel != self.pixels[0]).count()
+    }
+
     pub fn mean_color(&self) -> [f64; 3] {
         [0, 1, 2].map(|channel| mean(&self.pixels, |pixel| pixel[channel].into()))
     }
@@ -61,7 +66,7 @@ impl Folder {
     }
 }
 
-/// Whether each level is another drawing than the one before, and within 15% of it.
+/// Whether each level covers within 15% of the one before. An equal cover would mean that the level did not change.
 pub fn is_steady(covers: [f64; 4]) -> bool {
     println!("coverage by level: {covers:.0?}");
     covers.windows(2).all(|pair| pair[0] != pair[1] && (pair[1] / pair[0] - 1.0).abs() < 0.15)
