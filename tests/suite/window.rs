@@ -89,13 +89,22 @@ impl Desktop {
         eventually(what, || Some(self.picture()).filter(&holds))
     }
 
-    /// The picture once it has not changed for a second.
+    /// The processor time that the viewer has used, in hundredths of a second.
+    fn ticks(&self) -> u64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.viewer.0.id())).unwrap();
+        // Its 14th and 15th fields are the times in user and kernel mode.
+        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    /// The picture once it has not changed for a second, with the viewer idle. While the viewer compiles a shader its
+    /// picture is still too, but out of date.
     #[track_caller]
     fn settled(&self) -> Image {
         eventually("a still picture", || {
-            let first = self.picture();
+            let (first, ticks) = (self.picture(), self.ticks());
             sleep(Duration::from_secs(1));
-            Some(self.picture()).filter(|second| second.pixels == first.pixels)
+            let was_idle = self.ticks() - ticks < 5;
+            was_idle.then(|| self.picture()).filter(|second| second.pixels == first.pixels)
         })
     }
 
