@@ -19,7 +19,8 @@ pub struct Rule {
     wrap: Option<DVec3>,
     half_fov: f64,
     radius: f64,
-    nearest: Option<usize>,
+    /// How many, under the nearest rule.
+    pub nearest: Option<usize>,
 }
 
 impl Rule {
@@ -38,14 +39,17 @@ impl Rule {
     /// Those in view and in range, as (distance, id). `slack` widens both limits, or narrows them if negative.
     fn candidates(&self, me: &Animal, boids: &[Animal], slack: f64) -> Vec<(f64, u32)> {
         let (heading, least_cosine) = (velocity(me).normalize_or_zero(), self.half_fov.cos() - slack - 1e-12);
-        let others = boids.iter().filter(|other| other.id != me.id);
-        let seen = others.filter_map(|other| {
-            let offset = short_way(position(other) - position(me), self.wrap);
+        let (eye, radius) = (position(me), self.radius * (1.0 + slack));
+        let mut seen = Vec::new();
+        for other in boids {
+            let offset = short_way(position(other) - eye, self.wrap);
             let distance = offset.length();
             let in_view = heading == DVec3::ZERO || offset.dot(heading) >= least_cosine * distance;
-            (in_view && distance < self.radius * (1.0 + slack)).then_some((distance, other.id))
-        });
-        seen.collect()
+            if distance < radius && in_view && other.id != me.id {
+                seen.push((distance, other.id));
+            }
+        }
+        seen
     }
 
     /// Nearest first, and then by id.
@@ -58,6 +62,15 @@ impl Rule {
         }
         found.sort_by(nearer);
         found
+    }
+
+    /// Whether 32 bits may give other neighbors: a boid lies on the very limit of the radius or the view, or ties for
+    /// the last place among the nearest.
+    pub fn is_borderline(&self, me: &Animal, boids: &[Animal]) -> bool {
+        const SLACK: f64 = 3e-7;
+        let all = Self { nearest: None, ..*self }.neighbors(me, boids, 0.0);
+        let is_tied = |last: usize| last < all.len() && all[last].0 < all[last - 1].0 * (1.0 + SLACK);
+        self.nearest.is_some_and(is_tied) || self.neighbors(me, boids, SLACK) != self.neighbors(me, boids, -SLACK)
     }
 
     /// The links must be brute force's, but for a boid within 32-bit rounding (`slack`) of a limit or of a tie.
@@ -94,9 +107,10 @@ const ROUNDING: f64 = 2e-5;
 fn check_all(simulation: &mut Simulation, stride: usize, slack: f64, case: &str) -> Vec<Link> {
     let settings = Settings::of(simulation.scene());
     let (boids, links) = (simulation.boids().unwrap(), simulation.links().unwrap());
+    let rules: Vec<Rule> = (0..settings.entries("species") as u32).map(|index| Rule::of(&settings, index)).collect();
     for me in boids.iter().step_by(stride) {
         let own = links.partition_point(|link| link.id < me.id)..links.partition_point(|link| link.id <= me.id);
-        if let Err(why) = Rule::of(&settings, me.species).check(me, &boids, &links[own], slack) {
+        if let Err(why) = rules[me.species as usize].check(me, &boids, &links[own], slack) {
             panic!("{case} on {}: {why}", gpu().name());
         }
     }
@@ -118,7 +132,7 @@ fn any_velocity(random: &mut Rng) -> Vec3 {
     if random.u32(..20) == 0 { Vec3::ZERO } else { in_cube(random) }
 }
 
-/// Each case is checked from a cold start, and again after steps have left their hints.
+/// Each case is checked at the start, and again after some steps, when a search begins from the last one's reach.
 fn check_layout(layout: Layout, world: &str) {
     for count in [0, 1, 7, 63, 65, 2500] {
         let boids = lay_out(layout, count, any_velocity);
@@ -185,7 +199,7 @@ fn ties_go_to_the_lower_id_and_limits_are_exact() {
     for (layout, count) in layouts.into_iter().zip([900, 300, 100]) {
         let boids = lay_out(layout, count, |random| (1.4 * in_cube(random)).round());
         for world in ["world.edges=open", "world.edges=wrap world.size=[4.5,4.5,4.5]"] {
-            // Half way round an even number of points has no one direction, so only the cube is wrapped.
+            // Only the cube is wrapped. The line would put boids exactly half a world apart, where both ways are as short.
             for fov in [360, 270, 180, 90].into_iter().filter(|_| count == 900 || world.ends_with("open")) {
                 for rule in RULES {
                     let case = format!("{world} {rule} fov={fov} count={count}");
@@ -213,9 +227,9 @@ fn a_boid_with_the_whole_flock_behind_it_sees_only_the_stray_ahead() {
 fn large_flocks() {
     let layouts: [(Layout, &str); 3] = [
         (|random, index| 3.5 * with_strays(random, index), "world.edges=open radius=1.3"),
-        // An eighth are in the tightest clump, which is finer than the grid and so quadratic.
+        // Only one in 32 is in the tightest clump. It is finer than the grid, so its cost is quadratic.
         (
-            |random, index| 20.0 * clumped(random, (index % 8).div_ceil(3)),
+            |random, index| 20.0 * clumped(random, (index % 32).div_ceil(11)),
             "world.edges=open radius=0.1 personal_space=0",
         ),
         (|random, index| 4.0 * even(random, index), "world.edges=wrap world.size=[32,32,32] radius=1"),
