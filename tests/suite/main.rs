@@ -16,6 +16,7 @@ mod flow;
 mod further;
 mod gait;
 mod hunt;
+mod imports;
 mod init_files;
 mod jitter;
 mod law;
