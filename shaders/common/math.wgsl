@@ -1,13 +1,14 @@
 // Vectors and angles.
 
 const TAU: f32 = 6.28318530718;
-const UP: vec3f = vec3f(0.0, 1.0, 0.0);
+const Y_AXIS: vec3f = vec3f(0.0, 1.0, 0.0);
 
 // Whether the simulation is 2D. Its plane then counts as horizontal, so the rules about level turns need no change.
 override FLAT: bool = false;
 
+// The simulation's up direction.
 fn up() -> vec3f {
-    return select(UP, vec3f(0.0, 0.0, 1.0), FLAT);
+    return select(Y_AXIS, vec3f(0.0, 0.0, 1.0), FLAT);
 }
 
 fn level_part(vector: vec3f) -> vec3f {
@@ -15,7 +16,7 @@ fn level_part(vector: vec3f) -> vec3f {
 }
 
 // In a 2D world, drops the vector's z.
-fn in_world(vector: vec3f) -> vec3f {
+fn flatten_if_2d(vector: vec3f) -> vec3f {
     return select(vector, vec3f(vector.xy, 0.0), FLAT);
 }
 
@@ -35,7 +36,7 @@ fn right_of(heading: vec3f) -> vec3f {
 }
 
 // The sine of a number of whole turns. `sin` itself is accurate only within half a turn of zero.
-fn wave(turns: f32) -> f32 {
+fn sin_turns(turns: f32) -> f32 {
     return sin(TAU * (turns - round(turns)));
 }
 

@@ -1,6 +1,6 @@
 // Random numbers that depend only on a seed, so that a run repeats.
 
-import package::common::math::in_world;
+import package::common::math::flatten_if_2d;
 
 // PCG's output function.
 fn hash(value: u32) -> u32 {
@@ -17,5 +17,5 @@ fn random_in_cube(seed: u32) -> vec3f {
 
 fn random_direction(seed: u32) -> vec3f {
     // No point of that lattice is at zero.
-    return normalize(in_world(random_in_cube(seed)));
+    return normalize(flatten_if_2d(random_in_cube(seed)));
 }

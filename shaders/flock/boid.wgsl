@@ -26,7 +26,7 @@ struct Memory {
     // Under the nearest rule, the distance to its farthest neighbor at the last step.
     reach: f32,
     // From 0 to 1: how hard it has lately had to flee, from a threat or a smell.
-    fright: f32,
+    fear: f32,
     // Steps since it began its last turn, and since it was last startled. They stop counting at LONG_AGO.
     since_turn: u32,
     since_alarm: u32,

@@ -1,11 +1,11 @@
 // Where the flock is. search/find_bounds.wgsl estimates it from a sample before each sort.
 
 struct FlockBounds {
-    // The grid's blocks, outer ring included: their corner and their number...
+    // The corner of the grid's blocks, outer ring included.
     origin: vec3f,
     block_count: u32,
-    // ...and how many there are along each axis, to a meter and in all.
-    scale: vec3f,
+    blocks_per_meter: vec3f,
+    // How many blocks there are along each axis.
     blocks: vec3u,
     // Whether any boid has been too far from the origin for its steps to be resolved.
     is_too_far: u32,

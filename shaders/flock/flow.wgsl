@@ -1,12 +1,12 @@
 // How the water or the air flows.
 
-import package::common::math::wave;
+import package::common::math::sin_turns;
 import package::flock::params::{Vortex, params};
-import package::flock::wrap::fold;
+import package::flock::wrap::wrap;
 
 // A vortex turns as a solid at its core, fastest at its radius, and then ever more slowly.
 fn swirl(vortex: Vortex, position: vec3f) -> vec3f {
-    let round = cross(vortex.axis, fold(position - vortex.center) / vortex.radius);
+    let round = cross(vortex.axis, wrap(position - vortex.center) / vortex.radius);
     return 2.0 * vortex.speed * round / (1.0 + dot(round, round));
 }
 
@@ -18,7 +18,8 @@ fn flow_at(position: vec3f, step: u32) -> vec3f {
     }
     for (var index = 0u; index < params.eddy_count; index++) {
         let eddy = params.eddies[index];
-        flow += eddy.sway * wave(dot(eddy.waves, position) + eddy.phase + f32(step % eddy.steps) / f32(eddy.steps));
+        let progress = f32(step % eddy.steps) / f32(eddy.steps);
+        flow += eddy.sway * sin_turns(dot(eddy.waves, position) + eddy.phase + progress);
     }
     return flow;
 }

@@ -6,20 +6,20 @@ import package::flock::newest::{motions, places};
 import package::flock::params::params;
 import package::flock::run_state_storage::run_state;
 import package::flock::travel::travel;
-import package::flock::wrap::fold;
+import package::flock::wrap::wrap;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 
 // One for each of the first so many boids, and then one for each predator.
 var<storage, read_write> over_ground: array<Motion>;
 
 fn ground_velocity(position: vec3f, velocity: vec3f, carry: f32, seed: u32) -> vec3f {
-    // The flow is sampled as `drift` sampled it in the last step, so the result is that step's move divided by its
-    // time.
+    // The flow is sampled as `travel_with_flow` sampled it in the last step, so the result is that step's move divided
+    // by its time.
     let step = max(run_state.step, 1u) - 1u;
     let halfway = position - 0.5 * params.dt * (velocity + carry * flow_at(position, step));
     let carried = velocity + carry * flow_at(halfway, step);
     // An animal that the flow presses against an obstacle slides along it.
-    return travel(fold(position), carried, seed).velocity;
+    return travel(wrap(position), carried, seed).velocity;
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,4 +1,5 @@
-// The scene as the kernels see it, filled by src/flock/params.rs. Each weight is already multiplied by its gain.
+// The scene as the kernels see it, filled by src/flock/params.rs. Lengths are in meters and speeds in meters a second.
+// A field with no comment is the scene key of its name, which docs/settings.md explains.
 
 import package::flock::boid::{MAX_PREDATORS, MAX_SPECIES};
 import package::flock::pheromone_grid::PheromoneGrid;
@@ -28,9 +29,12 @@ struct Species {
     nearest: u32,
     radius: f32,
     // c * |c|, where c is the cosine of half the field of view.
-    view: f32,
+    fov_cos_square: f32,
+    // It avoids every boid within this distance, even one that is not its neighbor.
     personal_space: f32,
+    // The push of separation falls to 0 at this distance.
     spacing: f32,
+    // Like `jitter`, `flee`, `regroup`, `turn` and `leadership`, these three are weights times their gains.
     separation: f32,
     alignment: f32,
     cohesion: f32,
@@ -40,6 +44,7 @@ struct Species {
     jitter_steps: u32,
     flee: f32,
     regroup: f32,
+    // The weight of the pull to a preferred height.
     height: f32,
     // Steps for the preferred height to rise and fall once.
     height_steps: u32,
@@ -47,6 +52,7 @@ struct Species {
     headway: f32,
     // The share of the last step's sideways push that is left in this one.
     inertia: f32,
+    // The share of the lift lost by banking that it does not make up.
     sink: f32,
     turn: f32,
     turn_angle: f32,
@@ -56,11 +62,13 @@ struct Species {
     alarm_swerve: f32,
     // The distance that it keeps from an obstacle.
     clearance: f32,
+    // The share of the flow that carries it.
     carry: f32,
     leadership: f32,
     // Out of 2^32, for each boid at the edge at each step.
     lead_chance: u32,
-    has_precedence: u32,
+    // Whether its limited rules take their force in turn from a budget, in place of being summed.
+    has_force_budget: u32,
     group_limit: f32,
     // These are in steps.
     lead_steps: u32,
@@ -83,11 +91,13 @@ struct PredatorSettings {
     speed: f32,
     max_force: f32,
     scare_radius: f32,
-    attack: f32,
-    overshoot: f32,
+    // How long it attacks, and then flies straight on.
+    attack_seconds: f32,
+    overshoot_seconds: f32,
     length: f32,
     cruise_speed: f32,
-    shadow: f32,
+    // How long it then keeps near the flock before it attacks again.
+    shadow_seconds: f32,
     // The cosine and the sine of its dive.
     dive: vec2f,
     @size(16) catch_radius: f32,
@@ -165,6 +175,7 @@ struct Params {
     goal_count: u32,
     vortex_count: u32,
     eddy_count: u32,
+    // Whether boids store a `Life`: genes, energy and leadership.
     has_lives: u32,
     current: vec3f,
     top_flow: f32,
@@ -173,6 +184,7 @@ struct Params {
     pheromone_diffusion: vec3f,
     pheromone_kept: f32,
     pheromone_dose: f32,
+    // Whether boids store which band they are in: a subgroup under `group_limit`. See rules/shun.wgsl.
     @size(12) has_bands: u32,
     pheromone: PheromoneGrid,
     evolution: Evolution,
@@ -194,7 +206,7 @@ struct Params {
 var<uniform> params: Params;
 
 // Whether the scene has a flow, or uses any rule that is off by default. Without, none of that code is compiled.
-override FURTHER: bool = false;
+override OPTIONAL_FEATURES: bool = false;
 
 // In place of `thread_index`, for a kernel that the scheduler may dispatch a slice at a time.
 fn sliced_thread_index(thread: Thread) -> u32 {

@@ -36,7 +36,7 @@ fn record(thread: Thread) {
     let width = arrayLength(&points) / LAYERS;
     if is_followed(index) && slots[index] < width {
         let motion = motions[index];
-        let tag = pack2x16unorm(vec2f(0.0, memories[index].fright)) | (motion.tag & SPECIES_MASK);
+        let tag = pack2x16unorm(vec2f(0.0, memories[index].fear)) | (motion.tag & SPECIES_MASK);
         let layer = (run_state.step / sampling.steps) % LAYERS;
         points[layer * width + slots[index]] = TrailPoint(places[index].position, run_state.step, motion.velocity, tag);
     }

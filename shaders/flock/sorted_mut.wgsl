@@ -44,6 +44,6 @@ fn store_pose(index: u32, pose: Pose) {
 }
 
 fn store_memory(index: u32, memory: Memory) {
-    let bits = bitcast<vec2u>(vec2f(memory.reach, memory.fright));
+    let bits = bitcast<vec2u>(vec2f(memory.reach, memory.fear));
     textureStore(sorted_memories, texel_of(index), vec4u(bits, memory.since_turn, memory.since_alarm));
 }

@@ -7,6 +7,6 @@ struct TrailPoint {
     // 0 for a point that has not been written.
     step: u32,
     velocity: vec3f,
-    // Its fright in the high half, and its species.
+    // Its fear in the high half, and its species.
     tag: u32,
 }

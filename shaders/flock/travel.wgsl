@@ -1,10 +1,10 @@
 // Moves any animal through one step: with the flow, and never into an obstacle.
 
-import package::common::math::{in_world, largest, right_of, unit_or, up};
+import package::common::math::{flatten_if_2d, largest, right_of, unit_or, up};
 import package::common::random::random_direction;
 import package::flock::flow::flow_at;
-import package::flock::params::{FURTHER, params};
-import package::flock::wrap::{WRAP, fold};
+import package::flock::params::{OPTIONAL_FEATURES, params};
+import package::flock::wrap::{WRAP, wrap};
 
 // The slope at which an animal leaves a surface that it has touched.
 const REBOUND: f32 = 0.1;
@@ -20,7 +20,7 @@ fn margin_of(obstacle: vec4f, span: f32) -> f32 {
 }
 
 fn to_obstacle(obstacle: vec4f, position: vec3f) -> vec3f {
-    return fold(obstacle.xyz - position);
+    return wrap(obstacle.xyz - position);
 }
 
 // Where a line passes a ball: how far along it is nearest, and the square of half its chord, which is negative for a
@@ -46,7 +46,7 @@ fn outside_obstacles(start: vec3f, seed: u32) -> vec3f {
             if length(offset) < obstacle.w + margin {
                 direction = unit_or(direction, unit_or(-offset, random_direction(seed)));
                 let passing = chord(offset, direction, obstacle.w + 2.0 * margin + 2e-6 * obstacle.w);
-                position = fold(position + direction * (passing.x + sqrt(max(passing.y, 0.0))));
+                position = wrap(position + direction * (passing.x + sqrt(max(passing.y, 0.0))));
                 has_moved = true;
             }
         }
@@ -95,7 +95,7 @@ fn glancing(velocity: vec3f, normal: vec3f) -> vec3f {
     let along = velocity - normal * dot(velocity, normal);
     // Head-on, what is left is only rounding.
     let way = select(right_of(normal), unit_or(along, normal), length(along) > 1e-3 * speed);
-    return select(velocity, in_world(normalize(way + REBOUND * normal)) * speed, dot(velocity, normal) < 0.0);
+    return select(velocity, flatten_if_2d(normalize(way + REBOUND * normal)) * speed, dot(velocity, normal) < 0.0);
 }
 
 struct Arrival {
@@ -105,20 +105,20 @@ struct Arrival {
 
 // One step. It is always one straight line, which ends at the first surface that it meets.
 fn travel(start: vec3f, velocity: vec3f, seed: u32) -> Arrival {
-    var arrival = Arrival(fold(start + velocity * params.dt), velocity);
+    var arrival = Arrival(wrap(start + velocity * params.dt), velocity);
     if params.obstacle_count == 0u {
         return arrival;
     }
-    let freed = in_world(outside_obstacles(start, seed));
+    let freed = flatten_if_2d(outside_obstacles(start, seed));
     if any(freed != start) {
-        return Arrival(freed, glancing(velocity, unit_or(fold(freed - start), up())));
+        return Arrival(freed, glancing(velocity, unit_or(wrap(freed - start), up())));
     }
     let reach = length(velocity) * params.dt;
     var tries = 3u;
     while tries > 0u {
         let direction = unit_or(arrival.velocity, vec3f());
         let touch = first_touch(start, direction, reach);
-        arrival.position = fold(start + direction * touch.distance);
+        arrival.position = wrap(start + direction * touch.distance);
         if touch.distance < reach {
             arrival.velocity = glancing(arrival.velocity, touch.normal);
         }
@@ -128,8 +128,8 @@ fn travel(start: vec3f, velocity: vec3f, seed: u32) -> Arrival {
 }
 
 // `travel` in a flow. The velocity is its own, through the water or the air.
-fn drift(start: vec3f, velocity: vec3f, carry: f32, step: u32, seed: u32) -> Arrival {
-    if !FURTHER {
+fn travel_with_flow(start: vec3f, velocity: vec3f, carry: f32, step: u32, seed: u32) -> Arrival {
+    if !OPTIONAL_FEATURES {
         return travel(start, velocity, seed);
     }
     // From the middle of the step, or a vortex would fling it outward.

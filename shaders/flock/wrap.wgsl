@@ -1,13 +1,13 @@
 // A world whose edges wrap around.
 
-import package::common::math::{TAU, wave};
+import package::common::math::{TAU, sin_turns};
 import package::flock::params::params;
 
 // Set when the pipeline is compiled, so that other worlds pay nothing for wrapping.
 override WRAP: bool = false;
 
 // Brings a position inside a wrapped world, or makes an offset go the short way round. One in range is not rounded.
-fn fold(vector: vec3f) -> vec3f {
+fn wrap(vector: vec3f) -> vec3f {
     if !WRAP {
         return vector;
     }
@@ -20,7 +20,7 @@ fn fold(vector: vec3f) -> vec3f {
 // gives the cosine.
 fn sines_round_world(position: vec3f, phase: f32) -> vec3f {
     let turns = position / params.world_size + phase;
-    return vec3f(wave(turns.x), wave(turns.y), wave(turns.z));
+    return vec3f(sin_turns(turns.x), sin_turns(turns.y), sin_turns(turns.z));
 }
 
 // The circular mean: a middle of positions that does not depend on where the walls are.

@@ -20,10 +20,12 @@ struct Boid {
     // Its species' settings. A rule may change them for this boid, and so weigh other rules.
     settings: Species,
 
-    // These four are stored after the step, with the rules' changes.
+    // These four are stored after the step, with the rules' changes, except that the search sets `memory.reach`.
     tag: u32,
     memory: Memory,
+    // Its genes, energy and leadership.
     life: Life,
+    // Which subgroup it is in, under `group_limit`. rules/shun.wgsl packs it.
     band_bits: vec4u,
 
     // From 0 to 1: how close the nearest threat is. rules/flee.wgsl sets it.
@@ -31,7 +33,7 @@ struct Boid {
     // The acceleration with which it flees. rules/flee.wgsl sets it.
     fleeing: vec3f,
     // From 0 to 1: how much the pheromone frightens it. rules/smell.wgsl sets it.
-    fear: f32,
+    smelled_fear: f32,
 }
 
 // A boid that the search found.

@@ -1,15 +1,15 @@
-// How a step changes a boid's fright and energy.
+// How a step changes a boid's fear and energy.
 
-import package::flock::params::{FURTHER, params};
-import package::flock::pheromone::SMELLED_FRIGHT;
+import package::flock::params::{OPTIONAL_FEATURES, params};
+import package::flock::pheromone::MOST_SMELLED_FEAR;
 import package::law::boid::Boid;
 
-// A full fright wears off in this time.
-const FRIGHT_SECONDS: f32 = 3.0;
+// A full fear wears off in this time.
+const FEAR_SECONDS: f32 = 3.0;
 
-fn next_fright(me: Boid) -> f32 {
-    let fright = saturate(max(me.memory.fright - params.dt / FRIGHT_SECONDS, 2.0 * me.urgency));
-    return select(fright, max(fright, SMELLED_FRIGHT * me.fear), FURTHER);
+fn next_fear(me: Boid) -> f32 {
+    let fear = saturate(max(me.memory.fear - params.dt / FEAR_SECONDS, 2.0 * me.urgency));
+    return select(fear, max(fear, MOST_SMELLED_FEAR * me.smelled_fear), OPTIONAL_FEATURES);
 }
 
 // Food is shared with its neighbors, and speed costs as its square.

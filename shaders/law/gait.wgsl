@@ -23,8 +23,8 @@ fn animate(pose: vec3f, gait: Gait, bout: f32, before: vec3f, velocity: vec3f) -
     let forward = dot(acceleration, heading);
     let bank = atan(dot(acceleration, right_of(heading)) / GRAVITY);
 
-    // A bird flaps for longer to gain height or speed, and only glides once gravity pays for its drag. A fish works
-    // for speed, and coasts as it slows.
+    // A bird flaps for longer to gain height or speed, and stops flapping in a steep enough descent. A fish works for
+    // speed, and coasts as it slows.
     let flapping = f32(bout < 0.6 + (GRAVITY * dot(heading, up()) + 0.3 * forward) / 3.0);
     let swimming = 0.3 + (0.7 * speed + 1.2 * forward) / max(gait.max_speed, 1e-6);
     let effort = saturate(select(swimming, flapping, gait.flies != 0u));

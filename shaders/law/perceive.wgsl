@@ -3,7 +3,7 @@
 import package::common::math::unit_or;
 import package::common::random::{hash, random_direction};
 import package::flock::boid::SPECIES_MASK;
-import package::flock::params::{FURTHER, params};
+import package::flock::params::{OPTIONAL_FEATURES, params};
 import package::flock::sorted::{band_bits_at, life_at, memory_at, motion_at, place_at, pose_at};
 import package::law::boid::{Boid, Neighbor, Neighborhood};
 import all_rules::{Sums, avoid_all, flocks_with_all, prepare_all, see_all};
@@ -32,12 +32,12 @@ fn begin_perception(index: u32) -> Perception {
     me.settings = params.species[me.species];
     me.tag = motion.tag;
     me.memory = memory_at(index);
-    if FURTHER && params.has_lives != 0u {
+    if OPTIONAL_FEATURES && params.has_lives != 0u {
         me.life = life_at(index);
         // A boid leads or follows only for as long as rules/lead.wgsl keeps it so.
         me.life.lead = 0u;
     }
-    if FURTHER && params.has_bands != 0u {
+    if OPTIONAL_FEATURES && params.has_bands != 0u {
         me.band_bits = band_bits_at(index);
     }
     prepare_all(&me);

@@ -1,16 +1,16 @@
 // A signal is a turn or an alarm. It passes from boid to boid in a few bits of `Motion.tag`, which hold its direction
 // and its freshness.
 
-import package::common::math::{FLAT, TAU, level_part, unit_or, wave};
+import package::common::math::{FLAT, TAU, level_part, sin_turns, unit_or};
 import package::flock::run_state::run_state;
 
 // In steps: days at the usual rate, and still small enough to multiply.
 const LONGEST_LIFE: u32 = 0x1000000u;
 
-// A signal's freshness one step later. It falls from `freshest` to 0 in `life` steps. It falls at the same steps in
-// every boid, so all copies of one signal stay equal.
-fn aged(freshness: u32, freshest: u32, life: u32) -> u32 {
-    let steps = min(life, LONGEST_LIFE);
+// A signal's freshness one step later. It falls from `freshest` to 0 in `lifetime_steps` steps. It falls at the same
+// steps in every boid, so all copies of one signal stay equal.
+fn aged(freshness: u32, freshest: u32, lifetime_steps: u32) -> u32 {
+    let steps = min(lifetime_steps, LONGEST_LIFE);
     let now = run_state.step % steps;
     return freshness - min(freshness, (now + 1u) * freshest / steps - now * freshest / steps);
 }
@@ -23,6 +23,6 @@ fn bearing_of(direction: vec3f, points: u32) -> u32 {
 
 fn direction_of(bearing: u32, points: u32) -> vec3f {
     let turns = f32(bearing) / f32(points);
-    let direction = vec3f(wave(turns + 0.25), 0.0, wave(turns));
+    let direction = vec3f(sin_turns(turns + 0.25), 0.0, sin_turns(turns));
     return select(direction, direction.xzy, FLAT);
 }

@@ -1,8 +1,9 @@
 // The second half of a boid's step: the rules' accelerations become its next velocity. Each rule is in one of three
-// groups, and this file says how the groups combine.
+// groups. The limited rules share the species' `max_force`. The added rules are added after that limit. The escape
+// rules get the boid away from danger, and nothing limits them.
 
-import package::common::math::{UP, in_world, limit_length, right_of, unit_or};
-import package::flock::params::{FURTHER, params};
+import package::common::math::{Y_AXIS, flatten_if_2d, limit_length, right_of, unit_or};
+import package::flock::params::{OPTIONAL_FEATURES, params};
 import package::law::boid::{Boid, Neighborhood};
 import package::law::forces::{Arrows, Total};
 import package::law::gait::GRAVITY;
@@ -14,16 +15,16 @@ const STEEPEST_BANK: f32 = 1.5;
 // The boid's acceleration. The rules may also change its state.
 fn steer(me: ptr<function, Boid>, neighborhood: Neighborhood, sums: Sums, arrows: ptr<function, Arrows>) -> vec3f {
     let max_force = (*me).settings.max_force;
-    let has_precedence = FURTHER && (*me).settings.has_precedence != 0u;
+    let has_force_budget = OPTIONAL_FEATURES && (*me).settings.has_force_budget != 0u;
     var total = Total();
-    if !has_precedence {
+    if !has_force_budget {
         steer_limited(me, neighborhood, sums, &total, arrows);
         total.acceleration = limit_length(total.acceleration, max_force);
     }
     steer_added(me, neighborhood, sums, &total, arrows);
     var escape = Total();
     steer_escape(me, neighborhood, sums, &escape, arrows);
-    if has_precedence {
+    if has_force_budget {
         var limited = Total(vec3f(), true, max(max_force - length(escape.acceleration), 0.0));
         steer_limited(me, neighborhood, sums, &limited, arrows);
         total.acceleration += limited.acceleration;
@@ -42,13 +43,13 @@ fn by_banking(me: Boid, wanted: vec3f) -> vec3f {
     let right = right_of(me.heading);
     let bank = clamp(me.bank, -STEEPEST_BANK, STEEPEST_BANK);
     let lag = me.settings.inertia * (GRAVITY * tan(bank) - dot(wanted, right));
-    return wanted + lag * right - me.settings.sink * GRAVITY * (1.0 - cos(bank)) * UP;
+    return wanted + lag * right - me.settings.sink * GRAVITY * (1.0 - cos(bank)) * Y_AXIS;
 }
 
 fn next_velocity(me: Boid, acceleration: vec3f) -> vec3f {
     // Bounded first, so that its square is finite however wild the settings.
-    let velocity = clamp(in_world(me.velocity + acceleration * params.dt), vec3f(-1e18), vec3f(1e18));
+    let velocity = clamp(flatten_if_2d(me.velocity + acceleration * params.dt), vec3f(-1e18), vec3f(1e18));
     let speed = length(velocity);
     let allowed = clamp(speed, me.settings.min_speed, me.settings.max_speed);
-    return select(in_world(unit_or(velocity, me.heading) * allowed), velocity, allowed == speed);
+    return select(flatten_if_2d(unit_or(velocity, me.heading) * allowed), velocity, allowed == speed);
 }

@@ -44,6 +44,7 @@ fn main(thread: Thread) {
     inspection.index = index;
     inspection.neighbors = perception.neighborhood.count;
     inspection.reach = select(me.settings.radius, reach, me.settings.nearest > 0u && reach < FAR);
-    inspection.half_view = acos(clamp(sign(me.settings.view) * sqrt(abs(me.settings.view)), -1.0, 1.0)) / TAU;
+    let cos_square = me.settings.fov_cos_square;
+    inspection.half_view = acos(clamp(sign(cos_square) * sqrt(abs(cos_square)), -1.0, 1.0)) / TAU;
     inspection.max_force = me.settings.max_force;
 }

@@ -6,7 +6,7 @@ import package::flock::life::unpack_life;
 import package::flock::newest::{lives, places, poses};
 import package::flock::params::params;
 import package::flock::run_state::run_state;
-import package::flock::wrap::{WRAP, circular_mean, fold, sines_round_world};
+import package::flock::wrap::{WRAP, circular_mean, sines_round_world, wrap};
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::measure::total::{Total, plus, total_of, value_of, workgroup_sum};
 
@@ -59,7 +59,7 @@ fn rough_middle(parts: u32) -> vec3f {
 fn sum(summed: u32, middle: vec3f, thread: Thread, lane: u32, parts: u32) {
     var total = Total();
     for (var index = thread_index(thread); index < params.count; index += parts * WORKGROUP) {
-        var term = fold(places[index].position - middle);
+        var term = wrap(places[index].position - middle);
         if WRAP && summed != OFFSETS {
             term = sines_round_world(term, select(0.0, 0.25, summed == COSINES));
         }
@@ -92,7 +92,7 @@ fn sum_all(thread: Thread, @builtin(local_invocation_index) lane: u32, @builtin(
     for (var index = thread_index(thread); index < params.count; index += groups.x * WORKGROUP) {
         let motion = motions[index];
         let heading = unit_or(motion.velocity, vec3f());
-        let offset = fold(fold(places[index].position - middle) - centroid);
+        let offset = wrap(wrap(places[index].position - middle) - centroid);
         // A boid that is at the centroid but for a total's unit has no direction from it.
         let outward = select(vec3f(), unit_or(offset, vec3f()), largest(abs(offset)) > 1e-11);
         let genes = unpack_life(lives[min(index, arrayLength(&lives) - 1u)]).genes;

@@ -1,10 +1,10 @@
 // Draws the listed instances into a layer of their own, with premultiplied alpha.
 
-import package::common::math::{UP, unit_or};
+import package::common::math::{Y_AXIS, unit_or};
 import package::render::bend::{FLIES, SWIMS, Surface, flap, swim};
 import package::render::instance::{Instance, tone_of, unpack_instance, world_from_body};
 import package::render::light::{dapple, shade};
-import package::render::skin::{FIRST_TEXTURE, RAYS, SCALES, patterned};
+import package::render::skin::{FIN_RAYS, FIRST_TEXTURE, SCALES, patterned};
 import package::render::specks::speck;
 import package::render::splat::Splat;
 import package::render::tint::shade_tint;
@@ -17,7 +17,7 @@ override TEXTURED: bool = false;
 const MIRROR_FLATNESS: f32 = 0.6;
 
 var<storage> placements: array<vec4f>;
-var<storage> traits: array<vec4u>;
+var<storage> instance_data: array<vec4u>;
 var<storage> bin_starts: array<u32>;
 var textures: texture_2d_array<f32>;
 var repeating: sampler;
@@ -25,12 +25,13 @@ var repeating: sampler;
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    // Its place in its pattern; how far past the shoulder it lies; and how far past it the wrist is.
+    // xy: its texture coordinates. z: on a wing, its distance from the shoulder. w: the wrist's distance from the
+    // shoulder.
     @location(2) place: vec4f,
     @location(3) front: vec4f,
     @location(4) back: vec4f,
-    // Its bin, 1 on a sheet, its body's stroke, and its skin.
-    @location(5) tags: vec4u,
+    // x: its bin. y: 1 on a thin, two-sided surface. z: SWIMS or FLIES. w: its pattern, from skin.wgsl.
+    @location(5) flags: vec4u,
 }
 
 // A vertex of an animal as it is in this frame.
@@ -41,19 +42,19 @@ struct Point {
     paint: vec4f,
 }
 
-fn point_of(vertex: Vertex, number: u32) -> Point {
-    let slot = bin_starts[vertex.tags.x] + number;
-    let instance = unpack_instance(placements[slot], traits[slot]);
+fn point_of(vertex: Vertex, instance_index: u32) -> Point {
+    let slot = bin_starts[vertex.flags.x] + instance_index;
+    let instance = unpack_instance(placements[slot], instance_data[slot]);
     var surface = Surface(vertex.position, vertex.normal);
-    if vertex.tags.w == SCALES {
+    if vertex.flags.w == SCALES {
         surface.normal.y *= 1.0 - MIRROR_FLATNESS * vertex.front.a;
-    } else if vertex.tags.w == RAYS {
+    } else if vertex.flags.w == FIN_RAYS {
         // A fin is clear, and so takes the light of the flank behind it.
         surface.normal = vec3f(1.0, 0.0, 0.0);
     }
-    if vertex.tags.z == SWIMS {
+    if vertex.flags.z == SWIMS {
         surface = swim(surface, instance);
-    } else if vertex.tags.z == FLIES && vertex.place.z > 0.0 {
+    } else if vertex.flags.z == FLIES && vertex.place.z > 0.0 {
         surface = flap(surface, instance, vertex.place.z, vertex.place.w);
     }
     let body = world_from_body(instance);
@@ -65,27 +66,27 @@ fn point_of(vertex: Vertex, number: u32) -> Point {
 }
 
 // Taken at the centroid, since thin triangles would extrapolate wildly to a pixel's center.
-struct Lit {
+struct SimpleVaryings {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(perspective, centroid) color: vec3f,
 }
 
 @vertex
-fn simple_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Lit {
-    let point = point_of(vertex, number);
-    let is_turned = vertex.tags.y != 0u && dot(point.normal, point.offset) > 0.0;
-    let normal = unit_or(select(point.normal, -point.normal, is_turned), UP);
+fn simple_vertex(vertex: Vertex, @builtin(instance_index) instance_index: u32) -> SimpleVaryings {
+    let point = point_of(vertex, instance_index);
+    let is_back_face = vertex.flags.y != 0u && dot(point.normal, point.offset) > 0.0;
+    let normal = unit_or(select(point.normal, -point.normal, is_back_face), Y_AXIS);
     let light = shade(point.paint, normal, point.offset, point.instance.daylight, dapple(point.offset));
     let tinted = shade_tint(point.instance.tint.rgb, normal, point.offset, point.instance.daylight);
-    return Lit(clip_from_offset(point.offset), mix(tone_map(light), tinted, point.instance.tint.a));
+    return SimpleVaryings(clip_from_offset(point.offset), mix(tone_map(light), tinted, point.instance.tint.a));
 }
 
 @fragment
-fn simple_fragment(lit: Lit) -> @location(0) vec4f {
-    return vec4f(saturate(lit.color), 1.0);
+fn simple_fragment(simple: SimpleVaryings) -> @location(0) vec4f {
+    return vec4f(saturate(simple.color), 1.0);
 }
 
-struct Unlit {
+struct FineVaryings {
     @builtin(position) clip: vec4f,
     @location(0) @interpolate(perspective, centroid) offset: vec3f,
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
@@ -94,69 +95,70 @@ struct Unlit {
     // Its body's daylight, opacity and seed, and the body lengths across a pixel.
     @location(4) @interpolate(flat) body: vec4f,
     @location(5) @interpolate(flat) heading: vec3f,
-    @location(6) @interpolate(flat) tags: vec4u,
+    @location(6) @interpolate(flat) flags: vec4u,
     @location(7) @interpolate(flat) tint: vec4f,
 }
 
 @vertex
-fn fine_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Unlit {
-    let point = point_of(vertex, number);
+fn fine_vertex(vertex: Vertex, @builtin(instance_index) instance_index: u32) -> FineVaryings {
+    let point = point_of(vertex, instance_index);
     let instance = point.instance;
-    let blur = length(instance.offset) / (view.focal_pixels * max(instance.length, 1e-9));
-    let body = vec4f(instance.daylight, instance.opacity, instance.seed, blur);
+    let pixel_size = length(instance.offset) / (view.focal_pixels * max(instance.length, 1e-9));
+    let body = vec4f(instance.daylight, instance.opacity, instance.seed, pixel_size);
     let clip = clip_from_offset(point.offset);
     let place = vertex.place.xy;
-    let heading = instance.heading;
-    return Unlit(clip, point.offset, point.normal, point.paint, place, body, heading, vertex.tags, instance.tint);
+    return FineVaryings(
+        clip, point.offset, point.normal, point.paint, place, body, instance.heading, vertex.flags, instance.tint,
+    );
 }
 
 @fragment
-fn fine_fragment(unlit: Unlit) -> @location(0) vec4f {
-    var skin = patterned(unlit.tags.w, saturate(unlit.paint), unlit.place, unlit.body.w, unlit.body.z);
+fn fine_fragment(fine: FineVaryings) -> @location(0) vec4f {
+    var skin = patterned(fine.flags.w, saturate(fine.paint), fine.place, fine.body.w, fine.body.z);
     if TEXTURED {
-        let texel = textureSample(textures, repeating, unlit.place, max(unlit.tags.w, FIRST_TEXTURE) - FIRST_TEXTURE);
-        if unlit.tags.w >= FIRST_TEXTURE {
+        let texel = textureSample(textures, repeating, fine.place, max(fine.flags.w, FIRST_TEXTURE) - FIRST_TEXTURE);
+        if fine.flags.w >= FIRST_TEXTURE {
             if texel.a < 0.5 {
                 discard;
             }
             skin.paint *= vec4f(texel.rgb, 1.0);
         }
     }
-    let is_turned = unlit.tags.y != 0u && dot(unlit.normal, unlit.offset) > 0.0;
-    let smooth_normal = unit_or(select(unlit.normal, -unlit.normal, is_turned), UP);
-    let normal = normalize(smooth_normal + skin.tilt.x * unlit.heading + skin.tilt.y * UP);
-    let light = shade(skin.paint, normal, unlit.offset, unlit.body.x, dapple(unlit.offset));
-    let tinted = saturate(shade_tint(unlit.tint.rgb, normal, unlit.offset, unlit.body.x));
-    return vec4f(mix(tone_map(light), tinted, unlit.tint.a), 1.0) * unlit.body.y;
+    let is_back_face = fine.flags.y != 0u && dot(fine.normal, fine.offset) > 0.0;
+    let smooth_normal = unit_or(select(fine.normal, -fine.normal, is_back_face), Y_AXIS);
+    let normal = normalize(smooth_normal + skin.tilt.x * fine.heading + skin.tilt.y * Y_AXIS);
+    let light = shade(skin.paint, normal, fine.offset, fine.body.x, dapple(fine.offset));
+    let tinted = saturate(shade_tint(fine.tint.rgb, normal, fine.offset, fine.body.x));
+    return vec4f(mix(tone_map(light), tinted, fine.tint.a), 1.0) * fine.body.y;
 }
 
-struct Blot {
+struct SplatVaryings {
     @builtin(position) clip: vec4f,
     @location(0) from_center: vec2f,
     @location(1) @interpolate(flat) color: vec4f,
 }
 
 // A corner of one triangle around a splat's ellipse.
-fn blot_of(splat: Splat, vertex: u32) -> Blot {
+fn splat_corner(splat: Splat, vertex: u32) -> SplatVaryings {
     let corner = select(vec2f(1.7321 * (2.0 * f32(vertex % 3u) - 1.0), -1.0), vec2f(0.0, 2.0), vertex % 3u == 2u);
-    let pixels = mat2x2f(unpack2x16float(splat.traits.x), unpack2x16float(splat.traits.y).yx) * corner;
-    let color = vec4f(unpack2x16float(splat.traits.z), unpack2x16float(splat.traits.w).x, splat.placement.w);
-    return Blot(vec4f(splat.placement.xy + 2.0 * pixels / view.pixels, splat.placement.z, 1.0), corner, color);
+    let pixels = mat2x2f(unpack2x16float(splat.data.x), unpack2x16float(splat.data.y).yx) * corner;
+    let color = vec4f(unpack2x16float(splat.data.z), unpack2x16float(splat.data.w).x, splat.placement.w);
+    return SplatVaryings(vec4f(splat.placement.xy + 2.0 * pixels / view.pixels, splat.placement.z, 1.0), corner, color);
 }
 
 @vertex
-fn splat_vertex(@builtin(vertex_index) vertex: u32) -> Blot {
+fn splat_vertex(@builtin(vertex_index) vertex: u32) -> SplatVaryings {
     let slot = bin_starts[view.bin_count - 1u] + vertex / 3u;
-    return blot_of(Splat(placements[slot], traits[slot]), vertex);
+    return splat_corner(Splat(placements[slot], instance_data[slot]), vertex);
 }
 
 @vertex
-fn speck_vertex(@builtin(vertex_index) vertex: u32) -> Blot {
-    return blot_of(speck(vertex / 3u), vertex);
+fn speck_vertex(@builtin(vertex_index) vertex: u32) -> SplatVaryings {
+    return splat_corner(speck(vertex / 3u), vertex);
 }
 
 @fragment
-fn splat_fragment(blot: Blot) -> @location(0) vec4f {
-    let falloff = max(1.0 - dot(blot.from_center, blot.from_center), 0.0);
-    return vec4f(blot.color.rgb, 1.0) * min(blot.color.a * falloff * falloff, 1.0);
+fn splat_fragment(splat: SplatVaryings) -> @location(0) vec4f {
+    let falloff = max(1.0 - dot(splat.from_center, splat.from_center), 0.0);
+    return vec4f(splat.color.rgb, 1.0) * min(splat.color.a * falloff * falloff, 1.0);
 }

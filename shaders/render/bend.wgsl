@@ -1,6 +1,6 @@
 // Bends a body by its beat, effort and bank. A body is 1 long, with its nose toward +z.
 
-import package::common::math::{TAU, wave};
+import package::common::math::{TAU, sin_turns};
 import package::render::instance::Instance;
 
 const SWIMS: u32 = 1u;
@@ -21,8 +21,8 @@ fn swim(rest: Surface, instance: Instance) -> Surface {
     let phase = 0.9 * back - instance.beat;
     let curve = clamp(-1.8 * instance.bank, -0.35, 0.35);
     let from_pivot = back - 0.35;
-    let sideways = sweep * wave(phase) + curve * from_pivot * from_pivot;
-    let slope = strength * (0.34 * back - 0.08) * wave(phase) + sweep * 0.9 * TAU * wave(phase + 0.25)
+    let sideways = sweep * sin_turns(phase) + curve * from_pivot * from_pivot;
+    let slope = strength * (0.34 * back - 0.08) * sin_turns(phase) + sweep * 0.9 * TAU * sin_turns(phase + 0.25)
         + 2.0 * curve * from_pivot;
     let normal = rest.normal + vec3f(0.0, 0.0, slope * rest.normal.x);
     return Surface(rest.position + vec3f(sideways, 0.0, 0.0), normal);
@@ -41,11 +41,11 @@ struct Wing {
 // The hand lags the arm, and folds and twists on the upstroke. In a steep glide the wings are tucked.
 fn wing_of(instance: Instance) -> Wing {
     let flapping = smoothstep(0.1, 0.6, instance.effort);
-    let arm = 0.1 + flapping * (0.08 + 0.72 * wave(instance.beat + 0.25));
-    let hand = arm - 0.16 + flapping * 0.5 * wave(instance.beat);
-    let upstroke = flapping * max(-wave(instance.beat), 0.0);
+    let arm = 0.1 + flapping * (0.08 + 0.72 * sin_turns(instance.beat + 0.25));
+    let hand = arm - 0.16 + flapping * 0.5 * sin_turns(instance.beat);
+    let upstroke = flapping * max(-sin_turns(instance.beat), 0.0);
     let dive = (1.0 - flapping) * smoothstep(0.15, 0.8, -instance.heading.y);
-    return Wing(arm, hand, 0.45 * upstroke + 0.72 * dive, 0.08 - 0.3 * flapping * wave(instance.beat));
+    return Wing(arm, hand, 0.45 * upstroke + 0.72 * dive, 0.08 - 0.3 * flapping * sin_turns(instance.beat));
 }
 
 // The point lies `out` past the shoulder, and the wrist lies `wrist` past it.

@@ -9,7 +9,8 @@ fn previous_position(index: u32, later: vec3f, has_previous: u32) -> vec3f {
     return select(later, earlier, has_previous != 0u);
 }
 
-// How far to go from an earlier place to a later. A step across the wall of a wrapped world is a jump, not a dash.
+// How far to go from an earlier place to a later. A boid that crosses a wrapped world's wall snaps to the
+// other side, and is not drawn in between.
 fn blend_within(world_size: vec3f, earlier: vec3f, later: vec3f, blend: f32) -> f32 {
     return select(blend, round(blend), any(abs(later - earlier) > 0.5 * world_size));
 }

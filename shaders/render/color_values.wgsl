@@ -13,7 +13,7 @@ var<storage, read_write> color_values: array<u32>;
 @compute @workgroup_size(WORKGROUP)
 fn fear(thread: Thread) {
     if thread_index(thread) < arrayLength(&memories) {
-        color_values[thread_index(thread)] = bitcast<u32>(memories[thread_index(thread)].fright);
+        color_values[thread_index(thread)] = bitcast<u32>(memories[thread_index(thread)].fear);
     }
 }
 

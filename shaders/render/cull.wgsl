@@ -1,7 +1,8 @@
-// Drops what is out of the picture, picks each boid's level of detail, and lists them by bin.
+// Prepares the animals for drawing. It drops those that are out of the picture, picks a level of detail for each of the
+// rest, lists them by bin, and works out each one's pose and color.
 // The lists keep the boids' order, so the same state always gives the same picture.
 
-import package::common::math::{largest, unit_or, wave};
+import package::common::math::{largest, sin_turns, unit_or};
 import package::common::random::random_in_cube;
 import package::flock::boid::{MAX_PREDATORS, SPECIES_MASK};
 import package::flock::newest::{motions, places, poses};
@@ -33,15 +34,20 @@ struct Draw {
 var<storage, read_write> members: array<atomic<u32>>;
 // For each of those words, the number of its bits that are set. After the prefix sum, the number set before it.
 var<storage, read_write> counts: array<atomic<u32>>;
+// These two list the animals in the picture, bin by bin. For one that is drawn as a mesh, they hold its offset from the
+// eye and its length, and the rest of its `Instance` as `pack_instance` gives it. For a splat, they hold a `Splat`.
+// Between `list` and `pose_instances`, the second holds the boid's index, id and daylight.
 var<storage, read_write> placements: array<vec4f>;
-var<storage, read_write> traits: array<vec4u>;
+var<storage, read_write> instance_data: array<vec4u>;
+// The arguments of an indirect draw for each bin.
 var<storage, read_write> draws: array<Draw>;
+// Where each bin's animals start in the lists.
 var<storage, read_write> bin_starts: array<u32>;
-// For each boid, the value that colors it: its group's name, or the bits of a float from color_values.wgsl.
+// For each boid, the value that colors it: the lowest id in its group, or the bits of a float from color_values.wgsl.
 var<storage> color_values: array<u32>;
 
 fn word_of(bin: u32, boid: u32) -> u32 {
-    return bin * ((view.count + 31u) / 32u) + boid / 32u;
+    return bin * ((view.slot_count + 31u) / 32u) + boid / 32u;
 }
 
 // Takes velocities, and (bank, beat, effort).
@@ -90,7 +96,7 @@ fn is_member(bin: u32, boid: u32) -> bool {
 @compute @workgroup_size(WORKGROUP)
 fn list(thread: Thread) {
     let index = thread_index(thread);
-    if index >= view.count {
+    if index >= view.slot_count {
         return;
     }
     let species = motions[index].tag & SPECIES_MASK;
@@ -108,7 +114,7 @@ fn list(thread: Thread) {
     placements[slot] = vec4f(offset_between(earlier, place.position), view.looks[species].length);
     // If `pose_instances` did this, Mesa 22 would compile that kernel again for each position of the eye.
     let light = daylight(place_between(earlier, place.position));
-    traits[slot] = vec4u(index, place.id, bitcast<u32>(light), 0u);
+    instance_data[slot] = vec4u(index, place.id, bitcast<u32>(light), 0u);
 }
 
 // Works out each listed boid's attitude and color.
@@ -119,7 +125,7 @@ fn pose_instances(thread: Thread) {
         return;
     }
     let placement = placements[slot];
-    let listed = traits[slot].xyz;
+    let listed = instance_data[slot].xyz;
     let motion = motions[listed.x];
     let later = poses[listed.x];
     var earlier = later;
@@ -144,23 +150,23 @@ fn pose_instances(thread: Thread) {
     instance.seed = 0.5 + 0.5 * own.x;
     instance.length *= 1.0 + look.variety * own.y;
     // No fish swims quite upright, and so here and there one glints.
-    let rocking = wave(view.time * (0.25 + 0.1 * own.z) + 7.0 * own.x);
+    let rocking = sin_turns(view.time * (0.25 + 0.1 * own.z) + 7.0 * own.x);
     instance.bank += look.variety * rocking * (0.4 + 2.4 * pow(abs(rocking * own.z) + 1e-6, 4.0));
-    if view.clearance > 0.0 {
-        instance.length *= smoothstep(0.6 * view.clearance, view.clearance, length(instance.offset));
+    if view.shrink_within > 0.0 {
+        instance.length *= smoothstep(0.6 * view.shrink_within, view.shrink_within, length(instance.offset));
     }
     if slot < bin_starts[view.bin_count - 1u] {
-        traits[slot] = pack_instance(instance);
+        instance_data[slot] = pack_instance(instance);
     } else {
         let splat = splat_of(instance, look);
         placements[slot] = splat.placement;
-        traits[slot] = splat.traits;
+        instance_data[slot] = splat.data;
     }
 }
 
-// One workgroup: a thread for each bin's draw, and for each predator's instance, which follow the boids'.
+// One workgroup. Each thread writes the draw of one bin, and poses one predator. Predators are listed after the boids.
 @compute @workgroup_size(WORKGROUP)
-fn write_draws(@builtin(local_invocation_index) lane: u32) {
+fn write_draws_and_predators(@builtin(local_invocation_index) lane: u32) {
     if lane <= view.bin_count {
         bin_starts[lane] = atomicLoad(&counts[word_of(lane, 0u)]);
     }
@@ -169,11 +175,12 @@ fn write_draws(@builtin(local_invocation_index) lane: u32) {
         if lane < view.bin_count - 1u {
             draws[lane].instance_count = count;
         } else {
+            // Splats are not indexed, so these are read as: vertices, instances, first vertex and first instance.
             draws[lane] = Draw(3u * count, 1u, 0u, 0u, 0u);
         }
     }
     if lane == PREDATOR_BIN {
-        bin_starts[lane] = view.count;
+        bin_starts[lane] = view.slot_count;
     }
     if lane < MAX_PREDATORS {
         let later = run_state.predators[lane];
@@ -192,7 +199,7 @@ fn write_draws(@builtin(local_invocation_index) lane: u32) {
         // Their own colors would be lost in the dark.
         instance.tint = vec4f(f32(NIGHT));
         instance.opacity = mix(earlier.presence, later.presence, view.blend);
-        placements[view.count + lane] = vec4f(instance.offset, instance.length);
-        traits[view.count + lane] = pack_instance(instance);
+        placements[view.slot_count + lane] = vec4f(instance.offset, instance.length);
+        instance_data[view.slot_count + lane] = pack_instance(instance);
     }
 }

@@ -3,7 +3,7 @@
 import package::render::between::{blend_within, through_walls};
 import package::render::view::{nearest_copy, view};
 
-// The eye is taken off first, which keeps a place far from the origin precise.
+// The eye's position is subtracted first, which keeps a place far from the origin precise.
 fn offset_between(earlier: vec3f, later: vec3f) -> vec3f {
     if view.recenters != 0u {
         return nearest_copy(through_walls(view.world_size, earlier, later, view.blend) - view.eye);

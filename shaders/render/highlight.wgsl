@@ -1,6 +1,6 @@
 // One boid's field of view, a line to each of its neighbors, and an arrow for each rule's force.
 
-import package::common::math::{unit_or, wave};
+import package::common::math::{sin_turns, unit_or};
 import package::flock::newest::places;
 import package::flock::sorted::motion_at;
 import package::measure::inspection::{Inspection, RING_LINES};
@@ -30,8 +30,8 @@ fn link(center: vec3f, neighbor: u32) -> Line {
 // Part of a circle with two radii for axes, `half_turns` to each side of the first.
 fn arc(center: vec3f, axes: mat2x3f, half_turns: f32, number: u32, width: f32, opacity: f32) -> Line {
     let turns = half_turns * ((f32(number % RING_LINES) + vec2f(0.0, 1.0)) * 2.0 / f32(RING_LINES) - 1.0);
-    let start = center + axes * vec2f(wave(turns.x + 0.25), wave(turns.x));
-    let end = center + axes * vec2f(wave(turns.y + 0.25), wave(turns.y));
+    let start = center + axes * vec2f(sin_turns(turns.x + 0.25), sin_turns(turns.x));
+    let end = center + axes * vec2f(sin_turns(turns.y + 0.25), sin_turns(turns.y));
     return Line(start, end, vec2f(width), vec4f(ink(), opacity));
 }
 
@@ -61,7 +61,7 @@ fn highlight_vertex(@builtin(vertex_index) vertex: u32) -> Stroke {
     let heading = unit_or(motion_at(inspection.index).velocity, view.right);
     let aside = unit_or(cross(heading, view.forward), view.up);
     let slice = inspection.reach * mat2x3f(heading, aside);
-    let rim = vec2f(wave(inspection.half_view + 0.25), wave(inspection.half_view));
+    let rim = vec2f(sin_turns(inspection.half_view + 0.25), sin_turns(inspection.half_view));
     let facing = mat2x3f(view.right, view.up);
 
     var line = arc(center, slice, inspection.half_view, number, 1.6, 0.9);

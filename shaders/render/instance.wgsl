@@ -5,7 +5,8 @@ import package::common::math::{TAU, unit_or};
 import package::render::view::view;
 
 const MESH_LEVELS: u32 = 3u;
-// Each species has a bin for each level of mesh. After those comes one for all splats. This one is the predators'.
+// Each species has a bin for each level of mesh, and after those comes one bin for all splats.
+// The predators use this fixed bin, which is above all of those.
 const PREDATOR_BIN: u32 = 31u;
 
 struct Instance {
@@ -40,7 +41,8 @@ fn unpack_tint(bits: u32) -> vec4f {
     return vec4f(vec3f((vec3u(bits) >> vec3u(11u, 5u, 0u)) & most) / vec3f(most), f32(bits != 0u));
 }
 
-// An instance is stored in two arrays. `placements` has its offset and length, and `traits` has the rest, packed so.
+// An instance is stored in two arrays. `placements` has its offset and length, and `instance_data` has the rest, packed
+// so.
 fn pack_instance(instance: Instance) -> vec4u {
     return vec4u(
         pack2x16snorm(instance.heading.xy),
@@ -59,7 +61,7 @@ fn unpack_instance(first: vec4f, second: vec4u) -> Instance {
     return Instance(first.xyz, first.w, attitude.xyz, bank, beat, rest.x, rest.y * rest.y, rest.z, rest.w, tint);
 }
 
-// Columns: its left, its back and its nose.
+// Its columns are the directions of the body's left, up and forward.
 fn world_from_body(instance: Instance) -> mat3x3f {
     let heading = instance.heading;
     let right = unit_or(cross(heading, view.upright), vec3f(1.0, 0.0, 0.0));

@@ -1,4 +1,5 @@
-// Light, in linear units, for whichever backdrop the pipeline was made for. With none, it is the plain one.
+// Light, in linear units, for the backdrop that the pipeline was compiled for. With no switch set, that is the one
+// named `plain`.
 
 import package::render::dusk::{DUSK_SUN, DUSK_SUNLIGHT, dusk_surroundings, dusk_veil};
 import package::render::view::view;

@@ -1,6 +1,6 @@
 // Value noise, and soft edges.
 
-import package::render::view::rolled;
+import package::render::view::no_unroll;
 
 fn lattice_value(cell: vec2u) -> f32 {
     let mixed = (cell.x * 1597334677u) ^ (cell.y * 3812015801u);
@@ -42,7 +42,7 @@ fn rough_noise(point: vec2f) -> f32 {
     var weights = vec3f(0.55, 0.3, 0.15);
     var shifts = vec3f(0.0, 7.0, 3.0);
     var sum = 0.0;
-    for (var octave = 0u; octave < rolled(3u); octave++) {
+    for (var octave = 0u; octave < no_unroll(3u); octave++) {
         sum += weights.x * noise(place + shifts.x);
         place = NEXT_OCTAVE * place;
         weights = weights.yzx;

@@ -1,7 +1,7 @@
 // Obstacles: rocks in water, balloons at dusk, and otherwise plain balls. Each is the cap that faces the eye, or in 2D
 // a disc that is shaded as one.
 
-import package::common::math::{FLAT, TAU, UP, right_of, unit_or, wave};
+import package::common::math::{FLAT, TAU, Y_AXIS, right_of, sin_turns, unit_or};
 import package::render::dusk::{DUSK_SUN, DUSK_SUNLIGHT};
 import package::render::light::{DUSK, NIGHT, WATER, dapple, shade};
 import package::render::noise::{coverage, fade, sloped_noise};
@@ -31,12 +31,12 @@ fn obstacle_vertex(@builtin(vertex_index) vertex: u32, @location(0) given: vec4f
     let corner = (vec2u(0x2cu, 0x32u) >> vec2u(vertex % 6u)) & vec2u(1u);
     let turns = f32(vertex / 6u % CAP_SPOKES + corner.x) / f32(CAP_SPOKES);
     let outward = f32(vertex / 6u / CAP_SPOKES + corner.y) / f32(CAP_RINGS);
-    let round = vec2f(wave(turns + 0.25), wave(turns));
+    let round = vec2f(sin_turns(turns + 0.25), sin_turns(turns));
     var place = vec3f(round * outward, 0.0);
     if !FLAT {
         // From inside, there is none of it.
         let angle = outward * acos(min(ball.w / max(length(center), 1e-20), 1.0));
-        let axis = unit_or(-center, UP);
+        let axis = unit_or(-center, Y_AXIS);
         let right = right_of(axis);
         place = axis * cos(angle) + mat2x3f(right, cross(axis, right)) * round * sin(angle);
     }
@@ -74,7 +74,7 @@ fn rock(ball: vec4f, outward: vec3f, offset: vec3f) -> vec3f {
 fn balloon(ball: vec4f, outward: vec3f, offset: vec3f) -> vec3f {
     let level = unit_or(outward * vec3f(1.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0));
     let blur = 12.0 * length(offset) / (view.focal_pixels * ball.w * max(length(outward.xz), 0.05));
-    let gore = wave(8.0 * atan2(level.z, level.x) / TAU);
+    let gore = sin_turns(8.0 * atan2(level.z, level.x) / TAU);
     let paint = mix(vec3f(0.5, 0.05, 0.03), vec3f(0.75, 0.62, 0.45), coverage(gore, blur)) * (0.8 + 0.2 * abs(gore));
     // The low sun shines through the cloth.
     let glow = 0.12 * DUSK_SUNLIGHT * paint * saturate(0.5 - dot(outward, DUSK_SUN) * 0.3 + 0.4 * outward.y);
@@ -84,12 +84,12 @@ fn balloon(ball: vec4f, outward: vec3f, offset: vec3f) -> vec3f {
 @fragment
 fn obstacle_fragment(point: CapPoint) -> @location(0) vec4f {
     let place = point.place;
-    var outward = unit_or(place, UP);
+    var outward = unit_or(place, Y_AXIS);
     if FLAT {
         outward = vec3f(place.xy, sqrt(saturate(1.0 - dot(place, place))));
     }
     let offset = point.part.xyz + point.ball.w * place;
-    let head_on = saturate(-dot(outward, select(unit_or(offset, UP), view.forward, FLAT)));
+    let head_on = saturate(-dot(outward, select(unit_or(offset, Y_AXIS), view.forward, FLAT)));
     // The rim fades over its last pixel. Near it, the distance from the rim goes as the square of `head_on`.
     let opacity = saturate(0.5 * head_on * head_on * point.ball.w * view.focal_pixels / max(length(offset), 1e-20));
     let has_walls = FLAT && view.wraps > view.recenters;

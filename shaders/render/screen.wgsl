@@ -12,9 +12,9 @@ import package::render::view::{ray_through, view};
 override TARGET_IS_SRGB: bool = false;
 override TRANSPARENT: bool = false;
 
-var animals: texture_2d<f32>;
+var foreground: texture_2d<f32>;
 var backdrop: texture_2d<f32>;
-var smoothly: sampler;
+var linear_sampler: sampler;
 // Of the exposures so far, premultiplied.
 var sum: texture_2d<f32>;
 
@@ -50,13 +50,13 @@ fn paint_backdrop(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     return vec4f(tone_map(light) + dither, 1.0);
 }
 
-fn mixture(pixel: vec2f) -> vec4f {
-    let layer = textureLoad(animals, vec2u(pixel), 0);
+fn over_backdrop(pixel: vec2f) -> vec4f {
+    let layer = textureLoad(foreground, vec2u(pixel), 0);
     if TRANSPARENT {
         return layer;
     }
     let place = pixel / (vec2f(textureDimensions(backdrop)) * view.backdrop_scale);
-    return layer + textureSampleLevel(backdrop, smoothly, place, 0.0) * (1.0 - layer.a);
+    return layer + textureSampleLevel(backdrop, linear_sampler, place, 0.0) * (1.0 - layer.a);
 }
 
 fn finish(premultiplied: vec4f) -> vec4f {
@@ -67,15 +67,15 @@ fn finish(premultiplied: vec4f) -> vec4f {
 
 @fragment
 fn composite(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    return finish(mixture(pixel.xy));
+    return finish(over_backdrop(pixel.xy));
 }
 
 @fragment
 fn add_exposure(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    return mixture(pixel.xy) + select(vec4f(), textureLoad(sum, vec2u(pixel.xy), 0), view.exposures > 1u);
+    return over_backdrop(pixel.xy) + select(vec4f(), textureLoad(sum, vec2u(pixel.xy), 0), view.exposures > 1u);
 }
 
 @fragment
-fn develop(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+fn average_exposures(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return finish(textureLoad(sum, vec2u(pixel.xy), 0) / f32(view.exposures));
 }

@@ -3,7 +3,7 @@
 
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::render::light::WATER;
-import package::render::view::{Look, rolled, view};
+import package::render::view::{Look, no_unroll, view};
 
 // Cells along each axis. They span the world's width and depth, and twice its height.
 const SHADOW_CELLS: u32 = 64u;
@@ -58,7 +58,7 @@ fn daylight(position: vec3f) -> f32 {
     let coords = shadow_coords(position) - vec3f(0.5, 0.0, 0.5);
     let within = fract(coords);
     var depth = 0.0;
-    for (var corner = 0u; corner < rolled(8u); corner++) {
+    for (var corner = 0u; corner < no_unroll(8u); corner++) {
         let far = (vec3u(corner) & vec3u(1u, 2u, 4u)) != vec3u();
         let weights = select(1.0 - within, within, far);
         let cell = vec3i(floor(coords)) + vec3i(far);

@@ -1,11 +1,11 @@
 // The fine patterns on a body that is close. Each fades out before it is too small for the pixels.
 
-import package::common::math::wave;
+import package::common::math::sin_turns;
 import package::render::noise::{cell_value, coverage, fade, filtered_noise, noise, sloped_noise};
 
 const SCALES: u32 = 1u;
-const HIDE: u32 = 2u;
-const RAYS: u32 = 3u;
+const SHARK_SKIN: u32 = 2u;
+const FIN_RAYS: u32 = 3u;
 const FEATHERS: u32 = 4u;
 const FIRST_TEXTURE: u32 = 5u;
 
@@ -37,19 +37,19 @@ fn scales(paint: vec4f, place: vec2f, blur: f32, seed: f32) -> Skin {
     return Skin(vec4f(paint.rgb * pearl * shadow, paint.a), tilt);
 }
 
-fn hide(paint: vec4f, place: vec2f, blur: f32) -> Skin {
+fn shark_skin(paint: vec4f, place: vec2f, blur: f32) -> Skin {
     let mottle = noise(place * vec2f(26.0, 4.0)) + filtered_noise(place * vec2f(140.0, 16.0), blur * 140.0);
     return Skin(paint * vec4f(vec3f(0.8 + 0.2 * mottle), 1.0), vec2f());
 }
 
-// `place` is how far out along a fin or a wing, and how far back across it.
+// On a fin or a wing, `place` is how far out along it and how far back across it. On a trunk it is as `scales` says.
 fn patterned(skin: u32, paint: vec4f, place: vec2f, blur: f32, seed: f32) -> Skin {
     if skin == SCALES {
         return scales(paint, place, blur, seed);
-    } else if skin == HIDE {
-        return hide(paint, place, blur);
+    } else if skin == SHARK_SKIN {
+        return shark_skin(paint, place, blur);
     }
-    let rays = f32(skin == RAYS) * 0.5 * wave(11.0 * place.y) * fade(0.0015, 0.005, blur);
-    let quills = f32(skin == FEATHERS) * wave(17.0 * place.x - 2.5 * place.x * place.y) * place.y;
+    let rays = f32(skin == FIN_RAYS) * 0.5 * sin_turns(11.0 * place.y) * fade(0.0015, 0.005, blur);
+    let quills = f32(skin == FEATHERS) * sin_turns(17.0 * place.x - 2.5 * place.x * place.y) * place.y;
     return Skin(paint * vec4f(vec3f(1.0 + 0.35 * rays + 0.45 * quills * fade(0.01, 0.03, blur)), 1.0), vec2f());
 }

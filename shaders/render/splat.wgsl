@@ -1,6 +1,6 @@
 // A boid too small for a mesh becomes a soft ellipse that covers as much as its body does at its attitude.
 
-import package::common::math::{TAU, UP, unit_or};
+import package::common::math::{TAU, Y_AXIS, unit_or};
 import package::render::bend::wing_of;
 import package::render::instance::{Instance, tone_of, world_from_body};
 import package::render::light::shade;
@@ -11,10 +11,11 @@ import package::render::view::{Look, clip_from_offset, view};
 // The least radius in pixels, so that a splat does not twinkle as it moves.
 const SPLAT_BLUR: f32 = 1.25;
 
-// `placement` is its place in clip space and its opacity. `traits` is its axes in pixels and its color, as halves.
+// `placement` is its place in clip space and its opacity. `data` is its axes in pixels and its color, as
+// 16-bit floats.
 struct Splat {
     placement: vec4f,
-    traits: vec4u,
+    data: vec4u,
 }
 
 // `axes` are its width, shear and height.
@@ -59,7 +60,7 @@ fn splat_of(instance: Instance, look: Look) -> Splat {
 
     let paint = mix(look.paints[0], look.paints[1], saturate(1.5 * to_eye.y)) * vec4f(vec3f(tone_of(instance)), 1.0);
     // Scales are upright mirrors, and so show the deep to an eye above and the sky to one below.
-    let facing = (look.area + look.wing_area * UP) * to_eye * vec3f(1.0, 1.0 - look.paints[0].a, 1.0);
+    let facing = (look.area + look.wing_area * Y_AXIS) * to_eye * vec3f(1.0, 1.0 - look.paints[0].a, 1.0);
     let normal = body * unit_or(facing, to_eye);
     let natural = tone_map(shade(paint, normal, instance.offset, instance.daylight, 1.0));
     let tinted = shade_tint(instance.tint.rgb, normal, instance.offset, instance.daylight);

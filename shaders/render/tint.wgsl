@@ -1,6 +1,6 @@
 // Colors that say something about a boid. They are laid on in sRGB and barely shaded, so that they match the legend.
 
-import package::common::math::{TAU, UP, unit_or};
+import package::common::math::{TAU, Y_AXIS, unit_or};
 import package::render::light::{DUSK, NIGHT, WATER};
 import package::render::view::{PALETTE, view};
 
@@ -18,10 +18,11 @@ fn from_map(share: f32) -> vec4f {
     return mix(view.palette[stop], view.palette[stop + 1u], place - f32(stop));
 }
 
-// Its alpha is 0 for a boid in its own colors. A group goes by its lowest id, so large ones seldom share a color.
+// Its alpha is 0 for a boid in its own colors. A group is known by the lowest id in it. Large groups tend to have small
+// ids, and so different colors.
 fn tint_of(velocity: vec3f, species: u32, color_value: u32) -> vec4f {
     if view.color_by == BY_HEADING {
-        let level = unit_or(vec3f(velocity.x, select(-velocity.z, velocity.y, view.is_flat != 0u), 0.0), UP);
+        let level = unit_or(vec3f(velocity.x, select(-velocity.z, velocity.y, view.is_flat != 0u), 0.0), Y_AXIS);
         return from_map(fract(atan2(level.y, level.x) / TAU));
     } else if view.color_by == BY_SPEED {
         return from_map(length(velocity) / max(view.top_speed, 1e-9));
@@ -34,7 +35,7 @@ fn tint_of(velocity: vec3f, species: u32, color_value: u32) -> vec4f {
 }
 
 fn shade_tint(tint: vec3f, normal: vec3f, offset: vec3f, daylight: f32) -> vec3f {
-    let lamp = normalize(0.6 * view.up - 0.4 * view.right - unit_or(offset, UP));
+    let lamp = normalize(0.6 * view.up - 0.4 * view.right - unit_or(offset, Y_AXIS));
     return tint * (0.6 + 0.45 * saturate(dot(normal, lamp))) * (0.6 + 0.4 * daylight);
 }
 

@@ -13,7 +13,8 @@ fn linear_from_srgb(color: vec3f) -> vec3f {
     return select(pow((max(color, vec3f()) + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color < vec3f(0.04045));
 }
 
-// As on film, bright light saturates gently and pales as it does, and the darks sink. Plain is left plain.
+// As on film, bright light saturates gently and pales as it does, and the darks sink. The plain and night backdrops
+// are only clamped.
 fn tone_map(light: vec3f) -> vec3f {
     var color = saturate(light);
     if WATER || DUSK {

@@ -1,6 +1,6 @@
 // Traces short lines along the flow as it is now, from places that never change.
 
-import package::common::math::{in_world, largest};
+import package::common::math::{flatten_if_2d, largest};
 import package::common::random::random_in_cube;
 import package::flock::flow::flow_at;
 import package::flock::params::params;
@@ -18,7 +18,7 @@ fn main(thread: Thread) {
         return;
     }
     let seconds = 0.02 * -largest(-params.world_size) / params.top_flow;
-    var position = in_world(0.5 * params.world_size * random_in_cube(first));
+    var position = flatten_if_2d(0.5 * params.world_size * random_in_cube(first));
     for (var point = 0u; point < STREAK_POINTS; point++) {
         points[first + point] = vec4f(position, seconds);
         position += seconds * flow_at(position + 0.5 * seconds * flow_at(position, run_state.step), run_state.step);

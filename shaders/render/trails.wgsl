@@ -25,10 +25,10 @@ fn trail_vertex(@builtin(vertex_index) vertex: u32) -> Stroke {
     let place = nearest_copy(point.position - view.eye);
     let step = point.velocity * view.dt;
 
-    let fright = unpack2x16unorm(point.tag).y;
+    let fear = unpack2x16unorm(point.tag).y;
     let tint = tint_of(point.velocity, point.tag & SPECIES_MASK, NO_GROUP);
-    let color = mix(mix(ink(), tint.rgb, tint.a), FLIGHT_COLOR, saturate(1.5 * fright));
-    let opacity = mix(mix(0.12, 0.35, tint.a) * left * left, 0.9 * left, fright);
-    let widths = vec2f((1.2 + 1.2 * fright) * (0.5 + 0.5 * left));
+    let color = mix(mix(ink(), tint.rgb, tint.a), FLIGHT_COLOR, saturate(1.5 * fear));
+    let opacity = mix(mix(0.12, 0.35, tint.a) * left * left, 0.9 * left, fear);
+    let widths = vec2f((1.2 + 1.2 * fear) * (0.5 + 0.5 * left));
     return stroke_of(Line(place - back * step, place + on * step, widths, vec4f(color, opacity)), vertex);
 }

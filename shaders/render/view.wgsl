@@ -14,7 +14,7 @@ struct Look {
     length: f32,
     // The least size, in pixels, for each level of mesh.
     level_pixels: vec3f,
-    // How much longer or shorter than that one may be drawn, as a share.
+    // Random variation in length, as a share of `length`. It also scales how much a fish rocks.
     variety: f32,
     // A color in place of its own, in sRGB, unless its alpha is 0.
     tint: vec4f,
@@ -27,7 +27,7 @@ struct View {
     // Seconds simulated, for all that moves by itself.
     time: f32,
     right: vec3f,
-    // Pixels across for something as wide as it is far away.
+    // The focal length, in pixels.
     focal_pixels: f32,
     up: vec3f,
     near: f32,
@@ -35,26 +35,26 @@ struct View {
     // From 0 at the previous state to 1 at the later.
     blend: f32,
     world_size: vec3f,
-    // The scale of the whole picture, in meters. It sets how thick the haze is.
+    // The scale of the whole picture, in meters. It sets how thick the distance fog is.
     scale: f32,
     pixels: vec2f,
     // How far this exposure is shifted, in pixels.
     jitter: vec2f,
-    // The number of slots for boids.
-    count: u32,
+    // The most boids that the buffers hold. Fewer may be alive.
+    slot_count: u32,
     bin_count: u32,
-    // How many the picture has had, this one included.
+    // The number of exposures so far in this picture, counting this one.
     exposures: u32,
     // The picture's pixels along each side of one of the backdrop's.
     backdrop_scale: f32,
     // The height of the land or the seabed.
     floor: f32,
-    // Boids this close to the eye shrink away, so that they do not block a ride.
-    clearance: f32,
+    // Boids this close to the eye shrink away, so that they do not block the view from a ridden animal.
+    shrink_within: f32,
     has_previous: u32,
-    // Always 0, which the compiler cannot know. See `rolled`.
+    // Always 0, which the compiler cannot know. See `no_unroll`.
     zero: u32,
-    // The way that bodies turn their backs.
+    // The up direction of a body that is not banked.
     upright: vec3f,
     is_flat: u32,
     wraps: u32,
@@ -65,12 +65,12 @@ struct View {
     // In steps: a trail's segment, and all of it.
     trail_segment: u32,
     trail_span: u32,
-    // The end of the map of speeds.
+    // The speed at the top of the color scale.
     top_speed: f32,
     // Whether a wrapped world is drawn about the point that the camera follows, and the offset to that point.
     recenters: u32,
     to_middle: vec3f,
-    // In sRGB: the stops of a map, or the colors of the groups and then that of no group.
+    // In sRGB: the stops of the color scale, or the colors of the groups and then that of no group.
     palette: array<vec4f, PALETTE>,
     looks: array<Look, MAX_SPECIES>,
     // x is the length; a uniform array's items must be 16 bytes.
@@ -83,7 +83,7 @@ var<uniform> view: View;
 override ROLLS_LOOPS: bool = false;
 
 // Returns a loop's count. With ROLLS_LOOPS it hides the count from the compiler, which then cannot unroll the loop.
-fn rolled(count: u32) -> u32 {
+fn no_unroll(count: u32) -> u32 {
     return count + select(0u, view.zero, ROLLS_LOOPS);
 }
 

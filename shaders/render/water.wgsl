@@ -1,6 +1,6 @@
 // The light in open water.
 
-import package::common::math::{UP, unit_or};
+import package::common::math::{Y_AXIS, unit_or};
 import package::render::noise::{NEXT_OCTAVE, noise, sloped_noise};
 import package::render::view::view;
 
@@ -37,7 +37,7 @@ fn water_dimming(direction: vec3f, daylight: f32) -> vec3f {
 
 // A diver's lamp brings out the silver in what is close, as a streak along a body that mirrors.
 fn lamplight(mirroring: f32, normal: vec3f, offset: vec3f) -> vec3f {
-    let direction = unit_or(offset, UP);
+    let direction = unit_or(offset, Y_AXIS);
     let head_on = saturate(-dot(normal, direction));
     let off_streak = normal.y + direction.y - 0.05;
     let gleam = 0.12 + pow(head_on + 1e-6, 5.0) * (0.12 + 1.9 * exp(-90.0 * off_streak * off_streak));

@@ -6,7 +6,7 @@
 //! order = 20
 //! color = 0xee3377
 
-import package::common::math::{right_of, wave};
+import package::common::math::{right_of, sin_turns};
 import package::common::random::hash;
 import package::flock::boid::LONG_AGO;
 import package::flock::params::params;
@@ -91,8 +91,8 @@ fn startle(me: Boid, alarm: Alarm) -> vec3f {
     let away = 0.5 * (direction_of(alarm.bearing, BEARINGS) + me.heading);
     let aside = select(-1.0, 1.0, alarm.side == 1u) * right_of(me.heading);
     let strength = sqrt(f32(alarm.freshness) / f32(FRESHEST_ALARM));
-    let burst = me.settings.alarm_burst * wave(0.5 * progress) * away;
-    let swerve = me.settings.alarm_swerve * wave(progress) * aside;
+    let burst = me.settings.alarm_burst * sin_turns(0.5 * progress) * away;
+    let swerve = me.settings.alarm_swerve * sin_turns(progress) * aside;
     return strength * (burst + swerve);
 }
 

@@ -5,14 +5,14 @@
 //! order = 70
 //! color = 0xe69f00
 
-import package::common::math::{UP, level_part, limit_length, right_of, unit_or, wave};
+import package::common::math::{Y_AXIS, level_part, limit_length, right_of, sin_turns, unit_or};
 import package::flock::params::params;
 import package::flock::run_state::run_state;
 import package::law::boid::Boid;
 import package::law::world::share_of_world;
 
 // The edge rules begin this share of the way from the middle of the world to its edge.
-const MARGIN: f32 = 0.55;
+const EDGE_STARTS_AT: f32 = 0.55;
 // These three are in speed squared over the world's half-size, so they suit any animal in any world.
 const HOME_GAIN: f32 = 10.0;
 const EDGE_GAIN: f32 = 18.0;
@@ -29,7 +29,7 @@ fn level_half_size() -> f32 {
 
 fn home(me: Boid, settings: Settings) -> vec3f {
     let gain = settings.home * HOME_GAIN * me.settings.cruise_speed * me.settings.cruise_speed / level_half_size();
-    return -gain * limit_length(level_part(share_of_world(me.position)) / MARGIN, 1.0);
+    return -gain * limit_length(level_part(share_of_world(me.position)) / EDGE_STARTS_AT, 1.0);
 }
 
 // Grows with the square of the speed, as the radius of a turn does.
@@ -38,9 +38,10 @@ fn edge(me: Boid) -> vec3f {
     // The world is an upright cylinder, or in 2D a rectangle.
     let across = share * vec3f(1.0, 0.0, 1.0);
     let speed_square = max(dot(me.velocity, me.velocity), me.settings.cruise_speed * me.settings.cruise_speed);
-    let past = clamp((vec2f(length(across), abs(share.y)) - MARGIN) / (1.0 - MARGIN), vec2f(), vec2f(4.0));
+    let outward = vec2f(length(across), abs(share.y));
+    let past = clamp((outward - EDGE_STARTS_AT) / (1.0 - EDGE_STARTS_AT), vec2f(), vec2f(4.0));
     let inward = -unit_or(across, vec3f()) * past.x / level_half_size()
-        - sign(share.y) * UP * past.y / params.world_size.y;
+        - sign(share.y) * Y_AXIS * past.y / params.world_size.y;
     // Braking alone would never turn a boid that meets the edge head-on at its least speed.
     let against = min(dot(inward, me.heading), 0.0);
     let aside = unit_or(inward - me.heading * dot(inward, me.heading), right_of(me.heading));
@@ -52,10 +53,10 @@ fn height(me: Boid, settings: Settings) -> vec3f {
     let share = share_of_world(me.position);
     let periods = vec2u(me.settings.height_steps, me.settings.height_steps * 8u / 5u);
     let phases = vec2f(vec2u(run_state.step) % periods) / vec2f(periods);
-    let preferred = settings.height_swing * 0.5 * (wave(share.x + phases.x) + wave(share.z / 0.7 + phases.y));
+    let preferred = settings.height_swing * 0.5 * (sin_turns(share.x + phases.x) + sin_turns(share.z / 0.7 + phases.y));
     let speed = me.settings.cruise_speed;
     let gain = me.settings.height * HEIGHT_GAIN * speed * speed / (0.5 * params.world_size.y);
-    return gain * clamp(preferred - share.y, -1.0, 1.0) * UP;
+    return gain * clamp(preferred - share.y, -1.0, 1.0) * Y_AXIS;
 }
 
 fn is_on() -> bool {

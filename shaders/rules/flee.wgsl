@@ -7,7 +7,7 @@
 import package::common::math::{limit_length, right_of, unit_or};
 import package::flock::params::{SCARES, params};
 import package::flock::run_state::{AWAY, run_state};
-import package::flock::wrap::fold;
+import package::flock::wrap::wrap;
 import package::law::boid::Boid;
 import package::law::pointer::from_pointer;
 
@@ -23,7 +23,7 @@ struct Threat {
 
 fn threat_of(me: Boid, slot: u32) -> Threat {
     let predator = run_state.predators[slot];
-    let offset = fold(me.position - predator.position) / params.predators[slot].scare_radius;
+    let offset = wrap(me.position - predator.position) / params.predators[slot].scare_radius;
     return Threat(offset, unit_or(predator.velocity, vec3f()));
 }
 
@@ -43,7 +43,7 @@ fn regroup(me: Boid, threat: Threat) -> vec3f {
     let beside = limit_length(threat.offset + threat.path * behind, 1.0);
     let in_wake = saturate(2.0 * behind) * saturate(WAKE_RADII - length(threat.offset));
     let not_yet_returning = saturate(1.0 + dot(me.velocity, beside) / max(me.settings.cruise_speed, 1e-6));
-    return -me.settings.regroup * me.memory.fright * in_wake * not_yet_returning * beside;
+    return -me.settings.regroup * me.memory.fear * in_wake * not_yet_returning * beside;
 }
 
 fn update(me: ptr<function, Boid>) {

@@ -8,7 +8,7 @@
 import package::common::math::limit_length;
 import package::flock::params::params;
 import package::flock::run_state::run_state;
-import package::flock::wrap::fold;
+import package::flock::wrap::wrap;
 import package::law::boid::Boid;
 
 // A boid aims to close its distance from a goal in this many seconds.
@@ -60,7 +60,7 @@ fn steer(me: Boid, settings: Settings) -> vec3f {
         var wanted = params.goals[goal].direction * me.settings.cruise_speed;
         if all(params.goals[goal].direction == vec3f()) {
             let now = goal_now(goal);
-            wanted = now[1] + limit_length(fold(now[0] - me.position) / CATCHING_UP, me.settings.cruise_speed);
+            wanted = now[1] + limit_length(wrap(now[0] - me.position) / CATCHING_UP, me.settings.cruise_speed);
             pull += limit_length(now[2], 0.5 * me.settings.max_force);
         }
         pull += seeking(me, wanted);

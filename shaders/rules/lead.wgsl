@@ -5,7 +5,7 @@
 //! color = 0xbddf26
 //! when = ["species.leadership"]
 
-import package::common::math::{level_part, right_of, unit_or, wave};
+import package::common::math::{level_part, right_of, sin_turns, unit_or};
 import package::common::random::hash;
 import package::flock::life::{LEADING, PULL_SHIFT, pull_of};
 import package::flock::sorted::life_at;
@@ -40,7 +40,7 @@ fn prepare(me: ptr<function, Boid>, settings: Settings) {
     (*me).life.lead = lead;
     if pull_of(lead) == LEADING {
         let progress = f32(lead & ~LEAD_BITS) / f32((*own).lead_steps);
-        (*own).cruise_speed *= 1.0 + settings.lead_dash * wave(0.25 + 0.5 * progress);
+        (*own).cruise_speed *= 1.0 + settings.lead_dash * sin_turns(0.25 + 0.5 * progress);
         (*own).cruise = max((*own).cruise, (*own).max_force / max((*own).cruise_speed, 1e-6) * 4.0);
         (*own).alignment *= progress * progress;
         (*own).cohesion *= progress * progress;

@@ -25,12 +25,12 @@ fn smelled_by(me: Boid) -> vec4f {
 }
 
 fn update(me: ptr<function, Boid>, settings: Settings) {
-    (*me).fear = f32(settings.smell > 0.0) * fear_at(params.pheromone, smelled_by(*me).w);
+    (*me).smelled_fear = f32(settings.smell > 0.0) * fear_at(params.pheromone, smelled_by(*me).w);
 }
 
 fn steer(me: Boid, settings: Settings) -> vec3f {
     let gradient = smelled_by(me).xyz;
     // Scaled first, since the square of a faint gradient would round to zero.
     let uphill = unit_or(gradient / max(largest(abs(gradient)), 1e-30), vec3f());
-    return -settings.smell * me.settings.max_force * me.fear * uphill;
+    return -settings.smell * me.settings.max_force * me.smelled_fear * uphill;
 }

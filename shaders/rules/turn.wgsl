@@ -18,7 +18,7 @@ const TURN_BITS: u32 = 0xfffe0000u;
 const TURN_SHOWN: u32 = 0x80000000u;
 const FRESHEST_TURN: u32 = 127u;
 // A turn is passed on for this many times its duration, so that it reaches the far side of a long flock.
-const TURN_LIVES: u32 = 4u;
+const PASSING_ON_FACTOR: u32 = 4u;
 // A boid this lopsided is at the edge.
 const AT_EDGE: f32 = 0.5;
 
@@ -75,7 +75,7 @@ fn next_turn(me: Boid, neighborhood: Neighborhood, sum: Sum) -> Turn {
     } else if starts_a_turn(me, neighborhood, turn) {
         turn = Turn(FRESHEST_TURN, new_course(me), 0u);
     }
-    turn.freshness = aged(turn.freshness, FRESHEST_TURN, TURN_LIVES * me.settings.turn_steps);
+    turn.freshness = aged(turn.freshness, FRESHEST_TURN, PASSING_ON_FACTOR * me.settings.turn_steps);
     return turn;
 }
 

@@ -7,7 +7,7 @@
 //! order = 60
 //! color = 0x8877ff
 
-import package::common::math::{TAU, in_world, unit_or, wave};
+import package::common::math::{TAU, flatten_if_2d, sin_turns, unit_or};
 import package::common::random::random_in_cube;
 import package::flock::params::params;
 import package::law::boid::{Boid, Neighborhood, random_for_step};
@@ -19,10 +19,10 @@ fn is_on(me: Boid) -> bool {
 fn steer(me: Boid, neighborhood: Neighborhood) -> vec3f {
     // Alignment removes less noise in discrete steps than in continuous time. This makes up for that.
     let variance = max(1.0 - 0.5 * me.settings.alignment * min(neighborhood.flockmates, 1.0) * params.dt, 0.5);
-    let noise = me.settings.white_jitter * sqrt(variance) * in_world(random_in_cube(~random_for_step(me)));
+    let noise = me.settings.white_jitter * sqrt(variance) * flatten_if_2d(random_in_cube(~random_for_step(me)));
     let sideways = noise - me.heading * dot(noise, me.heading);
     let speed = length(me.velocity);
     let turns = length(sideways) * params.dt / (TAU * max(speed, 1e-6));
-    let turned = me.heading * wave(turns + 0.25) + unit_or(sideways, vec3f()) * wave(turns);
+    let turned = me.heading * sin_turns(turns + 0.25) + unit_or(sideways, vec3f()) * sin_turns(turns);
     return (turned - me.heading) * speed / params.dt;
 }

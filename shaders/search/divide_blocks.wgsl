@@ -4,7 +4,7 @@ import package::common::math::largest;
 import package::flock::bounds::bounds;
 import package::flock::newest::places;
 import package::flock::params::params;
-import package::flock::wrap::fold;
+import package::flock::wrap::wrap;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::search::grid::{
     BOIDS_PER_CUBE, Block, CELLS_PER_CUBE, Grid, MAX_BLOCKS, block_cells, block_index, pack_cells, sample_index,
@@ -50,7 +50,7 @@ fn tally(thread: Thread, @builtin(num_workgroups) groups: vec3u) {
     if sample * TALLY_STRIDE >= params.count {
         return;
     }
-    let position = fold(places[sample_index(sample, TALLY_STRIDE, params.count)].position);
+    let position = wrap(places[sample_index(sample, TALLY_STRIDE, params.count)].position);
     let block = block_index(bounds, position);
     let bits = ordered(position);
     atomicAdd(&tallies[block].samples, 1u);

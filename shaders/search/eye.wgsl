@@ -3,7 +3,7 @@
 
 import package::flock::params::params;
 import package::flock::sorted::place_at;
-import package::flock::wrap::{WRAP, fold};
+import package::flock::wrap::{WRAP, wrap};
 
 const NOBODY: u32 = 0xffffffffu;
 // Farther than any boid, and still finite when squared.
@@ -15,10 +15,10 @@ struct Eye {
     index: u32,
     velocity: vec3f,
     // c * |c|, where c is the cosine of half its field of view.
-    view: f32,
+    fov_cos_square: f32,
 }
 
-// Two values of `Eye.view`.
+// Two values of `Eye.fov_cos_square`.
 const AHEAD: f32 = 0.0;
 const ALL_ROUND: f32 = -2.0;
 
@@ -62,7 +62,7 @@ fn square_length(offset: vec3f) -> f32 {
 // `square` is the offset's squared length. An eye at rest sees all round, and any eye sees a boid at its own position.
 fn in_view(offset: vec3f, square: f32) -> bool {
     let ahead = dot(offset, eye.velocity);
-    return ahead * abs(ahead) >= eye.view * dot(eye.velocity, eye.velocity) * square;
+    return ahead * abs(ahead) >= eye.fov_cos_square * dot(eye.velocity, eye.velocity) * square;
 }
 
 // A boid as the eye finds it in one image.
@@ -83,5 +83,5 @@ fn candidate_at(index: u32, image: Image) -> Candidate {
 }
 
 fn offset_to(index: u32) -> vec3f {
-    return fold(place_at(index).position - eye.position);
+    return wrap(place_at(index).position - eye.position);
 }

@@ -4,7 +4,7 @@
 import package::flock::bounds_mut::bounds;
 import package::flock::newest::{motions, places};
 import package::flock::params::params;
-import package::flock::wrap::{WRAP, circular_mean, fold, sines_round_world};
+import package::flock::wrap::{WRAP, circular_mean, sines_round_world, wrap};
 import package::gpu::dispatch::WORKGROUP;
 import package::search::grid::sample_index;
 
@@ -29,7 +29,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
     if sampled {
         let stride = params.count / samples;
         let index = sample_index(lane, stride, params.count) + lane * (params.count % samples) / samples;
-        positions[lane] = fold(places[index].position);
+        positions[lane] = wrap(places[index].position);
         velocities[lane] = motions[index].velocity;
     }
     workgroupBarrier();
@@ -89,7 +89,7 @@ fn lay_blocks(samples: u32) {
     let side = sqrt(median_gap) * pow(6.0 * max(samples_per_block, 1e-9) / BLOCK_SHAPE.x, 1.0 / 3.0);
     let most = min(MOST_INNER_BLOCKS, vec3f(ceil(0.5 * pow(f32(params.count + 1u), 1.0 / 3.0))));
     let inner = clamp(round(extent / (max(side, 1e-9) * BLOCK_SHAPE)), vec3f(1.0), most);
-    bounds.scale = inner / extent;
+    bounds.blocks_per_meter = inner / extent;
     bounds.origin = middle - 0.5 * extent - extent / inner;
     bounds.blocks = vec3u(inner) + 2u;
     bounds.block_count = bounds.blocks.x * bounds.blocks.y * bounds.blocks.z;
@@ -118,12 +118,12 @@ fn describe_flock(middle: vec3f, reach: vec3f, samples: u32) {
     var velocity = vec3f();
     let share = 1.0 / f32(max(samples, 1u));
     for (var sample = 0u; sample < samples; sample++) {
-        let from_middle = clamp(fold(positions[sample] - middle), -reach, reach);
+        let from_middle = clamp(wrap(positions[sample] - middle), -reach, reach);
         offset += share * from_middle;
         square += share * from_middle * from_middle;
         velocity += share * velocities[sample];
     }
-    bounds.center = fold(middle + offset);
+    bounds.center = wrap(middle + offset);
     bounds.spread = sqrt(max(square - offset * offset, vec3f()));
     bounds.velocity = velocity;
 }

@@ -25,14 +25,14 @@ struct Grid {
     starts: array<u32>,
 }
 
-// Rounds down, from 0 to 2^23. Adding that leaves the number in the low bits, which is quicker than a conversion.
+// For numbers from 0 to 2^23. Adding 2^23 puts the whole part in the mantissa, which is quicker than a conversion.
 fn floor_to_u32(numbers: vec3f) -> vec3u {
     return bitcast<vec3u>(floor(numbers) + 8388608.0) & vec3u(0x7fffffu);
 }
 
 fn block_coords(bounds: FlockBounds, position: vec3f) -> vec3u {
     let blocks = bounds.blocks;
-    return floor_to_u32(clamp((position - bounds.origin) * bounds.scale, vec3f(), vec3f(blocks - 1u)));
+    return floor_to_u32(clamp((position - bounds.origin) * bounds.blocks_per_meter, vec3f(), vec3f(blocks - 1u)));
 }
 
 fn row_major(coords: vec3u, size: vec3u) -> u32 {

@@ -13,7 +13,7 @@ import package::search::walk_ball::{KEEP_NEAREST, budget, walk_ball};
 import package::search::walk_tree::fill_slots_from_tree;
 import kernel::{Visitor, avoid, see};
 
-// Returns whether a ball of about `radius` held enough boids, within the budget.
+// Tries up to three growing balls. Returns whether one held enough boids, within the budget.
 fn fill_slots_from_grid(visitor: ptr<function, Visitor>, wanted: u32, first_radius: f32) -> bool {
     var radius = first_radius;
     for (var tries = 0; tries < 3 && budget >= 0; tries++) {

@@ -4,7 +4,7 @@
 //   Visitor                                   any type, to hold what the kernel learns
 //   see(visitor, index, offset, distance)     called once for each neighbor
 //   avoid(visitor, index, offset, distance)   called once for each neighbor, and each other boid in the personal space
-// The order of the calls depends only on the sorted state.
+// The order of the calls depends only on the sorted state. Both functions only note what was found: neither steers.
 
 import package::flock::boid::SPECIES_MASK;
 import package::flock::params::params;
@@ -24,7 +24,7 @@ fn find_neighbors(visitor: ptr<function, Visitor>, index: u32) -> f32 {
     let velocity = motion.velocity;
     let position = place_at(index).position;
     let species = motion.tag & SPECIES_MASK;
-    eye = Eye(position, index, velocity, params.species[species].view);
+    eye = Eye(position, index, velocity, params.species[species].fov_cos_square);
     let personal_space = params.species[species].personal_space;
     personal_square = personal_space * personal_space;
     var radius = params.species[species].radius;

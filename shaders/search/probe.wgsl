@@ -5,7 +5,7 @@ import package::flock::boid::SPECIES_MASK;
 import package::flock::bounds::bounds;
 import package::flock::newest::{motions, places};
 import package::flock::params::params;
-import package::flock::wrap::{WRAP, fold};
+import package::flock::wrap::{WRAP, wrap};
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::search::eye::{eye, image_across, next_image, walls_within};
 import package::search::grid::{block_coords, grid, row_major, sample_index};
@@ -41,7 +41,7 @@ fn tests_in(ball: Ball) -> u32 {
     var total = 0u;
     for (var coords = low; coords.z <= high.z; coords = next_block(coords, low, high)) {
         var rows = rows_in(grid.blocks[row_major(coords, bounds.blocks)], ball);
-        for (; rows.next.y <= rows.high.y; rows.next = next_row(rows)) {
+        for (; rows.next_yz.y <= rows.high_yz.y; rows.next_yz = next_row(rows)) {
             let run = next_run(rows, ball);
             total += run.y - run.x;
         }
@@ -72,7 +72,7 @@ fn main(thread: Thread) {
         let species = motions[index].tag & SPECIES_MASK;
         let radius = select(params.species[species].radius, 0.0, params.species[species].nearest > 0u);
         var queue = vec4f(0.0, radii.neighbors, radii.groups, max(radius, params.species[species].personal_space));
-        eye.position = fold(places[index].position);
+        eye.position = wrap(places[index].position);
         // One call in a loop compiles to a quarter of the code of four calls.
         for (var turn = 0; turn < 4; turn++) {
             tests = vec4u(tests.yzw, tests_within(queue.x));

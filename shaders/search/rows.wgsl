@@ -1,5 +1,5 @@
-// Finds the boids that could be in a ball. A row of cells along x is one run of sorted boids, so they are the runs
-// under the chords that the ball cuts from each row.
+// Finds the boids that could be in a ball. In each row of cells along x, the cells that the ball overlaps hold one
+// range of sorted boids, which is called a run.
 
 import package::common::math::largest;
 import package::search::eye::{Image, eye};
@@ -16,12 +16,13 @@ fn ball_across(image: Image, radius: f32) -> Ball {
     return Ball(center, radius * 1.0001 + 4e-7 * largest(abs(center) + abs(image.shift)));
 }
 
-// The rows of one block that a ball touches. None is left once `next` is past `high`.
+// The rows of one block that a ball touches. None is left once the next z is past the last.
 struct Rows {
     block: Block,
-    low: u32,
-    high: vec2u,
-    next: vec2u,
+    // In cells: the first y, the last (y, z), and the (y, z) of the next row.
+    low_y: u32,
+    high_yz: vec2u,
+    next_yz: vec2u,
     // The ball's center, in cells along y and z, and their size.
     center: vec2f,
     size: vec2f,
@@ -40,18 +41,19 @@ fn rows_in(block: Block, ball: Ball) -> Rows {
 fn next_run(rows: Rows, ball: Ball) -> vec2u {
     let block = rows.block;
     let cells = block_cells(block);
-    let gap = max(abs(vec2f(rows.next) + 0.5 - rows.center) - 0.501, vec2f()) * rows.size;
-    let chord_square = ball.radius * ball.radius - dot(gap, gap);
-    let chord = sqrt(max(chord_square, 0.0));
-    let ends = (ball.center.x + vec2f(-chord, chord) - block.origin.x) * block.scale.x;
-    let row_start = block.first_cell + row_major(vec3u(0u, rows.next), cells);
+    let gap = max(abs(vec2f(rows.next_yz) + 0.5 - rows.center) - 0.501, vec2f()) * rows.size;
+    let half_chord_square = ball.radius * ball.radius - dot(gap, gap);
+    let half_chord = sqrt(max(half_chord_square, 0.0));
+    let ends = (ball.center.x + vec2f(-half_chord, half_chord) - block.origin.x) * block.scale.x;
+    let row_start = block.first_cell + row_major(vec3u(0u, rows.next_yz), cells);
     let run = row_start + floor_to_u32(clamp(ends, vec2f(), vec2f(f32(cells.x - 1u))).xyy).xy;
     let start = grid.starts[run.x];
-    return vec2u(start, select(start, grid.starts[run.y + 1u], chord_square >= 0.0));
+    return vec2u(start, select(start, grid.starts[run.y + 1u], half_chord_square >= 0.0));
 }
 
 fn next_row(rows: Rows) -> vec2u {
-    return select(rows.next + vec2u(1u, 0u), vec2u(rows.low, rows.next.y + 1u), rows.next.x >= rows.high.x);
+    let row = rows.next_yz;
+    return select(row + vec2u(1u, 0u), vec2u(rows.low_y, row.y + 1u), row.x >= rows.high_yz.x);
 }
 
 fn next_block(coords: vec3u, low: vec3u, high: vec3u) -> vec3u {

@@ -16,7 +16,7 @@ var<private> far_indices: vec4u;
 var<private> earlier_batches: array<vec4u, 6>;
 var<private> earlier_count: u32;
 
-// A lower bound on the squared distance to any boid that is out of view.
+// A lower bound on the squared distance to any tested boid that was out of view.
 var<private> unseen_square: f32;
 
 fn is_in_earlier_batch(index: u32) -> bool {

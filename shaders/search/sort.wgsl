@@ -8,7 +8,7 @@ import package::flock::bounds_mut::bounds as writable_bounds;
 import package::flock::newest::{memories, motions, places, poses};
 import package::flock::params::{params, sliced_thread_index};
 import package::flock::sorted_mut::{store_memory, store_motion, store_place, store_pose};
-import package::flock::wrap::fold;
+import package::flock::wrap::wrap;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::search::grid::{Block, MAX_BLOCKS, block_cells, block_index, cell_coords, grid, row_major};
 
@@ -34,7 +34,7 @@ fn count(thread: Thread) {
     if index >= params.count {
         return;
     }
-    let position = fold(places[index].position);
+    let position = wrap(places[index].position);
     let block = counting.blocks[block_index(bounds, position)];
     let cell = block.first_cell + row_major(cell_coords(block, position), block_cells(block));
     cells[index] = cell;
@@ -68,11 +68,12 @@ fn rank(thread: Thread) {
 }
 
 // Up to this many steps' lengths from the origin, a 32-bit position can still resolve a sixteenth of a step.
-const RESOLVED_STEPS: f32 = 524288.0;
+const MOST_STEPS_FROM_ORIGIN: f32 = 524288.0;
 
-fn is_resolved(position: vec3f, velocity: vec3f) -> bool {
+fn has_enough_precision(position: vec3f, velocity: vec3f) -> bool {
     let speed = length(velocity);
-    return speed == 0.0 || largest(abs(position)) <= RESOLVED_STEPS * params.dt * max(speed, params.slowest_cruise);
+    let farthest = MOST_STEPS_FROM_ORIGIN * params.dt * max(speed, params.slowest_cruise);
+    return speed == 0.0 || largest(abs(position)) <= farthest;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -84,11 +85,11 @@ fn gather(thread: Thread) {
     let source = sources[index];
     let place = places[source];
     let motion = motions[source];
-    store_place(index, Place(fold(place.position), place.id));
+    store_place(index, Place(wrap(place.position), place.id));
     store_motion(index, motion);
     store_pose(index, poses[source]);
     store_memory(index, memories[source]);
-    if !is_resolved(fold(place.position), motion.velocity) {
+    if !has_enough_precision(wrap(place.position), motion.velocity) {
         writable_bounds.is_too_far = 1u;
     }
 }

@@ -30,9 +30,9 @@ override ANY_NEAREST: bool = true;
 var<private> budget: i32;
 const ROW_COST: i32 = 4;
 
-// The most words of marks that a thread fills before it tests the marked boids. Threads run in lockstep, so without
-// this limit one that finds few boids would keep the others waiting.
-const MOST_WORDS: u32 = 16u;
+// The most batches, of up to 32 boids each, that a thread scans before it tests those that it has marked. Threads run
+// in lockstep, so without this limit one that finds few boids would keep the others waiting.
+const MOST_BATCHES: u32 = 16u;
 
 fn is_inside(index: u32, ball: Ball) -> u32 {
     return u32(square_length(place_at(index).position - ball.center) <= ball.radius * ball.radius);
@@ -85,21 +85,22 @@ fn walk_image(visitor: ptr<function, Visitor>, ball: Ball, image: Image, purpose
     let high = block_coords(bounds, ball.center + ball.radius);
     var coords = low;
     var rows = Rows();
-    rows.next.y = 1u;
+    // It starts with no rows left, so that the loop begins by loading the first block.
+    rows.next_yz.y = 1u;
     var run = vec2u();
     var is_done = false;
     while !is_done {
         // For each word of marks, the index of the boid that its lowest bit stands for.
         var firsts = Stack();
         var marks = Stack();
-        for (var words = 0u; !is_done & (marks.bottom.w == 0u) & (words < MOST_WORDS); words++) {
+        for (var batches = 0u; !is_done & (marks.bottom.w == 0u) & (batches < MOST_BATCHES); batches++) {
             if run.x >= run.y {
-                if rows.next.y > rows.high.y {
+                if rows.next_yz.y > rows.high_yz.y {
                     rows = rows_in(grid.blocks[row_major(coords, bounds.blocks)], ball);
                     coords = next_block(coords, low, high);
                 }
                 run = next_run(rows, ball);
-                rows.next = next_row(rows);
+                rows.next_yz = next_row(rows);
                 if purpose == KEEP_NEAREST {
                     budget -= ROW_COST + i32(run.y - run.x);
                     if budget < 0 {
@@ -111,7 +112,7 @@ fn walk_image(visitor: ptr<function, Visitor>, ball: Ball, image: Image, purpose
             firsts = pushed(firsts, run.x, found != 0u);
             marks = pushed(marks, found, found != 0u);
             run.x += 32u;
-            is_done = (run.x >= run.y) & (rows.next.y > rows.high.y) & (coords.z > high.z);
+            is_done = (run.x >= run.y) & (rows.next_yz.y > rows.high_yz.y) & (coords.z > high.z);
         }
         while marks.top.x != 0u {
             let left = marks.top.x;

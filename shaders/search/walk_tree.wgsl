@@ -12,7 +12,7 @@ import package::search::tree::{LEAF_BOIDS, tree};
 // Whether all of a box, given by offsets from the eye, is surely out of view.
 fn out_of_view(low: vec3f, high: vec3f) -> bool {
     let heading = unit_or(eye.velocity, vec3f());
-    if eye.view < 0.0 {
+    if eye.fov_cos_square < 0.0 {
         // The blind cone is convex, so a box is inside it if its corners are.
         let x = vec4f(low.x, high.x, low.x, high.x);
         let y = vec4f(low.y, low.y, high.y, high.y);
@@ -20,9 +20,9 @@ fn out_of_view(low: vec3f, high: vec3f) -> bool {
         let square = x * x + y * y;
         let front = ahead + low.z * heading.z;
         let back = ahead + high.z * heading.z;
-        let view = eye.view - 1e-5;
-        return all(front * abs(front) < view * (square + low.z * low.z))
-            & all(back * abs(back) < view * (square + high.z * high.z));
+        let fov_cos_square = eye.fov_cos_square - 1e-5;
+        return all(front * abs(front) < fov_cos_square * (square + low.z * low.z))
+            & all(back * abs(back) < fov_cos_square * (square + high.z * high.z));
     }
     // Behind the eye, or with its bounding sphere outside the cone of view.
     let center = 0.5 * (low + high);
@@ -30,7 +30,7 @@ fn out_of_view(low: vec3f, high: vec3f) -> bool {
     let ahead = dot(center, heading);
     let beside = length(cross(center, heading));
     let slack = 1e-3 * (length(center) + length(half));
-    let outside = beside * sqrt(eye.view) - ahead * sqrt(max(1.0 - eye.view, 0.0));
+    let outside = beside * sqrt(eye.fov_cos_square) - ahead * sqrt(max(1.0 - eye.fov_cos_square, 0.0));
     return (ahead + dot(half, abs(heading)) < -slack) | (outside > length(half) + slack);
 }
 
@@ -93,8 +93,8 @@ fn fill_slots_from_tree(wanted: u32) {
 }
 
 // The index of the nearest boid in view from any point, or NOBODY.
-fn nearest_to(position: vec3f, velocity: vec3f, view: f32) -> u32 {
-    eye = Eye(position, NOBODY, velocity, view);
+fn nearest_to(position: vec3f, velocity: vec3f, fov_cos_square: f32) -> u32 {
+    eye = Eye(position, NOBODY, velocity, fov_cos_square);
     fill_slots_from_tree(1u);
     return far_indices.w;
 }

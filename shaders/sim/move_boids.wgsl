@@ -4,13 +4,13 @@
 import package::flock::boid::{Memory, Motion, Place, Pose};
 import package::flock::life::{Life, pack_life};
 import package::flock::newest_mut::{memories, motions, places, poses};
-import package::flock::params::{FURTHER, params, sliced_thread_index};
+import package::flock::params::{OPTIONAL_FEATURES, params, sliced_thread_index};
 import package::flock::run_state::run_state;
 import package::flock::sorted::pose_at;
-import package::flock::travel::drift;
+import package::flock::travel::travel_with_flow;
 import package::gpu::dispatch::{Thread, WORKGROUP};
 import package::gpu::texels::texel_of;
-import package::law::condition::{next_energy, next_fright};
+import package::law::condition::{next_energy, next_fear};
 import package::law::forces::Arrows;
 import package::law::gait::{animate, bout_phase};
 import package::law::perceive::{Perception, avoid_boid, begin_perception, see_neighbor};
@@ -44,21 +44,22 @@ fn main(thread: Thread) {
     var me = perception.me;
     var arrows = Arrows();
     let acceleration = steer(&me, perception.neighborhood, perception.sums, &arrows);
-    let arrival = drift(me.position, next_velocity(me, acceleration), me.settings.carry, run_state.step, me.id);
+    let wanted_velocity = next_velocity(me, acceleration);
+    let arrival = travel_with_flow(me.position, wanted_velocity, me.settings.carry, run_state.step, me.id);
     let velocity = arrival.velocity;
     let pose = pose_at(index);
     let bout = bout_phase(me.settings.gait, me.id, run_state.step);
-    let moved = animate(vec3f(pose.bank, pose.beat, pose.effort), me.settings.gait, bout, me.velocity, velocity);
+    let next_pose = animate(vec3f(pose.bank, pose.beat, pose.effort), me.settings.gait, bout, me.velocity, velocity);
 
     places[index] = Place(arrival.position, me.id);
     motions[index] = Motion(velocity, me.tag);
-    poses[index] = Pose(moved.x, moved.y, moved.z, neighbors);
-    memories[index] = Memory(reach, next_fright(me), me.memory.since_turn, me.memory.since_alarm);
-    if FURTHER && params.has_lives != 0u {
+    poses[index] = Pose(next_pose.x, next_pose.y, next_pose.z, neighbors);
+    memories[index] = Memory(reach, next_fear(me), me.memory.since_turn, me.memory.since_alarm);
+    if OPTIONAL_FEATURES && params.has_lives != 0u {
         let life = Life(me.life.genes, next_energy(me, neighbors, velocity), me.life.lead);
         textureStore(next_lives, texel_of(index), pack_life(life));
     }
-    if FURTHER && params.has_bands != 0u {
+    if OPTIONAL_FEATURES && params.has_bands != 0u {
         textureStore(next_bands, texel_of(index), me.band_bits);
     }
 }

@@ -2,7 +2,7 @@
 // carries straight on, shadows the flock, and comes round again. One that never broke off would follow a single boid
 // away from the flock.
 
-import package::common::math::{FLAT, TAU, UP, in_world, level_part, limit_length, right_of, unit_or};
+import package::common::math::{FLAT, TAU, Y_AXIS, flatten_if_2d, level_part, limit_length, right_of, unit_or};
 import package::flock::boid::MAX_PREDATORS;
 import package::flock::bounds::bounds;
 import package::flock::params::{PredatorSettings, params};
@@ -11,8 +11,8 @@ import package::flock::run_state::{
 };
 import package::flock::run_state_mut::{previous_run_state, run_state};
 import package::flock::sorted::{motion_at, place_at};
-import package::flock::travel::{drift, outside_obstacles};
-import package::flock::wrap::fold;
+import package::flock::travel::{outside_obstacles, travel_with_flow};
+import package::flock::wrap::wrap;
 import package::law::gait::{animate, bout_phase};
 import package::law::swerve::{Caution, swerve};
 import package::search::eye::{AHEAD, ALL_ROUND, FAR, NOBODY, offset_to};
@@ -47,34 +47,34 @@ fn enter(slot: u32, settings: PredatorSettings) -> Predator {
     let course = unit_or(level_part(bounds.velocity), vec3f(1.0, 0.0, 0.0));
     let side = select(-1.0, 1.0, slot % 2u == 0u);
     let level = normalize(side * right_of(course) + (2.5 - 0.8 * f32(slot / 2u)) * course);
-    let outward = level * settings.dive.x + UP * settings.dive.y;
+    let outward = level * settings.dive.x + Y_AXIS * settings.dive.y;
     let gap = min(ENTRY_RADII * max(settings.scare_radius, settings.length), ENTRY_SECONDS * settings.speed);
-    var position = fold(bounds.center + outward * (2.5 * length(bounds.spread * outward) + gap));
+    var position = wrap(bounds.center + outward * (2.5 * length(bounds.spread * outward) + gap));
     var heading = -outward;
     let nearest = nearest_to(position, heading, ALL_ROUND);
     if nearest != NOBODY {
         heading = unit_or(offset_to(nearest), heading);
-        position = fold(place_at(nearest).position - gap * heading);
+        position = wrap(place_at(nearest).position - gap * heading);
     }
     var predator = Predator();
-    predator.position = in_world(outside_obstacles(position, slot));
+    predator.position = flatten_if_2d(outside_obstacles(position, slot));
     predator.phase = APPROACHING;
-    predator.velocity = in_world(heading * settings.speed);
+    predator.velocity = flatten_if_2d(heading * settings.speed);
     predator.effort = 0.5;
     return predator;
 }
 
 // Straight on. A falcon climbs away, unless it is already high over the flock, and a shark levels out.
 fn onward(predator: Predator, heading: vec3f, settings: PredatorSettings) -> vec3f {
-    let is_low = fold(predator.position - bounds.center).y < 3.0 * bounds.spread.y;
+    let is_low = wrap(predator.position - bounds.center).y < 3.0 * bounds.spread.y;
     let climbs = !FLAT && settings.gait.flies != 0u && is_low;
-    return unit_or(level_part(heading), right_of(heading)) + select(0.0, 0.6, climbs) * UP;
+    return unit_or(level_part(heading), right_of(heading)) + select(0.0, 0.6, climbs) * Y_AXIS;
 }
 
 // The velocity that would bring it, in a second, to its place outside the flock on the side where it is.
 fn to_station(to_middle: vec3f, heading: vec3f, settings: PredatorSettings) -> vec3f {
     let level = unit_or(level_part(-to_middle), right_of(heading));
-    let outward = level * settings.dive.x + UP * settings.dive.y;
+    let outward = level * settings.dive.x + Y_AXIS * settings.dive.y;
     let reach = 2.0 * length(bounds.spread * outward) + SHADOW_RADII * settings.scare_radius;
     // Leaning to its own heading, it circles rather than dithers when it is faster than the flock.
     return to_middle + outward * reach + bounds.velocity + 0.5 * settings.scare_radius * heading;
@@ -83,12 +83,12 @@ fn to_station(to_middle: vec3f, heading: vec3f, settings: PredatorSettings) -> v
 // The velocity that it wants. Also moves it on to its next phase.
 fn aim(predator: ptr<function, Predator>, settings: PredatorSettings) -> vec3f {
     let heading = unit_or((*predator).velocity, vec3f(1.0, 0.0, 0.0));
-    let to_middle = fold(bounds.center - (*predator).position);
-    if (*predator).phase == OVERSHOOTING && (*predator).timer >= settings.overshoot {
+    let to_middle = wrap(bounds.center - (*predator).position);
+    if (*predator).phase == OVERSHOOTING && (*predator).timer >= settings.overshoot_seconds {
         begin(predator, SHADOWING);
     }
     if (*predator).phase == SHADOWING {
-        if (*predator).timer < settings.shadow {
+        if (*predator).timer < settings.shadow_seconds {
             // It hurries only to catch up with a flock that is about as fast as it cruises.
             let most = clamp(2.0 * length(bounds.velocity), settings.cruise_speed, settings.speed);
             let wanted = to_station(to_middle, heading, settings);
@@ -97,7 +97,8 @@ fn aim(predator: ptr<function, Predator>, settings: PredatorSettings) -> vec3f {
         begin(predator, COMING_ROUND);
     }
     if (*predator).phase == COMING_ROUND {
-        // A middle inside its turning circle can never be faced, so it tries for one turn at most.
+        // If the flock's center is inside its turning circle it can never face it, so it tries for one full circle at
+        // most.
         let has_circled = (*predator).timer * settings.max_force > TAU * settings.cruise_speed;
         if dot(unit_or(to_middle, heading), heading) < LINED_UP && !has_circled {
             return unit_or(to_middle, heading) * settings.cruise_speed;
@@ -125,9 +126,10 @@ fn chase(predator: ptr<function, Predator>, heading: vec3f, to_middle: vec3f, se
         toward = offset_to(prey) + motion_at(prey).velocity * 0.5 * distance / max(settings.speed, 1e-6);
     }
     let contact = max(settings.scare_radius, settings.length);
+    let is_attack_over = distance > THROUGH * contact || (*predator).timer >= settings.attack_seconds;
     if (*predator).phase == APPROACHING && distance < contact {
         begin(predator, ATTACKING);
-    } else if (*predator).phase == ATTACKING && (distance > THROUGH * contact || (*predator).timer >= settings.attack) {
+    } else if (*predator).phase == ATTACKING && is_attack_over {
         begin(predator, OVERSHOOTING);
     }
     return toward;
@@ -166,7 +168,7 @@ fn advance(before: Predator, settings: PredatorSettings, slot: u32, bout: f32) -
     let toward = aim(&predator, settings);
     let force = settings.max_force * select(1.0, LUNGE_TURNING, predator.phase == ATTACKING);
     let velocity = round_obstacles(before.position, turn(before.velocity, toward, force, settings), settings);
-    let arrival = drift(before.position, in_world(velocity), 1.0, run_state.step, slot);
+    let arrival = travel_with_flow(before.position, flatten_if_2d(velocity), 1.0, run_state.step, slot);
     predator.position = arrival.position;
     predator.velocity = arrival.velocity;
     var pose = vec3f(before.bank, before.beat, before.effort);
@@ -199,7 +201,8 @@ fn enter_or_leave(before: Predator, slot: u32, step: u32) -> Predator {
     return predator;
 }
 
-// Runs last in each step, and counts it. Like the boids, the predators see the flock as it was before the step.
+// The last stage of a step, which also counts the step. Like the boids, the predators see the flock as it was before
+// the step.
 @compute @workgroup_size(MAX_PREDATORS)
 fn main(@builtin(local_invocation_index) slot: u32) {
     let step = run_state.step + 1u;

@@ -12,7 +12,7 @@ import package::flock::newest_mut::{bands, lives, memories, motions, places, pos
 import package::flock::params::{Params, params};
 import package::flock::run_state::{AWAY, LEAVING, run_state};
 import package::flock::run_state_mut::run_state as writable_run_state;
-import package::flock::wrap::fold;
+import package::flock::wrap::wrap;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 
 // Two flags for each slot: first all those for dying, and then all those for being ready to breed. After the prefix
@@ -31,7 +31,7 @@ fn is_caught(index: u32) -> bool {
     var is_caught = false;
     for (var slot = 0u; slot < params.predator_count; slot++) {
         let predator = run_state.predators[slot];
-        let offset = fold(places[index].position - predator.position);
+        let offset = wrap(places[index].position - predator.position);
         let closing = (predator.velocity + lag - motions[index].velocity) * params.dt;
         let gap = length(offset - closing * saturate(dot(offset, closing) / max(dot(closing, closing), 1e-30)));
         is_caught |= predator.phase != AWAY && predator.phase != LEAVING && gap < params.predators[slot].catch_radius;

@@ -1,9 +1,9 @@
-// The pheromone, after each step. Fleeing boids `release` it, `diffuse` spreads and fades it, and `publish` writes it
-// to the texture that boids smell and that is drawn.
+// The pheromone, after the boids have moved. Fleeing boids `release` it, `diffuse` spreads and fades it, and `publish`
+// writes it to the texture that boids smell and that is drawn.
 
 import package::flock::newest::{memories, places};
 import package::flock::params::params;
-import package::flock::pheromone::{OUT_OF_PHEROMONE, SMELLED_FRIGHT, pheromone_cell, pheromone_in};
+import package::flock::pheromone::{MOST_SMELLED_FEAR, OUT_OF_PHEROMONE, pheromone_cell, pheromone_in};
 import package::flock::pheromone_grid::{pheromone_coords, pheromone_index};
 import package::flock::wrap::WRAP;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
@@ -27,7 +27,7 @@ fn release(thread: Thread) {
     if index >= params.count {
         return;
     }
-    let dose = (memories[index].fright - SMELLED_FRIGHT) / (1.0 - SMELLED_FRIGHT);
+    let dose = (memories[index].fear - MOST_SMELLED_FEAR) / (1.0 - MOST_SMELLED_FEAR);
     let cell = pheromone_cell(places[index].position);
     if dose > 0.0 && cell != OUT_OF_PHEROMONE {
         atomicAdd(&cells[cell].doses, u32(round(PARTS_OF_A_DOSE * dose)));

@@ -12,52 +12,53 @@ pub(super) struct Clock {
     /// This and the next two fields are sums in which older frames count exponentially less.
     frames: f32,
     wall_seconds: f32,
-    run_seconds: f32,
+    played_seconds: f32,
 }
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Tick {
     pub steps: u32,
-    /// How many seconds of the run the drawn moment moves on.
+    /// How far the drawn moment moves on, in seconds at the rate of steps that was given.
     pub seconds: f32,
 }
 
 impl Clock {
     pub fn new(longest_frame: f32) -> Self {
-        Self { blend: 1.0, longest_frame, last_steps: 1, frames: 0.0, wall_seconds: 0.0, run_seconds: 0.0 }
+        Self { blend: 1.0, longest_frame, last_steps: 1, frames: 0.0, wall_seconds: 0.0, played_seconds: 0.0 }
     }
 
-    pub fn advance(&mut self, wall_seconds: f32, rate: u32) -> Tick {
-        // The number of steps is cut further only once frames take twice `longest_frame`, because the time may be going
-        // to the drawing rather than to the steps.
-        let affordable = (self.last_steps + 1) as f32 * 2.0 * self.longest_frame / wall_seconds.max(1e-6);
-        let moved = (wall_seconds.min(self.longest_frame) * rate as f32).min(affordable.max(1.0));
-        let steps = (self.blend + moved - 1.0).ceil().max(0.0);
-        self.blend += moved - steps;
+    pub fn advance(&mut self, wall_seconds: f32, steps_per_wall_second: u32) -> Tick {
+        // A frame makes up for at most `longest_frame` of time. If frames take over twice that, the steps are also cut
+        // in proportion. They are not cut sooner, because the time may be going to the drawing and not to the steps.
+        let rate = steps_per_wall_second as f32;
+        let affordable_steps = (self.last_steps + 1) as f32 * 2.0 * self.longest_frame / wall_seconds.max(1e-6);
+        let steps_advanced = (wall_seconds.min(self.longest_frame) * rate).min(affordable_steps.max(1.0));
+        let steps = (self.blend + steps_advanced - 1.0).ceil().max(0.0);
+        self.blend += steps_advanced - steps;
         self.last_steps = steps as u32;
-        let seconds = moved / rate as f32;
+        let seconds = steps_advanced / rate;
 
         let keep = (-wall_seconds / AVERAGING).exp();
         self.frames = self.frames * keep + 1.0;
         self.wall_seconds = self.wall_seconds * keep + wall_seconds;
-        self.run_seconds = self.run_seconds * keep + seconds;
+        self.played_seconds = self.played_seconds * keep + seconds;
         Tick { steps: self.last_steps, seconds }
     }
 
     /// A tick of exactly this many steps, after which the newest state is drawn.
     pub fn whole_steps(&mut self, steps: u32, rate: u32) -> Tick {
-        let moved = (steps + 1) as f32 - self.blend;
+        let steps_advanced = (steps + 1) as f32 - self.blend;
         self.blend = 1.0;
-        Tick { steps, seconds: moved / rate as f32 }
+        Tick { steps, seconds: steps_advanced / rate as f32 }
     }
 
     pub fn frames_per_second(&self) -> f32 {
         self.frames / self.wall_seconds.max(1e-3)
     }
 
-    /// Seconds of the run for each real second.
+    /// The share of the wanted playback speed that is achieved.
     pub fn speed(&self) -> f32 {
-        if self.wall_seconds > 0.0 { self.run_seconds / self.wall_seconds } else { 1.0 }
+        if self.wall_seconds > 0.0 { self.played_seconds / self.wall_seconds } else { 1.0 }
     }
 }
 

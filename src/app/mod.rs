@@ -14,7 +14,6 @@ mod panel;
 mod platform;
 mod quality;
 mod replay;
-mod sandbox;
 mod save;
 mod settings;
 mod source;
@@ -25,6 +24,7 @@ mod touch;
 mod viewer;
 #[cfg(target_family = "wasm")]
 mod web_main;
+mod workspace;
 
 use std::time::Duration;
 

@@ -5,15 +5,15 @@ use glam::Vec2;
 
 use super::action::Action;
 use super::canvas::Canvas;
-use super::sandbox::Sandbox;
 use super::tools::Tool;
+use super::workspace::Workspace;
 use super::*;
 use crate::gpu::{Budget, Gpu};
 use crate::scene::random::seeds;
 use crate::scene::{BUILT_IN, Overrides, Quality};
 
 struct TestViewer {
-    sandbox: Sandbox,
+    workspace: Workspace,
     target: wgpu::TextureView,
 }
 
@@ -37,30 +37,30 @@ impl TestViewer {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
         });
-        let sandbox = Sandbox::open(gpu, canvas, initial).unwrap();
-        Self { sandbox, target: target.create_view(&Default::default()) }
+        let workspace = Workspace::open(gpu, canvas, initial).unwrap();
+        Self { workspace, target: target.create_view(&Default::default()) }
     }
 
     /// Does what a frame of the real viewer does, but lets no time pass.
     fn frame(&mut self) -> Result<()> {
-        self.sandbox.run.gpu.wait(None)?;
-        self.sandbox.run.poll()?;
-        self.sandbox.advance(None)?;
-        self.sandbox.run.draw(&self.target, |_| {})?;
-        self.sandbox.run.measure(true).map(drop)
+        self.workspace.run.gpu.wait(None)?;
+        self.workspace.run.poll()?;
+        self.workspace.advance(None)?;
+        self.workspace.run.draw(&self.target, |_| {})?;
+        self.workspace.run.measure(true).map(drop)
     }
 
     fn act_at_random(&mut self, random: &mut Rng) -> Result<()> {
-        let (sandbox, place) = (&mut self.sandbox, Vec2::new(random.f32(), random.f32()) - 0.5);
+        let (workspace, place) = (&mut self.workspace, Vec2::new(random.f32(), random.f32()) - 0.5);
         if random.bool() {
-            let mut scene = sandbox.scene().clone();
+            let mut scene = workspace.scene().clone();
             scene.change_at_random(random);
             // Each quality has shaders of its own, which would take most of the time.
             scene.look.quality = Quality::Low;
-            return if scene.count() < 300 { sandbox.edit(scene) } else { Ok(()) };
+            return if scene.count() < 300 { workspace.edit(scene) } else { Ok(()) };
         }
-        sandbox.tools.tool = Tool::ALL[random.usize(..Tool::ALL.len())];
-        sandbox.point(Some(place));
+        workspace.tools.tool = Tool::ALL[random.usize(..Tool::ALL.len())];
+        workspace.set_pointer(Some(place));
         let actions = [
             Action::Orbit(place),
             Action::Pan(place),
@@ -75,7 +75,7 @@ impl TestViewer {
             Action::Frame,
             Action::NextView,
         ];
-        sandbox.act(random.choice(actions).unwrap())
+        workspace.act(random.choice(actions).unwrap())
     }
 }
 
@@ -86,10 +86,10 @@ fn any_live_edits_leave_a_sound_run_whose_settings_can_be_kept() {
         let mut viewer = TestViewer::open(&gpu, BUILT_IN[random.usize(..BUILT_IN.len())].name, Some(40));
         for _ in 0..80 {
             viewer.frame().and_then(|()| viewer.act_at_random(&mut random)).unwrap();
-            viewer.sandbox.run.simulation.assert_sound(false);
-            viewer.sandbox.act(Action::Step).unwrap();
-            viewer.sandbox.run.simulation.assert_sound(true);
-            let kept = viewer.sandbox.settings([640, 480]).scene.to_toml();
+            viewer.workspace.run.simulation.assert_sound(false);
+            viewer.workspace.act(Action::Step).unwrap();
+            viewer.workspace.run.simulation.assert_sound(true);
+            let kept = viewer.workspace.settings([640, 480]).scene.to_toml();
             crate::Scene::from_toml(&kept).and_then(|scene| scene.check()).unwrap();
         }
     }
@@ -101,9 +101,9 @@ fn the_usual_scenes_run_and_are_drawn_within_the_default_limits_of_webgpu() {
     for name in ["fish", "starlings"] {
         let mut viewer = TestViewer::open(&gpu, name, None);
         for action in [Action::TogglePredators, Action::Step, Action::Frame] {
-            viewer.sandbox.act(action).and_then(|()| viewer.frame()).and_then(|()| viewer.frame()).unwrap();
+            viewer.workspace.act(action).and_then(|()| viewer.frame()).and_then(|()| viewer.frame()).unwrap();
         }
-        let run = &viewer.sandbox.run;
+        let run = &viewer.workspace.run;
         assert!(run.simulation.steps() == 1 && run.history.newest().unwrap().count >= 20_000);
     }
 }
@@ -114,29 +114,29 @@ fn frames_go_on_during_a_dense_step_and_a_smaller_radius_ends_it() {
     gpu.budget = Budget::fixed(1_000_000);
     let mut viewer = TestViewer::open(&gpu, "fish", Some(3000));
     let step_with_radius = |viewer: &mut TestViewer, radius: f32| {
-        let mut scene = viewer.sandbox.scene().clone();
+        let mut scene = viewer.workspace.scene().clone();
         scene.species[0].radius = radius;
-        viewer.sandbox.edit(scene).and_then(|()| viewer.sandbox.act(Action::Step)).unwrap();
+        viewer.workspace.edit(scene).and_then(|()| viewer.workspace.act(Action::Step)).unwrap();
         (0..5).try_for_each(|_| viewer.frame()).unwrap();
-        (viewer.sandbox.run.simulation.is_in_mid_step(), viewer.sandbox.run.density_warning())
+        (viewer.workspace.run.simulation.is_in_mid_step(), viewer.workspace.run.density_warning())
     };
     let (is_unfinished, why) = step_with_radius(&mut viewer, 99.0);
     assert!(is_unfinished && why.unwrap().contains("test 3,000 others"));
     assert_eq!(step_with_radius(&mut viewer, 0.5), (false, None));
-    assert_eq!(viewer.sandbox.run.simulation.steps(), 1);
+    assert_eq!(viewer.workspace.run.simulation.steps(), 1);
 }
 
 #[test]
 fn a_lost_device_ends_the_viewer_with_its_settings_kept() {
     let (gpu, folder) = (gpu(), tempfile::tempdir().unwrap());
     let mut viewer = TestViewer::open(&gpu, "sandbox", Some(40));
-    viewer.frame().and_then(|()| viewer.sandbox.act(Action::DropObstacle)).unwrap();
+    viewer.frame().and_then(|()| viewer.workspace.act(Action::DropObstacle)).unwrap();
     gpu.device.destroy();
     // A frame that is under way goes on to its end.
-    let _ = (viewer.sandbox.act(Action::Step), viewer.sandbox.run.draw(&viewer.target, |_| {}));
+    let _ = (viewer.workspace.act(Action::Step), viewer.workspace.run.draw(&viewer.target, |_| {}));
     let (error, path) = (viewer.frame().unwrap_err(), folder.path().join("settings.toml"));
     let message =
-        SettingsStore::at(path.clone()).save_after_failure(viewer.sandbox.settings([640, 480]), error).to_string();
+        SettingsStore::at(path.clone()).save_after_failure(viewer.workspace.settings([640, 480]), error).to_string();
     assert!(message.contains("was lost") && message.contains(&format!("kept in {}", path.display())), "{message}");
     assert_eq!(SettingsStore::at(path).settings.unwrap().scene.obstacles.len(), 1);
 }

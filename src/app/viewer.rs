@@ -1,4 +1,4 @@
-//! Joins the sandbox to its window: events, frames, and the settings kept between launches.
+//! Joins the workspace to its window: events, frames, and the settings kept between launches.
 
 use std::path::PathBuf;
 use std::pin::Pin;
@@ -15,9 +15,9 @@ use super::display::Display;
 use super::gui::Gui;
 use super::input::Input;
 use super::panel::Panel;
-use super::sandbox::Sandbox;
 use super::settings::{Settings, SettingsStore, ViewerState};
 use super::source::InitialScene;
+use super::workspace::Workspace;
 use super::{Launch, platform};
 use crate::error::{Error, Result};
 use crate::guard::guarded;
@@ -37,7 +37,7 @@ type Dialog = Pin<Box<dyn Future<Output = Option<PathBuf>>>>;
 
 pub(super) struct Viewer {
     // Fields drop in order, and everything that uses the device must be dropped before `display`.
-    sandbox: Sandbox,
+    workspace: Workspace,
     gui: Gui,
     display: Display,
     input: Input,
@@ -80,23 +80,23 @@ impl Viewer {
         let tools = store.settings.take().map(|settings| settings.tools);
         let mut panel = Panel::new(&display.gpu);
         let overrides = Overrides { count: initial.source.overrides.count, ..Overrides::default() };
-        let mut sandbox = match Sandbox::open(&display.gpu, display.canvas(), initial) {
+        let mut workspace = match Workspace::open(&display.gpu, display.canvas(), initial) {
             Err(Error::Input(why)) if is_restored => {
                 store.set_aside(&why);
-                Sandbox::open(&display.gpu, display.canvas(), InitialScene::default_scene(overrides)?)?
+                Workspace::open(&display.gpu, display.canvas(), InitialScene::default_scene(overrides)?)?
             }
             opened => opened?,
         };
         if let Some(mut tools) = tools {
-            tools.tool = if is_restored { tools.tool } else { sandbox.tools.tool };
-            sandbox.tools = tools;
+            tools.tool = if is_restored { tools.tool } else { workspace.tools.tool };
+            workspace.tools = tools;
         }
-        sandbox.paused = paused;
+        workspace.paused = paused;
         if let Some(notice) = store.notice.take() {
             panel.tell(notice);
         }
         let mut viewer = Self {
-            sandbox,
+            workspace,
             gui: Gui::new(&display),
             display,
             input: Input::default(),
@@ -118,11 +118,11 @@ impl Viewer {
 
     /// Brings the title up to date, and asks for a frame.
     fn refresh(&mut self) {
-        let title = format!("Stormo: {}", self.sandbox.source.name);
+        let title = format!("Stormo: {}", self.workspace.source.name);
         if title != self.title {
             self.title = title;
             platform::set_title(&self.display.window, &self.title);
-            if let Some(notice) = self.sandbox.lowered_count_notice() {
+            if let Some(notice) = self.workspace.lowered_count_notice() {
                 tell(&notice);
             }
         }
@@ -140,7 +140,7 @@ impl Viewer {
             }
             _ => {}
         }
-        let actions = self.input.actions(event, window, &self.gui, self.sandbox.tools.tool.effect().is_some());
+        let actions = self.input.actions(event, window, &self.gui, self.workspace.tools.tool.effect().is_some());
         // egui would take Tab and Space to work its own widgets, so it gets keys only while the user is typing. It
         // always gets Escape, which closes its menus.
         let is_shortcut =
@@ -148,7 +148,7 @@ impl Viewer {
         if self.gui.is_typing() || !is_shortcut {
             self.gui.handle(window, event);
         }
-        self.sandbox.point(self.input.pointing(window, &self.gui));
+        self.workspace.set_pointer(self.input.pointing(window, &self.gui));
         actions.into_iter().try_for_each(|action| self.act(action))
     }
 
@@ -164,7 +164,7 @@ impl Viewer {
             Action::Browse if self.dialog.is_none() => self.dialog = Some(Box::pin(platform::browse())),
             _ => {}
         }
-        self.panel.act(action, &mut self.sandbox)?;
+        self.panel.act(action, &mut self.workspace)?;
         self.refresh();
         Ok(())
     }
@@ -175,8 +175,8 @@ impl Viewer {
         if std::mem::take(&mut self.has_missed_frame) {
             self.display.window.request_redraw();
         }
-        if self.sandbox.reload_if_saved()? {
-            self.panel.is_shown |= self.sandbox.file_error.is_some();
+        if self.workspace.reload_if_saved()? {
+            self.panel.is_shown |= self.workspace.file_error.is_some();
             self.refresh();
         }
         let mut context = Context::from_waker(Waker::noop());
@@ -196,7 +196,7 @@ impl Viewer {
     /// Saves the settings once they stop changing, so that they outlive a killed viewer and a moving slider or camera
     /// writes nothing. Settings that freeze the viewer are not saved, since they would freeze the next launch too.
     fn save_settings_if_steady(&mut self) {
-        let mut now = self.sandbox.settings(self.window_size);
+        let mut now = self.workspace.settings(self.window_size);
         now.scene.camera = Default::default();
         let was_frozen = self.last_poll.elapsed() >= FROZEN_AFTER;
         self.last_poll = Instant::now();
@@ -214,11 +214,11 @@ impl Viewer {
 
     /// Saves the settings after a failure, and adds where they are to the error.
     pub fn save_after_failure(&mut self, error: Error) -> Error {
-        self.store.save_after_failure(self.sandbox.settings(self.window_size), error)
+        self.store.save_after_failure(self.workspace.settings(self.window_size), error)
     }
 
     pub fn save_settings(&mut self) {
-        self.store.save(self.sandbox.settings(self.window_size));
+        self.store.save(self.workspace.settings(self.window_size));
         if let Some(notice) = self.store.notice.take() {
             self.panel.tell(notice);
             self.refresh();
@@ -226,11 +226,12 @@ impl Viewer {
     }
 
     fn frame(&mut self) -> Result<()> {
-        let (sandbox, display) = (&mut self.sandbox, &mut self.display);
-        let last_frame = sandbox.last_frame.take();
-        sandbox.run.resize(display.size());
-        sandbox.run.poll()?;
-        if sandbox.run.camera.is_none() {
+        let (workspace, display) = (&mut self.workspace, &mut self.display);
+        // Taken, so that after an early return the run does not try to make up for the time that it was not shown.
+        let last_frame = workspace.last_frame.take();
+        workspace.run.resize(display.size());
+        workspace.run.poll()?;
+        if workspace.run.camera.is_none() {
             display.window.request_redraw();
             return Ok(());
         }
@@ -242,20 +243,21 @@ impl Viewer {
             return Ok(());
         };
 
-        let mut draft = self.panel.draft(sandbox);
-        self.gui.run(display, |ui| self.panel.show(ui, sandbox, &mut draft));
-        sandbox.point(self.input.pointing(&display.window, &self.gui));
-        sandbox.advance(last_frame)?;
+        let mut draft = self.panel.draft(workspace);
+        self.gui.run(display, |ui| self.panel.show(ui, workspace, &mut draft));
+        workspace.set_pointer(self.input.pointing(&display.window, &self.gui));
+        workspace.advance(last_frame)?;
         let target = texture.texture.create_view(&Default::default());
-        sandbox.run.draw(&target, |encoder| self.gui.record(display, encoder, &target))?;
+        workspace.run.draw(&target, |encoder| self.gui.record(display, encoder, &target))?;
         display.present(texture);
 
-        let is_measuring = self.panel.is_shown && sandbox.run.measure(sandbox.paused)?;
-        if is_measuring || !sandbox.paused || sandbox.run.needs_another_frame() || draft.scene != *sandbox.scene() {
+        let is_measuring = self.panel.is_shown && workspace.run.measure(workspace.paused)?;
+        if is_measuring || !workspace.paused || workspace.run.needs_another_frame() || draft.scene != *workspace.scene()
+        {
             display.window.request_redraw();
         }
         display.gpu.check()?;
-        sandbox.edit(draft.scene)?;
+        workspace.edit(draft.scene)?;
         draft.actions.into_iter().try_for_each(|action| self.act(action))
     }
 }

@@ -136,7 +136,7 @@ impl Animal {
             beat: pose.beat,
             effort: pose.effort,
             neighbors: pose.neighbors,
-            fear: memory.fright,
+            fear: memory.fear,
             ..Self::default()
         }
     }

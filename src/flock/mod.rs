@@ -47,7 +47,7 @@ use crate::shaders::flock::run_state::RunState;
 pub(crate) enum SortedCopy {
     /// None that is of any use.
     Stale,
-    /// The newest, in another order than `Buffers::newest`. A sort leaves it so.
+    /// The newest state, in cell order, while `Buffers::newest` is still unsorted. A sort leaves it so.
     Newest,
     /// The newest, in the same order as `Buffers::newest`.
     NewestInSameOrder,

@@ -4,7 +4,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::scene::{Scene, Start};
-use crate::shaders::search::sort::RESOLVED_STEPS;
+use crate::shaders::search::sort::MOST_STEPS_FROM_ORIGIN;
 
 /// A flock that starts within this share of `resolved_distance` leaves the origin at zero.
 const NEAR_SHARE: f64 = 1.0 / 16.0;
@@ -24,7 +24,7 @@ pub(super) fn slowest_cruise(scene: &Scene) -> f32 {
 
 /// How far from the origin 32 bits can still resolve the steps of a cruising animal.
 fn resolved_distance(scene: &Scene) -> f64 {
-    f64::from(RESOLVED_STEPS) * f64::from(slowest_cruise(scene)) / f64::from(scene.run.rate)
+    f64::from(MOST_STEPS_FROM_ORIGIN) * f64::from(slowest_cruise(scene)) / f64::from(scene.run.rate)
 }
 
 /// The least and the greatest corner of the box that holds some points.

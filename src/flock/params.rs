@@ -137,7 +137,7 @@ impl Species {
             max_force: species.max_force,
             nearest: if species.neighbors == Neighbors::Nearest { species.nearest } else { 0 },
             radius: species.radius,
-            view: view(species.fov),
+            fov_cos_square: fov_cos_square(species.fov),
             personal_space: species.personal_space,
             spacing: species.spacing.max(species.personal_space).max(1e-18),
             separation: species.separation * species.separation_gain,
@@ -165,7 +165,7 @@ impl Species {
             carry: species.carry,
             leadership: species.leadership * species.turn_gain,
             lead_chance: (f64::from(u32::MAX) / (edge * f64::from(steps_in(species.lead_interval)))) as u32,
-            has_precedence: (species.combine == Combine::Precedence).into(),
+            has_force_budget: (species.combine == Combine::Precedence).into(),
             group_limit: species.group_limit as f32,
             lead_steps: steps_in(species.lead_duration),
             turn_delay: steps_in(species.turn_delay),
@@ -187,7 +187,7 @@ fn left_after_a_step(scene: &Scene, seconds: f32) -> f32 {
 }
 
 /// c * |c| for c = cos(fov / 2). It uses the double-angle formula, which is exact at 90, 180 and 270 degrees.
-fn view(fov: f32) -> f32 {
+fn fov_cos_square(fov: f32) -> f32 {
     let square = ((1.0 + f64::from(fov).to_radians().cos()) / 2.0) as f32;
     match fov {
         // Beyond -1, so that rounding cannot hide a boid straight behind.
@@ -213,11 +213,11 @@ impl PredatorSettings {
             max_force: predator.max_force,
             scare_radius: predator.scare_radius,
             catch_radius: predator.catch_radius,
-            attack: predator.attack,
-            overshoot: predator.overshoot,
+            attack_seconds: predator.attack,
+            overshoot_seconds: predator.overshoot,
             length,
             cruise_speed: predator.cruise_speed.map_or(predator.speed, |cruise| cruise.min(predator.speed)),
-            shadow: predator.shadow,
+            shadow_seconds: predator.shadow,
             dive: if scene.world.is_flat() { Vec2::X } else { Vec2::from_angle(predator.dive.to_radians()) },
             ..Self::default()
         }

@@ -4,7 +4,7 @@ use crate::gpu::PipelineSpec;
 use crate::law::Law;
 use crate::scene::{Combine, Neighbors, Scene};
 use crate::shaders::common::math::FLAT;
-use crate::shaders::flock::params::FURTHER;
+use crate::shaders::flock::params::OPTIONAL_FEATURES;
 use crate::shaders::flock::wrap::WRAP;
 use crate::shaders::search::walk_ball::ANY_NEAREST;
 
@@ -15,7 +15,7 @@ pub(crate) struct Variant {
     /// Whether any species follows its nearest neighbors.
     pub any_nearest: bool,
     /// Whether it uses anything that is off by default.
-    further: bool,
+    has_optional_features: bool,
 }
 
 impl Variant {
@@ -25,13 +25,13 @@ impl Variant {
             wraps: scene.world.wraps(),
             is_flat: scene.world.is_flat(),
             any_nearest: scene.species.iter().any(|species| species.neighbors == Neighbors::Nearest),
-            further: has_precedence || scene.has_flow() || Law::built_in().has_optional_rules_on(scene),
+            has_optional_features: has_precedence || scene.has_flow() || Law::built_in().has_optional_rules_on(scene),
         }
     }
 
     /// An entry point, compiled for this variant.
     pub fn of(self, spec: impl Into<PipelineSpec>) -> PipelineSpec {
         let spec = spec.into().switch(WRAP, self.wraps).switch(FLAT, self.is_flat);
-        spec.switch(FURTHER, self.further).switch(ANY_NEAREST, self.any_nearest)
+        spec.switch(OPTIONAL_FEATURES, self.has_optional_features).switch(ANY_NEAREST, self.any_nearest)
     }
 }

@@ -53,7 +53,7 @@ impl Budget {
 
     /// Times the work that was just submitted, which makes at least `least_tests`, unless another is being timed.
     /// The time includes any wait behind earlier work, so a device is never taken for faster than it is.
-    pub fn time(&self, queue: &wgpu::Queue, least_tests: u64) {
+    pub fn start_timing(&self, queue: &wgpu::Queue, least_tests: u64) {
         if std::mem::replace(&mut self.state().is_timing, true) {
             return;
         }
@@ -119,7 +119,7 @@ mod tests {
     fn a_real_submission_is_timed() {
         let gpu = pollster::block_on(crate::Gpu::new(None)).unwrap();
         let submission = gpu.submit(|_| {});
-        gpu.budget.time(&gpu.queue, 0);
+        gpu.budget.start_timing(&gpu.queue, 0);
         gpu.wait(Some(submission)).unwrap();
         assert!(!gpu.budget.is_growing() && !gpu.budget.state().is_timing);
     }

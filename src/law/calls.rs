@@ -35,7 +35,7 @@ impl Parts {
         }
 
         let add = |part: &mut String, statement: String| match rule.is_optional() {
-            true => *part += &format!("    if FURTHER {{ {statement} }}\n"),
+            true => *part += &format!("    if OPTIONAL_FEATURES {{ {statement} }}\n"),
             false => *part += &format!("    {statement}\n"),
         };
         if let Some(call) = call(rule, "prepare", "(*me)") {
@@ -100,7 +100,7 @@ pub(super) fn module_source(rules: &[Rule]) -> String {
     let steering = "me: ptr<function, Boid>, neighborhood: Neighborhood, sums: Sums, total: ptr<function, Total>, \
                     arrows: ptr<function, Arrows>";
     format!(
-        "import package::flock::params::{{FURTHER, params}};
+        "import package::flock::params::{{OPTIONAL_FEATURES, params}};
 import package::law::boid::{{Boid, Neighbor, Neighborhood}};
 import package::law::forces::{{Arrows, Total, add_force}};
 {imports}

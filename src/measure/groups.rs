@@ -35,7 +35,7 @@ impl Groups {
             let spec = PipelineSpec::from(entry).switch(WRAP, scene.world.wraps()).switch(ANY_NEAREST, false);
             indexed.search_task(spec, SearchRange::Groups, own)
         };
-        let mut tasks = vec![search(groups::FIND_CORES).showing_speed(), search(groups::JOIN_CORES)];
+        let mut tasks = vec![search(groups::FIND_CORES).calibrating_budget(), search(groups::JOIN_CORES)];
         if names.is_some() {
             let spread_names = Kernel::new(gpu, groups::SPREAD_NAMES, &indexed.bindings().with(own));
             tasks.extend([search(groups::FIND_NAMES), spread_names.on(slots).into()]);

@@ -31,11 +31,11 @@ pub(super) struct Animals {
 
 impl Animals {
     pub fn new(gpu: &Gpu, style: Style, view: &Buffer<View>, meshes: &Meshes, cull: &Cull) -> Self {
-        let Cull { placements, traits, bin_starts, .. } = cull;
+        let Cull { placements, instance_data, bin_starts, .. } = cull;
         let (textures, repeating) = (&meshes.textures.array, &meshes.textures.sampler);
         let bindings = BindingSet::from(view::Bindings { view }).with(animals::Bindings {
             placements,
-            traits,
+            instance_data,
             bin_starts,
             textures,
             repeating,
@@ -66,7 +66,7 @@ impl Animals {
             if detail == Detail::Fine { &self.fine } else { &self.simple }.set(pass);
             pass.draw_indexed_indirect(&cull.draws, draw_at(bin));
         }
-        // After the boids, since a predator that is fading lets them show through.
+        // After the boid meshes, so that those show through a predator that is fading in or out.
         self.fine.set(pass);
         for (slot, mesh) in (0..).zip(&meshes.predators) {
             let indices = mesh.first_index..mesh.first_index + mesh.index_count;

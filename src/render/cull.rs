@@ -1,4 +1,4 @@
-//! Lists the animals that are in the picture, by species and level of detail, on the GPU.
+//! Prepares the animals for drawing, on the GPU: culls them, lists them by species and level of detail, and poses them.
 
 use glam::{UVec4, Vec4};
 
@@ -18,7 +18,7 @@ use crate::shaders::{Buffer, EntryPoint};
 /// shaders/render/cull.wgsl says what each buffer holds.
 pub(super) struct Cull {
     pub placements: Buffer<Vec4>,
-    pub traits: Buffer<UVec4>,
+    pub instance_data: Buffer<UVec4>,
     pub bin_starts: Buffer<u32>,
     pub draws: Buffer<Draw>,
     pub color_values: Buffer<u32>,
@@ -44,7 +44,7 @@ impl Cull {
         let members = gpu.storage("bin members", words);
         let counts = gpu.storage("bin counts", Scan::padded(words + 1));
         let placements = gpu.storage("placements", slots + MAX_PREDATORS);
-        let traits = gpu.storage("traits", slots + MAX_PREDATORS);
+        let instance_data = gpu.storage("instance data", slots + MAX_PREDATORS);
         let bin_starts = gpu.storage("bin starts", PREDATOR_BIN + 1);
         let draws = gpu.buffer("draws", meshes.bin_count(), wgpu::BufferUsages::INDIRECT);
         let shadow = gpu.storage("shadow", SHADOW_CELLS.pow(3));
@@ -60,12 +60,12 @@ impl Cull {
                 members: &members,
                 counts: &counts,
                 placements: &placements,
-                traits: &traits,
+                instance_data: &instance_data,
                 draws: &draws,
                 bin_starts: &bin_starts,
                 color_values: &color_values,
             });
-        let kernel = |entry: EntryPoint| Kernel::new(gpu, style.lit(entry.into()), &bindings);
+        let kernel = |entry: EntryPoint| Kernel::new(gpu, style.with_light(entry.into()), &bindings);
         let mut counters = vec![members.clone(), counts.clone()];
         let mut dispatches = Vec::from_iter(color_kernel(color_by).map(|entry| kernel(entry).on(slots)));
         dispatches.push(kernel(cull::CLASSIFY).on(slots));
@@ -74,10 +74,10 @@ impl Cull {
             dispatches.push(kernel(shadow::SUM_SHADOW).on(SHADOW_CELLS.pow(2)));
         }
         dispatches.extend(Scan::new(gpu, &counts).dispatches);
-        dispatches.push(kernel(cull::WRITE_DRAWS).on(1));
+        dispatches.push(kernel(cull::WRITE_DRAWS_AND_PREDATORS).on(1));
         dispatches.push(kernel(cull::LIST).on(slots));
         dispatches.push(kernel(cull::POSE_INSTANCES).on(slots));
-        Self { placements, traits, bin_starts, draws, color_values, counters, dispatches }
+        Self { placements, instance_data, bin_starts, draws, color_values, counters, dispatches }
     }
 
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {

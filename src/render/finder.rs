@@ -28,7 +28,7 @@ impl AnimalFinder {
 
     /// Fills `found`. Call it at most once for each submission, since it writes its question through the queue.
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder, flock: &Flock, camera: &Camera, blend: f32) {
-        let (world, is_predator) = (&flock.scene.world, camera.view() == Viewpoint::Predator);
+        let (world, is_predator) = (&flock.scene.world, camera.viewpoint() == Viewpoint::Predator);
         let count = if is_predator { 1 } else { flock.slots() };
         let wanted = Wanted {
             to_eye: camera.pose().eye,
@@ -48,7 +48,7 @@ impl AnimalFinder {
 
     /// Tells a riding camera how its animal moves in the newest state. Waits for the GPU.
     pub fn update_camera(&self, flock: &Flock, camera: &mut Camera) -> Result<()> {
-        if camera.view().rides() {
+        if camera.viewpoint().rides() {
             flock.gpu.submit(|encoder| self.record(encoder, flock, camera, 1.0));
             camera.follow_animal(&flock.gpu.read(&self.found, 1)?[0]);
         }

@@ -11,7 +11,8 @@ const SUM: TextureFormat = TextureFormat::Rgba32Float;
 pub(super) struct Layers {
     pub size: Size,
     pub backdrop: wgpu::TextureView,
-    pub animals: wgpu::TextureView,
+    /// The animals, and the obstacles, lines and haze among them.
+    pub foreground: wgpu::TextureView,
     /// The exposures so far. Each is added to one and written to the other, since this format cannot be blended.
     pub sums: Option<[wgpu::TextureView; 2]>,
     multisampled: Option<wgpu::TextureView>,
@@ -46,20 +47,20 @@ impl Layers {
         Self {
             size,
             backdrop: readable(Size { width: size.width.div_ceil(scale), height: size.height.div_ceil(scale) }, format),
-            animals: readable(size, format),
+            foreground: readable(size, format),
             sums: is_summed.then(|| [SUM; 2].map(|format| readable(size, format))),
             multisampled: (samples > 1).then(|| texture(gpu, size, format, samples, TextureUsages::empty())),
             depth: texture(gpu, size, DEPTH, samples, TextureUsages::empty()),
         }
     }
 
-    pub fn begin_animals<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+    pub fn begin_foreground<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
         use wgpu::StoreOp::{Discard, Store};
-        let resolve_target = self.multisampled.is_some().then_some(&self.animals);
+        let resolve_target = self.multisampled.is_some().then_some(&self.foreground);
         let store = if resolve_target.is_some() { Discard } else { Store };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: self.multisampled.as_ref().unwrap_or(&self.animals),
+                view: self.multisampled.as_ref().unwrap_or(&self.foreground),
                 depth_slice: None,
                 resolve_target,
                 ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store },

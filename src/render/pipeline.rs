@@ -1,4 +1,4 @@
-//! Render pipelines that draw into the animals' layer.
+//! Render pipelines that draw into the foreground layer.
 
 use super::layers;
 use super::style::Style;
@@ -40,41 +40,42 @@ impl DrawPipeline {
     pub fn new(gpu: &Gpu, style: Style, material: Material, bindings: &BindingSet<'_>) -> Self {
         let Material { vertex, fragment, depth, vertex_buffer } = material;
         let (format, samples) = (style.layer_format(), style.multisamples());
-        let pipeline = gpu.render_pipeline((style.lit(vertex), fragment, format, samples), |vertex, fragment| {
-            let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            let compare =
-                if depth == Depth::OnTop { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Greater };
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(&vertex.name),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module: &vertex.module,
-                    entry_point: Some(&vertex.name),
-                    compilation_options: vertex.options(),
-                    buffers: &[vertex_buffer.clone()][..vertex_buffer.is_some().into()],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &fragment.module,
-                    entry_point: Some(&fragment.name),
-                    compilation_options: fragment.options(),
-                    targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
-                }),
-                primitive: wgpu::PrimitiveState {
-                    cull_mode: (depth == Depth::Opaque).then_some(wgpu::Face::Back),
-                    ..Default::default()
-                },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: layers::DEPTH,
-                    depth_write_enabled: Some(depth == Depth::Opaque),
-                    depth_compare: Some(compare),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-                multiview_mask: None,
-                cache: None,
-            })
-        });
+        let pipeline =
+            gpu.render_pipeline((style.with_light(vertex), fragment, format, samples), |vertex, fragment| {
+                let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+                let compare =
+                    if depth == Depth::OnTop { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Greater };
+                gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(&vertex.name),
+                    layout: None,
+                    vertex: wgpu::VertexState {
+                        module: &vertex.module,
+                        entry_point: Some(&vertex.name),
+                        compilation_options: vertex.options(),
+                        buffers: &[vertex_buffer.clone()][..vertex_buffer.is_some().into()],
+                    },
+                    fragment: Some(wgpu::FragmentState {
+                        module: &fragment.module,
+                        entry_point: Some(&fragment.name),
+                        compilation_options: fragment.options(),
+                        targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
+                    }),
+                    primitive: wgpu::PrimitiveState {
+                        cull_mode: (depth == Depth::Opaque).then_some(wgpu::Face::Back),
+                        ..Default::default()
+                    },
+                    depth_stencil: Some(wgpu::DepthStencilState {
+                        format: layers::DEPTH,
+                        depth_write_enabled: Some(depth == Depth::Opaque),
+                        depth_compare: Some(compare),
+                        stencil: Default::default(),
+                        bias: Default::default(),
+                    }),
+                    multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+                    multiview_mask: None,
+                    cache: None,
+                })
+            });
         let bind_group = gpu.bind(&pipeline.raw.get_bind_group_layout(0), &pipeline.variables, bindings);
         Self { pipeline: pipeline.raw, bind_group }
     }
@@ -86,7 +87,7 @@ impl DrawPipeline {
     }
 }
 
-/// The pass that draws the animals' layer.
+/// The pass that draws the foreground layer.
 pub(super) struct LayerPass<'a> {
     pub pass: wgpu::RenderPass<'a>,
     pub gpu: &'a Gpu,

@@ -1,4 +1,4 @@
-//! Draws one frame: it culls the boids, draws the animals' layer, and lays that over the backdrop.
+//! Draws one frame: it culls the boids, draws the foreground layer, and lays that over the backdrop.
 
 use super::animals::Animals;
 use super::camera::Camera;
@@ -107,7 +107,7 @@ impl Renderer {
         }
 
         let bindings = flock.buffers.bindings().with(view::Bindings { view: &self.view });
-        let mut layer = LayerPass { pass: layers.begin_animals(encoder), gpu, style, bindings };
+        let mut layer = LayerPass { pass: layers.begin_foreground(encoder), gpu, style, bindings };
         obstacles::draw(&mut layer, flock, camera);
         if !style.is_transparent {
             self.streaks.draw(&mut layer);
@@ -124,6 +124,6 @@ impl Renderer {
             lines::draw_highlight(&mut layer, inspector);
         }
         drop(layer);
-        self.screen.record(encoder, &self.view, layers, camera.view(), exposure, target);
+        self.screen.record(encoder, &self.view, layers, camera.viewpoint(), exposure, target);
     }
 }

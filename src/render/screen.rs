@@ -1,4 +1,4 @@
-//! The passes that cover the whole picture: the backdrop, and the animals' layer laid over it.
+//! The passes that cover the whole picture: the backdrop, and the foreground layer laid over it.
 
 use super::exposure::Exposure;
 use super::layers::Layers;
@@ -33,7 +33,7 @@ impl Screen {
     }
 
     fn pipeline(&self, fragment: PipelineSpec, format: wgpu::TextureFormat) -> Pipeline<wgpu::RenderPipeline> {
-        let fragment = self.style.lit(fragment).switch(TRANSPARENT, self.style.is_transparent);
+        let fragment = self.style.with_light(fragment).switch(TRANSPARENT, self.style.is_transparent);
         let key = (fragment.switch(TARGET_IS_SRGB, format.is_srgb()), screen::COVER_SCREEN, format, 1);
         self.gpu.render_pipeline(key, |fragment, vertex| {
             self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -70,9 +70,13 @@ impl Screen {
         target: &wgpu::TextureView,
     ) {
         // `sum` is the sum of the exposures so far, for the passes that read it.
-        let mut cover = |fragment: PipelineSpec, onto: &wgpu::TextureView, sum: &wgpu::TextureView| {
-            let own =
-                screen::Bindings { animals: &layers.animals, backdrop: &layers.backdrop, smoothly: &self.sampler, sum };
+        let mut full_screen_pass = |fragment: PipelineSpec, onto: &wgpu::TextureView, sum: &wgpu::TextureView| {
+            let own = screen::Bindings {
+                foreground: &layers.foreground,
+                backdrop: &layers.backdrop,
+                linear_sampler: &self.sampler,
+                sum,
+            };
             let bindings = BindingSet::from(own).with(view::Bindings { view });
             let Pipeline { raw: pipeline, variables } = &self.pipeline(fragment, onto.texture().format());
             let mut pass = begin_pass(encoder, onto, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
@@ -80,15 +84,16 @@ impl Screen {
             pass.set_bind_group(0, &self.gpu.bind(&pipeline.get_bind_group_layout(0), variables, &bindings), &[]);
             pass.draw(0..3, 0..1);
         };
-        let no_sum = &layers.animals;
+        // The passes that read no sum ignore this.
+        let no_sum = &layers.foreground;
         if !self.style.is_transparent {
-            cover(backdrop(viewpoint, self.is_flat), &layers.backdrop, no_sum);
+            full_screen_pass(backdrop(viewpoint, self.is_flat), &layers.backdrop, no_sum);
         }
-        let Some(sums) = &layers.sums else { return cover(screen::COMPOSITE.into(), target, no_sum) };
+        let Some(sums) = &layers.sums else { return full_screen_pass(screen::COMPOSITE.into(), target, no_sum) };
         let [earlier, later] = [0, 1].map(|turn| &sums[(exposure.index as usize + turn) % 2]);
-        cover(screen::ADD_EXPOSURE.into(), later, earlier);
+        full_screen_pass(screen::ADD_EXPOSURE.into(), later, earlier);
         if exposure.index + 1 == exposure.count {
-            cover(screen::DEVELOP.into(), target, later);
+            full_screen_pass(screen::AVERAGE_EXPOSURES.into(), target, later);
         }
     }
 }

@@ -72,7 +72,7 @@ impl Style {
     }
 
     /// Compiles a shader for this style's light.
-    pub(super) fn lit(self, spec: PipelineSpec) -> PipelineSpec {
+    pub(super) fn with_light(self, spec: PipelineSpec) -> PipelineSpec {
         let spec = spec.switch(ROLLS_LOOPS, self.rolls_loops);
         let spec = spec.switch(NIGHT, self.backdrop == Backdrop::Night);
         spec.switch(WATER, self.backdrop == Backdrop::Water).switch(DUSK, self.backdrop == Backdrop::Dusk)

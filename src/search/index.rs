@@ -45,7 +45,7 @@ impl NeighborIndex {
             return Vec::new();
         }
         (flock.sorted_copy, self.has_tree) = (SortedCopy::Newest, false);
-        [&self.grid.counting[..], &self.grid.moving].concat()
+        [&self.grid.counting[..], &self.grid.copying].concat()
     }
 
     /// Builds the tree over the sorted copy, unless that has been done since the last sort.

@@ -51,7 +51,8 @@ impl IndexedFlock {
         self.flock.buffers.bytes() + self.index.bytes()
     }
 
-    /// A kernel that searches, with a thread for each boid. It must number its threads by `sliced_thread_index`.
+    /// A kernel that searches, with a thread for each boid. The scheduler may dispatch it a slice at a time, so it must
+    /// number its threads by `sliced_thread_index`.
     pub fn search_task<'a>(&'a self, spec: PipelineSpec, range: SearchRange, own: impl Into<BindingSet<'a>>) -> Task {
         let kernel = Kernel::new(&self.flock.gpu, spec.with_long_loops(), &self.bindings().with(own));
         Task::search(kernel.on(self.flock.slots()), range)
@@ -67,7 +68,8 @@ impl IndexedFlock {
 
     /// Indexes the state that a frame is drawn from, so that an index means the same boid to a search and to the
     /// renderer.
-    /// After a step, that is the state before it: sorting the newest would overwrite one that the frame needs.
+    /// After a step, that is the state before it: sorting the newest would overwrite the previous state, which the
+    /// frame blends from.
     pub fn search_drawn(&mut self) -> Result<Search<'_>> {
         if self.flock.sorted_copy == SortedCopy::Stale {
             self.search_newest()?;

@@ -87,7 +87,7 @@ impl Scheduler {
     pub fn count_steps(&mut self, steps: u32) {
         self.steps_since_probes += steps;
         let is_due =
-            self.steps_since_probes >= STEPS_BETWEEN_PROBES || !self.workload.is_sparse(SearchRange::Neighbors);
+            self.steps_since_probes >= STEPS_BETWEEN_PROBES || !self.workload.is_known_quick(SearchRange::Neighbors);
         // A small flock is quick however dense it is.
         if is_due && self.workload.is_noticeable(self.workload.worst_tests) {
             self.ask_probes();
@@ -141,16 +141,16 @@ impl Scheduler {
 
     fn submit_whole(&self, tasks: &[Task]) -> wgpu::SubmissionIndex {
         let submission = self.gpu.dispatch(tasks.iter().map(|task| &task.dispatch));
-        if tasks.iter().any(|task| task.shows_speed) {
+        if tasks.iter().any(|task| task.calibrates_budget) {
             let least_work = tasks.iter().map(|task| self.least_work(task, task.dispatch.threads)).sum();
-            self.gpu.budget.time(&self.gpu.queue, least_work);
+            self.gpu.budget.start_timing(&self.gpu.queue, least_work);
         }
         submission
     }
 
     fn least_work(&self, task: &Task, threads: u32) -> u64 {
         match task.range {
-            Some(range) if task.shows_speed => self.workload.least_work(range, threads),
+            Some(range) if task.calibrates_budget => self.workload.least_work(range, threads),
             _ => 0,
         }
     }
@@ -165,7 +165,7 @@ impl Scheduler {
         let start_at = |first: u32| self.gpu.write_field(&self.params, offset_of!(Params, first_thread), &first);
         start_at(queue.threads_done);
         let submission = self.gpu.dispatch([&task.dispatch.kernel.clone().on(slice)]);
-        self.gpu.budget.time(&self.gpu.queue, self.least_work(task, slice));
+        self.gpu.budget.start_timing(&self.gpu.queue, self.least_work(task, slice));
         start_at(0);
 
         queue.threads_done += slice;
@@ -176,7 +176,7 @@ impl Scheduler {
         submission
     }
 
-    /// Submits all of some tasks. It waits for the GPU only if some search among them is not known to be sparse.
+    /// Submits all of some tasks. It waits for the GPU only if some search among them is not known to be quick.
     pub fn run(&mut self, tasks: impl IntoIterator<Item = Task>) -> Result<()> {
         let queue = TaskQueue::new(tasks);
         if CAN_WAIT { self.run_waiting(queue) } else { self.run_without_waiting(queue) }
@@ -188,8 +188,8 @@ impl Scheduler {
         while queue.tasks_left() > 0 {
             self.poll_probes()?;
             let progress = self.submit_part(&mut queue)?;
-            if !ranges.iter().all(|range| self.workload.is_sparse(*range)) {
-                self.keep_up(progress, &mut in_flight)?;
+            if !ranges.iter().all(|range| self.workload.is_known_quick(*range)) {
+                self.wait_for_all_but_last(progress, &mut in_flight)?;
             }
         }
         Ok(())
@@ -208,7 +208,11 @@ impl Scheduler {
 
     /// Waits until the GPU has at most the last submission left to do, so that an interrupt takes effect soon.
     /// `in_flight` is the submission before it, and is updated.
-    pub fn keep_up(&self, progress: Progress, in_flight: &mut Option<wgpu::SubmissionIndex>) -> Result<()> {
+    pub fn wait_for_all_but_last(
+        &self,
+        progress: Progress,
+        in_flight: &mut Option<wgpu::SubmissionIndex>,
+    ) -> Result<()> {
         if (self.gpu.watch.is_interrupted)() {
             return Err(Error::Interrupted);
         }

@@ -19,7 +19,7 @@ pub(super) struct Grid {
     /// Counts each cell's boids, and from that finds where each cell starts.
     pub counting: Vec<Task>,
     /// Moves the boids into the sorted copy.
-    pub moving: Vec<Task>,
+    pub copying: Vec<Task>,
     /// Of all its buffers.
     pub bytes: u64,
 }
@@ -55,13 +55,13 @@ impl Grid {
         let mut counting = vec![task(sort::COUNT, slots)];
         counting.extend(scan.dispatches.map(Task::from));
         let rank = Kernel::new(gpu, spec(sort::RANK).with_long_loops(), &bindings).on(slots);
-        let mut moving =
+        let mut copying =
             vec![task(sort::SCATTER, slots), Task::search(rank, SearchRange::Cell), task(sort::GATHER, slots)];
         for extra in flock.buffers.extras() {
             let own = sort_extra::Bindings { sources, newest: &extra.newest, sorted: &extra.sorted };
-            moving.push(Kernel::new(gpu, sort_extra::GATHER, &bindings.clone().with(own)).on(slots).into());
+            copying.push(Kernel::new(gpu, sort_extra::GATHER, &bindings.clone().with(own)).on(slots).into());
         }
         let scratch_bytes = tallies.size() + cells.size() + arrival_numbers.size() + arrivals.size() + scan.bytes;
-        Self { bytes: buffer.size() + scratch_bytes, buffer, laying, counting, moving }
+        Self { bytes: buffer.size() + scratch_bytes, buffer, laying, counting, copying }
     }
 }

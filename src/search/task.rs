@@ -7,7 +7,8 @@ use crate::gpu::Dispatch;
 /// How far a search's threads look, which decides how long it takes in a dense clump.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum SearchRange {
-    /// Each boid's own cell of the grid.
+    /// Each boid's own cell of the grid. It also stands for a search of the tree for the one nearest boid, which is
+    /// slow only where cells are crowded.
     Cell,
     Neighbors,
     /// `measures.group_distance`.
@@ -25,22 +26,22 @@ pub(crate) struct Task {
     /// `None` for a kernel that is quick however dense the flock is.
     pub(super) range: Option<SearchRange>,
     /// Whether every thread makes a whole search, so that the time it takes shows how fast the device is.
-    pub(super) shows_speed: bool,
+    pub(super) calibrates_budget: bool,
 }
 
 impl From<Dispatch> for Task {
     fn from(dispatch: Dispatch) -> Self {
-        Self { dispatch, range: None, shows_speed: false }
+        Self { dispatch, range: None, calibrates_budget: false }
     }
 }
 
 impl Task {
     pub fn search(dispatch: Dispatch, range: SearchRange) -> Self {
-        Self { dispatch, range: Some(range), shows_speed: false }
+        Self { dispatch, range: Some(range), calibrates_budget: false }
     }
 
-    pub fn showing_speed(self) -> Self {
-        Self { shows_speed: true, ..self }
+    pub fn calibrating_budget(self) -> Self {
+        Self { calibrates_budget: true, ..self }
     }
 }
 

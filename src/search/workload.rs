@@ -97,7 +97,7 @@ impl Workload {
     }
 
     /// Whether searches of this range are known to be quick for the size of the flock.
-    pub fn is_sparse(&self, range: SearchRange) -> bool {
+    pub fn is_known_quick(&self, range: SearchRange) -> bool {
         self.tests(range).is_some_and(|tests| tests <= DENSE_TESTS || self.fits_one_submission(tests))
     }
 

@@ -23,7 +23,7 @@ impl StepKernels {
         let flock = &indexed.flock;
         let predators = |entry: EntryPoint| {
             let mut task = indexed.search_task(flock.variant().of(entry), SearchRange::Cell, BindingSet::default());
-            // One workgroup has a thread for each predator.
+            // This dispatches one workgroup, which has a thread for each predator. It is too small ever to be sliced.
             task.dispatch.threads = 1;
             task
         };
@@ -40,7 +40,7 @@ fn steering(indexed: &IndexedFlock) -> Vec<Task> {
     let (flock, buffers) = (&indexed.flock, &indexed.flock.buffers);
     let spec = flock.variant().of(move_boids::MAIN).importing(Law::built_in().module.clone());
     let own = move_boids::Bindings { next_lives: &buffers.lives.next, next_bands: &buffers.bands.next };
-    let mut tasks = vec![indexed.search_task(spec, SearchRange::Neighbors, own).showing_speed()];
+    let mut tasks = vec![indexed.search_task(spec, SearchRange::Neighbors, own).calibrating_budget()];
     for extra in buffers.extras() {
         tasks.push(extra.store(&flock.gpu, &extra.next, &buffers.bindings()).into());
     }

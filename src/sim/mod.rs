@@ -119,7 +119,7 @@ impl Simulation {
         self.flock().time()
     }
 
-    /// Takes steps, and returns while the GPU is still at work on the last few.
+    /// Takes steps. It blocks until all but the last few are done, and the GPU finishes those meanwhile.
     pub fn step(&mut self, steps: u32) -> Result<()> {
         self.stepper.step(&mut self.indexed, steps)
     }
@@ -152,7 +152,8 @@ impl Simulation {
         self.stepper.cancel_step(&mut self.indexed)
     }
 
-    /// For timing: one stage's tasks, which the caller must run. A step is each stage once, in order.
+    /// For timing: one stage's tasks, which the caller must run. A step is each stage once, in order, and then any
+    /// trails.
     pub(crate) fn stage_tasks(&mut self, stage: Stage) -> Vec<Task> {
         self.stepper.stage_tasks(&mut self.indexed, stage)
     }

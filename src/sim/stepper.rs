@@ -8,30 +8,42 @@ use crate::search::{IndexedFlock, NeighborIndex, Progress, SearchRange, Task, Ta
 /// The parts of a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stage {
-    /// Deaths and births.
-    Life,
+    DeathsAndBirths,
     /// Lays a grid over the flock.
     Grid,
     /// Copies the boids into the sorted copy, in the order of the grid's cells.
     Sort,
     /// Builds the tree of boxes, if the step needs it.
     Tree,
-    /// Each boid finds its neighbors in the sorted copy, steers, and writes its newest state.
+    /// Each boid finds its neighbors in the sorted copy, steers, and writes its newest state. Then the
+    /// pheromone spreads.
     Steer,
-    /// The predators move.
+    /// Moves any predators, and counts the step. So it runs even in a scene with none.
     Hunt,
 }
 
 impl Stage {
     /// In order.
-    pub const ALL: [Self; 6] = [Self::Life, Self::Grid, Self::Sort, Self::Tree, Self::Steer, Self::Hunt];
+    pub const ALL: [Self; 6] = [Self::DeathsAndBirths, Self::Grid, Self::Sort, Self::Tree, Self::Steer, Self::Hunt];
+
+    /// As `stormo bench` prints it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::DeathsAndBirths => "life",
+            Self::Grid => "grid",
+            Self::Sort => "sort",
+            Self::Tree => "tree",
+            Self::Steer => "steer",
+            Self::Hunt => "hunt",
+        }
+    }
 }
 
 /// A step that the clock has counted, but that has been only partly submitted.
 struct PartialStep {
     queue: TaskQueue,
     /// How many tasks are left when the boids begin to move.
-    moving_tasks: usize,
+    tasks_from_steer_on: usize,
     /// `Stepper::had_predators` before this step, to put back if it is canceled.
     had_predators: bool,
 }
@@ -66,8 +78,8 @@ impl Stepper {
         match stage {
             // The first step has none. Drawing step 0 may have reordered the boids, and births depend on their order,
             // so the run would otherwise depend on whether it was drawn.
-            Stage::Life if flock.clock.steps == 0 || self.kernels.deaths_and_births.is_empty() => Vec::new(),
-            Stage::Life => {
+            Stage::DeathsAndBirths if flock.clock.steps == 0 || self.kernels.deaths_and_births.is_empty() => Vec::new(),
+            Stage::DeathsAndBirths => {
                 flock.sorted_copy = SortedCopy::Stale;
                 self.kernels.deaths_and_births.clone()
             }
@@ -91,12 +103,12 @@ impl Stepper {
 
     /// The first half of a step, which leaves the boids where they are.
     fn sorting_tasks(&mut self, indexed: &mut IndexedFlock) -> Vec<Task> {
-        let stages = [Stage::Life, Stage::Grid, Stage::Sort, Stage::Tree];
+        let stages = [Stage::DeathsAndBirths, Stage::Grid, Stage::Sort, Stage::Tree];
         stages.map(|stage| self.stage_tasks(indexed, stage)).concat()
     }
 
     /// The second half.
-    fn moving_tasks(&mut self, indexed: &mut IndexedFlock) -> Vec<Task> {
+    fn steer_and_hunt_tasks(&mut self, indexed: &mut IndexedFlock) -> Vec<Task> {
         let mut tasks = [Stage::Steer, Stage::Hunt].map(|stage| self.stage_tasks(indexed, stage)).concat();
         if let Some(trails) = &indexed.flock.trails {
             tasks.extend(trails.recording(indexed.flock.clock.total_steps()).iter().cloned().map(Task::from));
@@ -108,7 +120,9 @@ impl Stepper {
         let mut in_flight = None;
         while steps > 0 || self.is_in_mid_step() {
             let progress = self.submit_next(indexed, &mut steps);
-            if let Err(error) = progress.and_then(|progress| indexed.scheduler.keep_up(progress, &mut in_flight)) {
+            if let Err(error) =
+                progress.and_then(|progress| indexed.scheduler.wait_for_all_but_last(progress, &mut in_flight))
+            {
                 self.cancel_step(indexed);
                 return Err(error);
             }
@@ -119,8 +133,8 @@ impl Stepper {
     pub fn step_without_waiting(&mut self, indexed: &mut IndexedFlock, mut steps: u32) -> Result<()> {
         while steps > 0 || self.is_in_mid_step() {
             let progress = self.submit_next(indexed, &mut steps).inspect_err(|_| _ = self.cancel_step(indexed))?;
-            let is_sparse = indexed.scheduler.workload.is_sparse(SearchRange::Neighbors);
-            if matches!(progress, Progress::AwaitsProbes) || !is_sparse {
+            let is_known_quick = indexed.scheduler.workload.is_known_quick(SearchRange::Neighbors);
+            if matches!(progress, Progress::AwaitsProbes) || !is_known_quick {
                 break;
             }
         }
@@ -134,9 +148,10 @@ impl Stepper {
     pub fn cancel_step(&mut self, indexed: &mut IndexedFlock) -> bool {
         let Some(step) = self.partial.take() else { return false };
         let flock = &mut indexed.flock;
-        if step.queue.tasks_left() <= step.moving_tasks {
-            // Some boids may have moved, so all are put back from the sorted copy. That copy stays in use, since
-            // sorting the boids in their new order would lay another grid, and so change the run.
+        if step.queue.tasks_left() <= step.tasks_from_steer_on {
+            // Some boids may have moved, so all are put back from the sorted copy, and that copy stays in use. The grid
+            // is chosen from samples that are taken by index, so sorting them again would give another grid, another
+            // order of sums, and thus another run.
             flock.gpu.dispatch(NeighborIndex::reorder_tasks(flock).iter().map(|task| &task.dispatch));
             flock.sorted_copy = SortedCopy::NewestInSameOrder;
         } else {
@@ -162,7 +177,7 @@ impl Stepper {
         let mut tasks = Vec::new();
         for _ in 0..whole_steps {
             tasks.extend(self.sorting_tasks(indexed));
-            tasks.extend(self.moving_tasks(indexed));
+            tasks.extend(self.steer_and_hunt_tasks(indexed));
         }
         *steps -= whole_steps;
         Ok(indexed.scheduler.submit_steps(&tasks, whole_steps))
@@ -171,14 +186,14 @@ impl Stepper {
     fn begin_partial_step(&mut self, indexed: &mut IndexedFlock) -> PartialStep {
         let had_predators = self.had_predators;
         let mut tasks = self.sorting_tasks(indexed);
-        if !indexed.scheduler.workload.is_sparse(SearchRange::Neighbors) {
+        if !indexed.scheduler.workload.is_known_quick(SearchRange::Neighbors) {
             // Frames will be drawn while only some boids have moved. Moved boids are written in the sorted order, so
             // the others must be in that order too, or some would be drawn twice and some not at all.
             tasks.extend(NeighborIndex::reorder_tasks(&indexed.flock));
         }
-        let moving = self.moving_tasks(indexed);
+        let moving = self.steer_and_hunt_tasks(indexed);
         PartialStep {
-            moving_tasks: moving.len(),
+            tasks_from_steer_on: moving.len(),
             queue: TaskQueue::new(tasks.into_iter().chain(moving)),
             had_predators,
         }
@@ -187,7 +202,7 @@ impl Stepper {
     fn continue_step(&mut self, indexed: &mut IndexedFlock, mut step: PartialStep) -> Result<Progress> {
         let mut progress = indexed.scheduler.submit_part(&mut step.queue);
         // Once every boid has moved, the step can no longer be canceled. What is left of it is quick, so it goes now.
-        while (1..step.moving_tasks).contains(&step.queue.tasks_left())
+        while (1..step.tasks_from_steer_on).contains(&step.queue.tasks_left())
             && matches!(progress, Ok(Progress::Submitted(_)))
         {
             progress = indexed.scheduler.submit_part(&mut step.queue);

@@ -1,11 +1,11 @@
 // The land under the starlings: a mere with beds of reeds, and then fields between rows of trees. Each row is a
 // curtain that stands in a ring about the world, so that the rows slide past each other as the camera moves.
 
-import package::common::math::{TAU, largest, wave};
+import package::common::math::{TAU, largest, sin_turns};
 import package::render::backdrop::sky::evening_sky;
 import package::render::dusk::dusk_haze;
 import package::render::noise::{NEXT_OCTAVE, cell_value, coverage, filtered_noise, noise, rough_noise};
-import package::render::view::{rolled, view};
+import package::render::view::{no_unroll, view};
 
 // Whether the eye is a watcher's on the ground.
 override STANDING: bool = false;
@@ -48,7 +48,7 @@ fn tree_row(along: f32, height: f32, row: f32, blur: f32) -> f32 {
     let hedge = 2.0 + 5.0 * noise(vec2f(along / 14.0, row + 0.5));
     var inside = hedge - height + 1.8 * leaves;
     let nearest = round(along / TREE_SPACING);
-    for (var side = 0u; side < rolled(2u); side++) {
+    for (var side = 0u; side < no_unroll(2u); side++) {
         let tree = vec2f(nearest - f32(side), 9.0 * row);
         let chance = cell_value(tree);
         let copse = smoothstep(0.5 - 0.07 * row, 0.7, noise(tree * vec2f(0.13, 1.0) + 3.0) + 0.4 * (chance - 0.5));
@@ -83,7 +83,7 @@ fn meet_row(sight: Sight, row: f32) -> vec4f {
 fn behind_trees(background: vec3f, sight: Sight) -> vec3f {
     // Few lines meet more than one, so they are picked out first.
     var rows = 0u;
-    for (var row = 0u; row < rolled(TREE_ROWS); row++) {
+    for (var row = 0u; row < no_unroll(TREE_ROWS); row++) {
         let met = meet_row(sight, f32(row));
         let blur = sight.blur * met.w;
         rows |= u32(met.w > 0.0 && met.z > -blur && met.z < TREE_HEIGHT + 4.0 + blur) << row;
@@ -138,7 +138,7 @@ fn land(sight: Sight, distance: f32) -> vec4f {
     let lean = sight.direction.xz * min(REED_HEIGHT * (0.7 + 0.3 * tufts) / drop, 0.5 * distance);
     // The beds under the reeds' tops, their middles, their feet and their mirrored tops.
     var beds = vec4f();
-    for (var part = 0u; part < rolled(4u); part++) {
+    for (var part = 0u; part < no_unroll(4u); part++) {
         beds = vec4f(beds.yzw, reed_bed(place + select(0.5 * f32(part) - 1.0, 0.6, part == 3u) * lean));
     }
     let ragged = 3.0 * (tufts - 1.0) + 11.0 * (filtered_noise(NEXT_OCTAVE * place / 24.0, blur / 24.0) - 0.5);
@@ -180,7 +180,7 @@ fn near_reeds(direction: vec3f, height: f32, blur: f32) -> f32 {
     let level = max(length(direction.xz), 1e-4);
     let bearing = atan2(direction.x, -direction.z) / TAU + 1.0;
     var clear = 1.0;
-    for (var index = 0u; index < rolled(REED_ROWS); index++) {
+    for (var index = 0u; index < no_unroll(REED_ROWS); index++) {
         let row = f32(index);
         let distance = 5.0 + 1.7 * row;
         let up = height + distance * direction.y / level;
@@ -188,14 +188,14 @@ fn near_reeds(direction: vec3f, height: f32, blur: f32) -> f32 {
             break;
         }
         let stalks = floor(TAU * distance / REED_SPACING);
-        let bow = (0.03 + 0.008 * wave(0.23 * view.time + 9.0 * bearing + 0.3 * row)) * up * up;
+        let bow = (0.03 + 0.008 * sin_turns(0.23 * view.time + 9.0 * bearing + 0.3 * row)) * up * up;
         let along = bearing * stalks - bow / REED_SPACING;
-        for (var side = 0u; side < rolled(2u); side++) {
+        for (var side = 0u; side < no_unroll(2u); side++) {
             let stalk = vec2f((floor(along) - f32(side)) % stalks, 7.0 * row);
             let chance = cell_value(stalk);
             // They grow in clumps, with open water between.
             let turn = stalk.x / stalks;
-            let clump = noise(9.0 * vec2f(wave(turn), wave(turn + 0.25)) + 0.2 * row);
+            let clump = noise(9.0 * vec2f(sin_turns(turn), sin_turns(turn + 0.25)) + 0.2 * row);
             let tall = 0.1 + 1.75 * sqrt(clump) + 0.6 * chance;
             let place = vec2f((fract(along) + f32(side) - 0.4 - 0.5 * fract(43.0 * chance)) * REED_SPACING, up);
             // The nearest are out of focus.
@@ -224,7 +224,7 @@ fn marsh(direction: vec3f) -> vec3f {
     }
     var color = far_distance(seen.direction, seen.blur);
     // The trees are laid over the mirrored line of sight, if there is one, and then over the direct one.
-    for (var left = rolled(1u + u32(is_down)); left > 0u; left--) {
+    for (var left = no_unroll(1u + u32(is_down)); left > 0u; left--) {
         color = behind_trees(color, seen);
         if left == 2u {
             color = color * mix(0.4, 0.8, exp(6.0 * direction.y)) + 0.04 * dusk_haze(direction);

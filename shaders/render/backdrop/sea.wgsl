@@ -1,8 +1,8 @@
 // The sea from within: a rippled surface, shafts of sunlight, and a seabed far down.
 
-import package::common::math::wave;
+import package::common::math::sin_turns;
 import package::render::noise::{NEXT_OCTAVE, fade, filtered_noise, noise, rough_noise, sloped_noise};
-import package::render::view::{rolled, view};
+import package::render::view::{no_unroll, view};
 import package::render::water::{WATER_SUN, WATER_SUNLIGHT, caustics, under_sun, water_glow, water_veil};
 
 const REFRACTION: f32 = 1.33;
@@ -14,7 +14,7 @@ fn wave_slope(place: vec2f, blur: f32) -> vec2f {
     var turning = mat2x2f(0.26, 0.06, -0.1, 0.4);
     var slope = vec2f();
     var size = 2.5;
-    for (var octave = 0u; octave < rolled(WAVE_OCTAVES); octave++) {
+    for (var octave = 0u; octave < no_unroll(WAVE_OCTAVES); octave++) {
         // Short waves are slower than long ones, though they pass more often.
         let drift = view.time * inverseSqrt(size) * select(vec2f(0.3, 0.6), vec2f(-0.55, 0.2), octave % 2u == 1u);
         let wave = sloped_noise(turning * place + drift + 0.7 * slope);
@@ -42,7 +42,7 @@ fn sea_surface(direction: vec3f, place: vec2f, blur: f32) -> vec3f {
 fn seabed(position: vec3f, blur: f32) -> vec3f {
     let broad = rough_noise(position.xz / 9.0);
     let grain = filtered_noise(position.xz * 1.7, blur * 1.7) + 0.5 * filtered_noise(position.zx * 5.0, blur * 5.0);
-    let ripples = wave(position.x * 1.1 + 7.0 * broad + 0.5 * grain) * fade(0.1, 0.4, blur);
+    let ripples = sin_turns(position.x * 1.1 + 7.0 * broad + 0.5 * grain) * fade(0.1, 0.4, blur);
     let albedo = mix(0.5 + 0.06 * ripples, 0.06 + 0.16 * grain, smoothstep(0.63, 0.7, broad + 0.1 * grain));
     return albedo * vec3f(0.08, 0.36, 0.5) * (0.6 + 0.4 * caustics(position * 0.4, blur * 0.4));
 }
@@ -55,7 +55,7 @@ fn shafts(direction: vec3f, depth: f32) -> f32 {
     let scale = 30.0 / view.world_size.x;
     var radius = 0.07 * view.scale;
     var sum = 0.0;
-    for (var layer = 0u; layer < rolled(SHAFT_LAYERS); layer++) {
+    for (var layer = 0u; layer < no_unroll(SHAFT_LAYERS); layer++) {
         let distance = radius / spread;
         let below = (depth - distance * direction.y) / view.scale;
         let place = (under_sun(view.eye) + across * distance) * scale + 17.0 * f32(layer);

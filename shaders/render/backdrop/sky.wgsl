@@ -2,7 +2,7 @@
 
 import package::render::dusk::{DUSK_SUN, DUSK_SUNLIGHT, dusk_sky};
 import package::render::noise::{NEXT_OCTAVE, coverage, fade, noise, sloped_noise};
-import package::render::view::{rolled, view};
+import package::render::view::{no_unroll, view};
 
 const SUN_RADIUS: f32 = 0.0075;
 const CLOUD_OCTAVES: u32 = 7u;
@@ -14,7 +14,7 @@ fn cloud_at(place: vec2f, blur: f32) -> vec2f {
     var weight = 0.42;
     var size = 1.0;
     var cloud = vec2f(0.5, 0.0);
-    for (var octave = 0u; octave < rolled(CLOUD_OCTAVES); octave++) {
+    for (var octave = 0u; octave < no_unroll(CLOUD_OCTAVES); octave++) {
         let puff = sloped_noise(turning * point + 5.0 * f32(octave));
         let slope = puff.yz * turning * size;
         cloud += weight * fade(0.3, 1.0, blur / size) * vec2f(puff.x - 0.5, dot(slope, DUSK_SUN.xz));

@@ -30,7 +30,7 @@ impl Drawing {
     }
 
     /// Records how long a frame took, and changes an automatic quality to suit. Returns whether the renderer is new.
-    pub fn record_frame(&mut self, flock: &Flock, wall_seconds: f32) -> bool {
+    pub fn adapt_quality(&mut self, flock: &Flock, wall_seconds: f32) -> bool {
         if flock.scene.look.quality != Quality::Auto {
             return false;
         }

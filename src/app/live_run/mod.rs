@@ -161,11 +161,11 @@ impl LiveRun {
 
     /// Whether the searches for the plots, the groups' colors and the highlight can finish within a frame.
     fn can_search(&self) -> bool {
-        !self.simulation.is_in_mid_step() && SearchRange::ALL.into_iter().all(|range| self.is_sparse(range))
+        !self.simulation.is_in_mid_step() && SearchRange::ALL.into_iter().all(|range| self.is_known_quick(range))
     }
 
-    fn is_sparse(&self, range: SearchRange) -> bool {
-        self.simulation.indexed.scheduler.workload.is_sparse(range)
+    fn is_known_quick(&self, range: SearchRange) -> bool {
+        self.simulation.indexed.scheduler.workload.is_known_quick(range)
     }
 
     /// Takes the measures that are due. Returns whether another frame is needed for them.
@@ -232,7 +232,8 @@ impl LiveRun {
         self.highlight.inspection()
     }
 
-    /// Takes in whatever has been read back from the GPU since the last call. It never waits.
+    /// Takes in whatever has been read back from the GPU since the last call, and never waits. It may also ask the GPU
+    /// how dense the flock is, and it highlights a boid that a click has found.
     pub fn poll(&mut self) -> Result<()> {
         let can_ask = !self.simulation.is_in_mid_step();
         self.awaits_density = self.simulation.indexed.learn_density(can_ask)?;
@@ -271,7 +272,7 @@ impl LiveRun {
 
     /// Takes the steps that are due after a frame of this length.
     pub fn advance_by_wall_time(&mut self, wall_seconds: f32) -> Result<()> {
-        if self.drawing.record_frame(self.simulation.flock(), wall_seconds) {
+        if self.drawing.adapt_quality(self.simulation.flock(), wall_seconds) {
             self.highlight.invalidate();
             self.ride.invalidate();
         }
@@ -296,7 +297,7 @@ impl LiveRun {
             }
             self.simulation.set_pointer(self.pointer.unwrap_or_default());
             self.simulation.step_without_waiting(tick.steps)?;
-            if !self.is_sparse(SearchRange::Neighbors) {
+            if !self.is_known_quick(SearchRange::Neighbors) {
                 self.clock.blend = 1.0;
             }
             self.highlight.invalidate();

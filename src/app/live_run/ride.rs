@@ -23,7 +23,7 @@ pub(super) struct RideTracker {
 impl RideTracker {
     /// Gives the camera an answer that has arrived, and asks again if the step or the ridden animal has changed.
     pub fn poll(&mut self, flock: &Flock, renderer: &Renderer, camera: &mut Camera) -> Result<()> {
-        let request = Request { view: camera.view(), id: camera.ride, step: flock.clock.steps };
+        let request = Request { view: camera.viewpoint(), id: camera.ride, step: flock.clock.steps };
         // The user may have chosen another animal while the answer was on its way.
         let is_same_animal = self.last_request.is_some_and(|last| last.view == request.view && last.id == request.id);
         if let Some(found) = self.poller.answer()?
@@ -34,7 +34,7 @@ impl RideTracker {
         if self.poller.is_pending() {
             return Ok(());
         }
-        if !camera.view().rides() {
+        if !camera.viewpoint().rides() {
             self.last_request = None;
         } else if self.last_request != Some(request) {
             flock.gpu.submit(|encoder| renderer.finder.record(encoder, flock, camera, 1.0));

@@ -7,7 +7,7 @@ use super::plots;
 use super::widgets::{Form, capitalized, group};
 use super::{Draft, Panel, animals, goals};
 use crate::app::action::Action;
-use crate::app::sandbox::Sandbox;
+use crate::app::workspace::Workspace;
 use crate::render::Camera;
 use crate::scene::{self, MAX_VORTICES, Neighbors, Scene, Section, Species, Viewpoint, Vortex};
 
@@ -19,8 +19,8 @@ const LEADING: &[&str] = &["leadership", "lead_duration", "lead_interval", "lead
 const RESPONSE_WEIGHTS: &[&str] = &["goal", "carry", "flow", "smell"];
 const WAVES: &[&str] = &["turn", "alarm", "shelter", "inertia"];
 
-pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft: &mut Draft) {
-    let (scene, defaults) = (&mut draft.scene, &sandbox.defaults);
+pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &mut Workspace, draft: &mut Draft) {
+    let (scene, defaults) = (&mut draft.scene, &workspace.defaults);
     draft.actions.extend(panel.count.row(ui, "Boids", scene.count(), defaults.count()).map(Action::Count));
     if scene.species.len() > 1 {
         ui.horizontal_wrapped(|ui| {
@@ -52,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
         Form::one(&mut scene.world, &defaults.world).rows_but(ui, &[]);
         Form::one(&mut scene.run, &defaults.run).rows_but(ui, &[]);
     });
-    if let Some(camera) = &mut sandbox.run.camera {
+    if let Some(camera) = &mut workspace.run.camera {
         group(ui, "Camera", false, |ui| camera_settings(ui, scene, defaults, camera, &mut draft.actions));
     }
     group(ui, "Motion", false, |ui| species_form(scene, defaults, chosen).rows(ui, MOTION));
@@ -63,7 +63,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, sandbox: &mut Sandbox, draft:
             .rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, RESPONSE_WEIGHTS, animals::OWN_KEYS].concat());
     });
     group(ui, "Measures", true, |ui| {
-        plots::show(ui, &sandbox.run.history, &plots::MEASURES);
+        plots::show(ui, &workspace.run.history, &plots::MEASURES);
         Form::one(&mut scene.measures, &defaults.measures).rows_but(ui, &[]);
     });
 }
@@ -114,7 +114,7 @@ fn camera_settings(ui: &mut Ui, scene: &Scene, defaults: &Scene, camera: &mut Ca
     if !is_flat {
         ui.horizontal(|ui| {
             for &view in Viewpoint::ALL {
-                let button = ui.selectable_label(camera.view() == view, capitalized(view.word()));
+                let button = ui.selectable_label(camera.viewpoint() == view, capitalized(view.word()));
                 if button.on_hover_text("Key: V").clicked() {
                     actions.push(Action::View(view));
                 }
@@ -124,8 +124,8 @@ fn camera_settings(ui: &mut Ui, scene: &Scene, defaults: &Scene, camera: &mut Ca
     // The angle is rounded, so that converting it to radians and back does not count as a change.
     let fov = (1e3 * camera.fov.to_degrees()).round() / 1e3;
     let mut settings = scene::Camera { fov, orbit: camera.orbit, ..Default::default() };
-    if camera.view().rides() {
-        let count = if camera.view() == Viewpoint::Boid { scene.count() } else { scene.predators.len() as u32 };
+    if camera.viewpoint().rides() {
+        let count = if camera.viewpoint() == Viewpoint::Boid { scene.count() } else { scene.predators.len() as u32 };
         let ids = egui::Slider::new(&mut camera.ride, 0..=count.saturating_sub(1));
         ui.add(ids.clamping(egui::SliderClamping::Never).text("Which one"));
     } else if ui.checkbox(&mut camera.follow, "Follow the flock").changed() && camera.follow && !is_flat {

@@ -57,7 +57,7 @@ const RULES: &[[&str; 3]] = &[
     ["Alarm", "Pass a startle on to the neighbors.", "In Starlings, press H and watch dark bands run from the falcon."],
     ["Goal", "Make for a point, which may move along a path.", "In Migration, drag the path's rings."],
     ["Flow", "Be carried by the water, and perhaps head with it.", "In Current, set Flow below 0: they face upstream."],
-    ["Smell", "Flee from what the frightened release.", "In Panic, set it to 0: only those by the shark take fright."],
+    ["Smell", "Flee from what the frightened release.", "In Panic, set it to 0: only those by the shark take fear."],
     ["Leadership", "Follow one that breaks away from the edge.", "In Leaders, set it to 0: the sudden turns stop."],
     ["Combine", "Sum the rules, or serve the most pressing first.", "Choose Precedence, and inspect a crowded boid."],
     ["Group limit", "Split a group that has grown too large.", "In Small flocks, halve it."],

@@ -19,9 +19,9 @@ use self::layout::{Layout, card};
 use self::widgets::{CountSlider, Form, WIDTH, capitalized};
 use super::action::Action;
 use super::platform;
-use super::sandbox::Sandbox;
 use super::save::Saved;
 use super::tools::{Tool, Tools};
+use super::workspace::Workspace;
 use crate::error::Result;
 use crate::flock::Capacity;
 use crate::gpu::Gpu;
@@ -85,7 +85,7 @@ impl Panel {
         self.notices.push(notice);
     }
 
-    pub fn act(&mut self, action: Action, sandbox: &mut Sandbox) -> Result<()> {
+    pub fn act(&mut self, action: Action, workspace: &mut Workspace) -> Result<()> {
         match action {
             Action::TogglePanel => self.is_shown = !self.is_shown,
             Action::ToggleHelp => self.help = self.help.is_none().then_some(help::Page::Keys),
@@ -96,26 +96,26 @@ impl Panel {
         if matches!(action, Action::TogglePredators | Action::ToggleHelp | Action::OpenScene(_)) {
             self.shows_hint = false;
         }
-        sandbox.act(action)?;
-        if opens && sandbox.refusal.is_none() {
+        workspace.act(action)?;
+        if opens && workspace.refusal.is_none() {
             (self.path, self.chosen) = (None, None);
         }
         self.is_shown |=
-            sandbox.refusal.is_some() || saves && sandbox.saved.as_ref().is_some_and(|saved| saved.is_failure);
+            workspace.refusal.is_some() || saves && workspace.saved.as_ref().is_some_and(|saved| saved.is_failure);
         Ok(())
     }
 
-    pub fn draft(&mut self, sandbox: &Sandbox) -> Draft {
-        let species = sandbox.scene().species.len();
+    pub fn draft(&mut self, workspace: &Workspace) -> Draft {
+        let species = workspace.scene().species.len();
         if species == 1 || self.chosen.is_some_and(|chosen| chosen >= species) {
             self.chosen = None;
         }
-        Draft { scene: sandbox.scene().clone(), actions: Vec::new() }
+        Draft { scene: workspace.scene().clone(), actions: Vec::new() }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft) {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, draft: &mut Draft) {
         let (picture, layout) = (ui.content_rect(), Layout::fit(ui.ctx()));
-        self.shows_hint &= sandbox.run.simulation.time() < HINT_SECONDS;
+        self.shows_hint &= workspace.run.simulation.time() < HINT_SECONDS;
         if let Some(page) = &mut self.help {
             card(ui, "help", Align2::RIGHT_TOP, |ui| {
                 draft.actions.extend(help::show(ui, page, layout.card));
@@ -124,57 +124,57 @@ impl Panel {
         if !self.is_shown {
             return;
         }
-        if let Some(place) = sandbox.pointing {
+        if let Some(place) = workspace.pointing {
             let center = picture.center() + picture.height() * vec2(place.x, place.y);
             let stroke = Stroke::new(1.5, Color32::from_rgba_unmultiplied(160, 160, 160, 140));
-            ui.painter().circle_stroke(center, 0.01 * sandbox.tools.pointer_reach * picture.height(), stroke);
+            ui.painter().circle_stroke(center, 0.01 * workspace.tools.pointer_reach * picture.height(), stroke);
         }
-        if let Some(camera) = &sandbox.run.camera {
-            goals::paths(ui, &mut draft.scene, camera, sandbox.run.simulation.time() as f32);
+        if let Some(camera) = &workspace.run.camera {
+            goals::paths(ui, &mut draft.scene, camera, workspace.run.simulation.time() as f32);
         }
         card(ui, "panel", layout.panel_corner, |ui| {
             ui.set_width(WIDTH);
             ui.set_max_height(layout.panel_height);
-            self.first_buttons(ui, sandbox, draft, layout.is_small);
+            self.first_buttons(ui, workspace, draft, layout.is_small);
             if !(layout.is_small && self.is_folded) {
-                let files_and_tools = |panel: &mut Self, ui: &mut Ui, sandbox: &mut Sandbox, draft: &mut Draft| {
-                    panel.file_buttons(ui, draft, sandbox.run.canvas.takes_drops);
-                    panel.tools(ui, &mut sandbox.tools, draft);
+                let files_and_tools = |panel: &mut Self, ui: &mut Ui, workspace: &mut Workspace, draft: &mut Draft| {
+                    panel.file_buttons(ui, draft, workspace.run.canvas.takes_drops);
+                    panel.tools(ui, &mut workspace.tools, draft);
                 };
                 if !layout.is_small {
-                    files_and_tools(self, ui, sandbox, draft);
+                    files_and_tools(self, ui, workspace, draft);
                 }
                 let height = ui.available_height() - self.status_height;
                 ScrollArea::vertical().auto_shrink([false, true]).max_height(height).show(ui, |ui| {
                     if layout.is_small {
-                        files_and_tools(self, ui, sandbox, draft);
+                        files_and_tools(self, ui, workspace, draft);
                     }
-                    groups::show(ui, self, sandbox, draft);
+                    groups::show(ui, self, workspace, draft);
                 });
             }
-            let height = ui.scope(|ui| self.status(ui, sandbox)).response.rect.height() + ui.spacing().item_spacing.y;
+            let height = ui.scope(|ui| self.status(ui, workspace)).response.rect.height() + ui.spacing().item_spacing.y;
             if height != self.status_height {
                 self.status_height = height;
                 ui.ctx().request_repaint();
             }
         });
-        if self.help.is_none() && legend::is_needed(sandbox.scene()) {
-            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, &sandbox.run));
+        if self.help.is_none() && legend::is_needed(workspace.scene()) {
+            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, &workspace.run));
         }
-        if let Some(saved) = &sandbox.saved {
+        if let Some(saved) = &workspace.saved {
             let mut is_closed = false;
             card(ui, "saved", layout.message_corner, |ui| is_closed = saved_card(ui, saved, layout.card.x));
             if is_closed {
-                sandbox.saved = None;
+                workspace.saved = None;
             }
         } else if self.shows_hint && picture.width() > 3.0 * WIDTH {
-            let first = match (sandbox.tools.tool, sandbox.scene().world.is_flat()) {
+            let first = match (workspace.tools.tool, workspace.scene().world.is_flat()) {
                 (Tool::Obstacle, _) => "Click to place an obstacle, scroll to zoom",
                 (_, true) => "Drag to pan, scroll to zoom",
                 (_, false) => "Drag to orbit, scroll to zoom",
             };
             let predator =
-                predator_name(sandbox.scene()).map(|name| format!(", press H for the {name}")).unwrap_or_default();
+                predator_name(workspace.scene()).map(|name| format!(", press H for the {name}")).unwrap_or_default();
             let hint = format!("{first}{predator}. Press ? for help.");
             card(ui, "hint", Align2::RIGHT_BOTTOM, |ui| {
                 ui.add(egui::Label::new(hint).extend());
@@ -182,23 +182,23 @@ impl Panel {
         }
     }
 
-    fn first_buttons(&mut self, ui: &mut Ui, sandbox: &Sandbox, draft: &mut Draft, can_fold: bool) {
+    fn first_buttons(&mut self, ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, can_fold: bool) {
         let preset = |ui: &mut Ui, draft: &mut Draft, index: usize| {
             let (name, about) = (BUILT_IN[index].name, capitalized(BUILT_IN[index].about));
             let key = if index < 9 { format!(" Key: {}", index + 1) } else { String::new() };
-            let button = ui.add(Button::new(capitalized(name)).selected(sandbox.source.name == name));
+            let button = ui.add(Button::new(capitalized(name)).selected(workspace.source.name == name));
             draft.on_click(button, &format!("{about}.{key}"), Action::OpenScene(index));
         };
         ui.horizontal(|ui| {
             (0..2).for_each(|index| preset(ui, draft, index));
             ui.menu_button("Presets", |ui| (2..BUILT_IN.len()).for_each(|index| preset(ui, draft, index)));
-            if let Some(name) = predator_name(sandbox.scene()) {
-                let switch = ui.checkbox(&mut sandbox.scene().has_predators(), capitalized(name));
+            if let Some(name) = predator_name(workspace.scene()) {
+                let switch = ui.checkbox(&mut workspace.scene().has_predators(), capitalized(name));
                 draft.on_click(switch, "Key: H", Action::TogglePredators);
             }
         });
         ui.horizontal(|ui| {
-            draft.on_click(ui.add(Button::new("Pause").selected(sandbox.paused)), "Key: Space", Action::TogglePause);
+            draft.on_click(ui.add(Button::new("Pause").selected(workspace.paused)), "Key: Space", Action::TogglePause);
             draft.on_click(ui.button("Step"), "Key: S", Action::Step);
             draft.on_click(ui.button("Reset"), "Starts the run again with these settings. Key: R", Action::Reset);
             draft.on_click(ui.add(Button::new("Help").selected(self.help.is_some())), "Key: ?", Action::ToggleHelp);
@@ -275,13 +275,13 @@ impl Panel {
         ui.separator();
     }
 
-    fn status(&mut self, ui: &mut Ui, sandbox: &Sandbox) {
-        let run = &sandbox.run;
+    fn status(&mut self, ui: &mut Ui, workspace: &Workspace) {
+        let run = &workspace.run;
         ui.separator();
         if let Some(order) = run.history.newest().and_then(|measures| measures.order) {
             ui.strong(format!("Order {:.0}%", 100.0 * order)).on_hover_text("100% when all head the same way.");
         }
-        let pace = match sandbox.paused {
+        let pace = match workspace.paused {
             true => format!("paused at step {}", run.simulation.steps()),
             false if run.clock.frames_per_second() < 2.0 => {
                 format!("{:.1} frames a second", run.clock.frames_per_second())
@@ -289,7 +289,7 @@ impl Panel {
             false => format!("{:.0} frames a second", run.clock.frames_per_second()),
         };
         let measures = run.history.newest().filter(|all| all.has_turnover());
-        let count = measures.map_or(sandbox.scene().count(), |measures| measures.count);
+        let count = measures.map_or(workspace.scene().count(), |measures| measures.count);
         ui.label(format!("{} boids, {pace}", HumanCount(count.into()))).on_hover_text(&self.adapter);
         if let Some(measures) = measures {
             let tallies = [(measures.eaten, "eaten"), (measures.starved, "starved"), (measures.born, "born")];
@@ -303,16 +303,16 @@ impl Panel {
         let is_waiting = run.camera.as_ref().is_some_and(|camera| camera.is_waiting());
         let warnings = [
             run.density_warning().or_else(|| {
-                (!sandbox.paused && speed < 0.9)
+                (!workspace.paused && speed < 0.9)
                     .then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed))
             }),
             run.distance_warning(),
             is_waiting.then(|| "The animal to ride behind is not here.".into()),
             run.was_restarted.then(|| "The run started again: a browser cannot recount boids that may die.".into()),
-            sandbox.lowered_count_notice(),
-            sandbox.is_world_oversized().then(|| "The world grew for more boids. Reset fits it again.".into()),
-            sandbox.file_error.as_ref().map(|why| format!("Not reloaded: {why}")),
-            sandbox.refusal.as_ref().map(|why| format!("Not done: {why}")),
+            workspace.lowered_count_notice(),
+            workspace.is_world_oversized().then(|| "The world grew for more boids. Reset fits it again.".into()),
+            workspace.file_error.as_ref().map(|why| format!("Not reloaded: {why}")),
+            workspace.refusal.as_ref().map(|why| format!("Not done: {why}")),
         ];
         for warning in warnings.iter().flatten().chain(&self.notices) {
             ui.colored_label(WARNING, brief(warning));

@@ -11,7 +11,7 @@ use crate::app::{InitialScene, Source};
 use crate::render::Size;
 use crate::scene::{self, ColorBy, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, Overrides, Section};
 
-struct TestApp(Harness<'static, (Panel, Sandbox)>);
+struct TestApp(Harness<'static, (Panel, Workspace)>);
 
 impl TestApp {
     fn open(name: &str, count: u32) -> Self {
@@ -20,15 +20,16 @@ impl TestApp {
         let canvas = Canvas { size: Size { width: 1280, height: 720 }, is_first_adapter: true, takes_drops: true };
         let scene::LoadedScene { scene, is_count_chosen } = source.read().unwrap();
         let initial = InitialScene { scene, source, boids: None, is_count_chosen, world_sized_for: None };
-        let sandbox = Sandbox::open(&gpu, canvas, initial).unwrap();
-        let frame = |ui: &mut Ui, (panel, sandbox): &mut (Panel, Sandbox)| {
-            sandbox.run.gpu.wait(None).and_then(|()| sandbox.run.poll()).unwrap();
-            let mut draft = panel.draft(sandbox);
-            panel.show(ui, sandbox, &mut draft);
-            sandbox.edit(draft.scene).unwrap();
-            draft.actions.into_iter().for_each(|action| panel.act(action, sandbox).unwrap());
+        let workspace = Workspace::open(&gpu, canvas, initial).unwrap();
+        let frame = |ui: &mut Ui, (panel, workspace): &mut (Panel, Workspace)| {
+            workspace.run.gpu.wait(None).and_then(|()| workspace.run.poll()).unwrap();
+            let mut draft = panel.draft(workspace);
+            panel.show(ui, workspace, &mut draft);
+            workspace.edit(draft.scene).unwrap();
+            draft.actions.into_iter().for_each(|action| panel.act(action, workspace).unwrap());
         };
-        let harness = Harness::builder().with_size([1280.0, 6000.0]).build_ui_state(frame, (Panel::new(&gpu), sandbox));
+        let harness =
+            Harness::builder().with_size([1280.0, 6000.0]).build_ui_state(frame, (Panel::new(&gpu), workspace));
         let mut app = Self(harness);
         app.settle();
         app
@@ -38,7 +39,7 @@ impl TestApp {
         self.0.run_steps(4);
     }
 
-    fn sandbox(&mut self) -> &mut Sandbox {
+    fn workspace(&mut self) -> &mut Workspace {
         &mut self.0.state_mut().1
     }
 
@@ -51,7 +52,7 @@ impl TestApp {
     }
 
     fn act(&mut self, action: Action) {
-        self.sandbox().act(action).unwrap();
+        self.workspace().act(action).unwrap();
         self.settle();
     }
 
@@ -78,7 +79,7 @@ impl TestApp {
 
     fn save_file(&mut self, path: &std::path::Path, text: &str) {
         std::fs::write(path, text).unwrap();
-        assert_eq!([0; 3].map(|_| self.sandbox().reload_if_saved().unwrap()), [false, true, false]);
+        assert_eq!([0; 3].map(|_| self.workspace().reload_if_saved().unwrap()), [false, true, false]);
         self.settle();
     }
 }
@@ -150,13 +151,13 @@ fn every_setting_is_in_the_panel() {
     assert!(app.scene() == &app.0.state().1.defaults, "showing a setting does not change it");
 
     app.slide("Dimensions", 2.0);
-    assert!(app.boids().iter().all(|boid| boid.position[2] == 0.0) && app.sandbox().tools.tool == Tool::Obstacle);
+    assert!(app.boids().iter().all(|boid| boid.position[2] == 0.0) && app.workspace().tools.tool == Tool::Obstacle);
 }
 
 #[test]
 fn the_count_is_live_and_keeps_the_species_in_proportion() {
     let mut app = TestApp::open("two-species", 300);
-    app.sandbox().run.camera.as_mut().unwrap().zoom(2.0);
+    app.workspace().run.camera.as_mut().unwrap().zoom(2.0);
     app.click(&["Step"]);
     let (before, world) = (app.boids(), app.scene().world.clone());
     app.slide("Boids", 11.0);
@@ -170,7 +171,7 @@ fn the_count_is_live_and_keeps_the_species_in_proportion() {
     assert!(app.boids().len() == 300 && app.boids().iter().all(|boid| many.contains(boid)));
     assert_eq!((app.scene().world.size[0], app.says("The world grew")), (2.0 * world.size[0], true));
 
-    let left = app.sandbox().settings([800, 600]);
+    let left = app.workspace().settings([800, 600]);
     assert!(left.scene.camera.distance > 0.0, "the user's zoom is kept");
     for (count, times) in [(None, 2.0), (Some(10), 1.0), (Some(7200), 3.0)] {
         let InitialScene { scene, .. } = InitialScene::restored(&left, Overrides { count, ..Default::default() });
@@ -189,7 +190,7 @@ fn species_and_predators_are_added_up_to_their_limits_and_removed() {
     app.click(&["Step"]);
     assert_eq!((app.scene().species.len(), app.scene().predators.len()), (MAX_SPECIES, MAX_PREDATORS));
     assert!(["Add species", "Add predator"].iter().all(|label| app.find(label).accesskit_node().is_disabled()));
-    assert_eq!(app.sandbox().run.simulation.predators().unwrap().len(), MAX_PREDATORS - 1);
+    assert_eq!(app.workspace().run.simulation.predators().unwrap().len(), MAX_PREDATORS - 1);
 
     let others: Vec<u32> = app.boids().iter().filter(|boid| boid.species != 0).map(|boid| boid.id).collect();
     app.click(&["Shark 15", "Remove Shark 15"]);
@@ -197,7 +198,7 @@ fn species_and_predators_are_added_up_to_their_limits_and_removed() {
     app.settle();
     app.click(&["Remove boid", "Step"]);
     assert_eq!(app.boids().iter().map(|boid| boid.id).collect::<Vec<u32>>(), others);
-    assert_eq!(app.sandbox().run.simulation.predators().unwrap().len(), MAX_PREDATORS - 2);
+    assert_eq!(app.workspace().run.simulation.predators().unwrap().len(), MAX_PREDATORS - 2);
 }
 
 #[test]
@@ -207,7 +208,7 @@ fn a_click_places_and_removes_an_obstacle_or_picks_a_boid() {
         app.click(&["Obstacle"]);
         app.slide("Obstacle size", 5.0);
         let (place, ray) =
-            (Vec2::new(0.2, -0.1), |app: &mut TestApp, place| app.sandbox().run.camera.as_ref().unwrap().ray(place));
+            (Vec2::new(0.2, -0.1), |app: &mut TestApp, place| app.workspace().run.camera.as_ref().unwrap().ray(place));
         app.act(Action::Click(place));
         let (obstacle, sight) = (app.scene().obstacles[0].clone(), ray(&mut app, place));
         assert!((Vec3::from(obstacle.center) - sight.origin).reject_from(sight.direction).length() < 1e-3);
@@ -215,13 +216,13 @@ fn a_click_places_and_removes_an_obstacle_or_picks_a_boid() {
         app.act(Action::Click(place + 0.01));
         assert!(app.scene().obstacles.is_empty());
 
-        (0..MAX_OBSTACLES).for_each(|_| app.sandbox().act(Action::DropObstacle).unwrap());
+        (0..MAX_OBSTACLES).for_each(|_| app.workspace().act(Action::DropObstacle).unwrap());
         app.click(&["Drop one"]);
         assert!(app.scene().obstacles.len() == MAX_OBSTACLES && app.says("at most 256 obstacles"));
         app.click(&["Clear all", "Inspect"]);
         assert!(app.scene().obstacles.is_empty());
 
-        let (boid, camera) = (app.boids()[7].clone(), app.sandbox().run.camera.clone().unwrap());
+        let (boid, camera) = (app.boids()[7].clone(), app.workspace().run.camera.clone().unwrap());
         let (middle, height) = (camera.ray(Vec2::ZERO), camera.picture_height());
         let on_screen = |direction: Vec3| (direction / direction.dot(middle.direction) - middle.direction) / height;
         let seen = on_screen(Vec3::from(boid.position) - middle.origin);
@@ -239,11 +240,11 @@ fn the_pointer_scares_and_attracts_along_its_ray() {
             let mut app = TestApp::open(name, 800);
             app.click(&[tool]);
             for _ in 0..if name == "fish" { 12 } else { 5 } {
-                app.sandbox().point(Some(Vec2::ZERO));
-                app.sandbox().run.take_steps(5).unwrap();
+                app.workspace().set_pointer(Some(Vec2::ZERO));
+                app.workspace().run.take_steps(5).unwrap();
             }
-            assert_eq!(app.sandbox().run.replay.predators().is_some(), tool == "Inspect");
-            let camera = app.sandbox().run.camera.clone().unwrap();
+            assert_eq!(app.workspace().run.replay.predators().is_some(), tool == "Inspect");
+            let camera = app.workspace().run.camera.clone().unwrap();
             let (ray, slack) = (camera.ray(Vec2::ZERO), 0.1 * camera.picture_height());
             let miss =
                 |boid: &crate::Animal| (Vec3::from(boid.position) - ray.origin).normalize().distance(ray.direction);
@@ -272,10 +273,10 @@ fn a_goal_is_moved_by_dragging_its_point() {
 #[test]
 fn the_eaten_are_counted_and_stay_gone_through_edits() {
     let mut app = TestApp::open("evolution", 300);
-    app.sandbox().run.take_steps(200).unwrap();
+    app.workspace().run.take_steps(200).unwrap();
     let before = app.boids();
     for _ in 0..2 {
-        let run = &mut app.sandbox().run;
+        let run = &mut app.workspace().run;
         run.history.update(&mut run.simulation, true).and_then(|_| run.gpu.wait(None)).unwrap();
     }
     app.settle();
@@ -302,7 +303,7 @@ fn every_preset_opens_from_the_menu_and_help_lists_the_rules() {
         app.0.get_by_role_and_label(Role::Button, &capitalized(built_in.name)).click();
         app.settle();
         app.click(&["Step"]);
-        assert!(app.sandbox().source.name == built_in.name && app.says("50 boids, paused at step 1"));
+        assert!(app.workspace().source.name == built_in.name && app.says("50 boids, paused at step 1"));
     }
     app.click(&["Help"]);
     assert!(app.says("drop an obstacle"));
@@ -317,7 +318,7 @@ fn an_open_file_reloads_when_saved_and_an_error_leaves_the_run_going() {
     app.act(Action::OpenFile(folder.path().into()));
     assert!(app.says("a folder or a device"));
     app.act(Action::OpenFile(path.clone()));
-    assert!(app.says("my flock.toml") && app.sandbox().source.name == "fish");
+    assert!(app.says("my flock.toml") && app.workspace().source.name == "fish");
     std::fs::write(&path, "base = 'sandbox'\nspecies.count = 40").unwrap();
     app.click(&["Open scene", "File"]);
     app.find("File").type_text(path.to_str().unwrap());
@@ -325,7 +326,7 @@ fn an_open_file_reloads_when_saved_and_an_error_leaves_the_run_going() {
     app.settle();
     app.click(&["Step"]);
     let boids = app.boids();
-    assert!(boids.len() == 40 && !app.sandbox().reload_if_saved().unwrap());
+    assert!(boids.len() == 40 && !app.workspace().reload_if_saved().unwrap());
 
     app.save_file(&path, "base = 'sandbox'\nspecies.count = 40\nspecies.cohesion = 2");
     assert!(app.scene().species[0].cohesion == 2.0 && app.boids() == boids && !app.says("Reset Cohesion"));

@@ -50,7 +50,7 @@ impl Report<'_> {
             let dispatches = stages.iter().map(|&stage| self.timing.dispatches[stage as usize]).sum();
             (name, self.timing.samples(stages), dispatches)
         };
-        let stages = Stage::ALL.map(|stage| row(format!("{stage:?}").to_lowercase(), &[stage]));
+        let stages = Stage::ALL.map(|stage| row(stage.name().into(), &[stage]));
         stages.into_iter().chain([row("all".into(), &Stage::ALL)]).collect()
     }
 

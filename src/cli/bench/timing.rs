@@ -77,7 +77,7 @@ impl Timing {
             let stages = std::iter::repeat_n(Stage::ALL, batch).flatten();
             let passes: Vec<Vec<Task>> = stages.map(|stage| simulation.stage_tasks(stage)).collect();
             dispatches = passes[..Stage::ALL.len()].iter().map(Vec::len).collect();
-            let times = if simulation.indexed.scheduler.workload.is_sparse(SearchRange::Neighbors) {
+            let times = if simulation.indexed.scheduler.workload.is_known_quick(SearchRange::Neighbors) {
                 let dispatches = |tasks: Vec<Task>| tasks.into_iter().map(|task| task.dispatch).collect();
                 stopwatch.time(&passes.into_iter().map(dispatches).collect::<Vec<_>>())?
             } else {

@@ -89,6 +89,10 @@ fn arrow(_: Detail) -> Mesh {
 const _: () = {
     use crate::shaders::render::{bend, skin};
     assert!(Stroke::Swim as u32 == bend::SWIMS && Stroke::Flap as u32 == bend::FLIES);
-    assert!(Skin::Scales as u32 == skin::SCALES && Skin::Hide as u32 == skin::HIDE && Skin::Rays as u32 == skin::RAYS);
+    assert!(
+        Skin::Scales as u32 == skin::SCALES
+            && Skin::Hide as u32 == skin::SHARK_SKIN
+            && Skin::Rays as u32 == skin::FIN_RAYS
+    );
     assert!(Skin::Feathers as u32 == skin::FEATHERS && Skin::FirstTexture as u32 == skin::FIRST_TEXTURE);
 };

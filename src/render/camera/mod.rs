@@ -68,7 +68,7 @@ struct Mount {
 }
 
 impl Camera {
-    pub fn view(&self) -> Viewpoint {
+    pub fn viewpoint(&self) -> Viewpoint {
         self.view
     }
 

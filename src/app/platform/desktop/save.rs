@@ -25,7 +25,7 @@ fn from_now(simulation: &Simulation, camera: &Camera) -> Result<Scene> {
     let (mut scene, mut camera, now) = (simulation.scene().clone(), camera.clone(), simulation.time() as f32);
     let ridden = simulation.predators()?.into_iter().find(|predator| predator.id == camera.ride);
     // In the new run the predator enters somewhere else, so the camera stays here rather than riding behind it.
-    if let Some(predator) = ridden.filter(|_| camera.view() == Viewpoint::Predator) {
+    if let Some(predator) = ridden.filter(|_| camera.viewpoint() == Viewpoint::Predator) {
         camera.dismount((DVec3::from(predator.precise_position()) - simulation.flock().origin.0).as_vec3());
     }
     for predator in &mut scene.predators {

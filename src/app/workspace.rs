@@ -22,7 +22,7 @@ use crate::render::Meshes;
 use crate::scene::{BUILT_IN, LoadedScene, Neighbors, Overrides, Scene, Viewpoint};
 use crate::sim::Change;
 
-pub(super) struct Sandbox {
+pub(super) struct Workspace {
     pub run: LiveRun,
     pub source: Source,
     /// The scene as its source gives it. A setting's reset button restores the value from here.
@@ -63,7 +63,7 @@ fn input_error_message(result: Result<()>) -> Result<Option<String>> {
     }
 }
 
-impl Sandbox {
+impl Workspace {
     pub fn open(gpu: &Gpu, canvas: Canvas, initial: InitialScene) -> Result<Self> {
         let InitialScene { mut source, scene, boids, is_count_chosen, world_sized_for } = initial;
         let defaults = match source.read() {
@@ -153,7 +153,7 @@ impl Sandbox {
             }
             (Action::NextView | Action::View(_), _) if scene.world.is_flat() => {}
             (Action::NextView, Some(camera)) => {
-                let mut later = Viewpoint::ALL.iter().skip(camera.view() as usize + 1);
+                let mut later = Viewpoint::ALL.iter().skip(camera.viewpoint() as usize + 1);
                 let next = later.find(|view| scene.has_predators() || **view != Viewpoint::Predator);
                 self.run.set_view(*next.unwrap_or(&Viewpoint::Free));
             }
@@ -333,7 +333,7 @@ impl Sandbox {
     }
 
     /// `place` is where the pointer hovers or is held, if anywhere.
-    pub fn point(&mut self, place: Option<Vec2>) {
+    pub fn set_pointer(&mut self, place: Option<Vec2>) {
         let pointer = match (place, &self.run.camera) {
             (Some(place), Some(camera)) => self.tools.pointer(self.scene(), camera, place),
             _ => None,
