@@ -16,14 +16,17 @@ struct Motion {
 struct Pose {
     // Radians, positive with the right wing down.
     bank: f32,
+    // The phase of its wingbeat or tail beat, from 0 to 1.
     beat: f32,
+    // How hard it flaps or swims, from 0 (gliding) to 1.
     effort: f32,
     // How many neighbors it steered by at the last step.
     neighbors: u32,
 }
 
 struct Memory {
-    // Under the nearest rule, the distance to its farthest neighbor at the last step.
+    // For a boid that follows its nearest: the distance to its farthest neighbor at the last step, or FAR if it had too
+    // few. It sizes the next search, and can widen separation.
     reach: f32,
     // From 0 to 1: how hard it has lately had to flee, from a threat or a smell.
     fear: f32,

@@ -9,7 +9,8 @@ struct FlockBounds {
     blocks: vec3u,
     // Whether any boid has been too far from the origin for its steps to be resolved.
     is_too_far: u32,
-    // The flock without its strays: its middle, mean velocity, and standard deviation on each axis.
+    // The sample's middle, its mean velocity, and its standard deviation on each axis. A stray counts as if it were at
+    // the flock's edge.
     center: vec3f,
     velocity: vec3f,
     spread: vec3f,

@@ -1,5 +1,5 @@
 // The scene as the kernels see it, filled by src/flock/params.rs. Lengths are in meters and speeds in meters a second.
-// A field with no comment is the scene key of its name, which docs/settings.md explains.
+// docs/settings.md explains the fields that are named after scene keys.
 
 import package::flock::boid::{MAX_PREDATORS, MAX_SPECIES};
 import package::flock::pheromone_grid::PheromoneGrid;
@@ -55,9 +55,11 @@ struct Species {
     // The share of the lift lost by banking that it does not make up.
     sink: f32,
     turn: f32,
+    // In radians.
     turn_angle: f32,
     // Out of 2^32, for each boid at the edge at each step.
     turn_chance: u32,
+    // These two are multiplied by the `alarm` weight.
     alarm_burst: f32,
     alarm_swerve: f32,
     // The distance that it keeps from an obstacle.
@@ -79,7 +81,7 @@ struct Species {
     alarm_life: u32,
     // From one startle to the soonest that it can have another.
     alarm_rest: u32,
-    // In place of `jitter`, for a period of 0.
+    // The strength of noise that is new at each step. It is used in place of `jitter` when `jitter_period` is 0.
     @size(12) white_jitter: f32,
 }
 
@@ -117,7 +119,8 @@ struct Goal {
     // Of length 1, or 0 for a goal with a path.
     direction: vec3f,
     points: u32,
-    // In steps: when it sets off, how long it had gone for by then, and how long its path takes.
+    // In steps: when it sets off, how much of its path is already covered by then, and how long the path takes. Only a
+    // change of rate gives it a head start.
     start: u32,
     head_start: u32,
     steps: u32,
@@ -137,6 +140,7 @@ struct Eddy {
     // Waves to a meter, along each axis.
     waves: vec3f,
     phase: f32,
+    // The wave's peak velocity, and its period in steps.
     sway: vec3f,
     steps: u32,
 }
@@ -164,9 +168,11 @@ const RULE_SETTING_VECTORS: u32 = 8u;
 
 struct Params {
     world_size: vec3f,
+    // Whether the world's edges steer boids back.
     steer_edges: u32,
     // The point of the scene that all positions here count from.
     origin: vec3f,
+    // The lowest cruise speed of any species.
     slowest_cruise: f32,
     seed: u32,
     dt: f32,
@@ -178,6 +184,7 @@ struct Params {
     // Whether boids store a `Life`: genes, energy and leadership.
     has_lives: u32,
     current: vec3f,
+    // About the speed of the fastest flow.
     top_flow: f32,
     // In a step: the share of a difference in pheromone that crosses to the next cell, the share that does not fade,
     // and the level that a full dose adds.

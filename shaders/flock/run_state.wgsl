@@ -17,6 +17,7 @@ struct Predator {
     velocity: vec3f,
     // Seconds in this phase.
     timer: f32,
+    // These three are as in a boid's `Pose`.
     bank: f32,
     beat: f32,
     effort: f32,

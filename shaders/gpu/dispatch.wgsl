@@ -1,6 +1,6 @@
 // How a kernel's threads are numbered.
 
-// Threads to a workgroup, in every kernel.
+// Threads to a workgroup, in all kernels that have a thread for each item.
 const WORKGROUP: u32 = 128u;
 
 // A dispatch can be only 65,535 workgroups wide, so a larger one is laid out in rows of this many.

@@ -4,7 +4,7 @@
 import package::common::math::{FLAT, TAU, level_part, sin_turns, unit_or};
 import package::flock::run_state::run_state;
 
-// In steps: days at the usual rate, and still small enough to multiply.
+// A cap on a signal's lifetime in steps, so that the products below fit in 32 bits. It is days at the usual rate.
 const LONGEST_LIFE: u32 = 0x1000000u;
 
 // A signal's freshness one step later. It falls from `freshest` to 0 in `lifetime_steps` steps. It falls at the same

@@ -1,4 +1,4 @@
-// Draws the listed instances into a layer of their own, with premultiplied alpha.
+// Draws the listed instances into the foreground layer, with premultiplied alpha.
 
 import package::common::math::{Y_AXIS, unit_or};
 import package::render::bend::{FLIES, SWIMS, Surface, flap, swim};
@@ -28,6 +28,7 @@ struct Vertex {
     // xy: its texture coordinates. z: on a wing, its distance from the shoulder. w: the wrist's distance from the
     // shoulder.
     @location(2) place: vec4f,
+    // The paint on each face, as square roots: rgb is its color, and a is how much it mirrors.
     @location(3) front: vec4f,
     @location(4) back: vec4f,
     // x: its bin. y: 1 on a thin, two-sided surface. z: SWIMS or FLIES. w: its pattern, from skin.wgsl.

@@ -1,10 +1,10 @@
-// A number from 0 to 1 for each boid, to color it by.
+// A number for each boid, to color it by. The color scale runs from 0 to 1.
 
 import package::flock::life::{LEADING, pull_of, unpack_life};
 import package::flock::newest::{lives, memories};
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 
-// The gene at the end of the map.
+// The flee gene's value at the top of the color scale.
 const TOP_GENE: f32 = 4.0;
 
 // The bits of floats, since the same array may hold the names of groups instead.

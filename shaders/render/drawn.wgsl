@@ -5,15 +5,13 @@ import package::render::view::{nearest_copy, view};
 
 // The eye's position is subtracted first, which keeps a place far from the origin precise.
 fn offset_between(earlier: vec3f, later: vec3f) -> vec3f {
-    if view.recenters != 0u {
-        return nearest_copy(through_walls(view.world_size, earlier, later, view.blend) - view.eye);
-    }
-    return mix(earlier - view.eye, later - view.eye, blend_within(view.world_size, earlier, later, view.blend));
+    let recentered = nearest_copy(through_walls(view.world_size, earlier, later, view.blend) - view.eye);
+    let blend = blend_within(view.world_size, earlier, later, view.blend);
+    // With an `if` here, Mesa 22 would compile the shader again for every frame, and leak it.
+    return select(mix(earlier - view.eye, later - view.eye, blend), recentered, view.recenters != 0u);
 }
 
 fn place_between(earlier: vec3f, later: vec3f) -> vec3f {
-    if view.recenters != 0u {
-        return view.eye + offset_between(earlier, later);
-    }
-    return mix(earlier, later, blend_within(view.world_size, earlier, later, view.blend));
+    let blend = blend_within(view.world_size, earlier, later, view.blend);
+    return select(mix(earlier, later, blend), view.eye + offset_between(earlier, later), view.recenters != 0u);
 }

@@ -2,13 +2,13 @@
 
 import package::render::view::view;
 
-const DUSK_SUN: vec3f = vec3f(0.0998, 0.0499, -0.9938);
+const TO_DUSK_SUN: vec3f = vec3f(0.0998, 0.0499, -0.9938);
 const DUSK_SUNLIGHT: vec3f = vec3f(2.4, 0.95, 0.28);
 
 // A clear sky. Below the horizon, the haze that lies on it.
 fn dusk_sky(direction: vec3f) -> vec3f {
     let rise = max(direction.y, 0.0);
-    let sunward = 0.5 + 0.5 * dot(direction, DUSK_SUN);
+    let sunward = 0.5 + 0.5 * dot(direction, TO_DUSK_SUN);
     let glow = sunward * sunward * sunward * sunward;
     let overhead = mix(vec3f(0.085, 0.135, 0.26), vec3f(0.1, 0.19, 0.36), glow);
     let middle = mix(vec3f(0.42, 0.36, 0.44), vec3f(0.85, 0.8, 0.68), glow);
@@ -23,7 +23,7 @@ fn dusk_surroundings(direction: vec3f) -> vec3f {
 
 // Blue in the shade, and lit from behind toward the sun.
 fn dusk_haze(direction: vec3f) -> vec3f {
-    let sunward = max(dot(direction, DUSK_SUN), 0.0);
+    let sunward = max(dot(direction, TO_DUSK_SUN), 0.0);
     let glow = sunward * sunward * sunward * sunward;
     let core = glow * glow * glow * glow;
     return vec3f(0.1, 0.105, 0.165) + glow * vec3f(0.12, 0.025, -0.02) + core * core * vec3f(0.4, 0.11, -0.01);

@@ -13,6 +13,7 @@ struct Instance {
     offset: vec3f,
     length: f32,
     heading: vec3f,
+    // These three are as in a boid's `Pose`.
     bank: f32,
     beat: f32,
     effort: f32,

@@ -1,17 +1,17 @@
 // Light, in linear units, for the backdrop that the pipeline was compiled for. With no switch set, that is the one
 // named `plain`.
 
-import package::render::dusk::{DUSK_SUN, DUSK_SUNLIGHT, dusk_surroundings, dusk_veil};
+import package::render::dusk::{TO_DUSK_SUN, DUSK_SUNLIGHT, dusk_surroundings, dusk_veil};
 import package::render::view::view;
 import package::render::water::{
-    WATER_SUN, WATER_SUNLIGHT, caustics, lamplight, water_dimming, water_surroundings, water_veil,
+    TO_WATER_SUN, WATER_SUNLIGHT, caustics, lamplight, water_dimming, water_surroundings, water_veil,
 };
 
 override WATER: bool = false;
 override DUSK: bool = false;
 override NIGHT: bool = false;
 
-const NIGHT_LAMP: vec3f = vec3f(-0.36, 0.56, 0.746);
+const TO_NIGHT_LAMP: vec3f = vec3f(-0.36, 0.56, 0.746);
 
 // The backdrop without its detail, as a body mirrors it.
 fn surroundings(direction: vec3f) -> vec3f {
@@ -36,7 +36,7 @@ fn dapple(offset: vec3f) -> f32 {
 fn shade(paint: vec4f, normal: vec3f, offset: vec3f, daylight: f32, dappling: f32) -> vec3f {
     let distance = max(length(offset), 1e-12);
     let direction = offset / distance;
-    let sun = select(select(WATER_SUN, DUSK_SUN, DUSK), NIGHT_LAMP, NIGHT);
+    let sun = select(select(TO_WATER_SUN, TO_DUSK_SUN, DUSK), TO_NIGHT_LAMP, NIGHT);
     let lamp = vec3f(select(1.2, 4.0, NIGHT));
     let sunlight = select(select(lamp, WATER_SUNLIGHT, WATER), DUSK_SUNLIGHT, DUSK) * daylight * dappling;
     let ambient = 0.6 * surroundings(normal * 0.55) + 0.02;

@@ -2,12 +2,12 @@
 // a disc that is shaded as one.
 
 import package::common::math::{FLAT, TAU, Y_AXIS, right_of, sin_turns, unit_or};
-import package::render::dusk::{DUSK_SUN, DUSK_SUNLIGHT};
+import package::render::dusk::{TO_DUSK_SUN, DUSK_SUNLIGHT};
 import package::render::light::{DUSK, NIGHT, WATER, dapple, shade};
 import package::render::noise::{coverage, fade, sloped_noise};
 import package::render::tone::tone_map;
 import package::render::view::{clip_from_offset, nearest_copy, view};
-import package::render::water::WATER_SUN;
+import package::render::water::TO_WATER_SUN;
 
 const CAP_RINGS: u32 = 6u;
 const CAP_SPOKES: u32 = 64u;
@@ -67,7 +67,7 @@ fn rock(ball: vec4f, outward: vec3f, offset: vec3f) -> vec3f {
     let weed = smoothstep(0.45, 0.8, outward.y + 0.9 * surface.w);
     let paint = mix(vec3f(0.36, 0.29, 0.24), vec3f(0.2, 0.18, 0.07), weed) * (0.8 + 0.7 * surface.w);
     // Tilted to the sun, or from below it would be a flat disc.
-    let lit = normalize(normal + 0.75 * WATER_SUN);
+    let lit = normalize(normal + 0.75 * TO_WATER_SUN);
     return shade(vec4f(max(paint, vec3f(0.02)), 0.0), lit, offset, 1.0, dapple(offset));
 }
 
@@ -77,7 +77,7 @@ fn balloon(ball: vec4f, outward: vec3f, offset: vec3f) -> vec3f {
     let gore = sin_turns(8.0 * atan2(level.z, level.x) / TAU);
     let paint = mix(vec3f(0.5, 0.05, 0.03), vec3f(0.75, 0.62, 0.45), coverage(gore, blur)) * (0.8 + 0.2 * abs(gore));
     // The low sun shines through the cloth.
-    let glow = 0.12 * DUSK_SUNLIGHT * paint * saturate(0.5 - dot(outward, DUSK_SUN) * 0.3 + 0.4 * outward.y);
+    let glow = 0.12 * DUSK_SUNLIGHT * paint * saturate(0.5 - dot(outward, TO_DUSK_SUN) * 0.3 + 0.4 * outward.y);
     return shade(vec4f(paint, 0.01), outward, offset, 1.0, 1.0) + glow;
 }
 

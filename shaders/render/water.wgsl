@@ -4,10 +4,10 @@ import package::common::math::{Y_AXIS, unit_or};
 import package::render::noise::{NEXT_OCTAVE, noise, sloped_noise};
 import package::render::view::view;
 
-const WATER_SUN: vec3f = vec3f(-0.05, 0.79, -0.611);
+const TO_WATER_SUN: vec3f = vec3f(-0.05, 0.79, -0.611);
 const WATER_SUNLIGHT: vec3f = vec3f(1.7, 2.5, 2.5);
-const WATER_SHADE: vec3f = vec3f(0.03, 0.14, 0.23);
-const WATER_LAMP: vec3f = vec3f(0.3, 0.58, 0.82);
+const WATER_SHADE_COLOR: vec3f = vec3f(0.03, 0.14, 0.23);
+const WATER_LAMP_COLOR: vec3f = vec3f(0.3, 0.58, 0.82);
 // In meters.
 const LAMP_REACH: f32 = 1.5;
 // Over a distance of `view.scale`. Red fades first.
@@ -15,24 +15,24 @@ const WATER_EXTINCTION: vec3f = vec3f(2.6, 1.25, 1.1);
 
 // The glow of the water itself: dark below, and brightest toward the sun.
 fn water_glow(direction: vec3f) -> vec3f {
-    let sunward = max(dot(direction, WATER_SUN), 0.0);
+    let sunward = max(dot(direction, TO_WATER_SUN), 0.0);
     let halo = sunward * sunward * sunward * sunward;
     let depths = vec3f(0.003, 0.05, 0.14) * exp(vec3f(2.4, 2.8, 2.2) * direction.y) + vec3f(0.001, 0.014, 0.046);
     return depths + halo * (vec3f(0.02, 0.2, 0.22) + halo * halo * vec3f(0.2, 0.4, 0.35));
 }
 
-// As an eye that is used to the blue sees it mirrored, with the sky's window overhead.
+// The light that a body reflects from a direction: less blue than the water, and brightest overhead.
 fn water_surroundings(direction: vec3f) -> vec3f {
     let window = smoothstep(0.0, 0.75, direction.y);
-    let sunward = 1.0 + 0.75 * dot(direction.xz, WATER_SUN.xz);
+    let sunward = 1.0 + 0.75 * dot(direction.xz, TO_WATER_SUN.xz);
     let sides = vec3f(0.06, 0.27, 0.44) * exp(vec3f(2.4, 1.8, 1.4) * clamp(direction.y, -0.35, 0.3));
     return sunward * sunward * (sides + window * window * vec3f(2.8, 4.6, 4.6));
 }
 
-// What is left in the shade has come a long way through the water from the side, and an eye that looks up into the
-// light sees less of what is against it.
+// Multiplies a color: dark blue where the school shades the body, and darker when it is seen from below, against the
+// light.
 fn water_dimming(direction: vec3f, daylight: f32) -> vec3f {
-    return mix(WATER_SHADE, vec3f(1.0), daylight) * (1.0 - 0.35 * smoothstep(0.15, 0.7, direction.y));
+    return mix(WATER_SHADE_COLOR, vec3f(1.0), daylight) * (1.0 - 0.35 * smoothstep(0.15, 0.7, direction.y));
 }
 
 // A diver's lamp brings out the silver in what is close, as a streak along a body that mirrors.
@@ -41,7 +41,7 @@ fn lamplight(mirroring: f32, normal: vec3f, offset: vec3f) -> vec3f {
     let head_on = saturate(-dot(normal, direction));
     let off_streak = normal.y + direction.y - 0.05;
     let gleam = 0.12 + pow(head_on + 1e-6, 5.0) * (0.12 + 1.9 * exp(-90.0 * off_streak * off_streak));
-    return WATER_LAMP * head_on * mix(0.6, gleam, mirroring) * exp(-length(offset) / LAMP_REACH);
+    return WATER_LAMP_COLOR * head_on * mix(0.6, gleam, mirroring) * exp(-length(offset) / LAMP_REACH);
 }
 
 // `daylight` is the share that reaches the thing seen, and so the water just in front of it.
@@ -52,7 +52,7 @@ fn water_veil(color: vec3f, direction: vec3f, distance: f32, daylight: f32) -> v
 
 // Where the sunlight that reaches a place passed through the world's middle level.
 fn under_sun(position: vec3f) -> vec2f {
-    return position.xz - position.y * WATER_SUN.xz / WATER_SUN.y;
+    return position.xz - position.y * TO_WATER_SUN.xz / TO_WATER_SUN.y;
 }
 
 // Ripples focus the sunlight into a moving net, whose mean is about 1. A pixel is `blur` meters across.

@@ -50,8 +50,8 @@ fn walls_within(radius: f32) -> u32 {
 }
 
 // Steps through the subsets of `walls`, and comes back to 0 after the last.
-fn next_image(image: u32, walls: u32) -> u32 {
-    return (image - walls) & walls;
+fn next_image(crossed_walls: u32, walls: u32) -> u32 {
+    return (crossed_walls - walls) & walls;
 }
 
 // A compiler may round this differently in each place that calls it, so never compare two results for one boid.

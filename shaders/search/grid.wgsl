@@ -14,7 +14,7 @@ const CELLS_PER_CUBE: u32 = 8u;
 struct Block {
     origin: vec3f,
     first_cell: u32,
-    scale: vec3f,
+    cells_per_meter: vec3f,
     // 14 bits for x, and 9 each for y and z.
     cells: u32,
 }
@@ -52,7 +52,8 @@ fn block_cells(block: Block) -> vec3u {
 }
 
 fn cell_coords(block: Block, position: vec3f) -> vec3u {
-    return floor_to_u32(clamp((position - block.origin) * block.scale, vec3f(), vec3f(block_cells(block) - 1u)));
+    let in_cells = (position - block.origin) * block.cells_per_meter;
+    return floor_to_u32(clamp(in_cells, vec3f(), vec3f(block_cells(block) - 1u)));
 }
 
 // Picks one boid from each run of `stride`. It picks at random, so that no pattern in their order can bias a sample.

@@ -30,7 +30,7 @@ fn fill_slots_from_grid(visitor: ptr<function, Visitor>, wanted: u32, first_radi
 // A ball likely to hold `count` boids in view, by the size of the cells at the eye.
 fn guess_radius(count: u32) -> f32 {
     let block = grid.blocks[block_index(bounds, eye.position)];
-    let cube = largest(vec3f(f32(CELLS_PER_CUBE), 1.0, 1.0) / block.scale);
+    let cube = largest(vec3f(f32(CELLS_PER_CUBE), 1.0, 1.0) / block.cells_per_meter);
     return 0.8 * cube * pow(f32(count) / BOIDS_PER_CUBE, 1.0 / 3.0);
 }
 

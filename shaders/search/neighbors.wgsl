@@ -18,7 +18,7 @@ import package::search::walk_ball::{
 import kernel::Visitor;
 
 // Finds the neighbors of the sorted boid at `index`, by its species' radius or number. Returns the boid's next
-// `Memory.reach`, which speeds its next search.
+// `Memory.reach`.
 fn find_neighbors(visitor: ptr<function, Visitor>, index: u32) -> f32 {
     let motion = motion_at(index);
     let velocity = motion.velocity;

@@ -51,11 +51,11 @@ fn tests_in(ball: Ball) -> u32 {
 
 fn tests_within(radius: f32) -> u32 {
     var total = 0u;
-    var images = 0u;
+    var crossed_walls = 0u;
     loop {
-        total += tests_in(ball_across(image_across(images), radius));
-        images = next_image(images, walls_within(radius));
-        if !WRAP || images == 0u {
+        total += tests_in(ball_across(image_across(crossed_walls), radius));
+        crossed_walls = next_image(crossed_walls, walls_within(radius));
+        if !WRAP || crossed_walls == 0u {
             break;
         }
     }

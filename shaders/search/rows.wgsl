@@ -32,8 +32,9 @@ fn rows_in(block: Block, ball: Ball) -> Rows {
     let low = cell_coords(block, ball.center - ball.radius).yz;
     let high = cell_coords(block, ball.center + ball.radius).yz;
     // The outer cells reach to infinity, so a center beyond them counts as on their edge.
-    let center = clamp(((ball.center - block.origin) * block.scale).yz, vec2f(), vec2f(block_cells(block).yz));
-    return Rows(block, low.x, high, low, center, 1.0 / block.scale.yz);
+    let in_cells = (ball.center - block.origin) * block.cells_per_meter;
+    let center = clamp(in_cells.yz, vec2f(), vec2f(block_cells(block).yz));
+    return Rows(block, low.x, high, low, center, 1.0 / block.cells_per_meter.yz);
 }
 
 // The index of the first boid, and of the one past the last, in the chord that
@@ -44,7 +45,7 @@ fn next_run(rows: Rows, ball: Ball) -> vec2u {
     let gap = max(abs(vec2f(rows.next_yz) + 0.5 - rows.center) - 0.501, vec2f()) * rows.size;
     let half_chord_square = ball.radius * ball.radius - dot(gap, gap);
     let half_chord = sqrt(max(half_chord_square, 0.0));
-    let ends = (ball.center.x + vec2f(-half_chord, half_chord) - block.origin.x) * block.scale.x;
+    let ends = (ball.center.x + vec2f(-half_chord, half_chord) - block.origin.x) * block.cells_per_meter.x;
     let row_start = block.first_cell + row_major(vec3u(0u, rows.next_yz), cells);
     let run = row_start + floor_to_u32(clamp(ends, vec2f(), vec2f(f32(cells.x - 1u))).xyy).xy;
     let start = grid.starts[run.x];

@@ -3,7 +3,8 @@
 import package::flock::sorted::place_at;
 import package::search::eye::{Image, NOBODY, candidate_at, in_view};
 
-// Their squared distances and indices, nearest first, in pairs of vectors so that they stay in registers.
+// Their squared distances and indices, nearest first, in pairs of vectors so that they stay in registers: `near_*`
+// are slots 0 to 3, and `far_*` are slots 4 to 7.
 // More than eight neighbors are found in batches, and each batch skips the boids of the batches before.
 const SLOTS: u32 = 8u;
 var<private> near_squares: vec4f;
@@ -77,7 +78,7 @@ fn keep_if_among_nearest(index: u32, image: Image) {
         near = comes_before(index, square, near_indices, near_squares);
         far = comes_before(index, square, far_indices, far_squares);
     }
-    // A slot that it comes before takes the one below, or the candidate itself if that is the first such slot.
+    // Inserts the candidate in order. Later entries move up one slot, and the last drops out.
     let near_below = vec4(false, near.xyz);
     let far_below = vec4(near.w, far.xyz);
     far_squares = select(far_squares, select(vec4f(square), vec4f(near_squares.w, far_squares.xyz), far_below), far);

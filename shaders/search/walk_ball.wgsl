@@ -132,12 +132,12 @@ fn walk_image(visitor: ptr<function, Visitor>, ball: Ball, image: Image, purpose
 // Tests every boid within a radius of the eye once, and perhaps a few just beyond it.
 fn walk_ball(visitor: ptr<function, Visitor>, exact_radius: f32, purpose: u32) {
     let walls = walls_within(exact_radius);
-    var images = 0u;
+    var crossed_walls = 0u;
     loop {
-        let image = image_across(images);
+        let image = image_across(crossed_walls);
         walk_image(visitor, ball_across(image, exact_radius), image, purpose);
-        images = next_image(images, walls);
-        if !WRAP || images == 0u {
+        crossed_walls = next_image(crossed_walls, walls);
+        if !WRAP || crossed_walls == 0u {
             return;
         }
     }

@@ -82,11 +82,11 @@ fn walk_tree(image: Image) {
 
 fn fill_slots_from_tree(wanted: u32) {
     empty_slots(wanted, FAR * FAR);
-    var images = 0u;
+    var crossed_walls = 0u;
     loop {
-        walk_tree(image_across(images));
-        images = next_image(images, walls_within(FAR));
-        if !WRAP || images == 0u {
+        walk_tree(image_across(crossed_walls));
+        crossed_walls = next_image(crossed_walls, walls_within(FAR));
+        if !WRAP || crossed_walls == 0u {
             return;
         }
     }

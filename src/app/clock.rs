@@ -18,7 +18,8 @@ pub(super) struct Clock {
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Tick {
     pub steps: u32,
-    /// How far the drawn moment moves on, in seconds at the rate of steps that was given.
+    /// The steps that the drawn moment moves on, over the rate that was passed in. `LiveRun::advance` needs simulated
+    /// seconds here.
     pub seconds: f32,
 }
 

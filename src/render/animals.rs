@@ -1,4 +1,4 @@
-//! Draws the listed animals as meshes and splats, and the specks in the water, into a layer of their own.
+//! Draws the listed animals as meshes and splats, and the specks in the water, into the foreground layer.
 
 use super::bodies::{Detail, Vertex};
 use super::cull::Cull;

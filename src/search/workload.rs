@@ -32,7 +32,7 @@ pub(super) fn work(threads: u32, tests: u32) -> u64 {
     u64::from(threads) * (u64::from(tests) + OTHER_WORK)
 }
 
-/// Of a sampled boid with its own species' radius, where `Workload::tests` assumes the widest of any species.
+/// The tests that a sampled boid makes at its own species' radius. `Workload::tests` uses the widest radius instead.
 fn own_tests(tests: Tests, range: SearchRange) -> u32 {
     if range == SearchRange::Groups { tests.groups } else { tests.own_neighbors }
 }

@@ -3,7 +3,7 @@
 import package::common::math::sin_turns;
 import package::render::noise::{NEXT_OCTAVE, fade, filtered_noise, noise, rough_noise, sloped_noise};
 import package::render::view::{no_unroll, view};
-import package::render::water::{WATER_SUN, WATER_SUNLIGHT, caustics, under_sun, water_glow, water_veil};
+import package::render::water::{TO_WATER_SUN, WATER_SUNLIGHT, caustics, under_sun, water_glow, water_veil};
 
 const REFRACTION: f32 = 1.33;
 const WAVE_OCTAVES: u32 = 6u;
@@ -32,7 +32,7 @@ fn sea_surface(direction: vec3f, place: vec2f, blur: f32) -> vec3f {
     let facing = max(dot(direction, normal), 0.0);
     let escape = 1.0 - REFRACTION * REFRACTION * (1.0 - facing * facing);
     let mirrored = water_glow(direction) * (0.75 + 1.6 * (facing - direction.y));
-    let to_sun = distance(normalize(direction + 0.6 * vec3f(slope.x, 0.0, slope.y)), WATER_SUN);
+    let to_sun = distance(normalize(direction + 0.6 * vec3f(slope.x, 0.0, slope.y)), TO_WATER_SUN);
     let sun = WATER_SUNLIGHT * (2.0 * exp(-5.0 * to_sun) + 60.0 * exp(-22.0 * to_sun));
     let sky = vec3f(0.5, 0.95, 1.25) * (1.0 + 4.0 * max(escape, 0.0)) + sun;
     return mix(max(mirrored, vec3f()), sky, smoothstep(-0.2, 0.3, escape));
@@ -83,6 +83,6 @@ fn sea(direction: vec3f) -> vec3f {
         let bed = seabed(view.eye + distance * direction, pixel * distance / slant);
         color = water_veil(bed, direction, 1.7 * distance, 1.0);
     }
-    let sunward = 0.5 + 0.5 * dot(direction, WATER_SUN);
+    let sunward = 0.5 + 0.5 * dot(direction, TO_WATER_SUN);
     return color + shafts(direction, depth) * water_glow(direction) * vec3f(4.5, 2.6, 1.6) * (0.3 + sunward);
 }

@@ -1,6 +1,6 @@
 // The evening sky, with its sun and thin cloud.
 
-import package::render::dusk::{DUSK_SUN, DUSK_SUNLIGHT, dusk_sky};
+import package::render::dusk::{TO_DUSK_SUN, DUSK_SUNLIGHT, dusk_sky};
 import package::render::noise::{NEXT_OCTAVE, coverage, fade, noise, sloped_noise};
 import package::render::view::{no_unroll, view};
 
@@ -17,7 +17,7 @@ fn cloud_at(place: vec2f, blur: f32) -> vec2f {
     for (var octave = 0u; octave < no_unroll(CLOUD_OCTAVES); octave++) {
         let puff = sloped_noise(turning * point + 5.0 * f32(octave));
         let slope = puff.yz * turning * size;
-        cloud += weight * fade(0.3, 1.0, blur / size) * vec2f(puff.x - 0.5, dot(slope, DUSK_SUN.xz));
+        cloud += weight * fade(0.3, 1.0, blur / size) * vec2f(puff.x - 0.5, dot(slope, TO_DUSK_SUN.xz));
         // Each octave combs the next into wisps.
         point += 0.12 * size * slope;
         turning = NEXT_OCTAVE * turning;
@@ -29,7 +29,7 @@ fn cloud_at(place: vec2f, blur: f32) -> vec2f {
 
 // A pixel spans `blur` radians.
 fn evening_sky(direction: vec3f, blur: f32) -> vec3f {
-    let to_sun = distance(direction, DUSK_SUN);
+    let to_sun = distance(direction, TO_DUSK_SUN);
     var color = dusk_sky(direction) + DUSK_SUNLIGHT * (0.8 * exp(-30.0 * to_sun) + 0.14 * exp(-6.0 * to_sun));
     color += DUSK_SUNLIGHT * 5.0 * coverage(SUN_RADIUS - to_sun, blur + 0.002);
 
