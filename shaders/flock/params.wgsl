@@ -69,7 +69,7 @@ struct Species {
     leadership: f32,
     // Out of 2^32, for each boid at the edge at each step.
     lead_chance: u32,
-    // Whether its limited rules take their force in turn from a budget, in place of being summed.
+    // Whether its ordinary rules take their force in turn from a budget, in place of being summed.
     has_force_budget: u32,
     group_limit: f32,
     // These are in steps.

@@ -1,5 +1,5 @@
 // The second half of a boid's step: the rules' accelerations become its next velocity. Each rule is in one of three
-// groups. The limited rules share the species' `max_force`. The added rules are added after that limit. The escape
+// groups. The ordinary rules share the species' `max_force`. The added rules are added after that limit. The escape
 // rules get the boid away from danger, and nothing limits them.
 
 import package::common::math::{Y_AXIS, flatten_if_2d, limit_length, right_of, unit_or};
@@ -7,7 +7,7 @@ import package::flock::params::{OPTIONAL_FEATURES, params};
 import package::law::boid::{Boid, Neighborhood};
 import package::law::forces::{Arrows, Total};
 import package::law::gait::GRAVITY;
-import all_rules::{Sums, steer_added, steer_escape, steer_limited};
+import all_rules::{Sums, steer_added, steer_escape, steer_ordinary};
 
 // In radians. It is short of a right angle, where the tangent is infinite.
 const STEEPEST_BANK: f32 = 1.5;
@@ -18,16 +18,16 @@ fn steer(me: ptr<function, Boid>, neighborhood: Neighborhood, sums: Sums, arrows
     let has_force_budget = OPTIONAL_FEATURES && (*me).settings.has_force_budget != 0u;
     var total = Total();
     if !has_force_budget {
-        steer_limited(me, neighborhood, sums, &total, arrows);
+        steer_ordinary(me, neighborhood, sums, &total, arrows);
         total.acceleration = limit_length(total.acceleration, max_force);
     }
     steer_added(me, neighborhood, sums, &total, arrows);
     var escape = Total();
     steer_escape(me, neighborhood, sums, &escape, arrows);
     if has_force_budget {
-        var limited = Total(vec3f(), true, max(max_force - length(escape.acceleration), 0.0));
-        steer_limited(me, neighborhood, sums, &limited, arrows);
-        total.acceleration += limited.acceleration;
+        var ordinary = Total(vec3f(), true, max(max_force - length(escape.acceleration), 0.0));
+        steer_ordinary(me, neighborhood, sums, &ordinary, arrows);
+        total.acceleration += ordinary.acceleration;
     }
     // The closer a threat, the more the other rules are held to the maximum force, so that none can outweigh fleeing.
     let usual = total.acceleration;

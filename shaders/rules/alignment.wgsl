@@ -1,6 +1,6 @@
 // Alignment: a boid takes up the mean velocity of its flockmates.
 
-//! group = "limited"
+//! group = "ordinary"
 //! order = 20
 //! color = 0x56b4e9
 

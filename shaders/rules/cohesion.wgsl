@@ -1,7 +1,7 @@
 // Cohesion: a boid moves toward its flockmates. It is weak inside the flock, where they are all round, and strong at
 // the edge.
 
-//! group = "limited"
+//! group = "ordinary"
 //! order = 30
 //! color = 0x009e73
 

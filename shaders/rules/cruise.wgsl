@@ -1,6 +1,6 @@
 // A boid returns to its cruise speed.
 
-//! group = "limited"
+//! group = "ordinary"
 //! order = 60
 //! color = 0xbbbbbb
 

@@ -21,7 +21,7 @@ fn is_on() -> bool {
 }
 
 fn steer(me: Boid, settings: Settings) -> vec3f {
-    // At a surface it pushes off harder than the limited rules together can push it in.
+    // At a surface it pushes off harder than the ordinary rules together can push it in.
     let caution = Caution(me.settings.clearance, settings.foresight, 2.0 * me.settings.max_force, CLOSING_GAIN);
     return settings.dodge * swerve(me.position, me.velocity, caution);
 }

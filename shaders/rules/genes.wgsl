@@ -1,6 +1,6 @@
 // With evolution, a boid's genes multiply its species' weights. This rule has no force of its own.
 
-//! group = "limited"
+//! group = "ordinary"
 //! order = 0
 //! when = ["evolution"]
 

@@ -1,6 +1,6 @@
 // Jitter: a random push that blends smoothly from one direction to the next. Each boid has its own phase.
 
-//! group = "limited"
+//! group = "ordinary"
 //! order = 70
 //! color = 0x8877ff
 

@@ -1,6 +1,6 @@
 // Level travel: a boid brakes its climbing and diving.
 
-//! group = "limited"
+//! group = "ordinary"
 //! order = 50
 //! color = 0x999933
 

@@ -1,6 +1,6 @@
 // Separation: a boid pushes away from others that are close.
 
-//! group = "limited"
+//! group = "ordinary"
 //! order = 10
 //! color = 0xd55e00
 

@@ -1,6 +1,6 @@
 // Shelter: a boid brakes any motion out of the flock. None can then lead the way out, so the flock mills.
 
-//! group = "limited"
+//! group = "ordinary"
 //! order = 40
 //! color = 0x44aa99
 

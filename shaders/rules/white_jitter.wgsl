@@ -1,7 +1,7 @@
 // Jitter as white noise, for a `jitter_period` of 0. It turns a boid without changing its speed.
 //
 // White noise must be stronger the shorter the steps are, so holding it to the maximum force would make it depend on
-// the rate. That is why it is not in the limited group.
+// the rate. That is why it is not in the ordinary group.
 
 //! group = "added"
 //! order = 60

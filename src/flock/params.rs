@@ -12,7 +12,7 @@ use crate::shaders::flock::params::{
 };
 use crate::shaders::flock::pheromone_grid::PheromoneGrid;
 
-/// Fleeing at weight 1, as a multiple of the most that all the limited rules together may steer.
+/// Fleeing at weight 1, as a multiple of the most that all the ordinary rules together may steer.
 const FLEE_GAIN: f32 = 8.0 / 3.0;
 /// The distance that a boid keeps from an obstacle, in its own lengths.
 const CLEARANCE_LENGTHS: f32 = 2.0;

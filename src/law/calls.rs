@@ -96,7 +96,7 @@ pub(super) fn module_source(rules: &[Rule]) -> String {
     let mut parts = Parts::default();
     rules.iter().for_each(|rule| parts.add(rule));
     let Parts { imports, readers, sums, prepare, flocks_with, see, avoid, steer, .. } = parts;
-    let [limited, added, escape] = [Group::Limited, Group::Added, Group::Escape].map(|group| &steer[group as usize]);
+    let [ordinary, added, escape] = [Group::Ordinary, Group::Added, Group::Escape].map(|group| &steer[group as usize]);
     let steering = "me: ptr<function, Boid>, neighborhood: Neighborhood, sums: Sums, total: ptr<function, Total>, \
                     arrows: ptr<function, Arrows>";
     format!(
@@ -125,8 +125,8 @@ fn avoid_all(me: Boid, other: Neighbor, sums: Sums) -> Sums {{
 {avoid}    return next;
 }}
 
-fn steer_limited({steering}) {{
-{limited}}}
+fn steer_ordinary({steering}) {{
+{ordinary}}}
 
 fn steer_added({steering}) {{
 {added}}}

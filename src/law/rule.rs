@@ -22,7 +22,7 @@ const HOOKS: [(&str, &[&str]); 7] = [
 #[serde(rename_all = "lowercase")]
 pub(super) enum Group {
     /// These share the species' `max_force`.
-    Limited,
+    Ordinary,
     /// These are added after that limit.
     Added,
     /// These get the boid away from danger, and nothing limits them.
