@@ -7,6 +7,7 @@ import package::flock::newest::{motions, places};
 import package::flock::params::params;
 import package::flock::wrap::{WRAP, wrap};
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
+import package::gpu::loop_limit::has_reached_loop_limit;
 import package::search::eye::{eye, image_across, next_image, walls_within};
 import package::search::grid::{block_coords, grid, row_major, sample_index};
 import package::search::rows::{Ball, ball_across, next_block, next_row, next_run, rows_in};
@@ -78,6 +79,10 @@ fn main(thread: Thread) {
             tests = vec4u(tests.yzw, tests_within(queue.x));
             queue = queue.yzwx;
         }
+    }
+    if has_reached_loop_limit(params.seed) {
+        // The sums are incomplete, so it assumes the worst.
+        tests = vec4u(params.count);
     }
     probes[probe] = Tests(tests.x, tests.y, tests.z, tests.w);
 }

@@ -30,10 +30,9 @@ impl Faults {
         Self { limits_loops: is_before((26, 2)), inlines_uniforms: is_before((23, 1)) }
     }
 
-    /// The most boids that one thread can test within the limit on its loops, if there is a limit. A test takes up to
-    /// three turns.
-    pub fn most_tests(self) -> Option<u32> {
-        self.limits_loops.then_some(20_000)
+    /// How many turns of its loops one thread can count on, if there is a limit.
+    pub fn most_loop_turns(self) -> Option<u32> {
+        self.limits_loops.then_some(60_000)
     }
 
     /// How many items the buffer of `params` must have.

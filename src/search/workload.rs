@@ -59,7 +59,7 @@ impl Workload {
                 return Some(tests);
             }
         }
-        self.fits_one_submission(self.worst_tests).then_some(self.worst_tests)
+        self.fits_one_submission(range, self.worst_tests).then_some(self.worst_tests)
     }
 
     /// The measured tests, raised for any growth since then in the radius or the number of boids.
@@ -78,17 +78,20 @@ impl Workload {
         work(self.slots.max(1), tests)
     }
 
-    fn most_tests(&self) -> u32 {
-        self.gpu.faults.most_tests().unwrap_or(MOST_TESTS)
+    /// That one thread can make.
+    fn most_tests(&self, range: SearchRange) -> u32 {
+        // Joining groups has loops of its own within each test.
+        let turns_per_test = if range == SearchRange::Groups { 6 } else { 3 };
+        self.gpu.faults.most_loop_turns().map_or(MOST_TESTS, |turns| turns / turns_per_test)
     }
 
     /// `tests`, but also `None` for a search that must be refused.
     pub(super) fn allowed_tests(&self, range: SearchRange) -> Option<u32> {
-        self.tests(range).filter(|tests| *tests <= self.most_tests())
+        self.tests(range).filter(|tests| *tests <= self.most_tests(range))
     }
 
-    fn fits_one_submission(&self, tests: u32) -> bool {
-        self.whole_flock(tests) <= self.gpu.budget.tests() && tests <= self.most_tests()
+    fn fits_one_submission(&self, range: SearchRange, tests: u32) -> bool {
+        self.whole_flock(tests) <= self.gpu.budget.tests() && tests <= self.most_tests(range)
     }
 
     /// Whether a search with this many tests for each boid takes long enough to notice.
@@ -98,7 +101,7 @@ impl Workload {
 
     /// Whether searches of this range are known to be quick for the size of the flock.
     pub fn is_known_quick(&self, range: SearchRange) -> bool {
-        self.tests(range).is_some_and(|tests| tests <= DENSE_TESTS || self.fits_one_submission(tests))
+        self.tests(range).is_some_and(|tests| tests <= DENSE_TESTS || self.fits_one_submission(range, tests))
     }
 
     /// How many searches for every boid's neighbors fit in one submission. It is 0 if that is not known.
@@ -129,7 +132,7 @@ impl Workload {
 
     /// Refuses a search whose threads would each make more tests than one thread can.
     pub(super) fn check(&self, range: SearchRange, tests: u32) -> Result<()> {
-        let (name, most, cure) = (self.gpu.name(), self.most_tests(), cure(range));
+        let (name, most, cure) = (self.gpu.name(), self.most_tests(range), cure(range));
         let driver = if most < MOST_TESTS { ". Mesa 26.2 and later can test far more" } else { "" };
         match tests <= most {
             true => Ok(()),

@@ -34,12 +34,18 @@ fn a_boid_finds_every_one_of_very_many_neighbors_or_the_run_is_refused() {
 
 #[test]
 fn a_radius_that_takes_in_the_whole_flock_is_exact_and_said_to_be_slow() {
-    let dense = "run fish --count 14000 --set species.radius=99 --set species.fov=360 --set measures.group_distance=99";
-    let output = Folder::new().command(&format!("{dense} --steps 1 --measures -")).output().unwrap();
+    // The first is the most that Mesa 22 is allowed to measure.
+    let thousands = if is_loop_limited() { 10 } else { 14 };
+    let dense = "run fish --set species.radius=99 --set species.fov=360 --set measures.group_distance=99";
+    let output =
+        Folder::new().command(&format!("{dense} --count {thousands}k --steps 1 --measures -")).output().unwrap();
     let [table, log] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
-    assert_eq!(["neighbors", "groups"].map(|name| numbers(&table, name)), [[0.0, 13_999.0], [1.0, 1.0]], "{log}");
+    let others = (1000 * thousands - 1_u16).into();
+    assert_eq!(["neighbors", "groups"].map(|name| numbers(&table, name)), [[0.0, others], [1.0, 1.0]], "{log}");
     // A fast GPU takes no time over this.
-    for words in ["Each step is slow, since some boids test 14,000 others", "lower measures.group_distance"] {
+    for words in
+        [&format!("Each step is slow, since some boids test {thousands},000 others"), "lower measures.group_distance"]
+    {
         assert!(log.matches(words).count() == 1 || !gpu().name().contains("llvmpipe"), "{log}");
     }
 }

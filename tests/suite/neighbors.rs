@@ -260,7 +260,7 @@ fn a_search_is_never_cut_short_in_silence() {
     for found in [links, stepped.map(|boids| boids.iter().map(|boid| boid.neighbors as usize).sum())] {
         match found {
             Ok(neighbors) => assert_eq!(neighbors, 69_999),
-            Err(error) => assert!(error.to_string().contains("cut a neighbor search short"), "{error}"),
+            Err(error) => assert!(error.to_string().contains("would test 70000 others"), "{error}"),
         }
     }
 }
