@@ -197,7 +197,7 @@ def checks_the_gpu_and_names_a_pipeline_that_fails(context):
         const [create, pop] = ["createComputePipeline", "popErrorScope"].map((name) => GPUDevice.prototype[name]);
         let hasFailed = false;
         GPUDevice.prototype.createComputePipeline = function (descriptor) {
-            hasFailed = descriptor.label === "Cull dress";
+            hasFailed = descriptor.label === "render/cull pose_instances";
             return create.call(this, descriptor);
         };
         GPUDevice.prototype.popErrorScope = function () {
@@ -207,7 +207,7 @@ def checks_the_gpu_and_names_a_pipeline_that_fails(context):
     }""")
     visit = Visit(context, origin)
     page = visit.page
-    page.get_by_text("cannot compile the pipeline `Cull dress`").wait_for()
+    page.get_by_text("cannot compile the pipeline `render/cull pose_instances`").wait_for()
     assert "no matching call" in page.text_content("#why")
     page.get_by_role("button", name="Check this GPU").click()
     page.wait_for_url("**/?check")
