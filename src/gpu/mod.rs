@@ -157,13 +157,21 @@ impl Gpu {
     }
 
     fn failed(&self, why: impl ToString) -> Error {
-        if self.failures.cause.get().is_none() {
-            // A lost device is reported only once the queue is empty, which is after the errors that it causes.
-            let timeout = Some(std::time::Duration::from_secs(5));
-            self.guard(|| self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout }));
+        if self.failures.cause.get().is_none() && self.refuses_work() {
+            _ = self.failures.cause.set(LOST.into());
         }
         let why = self.failures.cause.get().cloned().unwrap_or_else(|| why.to_string());
         Error::Gpu(format!("{} failed: {why}", self.name()))
+    }
+
+    /// Whether the device is lost. Its callback says so only once the queue is empty, which can be long after the errors
+    /// that the loss causes. But from the first moment it refuses even an empty submission.
+    fn refuses_work(&self) -> bool {
+        let polled = self.guard(|| {
+            let submission_index = Some(self.submit(|_| {}));
+            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: Some(std::time::Duration::ZERO) })
+        });
+        matches!(polled, Some(Err(wgpu::PollError::WrongSubmissionIndex(..))))
     }
 
     /// Blocks until a submission is done, or all of them.

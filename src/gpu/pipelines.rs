@@ -250,24 +250,47 @@ impl Gpu {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shaders::common::math::FLAT;
-    use crate::shaders::flock::wrap::WRAP;
+    use crate::law::Law;
     use crate::shaders::gpu::scan;
-    use crate::shaders::search::sort;
+    use crate::shaders::syntax::Outline;
 
     fn gpu() -> Gpu {
         pollster::block_on(Gpu::new(None)).unwrap()
     }
 
-    #[test]
-    fn an_entry_point_is_given_the_switches_that_it_uses_and_no_other() {
-        let gpu = gpu();
-        let given = |entry: EntryPoint| {
-            let spec = PipelineSpec::from(entry).switch(WRAP, true).switch(FLAT, true);
-            gpu.stage(&spec, entry).constants
+    /// Found by another way than `reachable_from`: by following the calls.
+    fn reaches(module: &naga::Module, function: &naga::Function, name: &str) -> bool {
+        let is_named = |expression: &naga::Expression| match expression {
+            naga::Expression::Override(constant) => module.overrides[*constant].name.as_deref() == Some(name),
+            _ => false,
         };
-        // One file has both. The first uses WRAP through a function that it imports.
-        assert_eq!([given(sort::COUNT), given(sort::SCATTER)], [vec![(WRAP.0, 1.0)], vec![]]);
+        let body = format!("{:?}", function.body);
+        let mut called = module.functions.iter().filter(|(handle, _)| body.contains(&format!("function: {handle:?},")));
+        function.expressions.iter().any(|(_, expression)| is_named(expression))
+            || called.any(|(_, callee)| reaches(module, callee, name))
+    }
+
+    #[test]
+    fn each_entry_point_is_given_the_switches_that_it_uses_and_no_other() {
+        let gpu = gpu();
+        let mut left_out = 0;
+        for (file, source) in SOURCES.iter().copied() {
+            for declaration in Outline::parse(source).unwrap().declarations.iter().filter(|each| each.stage().is_some())
+            {
+                let entry = EntryPoint { module: file, name: declaration.name };
+                let spec = PipelineSpec::from(entry).importing(Law::built_in().module.clone());
+                let module: &naga::Module = Box::leak(gpu.module(&spec).parsed.clone().into());
+                let names: Vec<&str> = module.overrides.iter().map(|(_, each)| each.name.as_deref().unwrap()).collect();
+                let spec = names.iter().fold(spec, |spec, name| spec.switch(Switch(name), true));
+                let stage = gpu.stage(&spec, entry);
+                let given: Vec<&str> = stage.constants.iter().map(|each| each.0).collect();
+                let function = &module.entry_points.iter().find(|point| point.name == stage.name).unwrap().function;
+                let used: Vec<&str> = names.iter().copied().filter(|name| reaches(module, function, name)).collect();
+                assert_eq!(given, used, "{entry}");
+                left_out += names.len() - given.len();
+            }
+        }
+        assert!(left_out > 0);
     }
 
     #[test]
