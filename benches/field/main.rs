@@ -3,6 +3,7 @@
 //! `cargo bench --bench field [-- STUDY...]`. With `--from-seed N` it only prints, for tuning on other seeds.
 
 mod measurement;
+mod silhouette;
 mod snapshot;
 mod studies;
 mod trial;

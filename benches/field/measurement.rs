@@ -16,14 +16,22 @@ pub struct Measurement {
     /// What field studies found, as the table prints it.
     pub field: &'static str,
     pub target: RangeInclusive<f64>,
+    /// The range that they found, where the target is wider.
+    pub field_range: Option<RangeInclusive<f64>>,
     pub tuning: Tuning,
     pub value: f64,
+}
+
+impl Measurement {
+    pub fn in_field(self, range: RangeInclusive<f64>) -> Self {
+        Self { field_range: Some(range), ..self }
+    }
 }
 
 /// `seeds` has one list for each seed, with the same measurements in the same order.
 pub fn table(seeds: &[Vec<Measurement>]) -> String {
     let mut table = "| | field | target | Stormo | seeds | |\n| --- | --- | --- | --- | --- | --- |\n".to_owned();
-    for (row, Measurement { name, field, target, tuning, .. }) in seeds[0].iter().enumerate() {
+    for (row, Measurement { name, field, target, field_range, tuning, .. }) in seeds[0].iter().enumerate() {
         let values = || seeds.iter().map(|measurements| measurements[row].value);
         let value = mean(values());
         let decimals = match value {
@@ -40,7 +48,13 @@ pub fn table(seeds: &[Vec<Measurement>]) -> String {
             (least, most) => format!("{least} to {most}"),
         };
         let tuning = if matches!(tuning, Tuning::Tuned) { "tuned" } else { "unasked" };
-        let verdict = if target.contains(&value) { "" } else { ", **fails**" };
+        let verdict = if !target.contains(&value) {
+            ", **fails**"
+        } else if field_range.as_ref().is_some_and(|range| !range.contains(&value)) {
+            ", *outside the field's range*"
+        } else {
+            ""
+        };
         table += &format!("| {name} | {field} | {wanted} | {} | {spread} | {tuning}{verdict} |\n", show(value));
     }
     table

@@ -20,7 +20,13 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     sum / count
 }
 
-fn mean_vector(vectors: impl ExactSizeIterator<Item = DVec3>) -> DVec3 {
+/// The standard deviation over the mean.
+pub fn variation(values: impl Iterator<Item = f64> + Clone) -> f64 {
+    let usual = mean(values.clone());
+    mean(values.map(|value| (value - usual).powi(2))).sqrt() / usual
+}
+
+pub fn mean_vector(vectors: impl ExactSizeIterator<Item = DVec3>) -> DVec3 {
     let count = vectors.len() as f64;
     vectors.sum::<DVec3>() / count
 }
@@ -70,12 +76,20 @@ impl Snapshot {
         Self { to_nearest: to_nearest.collect(), group, boids }
     }
 
+    pub fn boids(&self) -> &[Animal] {
+        &self.boids
+    }
+
     fn members(&self) -> impl ExactSizeIterator<Item = &Animal> {
         self.group.iter().map(|&index| &self.boids[index])
     }
 
     pub fn speed(&self) -> f64 {
         mean(self.boids.iter().map(|boid| velocity(boid).length()))
+    }
+
+    pub fn speed_variation(&self) -> f64 {
+        variation(self.boids.iter().map(|boid| velocity(boid).length()))
     }
 
     pub fn order(&self) -> f64 {
@@ -95,6 +109,10 @@ impl Snapshot {
 
     pub fn nearest_distance(&self) -> f64 {
         mean(self.to_nearest.iter().map(|offset| offset.length()))
+    }
+
+    pub fn nearest_variation(&self) -> f64 {
+        variation(self.to_nearest.iter().map(|offset| offset.length()))
     }
 
     pub fn share_closer_than(&self, distance: f64) -> f64 {
@@ -158,6 +176,22 @@ impl Snapshot {
         });
         crossing.unwrap_or(length) / length
     }
+}
+
+/// The mean share of each boid's `count` nearest that are still among them in a later frame (Cavagna 2013).
+pub fn share_of_nearest_kept(before: &[Animal], after: &[Animal], count: usize) -> f64 {
+    let [before, after] = [before, after].map(|boids| {
+        let points: Vec<[f32; 3]> = boids.iter().map(|boid| boid.position).collect();
+        let tree = ImmutableKdTree::<f32, 3>::new_from_slice(&points).expect("positions are finite");
+        let nearest = |point: &[f32; 3]| {
+            let with_itself = NonZero::<usize>::MIN.saturating_add(count);
+            let found = tree.query(point).nearest_n::<SquaredEuclidean<f32>>(with_itself).execute();
+            found[1..].iter().map(|other| other.item).collect::<Vec<_>>()
+        };
+        points.iter().map(nearest).collect::<Vec<_>>()
+    });
+    let kept = before.iter().zip(&after).map(|(old, new)| old.iter().filter(|other| new.contains(other)).count());
+    mean(kept.map(|kept| kept as f64 / count as f64))
 }
 
 /// The eigenvector with the largest eigenvalue, of a positive definite matrix. Repeated squaring turns every column

@@ -6,13 +6,17 @@ use stormo::{Error, Gpu};
 
 use super::measurement::Measurement;
 use super::measurement::Tuning::{self, Tuned, Untuned};
-use super::snapshot::{Shape, Snapshot, mean};
+use super::silhouette::Silhouette;
+use super::snapshot::{Shape, Snapshot, mean, variation};
 use super::trial::{HuntOutcome, Trial};
 
 const WARMUP: f64 = 10.0;
 const MINUTE: u32 = 60;
 const HUNT: u32 = 25;
 const RECOVERY: u32 = 30;
+const GRAVITY: f64 = 9.81;
+/// In degrees: how steeply the starlings' camera looks up at them.
+const ELEVATION: f64 = 14.0;
 
 pub struct Study {
     pub name: &'static str,
@@ -21,13 +25,14 @@ pub struct Study {
     pub run: fn(&Gpu, u32) -> Result<Vec<Measurement>, Error>,
 }
 
-pub const STUDIES: [Study; 7] = [
+pub const STUDIES: [Study; 8] = [
     Study { name: "starlings", seeds: 101..109, run: starlings },
     Study { name: "correlation", seeds: 101..105, run: correlation },
     Study { name: "fish", seeds: 101..105, run: fish },
     Study { name: "bait-ball", seeds: 201..205, run: bait_ball },
     Study { name: "small", seeds: 101..105, run: small },
     Study { name: "large", seeds: 101..105, run: large },
+    Study { name: "shapes", seeds: 101..104, run: shapes },
     Study { name: "million", seeds: 101..102, run: million },
 ];
 
@@ -38,7 +43,7 @@ fn measurement(
     tuning: Tuning,
     value: f64,
 ) -> Measurement {
-    Measurement { name, field, target, tuning, value }
+    Measurement { name, field, target, field_range: None, tuning, value }
 }
 
 fn at_least(least: f64) -> RangeInclusive<f64> {
@@ -56,13 +61,6 @@ fn calm_means<const N: usize>(trial: &Trial, measures: [fn(&Snapshot) -> f64; N]
     Ok(std::array::from_fn(|column| mean(rows.iter().map(|row| row[column]))))
 }
 
-/// The standard deviation over time, as a share of the mean, of the longest axis over the thinnest.
-fn change_of_shape(shapes: &[Shape]) -> f64 {
-    let ratios = || shapes.iter().map(|shape| shape.spreads[2] / shape.spreads[0]);
-    let usual = mean(ratios());
-    mean(ratios().map(|ratio| (ratio - usual).powi(2))).sqrt() / usual
-}
-
 #[rustfmt::skip]
 fn starlings(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let trial = Trial::new(gpu, "starlings", 2000, seed, WARMUP)?;
@@ -72,28 +70,37 @@ fn starlings(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let shapes: Vec<Shape> = snapshots.iter().map(Snapshot::shape).collect();
     let shape = |of: fn(&Shape) -> f64| mean(shapes.iter().map(of));
     let turns = tracks.turn_speeds();
+    let joined = Trial::new(gpu, "starlings", 500, seed, WARMUP)?.beside_its_copy(60.0, RECOVERY)?;
     let waves = || turns.iter().copied().filter(|speed| speed.is_finite());
     Ok(vec![
         measurement("speed, m/s", "10.6", 9.0..=12.0, Tuned, calm(Snapshot::speed)),
-        measurement("order", "0.96 ± 0.03", 0.9..=0.99, Tuned, calm(Snapshot::order)),
+        measurement("speed among birds, SD / mean", "0.13 to 0.2", 0.08..=0.2, Tuned, calm(Snapshot::speed_variation)).in_field(0.13..=0.2),
+        measurement("order", "0.96 ± 0.03", 0.9..=0.99, Tuned, calm(Snapshot::order)).in_field(0.93..=0.99),
         measurement("distance to the nearest, m", "0.68 to 1.51", 0.7..=1.5, Tuned, calm(Snapshot::nearest_distance)),
+        measurement("its SD / mean", "0.28 to 0.34", 0.25..=0.36, Tuned, calm(Snapshot::nearest_variation)).in_field(0.28..=0.34),
+        measurement("% closer than 0.38 m", "rare", at_most(2.0), Tuned, calm(|now| 100.0 * now.share_closer_than(0.38))),
         measurement("% closer than 0.2 m", "rare", at_most(1.0), Untuned, calm(|now| 100.0 * now.share_closer_than(0.2))),
         measurement("share with the nearest to the side", "over chance, 0.5", at_least(0.5), Tuned, calm(Snapshot::share_with_nearest_beside)),
-        measurement("middle axis / thinnest", "2.8 ± 0.4", 2.2..=3.4, Tuned, shape(|shape| shape.spreads[1] / shape.spreads[0])),
-        measurement("longest axis / thinnest", "5.6 ± 1.0", 4.4..=7.0, Tuned, shape(|shape| shape.spreads[2] / shape.spreads[0])),
-        measurement("its variation over time", "", at_least(0.15), Tuned, change_of_shape(&shapes)),
+        measurement("share of the 10 nearest still so after 1 s", "0.77", 0.65..=0.85, Tuned, tracks.nearest_kept(1.0)),
+        measurement("the same after 3.5 s", "0.5", 0.35..=0.6, Tuned, tracks.nearest_kept(3.5)),
+        measurement("middle axis / thinnest", "2.8 ± 0.4", 2.2..=3.4, Tuned, shape(|shape| shape.spreads[1] / shape.spreads[0])).in_field(2.4..=3.2),
+        measurement("longest axis / thinnest", "5.6 ± 1.0", 4.4..=7.0, Tuned, shape(|shape| shape.spreads[2] / shape.spreads[0])).in_field(4.6..=6.6),
+        measurement("its variation over time", "", at_least(0.15), Tuned, variation(shapes.iter().map(|shape| shape.spreads[2] / shape.spreads[0]))),
         // An even ellipsoid is 2 sqrt(5) deviations across.
-        measurement("thickness, m", "5 to 19", 5.0..=19.0, Untuned, shape(|shape| 20.0_f64.sqrt() * shape.spreads[0])),
-        measurement("thin axis · gravity", "0.93 ± 0.04", 0.85..=0.98, Tuned, shape(|shape| shape.axes[0].y.abs())),
-        measurement("heading · gravity", "0.13", at_most(0.26), Untuned, calm(Snapshot::slope)),
-        measurement("spacing at the edge / at the center", "0.65 to 0.82", 0.65..=0.82, Untuned, calm(Snapshot::edge_over_center)),
-        measurement("correlation length / flock's length", "0.35", 0.28..=0.42, Untuned, calm(Snapshot::correlation_length)),
+        measurement("thickness, m", "5 to 19", 5.0..=19.0, Tuned, shape(|shape| 20.0_f64.sqrt() * shape.spreads[0])),
+        measurement("thin axis · gravity", "0.93 ± 0.04", 0.85..=0.98, Tuned, shape(|shape| shape.axes[0].y.abs())).in_field(0.89..=0.97),
+        measurement("heading · gravity", "0.13", at_most(0.26), Tuned, calm(Snapshot::slope)),
+        measurement("spacing at the edge / at the center", "0.65 to 0.82", at_most(1.0), Tuned, calm(Snapshot::edge_over_center)).in_field(0.65..=0.82),
+        measurement("correlation length / flock's length", "0.35", 0.28..=0.42, Tuned, calm(Snapshot::correlation_length)),
         measurement("speed of a turn across the flock, m/s", "20 to 40", 20.0..=40.0, Tuned, mean(waves())),
-        measurement("share of turns that are one wave", "", at_least(0.5), Untuned, waves().count() as f64 / turns.len() as f64),
+        measurement("share of turns that are one wave", "", at_least(0.5), Tuned, waves().count() as f64 / turns.len() as f64),
         measurement("speed of an alarm wave, m/s", "3.7 to 25; mean 13", 5.0..=25.0, Tuned, hunt.alarm_speed()),
         measurement("share in one group, calm", "", at_least(0.9), Tuned, calm(Snapshot::largest_group)),
         measurement("the same, 30 s after a 25 s hunt", "", at_least(0.9), Tuned, hunt.afterward.largest_group()),
         measurement("passes in that hunt", "", at_least(3.0), Tuned, hunt.passes.into()),
+        measurement("the falcon's stoop, m/s", "31 to 39", 31.0..=39.0, Tuned, hunt.stoop_speed),
+        measurement("the hardest dodge, *g*", "", at_most(4.0), Tuned, hunt.hardest_dodge / GRAVITY),
+        measurement("share in one group, 30 s after two flocks of 500 start 60 m apart", "", at_least(0.9), Tuned, joined.largest_group()),
     ])
 }
 
@@ -113,8 +120,8 @@ fn fish(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let calm = |of: fn(&Snapshot) -> f64| mean(snapshots.iter().map(of));
     let (length, cruise_speed) = (trial.number("species", "length"), trial.number("species", "cruise_speed"));
     Ok(vec![
-        measurement("distance to the nearest, lengths", "0.7 to 1.0", 0.6..=1.3, Tuned, calm(Snapshot::nearest_distance) / length),
-        measurement("speed, lengths a second", "1 to 2", 1.0..=3.0, Tuned, calm(Snapshot::speed) / length),
+        measurement("distance to the nearest, lengths", "0.7 to 1.0", 0.7..=1.0, Tuned, calm(Snapshot::nearest_distance) / length),
+        measurement("speed, lengths a second", "1 to 2", 1.0..=2.0, Tuned, calm(Snapshot::speed) / length),
         measurement("order", "over 0.65", at_least(0.8), Tuned, calm(Snapshot::order)),
         measurement("milling", "under 0.35", at_most(0.35), Untuned, calm(Snapshot::milling)),
         measurement("speed of an alarm wave / `cruise_speed`", "many times", at_least(3.0), Tuned, hunt.alarm_speed() / cruise_speed),
@@ -186,6 +193,35 @@ fn large(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
         Tuned,
     )?);
     Ok(measurements)
+}
+
+/// How the flock looks, as it is and without each of Stormo's own two shaping rules. The 50,000 are at half the usual
+/// rate, to save time.
+fn shapes(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
+    let flock = |count: u32| Trial::new(gpu, "starlings", count, seed, WARMUP);
+    let large = || flock(50_000)?.with("rate", 30);
+    let looks = |trial: Trial| {
+        calm_means(
+            &trial,
+            [
+                |now| f64::from(!Silhouette::new(now.boids(), ELEVATION).is_oval()),
+                |now| Silhouette::new(now.boids(), ELEVATION).range_of_darkness(),
+            ],
+        )
+    };
+    let [small, _] = looks(flock(1000)?)?;
+    let mut rows =
+        vec![measurement("1,000 starlings: share of outlines that are not ovals", "", at_least(0.75), Tuned, small)];
+    for (name, trial, tuning) in [
+        ("50,000: the same", large()?, Tuned),
+        ("with no gusts: the same", large()?.with("flow.gusts", 0)?, Untuned),
+        ("with no far sight: the same", large()?.with("species.far_sight", 0)?, Untuned),
+    ] {
+        let [not_oval, darkness] = looks(trial)?;
+        rows.push(measurement(name, "", at_least(0.75), tuning, not_oval));
+        rows.push(measurement("darkest / lightest part", "", at_least(5.0), tuning, darkness));
+    }
+    Ok(rows)
 }
 
 /// At a quarter of the usual rate, to save time. A bird's reaction is then exactly one step.

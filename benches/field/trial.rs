@@ -2,7 +2,7 @@
 
 use stormo::{Animal, Error, Gpu, Scene, Simulation};
 
-use super::snapshot::{Snapshot, position};
+use super::snapshot::{Snapshot, mean_vector, position, velocity};
 use super::waves::{Alarm, Tracks};
 
 /// An alarm is followed for this long from the first scare: after that, it is no longer the only wave.
@@ -19,6 +19,10 @@ pub struct HuntOutcome {
     pub passes: u32,
     /// The first alarm, if there were calm tracks to compare with.
     pub alarm: Option<Alarm>,
+    /// The predator's highest speed while it dived at 30 degrees or more, after the attack that it enters with.
+    pub stoop_speed: f64,
+    /// The highest acceleration of any boid over a step, in m/s^2.
+    pub hardest_dodge: f64,
     pub afterward: Snapshot,
 }
 
@@ -27,6 +31,12 @@ impl HuntOutcome {
     pub fn alarm_speed(&self) -> f64 {
         self.alarm.and_then(|alarm| alarm.speed).unwrap_or(f64::NAN)
     }
+}
+
+/// From a boid to the nearest point that the predator would reach within `seconds`.
+fn distance_to_path(boid: &Animal, predator: &Animal, seconds: f64) -> f64 {
+    let (offset, velocity) = (position(boid) - position(predator), velocity(predator));
+    offset.distance(velocity * (offset.dot(velocity) / velocity.length_squared()).clamp(0.0, seconds))
 }
 
 impl<'a> Trial<'a> {
@@ -90,32 +100,52 @@ impl<'a> Trial<'a> {
     /// A hunt, and then `recovery` seconds with no predator. `calm` comes from this trial's `record`.
     pub fn hunt(&self, seconds: u32, recovery: u32, calm: Option<&Tracks>) -> Result<HuntOutcome, Error> {
         let (mut simulation, mut tracks) = (self.warm(&self.with_predator(seconds)?)?, self.empty_tracks());
-        let scare_radius = self.number("predator", "scare_radius");
+        let (scare_radius, warning) = (self.number("predator", "scare_radius"), self.number("predator", "warning"));
         let mut scares = vec![None; self.scene.count() as usize];
         let (mut passes, mut is_inside, mut recorded_until) = (0, false, usize::MAX);
+        let (mut stoop_speed, mut hardest_dodge, mut has_climbed) = (0.0_f64, 0.0_f64, false);
+        let mut boids = simulation.boids()?;
         for step in 0..self.scene.steps_in(seconds.into()) as usize {
             simulation.step(1)?;
             let is_recorded = calm.is_some() && step < recorded_until;
-            if !is_recorded && step % 3 != 0 {
-                continue;
+            let (earlier, predator) = (std::mem::replace(&mut boids, simulation.boids()?), &simulation.predators()?[0]);
+            let changes = earlier.iter().zip(&boids).map(|(from, to)| velocity(from).distance(velocity(to)));
+            hardest_dodge = hardest_dodge.max(changes.fold(0.0, f64::max) * tracks.rate);
+            has_climbed |= velocity(predator).y > 0.0;
+            if has_climbed && velocity(predator).normalize().y <= -0.5 {
+                stoop_speed = stoop_speed.max(velocity(predator).length());
             }
-            let (boids, predator) = (simulation.boids()?, position(&simulation.predators()?[0]));
-            let distances: Vec<f64> = boids.iter().map(|boid| position(boid).distance(predator)).collect();
-            let nearest = distances.iter().copied().fold(f64::MAX, f64::min);
+            let nearest = boids.iter().map(|boid| distance_to_path(boid, predator, 0.0)).fold(f64::MAX, f64::min);
             passes += u32::from(!is_inside && nearest < 0.5 * scare_radius);
             is_inside = nearest < if is_inside { scare_radius } else { 0.5 * scare_radius };
             if is_recorded {
+                let distances = boids.iter().map(|boid| distance_to_path(boid, predator, warning));
                 for (scare, _) in scares.iter_mut().zip(distances).filter(|(_, distance)| *distance < scare_radius) {
                     scare.get_or_insert(step);
                     recorded_until = recorded_until.min(step + self.scene.steps_in(ALARM_SECONDS) as usize);
                 }
-                tracks.frames.push(boids);
+                tracks.frames.push(boids.clone());
             }
         }
         simulation.step(self.scene.steps_in(recovery.into()))?;
         // A smaller change of acceleration needs no alarm: boids that flee can cause it by stirring their neighbors.
         let jolt = self.number("species", "max_force");
         let alarm = calm.map(|calm| tracks.alarm(&scares, &tracks.jolts(calm, jolt)));
-        Ok(HuntOutcome { passes, alarm, afterward: self.snapshot(simulation.boids()?) })
+        Ok(HuntOutcome { passes, alarm, stoop_speed, hardest_dodge, afterward: self.snapshot(simulation.boids()?) })
+    }
+
+    /// The flock and a copy of it `gap` meters to its side, after `seconds` in an open world.
+    pub fn beside_its_copy(&self, gap: f64, seconds: u32) -> Result<Snapshot, Error> {
+        let mut scene = self.scene.clone();
+        scene.set("world.edges", "open")?;
+        let mut boids = self.warm(&scene)?.boids()?;
+        let aside = gap * mean_vector(boids.iter().map(velocity)).cross(glam::DVec3::Y).normalize();
+        let count = boids.len() as u32;
+        let copy =
+            |boid: &Animal| Animal::new(count + boid.id, (position(boid) + aside).as_vec3().into(), boid.velocity);
+        boids.extend(boids.iter().map(copy).collect::<Vec<_>>());
+        let mut simulation = Simulation::with_boids(self.gpu, &scene, &boids)?;
+        simulation.step(scene.steps_in(seconds.into()))?;
+        Ok(self.snapshot(simulation.boids()?))
     }
 }

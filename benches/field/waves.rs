@@ -1,9 +1,9 @@
-//! The speeds of turns and alarms, from the motion alone: nothing here reads what the boids pass to each other.
+//! The speeds of turns and alarms, and of changing neighbors, from the motion alone: nothing here reads what the boids pass to each other.
 
 use glam::DVec3;
 use stormo::Animal;
 
-use super::snapshot::{mean, position, velocity};
+use super::snapshot::{mean, position, share_of_nearest_kept, velocity};
 
 /// A turn shows as a jump in sideways acceleration, between the means over this many seconds before and after.
 const JUMP_SECONDS: f64 = 0.5;
@@ -43,6 +43,12 @@ fn fit_line(points: &[(f64, f64)]) -> (f64, f64) {
 impl Tracks {
     fn steps_in(&self, seconds: f64) -> usize {
         (seconds * self.rate).round() as usize
+    }
+
+    /// The share of each boid's 10 nearest that are still so after a time, from starts two seconds apart.
+    pub fn nearest_kept(&self, seconds: f64) -> f64 {
+        let pairs = self.frames.iter().zip(&self.frames[self.steps_in(seconds)..]).step_by(self.steps_in(2.0));
+        mean(pairs.map(|(before, after)| share_of_nearest_kept(before, after, 10)))
     }
 
     fn acceleration(&self, boid: usize, step: usize) -> DVec3 {

@@ -8,8 +8,8 @@ struct Place {
 
 struct Motion {
     velocity: vec3f,
-    // What its neighbors can read beside its velocity. From the low bits up: its species (3 bits), a spare bit, its
-    // alarm (13 bits, see rules/alarm.wgsl) and its turn (15 bits, see rules/turn.wgsl).
+    // What its neighbors can read beside its velocity. From the low bits up: its species (3 bits), its alarm
+    // (13 bits, see rules/alarm.wgsl) and its turn (16 bits, see rules/turn.wgsl).
     tag: u32,
 }
 
@@ -33,6 +33,14 @@ struct Memory {
     // Steps since it began its last turn, and since it was last startled. They stop counting at LONG_AGO.
     since_turn: u32,
     since_alarm: u32,
+}
+
+// What a boid with far sight took from its last look at the flock.
+struct Sight {
+    // How it steers until the next, at weight 1.
+    pull: vec3f,
+    // Two numbers from 0 to 1, by `pack2x16unorm`: how near it is to the flock's rim, and how far it has strayed.
+    place: u32,
 }
 
 const SPECIES_MASK: u32 = 7u;

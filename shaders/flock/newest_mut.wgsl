@@ -7,4 +7,3 @@ var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> poses: array<Pose>;
 var<storage, read_write> memories: array<Memory>;
 var<storage, read_write> lives: array<vec4u>;
-var<storage, read_write> bands: array<vec4u>;

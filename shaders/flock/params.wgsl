@@ -44,15 +44,18 @@ struct Species {
     jitter_steps: u32,
     flee: f32,
     regroup: f32,
-    // The weight of the pull to a preferred height.
+    // The weight of the pull to the middle height.
     height: f32,
-    // Steps for the preferred height to rise and fall once.
-    height_steps: u32,
+    // The mean distance that it keeps from its flockmates.
+    room: f32,
+    // The mean cosine of the angle between its heading and the directions in its view.
+    view_bias: f32,
+    max_acceleration: f32,
     // The share by which a distance straight ahead or behind feels shorter.
     headway: f32,
     // The share of the last step's sideways push that is left in this one.
     inertia: f32,
-    // The share of the lift lost by banking that it does not make up.
+    // The share of gravity that it does not make up for when it banks, climbs or dives.
     sink: f32,
     turn: f32,
     // In radians.
@@ -81,8 +84,32 @@ struct Species {
     alarm_life: u32,
     // From one startle to the soonest that it can have another.
     alarm_rest: u32,
+    // How many times it swerves when it is startled.
+    alarm_pulses: u32,
     // The strength of noise that is new at each step. It is used in place of `jitter` when `jitter_period` is 0.
-    @size(12) white_jitter: f32,
+    @size(16) white_jitter: f32,
+}
+
+// One of the two grids by which a species sees the flock beyond its neighbors.
+struct SightGrid {
+    cells_per_meter: vec3f,
+    // The standard deviation of the Gaussian by which a boid weighs what it sees.
+    width: f32,
+    // In a wrapped world, the number of cells along each axis.
+    @size(16) cells_across: vec3u,
+}
+
+// Indices of `FarSight.grids`: for `far_radius`, and for `far_range`.
+const FINE: u32 = 0u;
+const COARSE: u32 = 1u;
+
+struct FarSight {
+    grids: array<SightGrid, 2>,
+    weight: f32,
+    sheet_gain: f32,
+    sheet_density: f32,
+    alignment: f32,
+    @size(16) rejoin_gain: f32,
 }
 
 struct PredatorSettings {
@@ -102,7 +129,8 @@ struct PredatorSettings {
     shadow_seconds: f32,
     // The cosine and the sine of its dive.
     dive: vec2f,
-    @size(16) catch_radius: f32,
+    warning: f32,
+    @size(12) catch_radius: f32,
 }
 
 // A cone from the viewer's eye, or in 2D a disc.
@@ -135,14 +163,15 @@ struct Vortex {
     speed: f32,
 }
 
-// A wave of the turbulence.
+// A wave of the turbulence, or of the gusts.
 struct Eddy {
     // Waves to a meter, along each axis.
     waves: vec3f,
     phase: f32,
-    // The wave's peak velocity, and its period in steps.
+    // The wave's peak velocity, or for a gust its peak acceleration.
     sway: vec3f,
-    steps: u32,
+    // How far its phase advances in a step, out of 2^32.
+    advance: u32,
 }
 
 struct Evolution {
@@ -192,11 +221,13 @@ struct Params {
     pheromone_kept: f32,
     pheromone_dose: f32,
     // Whether boids store which band they are in: a subgroup under `group_limit`. See rules/shun.wgsl.
-    @size(12) has_bands: u32,
+    has_bands: u32,
+    @size(8) gust_count: u32,
     pheromone: PheromoneGrid,
     evolution: Evolution,
     pointer: Pointer,
     species: array<Species, MAX_SPECIES>,
+    far_sight: array<FarSight, MAX_SPECIES>,
     rule_settings: array<array<vec4f, RULE_SETTING_VECTORS>, MAX_SPECIES>,
     predators: array<PredatorSettings, MAX_PREDATORS>,
     // A center and a radius.
@@ -204,6 +235,7 @@ struct Params {
     goals: array<Goal, MAX_GOALS>,
     vortices: array<Vortex, MAX_VORTICES>,
     eddies: array<Eddy, EDDIES>,
+    gusts: array<Eddy, EDDIES>,
     // The number of boids. Deaths and births change it on the GPU, so it comes after all that an edit rewrites.
     count: u32,
     // The first thread of a search that is dispatched in slices.
@@ -214,6 +246,8 @@ var<uniform> params: Params;
 
 // Whether the scene has a flow, or uses any rule that is off by default. Without, none of that code is compiled.
 override OPTIONAL_FEATURES: bool = false;
+// Whether any species has far sight.
+override FAR_SIGHT: bool = false;
 
 // In place of `thread_index`, for a kernel that the scheduler may dispatch a slice at a time.
 fn sliced_thread_index(thread: Thread) -> u32 {

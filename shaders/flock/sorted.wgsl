@@ -4,7 +4,7 @@
 // the places and motions many times, so those are in whichever is faster: buffers on a GPU, and textures on a software
 // adapter, which reads a buffer with a branch for each lane and word.
 
-import package::flock::boid::{Memory, Motion, Place, Pose};
+import package::flock::boid::{Memory, Motion, Place, Pose, Sight};
 import package::flock::life::{Life, unpack_life};
 import package::gpu::texels::texel_of;
 
@@ -22,6 +22,7 @@ var sorted_poses: texture_2d<u32>;
 var sorted_memories: texture_2d<u32>;
 var sorted_lives: texture_2d<u32>;
 var sorted_bands: texture_2d<u32>;
+var sorted_sights: texture_2d<u32>;
 
 @if(!SEARCH_TEXTURES)
 fn place_at(index: u32) -> Place {
@@ -63,4 +64,9 @@ fn life_at(index: u32) -> Life {
 // As rules/shun.wgsl packs it.
 fn band_bits_at(index: u32) -> vec4u {
     return textureLoad(sorted_bands, texel_of(index), 0);
+}
+
+fn sight_at(index: u32) -> Sight {
+    let bits = textureLoad(sorted_sights, texel_of(index), 0);
+    return Sight(bitcast<vec3f>(bits.xyz), bits.w);
 }

@@ -1,6 +1,6 @@
 // The second half of a boid's step: the rules' accelerations become its next velocity. Each rule is in one of three
 // groups. The ordinary rules share the species' `max_force`. The added rules are added after that limit. The escape
-// rules get the boid away from danger, and nothing limits them.
+// rules get the boid away from danger, and only `max_acceleration` limits them.
 
 import package::common::math::{Y_AXIS, flatten_if_2d, limit_length, right_of, unit_or};
 import package::flock::params::{OPTIONAL_FEATURES, params};
@@ -32,18 +32,20 @@ fn steer(me: ptr<function, Boid>, neighborhood: Neighborhood, sums: Sums, arrows
     // The closer a threat, the more the other rules are held to the maximum force, so that none can outweigh fleeing.
     let usual = total.acceleration;
     let urgency = select(0.0, (*me).urgency, (*me).settings.flee > 0.0);
-    return by_banking(*me, escape.acceleration + mix(usual, limit_length(usual, max_force), urgency));
+    let wanted = escape.acceleration + mix(usual, limit_length(usual, max_force), urgency);
+    return limit_length(in_flight(*me, wanted), (*me).settings.max_acceleration);
 }
 
 // To accelerate sideways an animal must first roll. That takes time, and tilts its lift, so it also sinks.
-fn by_banking(me: Boid, wanted: vec3f) -> vec3f {
+// Gravity also slows it in a climb, and speeds it in a dive.
+fn in_flight(me: Boid, wanted: vec3f) -> vec3f {
     if me.settings.inertia + me.settings.sink == 0.0 {
         return wanted;
     }
     let right = right_of(me.heading);
     let bank = clamp(me.bank, -STEEPEST_BANK, STEEPEST_BANK);
     let lag = me.settings.inertia * (GRAVITY * tan(bank) - dot(wanted, right));
-    return wanted + lag * right - me.settings.sink * GRAVITY * (1.0 - cos(bank)) * Y_AXIS;
+    return wanted + lag * right - me.settings.sink * GRAVITY * ((1.0 - cos(bank)) * Y_AXIS + me.heading.y * me.heading);
 }
 
 fn next_velocity(me: Boid, acceleration: vec3f) -> vec3f {

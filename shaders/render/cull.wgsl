@@ -8,6 +8,7 @@ import package::flock::boid::{MAX_PREDATORS, SPECIES_MASK};
 import package::flock::newest::{motions, places, poses};
 import package::flock::run_state::{AWAY, previous_run_state, run_state};
 import package::flock::sorted::{motion_at, pose_at};
+import package::flock::variety::size_factor;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::render::between::previous_position;
 import package::render::drawn::{offset_between, place_between};
@@ -148,10 +149,10 @@ fn pose_instances(thread: Thread) {
     instance.tint = tint_of(motion.velocity, motion.tag & SPECIES_MASK, color_value);
     instance.length *= select(1.0, LEADER_SIZE, view.color_by == BY_LEADER && bitcast<f32>(color_value) == 1.0);
     instance.seed = 0.5 + 0.5 * own.x;
-    instance.length *= 1.0 + look.variety * own.y;
+    instance.length *= size_factor(listed.y, look.variety);
     // No fish swims quite upright, and so here and there one glints.
     let rocking = sin_turns(view.time * (0.25 + 0.1 * own.z) + 7.0 * own.x);
-    instance.bank += look.variety * rocking * (0.4 + 2.4 * pow(abs(rocking * own.z) + 1e-6, 4.0));
+    instance.bank += look.rocking * rocking * (0.4 + 2.4 * pow(abs(rocking * own.z) + 1e-6, 4.0));
     if view.shrink_within > 0.0 {
         instance.length *= smoothstep(0.6 * view.shrink_within, view.shrink_within, length(instance.offset));
     }

@@ -14,10 +14,12 @@ struct Look {
     length: f32,
     // The least size, in pixels, for each level of mesh.
     level_pixels: vec3f,
-    // Random variation in length, as a share of `length`. It also scales how much a fish rocks.
+    // The species' key of that name.
     variety: f32,
     // A color in place of its own, in sRGB, unless its alpha is 0.
     tint: vec4f,
+    // In radians: about how far it rocks from side to side.
+    @size(16) rocking: f32,
 }
 
 const PALETTE: u32 = 9u;

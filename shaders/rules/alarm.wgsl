@@ -16,9 +16,9 @@ import package::law::signal::{aged, bearing_of, direction_of};
 
 // An alarm's bits in `Motion.tag`, from the top: 1 for whether others can see it, 5 of freshness, 1 of side, and 6 of
 // bearing. Neighbors copy all but the bearing. Among several tags, the greatest has the alarm to copy.
-const ALARM_BITS: u32 = 0x1fff0u;
-const COPIED_BITS: u32 = 0x1fc00u;
-const ALARM_SHOWN: u32 = 0x10000u;
+const ALARM_BITS: u32 = 0xfff8u;
+const COPIED_BITS: u32 = 0xfe00u;
+const ALARM_SHOWN: u32 = 0x8000u;
 const FRESHEST_ALARM: u32 = 31u;
 const BEARINGS: u32 = 64u;
 
@@ -41,14 +41,14 @@ struct Sum {
 }
 
 fn unpack_alarm(tag: u32, steps: u32) -> Alarm {
-    return Alarm(extractBits(tag, 11u, 5u), extractBits(tag, 10u, 1u), extractBits(tag, 4u, 6u), steps);
+    return Alarm(extractBits(tag, 10u, 5u), extractBits(tag, 9u, 1u), extractBits(tag, 3u, 6u), steps);
 }
 
 fn pack_alarm(me: Boid, alarm: Alarm) -> u32 {
     let delay = me.settings.alarm_delay;
     let is_due = alarm.steps + 1u >= delay && alarm.steps + 1u < delay + me.settings.alarm_steps;
     let shown = select(0u, ALARM_SHOWN, is_due && alarm.freshness > 0u);
-    return shown | (alarm.freshness << 11u) | (alarm.side << 10u) | (alarm.bearing << 4u);
+    return shown | (alarm.freshness << 10u) | (alarm.side << 9u) | (alarm.bearing << 3u);
 }
 
 fn see(other: Neighbor, sum: Sum) -> Sum {
@@ -86,8 +86,7 @@ fn update(me: ptr<function, Boid>, sum: Sum) {
 }
 
 // One burst, halfway between ahead and away, and one swerve to the side and back, which rolls the body.
-fn startle(me: Boid, alarm: Alarm) -> vec3f {
-    let progress = (f32(alarm.steps) + 0.5) / f32(me.settings.alarm_steps);
+fn startle(me: Boid, alarm: Alarm, progress: f32) -> vec3f {
     let away = 0.5 * (direction_of(alarm.bearing, BEARINGS) + me.heading);
     let aside = select(-1.0, 1.0, alarm.side == 1u) * right_of(me.heading);
     let strength = sqrt(f32(alarm.freshness) / f32(FRESHEST_ALARM));
@@ -98,9 +97,13 @@ fn startle(me: Boid, alarm: Alarm) -> vec3f {
 
 fn steer(me: Boid) -> vec3f {
     let alarm = unpack_alarm(me.tag, me.memory.since_alarm);
-    if alarm.steps >= me.settings.alarm_steps {
+    // Each pulse is followed by a pause of the same length. Every boid repeats alike, so each pulse is a wave.
+    let durations = (f32(alarm.steps) + 0.5) / f32(me.settings.alarm_steps);
+    let pulse = floor(0.5 * durations);
+    let progress = durations - 2.0 * pulse;
+    if pulse >= f32(me.settings.alarm_pulses) || progress >= 1.0 {
         return vec3f();
     }
     // A boid that is close to the threat flees instead.
-    return (1.0 - me.urgency) * startle(me, alarm);
+    return (1.0 - me.urgency) * startle(me, alarm, progress);
 }

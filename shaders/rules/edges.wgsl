@@ -1,13 +1,12 @@
-// Steer-back, in a world with steer edges: a gentle pull to the middle, a strong one from the edge, and a pull to a
-// preferred height.
+// Steer-back, in a world with steer edges: a gentle pull to the middle, a strong one from the edge, and a pull to the
+// middle height.
 
 //! group = "added"
 //! order = 70
 //! color = 0xe69f00
 
-import package::common::math::{Y_AXIS, level_part, limit_length, right_of, sin_turns, unit_or};
+import package::common::math::{Y_AXIS, level_part, limit_length, right_of, unit_or};
 import package::flock::params::params;
-import package::flock::run_state::run_state;
 import package::law::boid::Boid;
 import package::law::world::share_of_world;
 
@@ -20,7 +19,6 @@ const HEIGHT_GAIN: f32 = 8.0;
 
 struct Settings {
     home: f32,
-    height_swing: f32,
 }
 
 fn level_half_size() -> f32 {
@@ -48,15 +46,10 @@ fn edge(me: Boid) -> vec3f {
     return EDGE_GAIN * speed_square * (inward - 0.5 * against * aside);
 }
 
-// The preferred height is the mean of two slow waves that cross the world, like rising air.
-fn height(me: Boid, settings: Settings) -> vec3f {
-    let share = share_of_world(me.position);
-    let periods = vec2u(me.settings.height_steps, me.settings.height_steps * 8u / 5u);
-    let phases = vec2f(vec2u(run_state.step) % periods) / vec2f(periods);
-    let preferred = settings.height_swing * 0.5 * (sin_turns(share.x + phases.x) + sin_turns(share.z / 0.7 + phases.y));
+fn height(me: Boid) -> vec3f {
     let speed = me.settings.cruise_speed;
     let gain = me.settings.height * HEIGHT_GAIN * speed * speed / (0.5 * params.world_size.y);
-    return gain * clamp(preferred - share.y, -1.0, 1.0) * Y_AXIS;
+    return -gain * clamp(share_of_world(me.position).y, -1.0, 1.0) * Y_AXIS;
 }
 
 fn is_on() -> bool {
@@ -64,5 +57,5 @@ fn is_on() -> bool {
 }
 
 fn steer(me: Boid, settings: Settings) -> vec3f {
-    return home(me, settings) + edge(me) + height(me, settings);
+    return home(me, settings) + edge(me) + height(me);
 }

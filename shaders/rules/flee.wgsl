@@ -21,10 +21,13 @@ struct Threat {
     path: vec3f,
 }
 
+// The threat is the nearest point of the way that the predator will go within its `warning` time.
 fn threat_of(me: Boid, slot: u32) -> Threat {
     let predator = run_state.predators[slot];
-    let offset = wrap(me.position - predator.position) / params.predators[slot].scare_radius;
-    return Threat(offset, unit_or(predator.velocity, vec3f()));
+    let offset = wrap(me.position - predator.position);
+    let path = unit_or(predator.velocity, vec3f());
+    let ahead = clamp(dot(offset, path), 0.0, params.predators[slot].warning * length(predator.velocity));
+    return Threat((offset - ahead * path) / params.predators[slot].scare_radius, path);
 }
 
 fn urgency(threat: Threat) -> f32 {

@@ -1,4 +1,4 @@
-// Separation: a boid pushes away from others that are close.
+// Separation: a boid pushes away from others that are close, and from the side on which it is crowded.
 
 //! group = "ordinary"
 //! order = 10
@@ -7,8 +7,11 @@
 import package::common::random::{hash, random_direction};
 import package::flock::params::params;
 import package::flock::sorted::place_at;
-import package::law::boid::{Boid, Neighbor};
+import package::law::boid::{Boid, Neighbor, Neighborhood, lopsidedness};
 import package::search::eye::FAR;
+
+// The push for room, as a share of that from a boid at no distance.
+const ROOM_GAIN: f32 = 0.125;
 
 struct Settings {
     spread: f32,
@@ -40,6 +43,15 @@ fn avoid(me: Boid, other: Neighbor, sum: Sum) -> Sum {
     return Sum(sum.push - toward * closeness * closeness);
 }
 
-fn steer(me: Boid, sum: Sum) -> vec3f {
-    return me.settings.separation * sum.push;
+// A push from each neighbor would space the boids evenly, like a crystal. This one is from all of them together, so it
+// sets how dense the flock is and leaves each boid free within it.
+fn make_room(me: Boid, neighborhood: Neighborhood) -> vec3f {
+    let mean_distance = max(neighborhood.distance, 1e-18) / max(neighborhood.flockmates, 1.0);
+    let crowding = clamp(me.settings.room / mean_distance - 1.0, 0.0, 2.0) * min(neighborhood.flockmates, 1.0);
+    // A boid sees more of what is ahead. If it took that for crowding, the whole flock would brake.
+    return -crowding * (lopsidedness(neighborhood) - me.settings.view_bias * me.heading);
+}
+
+fn steer(me: Boid, neighborhood: Neighborhood, sum: Sum) -> vec3f {
+    return me.settings.separation * (sum.push + ROOM_GAIN * make_room(me, neighborhood));
 }

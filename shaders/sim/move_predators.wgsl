@@ -13,7 +13,7 @@ import package::flock::run_state_mut::{previous_run_state, run_state};
 import package::flock::sorted::{motion_at, place_at};
 import package::flock::travel::{outside_obstacles, travel_with_flow};
 import package::flock::wrap::wrap;
-import package::law::gait::{animate, bout_phase};
+import package::law::gait::{GRAVITY, animate, bout_phase};
 import package::law::swerve::{Caution, swerve};
 import package::search::eye::{AHEAD, ALL_ROUND, FAR, NOBODY, offset_to};
 import package::search::walk_tree::nearest_to;
@@ -33,6 +33,8 @@ const THROUGH: f32 = 1.2;
 const THRUST: f32 = 0.5;
 // It shadows the flock from this many scare radii outside it.
 const SHADOW_RADII: f32 = 1.6;
+// While it is still below a flock that it means to dive on, only this share of the time counts as shadowing.
+const CLIMBING_SHARE: f32 = 0.25;
 // It looks this many seconds ahead for obstacles, and dodges them with this many times its force.
 const FORESIGHT: f32 = 1.0;
 const DODGING: f32 = 2.5;
@@ -71,11 +73,23 @@ fn onward(predator: Predator, heading: vec3f, settings: PredatorSettings) -> vec
     return unit_or(level_part(heading), right_of(heading)) + select(0.0, 0.6, climbs) * Y_AXIS;
 }
 
+// How fast it can gain speed, at a slope with this sine. Gravity helps a falcon in a dive.
+fn thrust(settings: PredatorSettings, descent: f32) -> f32 {
+    return THRUST * settings.max_force + select(f32(settings.gait.flies), 0.0, FLAT) * GRAVITY * max(descent, 0.0);
+}
+
+// How far from the flock it waits. A falcon also needs the height to reach its speed.
+fn waiting_distance(settings: PredatorSettings) -> f32 {
+    let gain = settings.speed * settings.speed - settings.cruise_speed * settings.cruise_speed;
+    let run_up = f32(settings.gait.flies) * gain / max(2.0 * thrust(settings, settings.dive.y), 1e-6);
+    return max(SHADOW_RADII * settings.scare_radius, min(run_up, ENTRY_SECONDS * settings.speed));
+}
+
 // The velocity that would bring it, in a second, to its place outside the flock on the side where it is.
 fn to_station(to_middle: vec3f, heading: vec3f, settings: PredatorSettings) -> vec3f {
     let level = unit_or(level_part(-to_middle), right_of(heading));
     let outward = level * settings.dive.x + Y_AXIS * settings.dive.y;
-    let reach = 2.0 * length(bounds.spread * outward) + SHADOW_RADII * settings.scare_radius;
+    let reach = 2.0 * length(bounds.spread * outward) + waiting_distance(settings);
     // Leaning to its own heading, it circles rather than dithers when it is faster than the flock.
     return to_middle + outward * reach + bounds.velocity + 0.5 * settings.scare_radius * heading;
 }
@@ -88,6 +102,9 @@ fn aim(predator: ptr<function, Predator>, settings: PredatorSettings) -> vec3f {
         begin(predator, SHADOWING);
     }
     if (*predator).phase == SHADOWING {
+        if settings.dive.y > 0.0 && to_middle.y > 0.0 {
+            (*predator).timer -= (1.0 - CLIMBING_SHARE) * params.dt;
+        }
         if (*predator).timer < settings.shadow_seconds {
             // It hurries only to catch up with a flock that is about as fast as it cruises.
             let most = clamp(2.0 * length(bounds.velocity), settings.cruise_speed, settings.speed);
@@ -145,8 +162,10 @@ fn turn(velocity: vec3f, toward: vec3f, force: f32, settings: PredatorSettings) 
         let right = right_of(heading);
         across = normalize(across + select(-right, right, dot(across, right) >= 0.0));
     }
-    let thrust = THRUST * settings.max_force * params.dt;
-    let speed = min(length(velocity) + clamp(length(toward) - length(velocity), -thrust, thrust), settings.speed);
+    // Gravity slows it in a climb as it speeds it in a dive.
+    let slowest = -thrust(settings, heading.y) * params.dt;
+    let change = clamp(length(toward) - length(velocity), slowest, thrust(settings, -heading.y) * params.dt);
+    let speed = min(length(velocity) + change, settings.speed);
     let most = force * params.dt / max(speed, 1e-6);
     // Easing in over a tenth of a second keeps it from twitching as the nearest boid changes.
     return normalize(heading + limit_length(across * min(10.0 * params.dt, 1.0), most)) * speed;

@@ -8,7 +8,7 @@ import package::common::random::{hash, random_in_cube};
 import package::flock::boid::SPECIES_MASK;
 import package::flock::flow::flow_at;
 import package::flock::life::{Life, MOST_GENE, pack_life, unpack_life};
-import package::flock::newest_mut::{bands, lives, memories, motions, places, poses};
+import package::flock::newest_mut::{lives, memories, motions, places, poses};
 import package::flock::params::{Params, params};
 import package::flock::run_state::{AWAY, LEAVING, run_state};
 import package::flock::run_state_mut::run_state as writable_run_state;
@@ -19,6 +19,7 @@ import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 // sum, each holds the number of flags before it.
 var<storage, read_write> ranks: array<u32>;
 var<storage, read_write> holes: array<u32>;
+var<storage, read_write> extra: array<vec4u>;
 // How many of the dead were eaten.
 var<storage, read_write> caught: atomic<u32>;
 var<storage, read_write> writable_params: Params;
@@ -113,16 +114,23 @@ fn copy_boid(source: u32, slot: u32) {
     if params.has_lives != 0u {
         lives[slot] = lives[source];
     }
-    if params.has_bands != 0u {
-        bands[slot] = bands[source];
-    }
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn fill_holes(thread: Thread) {
-    let index = thread_index(thread);
+const NOWHERE: u32 = 0xffffffffu;
+
+// The slots that a boid is copied to. Either may be NOWHERE.
+struct Copies {
+    // The rank of its child among this step's births, and that child's slot.
+    child: u32,
+    child_slot: u32,
+    // Where it moves to, if it is past the new count.
+    own_slot: u32,
+}
+
+fn copies_of(index: u32) -> Copies {
+    var copies = Copies(0u, NOWHERE, NOWHERE);
     if index >= params.count || ranks[index + 1u] > ranks[index] {
-        return;
+        return copies;
     }
     let change = turnover(params.count, params.evolution.limit, run_state.next_id);
     let own = arrayLength(&holes) + index;
@@ -130,16 +138,42 @@ fn fill_holes(thread: Thread) {
     let ready = max(change.ready, 1u);
     let child = (ranks[own] - change.deaths + hash(run_state.step ^ params.seed) % ready) % ready;
     if ranks[own + 1u] > ranks[own] && child < change.births {
-        let life = unpack_life(lives[index]);
-        lives[index].z = bitcast<u32>(0.5 * life.energy);
-        let slot = select(params.count + child - change.deaths, holes[child], child < change.deaths);
-        copy_boid(index, slot);
-        let id = run_state.next_id + child;
-        places[slot].id = id;
-        lives[slot] = pack_life(Life(mutated(life.genes, hash(id ^ params.seed)), 0.5 * life.energy, 0u));
+        copies.child = child;
+        copies.child_slot = select(params.count + child - change.deaths, holes[child], child < change.deaths);
     }
     if index >= change.count {
-        copy_boid(index, holes[change.births + index - change.count - (ranks[index] - ranks[change.count])]);
+        copies.own_slot = holes[change.births + index - change.count - (ranks[index] - ranks[change.count])];
+    }
+    return copies;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn fill_holes(thread: Thread) {
+    let index = thread_index(thread);
+    let copies = copies_of(index);
+    if copies.child_slot != NOWHERE {
+        let life = unpack_life(lives[index]);
+        lives[index].z = bitcast<u32>(0.5 * life.energy);
+        copy_boid(index, copies.child_slot);
+        let id = run_state.next_id + copies.child;
+        places[copies.child_slot].id = id;
+        lives[copies.child_slot] = pack_life(Life(mutated(life.genes, hash(id ^ params.seed)), 0.5 * life.energy, 0u));
+    }
+    if copies.own_slot != NOWHERE {
+        copy_boid(index, copies.own_slot);
+    }
+}
+
+// The same for one array of optional state that a child inherits as it is. `fill_holes` can bind no more buffers.
+@compute @workgroup_size(WORKGROUP)
+fn fill_extra_holes(thread: Thread) {
+    let index = thread_index(thread);
+    let copies = copies_of(index);
+    if copies.child_slot != NOWHERE {
+        extra[copies.child_slot] = extra[index];
+    }
+    if copies.own_slot != NOWHERE {
+        extra[copies.own_slot] = extra[index];
     }
 }
 

@@ -12,7 +12,7 @@ use crate::scene::Scene;
 use crate::sim::Simulation;
 
 /// Turns on every switch of the simulation's kernels, in a scene that is flat and wraps.
-const ALL_RULES: &str = "species.neighbors=nearest species.group_limit=20 species.leadership=1 pheromone.enabled=true \
+const ALL_RULES: &str = "species.neighbors=nearest species.group_limit=20 species.leadership=1 species.far_sight=1 pheromone.enabled=true \
                          flow.current=[1,0,0] look.quality=low";
 
 pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {

@@ -17,7 +17,8 @@ use crate::sim::Simulation;
 #[command(next_help_heading = "Scene options")]
 pub(super) struct SceneOptions {
     /// The number of boids in all, such as 5000, 250k or 2M. For more than the scene's own, its world, camera,
-    /// obstacles, goals, flow and times between turns are scaled up too; --set species.count=N changes the count alone
+    /// obstacles, goals, flow, far_range and times between turns are scaled up too; --set species.count=N changes the
+    /// count alone
     #[arg(long, value_name = "N", value_parser = values::count, allow_hyphen_values = true)]
     pub count: Option<u32>,
     /// Overrides a scene key, such as species.cohesion=0.5; repeatable
@@ -139,6 +140,8 @@ fn tell_scaling(base: &Scene, count: u32) {
         (!base.obstacles.is_empty(), "obstacles"),
         (!base.goals.is_empty(), "goals"),
         (!base.vortices.is_empty() || base.flow.turbulence > 0.0, "flow"),
+        (base.flow.gusts > 0.0, "gusts"),
+        (base.has_far_sight(), "far_range"),
         (has_turns, "times between turns"),
     ];
     let parts: Vec<&str> = parts.into_iter().filter_map(|(is_scaled, part)| is_scaled.then_some(part)).collect();

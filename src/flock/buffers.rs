@@ -2,6 +2,7 @@
 
 use super::boids::{Boids, SortedBoids};
 use super::extra::Extra;
+use super::far_sight::SightCells;
 use super::layout::Layout;
 use super::pheromone::Pheromone;
 use crate::gpu::Gpu;
@@ -18,6 +19,8 @@ pub(crate) struct Buffers {
     pub sorted: SortedBoids,
     pub lives: Extra,
     pub bands: Extra,
+    pub sights: Extra,
+    pub sight_cells: SightCells,
     pub pheromone: Pheromone,
     pub run_state: Buffer<RunState>,
     /// As it was before the last step.
@@ -28,6 +31,7 @@ pub(crate) struct Buffers {
 impl Buffers {
     pub(super) fn new(gpu: &Gpu, layout: Layout) -> Self {
         let slots = layout.slots;
+        let sight_slots = if layout.has_far_sight { slots } else { 0 };
         Self {
             layout,
             params: gpu.buffer("params", gpu.faults.params_length(), wgpu::BufferUsages::UNIFORM),
@@ -35,6 +39,8 @@ impl Buffers {
             sorted: SortedBoids::new(gpu, slots),
             lives: Extra::new(gpu, if layout.has_lives { slots } else { 0 }),
             bands: Extra::new(gpu, if layout.has_bands { slots } else { 0 }),
+            sights: Extra::read_only(gpu, sight_slots),
+            sight_cells: SightCells::new(gpu, sight_slots),
             pheromone: Pheromone::new(gpu, layout.pheromone_cells),
             run_state: gpu.uniform("run state"),
             previous_run_state: gpu.uniform("previous run state"),
@@ -57,19 +63,19 @@ impl Buffers {
 
     /// Those that the scene uses.
     pub fn extras(&self) -> impl Iterator<Item = &Extra> {
-        [&self.lives, &self.bands].into_iter().filter(|extra| extra.slots > 0)
+        [&self.lives, &self.bands, &self.sights].into_iter().filter(|extra| extra.slots > 0)
     }
 
     /// For every variable that holds the flock, in the files under shaders/flock/.
     pub fn bindings(&self) -> BindingSet<'_> {
         let Self { params, run_state, previous_run_state, bounds, .. } = self;
         let Boids { places, motions, poses, memories } = &self.newest;
-        let (lives, bands) = (&self.lives.newest, &self.bands.newest);
+        let lives = &self.lives.newest;
         let SortedBoids { sorted_places, sorted_motions, sorted_poses, sorted_memories } = &self.sorted;
-        let (sorted_lives, sorted_bands) = (&self.lives.sorted, &self.bands.sorted);
+        let (sorted_lives, sorted_bands, sorted_sights) = (&self.lives.sorted, &self.bands.sorted, &self.sights.sorted);
         BindingSet::from(flock::params::Bindings { params })
             .with(flock::newest::Bindings { places, motions, poses, memories, lives })
-            .with(flock::newest_mut::Bindings { places, motions, poses, memories, lives, bands })
+            .with(flock::newest_mut::Bindings { places, motions, poses, memories, lives })
             .with(flock::sorted::Bindings {
                 sorted_places,
                 sorted_motions,
@@ -77,6 +83,7 @@ impl Buffers {
                 sorted_memories,
                 sorted_lives,
                 sorted_bands,
+                sorted_sights,
             })
             .with(flock::sorted_mut::Bindings { sorted_places, sorted_motions, sorted_poses, sorted_memories })
             .with(flock::run_state::Bindings { run_state, previous_run_state })
@@ -89,7 +96,7 @@ impl Buffers {
 
     pub fn bytes(&self) -> u64 {
         let small = self.params.size() + self.run_state.size() + self.previous_run_state.size() + self.bounds.size();
-        let extras = self.lives.bytes() + self.bands.bytes();
+        let extras = self.lives.bytes() + self.bands.bytes() + self.sights.bytes() + self.sight_cells.bytes();
         small + self.newest.bytes() + self.sorted.bytes() + extras + self.pheromone.bytes()
     }
 }

@@ -1,7 +1,7 @@
 //! How many boids an adapter holds.
 
 use super::layout::Layout;
-use super::{extra, ground};
+use super::{extra, far_sight, ground};
 use crate::error::{Error, Result};
 use crate::gpu::{Gpu, MemoryLimits};
 use crate::scene::{MAX_COUNT, MAX_PREDATORS, Scene};
@@ -31,6 +31,7 @@ impl Capacity {
 
     pub fn for_scene(gpu: &Gpu, scene: &Scene) -> Self {
         let extra_bytes = (u64::from(scene.has_lives()) + u64::from(scene.has_bands())) * extra::BYTES_PER_BOID
+            + u64::from(scene.has_far_sight()) * far_sight::BYTES_PER_BOID
             + u64::from(scene.has_turnover()) * TURNOVER_BYTES_PER_BOID
             + u64::from(scene.has_flow()) * ground::BYTES_PER_BOID;
         Self { extra_bytes, ..Self::of(gpu.memory_limits()) }

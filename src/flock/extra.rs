@@ -8,6 +8,7 @@ use crate::shaders::{Array, BindingSet, Buffer};
 
 /// For its three copies.
 pub(super) const BYTES_PER_BOID: u64 = 48;
+pub(super) const READ_ONLY_BYTES_PER_BOID: u64 = 32;
 
 pub(crate) struct Extra {
     /// In the order of `Buffers::newest`.
@@ -21,10 +22,15 @@ pub(crate) struct Extra {
 
 impl Extra {
     pub(super) fn new(gpu: &Gpu, slots: u32) -> Self {
+        Self { next: gpu.array("next extra", slots, Store::Texture), ..Self::read_only(gpu, slots) }
+    }
+
+    /// For state that steering does not write.
+    pub(super) fn read_only(gpu: &Gpu, slots: u32) -> Self {
         Self {
             newest: gpu.storage("extra", slots),
             sorted: gpu.array("sorted extra", slots, Store::Texture),
-            next: gpu.array("next extra", slots, Store::Texture),
+            next: gpu.array("next extra", 0, Store::Texture),
             slots,
         }
     }

@@ -11,6 +11,7 @@ pub(crate) struct Layout {
     pub slots: u32,
     pub has_lives: bool,
     pub has_bands: bool,
+    pub has_far_sight: bool,
     pub pheromone_cells: UVec3,
 }
 
@@ -20,6 +21,7 @@ impl Layout {
             slots: scene.count().max(scene.population_limit()),
             has_lives: scene.has_lives(),
             has_bands: scene.has_bands(),
+            has_far_sight: scene.has_far_sight(),
             pheromone_cells: scene.pheromone_cells().0,
         }
     }

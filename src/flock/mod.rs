@@ -10,6 +10,7 @@ mod buffers;
 mod capacity;
 mod clock;
 mod extra;
+mod far_sight;
 mod flow;
 mod ground;
 mod layout;
@@ -19,6 +20,7 @@ mod pheromone;
 mod snapshot;
 mod trails;
 mod variant;
+mod variety;
 
 use std::mem::offset_of;
 
@@ -33,6 +35,7 @@ pub(crate) use origin::{Origin, bounding_box};
 pub(crate) use snapshot::{Animals, Snapshot};
 pub(crate) use trails::{MOST_FOLLOWED, Trails};
 pub(crate) use variant::Variant;
+pub(crate) use variety::size_factor;
 
 use crate::error::Result;
 use crate::gpu::Gpu;

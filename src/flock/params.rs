@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec3};
 
 use super::clock::Clock;
-use super::flow::eddies;
+use super::flow::{gusts, turbulence};
 use super::origin::{Origin, slowest_cruise};
 use crate::law::Law;
 use crate::scene::{self, Combine, Edges, Neighbors, PredatorBody, Scene, Stroke};
 use crate::shaders::flock::params::{
-    EDDIES, Evolution, Gait, Goal, Params, Pointer, PredatorSettings, Species, Vortex,
+    EDDIES, Evolution, FarSight, Gait, Goal, Params, Pointer, PredatorSettings, Species, Vortex,
 };
 use crate::shaders::flock::pheromone_grid::PheromoneGrid;
 
@@ -16,6 +16,8 @@ use crate::shaders::flock::pheromone_grid::PheromoneGrid;
 const FLEE_GAIN: f32 = 8.0 / 3.0;
 /// The distance that a boid keeps from an obstacle, in its own lengths.
 const CLEARANCE_LENGTHS: f32 = 2.0;
+/// An acceleration beyond any that the rules can give.
+const UNLIMITED: f32 = 1e18;
 const NEVER: u32 = u32::MAX;
 /// Seconds for the bank of an animal with no inertia to follow its turning.
 const BANK_LAG: f32 = 0.1;
@@ -52,7 +54,9 @@ impl Params {
             has_bands: scene.has_bands().into(),
             current: scene.world.project(scene.flow.current),
             top_flow: scene.top_flow(),
-            eddies: eddies(scene, origin),
+            eddies: turbulence(scene, origin),
+            gust_count: if scene.flow.gusts > 0.0 { EDDIES } else { 0 },
+            gusts: gusts(scene, origin),
             pheromone_diffusion: scene.pheromone_diffusion(),
             pheromone_kept: left_after_a_step(scene, scene.pheromone.fade),
             pheromone_dose: 1.0 / (cell * scene.run.rate as f32),
@@ -70,6 +74,7 @@ impl Params {
         };
         for (index, species) in scene.species.iter().enumerate() {
             params.species[index] = Species::new(scene, species);
+            params.far_sight[index] = FarSight::new(&scene.world, species);
             params.rule_settings[index] = Law::built_in().settings(species);
         }
         for (slot, predator) in params.predators.iter_mut().zip(&scene.predators) {
@@ -111,7 +116,6 @@ impl Goal {
 impl Species {
     fn new(scene: &Scene, species: &scene::Species) -> Self {
         let cruise_speed = species.cruising_speed();
-        let crossing_seconds = scene.world.size[0] / cruise_speed;
         let steps_in = |seconds: f32| scene.steps_in(seconds.into()).clamp(1, MOST_STEPS);
         let gait = match species.stroke() {
             Stroke::Flap => Gait::bird(scene, species.length),
@@ -128,6 +132,7 @@ impl Species {
             let rounded = steps_in(species.jitter_period) as f32 / scene.run.rate as f32;
             species.jitter * species.jitter_gain * (period / rounded).sqrt()
         };
+        let startle_seconds = (2 * species.alarm_pulses - 1) as f32 * species.alarm_duration;
         Self {
             // With inertia the turning already lags, and the bank is just what that turning needs.
             gait: gait.with_bank_lag(scene, if species.inertia > 0.0 { 0.0 } else { BANK_LAG }),
@@ -151,7 +156,9 @@ impl Species {
             flee: species.flee * FLEE_GAIN * species.max_force,
             regroup: species.regroup * species.flee * FLEE_GAIN * species.max_force,
             height: upward(species.height),
-            height_steps: steps_in(crossing_seconds),
+            room: species.room,
+            view_bias: view_bias(species.fov, is_flat),
+            max_acceleration: species.max_acceleration.unwrap_or(UNLIMITED),
             headway: 1.0 - 1.0 / species.headway,
             inertia: left_after_a_step(scene, species.inertia),
             sink: upward(species.sink),
@@ -175,7 +182,8 @@ impl Species {
             alarm_life: steps_in(species.alarm_life),
             // It must rest for longer than its neighbors show the alarm that it gave them, or they would startle it
             // again.
-            alarm_rest: steps_in(species.alarm_duration + ALARM_REST.max(3.0 * species.alarm_delay)),
+            alarm_rest: steps_in(startle_seconds + ALARM_REST.max(3.0 * species.alarm_delay)),
+            alarm_pulses: species.alarm_pulses,
             ..Self::default()
         }
     }
@@ -197,6 +205,12 @@ fn fov_cos_square(fov: f32) -> f32 {
     }
 }
 
+/// The mean cosine of the angle from the heading, over all directions in view.
+fn view_bias(fov: f32, is_flat: bool) -> f32 {
+    let half = (0.5 * fov.to_radians()).max(1e-6);
+    if is_flat { half.sin() / half } else { 0.5 * (1.0 + half.cos()) }
+}
+
 impl PredatorSettings {
     fn new(scene: &Scene, predator: &scene::Predator, step_at: impl Fn(f32) -> u32) -> Self {
         let length = predator.body.length();
@@ -212,6 +226,7 @@ impl PredatorSettings {
             speed: predator.speed,
             max_force: predator.max_force,
             scare_radius: predator.scare_radius,
+            warning: predator.warning,
             catch_radius: predator.catch_radius,
             attack_seconds: predator.attack,
             overshoot_seconds: predator.overshoot,

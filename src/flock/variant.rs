@@ -4,7 +4,7 @@ use crate::gpu::PipelineSpec;
 use crate::law::Law;
 use crate::scene::{Combine, Neighbors, Scene};
 use crate::shaders::common::math::FLAT;
-use crate::shaders::flock::params::OPTIONAL_FEATURES;
+use crate::shaders::flock::params::{FAR_SIGHT, OPTIONAL_FEATURES};
 use crate::shaders::flock::wrap::WRAP;
 use crate::shaders::search::walk_ball::ANY_NEAREST;
 
@@ -14,6 +14,7 @@ pub(crate) struct Variant {
     pub is_flat: bool,
     /// Whether any species follows its nearest neighbors.
     pub any_nearest: bool,
+    has_far_sight: bool,
     /// Whether it uses anything that is off by default.
     has_optional_features: bool,
 }
@@ -25,13 +26,15 @@ impl Variant {
             wraps: scene.world.wraps(),
             is_flat: scene.world.is_flat(),
             any_nearest: scene.species.iter().any(|species| species.neighbors == Neighbors::Nearest),
+            has_far_sight: scene.has_far_sight(),
             has_optional_features: has_precedence || scene.has_flow() || Law::built_in().has_optional_rules_on(scene),
         }
     }
 
     /// An entry point, compiled for this variant.
     pub fn of(self, spec: impl Into<PipelineSpec>) -> PipelineSpec {
-        let spec = spec.into().switch(WRAP, self.wraps).switch(FLAT, self.is_flat);
+        let spec =
+            spec.into().switch(WRAP, self.wraps).switch(FLAT, self.is_flat).switch(FAR_SIGHT, self.has_far_sight);
         spec.switch(OPTIONAL_FEATURES, self.has_optional_features).switch(ANY_NEAREST, self.any_nearest)
     }
 }

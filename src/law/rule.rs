@@ -25,7 +25,7 @@ pub(super) enum Group {
     Ordinary,
     /// These are added after that limit.
     Added,
-    /// These get the boid away from danger, and nothing limits them.
+    /// These get the boid away from danger, and only `max_acceleration` limits them.
     Escape,
 }
 

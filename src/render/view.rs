@@ -11,8 +11,8 @@ use crate::scene::{Backdrop, Body, ColorBy, Level, Scene};
 use crate::shaders::render::tint;
 use crate::shaders::render::view::{Look, View};
 
-/// How much longer or shorter than its species a fish may be drawn, as a share.
-const FISH_VARIETY: f32 = 0.12;
+/// About how far a fish in water is drawn rocking from side to side, in radians.
+const FISH_ROCKING: f32 = 0.12;
 /// Exposures are spread over this much of a pixel, which fills the gaps between its multisamples.
 const JITTER: f32 = 0.6;
 
@@ -114,10 +114,21 @@ impl View {
             let Outline { area, wing_area, half_size, paints, .. } = outline;
             let (length, level_pixels) =
                 (species.length * scene.look.boid_size, level_pixels(scene, style, mesh_pixels));
-            let variety =
-                if species.body == Body::Fish && style.backdrop == Backdrop::Water { FISH_VARIETY } else { 0.0 };
+            let rocking =
+                if species.body == Body::Fish && style.backdrop == Backdrop::Water { FISH_ROCKING } else { 0.0 };
             let tint = palette::species_color(scene, index).map_or(Vec4::ZERO, opaque);
-            view.looks[index] = Look { paints, area, wing_area, half_size, length, level_pixels, variety, tint };
+            view.looks[index] = Look {
+                paints,
+                area,
+                wing_area,
+                half_size,
+                length,
+                level_pixels,
+                variety: species.variety,
+                tint,
+                rocking,
+                ..Look::default()
+            };
         }
         for (slot, predator) in view.predator_sizes.iter_mut().zip(&scene.predators) {
             slot.x = predator.body.length() * scene.look.predator_size;

@@ -3,7 +3,7 @@
 use glam::{UVec3, Vec3, Vec4};
 use toml::Value;
 
-use super::sections::{PLACE, SPEED, TIME};
+use super::sections::{FORCE, PLACE, SPEED, TIME};
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, section};
 use super::{MAX_COUNT, MAX_LENGTH, MAX_TIME, Scene, Species, World};
 use crate::shaders::flock::params;
@@ -37,9 +37,11 @@ section! {
         current: [f32; 3] = [0.0, 0.0, 0.0], "m/s", SIGNED_SPEED;
         /// The root-mean-square speed of smooth eddies.
         turbulence: f32 = 0.0, "m/s", SPEED;
-        /// About how wide the eddies are.
+        /// The strength of smooth gusts, which push boids and do not carry them.
+        gusts: f32 = 0.0, "m/s^2", FORCE;
+        /// About how wide the eddies and the gusts are.
         eddy_size: f32 = 10.0, "m", 0.001..=MAX_LENGTH;
-        /// About how long an eddy lasts.
+        /// About how long an eddy or a gust lasts.
         eddy_period: f32 = 10.0, "s", TIME;
     }
 }
@@ -166,6 +168,16 @@ impl Scene {
     /// Whether each boid keeps the extra state that `group_limit` needs.
     pub(crate) fn has_bands(&self) -> bool {
         self.species.iter().any(|species| species.group_limit > 0)
+    }
+
+    pub(crate) fn has_far_sight(&self) -> bool {
+        self.species.iter().any(|species| species.far_sight > 0.0)
+    }
+
+    /// Whether any species with far sight uses what it sees within `far_radius`.
+    pub(crate) fn needs_fine_sight(&self) -> bool {
+        let uses_it = |species: &Species| species.sheet_gain + species.far_alignment + species.room > 0.0;
+        self.species.iter().any(|species| species.far_sight > 0.0 && uses_it(species))
     }
 
     /// The number of the pheromone's cells along each axis, and the size of one. The numbers are 0 if the pheromone is

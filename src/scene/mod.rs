@@ -87,7 +87,7 @@ impl Scene {
     }
 
     /// Shares `count` boids among the species in their present proportions, as `--count` does.
-    /// A larger flock gets a world, a camera, obstacles, goals, a flow and the times between turns scaled with it.
+    /// A larger flock gets a world, a camera, obstacles, goals, a flow, `far_range` and the times of turns scaled with it.
     pub fn set_count(&mut self, count: u32) -> Result<()> {
         check_count(count)?;
         let before = self.count();
@@ -138,6 +138,7 @@ impl Scene {
         }
         // A turn takes longer to cross a larger flock, and a course must be held for longer to cross a larger world.
         for species in &mut self.species {
+            species.far_range = Species::clamped("far_range", species.far_range * factor);
             for seconds in [&mut species.turn_duration, &mut species.turn_interval] {
                 *seconds = (*seconds * factor).min(MAX_TIME as f32);
             }

@@ -22,7 +22,7 @@ const WEIGHT: Range = 0.0..=1000.0;
 const LENGTH: Range = 0.0..=MAX_LENGTH;
 pub(super) const PLACE: Range = -MAX_LENGTH..=MAX_LENGTH;
 pub(super) const SPEED: Range = 0.0..=10_000.0;
-const FORCE: Range = 0.0..=1e6;
+pub(super) const FORCE: Range = 0.0..=1e6;
 pub(super) const TIME: Range = 0.0..=MAX_TIME;
 
 choice!(Edges { Steer = "steer", Wrap = "wrap", Open = "open" });
@@ -73,6 +73,8 @@ section! {
         count: u32 = 2000, "", 0.0..=MAX_COUNT as f64;
         /// From nose to tail.
         length: f32 = 0.2, "m", 0.0001..=1000.0;
+        /// How much individuals differ in size, cruise speed and beat: each by up to this share, either way.
+        variety: f32 = 0.0, "", 0.0..=0.5;
 
         /// It never moves slower.
         min_speed: f32 = 0.15, "m/s", SPEED;
@@ -80,11 +82,13 @@ section! {
         cruise_speed: f32 = 0.45, "m/s", SPEED;
         /// It never moves faster.
         max_speed: f32 = 2.0, "m/s", SPEED;
-        /// The limit on the sum of separation, alignment, cohesion, shelter, level, cruise and jitter.
+        /// The limit on the sum of separation, alignment, cohesion, far sight, shelter, level, cruise, jitter and gusts.
         max_force: f32 = 1.5, "m/s^2", FORCE;
+        /// The most that its body can bear, even in flight from a predator; left out, there is no limit.
+        max_acceleration: Option<f32> = None, "m/s^2", FORCE;
         /// How long it takes to roll into a turn and out of one; 0 turns at once.
         inertia: f32 = 0.0, "s", 0.0..=1000.0;
-        /// The share of the lift lost by banking that it does not make up, and so sinks by.
+        /// The share of gravity that it gives way to: it sinks as it banks, slows in a climb and speeds up in a dive.
         sink: f32 = 0.0, "", 0.0..=1.0;
 
         /// Its neighbors are all boids in view within the radius, or the nearest few however far.
@@ -104,6 +108,8 @@ section! {
         alignment: f32 = 1.0, "", WEIGHT;
         /// Weight of moving toward its neighbors.
         cohesion: f32 = 1.0, "", WEIGHT;
+        /// Weight of steering by the flock beyond its neighbors, to keep to a sheet and to rejoin the rest.
+        far_sight: f32 = 0.0, "", WEIGHT;
         /// Weight of refusing to move out of the flock, which makes it mill.
         shelter: f32 = 0.0, "", WEIGHT;
         /// Weight of starting turns at the flock's edge, and of following those of its neighbors.
@@ -124,13 +130,15 @@ section! {
         dodge: f32 = 1.0, "", WEIGHT;
         /// Weight of the gentle pull to the middle of a world with steer edges.
         home: f32 = 1.0, "", WEIGHT;
-        /// Weight of the pull to a preferred height, which rises and falls across a world with steer edges.
+        /// Weight of the pull to the middle height of a world with steer edges.
         height: f32 = 1.0, "", WEIGHT;
 
         /// Separation reaches this far, and at least across the personal space.
         spacing: f32 = 0.35, "m", LENGTH;
         /// When its neighbors are the nearest, separation also reaches this share of the way to the farthest.
         spread: f32 = 0.0, "", 0.0..=1.0;
+        /// Separation also pushes it from the crowded side, while its neighbors are nearer than this on average.
+        room: f32 = 0.0, "m", LENGTH;
         /// Separation reaches this many times as far ahead and behind as to the side.
         headway: f32 = 1.0, "", 0.1..=10.0;
         /// The push from a boid at no distance, at weight 1.
@@ -143,12 +151,25 @@ section! {
         jitter_gain: f32 = 0.3, "m/s^2", FORCE;
         /// How long jitter takes to blend to a new direction; 0 for white noise.
         jitter_period: f32 = 0.5, "s", 0.0..=1000.0;
-        /// How far the preferred height rises and falls, as a share of the world's half-height.
+        /// A turn climbs or dives toward a height within this share of the world's half-height from the middle.
         height_swing: f32 = 0.2, "", 0.0..=1.0;
         /// How far ahead it looks for obstacles, at its present speed.
         foresight: f32 = 1.5, "s", 0.0..=1000.0;
 
-        /// The sideways push of a turn, at weight 1.
+        /// Far sight keeps it to the sheet that it sees within this distance.
+        far_radius: f32 = 15.0, "m", 0.01..=MAX_LENGTH;
+        /// Far sight brings it back to a flock that it sees within this distance.
+        far_range: f32 = 200.0, "m", 0.01..=MAX_LENGTH;
+        /// The pull into a sheet, at weight 1.
+        sheet_gain: f32 = 3.0, "m/s^2", FORCE;
+        /// A sheet spreads or shrinks until it has this many boids to a square meter.
+        sheet_density: f32 = 1.0, "1/m^2", 1e-6..=1e9;
+        /// How fast it takes up the velocity of those within far_radius, at weight 1.
+        far_alignment: f32 = 0.7, "1/s", WEIGHT;
+        /// The pull back to the flock, at weight 1.
+        rejoin_gain: f32 = 9.0, "m/s^2", FORCE;
+
+        /// The push of a turn, at weight 1.
         turn_gain: f32 = 0.4, "m/s^2", FORCE;
         /// A boid that starts a turn changes course by at most this, and at least half.
         turn_angle: f32 = 100.0, "degrees", 0.0..=180.0;
@@ -165,6 +186,8 @@ section! {
         alarm_swerve: f32 = 4.0, "m/s^2", FORCE;
         /// How long a startle takes.
         alarm_duration: f32 = 0.4, "s", TIME;
+        /// How many times a startle is repeated, with pauses as long as itself. Each makes a wave.
+        alarm_pulses: u32 = 1, "", 1.0..=10.0;
         /// How long it takes to be startled by a startled neighbor.
         alarm_delay: f32 = 0.1, "s", TIME;
         /// How long after the first scare an alarm has died out.
@@ -218,6 +241,8 @@ section! {
         max_force: f32 = 3.5, "m/s^2", FORCE;
         /// Boids closer than this flee.
         scare_radius: f32 = 2.0, "m", LENGTH;
+        /// Boids also flee from where its velocity would take it within this time.
+        warning: f32 = 0.0, "s", 0.0..=1000.0;
         /// Boids closer than this are eaten; at 0 it never eats.
         catch_radius: f32 = 0.0, "m", LENGTH;
         /// The longest that it chases the nearest boid ahead, from first contact.

@@ -27,7 +27,7 @@ impl Scene {
         if !self.evolution.enabled {
             scene.evolution = Evolution::default();
         }
-        if self.flow.turbulence == 0.0 {
+        if self.flow.turbulence == 0.0 && self.flow.gusts == 0.0 {
             scene.flow = Flow { current: self.flow.current, ..Flow::default() };
         }
         let is_scattered = self.species.iter().any(|species| species.start == Start::Scattered);
@@ -50,17 +50,18 @@ impl Scene {
             (species.neighbors == Neighbors::Nearest, "radius"),
             (species.neighbors == Neighbors::Radius, "nearest"),
             (species.jitter == 0.0, "jitter_gain jitter_period"),
-            (species.separation == 0.0, "separation_gain"),
+            (species.separation == 0.0, "separation_gain room"),
             (species.alignment == 0.0, "alignment_gain"),
             (species.cohesion == 0.0, "cohesion_gain"),
-            (species.turn == 0.0, "turn_duration turn_interval turn_delay"),
+            (species.turn == 0.0, "turn_duration turn_interval turn_delay height_swing"),
+            (species.far_sight == 0.0, "far_radius far_range sheet_gain sheet_density far_alignment rejoin_gain"),
             (species.turn == 0.0 && species.leadership == 0.0, "turn_gain turn_angle"),
             (species.leadership == 0.0, "lead_duration lead_interval lead_dash"),
             (has_no_predators, "regroup alarm smell"),
             (has_no_predators && !self.evolution.enabled, "flee"),
             (
                 has_no_predators || species.alarm == 0.0,
-                "alarm_burst alarm_swerve alarm_duration alarm_delay alarm_life",
+                "alarm_burst alarm_swerve alarm_duration alarm_pulses alarm_delay alarm_life",
             ),
             (!self.pheromone.enabled, "smell"),
             (self.obstacles.is_empty(), "dodge foresight"),
@@ -79,7 +80,8 @@ fn unused_keys_change_no_boid() {
     let gpu = pollster::block_on(Gpu::new(None)).unwrap();
     let numbers = "radius=0.77 nearest=5 jitter_gain=0.9 turn_gain=3 turn_angle=33 turn_duration=0.2 turn_interval=0.1 \
                    turn_delay=0.05 lead_duration=0.3 lead_interval=0.1 lead_dash=0.9 regroup=3 smell=3 flee=3 \
-                   alarm_burst=9 alarm_life=0.3 dodge=3 foresight=3 goal=3 carry=0.3 flow=3 home=3 height=3 level=3";
+                   alarm_burst=9 alarm_life=0.3 dodge=3 foresight=3 goal=3 carry=0.3 flow=3 home=3 height=3 level=3 \
+                   far_range=3 rejoin_gain=2 height_swing=0.9";
     for name in ["fish", "starlings", "sandbox", "leaders", "panic"] {
         let mut scene = Scene::built_in(name).unwrap();
         scene.share_count(60);

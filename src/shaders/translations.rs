@@ -28,7 +28,11 @@ fn entry_points(mut module: naga::Module, suffix: &str, are_on: bool) -> Vec<(na
 fn name_members_apart(module: &mut naga::Module) {
     let types: Vec<_> = module.types.iter().map(|(handle, kind)| (handle, kind.clone())).collect();
     for (handle, mut kind) in types {
-        if let (Some(name), naga::TypeInner::Struct { members, .. }) = (&kind.name, &mut kind.inner) {
+        // naga knows the results of its own functions by their members' names.
+        let is_built_in = module.special_types.predeclared_types.values().any(|built_in| *built_in == handle);
+        if let (Some(name), naga::TypeInner::Struct { members, .. }) = (&kind.name, &mut kind.inner)
+            && !is_built_in
+        {
             for member in members {
                 member.name = member.name.take().map(|own| format!("{name}_{own}"));
             }

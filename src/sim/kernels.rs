@@ -1,6 +1,7 @@
 //! The kernels that change a flock, compiled for what its scene uses.
 
-use crate::flock::{Flock, SortedCopy};
+use super::far_sight::FarSightKernels;
+use crate::flock::{Buffers, Flock, SortedCopy};
 use crate::gpu::{Kernel, PipelineSpec, Scan};
 use crate::law::Law;
 use crate::search::{IndexedFlock, SearchRange, Task};
@@ -13,6 +14,8 @@ pub(super) struct StepKernels {
     pub deaths_and_births: Vec<Task>,
     /// Moves the boids, and then spreads the pheromone.
     pub move_boids: Vec<Task>,
+    /// `None` if no species has far sight.
+    pub far_sight: Option<FarSightKernels>,
     pub move_predators: Task,
     /// Brings in the predators that are there at step 0.
     pub start_predators: Task,
@@ -30,6 +33,7 @@ impl StepKernels {
         Self {
             deaths_and_births: if flock.scene.has_turnover() { deaths_and_births(flock) } else { Vec::new() },
             move_boids: [steering(indexed), pheromone(flock)].concat(),
+            far_sight: flock.scene.has_far_sight().then(|| FarSightKernels::new(flock)),
             move_predators: predators(move_predators::MAIN),
             start_predators: predators(move_predators::START),
         }
@@ -41,7 +45,7 @@ fn steering(indexed: &IndexedFlock) -> Vec<Task> {
     let spec = flock.variant().of(move_boids::MAIN).importing(Law::built_in().module.clone());
     let own = move_boids::Bindings { next_lives: &buffers.lives.next, next_bands: &buffers.bands.next };
     let mut tasks = vec![indexed.search_task(spec, SearchRange::Neighbors, own).calibrating_budget()];
-    for extra in buffers.extras() {
+    for extra in [&buffers.lives, &buffers.bands].into_iter().filter(|extra| extra.slots > 0) {
         tasks.push(extra.store(&flock.gpu, &extra.next, &buffers.bindings()).into());
     }
     tasks
@@ -70,15 +74,18 @@ fn deaths_and_births(flock: &Flock) -> Vec<Task> {
     let (gpu, slots) = (&flock.gpu, flock.slots());
     let ranks = &gpu.storage("ranks", Scan::padded(2 * slots.max(1) + 1));
     let (holes, caught) = (&gpu.storage("holes", slots), &gpu.storage("caught", 1));
-    let own = population::Bindings { ranks, holes, caught, writable_params: &flock.buffers.params };
-    let bindings = flock.buffers.bindings().with(own);
+    let Buffers { params, bands, sights, .. } = &flock.buffers;
+    let bindings_with = |extra| {
+        flock.buffers.bindings().with(population::Bindings { ranks, holes, caught, extra, writable_params: params })
+    };
+    let bindings = bindings_with(&bands.newest);
     let mut tasks = vec![task(flock, population::MARK, &bindings, slots)];
     tasks.extend(Scan::new(gpu, ranks).dispatches.map(Task::from));
-    tasks.extend([
-        task(flock, population::LIST_HOLES, &bindings, slots),
-        task(flock, population::FILL_HOLES, &bindings, slots),
-        task(flock, population::UPDATE_COUNTS, &bindings, 1),
-    ]);
+    tasks.extend([population::LIST_HOLES, population::FILL_HOLES].map(|entry| task(flock, entry, &bindings, slots)));
+    for extra in [bands, sights].into_iter().filter(|extra| extra.slots > 0) {
+        tasks.push(task(flock, population::FILL_EXTRA_HOLES, &bindings_with(&extra.newest), slots));
+    }
+    tasks.push(task(flock, population::UPDATE_COUNTS, &bindings, 1));
     tasks
 }
 

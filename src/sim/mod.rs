@@ -2,6 +2,7 @@
 
 mod change;
 mod edit;
+mod far_sight;
 mod ids;
 mod kernels;
 mod resize;

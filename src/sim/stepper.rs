@@ -18,13 +18,16 @@ pub(crate) enum Stage {
     /// Each boid finds its neighbors in the sorted copy, steers, and writes its newest state. Then the
     /// pheromone spreads.
     Steer,
+    /// Boids with far sight look at the flock, at some steps only.
+    Sight,
     /// Moves any predators, and counts the step. So it runs even in a scene with none.
     Hunt,
 }
 
 impl Stage {
     /// In order.
-    pub const ALL: [Self; 6] = [Self::DeathsAndBirths, Self::Grid, Self::Sort, Self::Tree, Self::Steer, Self::Hunt];
+    pub const ALL: [Self; 7] =
+        [Self::DeathsAndBirths, Self::Grid, Self::Sort, Self::Tree, Self::Steer, Self::Sight, Self::Hunt];
 
     /// As `stormo bench` prints it.
     pub fn name(self) -> &'static str {
@@ -34,6 +37,7 @@ impl Stage {
             Self::Sort => "sort",
             Self::Tree => "tree",
             Self::Steer => "steer",
+            Self::Sight => "sight",
             Self::Hunt => "hunt",
         }
     }
@@ -88,6 +92,7 @@ impl Stepper {
             Stage::Tree if self.needs_tree(flock) => index.tree_tasks(),
             Stage::Tree => Vec::new(),
             Stage::Steer => self.kernels.move_boids.clone(),
+            Stage::Sight => self.kernels.far_sight.as_ref().map_or_else(Vec::new, |kernels| kernels.tasks(flock)),
             Stage::Hunt => {
                 flock.clock.steps = flock.clock.steps.saturating_add(1);
                 flock.sorted_copy = SortedCopy::Previous;
@@ -109,7 +114,8 @@ impl Stepper {
 
     /// The second half.
     fn steer_and_hunt_tasks(&mut self, indexed: &mut IndexedFlock) -> Vec<Task> {
-        let mut tasks = [Stage::Steer, Stage::Hunt].map(|stage| self.stage_tasks(indexed, stage)).concat();
+        let mut tasks =
+            [Stage::Steer, Stage::Sight, Stage::Hunt].map(|stage| self.stage_tasks(indexed, stage)).concat();
         if let Some(trails) = &indexed.flock.trails {
             tasks.extend(trails.recording(indexed.flock.clock.total_steps()).iter().cloned().map(Task::from));
         }

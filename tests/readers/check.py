@@ -76,6 +76,7 @@ def usd(path, table):
     predator_prims = [prim for prim in stage.Traverse() if prim.GetName().startswith("Predator_")]
     frames, codes = list(frames_of(table)), flock.GetPositionsAttr().GetTimeSamples()
     assert len(codes) == len(frames) and (codes[0], codes[-1]) == (stage.GetStartTimeCode(), stage.GetEndTimeCode())
+    sizes = {}
     for code, (boids, predators) in zip(codes, frames):
         assert abs(code / stage.GetTimeCodesPerSecond() - float((boids + predators)[0]["time"])) < 1e-9
         assert list(flock.GetIdsAttr().Get(code)) == [int(row["id"]) for row in boids]
@@ -88,11 +89,14 @@ def usd(path, table):
         np.testing.assert_array_equal(beat.Get(code), numbers(boids, "beat").ravel())
         for matrix, row in zip(flock.ComputeInstanceTransformsAtTime(code, code), boids, strict=True):
             check_attitude(matrix, row)
+            size = matrix.GetRow3(2).GetLength()
+            assert abs(sizes.setdefault(row["id"], size) - size) < 5e-3, "each boid keeps its size"
         shown = [prim for prim in predator_prims if UsdGeom.Imageable(prim).ComputeVisibility(code) != "invisible"]
         for prim, row in zip(shown, predators, strict=True):
             check_attitude(UsdGeom.Xformable(prim).ComputeLocalToWorldTransform(code), row)
     lengths = [np.ptp(np.array(UsdGeom.Mesh(body).GetPointsAttr().Get())[:, 2]) for body in bodies]
     print(*(f"{code:g}" for code in codes), *(f"{length:.2f} m" for length in lengths))
+    print(f"sizes {min(sizes.values()):.1f} to {max(sizes.values()):.1f}")
 
 
 def on_map(stage_path, points_path, table):

@@ -41,7 +41,7 @@ fn a_splat_keeps_its_coverage_as_it_crosses_pixels() {
         (0..8).map(|step| format!("{},{},1,0,0\n", 2.02 * (step - 4) as f32, 0.013 * step as f32)).collect();
     folder.write("row.csv", format!("x,y,vx,vy,effort\n{rows}"));
     let image = folder.render(&format!(
-        "starlings --init row.csv {FIXED_CAMERA} --set camera.fov=1 --set camera.distance=1140 --set look.level=splat --transparent"
+        "starlings --init row.csv {FIXED_CAMERA} --set species.variety=0 --set camera.fov=1 --set camera.distance=1140 --set look.level=splat --transparent"
     ));
     let mut covers = [0.0; 8];
     for (index, alpha) in image.alpha.iter().enumerate().filter(|(_, alpha)| **alpha > 0) {

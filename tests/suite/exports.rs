@@ -65,6 +65,7 @@ fn usd_holds_the_bodies_the_flock_and_the_predators() {
         }
         let found = folder.read_with_python("usd t.usda t.csv");
         assert!(found.starts_with(expected), "{found}");
+        assert!(!run.starts_with("fish") || found.ends_with("sizes 0.9 to 1.1\n"), "{found}");
     }
     assert_eq!(folder.files(), ["odd.toml", "t.csv", "t.csv.toml", "t.usda"]);
 }

@@ -6,7 +6,8 @@ use stormo::{Error, Simulation};
 use crate::support::*;
 
 const MAP: [f64; 3] = [500_000.0, 0.0, 5_400_000.0];
-const OPEN: &str = "fish --set world.edges=open --set predator.enabled=true";
+/// Far sight is off, since its cells fall otherwise round another origin.
+const OPEN: &str = "fish --set species.far_sight=0 --set world.edges=open --set predator.enabled=true";
 
 /// A folder with a school at the origin, `near.csv`, and the same on a map, `far.csv`.
 fn schools() -> Folder {

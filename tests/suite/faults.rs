@@ -301,6 +301,6 @@ fn input_past_a_limit_is_refused_in_little_memory_and_time() {
 #[test]
 fn running_out_of_memory_is_said_plainly() {
     // The software adapter's memory is the process's own.
-    let output = shell(&Folder::new(), "", "ulimit -d 600000; \"$0\" run fish --count 8M --steps 1 --adapter llvmpipe");
+    let output = shell(&Folder::new(), "", "ulimit -d 600000; \"$0\" run fish --count 5M --steps 1 --adapter llvmpipe");
     assert_fails(&output, 1, &["llvmpipe", "out of memory", "fewer boids"]);
 }

@@ -1,8 +1,9 @@
-//! A quick form of the comparison with field data in benches/field. It uses the same code, on one seed and for less time.
+//! A quick form of the comparison with field data in benches/field. It uses the same code, on fewer seeds and for less time.
 
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 #[path = "../../benches/field"]
 mod analysis {
+    pub mod silhouette;
     pub mod snapshot;
     pub mod trial;
     pub mod waves;
@@ -10,9 +11,10 @@ mod analysis {
 
 use std::ops::RangeBounds;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use stormo::{Animal, Simulation};
 
+use self::analysis::silhouette::Silhouette;
 use self::analysis::snapshot::{self, Snapshot};
 use self::analysis::trial::Trial;
 use self::analysis::waves::Tracks;
@@ -51,8 +53,13 @@ fn starlings_fly_as_measured() {
     assert_in("order", mean(&snapshots, Snapshot::order), 0.85..0.995);
     assert_in("nearest", mean(&snapshots, Snapshot::nearest_distance), 0.7..1.5);
     assert_in("close", mean(&snapshots, |now| now.share_closer_than(0.2)), ..0.01);
+    assert_in("core", mean(&snapshots, |now| now.share_closer_than(0.38)), ..0.02);
+    assert_in("uneven spacing", mean(&snapshots, Snapshot::nearest_variation), 0.25..0.36);
+    assert_in("uneven speeds", mean(&snapshots, Snapshot::speed_variation), 0.08..0.2);
+    assert_in("kept for 1 s", tracks.nearest_kept(1.0), 0.65..0.85);
+    assert_in("kept for 3.5 s", tracks.nearest_kept(3.5), 0.35..0.6);
+    assert_in("edge", mean(&snapshots, Snapshot::edge_over_center), ..1.0);
     assert_in("beside", mean(&snapshots, Snapshot::share_with_nearest_beside), 0.55..);
-    assert_in("thin axis", mean(&snapshots, |now| now.shape().axes[0].y.abs()), 0.85..0.98);
     assert_in("correlation", mean(&snapshots, Snapshot::correlation_length), 0.28..0.42);
     assert_in("group", mean(&snapshots, Snapshot::largest_group), 0.9..);
     assert_in("turn", snapshot::mean(tracks.turn_speeds().into_iter().filter(|speed| speed.is_finite())), 20.0..40.0);
@@ -60,13 +67,45 @@ fn starlings_fly_as_measured() {
     assert_no_wave_without_alarm(trial, &tracks);
 }
 
+/// A flock can stay tilted for much of a minute, so this takes several.
+#[test]
+fn starlings_keep_their_thin_axis_nearly_upright() {
+    let watch = |seed: u32| {
+        let trial = Trial::new(gpu(), "starlings", 2000, seed, 6.0).unwrap().with("rate", 20).unwrap();
+        trial.watch(30).unwrap().map(Result::unwrap).collect::<Vec<Snapshot>>()
+    };
+    let snapshots: Vec<Snapshot> = (1..=6).flat_map(watch).collect();
+    assert_in("thin axis", mean(&snapshots, |now| now.shape().axes[0].y.abs()), 0.85..0.98);
+}
+
+#[test]
+fn the_falcon_stoops_at_a_real_speed_and_no_bird_dodges_harder_than_it_can_bear() {
+    let hunt = Trial::new(gpu(), "starlings", 500, 1, 2.0).unwrap().hunt(15, 0, None).unwrap();
+    assert_in("stoop", hunt.stoop_speed, 31.0..39.0);
+    assert_in("dodge", hunt.hardest_dodge / 9.81, 3.0..4.0);
+}
+
+#[test]
+fn two_flocks_find_each_other_by_far_sight() {
+    for (name, count, gap) in [("starlings", 500, 60.0), ("fish", 200, 8.0)] {
+        let joined = |far_sight: u32| {
+            let trial = Trial::new(gpu(), name, count, 1, 2.0).unwrap().with("rate", 30).unwrap();
+            // With no turns, the two cannot meet by chance.
+            let trial = trial.with("species.turn", far_sight).unwrap();
+            trial.with("species.far_sight", far_sight).unwrap().beside_its_copy(gap, 30).unwrap().largest_group()
+        };
+        assert_in(name, joined(1), 0.9..);
+        assert_in("with no far sight", joined(0), ..0.6);
+    }
+}
+
 #[test]
 fn fish_school_as_measured() {
     let trial = Trial::new(gpu(), "fish", 2000, 1, 5.0).unwrap();
     let (tracks, snapshots) = trial.record(25).unwrap();
     assert_level_and_inside_the_world("fish", &tracks);
-    assert_in("speed", mean(&snapshots, Snapshot::speed) / 0.2, 1.0..3.0);
-    assert_in("nearest", mean(&snapshots, Snapshot::nearest_distance) / 0.2, 0.6..1.3);
+    assert_in("speed", mean(&snapshots, Snapshot::speed) / 0.2, 1.0..2.0);
+    assert_in("nearest", mean(&snapshots, Snapshot::nearest_distance) / 0.2, 0.7..1.0);
     assert_in("order", mean(&snapshots, Snapshot::order), 0.8..);
     assert_in("group", mean(&snapshots, Snapshot::largest_group), 0.9..);
     assert_in(
@@ -92,13 +131,17 @@ fn a_school_that_takes_shelter_begins_to_mill() {
 }
 
 /// As Ballerini and others found in 2008. The world is open, so that only the neighbors can hold the flock together.
-/// The flock is spread to five times its spacing, so the distance that makes a group is five times the usual too.
+/// The flock is spread to five times its spacing, so its room and the distance that makes a group are five times the
+/// usual too.
 #[test]
 fn spread_thin_a_flock_holds_by_its_nearest_but_not_by_a_radius() {
-    let mut boids = after(&mut start(&scene("starlings", "count=400 world.edges=open turn=0")), 180);
+    let mut boids = after(&mut start(&scene("starlings", "count=400 world.edges=open turn=0 flow.gusts=0")), 180);
     boids.iter_mut().for_each(|boid| boid.position = (5.0 * Vec3::from(boid.position)).into());
     let [nearest, radius] = ["nearest", "radius"].map(|neighbors| {
-        let scene = scene("starlings", &format!("world.edges=open neighbors={neighbors}"));
+        let scene = scene(
+            "starlings",
+            &format!("world.edges=open far_sight=0 flow.gusts=0 room=26 jitter=1.5 neighbors={neighbors}"),
+        );
         Snapshot::new(after(&mut Simulation::with_boids(gpu(), &scene, &boids).unwrap(), 1800), 20.0)
     });
     assert_in("group, by the nearest", nearest.largest_group(), 0.9..);
@@ -125,6 +168,31 @@ fn the_analysis_recovers_a_known_shape() {
     assert_in("middle", shape.spreads[1] / shape.spreads[0], 2.9..3.1);
     assert_in("longest", shape.spreads[2] / shape.spreads[0], 5.8..6.2);
     assert_in("tilt", shape.axes[0].y.abs().acos(), 0.39..0.41);
+}
+
+#[test]
+fn the_analysis_tells_an_even_oval_from_a_folded_sheet() {
+    let at = |point: Vec3| Animal::new(0, point.into(), [10.0, 0.0, 0.0]);
+    for count in [1000, 50_000] {
+        let points = in_ellipsoid(Vec3::new(40.0, 12.0, 25.0), count);
+        let oval = Silhouette::new(&Vec::from_iter(points.iter().copied().map(at)), 14.0);
+        let bend = |point: &Vec3| at(point.with_y(0.2 * point.y + 15.0 * (point.x / 12.0).cos()));
+        assert!(oval.is_oval() && !Silhouette::new(&Vec::from_iter(points.iter().map(bend)), 14.0).is_oval());
+        if count == 50_000 {
+            assert_in("darkness", oval.range_of_darkness(), 2.5..4.8);
+        }
+    }
+}
+
+#[test]
+fn the_analysis_counts_the_neighbors_that_stay() {
+    let frame = |points: &[Vec3]| Vec::from_iter(points.iter().map(|point| Animal::new(0, (*point).into(), [0.0; 3])));
+    let mut points = in_ellipsoid(Vec3::splat(10.0), 1001);
+    let before = frame(&points);
+    let moved = frame(&Vec::from_iter(points.iter().map(|point| 2.0 * point.zyx())));
+    assert_in("moved as a whole", snapshot::share_of_nearest_kept(&before, &moved, 10), 0.999..);
+    fastrand::Rng::with_seed(1).shuffle(&mut points);
+    assert_in("shuffled", snapshot::share_of_nearest_kept(&before, &frame(&points), 10), 0.005..0.015);
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn a_goal_draws_the_flock_and_a_direction_sends_it() {
         let scene = based(
             "starlings",
             "[[goal]]\ndirection = [0, 0, -2]",
-            &format!("count=200 goal={weight} turn=0 world.edges=open"),
+            &format!("count=200 goal={weight} turn=0 flow.gusts=0 world.edges=open"),
         );
         mean(&watch(&scene, 1, 360)[0], |boid| -velocity(boid).normalize().z)
     });

@@ -127,8 +127,10 @@ fn the_shark_cruises_between_lunges() {
 
 #[test]
 fn fleeing_is_harder_than_all_the_other_rules_may_steer() {
-    let mut simulation =
-        start(&still("starlings", "count=500 flee=1 regroup=0 predator.enabled=true min_speed=0 max_speed=100"));
+    let mut simulation = start(&still(
+        "starlings",
+        "count=500 flee=1 regroup=0 predator.enabled=true min_speed=0 max_speed=100 max_acceleration=1000",
+    ));
     let mut hardest: f64 = 0.0;
     let mut before = simulation.boids().unwrap();
     for _ in 0..180 {

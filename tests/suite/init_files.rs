@@ -55,7 +55,7 @@ fn only_x_and_y_are_needed() {
     let rows = boids(&start_from("x,y\n1,2\n3,4\n", ""));
     let cells = |row: usize| rows[row].split(',').skip(2).map(|cell| cell.parse().unwrap()).collect::<Vec<f32>>();
     assert!(rows[1].starts_with("1,sardine,3.0,4.0,0.0,") && cells(0)[3..] != cells(1)[3..]);
-    assert!((glam::Vec3::from_slice(&cells(0)[3..]).length() - 0.56).abs() < 1e-6);
+    assert!((glam::Vec3::from_slice(&cells(0)[3..]).length() - 0.42).abs() < 1e-6);
 }
 
 #[test]

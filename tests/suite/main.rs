@@ -8,6 +8,7 @@ mod dense;
 mod detail;
 mod exports;
 mod far;
+mod far_sight;
 mod faults;
 mod field;
 mod film;

@@ -47,6 +47,48 @@ fn headway_keeps_more_space_ahead_than_beside() {
 }
 
 #[test]
+fn room_parts_neighbors_beyond_the_spacing() {
+    let pair = [([0.0; 3], AHEAD), ([0.0, 0.0, 0.36], AHEAD)];
+    needs("separation=1 spacing=0.2 room=1", "room=0", &pair, 1, |boids| gap(boids) > 0.5);
+}
+
+#[test]
+fn variety_gives_each_its_own_speed_and_beat_for_any_seed() {
+    let settings = "cruise=5 cruise_speed=10 personal_space=0";
+    let run = |more: &str| {
+        let mut simulation = start_with(&still("starlings", &format!("{settings} {more}")), &[([0.0; 3], AHEAD); 500]);
+        let (before, next) = (after(&mut simulation, 180), after(&mut simulation, 1));
+        let beats = |(from, to): (&Animal, &Animal)| f64::from((to.beat - from.beat).rem_euclid(1.0)) * 60.0 / 13.0;
+        [
+            next.iter().map(|bird| velocity(bird).length() / 10.0).collect(),
+            before.iter().zip(&next).map(beats).collect(),
+        ]
+    };
+    let varied: [Vec<f64>; 2] = run("variety=0.2");
+    for ((factors, alike), reseeded) in varied.iter().zip(run("variety=0")).zip(run("variety=0.2 seed=9")) {
+        assert_close(&alike, &[1.0; 500], 1e-3);
+        assert_close(factors, &[1.0; 500], 0.201);
+        assert_close(factors, &reseeded, 1e-3);
+        assert!((mean(factors, |factor| *factor) - 1.0).abs() < 0.015);
+        assert!(mean(factors, |factor| (factor - 1.0).abs()) > 0.055);
+    }
+}
+
+#[test]
+fn gusts_push_neighbors_alike_and_change_over_the_world() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let places = (0..1000).map(|_| 1000.0 * in_cube(&mut random)).flat_map(|place| [place, place + 0.5]);
+    let birds: Vec<_> = places.map(|place| (place.into(), [11.0, 0.0, 0.0])).collect();
+    let moved = after(&mut start_with(&still("starlings", "inertia=0 flow.gusts=2"), &birds), 1);
+    let push = |bird: &Animal| (velocity(bird) - 11.0 * glam::DVec3::X) * 60.0;
+    assert!(moved.chunks(2).all(|pair| push(&pair[0]).distance(push(&pair[1])) < 0.3));
+    let strength = mean(&moved, |bird| (push(bird) / glam::DVec3::new(1.0, 1.5, 1.0)).length_squared()).sqrt();
+    assert!((strength - 2.0).abs() < 0.1, "{strength}");
+    assert!(moved.iter().map(push).sum::<glam::DVec3>().length() / 2000.0 < 0.2);
+    assert!(moved.iter().all(|bird| bird.flow == [0.0; 3]));
+}
+
+#[test]
 fn shelter_holds_back_the_one_in_front() {
     let pair = [([0.0; 3], AHEAD), ([0.3, 0.0, 0.0], AHEAD)];
     let mut simulation = start_with(&still("fish", "shelter=1 fov=360"), &pair);
@@ -118,7 +160,7 @@ fn home_pulls_to_the_middle() {
 }
 
 #[test]
-fn height_pulls_to_the_preferred_height() {
+fn height_pulls_to_the_middle_height() {
     needs("world.edges=steer height=1", "height=0", &[([0.0, 3.0, 0.0], AHEAD)], 5, |boids| boids[0].position[1] < 2.5);
 }
 

@@ -7,8 +7,8 @@ use crate::support::*;
 /// The second count is just past what one dimension of a dispatch holds.
 #[test]
 fn millions_step_and_every_one_moves() {
-    for (name, count) in [("starlings", 5_000_000), ("fish", 65_535 * 128 + 100)] {
-        let mut scene = scene(name, "");
+    for (name, count, settings) in [("starlings", 5_000_000, ""), ("fish", 65_535 * 128 + 100, "far_sight=0")] {
+        let mut scene = scene(name, settings);
         scene.set_count(count).unwrap();
         let step = 1.0 / Settings::of(&scene).number("rate");
         let mut simulation = start(&scene);
@@ -30,7 +30,7 @@ fn a_flock_past_the_stated_capacity_is_refused() {
     let (_, holds) =
         adapters.lines().find(|line| line.starts_with(&gpu().name())).unwrap().split_once("up to ").unwrap();
     let most: u32 = holds.split(' ').next().unwrap().parse().unwrap();
-    folder.refuses(&format!("run fish --steps 1 --count {}", most + 1), &[&most.to_string()]);
+    folder.refuses(&format!("run sandbox --steps 1 --count {}", most + 1), &[&most.to_string()]);
 }
 
 #[test]
@@ -79,7 +79,10 @@ fn every_workload_reports_every_stage() {
         assert_eq!((report["count"].as_u64(), report["draw_ms"].is_f64()), (Some(600), name.ends_with("hunted")));
         assert_eq!(report["hunters"], u32::from(name.ends_with("hunted")), "{name}");
         let stages = ["grid", "sort", "tree", "steer", "hunt"].map(|stage| &report["stages"][stage]);
-        assert_eq!([0, 1, 3, 4].map(|stage| stages[stage]["dispatches"].as_u64().unwrap()), [3, 7, 1, 1]);
+        // Far sight has its own state to sort.
+        let sorting = if name.ends_with("hunted") { 8 } else { 7 };
+        assert_eq!([0, 1, 3, 4].map(|stage| stages[stage]["dispatches"].as_u64().unwrap()), [3, sorting, 1, 1]);
+        assert_eq!(report["stages"]["sight"]["dispatches"] != 0, name.ends_with("hunted"), "{report}");
         let [least, median, most] = ["min_ms", "median_ms", "max_ms"].map(|key| stages[3][key].as_f64().unwrap());
         assert!(0.0 < least && least <= median && median <= most, "{report}");
     }

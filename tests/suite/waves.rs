@@ -17,7 +17,10 @@ fn first_changes(frames: &[Vec<Animal>]) -> Vec<Option<usize>> {
 
 /// Birds abreast, each of which sees only those beside it. Only the two at the ends can start a turn.
 fn row_of_birds(settings: &str) -> (Scene, Vec<Animal>) {
-    let scene = still("starlings", &format!("turn=1 neighbors=radius radius=300 fov=360 turn_interval=0.3 {settings}"));
+    let scene = still(
+        "starlings",
+        &format!("turn=1 neighbors=radius radius=300 fov=360 turn_interval=0.3 turn_angle=115 {settings}"),
+    );
     (scene, (0..9).map(|id| Animal::new(id, [0.0, 0.0, 200.0 * id as f32], [11.0, 0.0, 0.0])).collect())
 }
 
@@ -107,6 +110,31 @@ fn an_alarm_lives_as_long_as_it_is_set_to_at_any_rate() {
             "rate {rate}, life {life}"
         );
     }
+}
+
+#[test]
+fn each_pulse_of_an_alarm_runs_down_the_file_as_a_wave() {
+    let frames = file_of_fish("cruise=0 alarm_burst=0 alarm_pulses=3 alarm_duration=0.2 alarm_life=4");
+    let pulses = |fish: usize| {
+        let swerves = |step: usize| frames[step][fish].velocity != frames[step - 1][fish].velocity;
+        Vec::from_iter((2..140).filter(|&step| swerves(step) && !swerves(step - 1)))
+    };
+    let first = pulses(5)[0];
+    assert_eq!([pulses(5), pulses(8)], [[0, 24, 48], [18, 42, 66]].map(|steps| steps.map(|step| first + step)));
+}
+
+#[test]
+fn turns_climb_and_dive_by_the_height_swing() {
+    let heights = |swing: f32| {
+        let settings = format!("world.edges=steer world.size=[9000,100,9000] turn_interval=0 height_swing={swing}");
+        let (scene, birds) = row_of_birds(&settings);
+        let mut simulation = Simulation::with_boids(gpu(), &scene, &birds[..2]).unwrap();
+        let heights = Vec::from_iter((0..30).map(|_| after(&mut simulation, 60)[0].position[1]));
+        [heights.iter().copied().fold(0.0, f32::min), heights.iter().copied().fold(0.0, f32::max)]
+    };
+    let [lowest, highest] = heights(0.4);
+    assert!((-25.0..-5.0).contains(&lowest) && (5.0..25.0).contains(&highest), "{lowest} to {highest}");
+    assert_eq!(heights(0.0), [0.0; 2]);
 }
 
 #[test]

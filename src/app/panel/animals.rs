@@ -8,7 +8,7 @@ use crate::render::palette::{Rgb, palette};
 use crate::scene::{Body, Color, ColorBy, MAX_PREDATORS, MAX_SPECIES, Predator, PredatorBody, Scene, Section, Species};
 
 /// The keys that tell one species from another, and so are never set for all species at once.
-pub(super) const OWN_KEYS: &[&str] = &["count", "name", "body", "color", "length", "stroke"];
+pub(super) const OWN_KEYS: &[&str] = &["count", "name", "body", "color", "length", "variety", "stroke"];
 
 /// The defaults for a species: the default species of the same name, or else the one at its index, or else the first.
 pub(super) fn defaults_of<'a>(species: &Species, index: usize, defaults: &'a Scene) -> &'a Species {

@@ -12,7 +12,7 @@ use crate::render::Camera;
 use crate::scene::{self, MAX_VORTICES, Neighbors, Scene, Section, Species, Viewpoint, Vortex};
 
 const WEIGHTS: &[&str] = &["separation", "alignment", "cohesion", "jitter", "flee", "dodge", "combine"];
-const SIGHT: &[&str] = &["neighbors", "radius", "nearest", "fov", "personal_space", "group_limit"];
+const SIGHT: &[&str] = &["neighbors", "radius", "nearest", "fov", "personal_space", "far_sight", "group_limit"];
 const MOTION: &[&str] = &["min_speed", "cruise_speed", "max_speed", "max_force", "cruise", "level", "home", "height"];
 const LEADING: &[&str] = &["leadership", "lead_duration", "lead_interval", "lead_dash"];
 /// Each of these weights is shown beside what it responds to: the goals, the flow or the pheromone.

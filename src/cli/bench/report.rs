@@ -58,7 +58,7 @@ impl Report<'_> {
         let Self { name, gpu, simulation, steps, size, timing } = self;
         let stage = |(name, times, dispatches): (String, Samples, usize)| {
             let numbers = json!({
-                "median_ms": times.median(), "spread_ms": times.spread(),
+                "median_ms": times.median(), "spread_ms": times.spread(), "mean_ms": times.mean(),
                 "min_ms": times.quantile(0.0), "max_ms": times.quantile(1.0), "dispatches": dispatches,
             });
             (name, numbers)
@@ -95,12 +95,14 @@ impl Report<'_> {
             format!("{before:.1} neighbors a boid ({after:.1} by the end){}", tested.unwrap_or_default()),
             format!("{:.1} bytes a boid", self.per_boid(simulation.indexed.bytes())),
             format!("{steps} steps; {}", self.method()),
-            format!("{:8}{:>10}{:>10}  dispatches", "", "median ms", "spread"),
+            format!("{:8}{:>10}{:>10}{:>10}  dispatches", "", "median ms", "spread", "mean ms"),
         ];
-        let row = |name: &str, times: &Samples| format!("  {name:6}{:10.3}{:10.3}", times.median(), times.spread());
+        let row = |name: &str, times: &Samples| {
+            format!("  {name:6}{:10.3}{:10.3}{:10.3}", times.median(), times.spread(), times.mean())
+        };
         lines
             .extend(self.rows().iter().map(|(name, times, dispatches)| format!("{}{dispatches:12}", row(name, times))));
-        lines.push(format!("  step  {:10.3}{:10}  the mean of steps in a row", timing.in_a_row, ""));
+        lines.push(format!("  step  {:20}{:10.3}  for steps in a row", "", timing.in_a_row));
         lines.extend(timing.draw.iter().map(|times| format!("{}  at {width}x{height}", row("draw", times))));
         lines.join("\n") + "\n\n"
     }

@@ -33,6 +33,11 @@ impl Samples {
         self.quantile(0.5)
     }
 
+    /// It counts work that is done at only some steps, which the median leaves out.
+    pub fn mean(&self) -> f64 {
+        self.0.iter().sum::<f64>() / self.0.len() as f64
+    }
+
     /// The range of the middle half.
     pub fn spread(&self) -> f64 {
         self.quantile(0.75) - self.quantile(0.25)
@@ -43,7 +48,7 @@ pub(super) struct Timing {
     pub has_timestamps: bool,
     /// For each step, the milliseconds of each of `Stage::ALL`.
     steps: Vec<Vec<f64>>,
-    /// For each of `Stage::ALL`.
+    /// For each of `Stage::ALL`, the most in any step.
     pub dispatches: Vec<usize>,
     /// Wall milliseconds a step, for steps taken in a row as a run takes them.
     pub in_a_row: f64,
@@ -71,12 +76,14 @@ impl Timing {
         progress.count(steps);
 
         let mut stopwatch = Stopwatch::new(gpu);
-        let (mut timed, mut dispatches) = (Vec::new(), Vec::new());
+        let (mut timed, mut dispatches) = (Vec::new(), vec![0; Stage::ALL.len()]);
         while timed.len() < steps as usize {
             let batch = STEPS_PER_BATCH.min(steps as usize - timed.len());
             let stages = std::iter::repeat_n(Stage::ALL, batch).flatten();
             let passes: Vec<Vec<Task>> = stages.map(|stage| simulation.stage_tasks(stage)).collect();
-            dispatches = passes[..Stage::ALL.len()].iter().map(Vec::len).collect();
+            for (tasks, stage) in passes.iter().zip(Stage::ALL.into_iter().cycle()) {
+                dispatches[stage as usize] = tasks.len().max(dispatches[stage as usize]);
+            }
             let times = if simulation.indexed.scheduler.workload.is_known_quick(SearchRange::Neighbors) {
                 let dispatches = |tasks: Vec<Task>| tasks.into_iter().map(|task| task.dispatch).collect();
                 stopwatch.time(&passes.into_iter().map(dispatches).collect::<Vec<_>>())?

@@ -12,7 +12,7 @@ use self::samples::{List, Samples, Tuple};
 use super::output::folder_of;
 use super::{Moment, Output, Provenance, Target};
 use crate::error::Result;
-use crate::flock::{Animal, Animals, Origin};
+use crate::flock::{Animal, Animals, Origin, size_factor};
 use crate::render::{Sculpture, Shot, attitude};
 use crate::scene::Scene;
 
@@ -71,6 +71,8 @@ const FLOCK: [&str; 7] = [
 struct Tracks {
     /// The samples of each attribute in `FLOCK`.
     flock: Vec<Samples>,
+    /// Only where individuals differ in size.
+    scales: Option<Samples>,
     /// The predators that are enabled, with their ids.
     predators: Vec<(usize, MovingPrim)>,
     camera: MovingPrim,
@@ -79,7 +81,9 @@ struct Tracks {
 impl Tracks {
     fn new(folder: &Path, scene: &Scene) -> io::Result<Self> {
         let enabled = (0..scene.predators.len()).filter(|id| scene.predators[*id].enabled);
+        let has_variety = scene.species.iter().any(|species| species.variety > 0.0);
         Ok(Self {
+            scales: has_variety.then(|| Samples::new(folder, "float3[] scales")).transpose()?,
             flock: FLOCK.iter().map(|attribute| Samples::new(folder, attribute)).collect::<io::Result<_>>()?,
             predators: enabled
                 .map(|id| Ok((id, MovingPrim::new(folder, "token visibility")?)))
@@ -108,6 +112,11 @@ impl Tracks {
             &List(boids().map(|boid| boid.effort)),
         ];
         self.flock.iter_mut().zip(values).try_for_each(|(samples, value)| samples.add(time_code, value))?;
+        // Sizes change only when boids die or are born.
+        if let Some(scales) = self.scales.as_mut().filter(|scales| scales.is_empty() || scene.has_turnover()) {
+            let size = |boid: &Animal| size_factor(boid.id, scene.species[boid.species as usize].variety);
+            scales.add(time_code, List(boids().map(|boid| Tuple([size(boid); 3]))))?;
+        }
         for (id, prim) in &mut self.predators {
             let predator: Option<&Animal> = animals.predators.iter().find(|predator| predator.id as usize == *id);
             prim.other.add(time_code, if predator.is_some() { r#""inherited""# } else { r#""invisible""# })?;
@@ -160,7 +169,7 @@ impl Usd {
                 writeln!(out, "\n    double3 xformOp:translate = ({x}, {y}, {z})")?;
                 writeln!(out, r#"    uniform token[] xformOpOrder = ["xformOp:translate"]"#)?;
             }
-            write_flock(out, &scene, &bodies, tracks.flock)?;
+            write_flock(out, &scene, &bodies, tracks.flock.into_iter().chain(tracks.scales).collect())?;
             tracks.predators.into_iter().try_for_each(|(id, prim)| write_predator(out, &scene, id, prim))?;
             write_camera(out, &scene, tracks.camera)?;
             writeln!(out, "{}{}}}", static_prims::obstacles(&scene, origin), static_prims::MATERIAL)?;

@@ -38,15 +38,21 @@ pub(super) struct Samples {
     /// Its type and its name, such as `int64[] ids`.
     attribute: &'static str,
     file: BufWriter<File>,
+    is_empty: bool,
 }
 
 impl Samples {
     /// The temporary files go in `folder`, and together take as much space as the output.
     pub fn new(folder: &Path, attribute: &'static str) -> io::Result<Self> {
-        Ok(Self { attribute, file: BufWriter::with_capacity(1 << 15, tempfile::tempfile_in(folder)?) })
+        Ok(Self { attribute, file: BufWriter::with_capacity(1 << 15, tempfile::tempfile_in(folder)?), is_empty: true })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.is_empty
     }
 
     pub fn add(&mut self, time_code: f64, value: impl Display) -> io::Result<()> {
+        self.is_empty = false;
         writeln!(self.file, "            {time_code}: {value},")
     }
 

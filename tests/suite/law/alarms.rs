@@ -27,7 +27,13 @@ pub struct Alarm {
 impl Twin<'_> {
     /// The steps from one startle to the earliest next one.
     fn alarm_period(&self) -> u32 {
-        self.world.steps_in(self.key("alarm_duration") + (3.0 * self.key("alarm_delay")).max(1.0))
+        let pulses_and_pauses = (2.0 * self.key("alarm_pulses") - 1.0) * self.key("alarm_duration");
+        self.world.steps_in(pulses_and_pauses + (3.0 * self.key("alarm_delay")).max(1.0))
+    }
+
+    pub fn is_in_a_pulse(&self, alarm: Alarm) -> bool {
+        let durations = alarm.age / self.steps("alarm_duration");
+        durations.is_multiple_of(2) && f64::from(durations / 2) < self.key("alarm_pulses")
     }
 
     pub fn next_alarm(&self) -> Option<Alarm> {
@@ -71,8 +77,8 @@ impl Twin<'_> {
 
     pub fn startle(&self, alarm: Option<Alarm>) -> DVec3 {
         let duration = self.steps("alarm_duration");
-        let Some(alarm) = alarm.filter(|alarm| alarm.age < duration) else { return DVec3::ZERO };
-        let progress = (f64::from(alarm.age) + 0.5) / f64::from(duration);
+        let Some(alarm) = alarm.filter(|alarm| self.is_in_a_pulse(*alarm)) else { return DVec3::ZERO };
+        let progress = (f64::from(alarm.age % duration) + 0.5) / f64::from(duration);
         let burst = self.key("alarm_burst") * (PI * progress).sin() * alarm.away.direction.midpoint(self.heading());
         let side = if alarm.swerves_right { self.right() } else { -self.right() };
         let swerve = self.key("alarm_swerve") * (TAU * progress).sin() * side;

@@ -6,9 +6,11 @@ use super::twin::Twin;
 use crate::support::*;
 
 impl Twin<'_> {
-    /// In scare radii.
+    /// In scare radii, from the nearest point of its way ahead.
     fn away_from_predator(&self) -> DVec3 {
-        -self.offset_to(self.state.predator) / self.world.scare_radius
+        let (away, velocity) = (-self.offset_to(self.state.predator), velocity(self.state.predator));
+        let seconds = (away.dot(velocity) / velocity.length_squared()).clamp(0.0, self.world.warning);
+        (away - seconds * velocity) / self.world.scare_radius
     }
 
     pub fn urgency(&self) -> f64 {
@@ -21,7 +23,7 @@ impl Twin<'_> {
 
         let beside = away.reject_from(path).clamp_length_max(1.0);
         let in_wake = (-2.0 * away.dot(path)).clamp(0.0, 1.0) * (4.0 - away.length()).clamp(0.0, 1.0);
-        let not_yet_returning = (1.0 + velocity(self.me).dot(beside) / self.key("cruise_speed")).clamp(0.0, 1.0);
+        let not_yet_returning = (1.0 + velocity(self.me).dot(beside) / self.cruise_speed()).clamp(0.0, 1.0);
         let regroup = -self.key("regroup") * self.memory_of(self.me).fright * in_wake * not_yet_returning * beside;
         self.key("flee") * 8.0 / 3.0 * self.key("max_force") * (flee + regroup)
     }

@@ -1,7 +1,5 @@
 //! The ordinary rules, and those of a world with steer edges.
 
-use std::f64::consts::TAU;
-
 use glam::DVec3;
 
 use super::twin::Twin;
@@ -28,7 +26,17 @@ impl Twin<'_> {
             let felt = offset.length() * (1.0 - ahead + ahead / headway);
             push -= offset.normalize() * (1.0 - felt / spacing).max(0.0).powi(2);
         }
-        self.key("separation") * self.key("separation_gain") * push
+        self.key("separation") * self.key("separation_gain") * (push + self.make_room() / 8.0)
+    }
+
+    fn make_room(&self) -> DVec3 {
+        let kin = self.kin();
+        if kin.is_empty() {
+            return DVec3::ZERO;
+        }
+        let crowding = (self.key("room") / mean(&kin, |other| self.offset_to(other).length()) - 1.0).clamp(0.0, 2.0);
+        let view_bias = (1.0 + (self.key("fov") / 2.0).to_radians().cos()) / 2.0;
+        -crowding * (self.lopsidedness() - view_bias * self.heading())
     }
 
     pub fn ordinary_rules(&self) -> DVec3 {
@@ -42,7 +50,7 @@ impl Twin<'_> {
             sum += self.key("shelter") * 40.0 * (-own.dot(lopsidedness)).max(0.0) * lopsidedness;
         }
         sum -= self.key("level") * 0.5 * own.y * DVec3::Y;
-        sum += self.key("cruise") * (self.key("cruise_speed") - own.length()) * self.heading();
+        sum += self.key("cruise") * (self.cruise_speed() - own.length()) * self.heading();
         sum.clamp_length_max(self.key("max_force"))
     }
 
@@ -50,7 +58,7 @@ impl Twin<'_> {
         let half = self.world.size / 2.0;
         let share = position(self.me) / half;
         let (level, level_half) = (share.with_y(0.0), half.x.min(half.z));
-        let cruise = self.key("cruise_speed");
+        let cruise = self.cruise_speed();
         let home = -self.key("home") * 10.0 * cruise * cruise / level_half * (level / 0.55).clamp_length_max(1.0);
 
         let past = |share: f64| ((share - 0.55) / 0.45).clamp(0.0, 4.0);
@@ -60,12 +68,7 @@ impl Twin<'_> {
         let aside = inward.reject_from(velocity(self.me)).normalize_or_zero();
         let edge = 18.0 * velocity(self.me).length().max(cruise).powi(2) * (inward - 0.5 * against * aside);
 
-        let period = (2.0 * half.x / cruise * self.world.rate).round();
-        let wave = |along: f64, period: f64| (TAU * (along + f64::from(self.state.step) / period)).sin();
-        let preferred = 0.5
-            * self.key("height_swing")
-            * (wave(share.x, period) + wave(share.z / 0.7, (period * 8.0 / 5.0).floor()));
-        let height = self.key("height") * 8.0 * cruise * cruise / half.y * (preferred - share.y).clamp(-1.0, 1.0);
+        let height = -self.key("height") * 8.0 * cruise * cruise / half.y * share.y.clamp(-1.0, 1.0);
         home + edge + height * DVec3::Y
     }
 }

@@ -1,4 +1,5 @@
-//! The steering kernel against a plain CPU twin of the law in docs/model.md. Jitter has tests of its own.
+//! The steering kernel against a plain CPU twin of the law in docs/model.md. Jitter, gusts and far sight have
+//! tests of their own.
 //!
 //! At each step the twin starts from the GPU's positions and velocities, so rounding cannot build up. The library does
 //! not show fright, turns or alarms, so the twin keeps its own from the first step on.
@@ -34,7 +35,7 @@ const STARLING_WORLD: &str = "world.size=[60,13,50] personal_space=1";
 
 const HERRING: &str = "[[species]]\nname = 'herring'\nneighbors = 'nearest'\nnearest = 12\nfov = 200\ncohesion = 2.5\n\
                        alignment = 0.3\nseparation = 0.6\nlevel = 3\npersonal_space = 0.4\nmax_force = 6\n\
-                       shelter = 0.5\nheadway = 0.7\n";
+                       shelter = 0.5\nheadway = 0.7\nroom = 0.6\nvariety = 0.3\n";
 
 impl Crowd {
     fn boids(self, world: &World) -> Vec<Animal> {
@@ -88,8 +89,7 @@ fn compare_step(twin: &Twin, memory: &Memory, next: &Animal, events: &mut Events
     if !agrees {
         if twin.has_a_borderline_neighbor() {
             events.borderline_neighbors += 1;
-        } else if memory.alarm.is_some_and(|alarm| alarm.away.is_borderline && alarm.age < twin.steps("alarm_duration"))
-        {
+        } else if memory.alarm.is_some_and(|alarm| alarm.away.is_borderline && twin.is_in_a_pulse(alarm)) {
             events.borderline_startles += 1;
         } else {
             panic!("step {step}: {me:?}\nbecame {next:?}\nnot {expected:?}");
@@ -109,7 +109,7 @@ fn compare_step(twin: &Twin, memory: &Memory, next: &Animal, events: &mut Events
 
 /// Runs a crowd with a predator among it for `steps` steps, and compares every boid at one step in `every`.
 fn compare(scene: Scene, crowd: Crowd, steps: u32, every: u32) -> Events {
-    let scene = with(scene, "jitter=0 predator.enabled=true");
+    let scene = with(scene, "jitter=0 far_sight=0 flow.gusts=0 predator.enabled=true");
     let mut simulation = Simulation::with_boids(gpu(), &scene, &crowd.boids(&World::of(&scene))).unwrap();
     // The simulation's own scene has the crowd's count, on which the chance of a turn depends.
     let world = World::of(simulation.scene());
@@ -170,7 +170,8 @@ fn the_kernel_follows_the_law_with_turns_alarms_and_obstacles() {
     // Turns are short and frequent, so that they meet and die out. Dodging is weak, so that some boids hit.
     let common = "turn=0.9 turn_duration=0.7 turn_interval=0.2 turn_delay=0.06 alarm=0.8 dodge=0.2";
     // The falcon is small enough to get between these obstacles, and the shark is not.
-    let fish = format!("{FISH_WORLD} predator.body=falcon predator.scare_radius=0.9");
+    let fish =
+        format!("{FISH_WORLD} cruise_speed=0.56 predator.body=falcon predator.scare_radius=0.9 predator.attack=1");
     let starlings = format!("{STARLING_WORLD} predator.scare_radius=6 alarm_life=1.5");
     for (base, crowd, settings) in [
         ("base = 'fish'\n".to_owned(), FISH, format!("{fish} world.edges=steer")),

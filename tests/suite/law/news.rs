@@ -11,6 +11,11 @@ pub fn hash(value: u32) -> u32 {
     (word >> 22) ^ word
 }
 
+/// Ten of a hash's bits, as a number from -1 to 1. Each of the three axes has its own.
+pub fn random_on_axis(seed: u32, axis: u32) -> f64 {
+    f64::from((hash(seed) >> (10 * axis)) % 1024) / 511.5 - 1.0
+}
+
 /// The freshness after the step `step`, for news that falls from `freshest` to 0 in `life` steps.
 /// The stages follow the run's clock and not the boid's, so the same news is equally fresh to all.
 pub fn aged(freshness: u32, freshest: u32, life: u32, step: u32) -> u32 {

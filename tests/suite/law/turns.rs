@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 
-use super::news::{Bearing, aged, hash};
+use super::news::{Bearing, aged, hash, random_on_axis};
 use super::twin::Twin;
 use crate::support::*;
 
-const FRESHEST: u32 = 127;
+const FRESHEST: u32 = 31;
 const COURSES: u32 = 128;
 
 #[derive(Clone, Copy)]
@@ -14,6 +14,8 @@ pub struct Turn {
     /// Counts down from when the first boid turned.
     freshness: u32,
     course: Bearing,
+    /// The sine of its climb, in fifths.
+    slope: i32,
     /// Steps since this boid took the course.
     pub age: u32,
     /// Whether its reaction time is over, so that it steers and its neighbors can copy it.
@@ -22,9 +24,9 @@ pub struct Turn {
 }
 
 impl Turn {
-    /// The newer of two turns wins, and the course breaks a tie.
-    fn rank(&self) -> (u32, u32) {
-        (self.freshness, self.course.point)
+    /// The newer of two turns wins, and the course and then the slope break a tie.
+    fn rank(&self) -> (u32, u32, i32) {
+        (self.freshness, self.course.point, self.slope)
     }
 }
 
@@ -55,6 +57,7 @@ impl Twin<'_> {
         starts.then(|| Turn {
             freshness: FRESHEST,
             course: self.new_course(draw),
+            slope: self.new_slope(draw),
             age: 0,
             is_shown: false,
             is_copied: false,
@@ -65,14 +68,18 @@ impl Twin<'_> {
         let (ahead, right) = (self.heading().with_y(0.0).normalize(), self.right());
         let turned_by = |angle: f64| ahead * angle.cos() + right * angle.sin();
         let widest = self.key("turn_angle").to_radians();
-        // Ten random bits, as a number from -1 to 1.
-        let random = f64::from(hash(draw) % 1024) / 511.5 - 1.0;
-        let mut wanted = turned_by(random * widest);
+        let mut wanted = turned_by(random_on_axis(draw, 0) * widest);
         if self.world.has_steer_edges {
             wanted -= 6.0 * (position(self.me) / (self.world.size / 2.0)).with_y(0.0);
         }
         let angle = wanted.dot(right).atan2(wanted.dot(ahead));
         Bearing::of(turned_by(angle.signum() * angle.abs().clamp(0.5 * widest, widest)), COURSES)
+    }
+
+    fn new_slope(&self, draw: u32) -> i32 {
+        let height = self.key("height_swing") * random_on_axis(draw, 1) * self.world.size.y / 2.0;
+        let way = self.cruise_speed() * f64::from(self.steps("turn_duration")) / self.world.rate;
+        (5.0 * (height - position(self.me).y) / way).clamp(-3.0, 3.0).round() as i32
     }
 
     pub fn turning(&self, turn: Option<Turn>) -> DVec3 {
@@ -82,6 +89,11 @@ impl Twin<'_> {
         let need = if course.dot(self.heading()) < 0.0 { aside.signum() } else { (2.0 * aside).clamp(-1.0, 1.0) };
         let progress = f64::from(turn.age) / f64::from(self.steps("turn_duration"));
         let fade = (3.0 * (1.0 - progress)).clamp(0.0, 1.0);
-        self.key("turn") * self.key("turn_gain") * need * fade * self.right()
+        let mut push = need * self.right();
+        if self.world.has_steer_edges {
+            let climb = (2.0 * (f64::from(turn.slope) / 5.0 - self.heading().y)).clamp(-1.0, 1.0);
+            push += climb * self.right().cross(self.heading());
+        }
+        self.key("turn") * self.key("turn_gain") * fade * push.clamp_length_max(1.0)
     }
 }

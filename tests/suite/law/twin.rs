@@ -7,6 +7,7 @@ use glam::DVec3;
 use stormo::{Animal, Scene};
 
 use super::alarms::Alarm;
+use super::news::random_on_axis;
 use super::obstacles::Obstacle;
 use super::turns::Turn;
 use crate::neighbors::Rule;
@@ -19,6 +20,7 @@ pub struct World {
     pub wrap: Option<DVec3>,
     pub has_steer_edges: bool,
     pub scare_radius: f64,
+    pub warning: f64,
     /// The number from which the kernels draw their random numbers.
     pub seed: u32,
     pub obstacles: Vec<Obstacle>,
@@ -45,6 +47,7 @@ impl World {
             wrap: settings.wrap(),
             has_steer_edges: settings.word("world.edges") == "steer",
             scare_radius: settings.number("predator.0.scare_radius"),
+            warning: settings.number("predator.0.warning"),
             seed: fastrand::Rng::with_seed(settings.number("seed") as u64).u32(..),
             obstacles: (0..settings.entries("obstacle")).map(|index| Obstacle::of(&settings, index)).collect(),
             species: (0..settings.entries("species")).map(species).collect(),
@@ -94,6 +97,12 @@ impl<'a> Twin<'a> {
     /// A duration among those settings, in steps.
     pub fn steps(&self, key: &str) -> u32 {
         self.world.steps_in(self.key(key))
+    }
+
+    /// Its own, by `variety`.
+    pub fn cruise_speed(&self) -> f64 {
+        let preferred = self.key("cruise_speed") * (1.0 + self.key("variety") * random_on_axis(self.me.id, 0));
+        preferred.clamp(self.key("min_speed"), self.key("max_speed"))
     }
 
     pub fn rule(&self) -> &Rule {
@@ -157,14 +166,16 @@ impl<'a> Twin<'a> {
         }
         let escape = self.flee_and_regroup() + (1.0 - self.urgency()) * self.startle(memory.alarm) + self.dodge();
         let acceleration = calm.lerp(calm.clamp_length_max(self.key("max_force")), self.urgency()) + escape;
-        let velocity = velocity(self.me) + self.by_banking(acceleration) / self.world.rate;
+        let bearable = self.world.species[self.me.species as usize].numbers.get("max_acceleration");
+        let acceleration = self.in_flight(acceleration).clamp_length_max(bearable.copied().unwrap_or(f64::MAX.sqrt()));
+        let velocity = velocity(self.me) + acceleration / self.world.rate;
         velocity.clamp_length(self.key("min_speed"), self.key("max_speed"))
     }
 
-    fn by_banking(&self, wanted: DVec3) -> DVec3 {
+    fn in_flight(&self, wanted: DVec3) -> DVec3 {
         let bank = f64::from(self.me.bank).to_radians().clamp(-1.5, 1.5);
         let lag = (-1.0 / (self.key("inertia") * self.world.rate)).exp();
         wanted + lag * (9.81 * bank.tan() - wanted.dot(self.right())) * self.right()
-            - self.key("sink") * 9.81 * (1.0 - bank.cos()) * DVec3::Y
+            - self.key("sink") * 9.81 * ((1.0 - bank.cos()) * DVec3::Y + self.heading().y * self.heading())
     }
 }

@@ -51,7 +51,7 @@ pub fn scene(name: &str, settings: &str) -> Scene {
 /// A scene in which nothing steers, but for what `settings` turns back on.
 pub fn still(name: &str, settings: &str) -> Scene {
     let off = "world.edges=open separation=0 alignment=0 cohesion=0 shelter=0 turn=0 level=0 cruise=0 jitter=0 \
-               flee=0 alarm=0 home=0 height=0 sink=0";
+               flee=0 alarm=0 home=0 height=0 sink=0 far_sight=0 flow.gusts=0 variety=0";
     scene(name, &format!("{off} {settings}"))
 }
 
