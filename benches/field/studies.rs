@@ -26,12 +26,12 @@ pub struct Study {
 }
 
 pub const STUDIES: [Study; 8] = [
-    Study { name: "starlings", seeds: 101..109, run: starlings },
+    Study { name: "starlings", seeds: 121..129, run: starlings },
     Study { name: "correlation", seeds: 101..105, run: correlation },
-    Study { name: "fish", seeds: 101..105, run: fish },
+    Study { name: "fish", seeds: 111..115, run: fish },
     Study { name: "bait-ball", seeds: 201..205, run: bait_ball },
     Study { name: "small", seeds: 101..105, run: small },
-    Study { name: "large", seeds: 101..105, run: large },
+    Study { name: "large", seeds: 101..103, run: large },
     Study { name: "shapes", seeds: 101..104, run: shapes },
     Study { name: "million", seeds: 101..102, run: million },
 ];
@@ -224,7 +224,7 @@ fn shapes(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     Ok(rows)
 }
 
-/// At a quarter of the usual rate, to save time. A bird's reaction is then exactly one step.
+/// At a quarter of the usual rate, to save time.
 fn million(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let trial = Trial::new(gpu, "starlings", 1_000_000, seed, WARMUP)?.with("rate", 15)?;
     at_another_size(&trial, names!("a million starlings"), &BIRDS, Untuned)

@@ -5,17 +5,17 @@
 //! color = 0xddeeff
 
 import package::flock::flow::eddy_at;
-import package::flock::params::params;
+import package::flock::params::{EDDIES, GUSTS, params};
 import package::flock::run_state::run_state;
 import package::law::boid::Boid;
 
 fn is_on() -> bool {
-    return params.gust_count > 0u;
+    return GUSTS;
 }
 
 fn steer(me: Boid) -> vec3f {
     var push = vec3f();
-    for (var index = 0u; index < params.gust_count; index++) {
+    for (var index = 0u; index < EDDIES; index++) {
         push += eddy_at(params.gusts[index], me.position, run_state.step);
     }
     return push;

@@ -55,7 +55,6 @@ impl Params {
             current: scene.world.project(scene.flow.current),
             top_flow: scene.top_flow(),
             eddies: turbulence(scene, origin),
-            gust_count: if scene.flow.gusts > 0.0 { EDDIES } else { 0 },
             gusts: gusts(scene, origin),
             pheromone_diffusion: scene.pheromone_diffusion(),
             pheromone_kept: left_after_a_step(scene, scene.pheromone.fade),

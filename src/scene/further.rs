@@ -170,6 +170,10 @@ impl Scene {
         self.species.iter().any(|species| species.group_limit > 0)
     }
 
+    pub(crate) fn has_variety(&self) -> bool {
+        self.species.iter().any(|species| species.variety > 0.0)
+    }
+
     pub(crate) fn has_far_sight(&self) -> bool {
         self.species.iter().any(|species| species.far_sight > 0.0)
     }

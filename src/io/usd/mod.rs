@@ -81,9 +81,8 @@ struct Tracks {
 impl Tracks {
     fn new(folder: &Path, scene: &Scene) -> io::Result<Self> {
         let enabled = (0..scene.predators.len()).filter(|id| scene.predators[*id].enabled);
-        let has_variety = scene.species.iter().any(|species| species.variety > 0.0);
         Ok(Self {
-            scales: has_variety.then(|| Samples::new(folder, "float3[] scales")).transpose()?,
+            scales: scene.has_variety().then(|| Samples::new(folder, "float3[] scales")).transpose()?,
             flock: FLOCK.iter().map(|attribute| Samples::new(folder, attribute)).collect::<io::Result<_>>()?,
             predators: enabled
                 .map(|id| Ok((id, MovingPrim::new(folder, "token visibility")?)))

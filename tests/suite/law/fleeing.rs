@@ -13,6 +13,11 @@ impl Twin<'_> {
         (away - seconds * velocity) / self.world.scare_radius
     }
 
+    /// Whether the predator aims so exactly at it that rounding decides which way it flees.
+    pub fn is_on_the_predators_path(&self) -> bool {
+        self.away_from_predator().reject_from(velocity(self.state.predator)).length() < 1e-3
+    }
+
     pub fn urgency(&self) -> f64 {
         (2.0 * (1.0 - self.away_from_predator().length())).clamp(0.0, 1.0)
     }

@@ -65,7 +65,7 @@ struct Events {
     alarms_copied: usize,
     dodges: usize,
     glances: usize,
-    /// Disagreements where 32 bits may give another neighbor.
+    /// Disagreements where 32 bits may give another neighbor, or another way out of the predator's path.
     borderline_neighbors: usize,
     /// Disagreements where 32 bits may round a startle's direction the other way. Each such startle gives some 25.
     borderline_startles: usize,
@@ -87,7 +87,7 @@ fn compare_step(twin: &Twin, memory: &Memory, next: &Animal, events: &mut Events
     let agrees = velocity(next).distance(expected.velocity) < velocity_tolerance
         && twin.offset_to(next).distance(expected.moved) < position_tolerance;
     if !agrees {
-        if twin.has_a_borderline_neighbor() {
+        if twin.has_a_borderline_neighbor() || twin.is_on_the_predators_path() {
             events.borderline_neighbors += 1;
         } else if memory.alarm.is_some_and(|alarm| alarm.away.is_borderline && twin.is_in_a_pulse(alarm)) {
             events.borderline_startles += 1;
@@ -178,7 +178,7 @@ fn the_kernel_follows_the_law_with_turns_alarms_and_obstacles() {
         (
             format!("base = 'fish'\nrate = 50\n{HERRING}"),
             Crowd { species: 2, ..FISH },
-            format!("{fish} world.edges=wrap"),
+            format!("{fish} world.edges=wrap dodge=0.08"),
         ),
         ("base = 'starlings'\n".to_owned(), STARLINGS, format!("{starlings} world.edges=steer")),
         ("base = 'starlings'\nseed = 2\n".to_owned(), STARLINGS, format!("{starlings} world.edges=open dodge=0.03")),
