@@ -4,7 +4,8 @@ use std::process::Command;
 
 use crate::support::*;
 
-const CLIP: &str = "render starlings --count 300 --size 160x90 --seconds 0.25 --fps 24 --set camera.distance=12";
+const CLIP: &str = "render starlings --count 300 --size 160x90 --seconds 0.25 --fps 24 --set camera.distance=12 \
+                    --set look.boid_size=1.4";
 
 fn tool(folder: &Folder, command: &str) -> Vec<u8> {
     let mut words = command.split_whitespace();

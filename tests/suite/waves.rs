@@ -139,7 +139,7 @@ fn turns_climb_and_dive_by_the_height_swing() {
 
 #[test]
 fn a_startled_fish_bursts_and_then_coasts() {
-    let scene = scene("fish", "count=600 predator.enabled=true");
+    let scene = scene("fish", "count=600 regroup=1 predator.enabled=true predator.warning=0");
     let mut simulation = start(&scene);
     let frames = record(&mut simulation, 300);
     let speed = |step: usize, fish: usize| velocity(&frames[step][fish]).length();

@@ -170,8 +170,9 @@ fn the_kernel_follows_the_law_with_turns_alarms_and_obstacles() {
     // Turns are short and frequent, so that they meet and die out. Dodging is weak, so that some boids hit.
     let common = "turn=0.9 turn_duration=0.7 turn_interval=0.2 turn_delay=0.06 alarm=0.8 dodge=0.2";
     // The falcon is small enough to get between these obstacles, and the shark is not.
-    let fish =
-        format!("{FISH_WORLD} cruise_speed=0.56 predator.body=falcon predator.scare_radius=0.9 predator.attack=1");
+    let fish = format!(
+        "{FISH_WORLD} cruise_speed=0.56 predator.body=falcon predator.scare_radius=0.9 predator.attack=1 predator.warning=0.7"
+    );
     let starlings = format!("{STARLING_WORLD} predator.scare_radius=6 alarm_life=1.5");
     for (base, crowd, settings) in [
         ("base = 'fish'\n".to_owned(), FISH, format!("{fish} world.edges=steer")),
