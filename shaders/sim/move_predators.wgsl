@@ -158,9 +158,10 @@ fn turn(velocity: vec3f, toward: vec3f, force: f32, settings: PredatorSettings) 
     let wanted = unit_or(toward, heading);
     var across = wanted - heading * dot(wanted, heading);
     if dot(wanted, heading) < 0.0 {
-        // A turn right round is made level, not as a loop.
+        // A turn right round is made level, not as a loop. Where either side is as good, as out of a steep dive, it goes
+        // right, so that rounding does not decide.
         let right = right_of(heading);
-        across = normalize(across + select(-right, right, dot(across, right) >= 0.0));
+        across = normalize(across + select(-right, right, dot(across, right) >= -0.05));
     }
     // Gravity slows it in a climb as it speeds it in a dive.
     let slowest = -thrust(settings, heading.y) * params.dt;

@@ -12,8 +12,9 @@ use crate::scene::Scene;
 use crate::sim::Simulation;
 
 /// Turns on every switch of the simulation's kernels, in a scene that is flat and wraps.
-const ALL_RULES: &str = "species.neighbors=nearest species.group_limit=20 species.leadership=1 species.far_sight=1 pheromone.enabled=true \
-                         flow.current=[1,0,0] look.quality=low";
+const ALL_RULES: &str = "species.neighbors=nearest species.group_limit=20 species.leadership=1 species.far_sight=1 \
+                         species.room=1 species.variety=0.1 flow.gusts=1 flow.current=[1,0,0] pheromone.enabled=true \
+                         look.quality=low";
 
 pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
     let mut fish = scene("obstacles", 200, "predator.enabled=true look.highlight=0 look.color_by=group")?;

@@ -28,9 +28,8 @@ fn a_predator_comes_at_a_flock_across_the_walls_as_in_the_middle() {
         let [middle, across] = [0.0, 0.5 * size].map(|at| {
             let world = format!("world.edges=wrap world.size=[{size},{size},{size}] start_center=[{at},{at},{at}]");
             // Gusts and far sight's cells differ from place to place, and the flocking rules would magnify rounding.
-            // Out of a steeper dive, either side is as good to turn to, and rounding picks one.
             let common = "count=100 flow.gusts=0 far_sight=0 separation=0 cohesion=0 turn=0 flee=0 \
-                          predator.enabled=true predator.attack=0.1 predator.dive=25";
+                          predator.enabled=true predator.attack=0.1";
             let mut simulation = start(&scene(name, &format!("{world} {common}")));
             let places = [0, 60, 120].map(|steps| {
                 simulation.step(steps).unwrap();
