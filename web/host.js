@@ -1,7 +1,11 @@
 // What the viewer asks of the browser. src/app/platform/web.rs declares these functions for Rust.
 
+import { Recording } from "./recording.js";
+
 /** The same limit as on a desktop. One byte more is read, so that the Rust code sees a longer file and refuses it. */
-const MAX_FILE_BYTES = 1 << 20;
+const MAX_SCENE_BYTES = 1 << 20;
+/** A checkpoint is held three times over while it opens, and WebAssembly has 4 GiB. */
+const MAX_CHECKPOINT_BYTES = 1 << 30;
 
 /** @type {{name: string, bytes: Uint8Array} | undefined} */
 let arrivedFile;
@@ -34,7 +38,10 @@ export function showViewer(title) {
 /** @param {File | undefined} file @returns {Promise<void>} */
 export async function receive(file) {
   if (!file) return;
-  arrivedFile = { name: file.name, bytes: new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer()) };
+  const isCheckpoint = /\.stormo$/i.test(file.name);
+  if (isCheckpoint && file.size > MAX_CHECKPOINT_BYTES) return tell("A page opens checkpoints of up to 1 GiB.");
+  const part = isCheckpoint ? file : file.slice(0, MAX_SCENE_BYTES + 1);
+  arrivedFile = { name: file.name, bytes: new Uint8Array(await part.arrayBuffer()) };
 }
 
 /**
@@ -100,6 +107,14 @@ export function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes.slice()]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {string} name @param {number} width @param {number} height @param {number} fps @param {number} frames
+ * @returns {Recording}
+ */
+export function recordVideo(name, width, height, fps, frames) {
+  return new Recording({ width, height, fps, frames }, (bytes) => download(name, bytes));
 }
 
 /** @returns {string} */

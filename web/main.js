@@ -23,7 +23,7 @@ addEventListener("drop", (event) => {
 addEventListener(
   "keydown",
   (event) => {
-    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !["a", "z"].includes(event.key);
+    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !["a", "f", "s", "y", "z"].includes(event.key.toLowerCase());
     if (isShortcut || ["F5", "F6", "F11"].includes(event.key)) event.stopPropagation();
   },
   { capture: true },

@@ -2,9 +2,10 @@
 
 import package::law::forces::MAX_ARROWS;
 
-// The lines that are drawn besides those to its neighbors: five rings, two edges, and two for each arrow.
+// The lines that are drawn besides those to its neighbors: five rings, two edges, and the arrows.
 const RING_LINES: u32 = 64u;
-const OTHER_LINES: u32 = 5u * RING_LINES + 2u + 2u * MAX_ARROWS;
+const LINES_PER_ARROW: u32 = 4u;
+const OTHER_LINES: u32 = 5u * RING_LINES + 2u + LINES_PER_ARROW * MAX_ARROWS;
 
 struct Force {
     acceleration: vec3f,

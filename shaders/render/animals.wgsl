@@ -69,7 +69,7 @@ fn point_of(vertex: Vertex, instance_index: u32) -> Point {
 // Taken at the centroid, since thin triangles would extrapolate wildly to a pixel's center.
 struct SimpleVaryings {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(perspective, centroid) color: vec3f,
+    @location(0) @interpolate(perspective, centroid) color: vec4f,
 }
 
 @vertex
@@ -79,12 +79,13 @@ fn simple_vertex(vertex: Vertex, @builtin(instance_index) instance_index: u32) -
     let normal = unit_or(select(point.normal, -point.normal, is_back_face), Y_AXIS);
     let light = shade(point.paint, normal, point.offset, point.instance.daylight, dapple(point.offset));
     let tinted = shade_tint(point.instance.tint.rgb, normal, point.offset, point.instance.daylight);
-    return SimpleVaryings(clip_from_offset(point.offset), mix(tone_map(light), tinted, point.instance.tint.a));
+    let color = mix(tone_map(light), tinted, point.instance.tint.a);
+    return SimpleVaryings(clip_from_offset(point.offset), vec4f(color, point.instance.opacity));
 }
 
 @fragment
 fn simple_fragment(simple: SimpleVaryings) -> @location(0) vec4f {
-    return vec4f(saturate(simple.color), 1.0);
+    return vec4f(saturate(simple.color.rgb), 1.0) * simple.color.a;
 }
 
 struct FineVaryings {

@@ -11,6 +11,7 @@ import package::flock::sorted::{motion_at, pose_at};
 import package::flock::variety::size_factor;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::render::between::previous_position;
+import package::render::bins::{NO_BIN, bin_of, counts, members, slot_of, word_of};
 import package::render::drawn::{offset_between, place_between};
 import package::render::instance::{Instance, MESH_LEVELS, PREDATOR_BIN, pack_instance};
 import package::render::light::{NIGHT, WATER};
@@ -31,10 +32,6 @@ struct Draw {
     first_instance: u32,
 }
 
-// For each bin, a word for each 32 boids, with a bit set for each boid that is in the bin.
-var<storage, read_write> members: array<atomic<u32>>;
-// For each of those words, the number of its bits that are set. After the prefix sum, the number set before it.
-var<storage, read_write> counts: array<atomic<u32>>;
 // These two list the animals in the picture, bin by bin. For one that is drawn as a mesh, they hold its offset from the
 // eye and its length, and the rest of its `Instance` as `pack_instance` gives it. For a splat, they hold a `Splat`.
 // Between `list` and `pose_instances`, the second holds the boid's index, id and daylight.
@@ -46,10 +43,6 @@ var<storage, read_write> draws: array<Draw>;
 var<storage, read_write> bin_starts: array<u32>;
 // For each boid, the value that colors it: the lowest id in its group, or the bits of a float from color_values.wgsl.
 var<storage> color_values: array<u32>;
-
-fn word_of(bin: u32, boid: u32) -> u32 {
-    return bin * ((view.slot_count + 31u) / 32u) + boid / 32u;
-}
 
 // Takes velocities, and (bank, beat, effort).
 fn instance_between(offset: vec3f, length: f32, velocities: mat2x3f, poses: mat2x3f) -> Instance {
@@ -88,10 +81,6 @@ fn classify(thread: Thread) {
     atomicAdd(&counts[word_of(bin, index)], 1u);
 }
 
-fn is_member(bin: u32, boid: u32) -> bool {
-    return ((atomicLoad(&members[word_of(bin, boid)]) >> (boid % 32u)) & 1u) != 0u;
-}
-
 // Gives each boid in the picture a slot in its bin's list. It leaves the boid's index, id and daylight there for
 // `pose_instances`, since one kernel cannot bind enough buffers to do both.
 @compute @workgroup_size(WORKGROUP)
@@ -101,15 +90,11 @@ fn list(thread: Thread) {
         return;
     }
     let species = motions[index].tag & SPECIES_MASK;
-    var bin = view.bin_count - 1u;
-    for (var level = 0u; level < MESH_LEVELS && !is_member(bin, index); level++) {
-        bin = species * MESH_LEVELS + level;
-    }
-    if !is_member(bin, index) {
+    let bin = bin_of(index, species);
+    if bin == NO_BIN {
         return;
     }
-    let word = word_of(bin, index);
-    let slot = atomicLoad(&counts[word]) + countOneBits(atomicLoad(&members[word]) & ((1u << (index % 32u)) - 1u));
+    let slot = slot_of(bin, index);
     let place = places[index];
     let earlier = previous_position(index, place.position, view.has_previous);
     placements[slot] = vec4f(offset_between(earlier, place.position), view.looks[species].length);

@@ -3,7 +3,7 @@
 import package::common::math::{sin_turns, unit_or};
 import package::flock::newest::places;
 import package::flock::sorted::motion_at;
-import package::measure::inspection::{Inspection, RING_LINES};
+import package::measure::inspection::{Inspection, LINES_PER_ARROW, RING_LINES};
 import package::render::between::previous_position;
 import package::render::drawn::offset_between;
 import package::render::line::{Line, Stroke, stroke_of};
@@ -12,6 +12,7 @@ import package::render::view::{clip_from_offset, view};
 
 // An arrow is as long as the boid sees far at its maximum force, and half that at a quarter of it.
 const LONGEST_ARROW: f32 = 1.6;
+const OUTLINE_PIXELS: f32 = 1.2;
 
 var<storage> inspection: Inspection;
 var<storage> neighbors: array<u32>;
@@ -35,18 +36,28 @@ fn arc(center: vec3f, axes: mat2x3f, half_turns: f32, number: u32, width: f32, o
     return Line(start, end, vec2f(width), vec4f(ink(), opacity));
 }
 
+// Each arrow is four lines: the outlines of its shaft and its head, and then those two themselves.
 fn arrow(center: vec3f, pixel: f32, number: u32) -> Line {
-    let force = inspection.forces[number / 2u];
+    let force = inspection.forces[number / LINES_PER_ARROW];
     let share = sqrt(length(force.acceleration) / max(inspection.max_force, 1e-9));
-    let size = max(inspection.reach, 40.0 * pixel) * min(share, LONGEST_ARROW);
+    let size = max(inspection.reach, 70.0 * pixel) * min(share, LONGEST_ARROW);
     let head = min(13.0 * pixel, 0.6 * size);
     let direction = unit_or(force.acceleration, vec3f());
     let neck = center + direction * (size - head);
-    let color = unpack4x8unorm(force.color);
-    if number % 2u == 0u {
-        return Line(center, neck, vec2f(3.0), color);
+
+    var color = unpack4x8unorm(force.color);
+    var outline = 0.0;
+    if number % LINES_PER_ARROW < 2u {
+        // Black or white, whichever differs more from the arrow. One of the two then stands out from any backdrop.
+        color = vec4f(vec3f(select(1.0, 0.0, dot(color.rgb, vec3f(0.3, 0.6, 0.1)) > 0.4)), 0.85 * color.a);
+        outline = OUTLINE_PIXELS;
     }
-    return Line(neck, center + direction * size, vec2f(0.9 * head / pixel, 0.0), color);
+    if number % 2u == 0u {
+        return Line(center, neck, vec2f(3.0 + 2.0 * outline), color);
+    }
+    let beyond = direction * outline * pixel;
+    let base = 0.9 * head / pixel + 3.5 * outline;
+    return Line(neck - beyond, center + direction * size + 2.5 * beyond, vec2f(base, 0.0), color);
 }
 
 @vertex

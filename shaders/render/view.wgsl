@@ -40,8 +40,8 @@ struct View {
     // The scale of the whole picture, in meters. It sets how thick the distance fog is.
     scale: f32,
     pixels: vec2f,
-    // How far this exposure is shifted, in pixels.
-    jitter: vec2f,
+    // In pixels, rightward and upward: how far the line of sight is from the middle of the picture, in this exposure.
+    shift: vec2f,
     // The most boids that the buffers hold. Fewer may be alive.
     slot_count: u32,
     bin_count: u32,
@@ -97,11 +97,11 @@ fn nearest_copy(offset: vec3f) -> vec3f {
 // Depth is reversed and has no far end, so it is precise at any distance.
 fn clip_from_offset(offset: vec3f) -> vec4f {
     let depth = dot(offset, view.forward);
-    let across = vec2f(dot(offset, view.right), dot(offset, view.up)) * view.focal_pixels + view.jitter * depth;
+    let across = vec2f(dot(offset, view.right), dot(offset, view.up)) * view.focal_pixels + view.shift * depth;
     return vec4f(across * 2.0 / view.pixels, view.near, depth);
 }
 
 fn ray_through(pixel: vec2f) -> vec3f {
-    let across = ((pixel - 0.5 * view.pixels) * vec2f(1.0, -1.0) - view.jitter) / view.focal_pixels;
+    let across = ((pixel - 0.5 * view.pixels) * vec2f(1.0, -1.0) - view.shift) / view.focal_pixels;
     return normalize(view.forward + across.x * view.right + across.y * view.up);
 }

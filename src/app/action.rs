@@ -1,10 +1,34 @@
 //! What the user can ask for, by a key, the pointer or a button.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use glam::Vec2;
 
+use crate::io::CHECKPOINT_EXTENSION;
 use crate::scene::Viewpoint;
+
+/// What a save writes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum SaveKind {
+    /// A checkpoint, with the view.
+    Moment,
+    /// A scene file.
+    Settings,
+    /// A video of the last few seconds.
+    Video,
+}
+
+impl SaveKind {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Moment => CHECKPOINT_EXTENSION,
+            Self::Settings => "toml",
+            Self::Video if cfg!(target_family = "wasm") => "webm",
+            Self::Video => "mp4",
+        }
+    }
+}
 
 /// Drags and places are in picture heights, rightward and downward. Places count from the picture's middle.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,29 +36,56 @@ pub(super) enum Action {
     Orbit(Vec2),
     Pan(Vec2),
     Zoom(f32),
+    Frame,
+    View(Viewpoint),
+    NextView,
+
     Click(Vec2),
-    /// Opens the built-in scene at this index.
-    OpenScene(usize),
-    /// Opens a scene file or a link.
-    OpenFile(PathBuf),
-    Browse,
     /// Sets the number of boids of all species together.
     Count(u32),
     DropObstacle,
     ClearObstacles,
     TogglePredators,
     ToggleNearest,
-    TogglePause,
-    Step,
+    RestoreDefaults,
     Reset,
-    Frame,
-    View(Viewpoint),
-    NextView,
-    SaveScene,
+    Undo,
+    Redo,
+
+    TogglePause,
+    ToggleSlowMotion,
+    Step,
+    /// Pauses, and goes to a step of the timeline.
+    Seek(u32),
+    /// The same, by this many seconds of the run.
+    Skip(f32),
+
+    /// Opens the built-in scene at this index.
+    OpenScene(usize),
+    /// Sets up the experiment at this index.
+    OpenExperiment(usize),
+    /// Opens a scene file, a checkpoint or a link.
+    OpenFile(PathBuf),
+    /// Opens a checkpoint that a browser has read, with its file's name.
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+    OpenCheckpoint(String, Rc<[u8]>),
+    Save(SaveKind, PathBuf),
+    CancelVideo,
     Screenshot,
     CopyLink,
+
+    /// These are for the window and the panel, and leave the workspace as it is.
+    Browse,
     CheckGpu,
+    ToggleFullScreen,
     TogglePanel,
     ToggleHelp,
-    ToggleFullScreen,
+    /// Returns to the panel's first page.
+    Back,
+    /// Moves the keyboard's focus into the panel.
+    FocusPanel,
+    FindSetting,
+    AskForName(SaveKind),
+    /// Makes the panel larger or smaller by this many notches, or with 0 its usual size.
+    ScalePanel(i32),
 }

@@ -19,11 +19,9 @@ pub(super) struct LiveCount {
     pub is_chosen: bool,
 }
 
-/// Scales a world that is sized for `from` boids to suit `to`. Returns the factor by which its lengths change.
-pub(super) fn resize_world(scene: &mut Scene, from: u32, to: u32) -> f32 {
-    let times = to as f32 / from as f32;
-    scene.scale_for_count(times);
-    scene.world.growth(times)
+/// Scales a world that is sized for `from` boids to suit `to`.
+pub(super) fn resize_world(scene: &mut Scene, from: u32, to: u32) {
+    scene.scale_for_count(to as f32 / from as f32);
 }
 
 impl LiveCount {
@@ -39,7 +37,12 @@ impl LiveCount {
     pub fn lowered_notice(&self, scene: &Scene) -> Option<String> {
         let (shown, full) = (scene.count(), self.species_counts.iter().sum::<u32>());
         let is_lowered = !self.is_chosen && shown < full;
-        is_lowered.then(|| format!("No GPU in use, so showing {shown} of {full} boids; you may ask for more."))
+        is_lowered.then(|| format!("No GPU in use, so showing {shown} of {full} boids."))
+    }
+
+    /// The scene with its full counts, if `lowered_for` lowered them.
+    pub fn unlowered(&self, scene: Scene) -> Scene {
+        if self.lowered_notice(&scene).is_some() { self.with_species_counts(scene) } else { scene }
     }
 
     pub fn with_species_counts(&self, mut scene: Scene) -> Scene {
@@ -49,16 +52,15 @@ impl LiveCount {
         scene
     }
 
-    /// Scales the world to suit `count` boids. Returns the factor by which its lengths change.
-    pub fn size_world_for(&mut self, scene: &mut Scene, count: u32) -> f32 {
-        let factor = resize_world(scene, self.world_sized_for, count);
+    /// Scales the world to suit `count` boids.
+    pub fn size_world_for(&mut self, scene: &mut Scene, count: u32) {
+        resize_world(scene, self.world_sized_for, count);
         self.world_sized_for = count;
-        factor
     }
 
     /// Enlarges an overfilled world. A world never shrinks during a run, since a wrapped one would move the boids.
-    pub fn grow_world(&mut self, scene: &mut Scene) -> f32 {
-        self.size_world_for(scene, self.world_sized_for.max(scene.count() / MAX_OVERFILL))
+    pub fn grow_world(&mut self, scene: &mut Scene) {
+        self.size_world_for(scene, self.world_sized_for.max(scene.count() / MAX_OVERFILL));
     }
 
     /// The count that a reset should size the world for, if that would shrink the world. It is never below `least`.

@@ -25,12 +25,11 @@ pub(super) struct Display {
 }
 
 impl Display {
-    pub fn window(event_loop: &ActiveEventLoop, size: Size) -> Result<Window> {
-        event_loop.create_window(platform::window(size).with_title("Stormo")).map_err(no_window)
+    pub fn window(event_loop: &ActiveEventLoop, size: Size) -> Result<Arc<Window>> {
+        event_loop.create_window(platform::window(size).with_title("Stormo")).map(Arc::new).map_err(no_window)
     }
 
-    pub async fn open(window: Window, adapter: Option<&str>) -> Result<Self> {
-        let window = Arc::new(window);
+    pub async fn open(window: Arc<Window>, adapter: Option<&str>) -> Result<Self> {
         let instance = gpu::instance();
         // With no driver, making the surface fails too. The adapters are listed first because their error says more.
         let adapters = gpu::adapters(&instance).await?;

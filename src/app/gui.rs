@@ -1,16 +1,19 @@
 //! Runs egui and paints what it drew.
 
-use egui::{Color32, Context, ViewportId};
+use egui::{Context, ViewportId};
 use glam::Vec2;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
 use super::display::Display;
+use super::panel::Panel;
+use super::platform::ScreenReader;
 use crate::render::begin_pass;
 
 pub(super) struct Gui {
     context: Context,
     state: egui_winit::State,
+    screen_reader: ScreenReader,
     renderer: egui_wgpu::Renderer,
     shapes: Vec<egui::ClippedPrimitive>,
     /// Textures to free once the present shapes have been painted.
@@ -18,22 +21,10 @@ pub(super) struct Gui {
 }
 
 impl Gui {
-    pub fn new(display: &Display) -> Self {
+    pub fn new(display: &Display, screen_reader: ScreenReader) -> Self {
         let Display { window, gpu, format, .. } = display;
         let context = Context::default();
-        context.set_theme(egui::Theme::Dark);
-        context.global_style_mut(|style| {
-            style.visuals.window_fill = Color32::from_rgb(22, 29, 42);
-            style.visuals.window_shadow = egui::Shadow::NONE;
-            style.visuals.window_stroke = egui::Stroke::new(1.0, Color32::from_white_alpha(16));
-            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
-            style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(225);
-            style.visuals.slider_trailing_fill = true;
-            style.interaction.selectable_labels = false;
-            style.interaction.tooltip_delay = 0.3;
-            style.spacing.button_padding = egui::vec2(7.0, 3.0);
-            style.spacing.item_spacing.y = 4.0;
-        });
+        Panel::set_look(&context);
         let (scale, texture_side) =
             (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let state =
@@ -41,7 +32,7 @@ impl Gui {
         // The panel has no gradients to dither.
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let renderer = gpu.compile_named("panel", || egui_wgpu::Renderer::new(&gpu.device, *format, options));
-        Self { context, state, renderer, shapes: Vec::new(), stale: Vec::new() }
+        Self { context, state, screen_reader, renderer, shapes: Vec::new(), stale: Vec::new() }
     }
 
     pub fn handle(&mut self, window: &Window, event: &WindowEvent) {
@@ -58,15 +49,25 @@ impl Gui {
 
     /// Whether egui should get a press at this pixel. While a menu is open, a press anywhere closes the menu.
     pub fn takes_press(&self, pixel: Vec2) -> bool {
-        self.covers(pixel) || self.context.any_popup_open()
+        self.covers(pixel) || self.has_open_menu()
     }
 
     pub fn is_typing(&self) -> bool {
         self.context.text_edit_focused()
     }
 
+    /// Whether one of egui's widgets has the keyboard's focus.
+    pub fn has_focus(&self) -> bool {
+        self.context.memory(|memory| memory.focused().is_some())
+    }
+
+    pub fn has_open_menu(&self) -> bool {
+        self.context.any_popup_open()
+    }
+
     pub fn run(&mut self, display: &Display, draw: impl FnMut(&mut egui::Ui)) {
         let Display { window, gpu, .. } = display;
+        self.screen_reader.pass_requests(&mut self.state);
         let mut output = self.context.run_ui(self.state.take_egui_input(window), draw);
         self.state.handle_platform_output(window, output.platform_output);
         self.stale.drain(..).for_each(|id| self.renderer.free_texture(&id));

@@ -32,6 +32,12 @@ impl MeasureHistory {
         (self.meter, self.requested_at) = (None, f64::NEG_INFINITY);
     }
 
+    /// Forgets all that came after a time, to which the run has been rewound.
+    pub fn rewind_to(&mut self, time: f64) {
+        self.entries.retain(|(measured_at, _)| *measured_at <= time);
+        self.discard_meter();
+    }
+
     /// Takes in measures that have arrived and asks for the next, without waiting. Returns whether another frame is
     /// needed.
     pub fn update(&mut self, simulation: &mut Simulation, paused: bool) -> Result<bool> {

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 use web_time::Instant;
-use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
-use winit::keyboard::{Key, ModifiersState, NamedKey};
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 use super::action::Action;
 use super::gui::Gui;
+use super::keys;
 use super::touch::Touches;
 
 /// One line of the mouse wheel zooms by this factor. On a trackpad, `POINTS_PER_LINE` count as a line.
@@ -70,8 +71,8 @@ impl Input {
             WindowEvent::Focused(false) => self.press = None,
             WindowEvent::CursorLeft { .. } => self.is_hovering = false,
             WindowEvent::DroppedFile(ref path) => return Some(Action::OpenFile(path.clone())),
-            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !gui.is_typing() => {
-                return self.key(event);
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !keys::is_only_for(gui, event) => {
+                return keys::action(event, self.modifiers);
             }
             WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => {
                 let is_taken = gui.takes_press(self.mouse);
@@ -115,36 +116,5 @@ impl Input {
         } else {
             Action::Pan(drag)
         })
-    }
-
-    fn key(&self, event: &KeyEvent) -> Option<Action> {
-        if event.state != ElementState::Pressed
-            || self.modifiers.control_key()
-            || self.modifiers.alt_key()
-            || self.modifiers.super_key()
-        {
-            return None;
-        }
-        let action = match &event.logical_key {
-            Key::Named(NamedKey::Space) => Action::TogglePause,
-            Key::Named(NamedKey::Tab) => Action::TogglePanel,
-            Key::Named(NamedKey::F11) => Action::ToggleFullScreen,
-            Key::Named(NamedKey::F12) => Action::Screenshot,
-            Key::Character(text) => match text.to_lowercase().as_str() {
-                "h" => Action::TogglePredators,
-                "n" => Action::ToggleNearest,
-                "p" => Action::TogglePause,
-                "s" => Action::Step,
-                "r" => Action::Reset,
-                "o" => Action::DropObstacle,
-                "c" => Action::ClearObstacles,
-                "f" => Action::Frame,
-                "v" => Action::NextView,
-                "?" => Action::ToggleHelp,
-                other => Action::OpenScene((1..=9).position(|number| number.to_string() == other)?),
-            },
-            _ => return None,
-        };
-        (!event.repeat || action == Action::Step).then_some(action)
     }
 }

@@ -3,17 +3,19 @@
 mod action;
 mod canvas;
 mod clock;
+mod comparison;
 mod count;
 mod display;
 mod easing;
+mod experiments;
 mod gui;
 mod history;
 mod input;
+mod keys;
 mod live_run;
 mod panel;
 mod platform;
 mod quality;
-mod replay;
 mod save;
 mod settings;
 mod source;
@@ -21,6 +23,8 @@ mod source;
 mod tests;
 mod tools;
 mod touch;
+mod undo;
+mod video;
 mod viewer;
 #[cfg(target_family = "wasm")]
 mod web_main;
@@ -28,7 +32,7 @@ mod workspace;
 
 use std::time::Duration;
 
-pub(crate) use settings::SettingsStore;
+pub(crate) use settings::{KeptScene, SettingsStore};
 pub(crate) use source::{InitialScene, Source};
 use web_time::Instant;
 use winit::application::ApplicationHandler;
@@ -36,6 +40,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
+use self::settings::WindowState;
 use self::viewer::Viewer;
 #[cfg(target_family = "wasm")]
 pub use self::web_main::web_main;
@@ -50,12 +55,21 @@ const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// What the viewer opens with.
 pub(crate) struct Launch {
     pub initial: InitialScene,
-    /// Whether `initial` is the scene that was open when the viewer last closed.
-    pub is_restored: bool,
+    /// Whether the user named the scene.
+    pub is_named: bool,
+    /// Whether the remembered window and tools are to be ignored.
+    pub is_fresh: bool,
     pub store: SettingsStore,
     pub adapter: Option<String>,
     pub size: Option<Size>,
     pub paused: bool,
+}
+
+impl Launch {
+    fn window(&self) -> WindowState {
+        let remembered = self.store.settings.as_ref().filter(|_| !self.is_fresh);
+        remembered.map(|settings| settings.window.clone()).unwrap_or_default()
+    }
 }
 
 /// The event that hands the viewer to the event loop, once the GPU has been opened.

@@ -17,7 +17,8 @@ const FORMAT: i64 = 1;
 pub(super) const MAX_LINK_LENGTH: usize = 100_000;
 
 section! {
-    ViewerState {
+    /// What is remembered of a scene, beside its settings.
+    SceneState {
         /// The built-in scene, file or link that the scene was opened from.
         opened: String = BUILT_IN[0].name.into(), "", 1.0..=MAX_LINK_LENGTH as f64;
         /// That file's time and size when it was read, which show whether it has been saved since.
@@ -26,26 +27,59 @@ section! {
         count_chosen: bool = false;
         /// The count that the scene's world is sized for.
         world_sized_for as "room": u32 = 1000, "", 1.0..=MAX_COUNT as f64;
+        /// Whether its settings differ from those of its source.
+        edited: bool = true;
+    }
+}
+
+section! {
+    WindowState {
         /// The window's width.
         width: u32 = 1280, "points", 1.0..=Size::MAX_SIDE as f64;
         /// The window's height.
         height: u32 = 720, "points", 1.0..=Size::MAX_SIDE as f64;
+        /// The size of the panel and its text.
+        panel_scale: u32 = 100, "%", 50.0..=300.0;
+    }
+}
+
+/// A scene as it was left.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct KeptScene {
+    pub state: SceneState,
+    pub scene: Scene,
+}
+
+impl KeptScene {
+    fn from_tables(state: &Table, scene: Option<Value>) -> std::result::Result<Self, String> {
+        let text = scene.as_ref().and_then(Value::as_table).ok_or("it has no [scene]")?.to_string();
+        let scene = Scene::from_toml(&text).and_then(|scene| scene.check().map(|()| scene));
+        Ok(Self { state: section_of(state)?, scene: scene.map_err(|error| error.to_string())? })
     }
 }
 
 /// All that is remembered of the viewer between launches.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
-    pub viewer: ViewerState,
+    pub window: WindowState,
     pub tools: Tools,
-    pub scene: Scene,
+    /// The scene that was open, and then each other one that has been edited.
+    pub scenes: Vec<KeptScene>,
 }
 
 impl Settings {
+    /// `[viewer]` has the state of both the open scene and the window. Each `[[other]]` has a state and a scene.
     fn to_toml(&self) -> String {
-        let scene = self.scene.to_table();
-        let tables = [("viewer", table_of(&self.viewer)), ("tools", table_of(&self.tools)), ("scene", scene)];
-        let tables = Table::from_iter(tables.map(|(key, table)| (key.to_owned(), table.into())));
+        let other = |kept: &KeptScene| {
+            let mut table = table_of(&kept.state);
+            table.insert("scene".into(), kept.scene.to_table().into());
+            Value::Table(table)
+        };
+        let (open, others) = (&self.scenes[0], self.scenes[1..].iter().map(other).collect());
+        let viewer = Table::from_iter(table_of(&open.state).into_iter().chain(table_of(&self.window)));
+        let tables = [("viewer", viewer), ("tools", table_of(&self.tools)), ("scene", open.scene.to_table())];
+        let mut tables = Table::from_iter(tables.map(|(key, table)| (key.to_owned(), table.into())));
+        tables.insert("other".into(), Value::Array(others));
         format!("# Stormo's viewer as it was left. Delete this file to start afresh.\nformat = {FORMAT}\n\n{tables}")
     }
 
@@ -55,10 +89,15 @@ impl Settings {
             return Err(format!("this version reads only format {FORMAT}"));
         }
         let table = |key: &str| file.get(key).and_then(Value::as_table).ok_or(format!("it has no [{key}]"));
-        let viewer: ViewerState = section_of(table("viewer")?)?;
-        let scene = Scene::from_toml(&table("scene")?.to_string()).and_then(|scene| scene.check().map(|()| scene));
-        let scene = scene.map_err(|error| error.to_string())?;
-        Ok(Self { viewer, tools: section_of(table("tools")?)?, scene })
+        let (window, state): (Table, Table) =
+            table("viewer")?.clone().into_iter().partition(|(key, _)| WindowState::setting(key).is_ok());
+        let mut scenes = vec![KeptScene::from_tables(&state, file.get("scene").cloned())?];
+        for other in file.get("other").and_then(Value::as_array).into_iter().flatten() {
+            let mut state = other.as_table().ok_or("each [[other]] must be a table")?.clone();
+            let scene = state.remove("scene");
+            scenes.push(KeptScene::from_tables(&state, scene)?);
+        }
+        Ok(Self { window: section_of(&window)?, tools: section_of(table("tools")?)?, scenes })
     }
 }
 
@@ -143,15 +182,20 @@ mod tests {
 
     const RELEASED: &str = include_str!("../../tests/fixtures/settings-1.toml");
 
+    fn left_with(name: &str, width: u32) -> Settings {
+        let scenes = vec![KeptScene { state: SceneState::default(), scene: Scene::built_in(name).unwrap() }];
+        Settings { window: WindowState { width, ..WindowState::default() }, tools: Tools::default(), scenes }
+    }
+
     #[test]
     fn settings_come_back_as_they_were_left() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/settings.toml");
         for built_in in BUILT_IN {
-            let viewer = ViewerState { opened: "a \"quoted\"\nname".into(), width: 640, ..ViewerState::default() };
-            let mut settings =
-                Settings { viewer, tools: Tools::default(), scene: Scene::built_in(built_in.name).unwrap() };
-            settings.scene.predators.truncate(built_in.name.len() % 2);
+            let state = SceneState { opened: "a \"quoted\"\nname".into(), ..SceneState::default() };
+            let mut settings = left_with(built_in.name, 640);
+            settings.scenes[0].scene.predators.truncate(built_in.name.len() % 2);
+            settings.scenes.extend(vec![KeptScene { state, ..settings.scenes[0].clone() }; built_in.name.len() % 3]);
             SettingsStore::at(path.clone()).save(settings.clone());
             let store = SettingsStore::at(path.clone());
             assert_eq!((store.settings, store.notice), (Some(settings), None));
@@ -162,11 +206,7 @@ mod tests {
     fn two_viewers_at_once_leave_whole_settings() {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("settings.toml");
-        let both = [("fish", 640), ("evolution", 800)].map(|(name, width)| Settings {
-            viewer: ViewerState { width, ..ViewerState::default() },
-            tools: Tools::default(),
-            scene: Scene::built_in(name).unwrap(),
-        });
+        let both = [left_with("fish", 640), left_with("evolution", 800)];
         let leave_and_open = |own: &Settings| {
             for _ in 0..50 {
                 SettingsStore::at(path.clone()).save(own.clone());
@@ -180,10 +220,11 @@ mod tests {
 
     #[test]
     fn format_1_still_opens() {
-        let Settings { viewer, tools, scene } = Settings::from_toml(RELEASED).unwrap();
-        assert_eq!((&*viewer.opened, viewer.width, tools.tool), ("sandbox", 900, Tool::Scare));
-        assert_eq!((scene.count(), viewer.count_chosen, scene.obstacles.len()), (300, true, 1));
-        assert_eq!(viewer.world_sized_for, 800);
+        let Settings { window, tools, scenes } = Settings::from_toml(RELEASED).unwrap();
+        let [KeptScene { state, scene }] = &scenes[..] else { panic!("{scenes:?}") };
+        assert_eq!((&*state.opened, window.width, tools.tool), ("sandbox", 900, Tool::Scare));
+        assert_eq!((scene.count(), state.count_chosen, scene.obstacles.len()), (300, true, 1));
+        assert_eq!((state.world_sized_for, state.edited), (800, true));
     }
 
     #[test]

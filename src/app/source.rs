@@ -1,13 +1,15 @@
 //! Where the open scene came from, and whether its file has been saved again.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::UNIX_EPOCH;
 
 use super::count::resize_world;
-use super::settings::{MAX_LINK_LENGTH, Settings};
+use super::settings::{KeptScene, MAX_LINK_LENGTH};
 use crate::error::{Error, Result};
-use crate::flock::Animal;
+use crate::io::is_checkpoint;
 use crate::scene::{BUILT_IN, BuiltIn, LoadedScene, Overrides, Scene, link};
+use crate::sim::{Checkpoint, InitialState};
 
 /// Every world is taken to be large enough for this many boids.
 const MIN_WORLD_SIZED_FOR: u32 = 100;
@@ -16,26 +18,29 @@ const MIN_WORLD_SIZED_FOR: u32 = 100;
 pub(crate) struct InitialScene {
     pub source: Source,
     pub scene: Scene,
-    /// The boids of `--init`.
-    pub boids: Option<Vec<Animal>>,
+    pub state: InitialState,
     /// Whether the user chose the number of boids, which is then never lowered for a software adapter.
     pub is_count_chosen: bool,
-    /// The count that the world is sized for, or `None` if that is the same as in the source.
-    pub world_sized_for: Option<u32>,
+    /// If the scene is as an earlier launch left it: the count that its world is sized for.
+    pub remembered_world: Option<u32>,
 }
 
 impl InitialScene {
     /// The first of the built-in scenes.
     pub fn default_scene(overrides: Overrides) -> Result<Self> {
-        let mut source = Source::named(BUILT_IN[0].name, overrides);
-        let LoadedScene { scene, is_count_chosen } = source.read()?;
-        Ok(Self { source, scene, boids: None, is_count_chosen, world_sized_for: None })
+        Self::of(Source::named(BUILT_IN[0].name, overrides))
     }
 
-    /// The scene that was open when the viewer last closed. Of the overrides, only the count is applied here. It gets
-    /// a world of the size that a fresh start with that count would have.
-    pub fn restored(settings: &Settings, overrides: Overrides) -> Self {
-        let (last, count, mut scene) = (&settings.viewer, overrides.count, settings.scene.clone());
+    /// The scene as its source gives it.
+    pub fn of(mut source: Source) -> Result<Self> {
+        let Opened { scene, is_count_chosen, state } = source.read()?;
+        Ok(Self { source, scene, state, is_count_chosen, remembered_world: None })
+    }
+
+    /// A scene as an earlier launch left it. Of the overrides, only the count is applied here. It gets a world of the
+    /// size that a fresh start with that count would have.
+    pub fn restored(kept: &KeptScene, overrides: Overrides) -> Self {
+        let (last, count, mut scene) = (&kept.state, overrides.count, kept.scene.clone());
         let mut source = Source { stamp: last.stamp.clone(), ..Source::named(&last.opened, overrides) };
         let mut sized_for = last.world_sized_for;
         if let Some(count) = count {
@@ -43,15 +48,33 @@ impl InitialScene {
             resize_world(&mut scene, last.world_sized_for, sized_for);
             scene.share_count(count);
         }
-        Self { source, scene, boids: None, is_count_chosen: last.count_chosen, world_sized_for: Some(sized_for) }
+        let (state, is_count_chosen) = (InitialState::Seed, last.count_chosen);
+        Self { source, scene, state, is_count_chosen, remembered_world: Some(sized_for) }
     }
 }
 
+/// What a source holds.
+pub(super) struct Opened {
+    pub scene: Scene,
+    pub is_count_chosen: bool,
+    pub state: InitialState,
+}
+
+impl Opened {
+    /// Whether its state suits an edited scene too.
+    pub fn can_start(&self, scene: &Scene) -> bool {
+        self.scene.counts() == scene.counts() && self.scene.world.dimensions == scene.world.dimensions
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Source {
     /// A built-in scene's name, or a path as it was given.
     pub(super) name: String,
     pub(super) file: Option<PathBuf>,
     link: Option<String>,
+    /// A checkpoint that a browser has read.
+    bytes: Option<Rc<[u8]>>,
     /// The file's stamp when the file was last read.
     pub(super) stamp: String,
     /// The file's stamp at the last call of `was_saved`.
@@ -86,42 +109,70 @@ impl Source {
         Self::new(path.display().to_string(), Some(file), overrides)
     }
 
+    pub(super) fn in_memory(name: String, checkpoint: Rc<[u8]>) -> Self {
+        Self { bytes: Some(checkpoint), ..Self::new(name, None, Overrides::default()) }
+    }
+
     fn new(name: String, file: Option<PathBuf>, overrides: Overrides) -> Self {
         let stamp = file.as_deref().and_then(stamp).unwrap_or_default();
-        Self { name, file, link: None, stamp, polled_stamp: None, overrides, world_sized_for: MIN_WORLD_SIZED_FOR }
+        let world_sized_for = MIN_WORLD_SIZED_FOR;
+        Self { name, file, link: None, bytes: None, stamp, polled_stamp: None, overrides, world_sized_for }
+    }
+
+    /// Its name with no folder.
+    pub(super) fn short_name(&self) -> String {
+        Path::new(&self.name).file_name().unwrap_or_default().to_string_lossy().into()
     }
 
     pub(super) fn is_built_in(&self) -> bool {
-        self.file.is_none() && self.link.is_none()
+        self.file.is_none() && self.link.is_none() && self.bytes.is_none()
+    }
+
+    /// A link or a checkpoint stands for one exact run, so it does not open with the edits that it was last left with.
+    pub fn reopens_as_left(&self) -> bool {
+        self.link.is_none() && !is_checkpoint(Path::new(&self.name))
+    }
+
+    /// Whether the file has been saved again since its stamp was taken.
+    pub(super) fn has_changed(&self) -> bool {
+        self.file.as_deref().and_then(stamp).is_some_and(|now| now != self.stamp)
     }
 
     /// The name from which `named` makes this source again.
-    pub(super) fn address(&self) -> String {
+    pub fn address(&self) -> String {
         let link = self.link.clone().filter(|link| link.len() <= MAX_LINK_LENGTH);
         self.file.as_ref().map(|path| path.display().to_string()).or(link).unwrap_or_else(|| self.name.clone())
     }
 
     /// Reads the scene and applies the overrides.
-    pub(super) fn read(&mut self) -> Result<LoadedScene> {
-        let loaded = match (&self.file, &self.link) {
+    pub(super) fn read(&mut self) -> Result<Opened> {
+        let of_scene =
+            |LoadedScene { scene, is_count_chosen }| Opened { scene, is_count_chosen, state: InitialState::Seed };
+        let of_checkpoint = |checkpoint: Checkpoint| {
+            let scene = checkpoint.scene.clone();
+            Opened { scene, is_count_chosen: true, state: InitialState::Checkpoint(checkpoint.into()) }
+        };
+        let opened = match (&self.file, &self.link, &self.bytes) {
             // Reading a pipe or a terminal might never end.
-            (Some(path), _) if path.exists() && !path.is_file() => {
+            (Some(path), ..) if path.exists() && !path.is_file() => {
                 return Err(Error::file(format!("{} is a folder or a device; name a scene file", self.name)));
             }
-            (Some(path), _) => LoadedScene::open(path)?,
-            (None, Some(link)) => LoadedScene::from_link(link)?,
-            (None, None) => LoadedScene::built_in(&self.name)?,
+            (Some(path), ..) if is_checkpoint(path) => of_checkpoint(Checkpoint::open(path)?),
+            (Some(path), ..) => of_scene(LoadedScene::open(path)?),
+            (_, Some(link), _) => of_scene(LoadedScene::from_link(link)?),
+            (_, _, Some(bytes)) => of_checkpoint(Checkpoint::from_bytes(&self.name, bytes)?),
+            (None, None, None) => of_scene(LoadedScene::built_in(&self.name)?),
         };
-        let (own_count, path) = (loaded.scene.count(), self.file.as_deref().unwrap_or(Path::new("")));
-        let scene = self.overrides.apply(loaded.scene).map_err(|error| Scene::locate_error(path, error))?;
+        let (own_count, path) = (opened.scene.count(), self.file.as_deref().unwrap_or(Path::new("")));
+        let scene = self.overrides.apply(opened.scene).map_err(|error| Scene::locate_error(path, error))?;
         self.world_sized_for = scene.count().max(own_count).max(MIN_WORLD_SIZED_FOR);
-        Ok(LoadedScene { scene, is_count_chosen: loaded.is_count_chosen || self.overrides.sets_count() })
+        Ok(Opened { scene, is_count_chosen: opened.is_count_chosen || self.overrides.sets_count(), ..opened })
     }
 
     /// Returns true once for each save of the file. It waits until two calls in a row find the same stamp, so that a
-    /// half-written file is not read.
+    /// half-written file is not read. A checkpoint is not watched, since reading it again would end the run on screen.
     pub(super) fn was_saved(&mut self) -> bool {
-        let now = self.file.as_deref().and_then(stamp);
+        let now = self.file.as_deref().filter(|path| !is_checkpoint(path)).and_then(stamp);
         let is_steady = now == self.polled_stamp;
         self.polled_stamp.clone_from(&now);
         match now {

@@ -5,10 +5,12 @@ use glam::Vec2;
 
 use super::action::Action;
 use super::canvas::Canvas;
+use super::settings::Settings;
 use super::tools::Tool;
 use super::workspace::Workspace;
 use super::*;
 use crate::gpu::{Budget, Gpu};
+use crate::render::Offscreen;
 use crate::scene::random::seeds;
 use crate::scene::{BUILT_IN, Overrides, Quality};
 
@@ -23,30 +25,28 @@ fn gpu() -> Gpu {
 
 impl TestViewer {
     fn open(gpu: &Gpu, name: &str, count: Option<u32>) -> Self {
-        let mut source = Source::named(name, Overrides { count, ..Default::default() });
         let canvas = Canvas { size: Size { width: 48, height: 32 }, is_first_adapter: true, takes_drops: true };
-        let scene = source.read().unwrap().scene;
-        let initial = InitialScene { scene, source, boids: None, is_count_chosen: true, world_sized_for: None };
-        let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: 48, height: 32, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-            view_formats: &[],
-        });
-        let workspace = Workspace::open(gpu, canvas, initial).unwrap();
-        Self { workspace, target: target.create_view(&Default::default()) }
+        let source = Source::named(name, Overrides { count, ..Default::default() });
+        let initial = InitialScene { is_count_chosen: true, ..InitialScene::of(source).unwrap() };
+        let target = Offscreen::new(gpu, canvas.size).target;
+        Self { workspace: Workspace::open(gpu, canvas, initial, &[]).unwrap(), target }
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let camera = self.workspace.run.camera.clone().unwrap();
+        self.workspace.run.draw(&camera, &self.target, |_| {})
+    }
+
+    fn settings(&self) -> Settings {
+        Settings { window: Default::default(), tools: Default::default(), scenes: self.workspace.kept_scenes() }
     }
 
     /// Does what a frame of the real viewer does, but lets no time pass.
     fn frame(&mut self) -> Result<()> {
         self.workspace.run.gpu.wait(None)?;
-        self.workspace.run.poll()?;
+        self.workspace.poll()?;
         self.workspace.advance(None)?;
-        self.workspace.run.draw(&self.target, |_| {})?;
+        self.draw()?;
         self.workspace.run.measure(true).map(drop)
     }
 
@@ -74,6 +74,10 @@ impl TestViewer {
             Action::Reset,
             Action::Frame,
             Action::NextView,
+            Action::RestoreDefaults,
+            Action::Undo,
+            Action::Redo,
+            Action::Skip(0.3 * place.x),
         ];
         workspace.act(random.choice(actions).unwrap())
     }
@@ -87,10 +91,29 @@ fn any_live_edits_leave_a_sound_run_whose_settings_can_be_kept() {
         for _ in 0..80 {
             viewer.frame().and_then(|()| viewer.act_at_random(&mut random)).unwrap();
             viewer.workspace.run.simulation.assert_sound(false);
-            viewer.workspace.act(Action::Step).unwrap();
+            // A replay may end with an edit that the boids have yet to heed, so the step is taken from the end.
+            viewer.workspace.act(Action::Skip(1e3)).and_then(|()| viewer.workspace.act(Action::Step)).unwrap();
             viewer.workspace.run.simulation.assert_sound(true);
-            let kept = viewer.workspace.settings([640, 480]).scene.to_toml();
+            let kept = viewer.settings().scenes[0].scene.to_toml();
             crate::Scene::from_toml(&kept).and_then(|scene| scene.check()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn any_run_of_edits_is_undone_to_the_scene_that_it_began_with_and_redone() {
+    let gpu = gpu();
+    for mut random in seeds(4) {
+        let mut viewer = TestViewer::open(&gpu, BUILT_IN[random.usize(..BUILT_IN.len())].name, Some(40));
+        let (first, workspace) = (viewer.workspace.scene().clone(), &mut viewer.workspace);
+        workspace.run.gpu.wait(None).and_then(|()| workspace.poll()).unwrap();
+        (0..60).try_for_each(|_| viewer.act_at_random(&mut random)).unwrap();
+        let (edits, workspace) = (viewer.workspace.undo.earlier.len(), &mut viewer.workspace);
+        let last = workspace.scene().clone();
+        assert!(edits > 10 && last != first);
+        for (action, expected) in [(Action::Undo, first), (Action::Redo, last)] {
+            (0..edits).try_for_each(|_| workspace.act(action.clone())).unwrap();
+            assert_eq!((workspace.scene(), workspace.run.simulation.scene()), (&expected, &expected));
         }
     }
 }
@@ -133,10 +156,9 @@ fn a_lost_device_ends_the_viewer_with_its_settings_kept() {
     viewer.frame().and_then(|()| viewer.workspace.act(Action::DropObstacle)).unwrap();
     gpu.device.destroy();
     // A frame that is under way goes on to its end.
-    let _ = (viewer.workspace.act(Action::Step), viewer.workspace.run.draw(&viewer.target, |_| {}));
+    let _ = (viewer.workspace.act(Action::Step), viewer.draw());
     let (error, path) = (viewer.frame().unwrap_err(), folder.path().join("settings.toml"));
-    let message =
-        SettingsStore::at(path.clone()).save_after_failure(viewer.workspace.settings([640, 480]), error).to_string();
+    let message = SettingsStore::at(path.clone()).save_after_failure(viewer.settings(), error).to_string();
     assert!(message.contains("was lost") && message.contains(&format!("kept in {}", path.display())), "{message}");
-    assert_eq!(SettingsStore::at(path).settings.unwrap().scene.obstacles.len(), 1);
+    assert_eq!(SettingsStore::at(path).settings.unwrap().scenes[0].scene.obstacles.len(), 1);
 }

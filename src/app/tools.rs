@@ -8,16 +8,21 @@ use crate::render::{Camera, Ray};
 use crate::scene::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 use crate::scene::{MAX_LENGTH, MAX_OBSTACLES, Obstacle, Scene};
 
+/// The largest radius of a new obstacle, as a share of its distance, so that the eye is never inside it.
+const LARGEST_SHARE: f32 = 0.5;
+
 choice!(Tool { Inspect = "inspect", Obstacle = "obstacle", Scare = "scare", Attract = "attract" });
 
 section! {
     Tools {
         /// What the pointer does.
         tool: Tool = Tool::Inspect;
-        /// The radius of the next obstacle, as a share of the world's shortest side.
-        obstacle_size: f32 = 8.0, "%", 0.2..=40.0;
+        /// The radius of the next obstacle, as a share of the picture's height.
+        obstacle_size: f32 = 4.0, "%", 0.2..=40.0;
         /// How far the pointer scares, as a share of the picture's height. It attracts from three times as far.
-        pointer_reach: f32 = 14.0, "%", 1.0..=60.0;
+        ["Reach of the pointer"] pointer_reach: f32 = 14.0, "%", 1.0..=60.0;
+        /// Whether each predator has a ring round it, and an arrow when it is out of the picture.
+        ["Mark the hunter"] marks_hunters: bool = true;
     }
 }
 
@@ -41,7 +46,7 @@ fn on_plane(Ray { origin, direction, .. }: Ray) -> Vec3 {
 }
 
 /// The index of the first obstacle that a ray meets.
-fn obstacle_hit(scene: &Scene, origin: Origin, ray: Ray) -> Option<usize> {
+pub(super) fn obstacle_hit(scene: &Scene, origin: Origin, ray: Ray) -> Option<usize> {
     let world = &scene.world;
     let depth = |obstacle: &Obstacle| {
         let center = origin.to_local(world.project(obstacle.center));
@@ -81,7 +86,7 @@ impl Tools {
         Ok(())
     }
 
-    /// In 3D, the obstacle is put as far away as the flock's center, but never so near that the eye is inside it.
+    /// In 3D, the obstacle is put as far away as the flock's center, and always in front of the eye.
     pub(super) fn place_obstacle(
         &self,
         scene: &mut Scene,
@@ -93,10 +98,12 @@ impl Tools {
             return Err(Error::limit(format!("a scene holds at most {MAX_OBSTACLES} obstacles; remove one first")));
         }
         let (world, ray) = (&scene.world, camera.ray(place));
-        let radius = Obstacle::clamped("radius", 0.01 * self.obstacle_size * world.extent().min_element());
         let flock_center = ray.middle + world.short_way(flock_center - ray.middle);
-        let depth = (flock_center - ray.origin).dot(ray.direction).max(3.0 * radius);
+        let depth = (flock_center - ray.origin).dot(ray.direction).max(0.25 * camera.distance());
         let center = if world.is_flat() { on_plane(ray) } else { ray.origin + depth * ray.direction };
+        let radius_in_picture = 0.01 * self.obstacle_size * camera.picture_height();
+        let depth_in_view = (center - ray.origin).dot(camera.ray(camera.framing.center).direction);
+        let radius = Obstacle::clamped("radius", radius_in_picture.min(LARGEST_SHARE) * depth_in_view);
         let center = camera.origin.to_scene(world.short_way(center));
         if center.abs().max_element() > MAX_LENGTH {
             return Err(Error::limit(format!(

@@ -8,22 +8,23 @@ use std::time::Duration;
 use web_time::Instant;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::keyboard::NamedKey;
 
 use super::action::Action;
 use super::display::Display;
 use super::gui::Gui;
 use super::input::Input;
 use super::panel::Panel;
-use super::settings::{Settings, SettingsStore, ViewerState};
+use super::platform::ScreenReader;
+use super::settings::{Settings, SettingsStore, WindowState};
 use super::source::InitialScene;
 use super::workspace::Workspace;
-use super::{Launch, platform};
+use super::{Launch, keys, platform};
 use crate::error::{Error, Result};
 use crate::guard::guarded;
 use crate::message::tell;
 use crate::render::Size;
 use crate::scene::Overrides;
+use crate::sim::InitialState;
 
 /// The smallest size, in points, that a remembered window opens at.
 const SMALLEST_WINDOW: Size = Size { width: 400, height: 300 };
@@ -61,34 +62,43 @@ pub(super) struct Viewer {
 impl Viewer {
     /// Makes the window at once. The rest is a future, because a browser opens the GPU asynchronously.
     pub fn open(event_loop: &ActiveEventLoop, launch: Launch) -> impl Future<Output = Result<Self>> + use<> {
-        let last = launch.store.settings.as_ref().map(|settings| settings.viewer.clone());
-        let ViewerState { width, height, .. } = last.unwrap_or_default();
+        let WindowState { width, height, .. } = launch.window();
         let last_size = Size { width: width.max(SMALLEST_WINDOW.width), height: height.max(SMALLEST_WINDOW.height) };
         let size = launch.size.unwrap_or(last_size);
-        let window = Display::window(event_loop, size);
-        let advice = if launch.is_restored { format!("\n{}", platform::HOW_TO_START_AFRESH) } else { String::new() };
+        let window =
+            Display::window(event_loop, size).map(|window| (ScreenReader::connect(event_loop, &window), window));
+        let is_remembered = launch.initial.remembered_world.is_some();
+        let advice = if is_remembered { format!("\n{}", platform::HOW_TO_START_AFRESH) } else { String::new() };
         let add_advice =
             move |error: Error| if let Error::Gpu(why) = error { Error::Gpu(why + &advice) } else { error };
         async move {
-            let display = Display::open(window?, launch.adapter.as_deref()).await;
-            display.and_then(|display| Self::new(display, size, launch)).map_err(add_advice)
+            let (screen_reader, window) = window?;
+            let display = Display::open(window, launch.adapter.as_deref()).await;
+            display.and_then(|display| Self::new(display, screen_reader, size, launch)).map_err(add_advice)
         }
     }
 
-    fn new(display: Display, size: Size, launch: Launch) -> Result<Self> {
-        let Launch { initial, is_restored, mut store, paused, .. } = launch;
-        let tools = store.settings.take().map(|settings| settings.tools);
-        let mut panel = Panel::new(&display.gpu);
-        let overrides = Overrides { count: initial.source.overrides.count, ..Overrides::default() };
-        let mut workspace = match Workspace::open(&display.gpu, display.canvas(), initial) {
-            Err(Error::Input(why)) if is_restored => {
+    fn new(display: Display, screen_reader: ScreenReader, size: Size, launch: Launch) -> Result<Self> {
+        let mut panel = Panel::new(&display.gpu, launch.window().panel_scale);
+        let Launch { initial, is_named, is_fresh, mut store, paused, .. } = launch;
+        let (tools, kept) = store.settings.take().map(|settings| (settings.tools, settings.scenes)).unzip();
+        let (source, is_remembered) = (initial.source.clone(), initial.remembered_world.is_some());
+        if let InitialState::Checkpoint(checkpoint) = &initial.state
+            && let Some(why) = checkpoint.why_not_exact(&display.gpu)
+        {
+            panel.tell(format!("Note: {why}."));
+        }
+        let open = |initial| Workspace::open(&display.gpu, display.canvas(), initial, kept.as_deref().unwrap_or(&[]));
+        let mut workspace = match open(initial) {
+            Err(Error::Input(why)) if is_remembered => {
                 store.set_aside(&why);
-                Workspace::open(&display.gpu, display.canvas(), InitialScene::default_scene(overrides)?)?
+                let overrides = Overrides { count: source.overrides.count, ..Overrides::default() };
+                open(if is_named { InitialScene::of(source)? } else { InitialScene::default_scene(overrides)? })?
             }
             opened => opened?,
         };
-        if let Some(mut tools) = tools {
-            tools.tool = if is_restored { tools.tool } else { workspace.tools.tool };
+        if let Some(mut tools) = tools.filter(|_| !is_fresh) {
+            tools.tool = if is_remembered && !is_named { tools.tool } else { workspace.tools.tool };
             workspace.tools = tools;
         }
         workspace.paused = paused;
@@ -97,7 +107,7 @@ impl Viewer {
         }
         let mut viewer = Self {
             workspace,
-            gui: Gui::new(&display),
+            gui: Gui::new(&display, screen_reader),
             display,
             input: Input::default(),
             panel,
@@ -141,18 +151,15 @@ impl Viewer {
             _ => {}
         }
         let actions = self.input.actions(event, window, &self.gui, self.workspace.tools.tool.effect().is_some());
-        // egui would take Tab and Space to work its own widgets, so it gets keys only while the user is typing. It
-        // always gets Escape, which closes its menus.
-        let is_shortcut =
-            matches!(event, WindowEvent::KeyboardInput { event, .. } if event.logical_key != NamedKey::Escape);
-        if self.gui.is_typing() || !is_shortcut {
+        let key = if let WindowEvent::KeyboardInput { event, .. } = event { Some(event) } else { None };
+        if key.is_none_or(|key| keys::reaches(&self.gui, key)) {
             self.gui.handle(window, event);
         }
         self.workspace.set_pointer(self.input.pointing(window, &self.gui));
-        actions.into_iter().try_for_each(|action| self.act(action))
+        actions.into_iter().try_for_each(|action| self.act(action, key.is_some()))
     }
 
-    fn act(&mut self, action: Action) -> Result<()> {
+    fn act(&mut self, action: Action, is_by_key: bool) -> Result<()> {
         match action {
             Action::ToggleFullScreen => self.display.toggle_full_screen(),
             Action::CheckGpu => {
@@ -164,15 +171,15 @@ impl Viewer {
             Action::Browse if self.dialog.is_none() => self.dialog = Some(Box::pin(platform::browse())),
             _ => {}
         }
-        self.panel.act(action, &mut self.workspace)?;
+        self.panel.act(action, is_by_key, &mut self.workspace)?;
         self.refresh();
         Ok(())
     }
 
-    /// Attends to what sends no event: a hidden window, the scene's file, the file dialog, and settings that are yet
+    /// Attends to what sends no event: a hidden window, an old message, the scene's file, the file dialog, and settings that are yet
     /// to be kept.
     pub fn poll(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.has_missed_frame) {
+        if std::mem::take(&mut self.has_missed_frame) | self.panel.drop_old_message() {
             self.display.window.request_redraw();
         }
         if self.workspace.reload_if_saved()? {
@@ -182,12 +189,15 @@ impl Viewer {
         let mut context = Context::from_waker(Waker::noop());
         if let Some(Poll::Ready(file)) = self.dialog.as_mut().map(|dialog| dialog.as_mut().poll(&mut context)) {
             self.dialog = None;
-            if let Some(file) = file {
-                self.act(Action::OpenFile(file))?;
+            match file {
+                Some(file) => self.act(Action::OpenFile(file), false)?,
+                None if platform::HAS_PATHS => self.panel.note_that_no_file_was_chosen(),
+                None => {}
             }
+            self.refresh();
         }
-        if let Some(link) = platform::take_link_or_file() {
-            self.act(Action::OpenFile(link))?;
+        if let Some(open) = platform::take_link_or_file() {
+            self.act(open, false)?;
         }
         self.save_settings_if_steady();
         Ok(())
@@ -196,8 +206,8 @@ impl Viewer {
     /// Saves the settings once they stop changing, so that they outlive a killed viewer and a moving slider or camera
     /// writes nothing. Settings that freeze the viewer are not saved, since they would freeze the next launch too.
     fn save_settings_if_steady(&mut self) {
-        let mut now = self.workspace.settings(self.window_size);
-        now.scene.camera = Default::default();
+        let mut now = self.settings();
+        now.scenes[0].scene.camera = Default::default();
         let was_frozen = self.last_poll.elapsed() >= FROZEN_AFTER;
         self.last_poll = Instant::now();
         let is_steady = !was_frozen && self.polled_settings.as_ref() == Some(&now);
@@ -208,17 +218,23 @@ impl Viewer {
         }
     }
 
+    fn settings(&self) -> Settings {
+        let [width, height] = self.window_size;
+        let window = WindowState { width, height, panel_scale: self.panel.scale };
+        Settings { window, tools: self.workspace.tools.clone(), scenes: self.workspace.kept_scenes() }
+    }
+
     pub fn is_window_gone(&self) -> bool {
         guarded(|| self.display.size()).is_err()
     }
 
     /// Saves the settings after a failure, and adds where they are to the error.
     pub fn save_after_failure(&mut self, error: Error) -> Error {
-        self.store.save_after_failure(self.workspace.settings(self.window_size), error)
+        self.store.save_after_failure(self.settings(), error)
     }
 
     pub fn save_settings(&mut self) {
-        self.store.save(self.workspace.settings(self.window_size));
+        self.store.save(self.settings());
         if let Some(notice) = self.store.notice.take() {
             self.panel.tell(notice);
             self.refresh();
@@ -230,7 +246,7 @@ impl Viewer {
         // Taken, so that after an early return the run does not try to make up for the time that it was not shown.
         let last_frame = workspace.last_frame.take();
         workspace.run.resize(display.size());
-        workspace.run.poll()?;
+        workspace.poll()?;
         if workspace.run.camera.is_none() {
             display.window.request_redraw();
             return Ok(());
@@ -243,21 +259,24 @@ impl Viewer {
             return Ok(());
         };
 
-        let mut draft = self.panel.draft(workspace);
-        self.gui.run(display, |ui| self.panel.show(ui, workspace, &mut draft));
+        // The run moves first, so that what the panel draws over the animals is in step with them.
         workspace.set_pointer(self.input.pointing(&display.window, &self.gui));
         workspace.advance(last_frame)?;
+        let mut draft = self.panel.draft(workspace);
+        self.gui.run(display, |ui| self.panel.show(ui, workspace, &mut draft));
         let target = texture.texture.create_view(&Default::default());
-        workspace.run.draw(&target, |encoder| self.gui.record(display, encoder, &target))?;
+        if let Some(camera) = workspace.run.camera.clone() {
+            workspace.run.draw(&camera, &target, |encoder| self.gui.record(display, encoder, &target))?;
+        }
         display.present(texture);
 
-        let is_measuring = self.panel.is_shown && workspace.run.measure(workspace.paused)?;
-        if is_measuring || !workspace.paused || workspace.run.needs_another_frame() || draft.scene != *workspace.scene()
-        {
+        let wants_measures = self.panel.is_shown && workspace.video.is_none() || workspace.comparison.is_some();
+        let is_measuring = wants_measures && workspace.run.measure(workspace.paused)?;
+        if is_measuring || workspace.needs_another_frame() || draft.scene != *workspace.scene() {
             display.window.request_redraw();
         }
         display.gpu.check()?;
         workspace.edit(draft.scene)?;
-        draft.actions.into_iter().try_for_each(|action| self.act(action))
+        draft.actions.into_iter().try_for_each(|action| self.act(action, false))
     }
 }

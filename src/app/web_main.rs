@@ -29,9 +29,8 @@ async fn check_gpu() {
 fn start_viewer() -> Result<()> {
     let store = SettingsStore::open();
     let initial = match &store.settings {
-        Some(settings) => InitialScene::restored(settings, Overrides::default()),
+        Some(settings) => InitialScene::restored(&settings.scenes[0], Overrides::default()),
         None => InitialScene::default_scene(Overrides::default())?,
     };
-    let is_restored = store.settings.is_some();
-    run(Launch { initial, is_restored, store, adapter: None, size: None, paused: false })
+    run(Launch { initial, is_named: false, is_fresh: false, store, adapter: None, size: None, paused: false })
 }

@@ -33,6 +33,8 @@ pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
     simulation.indexed.search_newest()?.count_work().await?;
     simulation.indexed.scheduler.ask_probes();
     Picking::start(simulation.flock(), Ray { origin: Vec3::ZERO, direction: Vec3::X, middle: Vec3::ZERO }, 0.1);
+    // The edit undoes this reordering, which takes two more kernels.
+    simulation.indexed.search_drawn()?;
     fish.share_count(100);
     simulation.edit(&fish, &simulation.flock().bounds_async().await?)?;
     Ok(format!("{} compiled", gpu.compiled().len()))

@@ -9,11 +9,14 @@ pub(super) const ALL: &str = "Examples:
 pub(super) const RUN: &str = "Examples:
   stormo run starlings --count 5k --every 6 --out tracks.csv
   stormo run sandbox --set species.jitter=8 --measures -
-  stormo run fish --count 3k --seconds 3 --fps 30 --out flock.usda";
+  stormo run fish --count 3k --seconds 3 --fps 30 --out flock.usda
+  stormo run evolution --seconds 600 --save long.stormo
+  stormo run --resume long.stormo --seconds 600 --save long.stormo";
 
 pub(super) const RENDER: &str = "Examples:
   stormo render starlings --size 1920x1080 --out starlings.png
-  stormo render fish --set predator.enabled=true --seconds 3 --out shark.mp4";
+  stormo render fish --set predator.enabled=true --seconds 3 --out shark.mp4
+  stormo render --resume strike.stormo --seconds 5 --out strike.mp4";
 
 pub(super) const ANALYZE: &str = "Examples:
   stormo analyze tracks.csv

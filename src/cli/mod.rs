@@ -1,6 +1,7 @@
 //! The `stormo` command.
 
 mod analyze;
+mod autosave;
 mod bench;
 mod check;
 mod examples;
@@ -10,7 +11,9 @@ mod list;
 mod options;
 mod progress;
 mod render;
+mod resume;
 mod run;
+mod sampler;
 mod sweep;
 mod times;
 mod values;

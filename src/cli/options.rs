@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{init, open_gpu, tell, values};
+use super::{init, open_gpu, resume, tell, values};
 use crate::error::{Error, Result};
-use crate::flock::Animal;
+use crate::flock::Clock;
 use crate::gpu::Gpu;
-use crate::io::{FRAME_NUMBER, Target, has_extension, quoted, quoted_path, read_boids};
+use crate::io::{FRAME_NUMBER, Target, has_extension, is_checkpoint, quoted, quoted_path, read_boids};
 use crate::message::suggest;
 use crate::scene::{BUILT_IN, BuiltIn, LoadedScene, Overrides, Scene, link};
-use crate::sim::Simulation;
+use crate::sim::{Checkpoint, InitialState, Simulation};
+
+/// With the billion that one command may add, the steps still fit in 32 bits.
+const MOST_RESUMED_STEPS: u32 = 3_000_000_000;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Scene options")]
@@ -41,7 +44,9 @@ pub(super) struct SceneOptions {
 /// All that a run starts from, read and checked before any GPU is opened.
 pub(super) struct Setup {
     pub scene: Scene,
-    pub boids: Option<Vec<Animal>>,
+    pub state: InitialState,
+    /// The words of a command line that start the same run, with SCENE for the file of the complete scene.
+    pub start_words: String,
     pub adapter: Option<String>,
     pub inputs: Inputs,
     /// The overrides that the user gave, and any that were added to fit the world to the boids of `--init`.
@@ -58,6 +63,23 @@ impl SceneOptions {
 
     pub fn load(&self, name: &str) -> Result<Setup> {
         self.apply(open_scene(name)?.scene, name)
+    }
+
+    /// For a command that takes either a SCENE or a checkpoint.
+    pub fn load_or_resume(&self, name: Option<&str>, checkpoint: Option<&Path>) -> Result<Setup> {
+        let Some(path) = checkpoint else { return self.load(name.unwrap_or_default()) };
+        if self.has_init() {
+            return Err(resume::no_effect("--init"));
+        }
+        resume::check_overrides(&self.overrides())?;
+        let checkpoint = Checkpoint::open(path)?;
+        let setup = self.apply(checkpoint.scene.clone(), "")?;
+        let mut start_words = format!("--resume {}", quoted_path(path));
+        start_words.extend(self.count.map(|count| format!(" --count {count}")));
+        start_words.extend(self.set.iter().map(|(key, value)| format!(" --set {}", quoted(format!("{key}={value}")))));
+        start_words.extend(self.seed.map(|seed| format!(" --seed {seed}")));
+        let state = InitialState::Checkpoint(checkpoint.into());
+        Ok(Setup { state, start_words, inputs: Inputs::new([path]), ..setup })
     }
 
     /// `name` is where the scene came from.
@@ -90,7 +112,9 @@ impl SceneOptions {
         if let Some(count) = overrides.count {
             tell_scaling(&base, count);
         }
-        Ok(Setup { scene, boids, adapter: self.adapter.clone(), inputs: self.inputs(name), overrides })
+        let state = boids.map_or(InitialState::Seed, InitialState::Boids);
+        let start_words = format!("SCENE{}", self.start_options());
+        Ok(Setup { scene, state, start_words, adapter: self.adapter.clone(), inputs: self.inputs(name), overrides })
     }
 
     pub fn has_init(&self) -> bool {
@@ -102,8 +126,9 @@ impl SceneOptions {
     }
 
     /// Reads the boids of `--init`, if it was given.
-    pub fn boids(&self, scene: &Scene) -> Result<Option<Vec<Animal>>> {
-        self.init.as_ref().map(|path| read_boids(path, &self.column, scene)).transpose()
+    pub fn initial_state(&self, scene: &Scene) -> Result<InitialState> {
+        let read = |path: &PathBuf| read_boids(path, &self.column, scene).map(InitialState::Boids);
+        self.init.as_ref().map_or(Ok(InitialState::Seed), read)
     }
 
     /// The options that a command needs beside the complete scene to start the same run. Each has a space before it.
@@ -156,6 +181,9 @@ pub(super) fn open_scene(name: &str) -> Result<LoadedScene> {
         LoadedScene::built_in(name)
     } else if link::is_link(name) {
         LoadedScene::from_link(name)
+    } else if is_checkpoint(path) {
+        let advice = format!("`stormo scenes {} > scene.toml` writes its scene", quoted_path(path));
+        Err(Error::option(format!("{name} is a checkpoint, which only run, render and the viewer take; {advice}")))
     } else if path.exists() || path.extension().is_some() || path.components().count() > 1 {
         LoadedScene::open(path)
     } else {
@@ -170,13 +198,38 @@ impl Setup {
     }
 
     pub fn start(&self, gpu: &Gpu) -> Result<Simulation> {
-        Simulation::from_either(gpu, &self.scene, self.boids.as_deref())
+        if let Some(why) = self.checkpoint().and_then(|checkpoint| checkpoint.why_not_exact(gpu)) {
+            tell(&format!("note: {why}"));
+        }
+        Simulation::start_from(gpu, &self.scene, &self.state)
+    }
+
+    fn checkpoint(&self) -> Option<&Checkpoint> {
+        if let InitialState::Checkpoint(checkpoint) = &self.state { Some(checkpoint) } else { None }
+    }
+
+    /// The run's clock as it starts. A checkpoint is refused a warm-up, which would make its step 0 again.
+    pub fn clock(&self, has_warmup: bool) -> Result<Clock> {
+        let Some(checkpoint) = self.checkpoint() else { return Ok(Clock::default()) };
+        let mut clock = checkpoint.header.clock;
+        clock.change_rate(checkpoint.scene.run.rate, self.scene.run.rate);
+        if has_warmup {
+            Err(resume::no_effect("--warmup"))
+        } else if clock.steps > MOST_RESUMED_STEPS {
+            Err(Error::limit(format!("a run cannot be resumed after over {MOST_RESUMED_STEPS} steps; use --init")))
+        } else {
+            Ok(clock)
+        }
     }
 }
 
 impl Inputs {
     pub fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
         Self(paths.into_iter().map(Target::file).collect())
+    }
+
+    pub fn contains(&self, target: &Target) -> bool {
+        self.0.contains(target)
     }
 
     /// Where an option's output goes. Its extension must be one of `formats`, and it must not be an input.

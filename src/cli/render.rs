@@ -7,9 +7,11 @@ use clap::{Args, value_parser};
 
 use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
+use super::resume::Resume;
 use super::{interrupt, tell, values};
 use crate::error::{Error, Result};
 use crate::film::Film;
+use crate::flock::Clock;
 use crate::gpu::Gpu;
 use crate::io::{
     CODECS, Claim, Clip, Codec, FRAME_NUMBER, OldFrames, Output, Provenance, Target, Video, is_numbered,
@@ -24,7 +26,10 @@ const BLUR_SAMPLES: u32 = 8;
 #[command(allow_negative_numbers = true)]
 pub(super) struct Render {
     /// A built-in scene's name, or a path to a TOML file
-    scene: String,
+    #[arg(required_unless_present = "resume")]
+    scene: Option<String>,
+    #[command(flatten)]
+    resume: Resume,
     /// A .mp4, .mov, .webm or .gif video, or a .png picture: with %04d in its name, one for each frame
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -58,7 +63,9 @@ pub(super) struct Render {
 
 impl Render {
     pub fn run(self) -> Result<()> {
-        let setup = self.options.load(&self.scene)?;
+        let name = self.scene.as_deref();
+        let setup = self.options.load_or_resume(name, self.resume.path(name))?;
+        let clock = setup.clock(self.warmup > 0.0)?;
         let samples = self.samples()?;
         let codec = self.codec();
         let is_numbered = is_numbered(&self.out);
@@ -75,8 +82,9 @@ impl Render {
         }
         let gpu = setup.gpu()?;
         Picture::check_size(&gpu, self.size)?;
-        let provenance =
-            |frames: Option<RangeInclusive<u32>>| Provenance::new(&gpu, &setup.scene, &self.command(samples, frames));
+        let provenance = |frames: Option<RangeInclusive<u32>>| {
+            Provenance::new(&gpu, &setup.scene, &self.command(&setup, samples, frames))
+        };
         let check_shared = || match is_shared {
             true => OldFrames::check_shared(&target, &(first..=last), &provenance(None)),
             false => Ok(()),
@@ -90,7 +98,7 @@ impl Render {
             Some(_) => f64::from(frame) * steps_per_frame,
             None => setup.scene.steps_in(self.seconds.unwrap_or(0.0)).into(),
         };
-        let (mut film, progress) = self.start(&gpu, &setup, moment_of(last))?;
+        let (mut film, progress) = self.start(&gpu, &setup, clock, moment_of(last))?;
         let blurred_over = if self.motion_blur { steps_per_frame } else { 0.0 };
         let mut next = first;
         let outcome = (first..=last).try_for_each(|frame| {
@@ -135,13 +143,14 @@ impl Render {
     }
 
     /// Runs up to the film's first moment. `length` is in steps.
-    fn start(&self, gpu: &Gpu, setup: &Setup, length: f64) -> Result<(Film, Progress)> {
+    fn start(&self, gpu: &Gpu, setup: &Setup, clock: Clock, length: f64) -> Result<(Film, Progress)> {
         let meshes = Meshes::new(gpu, &setup.scene)?;
         let mut simulation = setup.start(gpu)?;
         let picture = Picture::new(simulation.flock(), meshes, self.size, self.transparent)?;
         Film::check_subjects(&simulation)?;
         simulation.keep_trails();
-        let (warmup, skipped) = (setup.scene.steps_in(self.warmup), Film::first_step(&setup.scene));
+        let (warmup, skipped) =
+            (setup.scene.steps_in(self.warmup), Film::first_step(&setup.scene, clock) - clock.steps);
         let progress = Progress::new(warmup.saturating_add(skipped).saturating_add(length.ceil() as u32));
         progress.warm_up(&mut simulation, warmup)?;
         progress.step(&mut simulation, skipped)?;
@@ -149,10 +158,10 @@ impl Render {
     }
 
     /// The options that draw some frames again, or the single picture.
-    fn command(&self, samples: u32, frames: Option<RangeInclusive<u32>>) -> String {
-        let (start, Self { size, warmup, fps, .. }) = (self.options.start_options(), self);
+    fn command(&self, setup: &Setup, samples: u32, frames: Option<RangeInclusive<u32>>) -> String {
+        let (start, Self { size, warmup, fps, .. }) = (&setup.start_words, self);
         let mut command =
-            format!("stormo render SCENE{start} --size {size} --warmup {warmup} --fps {fps} --samples {samples}");
+            format!("stormo render {start} --size {size} --warmup {warmup} --fps {fps} --samples {samples}");
         command.extend(self.seconds.map(|seconds| format!(" --seconds {seconds}")));
         command.extend(frames.map(|frames| format!(" --frames {}..{}", frames.start(), frames.end())));
         command.extend(self.transparent.then_some(" --transparent"));

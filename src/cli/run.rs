@@ -5,28 +5,30 @@ use std::time::Instant;
 
 use clap::Args;
 
+use super::autosave::Autosave;
 use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
+use super::resume::Resume;
+use super::sampler::Sampler;
 use super::times::Times;
-use super::{interrupt, print, tell};
+use super::{interrupt, print, tell, values};
 use crate::error::{Error, Result};
-use crate::film::{Film, MovingCamera};
+use crate::film::Film;
 use crate::gpu::Gpu;
 use crate::io::{
-    Claim, Moment, Provenance, Recorder, Schedule, TABLE_FORMATS, Take, Target, Targets, has_extension, is_numbered,
-    remove_partials,
+    Claim, Provenance, Recorder, Schedule, TABLE_FORMATS, Target, Targets, has_extension, is_numbered, remove_partials,
 };
 use crate::measure::{Measures, Meter};
 use crate::sim::Simulation;
-
-/// An exported camera frames the flock for this shape of picture, which is that of `render`'s default size.
-const ASPECT: f32 = 16.0 / 9.0;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Run {
     /// A built-in scene's name, or a path to a TOML file
-    scene: String,
+    #[arg(required_unless_present = "resume")]
+    scene: Option<String>,
+    #[command(flatten)]
+    resume: Resume,
     #[command(flatten)]
     times: Times,
     /// Writes tracks to a .csv, .parquet or .usda file, to a .ply for each frame with %04d in its name, or with - as
@@ -39,75 +41,67 @@ pub(super) struct Run {
     /// Writes the flock's order, speed, spacing and groups to a .csv or .parquet file, or with - to standard output
     #[arg(long, value_name = "FILE")]
     measures: Option<PathBuf>,
+    /// Writes a checkpoint, by custom NAME.stormo: at the end, on Ctrl-C, and every so often
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Seconds of real time from one checkpoint to the next
+    #[arg(long, value_name = "S", value_parser = values::seconds, default_value = "300", requires = "save")]
+    save_every: f64,
     #[command(flatten)]
     options: SceneOptions,
 }
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        let setup = self.options.load(&self.scene)?;
-        let schedule = self.times.schedule(&setup.scene);
+        let name = self.scene.as_deref();
+        let setup = self.options.load_or_resume(name, self.resume.path(name))?;
+        let schedule = self.times.schedule_from(&setup.scene, setup.clock(self.times.has_warmup())?);
         let targets = self.targets(&setup, schedule)?;
-        let _claims = targets.all().map(Claim::take).collect::<Result<Vec<Claim>>>()?;
+        let checkpoint = self.checkpoint_target(&setup, &targets)?;
+        let _claims = targets.all().chain(&checkpoint).map(Claim::take).collect::<Result<Vec<Claim>>>()?;
         let gpu = setup.gpu()?;
-        let command = format!("stormo run SCENE{} {}", self.options.start_options(), self.times);
+        let command = format!("stormo run {} {}", setup.start_words, self.times);
         let provenance = Provenance::new(&gpu, &setup.scene, &command);
         let mut simulation = setup.start(&gpu)?;
         let recorder =
             Recorder::create(&targets, &setup.scene, simulation.flock().origin, schedule, provenance.clone())?;
-        let has_camera = targets.tracks.as_ref().is_some_and(|target| target.is_in("usda"));
-        if has_camera {
+        if targets.has_camera() {
             Film::check_subjects(&simulation)?;
         }
-        let progress = Progress::new(schedule.all_steps());
-        progress.warm_up(&mut simulation, schedule.warmup)?;
-        progress.step(&mut simulation, schedule.first)?;
+        let mut progress = Progress::new(schedule.all_steps());
+        if let Some(target) = checkpoint {
+            simulation.keep_trails();
+            progress.autosave = Some(Autosave::new(target, self.save_every));
+        }
+        let warmed = progress.warm_up(&mut simulation, schedule.warmup);
+        let began = Instant::now();
+        let outcome = warmed.and_then(|()| take_steps(&mut simulation, &progress, schedule, &targets, &recorder));
+        let wall_seconds = began.elapsed().as_secs_f64();
 
-        if [&self.out, &self.links, &self.measures].iter().all(|path| path.is_none()) {
-            let began = Instant::now();
-            progress.step(&mut simulation, schedule.steps)?;
-            drop(progress);
-            return print(&summary(&gpu, &mut simulation, began.elapsed().as_secs_f64())?);
+        let autosave = progress.autosave.take();
+        drop(progress);
+        let saved = autosave.map_or(Ok(()), |autosave| autosave.finish(&mut simulation, &outcome));
+        saved.and(close_outputs(recorder, outcome, schedule, &targets, &provenance))?;
+        if targets.all().next().is_none() {
+            print(&summary(&gpu, &mut simulation, schedule, wall_seconds)?)?;
         }
-        let is_at_start = schedule.first == Film::first_step(&setup.scene);
-        let mut sampler = Sampler {
-            camera: has_camera.then(|| MovingCamera::new(simulation.flock(), ASPECT, is_at_start)).transpose()?,
-            meter: targets.measures.is_some().then(|| Meter::new(&simulation.indexed)),
-            wants_tracks: targets.tracks.is_some(),
-            wants_links: targets.links.is_some(),
-            simulation,
-            progress,
-            taken: None,
-        };
-        let mut outcome = Ok(());
-        for moment in schedule.moments() {
-            let take = match interrupt::check().and_then(|()| sampler.take(moment)) {
-                Ok(take) => take,
-                Err(error) => {
-                    outcome = Err(error);
-                    break;
-                }
-            };
-            // A recorder that has failed takes no more, and gives its error when it is closed.
-            if !recorder.write(take) {
-                break;
-            }
+        Ok(())
+    }
+
+    /// A run may replace the checkpoint that it resumed from, but no other input.
+    fn checkpoint_target(&self, setup: &Setup, targets: &Targets) -> Result<Option<Target>> {
+        let Some(path) = &self.save else { return Ok(None) };
+        let refuse = |why: &str| Err(Error::option(format!("--save {}: {why}", path.display())));
+        let (target, resumed) = (Target::file(path), self.resume.path(self.scene.as_deref()).map(Target::file));
+        if path == Path::new("-") || is_numbered(path) {
+            refuse("a checkpoint is one file; name it, such as run.stormo")
+        } else if targets.all().any(|other| *other == target || other.scene_beside().as_ref() == Some(&target)) {
+            refuse("another output has this name; give each its own")
+        } else if setup.inputs.contains(&target) && resumed.as_ref() != Some(&target) {
+            refuse("this is also an input, which would be lost; name another file")
+        } else {
+            Ok(Some(target))
         }
-        drop(sampler);
-        let mut recording = recorder.close();
-        let written = std::mem::replace(&mut recording.outcome, Ok(()));
-        let Err(error) = written.and(outcome) else {
-            recording.finish()?;
-            return targets.all().try_for_each(|target| remove_partials(target, &provenance));
-        };
-        if let Some(last) = recording.moments.checked_sub(1) {
-            let step = schedule.moments().nth(last as usize).map_or(0, |moment| moment.step);
-            tell(&format!("stopped after step {step}"));
-            let frames = targets.tracks.iter().filter(|target| target.is_in("ply")).filter_map(Target::path);
-            frames.for_each(|path| tell(&format!("frames 0 to {last} are in {}", path.display())));
-            recording.outputs.into_iter().for_each(interrupt::keep_partial);
-        }
-        Err(error)
     }
 
     fn targets(&self, setup: &Setup, schedule: Schedule) -> Result<Targets> {
@@ -138,6 +132,53 @@ impl Run {
     }
 }
 
+/// Takes the steps after the warm-up, and gives the recorder each moment that is to be written.
+fn take_steps(
+    simulation: &mut Simulation,
+    progress: &Progress,
+    schedule: Schedule,
+    targets: &Targets,
+    recorder: &Recorder,
+) -> Result<()> {
+    progress.step(simulation, schedule.first - schedule.start)?;
+    if targets.all().next().is_some() {
+        let mut sampler = Sampler::new(simulation, progress, targets)?;
+        for moment in schedule.moments() {
+            interrupt::check()?;
+            // A recorder that has failed takes no more, and gives its error when it is closed.
+            if !recorder.write(sampler.take(moment)?) {
+                return Ok(());
+            }
+        }
+    }
+    let steps_left = schedule.first + schedule.steps - simulation.steps();
+    progress.step(simulation, steps_left)
+}
+
+/// Gives the outputs their names. If the run has stopped early, keeps them as partial files, and returns why.
+fn close_outputs(
+    recorder: Recorder,
+    outcome: Result<()>,
+    schedule: Schedule,
+    targets: &Targets,
+    provenance: &Provenance,
+) -> Result<()> {
+    let mut recording = recorder.close();
+    let written = std::mem::replace(&mut recording.outcome, Ok(()));
+    let Err(error) = written.and(outcome) else {
+        recording.finish()?;
+        return targets.all().try_for_each(|target| remove_partials(target, provenance));
+    };
+    if let Some(last) = recording.moments.checked_sub(1) {
+        let step = schedule.moments().nth(last as usize).map_or(0, |moment| moment.step);
+        tell(&format!("stopped after step {step}"));
+        let frames = targets.tracks.iter().filter(|target| target.is_in("ply")).filter_map(Target::path);
+        frames.for_each(|path| tell(&format!("frames 0 to {last} are in {}", path.display())));
+        recording.outputs.into_iter().for_each(interrupt::keep_partial);
+    }
+    Err(error)
+}
+
 fn check_numbering(option: &str, path: &Path, schedule: Schedule) -> Result<()> {
     let refuse = |why: &str| Err(Error::option(format!("{option} {}: {why}", path.display())));
     match (has_extension(path, "ply"), is_numbered(path)) {
@@ -149,53 +190,10 @@ fn check_numbering(option: &str, path: &Path, schedule: Schedule) -> Result<()> 
     }
 }
 
-/// Takes a run to each written moment, and asks the GPU for what the outputs need of it.
-struct Sampler {
-    simulation: Simulation,
-    progress: Progress,
-    camera: Option<MovingCamera>,
-    meter: Option<Meter>,
-    wants_tracks: bool,
-    wants_links: bool,
-    /// The step of the last moment. Several frames may lie before one step.
-    taken: Option<u32>,
-}
-
-impl Sampler {
-    fn take(&mut self, moment: Moment) -> Result<Take> {
-        let (last, mut states) = (self.taken.replace(moment.step), Vec::new());
-        let is_new = last != Some(moment.step);
-        let first = moment.step - u32::from(moment.blend < 1.0);
-        for step in (first..=moment.step).filter(|step| Some(*step) > last) {
-            self.advance_to(step)?;
-            states.extend(self.wants_tracks.then(|| self.simulation.flock().snapshot()));
-        }
-        Ok(Take {
-            moment,
-            states,
-            shot: self.camera.as_ref().map(|camera| camera.at(moment.blend).shot()),
-            measures: match &self.meter {
-                Some(meter) if is_new => Some(meter.measure(&mut self.simulation.indexed.search_newest()?)?),
-                _ => None,
-            },
-            links: (is_new && self.wants_links).then(|| self.simulation.links()).transpose()?,
-        })
-    }
-
-    fn advance_to(&mut self, step: u32) -> Result<()> {
-        let steps = step - self.simulation.steps();
-        match &mut self.camera {
-            Some(camera) => {
-                (0..steps).try_for_each(|_| camera.step(&mut self.simulation).map(|()| self.progress.count(1)))
-            }
-            None => self.progress.step(&mut self.simulation, steps),
-        }
-    }
-}
-
-fn summary(gpu: &Gpu, simulation: &mut Simulation, wall_seconds: f64) -> Result<String> {
+fn summary(gpu: &Gpu, simulation: &mut Simulation, schedule: Schedule, wall_seconds: f64) -> Result<String> {
     let measures = Meter::new(&simulation.indexed).measure(&mut simulation.indexed.search_newest()?)?.wait()?;
-    let (count, steps, time, adapter) = (measures.count, simulation.steps(), simulation.time(), gpu.name());
+    let (count, steps, adapter) = (measures.count, simulation.steps() - schedule.start, gpu.name());
+    let time = simulation.time() - schedule.time_of(schedule.start);
     let mut text = format!("{count} boids, {steps} steps ({time:.2} s) in {wall_seconds:.2} s on {adapter}\n");
     if let Measures { order: Some(order), speed: Some(speed), neighbors: Some(neighbors), groups, .. } = measures {
         text += &format!(

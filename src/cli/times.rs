@@ -3,6 +3,7 @@
 use clap::{Args, value_parser};
 
 use super::values;
+use crate::flock::Clock;
 use crate::io::{Pace, Schedule};
 use crate::scene::Scene;
 
@@ -30,9 +31,18 @@ impl Times {
         self.fps.is_some()
     }
 
+    pub fn has_warmup(&self) -> bool {
+        self.warmup > 0.0
+    }
+
+    /// For a run that starts at step 0.
     pub fn schedule(&self, scene: &Scene) -> Schedule {
+        self.schedule_from(scene, Clock::default())
+    }
+
+    pub fn schedule_from(&self, scene: &Scene, clock: Clock) -> Schedule {
         let (steps, pace) = (self.steps.unwrap_or(scene.steps_in(self.seconds)), self.fps.map(Pace::Fps));
-        Schedule::new(scene, scene.steps_in(self.warmup), steps, pace.unwrap_or(Pace::Every(self.every)))
+        Schedule::new(scene, clock, scene.steps_in(self.warmup), steps, pace.unwrap_or(Pace::Every(self.every)))
     }
 }
 

@@ -1,10 +1,13 @@
 //! `stormo [SCENE]`, which opens the viewer.
 
+use std::path::Path;
+
 use clap::Args;
 
 use super::options::{SceneOptions, open_scene};
+use super::resume::Resume;
 use super::values;
-use crate::app::{self, InitialScene, Launch, SettingsStore, Source};
+use crate::app::{self, InitialScene, KeptScene, Launch, SettingsStore, Source};
 use crate::error::Result;
 use crate::render::Size;
 use crate::scene::BUILT_IN;
@@ -13,13 +16,15 @@ use crate::scene::BUILT_IN;
 pub(super) struct View {
     /// A built-in scene's name, or a path to a TOML file [default: as the viewer was last left, or fish]
     scene: Option<String>,
+    #[command(flatten)]
+    resume: Resume,
     /// The window's size [default: as it was last left, or 1280x720]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<Size>,
     /// Starts paused
     #[arg(long)]
     paused: bool,
-    /// Ignores the remembered settings
+    /// Opens the scene without its remembered edits, in a window of the usual size
     #[arg(long)]
     fresh: bool,
     #[command(flatten)]
@@ -29,48 +34,53 @@ pub(super) struct View {
 impl View {
     pub fn run(self) -> Result<()> {
         let mut store = SettingsStore::open();
-        if self.fresh {
-            store.settings = None;
-        }
-        let last = store.settings.as_ref().filter(|_| self.scene.is_none());
-        let restored = last.map(|last| self.restore(InitialScene::restored(last, self.options.overrides())));
-        let is_restored = matches!(restored, Some(Ok(_)));
-        let initial = match restored {
+        let kept = store.settings.as_ref().filter(|_| !self.fresh).and_then(|settings| self.kept(&settings.scenes));
+        let initial = match kept.map(|kept| self.restore(InitialScene::restored(kept, self.options.overrides()))) {
             Some(Ok(initial)) => initial,
             None => self.open()?,
-            // The options may have been meant for the default scene, so that is tried next.
+            // The options may have been meant for the scene's own settings, so those are tried next.
             Some(Err(why)) => {
-                store.notice = Some(format!("The options do not suit the scene that was left open: {why}."));
+                store.notice = Some(format!("The options do not suit the scene as it was left: {why}."));
                 self.open().map_err(|_| why)?
             }
         };
-        app::run(Launch {
-            initial,
-            is_restored,
-            store,
-            adapter: self.options.adapter,
-            size: self.size,
-            paused: self.paused,
-        })
+        let is_named = self.scene.is_some() || self.checkpoint().is_some();
+        let Self { fresh, size, paused, options, .. } = self;
+        app::run(Launch { initial, is_named, is_fresh: fresh, store, adapter: options.adapter, size, paused })
+    }
+
+    fn checkpoint(&self) -> Option<&Path> {
+        self.resume.path(self.scene.as_deref())
+    }
+
+    /// The remembered scene to open: with no name the last, and otherwise the named one if it was edited.
+    fn kept<'a>(&self, scenes: &'a [KeptScene]) -> Option<&'a KeptScene> {
+        let Some(name) = &self.scene else { return scenes.first().filter(|_| self.checkpoint().is_none()) };
+        let source = Source::named(name, Default::default());
+        let is_its_own = |kept: &&KeptScene| kept.state.edited && kept.state.opened == source.address();
+        scenes.iter().find(is_its_own).filter(|_| source.reopens_as_left() && open_scene(name).is_ok())
     }
 
     fn restore(&self, last: InitialScene) -> Result<InitialScene> {
         let setup = self.options.apply(last.scene, "")?;
         let is_count_chosen = last.is_count_chosen || setup.overrides.sets_count();
-        Ok(InitialScene { scene: setup.scene, boids: setup.boids, is_count_chosen, ..last })
+        Ok(InitialScene { scene: setup.scene, state: setup.state, is_count_chosen, ..last })
     }
 
     fn open(&self) -> Result<InitialScene> {
-        let name = self.scene.as_deref().unwrap_or(BUILT_IN[0].name);
-        let loaded = open_scene(name)?;
-        let setup = self.options.apply(loaded.scene, name)?;
-        let is_count_chosen = loaded.is_count_chosen || setup.overrides.sets_count();
+        let (name, setup, is_count_chosen) = if let Some(path) = self.checkpoint() {
+            (path.to_string_lossy(), self.options.load_or_resume(None, Some(path))?, true)
+        } else {
+            let name = self.scene.as_deref().unwrap_or(BUILT_IN[0].name);
+            let loaded = open_scene(name)?;
+            (name.into(), self.options.apply(loaded.scene, name)?, loaded.is_count_chosen)
+        };
         Ok(InitialScene {
-            source: Source::named(name, setup.overrides),
+            is_count_chosen: is_count_chosen || setup.overrides.sets_count(),
+            source: Source::named(&name, setup.overrides),
             scene: setup.scene,
-            boids: setup.boids,
-            is_count_chosen,
-            world_sized_for: None,
+            state: setup.state,
+            remembered_world: None,
         })
     }
 }

@@ -5,7 +5,8 @@ mod moving_camera;
 pub(crate) use moving_camera::MovingCamera;
 
 use crate::error::{Error, Result};
-use crate::render::{Exposure, Picture};
+use crate::flock::Clock;
+use crate::render::{Exposure, Picture, camera_step};
 use crate::scene::{Scene, Viewpoint};
 use crate::sim::Simulation;
 
@@ -18,6 +19,7 @@ pub(crate) struct Film {
     simulation: Simulation,
     picture: Picture,
     camera: MovingCamera,
+    first_step: u32,
 }
 
 pub(crate) fn snapped(steps: f64) -> f64 {
@@ -25,9 +27,9 @@ pub(crate) fn snapped(steps: f64) -> f64 {
 }
 
 impl Film {
-    /// The step at which a scene's film starts.
-    pub fn first_step(scene: &Scene) -> u32 {
-        scene.steps_in(scene.camera.start.unwrap_or(0.0).into())
+    /// The step at which a scene's film starts, in a run that starts or resumes at `clock`.
+    pub fn first_step(scene: &Scene, clock: Clock) -> u32 {
+        camera_step(scene, clock).max(clock.steps)
     }
 
     /// Refuses to ride or highlight an animal that the run never has.
@@ -55,13 +57,14 @@ impl Film {
 
     /// The simulation must have reached `first_step`.
     pub fn new(simulation: Simulation, picture: Picture) -> Result<Self> {
-        Ok(Self { camera: MovingCamera::new(simulation.flock(), picture.size.aspect(), true)?, simulation, picture })
+        let camera = MovingCamera::new(simulation.flock(), picture.size.aspect())?;
+        Ok(Self { camera, first_step: simulation.steps(), simulation, picture })
     }
 
     /// The picture `moment` steps into the film, as the mean of `samples` drawings. For motion blur, `frame` is the
     /// number of steps from one frame to the next. Moments must come in order.
     pub fn shoot(&mut self, moment: f64, frame: f64, samples: u32, mut on_step: impl FnMut()) -> Result<Vec<u8>> {
-        let first_step = f64::from(Self::first_step(self.simulation.scene()));
+        let first_step = f64::from(self.first_step);
         for index in 0..samples {
             let from_middle = (f64::from(index) + 0.5) / f64::from(samples) - 0.5;
             let step = first_step + snapped(moment + from_middle * SHUTTER * frame).max(0.0);

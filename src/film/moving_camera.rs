@@ -14,10 +14,9 @@ pub(crate) struct MovingCamera {
 }
 
 impl MovingCamera {
-    /// `is_at_start` if the run is at the moment that the scene's film starts.
-    pub fn new(flock: &Flock, aspect: f32, is_at_start: bool) -> Result<Self> {
+    pub fn new(flock: &Flock, aspect: f32) -> Result<Self> {
         let finder = AnimalFinder::new(flock);
-        let mut camera = Camera::new(&flock.scene, flock.origin, &flock.bounds()?, aspect, is_at_start);
+        let mut camera = Camera::of_flock(flock, &flock.bounds()?, aspect);
         finder.update_camera(flock, &mut camera)?;
         Ok(Self { finder, aspect, previous: camera.clone(), newest: camera })
     }

@@ -1,12 +1,13 @@
 //! How far a run has got.
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Clock {
     /// Taken since the warm-up.
     pub steps: u32,
     /// Taken in the warm-up, or in all of them if there were several.
     pub warmup_steps: u32,
     /// While it is true, the predators stay away and the goals wait.
+    #[serde(skip)]
     pub is_warming_up: bool,
     /// If the rate has changed: the true time, less what the steps so far would take at the present rate.
     pub time_shift: f64,
@@ -16,6 +17,11 @@ impl Clock {
     /// Seconds since the warm-up.
     pub fn time(&self, rate: u32) -> f64 {
         f64::from(self.steps) / f64::from(rate) + self.time_shift
+    }
+
+    /// The step that is nearest to a time.
+    pub fn step_at(&self, seconds: f64, rate: u32) -> u32 {
+        ((seconds - self.time_shift) * f64::from(rate)).round() as u32
     }
 
     /// Seconds in all, the warm-up included.

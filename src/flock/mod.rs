@@ -30,6 +30,7 @@ pub(crate) use bounds::PendingBounds;
 pub(crate) use buffers::Buffers;
 pub(crate) use capacity::Capacity;
 pub(crate) use clock::Clock;
+pub(crate) use extra::Extra;
 pub(crate) use layout::Layout;
 pub(crate) use origin::{Origin, bounding_box};
 pub(crate) use snapshot::{Animals, Snapshot};
@@ -40,10 +41,17 @@ pub(crate) use variety::size_factor;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::scene::Scene;
+use crate::shaders::Buffer;
 pub(crate) use crate::shaders::flock::bounds::FlockBounds;
 use crate::shaders::flock::params::Params;
 pub(crate) use crate::shaders::flock::params::{ATTRACTS, Pointer, SCARES};
 use crate::shaders::flock::run_state::RunState;
+
+/// The names of those of `Flock::state_arrays` that other code looks for.
+pub(crate) const PLACES: &str = "places";
+pub(crate) const MOTIONS: &str = "motions";
+pub(crate) const RUN_STATE: &str = "run_state";
+pub(crate) const TRAILS: &str = "trails";
 
 /// Which state the sorted copy of the boids holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +60,7 @@ pub(crate) enum SortedCopy {
     Stale,
     /// The newest state, in cell order, while `Buffers::newest` is still unsorted. A sort leaves it so.
     Newest,
-    /// The newest, in the same order as `Buffers::newest`.
+    /// The newest, which has been copied over `Buffers::newest` for a drawing. `restore_order` undoes that.
     NewestInSameOrder,
     /// The state before the last step, in the same order as `Buffers::newest`. A step leaves it so, and a frame can
     /// then be drawn between the two.
@@ -136,6 +144,24 @@ impl Flock {
     /// Waits for the GPU.
     pub fn run_state(&self) -> Result<RunState> {
         Ok(self.gpu.read(&self.buffers.run_state, 1)?[0])
+    }
+
+    /// All of the run's state that is on the GPU, by the names that a checkpoint's file gives it.
+    pub fn state_arrays(&self) -> Vec<(&'static str, Buffer<u8>)> {
+        let Buffers { newest, lives, bands, sights, pheromone, run_state, layout, .. } = &self.buffers;
+        let arrays = [
+            Some((PLACES, newest.places.cast())),
+            Some((MOTIONS, newest.motions.cast())),
+            Some(("poses", newest.poses.cast())),
+            Some(("memories", newest.memories.cast())),
+            Some((RUN_STATE, run_state.cast())),
+            layout.has_lives.then(|| ("lives", lives.newest.cast())),
+            layout.has_bands.then(|| ("bands", bands.newest.cast())),
+            layout.has_far_sight.then(|| ("sights", sights.newest.cast())),
+            (pheromone.cell_count > 0).then(|| ("pheromone", pheromone.cells.cast())),
+            self.trails.as_ref().map(|trails| (TRAILS, trails.points.cast())),
+        ];
+        arrays.into_iter().flatten().collect()
     }
 
     /// From now on, and afresh, keeps what the scene's trails are drawn from.

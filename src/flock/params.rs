@@ -34,7 +34,7 @@ impl Params {
     pub fn new(scene: &Scene, origin: Origin, clock: &Clock, pointer: Pointer) -> Self {
         // A scene's times count from the end of the warm-up, and the GPU counts steps from its start.
         let (first_step, time_shift) = (if clock.is_warming_up { NEVER } else { clock.warmup_steps }, clock.time_shift);
-        let step_at = |seconds: f32| first_step.saturating_add(scene.steps_in(f64::from(seconds) - time_shift));
+        let step_at = |seconds: f32| first_step.saturating_add(clock.step_at(seconds.into(), scene.run.rate));
         let pheromone = PheromoneGrid::new(scene, origin);
         let cell = if scene.world.is_flat() { pheromone.side.with_z(1.0) } else { pheromone.side }.element_product();
         let scene::Evolution { food, sharing, cost, mutation, .. } = scene.evolution;

@@ -41,6 +41,18 @@ impl Gpu {
         }))
     }
 
+    /// A new buffer with the bytes that another will have after the work submitted so far.
+    pub(crate) fn duplicate(&self, source: &Buffer<u8>) -> Buffer<u8> {
+        let copy = self.allocate("copy", source.size() as usize, Usage::COPY_SRC);
+        self.copy(source, &copy);
+        copy
+    }
+
+    /// Submits a copy of all of one buffer into another.
+    pub(crate) fn copy<T>(&self, source: &Buffer<T>, target: &Buffer<T>) {
+        self.submit(|encoder| encoder.copy_buffer_to_buffer(source, 0, target, 0, source.size()));
+    }
+
     /// Takes effect before the next submission.
     pub(crate) fn write<T: Pod>(&self, buffer: &Buffer<T>, items: &[T]) {
         self.queue.write_buffer(buffer, buffer.offset(), bytemuck::cast_slice(items));

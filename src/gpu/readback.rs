@@ -33,6 +33,12 @@ impl Gpu {
         self.request_with(size, |encoder, into| encoder.copy_buffer_to_buffer(buffer, buffer.offset(), into, 0, size))
     }
 
+    /// `request` for every byte of a buffer.
+    pub(crate) fn request_all(&self, buffer: &Buffer<u8>) -> Pending<u8> {
+        let size = buffer.size();
+        self.request_with(size, |encoder, into| encoder.copy_buffer_to_buffer(buffer, 0, into, 0, size))
+    }
+
     /// Asks for the `size` bytes that `copy` puts at the start of a buffer.
     pub(crate) fn request_with<T: Pod>(
         &self,
@@ -78,6 +84,16 @@ impl<T: Pod> Pending<T> {
         self.mapped_items()
     }
 
+    /// The copy if it has come, and never waits. Once it has given the copy, it must not be asked again.
+    pub fn poll(&self) -> Result<Option<Vec<T>>> {
+        self.gpu.poll(wgpu::PollType::Poll)?;
+        if matches!(self.mapped.try_recv(), Err(TryRecvError::Empty)) {
+            Ok(None)
+        } else {
+            self.mapped_items().map(Some)
+        }
+    }
+
     fn mapped_items(&self) -> Result<Vec<T>> {
         let bytes = self.staging.get_mapped_range(..).map_err(|error| self.gpu.failed(error))?;
         let (items, flag) = bytes.split_at(bytes.len() - FLAG_BYTES as usize);
@@ -109,13 +125,9 @@ impl<T: Pod> Poller<T> {
 
     /// The answer, if it has come.
     pub fn answer(&mut self) -> Result<Option<T>> {
-        let Some(pending) = &self.0 else { return Ok(None) };
-        pending.gpu.poll(wgpu::PollType::Poll)?;
-        if matches!(pending.mapped.try_recv(), Err(TryRecvError::Empty)) {
-            return Ok(None);
-        }
-        let items = pending.mapped_items();
-        self.0 = None;
-        Ok(items?.pop())
+        let Some(pending) = self.0.take() else { return Ok(None) };
+        let items = pending.poll()?;
+        self.0 = items.is_none().then_some(pending);
+        Ok(items.and_then(|mut items| items.pop()))
     }
 }

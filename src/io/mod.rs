@@ -2,6 +2,7 @@
 
 mod analysis;
 mod beside;
+mod checkpoint;
 mod claim;
 mod journal;
 mod output;
@@ -23,6 +24,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 pub(crate) use analysis::Analysis;
+pub(crate) use checkpoint::EXTENSION as CHECKPOINT_EXTENSION;
 pub(crate) use claim::Claim;
 pub(crate) use journal::Journal;
 pub(crate) use output::{FRAME_NUMBER, Output, Target, is_numbered};
@@ -37,10 +39,14 @@ pub(crate) use sequence::OldFrames;
 pub(crate) use still::encode_png;
 pub(crate) use still::write_png;
 pub(crate) use table::{Cells, Rows, TABLE_FORMATS, Table, rows};
-pub(crate) use video::{CODECS, Clip, Codec, Video};
+pub(crate) use video::{CODECS, Clip, Codec, MP4, Video};
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+pub(crate) fn is_checkpoint(path: &Path) -> bool {
+    has_extension(path, CHECKPOINT_EXTENSION)
 }
 
 /// Puts `'` before text that a spreadsheet would run as a formula.

@@ -23,6 +23,11 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
+    /// Whether the tracks' format holds the scene's camera too.
+    pub fn has_camera(&self) -> bool {
+        self.tracks.as_ref().is_some_and(|target| target.is_in("usda"))
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Target> {
         [&self.tracks, &self.links, &self.measures].into_iter().flatten()
     }
@@ -53,8 +58,7 @@ struct Files {
     measures: Option<Table>,
     /// Oldest first.
     states: Vec<Animals>,
-    /// Whether a later moment may need them.
-    keeps_states: bool,
+    schedule: Schedule,
 }
 
 /// A closed pipe ends its own output, and the others carry on.
@@ -95,13 +99,14 @@ impl Files {
             origin,
             provenance,
             states: Vec::new(),
-            keeps_states: schedule.is_filmed(),
+            schedule,
         })
     }
 
     fn write(&mut self, Take { moment, states, shot, links, measures }: Take) -> Result<()> {
         for state in states {
-            self.states.drain(..self.states.len().saturating_sub(usize::from(self.keeps_states)));
+            // A frame of a film may need the state before too.
+            self.states.drain(..self.states.len().saturating_sub(usize::from(self.schedule.is_filmed())));
             self.states.push(state.animals()?);
         }
         let (scene, origin) = (&self.scene, self.origin);
@@ -123,7 +128,7 @@ impl Files {
             write_to(&mut self.links, |table| table.write_links(moment.step, &links))?;
         }
         if let Some(measures) = measures {
-            let row = Measured::at(scene, moment.step, measures.wait()?);
+            let row = Measured::at(&self.schedule, moment.step, measures.wait()?);
             write_to(&mut self.measures, |table| table.write(rows::measures(Tallies::default().with(scene), &[row])))?;
         }
         Ok(())

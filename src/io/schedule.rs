@@ -1,6 +1,7 @@
 //! Which moments of a run are written.
 
 use crate::film::{Film, snapped};
+use crate::flock::Clock;
 use crate::scene::Scene;
 
 #[derive(Clone, Copy, Default)]
@@ -27,18 +28,39 @@ pub(crate) enum Pace {
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
     pub warmup: u32,
+    /// The step that the run starts or resumes at.
+    pub start: u32,
     /// The step of frame 0.
     pub first: u32,
     /// How many steps follow that one.
     pub steps: u32,
     pace: Pace,
     rate: f64,
+    /// As `Clock` has it.
+    time_shift: f64,
 }
 
 impl Schedule {
-    pub fn new(scene: &Scene, warmup: u32, steps: u32, pace: Pace) -> Self {
-        let first = if matches!(pace, Pace::Fps(_)) { Film::first_step(scene).min(u32::MAX - steps) } else { 0 };
-        Self { warmup, first, steps, pace, rate: scene.run.rate.into() }
+    /// `clock` is where the run starts. Its steps must leave room for `steps` more in 32 bits.
+    pub fn new(scene: &Scene, clock: Clock, warmup: u32, steps: u32, pace: Pace) -> Self {
+        let first = match pace {
+            Pace::Fps(_) => Film::first_step(scene, clock).min(u32::MAX - steps),
+            Pace::Every(_) => clock.steps,
+        };
+        Self {
+            warmup,
+            start: clock.steps,
+            first,
+            steps,
+            pace,
+            rate: scene.run.rate.into(),
+            time_shift: clock.time_shift,
+        }
+    }
+
+    /// The time of a step, in seconds.
+    pub fn time_of(&self, step: u32) -> f64 {
+        f64::from(step) / self.rate + self.time_shift
     }
 
     pub fn is_filmed(&self) -> bool {
@@ -59,7 +81,7 @@ impl Schedule {
 
     /// The number of steps, including the warm-up.
     pub fn all_steps(&self) -> u32 {
-        self.warmup.saturating_add(self.first + self.steps)
+        self.warmup.saturating_add(self.first - self.start + self.steps)
     }
 
     pub fn moments(self) -> impl Iterator<Item = Moment> {
@@ -77,7 +99,14 @@ impl Schedule {
             let (step, blend) = (at.ceil() as u32, (1.0 - (at.ceil() - at)) as f32);
             let time =
                 if blend < 1.0 { f64::from(self.first) / self.rate + time_code / self.fps() } else { at / self.rate };
-            (along <= steps).then_some(Moment { frame, step, blend, time, time_code, is_filmed: self.is_filmed() })
+            (along <= steps).then_some(Moment {
+                frame,
+                step,
+                blend,
+                time: time + self.time_shift,
+                time_code,
+                is_filmed: self.is_filmed(),
+            })
         })
     }
 

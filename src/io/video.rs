@@ -47,7 +47,7 @@ pub(crate) struct Codec {
     with_alpha: Option<&'static str>,
 }
 
-const MP4: Codec = Codec {
+pub(crate) const MP4: Codec = Codec {
     extension: "mp4",
     encoder: "libx264",
     // The usual settings smear small dark animals, and show bands in a smooth sky.

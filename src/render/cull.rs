@@ -8,15 +8,17 @@ use crate::flock::Flock;
 use crate::gpu::{Dispatch, Kernel, Scan, dispatch_all};
 use crate::scene::{Backdrop, ColorBy};
 use crate::shaders::flock::boid::MAX_PREDATORS;
-use crate::shaders::render::color_values;
 use crate::shaders::render::cull::{self, Draw};
 use crate::shaders::render::instance::PREDATOR_BIN;
 use crate::shaders::render::shadow::{self, SHADOW_CELLS};
 use crate::shaders::render::view::{self, View};
+use crate::shaders::render::{bins, color_values};
 use crate::shaders::{Buffer, EntryPoint};
 
-/// shaders/render/cull.wgsl says what each buffer holds.
+/// cull.wgsl and bins.wgsl in shaders/render/ say what each buffer holds.
 pub(super) struct Cull {
+    pub members: Buffer<u32>,
+    pub counts: Buffer<u32>,
     pub placements: Buffer<Vec4>,
     pub instance_data: Buffer<UVec4>,
     pub bin_starts: Buffer<u32>,
@@ -56,9 +58,8 @@ impl Cull {
             .with(view::Bindings { view })
             .with(shadow::Bindings { added_shadow: &shadow, shadow: &shadow })
             .with(color_values::Bindings { color_values: &color_values })
+            .with(bins::Bindings { members: &members, counts: &counts })
             .with(cull::Bindings {
-                members: &members,
-                counts: &counts,
                 placements: &placements,
                 instance_data: &instance_data,
                 draws: &draws,
@@ -77,7 +78,7 @@ impl Cull {
         dispatches.push(kernel(cull::WRITE_DRAWS_AND_PREDATORS).on(1));
         dispatches.push(kernel(cull::LIST).on(slots));
         dispatches.push(kernel(cull::POSE_INSTANCES).on(slots));
-        Self { placements, instance_data, bin_starts, draws, color_values, counters, dispatches }
+        Self { members, counts, placements, instance_data, bin_starts, draws, color_values, counters, dispatches }
     }
 
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {

@@ -12,7 +12,7 @@ use super::pipeline::LayerPass;
 use super::screen::Screen;
 use super::size::Size;
 use super::style::Style;
-use super::{haze, lines, obstacles};
+use super::{dimming, haze, lines, obstacles};
 use crate::error::Result;
 use crate::flock::Flock;
 use crate::measure::{GroupNames, Inspector};
@@ -102,6 +102,10 @@ impl Renderer {
             encoder.clear_buffer(&self.cull.color_values, 0, None);
         }
         self.cull.record(encoder);
+        let inspector = self.inspector.as_ref().filter(|_| has_searched && look.highlight.is_some());
+        if let Some(inspector) = inspector {
+            dimming::record(encoder, flock, &self.view, &self.cull, inspector);
+        }
         if !style.is_transparent {
             self.streaks.trace(encoder, flock);
         }
@@ -117,10 +121,7 @@ impl Renderer {
         if let Some(trails) = &flock.trails {
             lines::draw_trails(&mut layer, trails);
         }
-        if has_searched
-            && look.highlight.is_some()
-            && let Some(inspector) = &self.inspector
-        {
+        if let Some(inspector) = inspector {
             lines::draw_highlight(&mut layer, inspector);
         }
         drop(layer);

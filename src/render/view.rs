@@ -79,7 +79,7 @@ impl View {
                 as f32
                 + scene.look.time,
             right: pose.right,
-            focal_pixels: 0.5 * size.height as f32 / (0.5 * camera.lens()).tan(),
+            focal_pixels: size.height as f32 / camera.picture_height(),
             up: pose.up,
             near: 0.005 * camera.distance(),
             forward: pose.forward,
@@ -88,7 +88,7 @@ impl View {
             // The distance fog thins for a camera far outside the world, which would otherwise see nothing.
             scale: 1.2 * scene.world.extent().max_element().max(camera.distance()),
             pixels: Vec2::new(size.width as f32, size.height as f32),
-            jitter: jitter(exposure),
+            shift: jitter(exposure) + size.height as f32 * camera.framing.center * Vec2::new(1.0, -1.0),
             slot_count: flock.slots(),
             bin_count: meshes.bin_count(),
             exposures: exposure.index + 1,

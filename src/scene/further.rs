@@ -19,75 +19,75 @@ const SIGNED_SPEED: Range = -10_000.0..=10_000.0;
 section! {
     Goal {
         /// One point, or several that it passes through smoothly.
-        path: Vec<[f32; 3]> = vec![[0.0; 3]], "m", PLACE;
+        ["Points of the path"] path: Vec<[f32; 3]> = vec![[0.0; 3]], "m", PLACE;
         /// From its first point to its last, or once round. It takes equally long from each point to the next.
-        seconds: f32 = 20.0, "s", 0.001..=MAX_TIME;
+        ["Travel time"] seconds: f32 = 20.0, "s", 0.001..=MAX_TIME;
         /// When it sets off. Until then it waits at its first point.
-        start: f32 = 0.0, "s", -MAX_TIME..=MAX_TIME;
+        ["Sets off at"] start: f32 = 0.0, "s", -MAX_TIME..=MAX_TIME;
         /// Whether it goes on from its last point to its first, for ever.
-        loops: bool = false;
+        ["Goes round for ever"] loops: bool = false;
         /// Unless it is zero, boids migrate this way, and the path is ignored.
-        direction: [f32; 3] = [0.0, 0.0, 0.0], "", PLACE;
+        ["Direction in place of a path"] direction: [f32; 3] = [0.0, 0.0, 0.0], "", PLACE;
     }
 }
 
 section! {
     Flow {
         /// A steady wind or current.
-        current: [f32; 3] = [0.0, 0.0, 0.0], "m/s", SIGNED_SPEED;
+        ["Steady wind or current"] current: [f32; 3] = [0.0, 0.0, 0.0], "m/s", SIGNED_SPEED;
         /// The root-mean-square speed of smooth eddies.
-        turbulence: f32 = 0.0, "m/s", SPEED;
+        ["Speed of eddies"] turbulence: f32 = 0.0, "m/s", SPEED;
         /// The strength of smooth gusts, which push boids and do not carry them.
-        gusts: f32 = 0.0, "m/s^2", FORCE;
+        ["Force of gusts"] gusts: f32 = 0.0, "m/s^2", FORCE;
         /// About how wide the eddies and the gusts are.
-        eddy_size: f32 = 10.0, "m", 0.001..=MAX_LENGTH;
+        ["Size of eddies and gusts"] eddy_size: f32 = 10.0, "m", 0.001..=MAX_LENGTH;
         /// About how long an eddy or a gust lasts.
-        eddy_period: f32 = 10.0, "s", TIME;
+        ["Life of an eddy or gust"] eddy_period: f32 = 10.0, "s", TIME;
     }
 }
 
 section! {
     Vortex {
         /// A point on its axis.
-        center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
+        ["Point on its axis"] center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
         /// It turns counterclockwise, seen from where this points. In 2D it points at the eye.
-        axis: [f32; 3] = [0.0, 1.0, 0.0], "", PLACE;
+        ["Direction of its axis"] axis: [f32; 3] = [0.0, 1.0, 0.0], "", PLACE;
         /// How far from the axis it is fastest.
-        radius: f32 = 3.0, "m", 0.001..=MAX_LENGTH;
+        ["Radius of its core"] radius: f32 = 3.0, "m", 0.001..=MAX_LENGTH;
         /// Its speed there; below 0, it turns the other way.
-        speed: f32 = 1.0, "m/s", SIGNED_SPEED;
+        ["Speed of its swirl"] speed: f32 = 1.0, "m/s", SIGNED_SPEED;
     }
 }
 
 section! {
     Pheromone {
         /// Whether boids that flee release a substance that frightens others.
-        enabled: bool = false;
+        ["Fear has a smell"] enabled: bool = false;
         /// How fast it spreads.
-        diffusion: f32 = 1.0, "m^2/s", 0.0..=1e9;
+        ["Speed of spreading"] diffusion: f32 = 1.0, "m^2/s", 0.0..=1e9;
         /// The time in which it fades to 37%.
-        fade: f32 = 2.0, "s", 0.001..=MAX_TIME;
+        ["Time to fade"] fade: f32 = 2.0, "s", 0.001..=MAX_TIME;
         /// Fear is half at this many doses for each cubic meter, or square one in 2D. A fleeing boid gives one a second.
-        threshold: f32 = 1.0, "", 1e-9..=1e9;
+        ["Dose that frightens"] threshold: f32 = 1.0, "", 1e-9..=1e9;
         /// The cells of its grid along the world's longest side.
-        resolution: u32 = 48, "", 2.0..=200.0;
+        ["Cells across the world"] resolution: u32 = 48, "", 2.0..=200.0;
     }
 }
 
 section! {
     Evolution {
         /// Whether each boid has its own weights and energy, breeds and starves.
-        enabled: bool = false;
+        ["Boids breed and evolve"] enabled: bool = false;
         /// The most boids that there can be, as a multiple of the scene's count.
-        population_limit: f32 = 1.0, "", 0.001..=1000.0;
+        ["Room for more boids"] population_limit: f32 = 1.0, "", 0.001..=1000.0;
         /// The energy that a lone boid eats. It breeds at 1, which halves it, and starves below 0.
-        food: f32 = 0.3, "1/s", 0.0..=1000.0;
+        ["Food for a lone boid"] food: f32 = 0.3, "1/s", 0.0..=1000.0;
         /// How much of a mouth each neighbor is, to share its food with.
-        sharing: f32 = 0.02, "", 0.0..=1000.0;
+        ["Food lost to each neighbor"] sharing: f32 = 0.02, "", 0.0..=1000.0;
         /// The energy spent at cruise speed. It goes as the square of the speed.
-        cost: f32 = 0.08, "1/s", 0.0..=1000.0;
+        ["Energy spent cruising"] cost: f32 = 0.08, "1/s", 0.0..=1000.0;
         /// The most that a child's weights differ from its parent's, as a share of its species'.
-        mutation: f32 = 0.3, "", 0.0..=4.0;
+        ["Size of mutations"] mutation: f32 = 0.3, "", 0.0..=4.0;
     }
 }
 

@@ -16,7 +16,6 @@ pub(crate) fn is_link(text: &str) -> bool {
 }
 
 /// The fragment for a scene file's bytes.
-#[cfg(any(target_family = "wasm", test))]
 pub(crate) fn fragment(file: &[u8]) -> String {
     format!("{MARK}{}", BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(file, 9)))
 }

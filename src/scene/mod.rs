@@ -154,6 +154,12 @@ impl Scene {
         }
     }
 
+    /// This scene, with another's values for all the settings that only look at a run and cannot change it.
+    pub(crate) fn with_display_of(&self, other: &Self) -> Self {
+        let (camera, look, measures) = (other.camera.clone(), other.look.clone(), other.measures.clone());
+        Self { camera, look, measures, ..self.clone() }
+    }
+
     pub(crate) fn has_predators(&self) -> bool {
         self.predators.iter().any(|predator| predator.enabled)
     }

@@ -42,18 +42,18 @@ section! {
     /// The keys at the top of a scene file.
     Run {
         /// One scene and one seed give one run.
-        seed: i64 = 1;
+        ["Random seed"] seed: i64 = 1;
         /// Simulation steps a second, whatever the display does.
-        rate: u32 = 60, "1/s", 1.0..=10_000.0;
+        ["Steps a second"] rate: u32 = 60, "1/s", 1.0..=10_000.0;
     }
 }
 
 section! {
     World {
         /// Width, height and depth, centered on the origin. A 2D world ignores its depth.
-        size: [f32; 3] = [30.0, 12.0, 30.0], "m", LENGTH;
+        ["World size"] size: [f32; 3] = [30.0, 12.0, 30.0], "m", LENGTH;
         /// At the edges boids steer back inside, wrap round to the other side, or meet nothing.
-        edges: Edges = Edges::Steer;
+        ["At the edges"] edges: Edges = Edges::Steer;
         /// With 2, the world is the x-y plane, and every z of the scene counts as 0.
         dimensions: u32 = 3, "", 2.0..=3.0;
     }
@@ -64,41 +64,41 @@ section! {
         /// Names the species in tracks and in --set.
         name: String = "sardine".into(), "", 1.0..=100.0;
         /// How it is drawn. A model faces +z with +y up, and its path counts from the scene file's folder.
-        body: Body = Body::Fish;
+        ["Body or model"] body: Body = Body::Fish;
         /// How its body moves. With auto, a model flaps if it cruises at over 12 lengths a second, and else swims.
-        stroke: Stroke = Stroke::Auto;
+        ["Body motion"] stroke: Stroke = Stroke::Auto;
         /// Draws it in one color, in place of its body's own.
         color: Color = Color(None);
         /// How many there are.
         count: u32 = 2000, "", 0.0..=MAX_COUNT as f64;
         /// From nose to tail.
-        length: f32 = 0.2, "m", 0.0001..=1000.0;
+        ["Body length"] length: f32 = 0.2, "m", 0.0001..=1000.0;
         /// How much individuals differ in size, cruise speed and beat: each by up to this share, either way.
-        variety: f32 = 0.0, "", 0.0..=0.5;
+        ["Individual differences"] variety: f32 = 0.0, "", 0.0..=0.5;
 
         /// It never moves slower.
-        min_speed: f32 = 0.15, "m/s", SPEED;
+        ["Slowest speed"] min_speed: f32 = 0.15, "m/s", SPEED;
         /// The speed it returns to, as far as its limits allow.
-        cruise_speed: f32 = 0.45, "m/s", SPEED;
+        ["Cruising speed"] cruise_speed: f32 = 0.45, "m/s", SPEED;
         /// It never moves faster.
-        max_speed: f32 = 2.0, "m/s", SPEED;
+        ["Fastest speed"] max_speed: f32 = 2.0, "m/s", SPEED;
         /// The limit on the sum of separation, alignment, cohesion, far sight, shelter, level, cruise, jitter and gusts.
-        max_force: f32 = 1.5, "m/s^2", FORCE;
+        ["Steering limit"] max_force: f32 = 1.5, "m/s^2", FORCE;
         /// The most that its body can bear, even in flight from a predator; left out, there is no limit.
-        max_acceleration: Option<f32> = None, "m/s^2", FORCE;
+        ["Acceleration limit"] max_acceleration: Option<f32> = None, "m/s^2", FORCE;
         /// How long it takes to roll into a turn and out of one; 0 turns at once.
-        inertia: f32 = 0.0, "s", 0.0..=1000.0;
+        ["Time to roll into a turn"] inertia: f32 = 0.0, "s", 0.0..=1000.0;
         /// The share of gravity that it gives way to: it sinks as it banks, slows in a climb and speeds up in a dive.
-        sink: f32 = 0.0, "", 0.0..=1.0;
+        ["Pull of gravity"] sink: f32 = 0.0, "", 0.0..=1.0;
 
         /// Its neighbors are all boids in view within the radius, or the nearest few however far.
-        neighbors: Neighbors = Neighbors::Radius;
+        ["Neighbors chosen by"] neighbors: Neighbors = Neighbors::Radius;
         /// How far it sees, when its neighbors are all those within the radius.
-        radius: f32 = 0.55, "m", LENGTH;
+        ["View radius"] radius: f32 = 0.55, "m", LENGTH;
         /// How many neighbors it has, when they are the nearest.
-        nearest: u32 = 7, "", 1.0..=32.0;
+        ["Number of nearest neighbors"] nearest: u32 = 7, "", 1.0..=32.0;
         /// Its field of view; the rest is a blind cone behind it.
-        fov: f32 = 300.0, "degrees", 0.0..=360.0;
+        ["Field of view"] fov: f32 = 300.0, "degrees", 0.0..=360.0;
         /// Closer than this, any boid is avoided, seen or not; 0 turns it off.
         personal_space: f32 = 0.12, "m", LENGTH;
 
@@ -111,148 +111,148 @@ section! {
         /// Weight of steering by the flock beyond its neighbors, to keep to a sheet and to rejoin the rest.
         far_sight: f32 = 0.0, "", WEIGHT;
         /// Weight of refusing to move out of the flock, which makes it mill.
-        shelter: f32 = 0.0, "", WEIGHT;
+        ["Keep inside the flock"] shelter: f32 = 0.0, "", WEIGHT;
         /// Weight of starting turns at the flock's edge, and of following those of its neighbors.
-        turn: f32 = 0.0, "", WEIGHT;
+        ["Follow turns"] turn: f32 = 0.0, "", WEIGHT;
         /// Weight of the pull to level travel.
-        level: f32 = 1.0, "", WEIGHT;
+        ["Keep level"] level: f32 = 1.0, "", WEIGHT;
         /// Weight of returning to the cruise speed.
-        cruise: f32 = 1.0, "", WEIGHT;
+        ["Return to cruising speed"] cruise: f32 = 1.0, "", WEIGHT;
         /// Weight of its own random wandering.
-        jitter: f32 = 1.0, "", WEIGHT;
+        ["Random wandering"] jitter: f32 = 1.0, "", WEIGHT;
         /// Weight of fleeing from predators.
-        flee: f32 = 1.0, "", WEIGHT;
+        ["Flee from predators"] flee: f32 = 1.0, "", WEIGHT;
         /// Weight of the startle that a scared boid passes on to its neighbors.
-        alarm: f32 = 0.0, "", WEIGHT;
+        ["Pass on a startle"] alarm: f32 = 0.0, "", WEIGHT;
         /// Weight of closing in again behind a predator, relative to fleeing.
-        regroup: f32 = 1.0, "", WEIGHT;
+        ["Regroup behind a predator"] regroup: f32 = 1.0, "", WEIGHT;
         /// Weight of steering round obstacles. At 0 it still glances off them.
-        dodge: f32 = 1.0, "", WEIGHT;
+        ["Dodge obstacles"] dodge: f32 = 1.0, "", WEIGHT;
         /// Weight of the gentle pull to the middle of a world with steer edges.
-        home: f32 = 1.0, "", WEIGHT;
+        ["Pull to the middle"] home: f32 = 1.0, "", WEIGHT;
         /// Weight of the pull to the middle height of a world with steer edges.
-        height: f32 = 1.0, "", WEIGHT;
+        ["Pull to middle height"] height: f32 = 1.0, "", WEIGHT;
 
         /// Separation reaches this far, and at least across the personal space.
-        spacing: f32 = 0.35, "m", LENGTH;
+        ["Reach of separation"] spacing: f32 = 0.35, "m", LENGTH;
         /// When its neighbors are the nearest, separation also reaches this share of the way to the farthest.
-        spread: f32 = 0.0, "", 0.0..=1.0;
+        ["Wider reach in a thin flock"] spread: f32 = 0.0, "", 0.0..=1.0;
         /// Separation also pushes it from the crowded side, while its neighbors are nearer than this on average.
-        room: f32 = 0.0, "m", LENGTH;
+        ["Room from a crowd"] room: f32 = 0.0, "m", LENGTH;
         /// Separation reaches this many times as far ahead and behind as to the side.
-        headway: f32 = 1.0, "", 0.1..=10.0;
+        ["Extra reach ahead and behind"] headway: f32 = 1.0, "", 0.1..=10.0;
         /// The push from a boid at no distance, at weight 1.
-        separation_gain: f32 = 2.0, "m/s^2", FORCE;
+        ["Force of separation"] separation_gain: f32 = 2.0, "m/s^2", FORCE;
         /// How fast it takes up its neighbors' velocity, at weight 1.
-        alignment_gain: f32 = 2.5, "1/s", WEIGHT;
+        ["Rate of alignment"] alignment_gain: f32 = 2.5, "1/s", WEIGHT;
         /// The pull when all its neighbors lie one way, at weight 1.
-        cohesion_gain: f32 = 1.1, "m/s^2", FORCE;
+        ["Force of cohesion"] cohesion_gain: f32 = 1.1, "m/s^2", FORCE;
         /// The most that jitter adds along each axis, at weight 1.
-        jitter_gain: f32 = 0.3, "m/s^2", FORCE;
+        ["Force of wandering"] jitter_gain: f32 = 0.3, "m/s^2", FORCE;
         /// How long jitter takes to blend to a new direction; 0 for white noise.
-        jitter_period: f32 = 0.5, "s", 0.0..=1000.0;
+        ["Time between wanders"] jitter_period: f32 = 0.5, "s", 0.0..=1000.0;
         /// A turn climbs or dives toward a height within this share of the world's half-height from the middle.
-        height_swing: f32 = 0.2, "", 0.0..=1.0;
+        ["Climb and dive in turns"] height_swing: f32 = 0.2, "", 0.0..=1.0;
         /// How far ahead it looks for obstacles, at its present speed.
-        foresight: f32 = 1.5, "s", 0.0..=1000.0;
+        ["Look ahead for obstacles"] foresight: f32 = 1.5, "s", 0.0..=1000.0;
 
-        /// Far sight keeps it to the sheet that it sees within this distance.
-        far_radius: f32 = 15.0, "m", 0.01..=MAX_LENGTH;
+        /// Far sight keeps it to the sheet that it sees within this distance, or in a small flock a shorter one.
+        ["Far sight of the sheet"] far_radius: f32 = 15.0, "m", 0.01..=MAX_LENGTH;
         /// Far sight brings it back to a flock that it sees within this distance.
-        far_range: f32 = 200.0, "m", 0.01..=MAX_LENGTH;
+        ["Far sight of the flock"] far_range: f32 = 200.0, "m", 0.01..=MAX_LENGTH;
         /// The pull into a sheet, at weight 1.
-        sheet_gain: f32 = 3.0, "m/s^2", FORCE;
+        ["Pull into a sheet"] sheet_gain: f32 = 3.0, "m/s^2", FORCE;
         /// A sheet spreads or shrinks until it has this many boids to a square meter.
-        sheet_density: f32 = 1.0, "1/m^2", 1e-6..=1e9;
+        ["Density of a sheet"] sheet_density: f32 = 1.0, "1/m^2", 1e-6..=1e9;
         /// How fast it takes up the velocity of those within far_radius, at weight 1.
-        far_alignment: f32 = 0.7, "1/s", WEIGHT;
+        ["Alignment by far sight"] far_alignment: f32 = 0.7, "1/s", WEIGHT;
         /// The pull back to the flock, at weight 1.
-        rejoin_gain: f32 = 9.0, "m/s^2", FORCE;
+        ["Pull back to the flock"] rejoin_gain: f32 = 9.0, "m/s^2", FORCE;
 
         /// The push of a turn, at weight 1.
-        turn_gain: f32 = 0.4, "m/s^2", FORCE;
+        ["Force of a turn"] turn_gain: f32 = 0.4, "m/s^2", FORCE;
         /// A boid that starts a turn changes course by at most this, and at least half.
-        turn_angle: f32 = 100.0, "degrees", 0.0..=180.0;
+        ["Widest turn"] turn_angle: f32 = 100.0, "degrees", 0.0..=180.0;
         /// How long it holds the new course.
-        turn_duration: f32 = 8.0, "s", TIME;
+        ["Length of a turn"] turn_duration: f32 = 8.0, "s", TIME;
         /// About how long it then is until some boid starts another turn.
-        turn_interval: f32 = 3.0, "s", TIME;
+        ["Time between turns"] turn_interval: f32 = 3.0, "s", TIME;
         /// How long it takes to follow a neighbor's turn.
-        turn_delay: f32 = 0.4, "s", TIME;
+        ["Delay in following a turn"] turn_delay: f32 = 0.4, "s", TIME;
 
         /// A startle's push ahead and away, at weight 1.
-        alarm_burst: f32 = 5.0, "m/s^2", FORCE;
+        ["Dash of a startle"] alarm_burst: f32 = 5.0, "m/s^2", FORCE;
         /// A startle's push to one side and back, which rolls the body, at weight 1.
-        alarm_swerve: f32 = 4.0, "m/s^2", FORCE;
+        ["Swerve of a startle"] alarm_swerve: f32 = 4.0, "m/s^2", FORCE;
         /// How long a startle takes.
-        alarm_duration: f32 = 0.4, "s", TIME;
+        ["Length of a startle"] alarm_duration: f32 = 0.4, "s", TIME;
         /// How many times a startle is repeated, with pauses as long as itself. Each makes a wave.
-        alarm_pulses: u32 = 1, "", 1.0..=10.0;
+        ["Waves from one startle"] alarm_pulses: u32 = 1, "", 1.0..=10.0;
         /// How long it takes to be startled by a startled neighbor.
-        alarm_delay: f32 = 0.1, "s", TIME;
+        ["Delay in passing a startle"] alarm_delay: f32 = 0.1, "s", TIME;
         /// How long after the first scare an alarm has died out.
-        alarm_life: f32 = 1.0, "s", TIME;
+        ["Time until an alarm dies"] alarm_life: f32 = 1.0, "s", TIME;
 
         /// The ordinary rules are summed, or take what is left of max_force in turn: avoidance, alignment, cohesion.
-        combine: Combine = Combine::Sum;
+        ["Rules combined by"] combine: Combine = Combine::Sum;
         /// Weight of the pull to the scene's goals.
-        goal: f32 = 1.0, "", WEIGHT;
+        ["Pull to the goals"] goal: f32 = 1.0, "", WEIGHT;
         /// The share of the flow that it is carried by.
-        carry: f32 = 1.0, "", 0.0..=1.0;
+        ["Carried by the flow"] carry: f32 = 1.0, "", 0.0..=1.0;
         /// Weight of turning to head with the flow; below 0, into it.
-        flow: f32 = 0.0, "", -1000.0..=1000.0;
+        ["Head with the flow"] flow: f32 = 0.0, "", -1000.0..=1000.0;
         /// Weight of fleeing from the pheromone, if there is one.
-        smell: f32 = 1.0, "", WEIGHT;
+        ["Flee from the smell of fear"] smell: f32 = 1.0, "", WEIGHT;
         /// Weight of following a boid that breaks away as a leader, relative to a turn. At 0 none does.
-        leadership: f32 = 0.0, "", WEIGHT;
+        ["Follow leaders"] leadership: f32 = 0.0, "", WEIGHT;
         /// How long a leader leads.
-        lead_duration: f32 = 3.0, "s", 0.0..=1000.0;
+        ["Time that a leader leads"] lead_duration: f32 = 3.0, "s", 0.0..=1000.0;
         /// About how long it then is until there is another.
-        lead_interval: f32 = 2.0, "s", TIME;
+        ["Time between leaders"] lead_interval: f32 = 2.0, "s", TIME;
         /// How much faster than its cruise speed a leader sets off, as a share.
-        lead_dash: f32 = 0.4, "", 0.0..=1.0;
+        ["Leader's extra speed"] lead_dash: f32 = 0.4, "", 0.0..=1.0;
         /// A group that senses that it has more than this tends to split; 0 for no limit.
-        group_limit: u32 = 0, "", 0.0..=50_000.0;
+        ["Largest group before it splits"] group_limit: u32 = 0, "", 0.0..=50_000.0;
 
         /// It starts as one flock heading along x, scattered over the world, or as a ball that mills.
-        start: Start = Start::Flock;
+        ["Starting shape"] start: Start = Start::Flock;
         /// The middle of the starting flock.
-        start_center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
+        ["Starting place"] start_center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
         /// How tightly the starting flock is packed; in 2D, for each square meter.
-        start_density: f32 = 80.0, "1/m^3", 1e-9..=1e12;
+        ["Starting density"] start_density: f32 = 80.0, "1/m^3", 1e-9..=1e12;
     }
 }
 
 section! {
     Predator {
         /// How it is drawn, and whether it swims or flies.
-        body: PredatorBody = PredatorBody::Shark;
+        ["Kind of predator"] body: PredatorBody = PredatorBody::Shark;
         /// Whether it hunts in this run.
-        enabled: bool = false;
+        ["Hunts"] enabled: bool = false;
         /// When it enters.
-        start: f32 = 0.0, "s", TIME;
+        ["Enters at"] start: f32 = 0.0, "s", TIME;
         /// When it gives up and leaves; left out, it never does.
-        stop: Option<f32> = None, "s", TIME;
+        ["Leaves at"] stop: Option<f32> = None, "s", TIME;
         /// Its speed in an attack.
-        speed: f32 = 2.5, "m/s", SPEED;
+        ["Attack speed"] speed: f32 = 2.5, "m/s", SPEED;
         /// Its speed between attacks; left out, it never slows.
-        cruise_speed: Option<f32> = None, "m/s", SPEED;
+        ["Speed between attacks"] cruise_speed: Option<f32> = None, "m/s", SPEED;
         /// The limit on its turning. It changes speed at half of this.
-        max_force: f32 = 3.5, "m/s^2", FORCE;
+        ["Turning limit"] max_force: f32 = 3.5, "m/s^2", FORCE;
         /// Boids closer than this flee.
-        scare_radius: f32 = 2.0, "m", LENGTH;
+        ["Scares within"] scare_radius: f32 = 2.0, "m", LENGTH;
         /// Boids also flee from where its velocity would take it within this time.
-        warning: f32 = 0.0, "s", 0.0..=1000.0;
+        ["Prey see it coming for"] warning: f32 = 0.0, "s", 0.0..=1000.0;
         /// Boids closer than this are eaten; at 0 it never eats.
-        catch_radius: f32 = 0.0, "m", LENGTH;
+        ["Eats within"] catch_radius: f32 = 0.0, "m", LENGTH;
         /// The longest that it chases the nearest boid ahead, from first contact.
-        attack: f32 = 3.0, "s", TIME;
+        ["Longest chase"] attack: f32 = 3.0, "s", TIME;
         /// How long it then carries straight on.
-        overshoot: f32 = 1.5, "s", TIME;
+        ["Time carrying straight on"] overshoot: f32 = 1.5, "s", TIME;
         /// How long it then keeps pace just outside the flock, before it comes round again.
-        shadow: f32 = 0.0, "s", TIME;
+        ["Wait between attacks"] shadow: f32 = 0.0, "s", TIME;
         /// How steeply above the flock it waits, and so attacks from; below 0, from beneath.
-        dive: f32 = 0.0, "degrees", -80.0..=80.0;
+        ["Angle of its dive"] dive: f32 = 0.0, "degrees", -80.0..=80.0;
     }
 }
 
@@ -282,9 +282,9 @@ section! {
         /// Its elevation: above 0 it looks down.
         pitch: f32 = 0.0, "degrees", -90.0..=90.0;
         /// The vertical field of view.
-        fov: f32 = 45.0, "degrees", 1.0..=150.0;
+        ["Angle of the lens"] fov: f32 = 45.0, "degrees", 1.0..=150.0;
         /// How fast it circles by itself.
-        orbit: f32 = 0.0, "degrees/s", -360.0..=360.0;
+        ["Circling speed"] orbit: f32 = 0.0, "degrees/s", -360.0..=360.0;
         /// The moment of the run at which `render` starts. Even a following camera is then at its target, if not 0.
         start: Option<f32> = None, "s", TIME;
         /// In a ride, the bearing that it has turned to by then; left out, the animal's own.
@@ -301,36 +301,36 @@ section! {
         /// What the boids' colors show.
         color_by: ColorBy = ColorBy::Natural;
         /// How much of its path each boid trails behind it, brightest where it fled; 0 for none.
-        trails: f32 = 0.0, "s", 0.0..=60.0;
+        ["Length of trails"] trails: f32 = 0.0, "s", 0.0..=60.0;
         /// The id of a boid to draw with its view, its neighbors and each rule's force.
-        highlight: Option<u32> = None, "", 0.0..=u32::MAX as f64;
+        ["Picked boid"] highlight: Option<u32> = None, "", 0.0..=u32::MAX as f64;
         /// Whether streaks show the flow, if there is one.
-        streaks: bool = true;
+        ["Streaks show the flow"] streaks: bool = true;
         /// Whether a haze shows the pheromone, if there is one.
-        haze: bool = true;
+        ["Haze shows the pheromone"] haze: bool = true;
         /// Seconds of the run that the viewer shows in each second. The steps do not change.
-        tempo: f32 = 1.0, "", 0.1..=16.0;
+        ["Playback speed"] tempo: f32 = 1.0, "", 0.1..=16.0;
         /// How long the waves and the clouds have been moving when the run begins.
-        time: f32 = 0.0, "s", TIME;
+        ["Age of waves and clouds"] time: f32 = 0.0, "s", TIME;
         /// Draws boids this many times life size. The simulation does not change.
-        boid_size: f32 = 1.0, "", 0.1..=100.0;
+        ["Drawn size of boids"] boid_size: f32 = 1.0, "", 0.1..=100.0;
         /// Draws predators this many times life size. The simulation does not change.
-        predator_size: f32 = 1.0, "", 0.1..=100.0;
+        ["Drawn size of predators"] predator_size: f32 = 1.0, "", 0.1..=100.0;
         /// Lower is faster. With auto, the viewer picks the highest that keeps it smooth, and files are rendered at high.
-        quality: Quality = Quality::Auto;
+        ["Picture quality"] quality: Quality = Quality::Auto;
         /// How far off boids keep their finer bodies. Less is faster.
-        detail: f32 = 1.0, "", 0.1..=100.0;
+        ["Reach of fine bodies"] detail: f32 = 1.0, "", 0.1..=100.0;
         /// Draws every boid at one level of detail, rather than by its size in the picture.
-        level: Level = Level::Auto;
+        ["Detail of bodies"] level: Level = Level::Auto;
     }
 }
 
 section! {
     Grouping {
         /// Boids this close or closer count toward one group (DBSCAN's epsilon).
-        group_distance: f32 = 0.7, "m", 1e-6..=MAX_LENGTH;
+        ["Widest gap within a group"] group_distance: f32 = 0.7, "m", 1e-6..=MAX_LENGTH;
         /// A group's core boids have at least this many that close, themselves included.
-        group_min: u32 = 3, "", 1.0..=1e6;
+        ["Fewest that make a group"] group_min: u32 = 3, "", 1.0..=1e6;
     }
 }
 

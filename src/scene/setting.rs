@@ -14,6 +14,8 @@ pub(crate) const UNBOUNDED: Range = f64::MIN..=f64::MAX;
 /// One key of the section `S`.
 pub(crate) struct Setting<S> {
     pub key: &'static str,
+    /// Its name in the viewer, if the key does not say enough by itself.
+    pub label: Option<&'static str>,
     pub help: &'static str,
     pub unit: &'static str,
     pub range: Range,
@@ -175,10 +177,12 @@ impl Kind for String {
 }
 
 /// Declares a section: each line is `key: Type = default, "unit", range;` under its help text. Write
-/// `field as "key": Type` for a field whose name differs from its key in the file.
+/// `field as "key": Type` for a field whose name differs from its key in the file, and `["Label"]` before a key that
+/// needs other words in the viewer.
 macro_rules! section {
     ($(#[$meta:meta])* $name:ident {
-        $($(#[doc = $help:literal])+ $key:ident $(as $stored_key:literal)?: $kind:ty = $default:expr $(, $unit:literal, $range:expr)?;)+
+        $($(#[doc = $help:literal])+ $([$label:literal])?
+          $key:ident $(as $stored_key:literal)?: $kind:ty = $default:expr $(, $unit:literal, $range:expr)?;)+
     }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
@@ -196,6 +200,7 @@ macro_rules! section {
             const SETTINGS: &'static [Setting<Self>] = &[$(Setting {
                 // In each tuple, the first item is the declared value if there is one, and otherwise the fallback.
                 key: ($($stored_key,)? stringify!($key),).0,
+                label: ($(Some($label),)? None::<&str>,).0,
                 help: concat!($($help),+).trim_ascii(),
                 unit: concat!($($unit)?),
                 range: ($($range,)? UNBOUNDED,).0,

@@ -3,10 +3,10 @@
 use super::sort::Grid;
 use super::task::Task;
 use super::tree::Tree;
-use crate::flock::{Flock, SortedCopy};
+use crate::flock::{Extra, Flock, SortedCopy};
 use crate::gpu::Kernel;
-use crate::shaders::BindingSet;
 use crate::shaders::search::{grid, reorder, tree};
+use crate::shaders::{BindingSet, EntryPoint};
 
 /// Each `..._tasks` method gives the work that is still needed, which may be none. The caller must then run it.
 pub(crate) struct NeighborIndex {
@@ -66,6 +66,20 @@ impl NeighborIndex {
         let mut dispatches = vec![Kernel::new(gpu, reorder::MAIN, &bindings).on(flock.slots())];
         dispatches.extend(flock.buffers.extras().map(|extra| extra.store(gpu, &extra.sorted, &bindings)));
         dispatches.into_iter().map(Task::from).collect()
+    }
+
+    /// Copies the sorted state over the newest, in the order that the boids had before the sort.
+    pub fn undo_reorder(&self, flock: &mut Flock) {
+        let dispatch = |entry: EntryPoint, extra: &Extra| {
+            let (sorted_extra, newest_extra) = (&extra.sorted, &extra.newest);
+            let own = reorder::Bindings { sources: &self.grid.sources, sorted_extra, newest_extra };
+            Kernel::new(&flock.gpu, entry, &flock.buffers.bindings().with(own)).on(flock.slots())
+        };
+        // The first kernel ignores the extra state that it is given.
+        let mut dispatches = vec![dispatch(reorder::UNDO, &flock.buffers.lives)];
+        dispatches.extend(flock.buffers.extras().map(|extra| dispatch(reorder::UNDO_EXTRA, extra)));
+        flock.gpu.dispatch(&dispatches);
+        flock.sorted_copy = SortedCopy::Newest;
     }
 }
 

@@ -82,6 +82,14 @@ impl IndexedFlock {
         self.run_or_discard_index(tasks)
     }
 
+    /// Undoes any reordering by `search_drawn`. Sums and births depend on the boids' order, so a run would otherwise
+    /// depend on whether it was drawn. Call it before the newest state is changed or saved.
+    pub fn restore_order(&mut self) {
+        if self.flock.sorted_copy == SortedCopy::NewestInSameOrder {
+            self.index.undo_reorder(&mut self.flock);
+        }
+    }
+
     fn run_or_discard_index(&mut self, tasks: Vec<Task>) -> Result<Search<'_>> {
         self.scheduler.run(tasks).inspect_err(|_| self.flock.sorted_copy = SortedCopy::Stale)?;
         Ok(Search(self))

@@ -14,6 +14,8 @@ const BLOCK_WORDS: u32 = MAX_BLOCKS * (size_of::<Block>() / size_of::<u32>()) as
 
 pub(super) struct Grid {
     pub buffer: Buffer<u32>,
+    /// After a sort: for each sorted boid, its index before it.
+    pub sources: Buffer<u32>,
     /// Finds the flock's bounds, and then chooses the blocks and their cells.
     pub laying: Vec<Task>,
     /// Counts each cell's boids, and from that finds where each cell starts.
@@ -62,6 +64,6 @@ impl Grid {
             copying.push(Kernel::new(gpu, sort_extra::GATHER, &bindings.clone().with(own)).on(slots).into());
         }
         let scratch_bytes = tallies.size() + cells.size() + arrival_numbers.size() + arrivals.size() + scan.bytes;
-        Self { bytes: buffer.size() + scratch_bytes, buffer, laying, counting, copying }
+        Self { bytes: buffer.size() + scratch_bytes, buffer, sources: sources.clone(), laying, counting, copying }
     }
 }

@@ -1,14 +1,14 @@
 //! Works out what a change of scene invalidates. Every edit goes by this, whether a slider or a reloaded file made it.
 
 use crate::flock::{Layout, Variant};
-use crate::scene::{Predator, Scene, Species};
+use crate::scene::{Scene, Species};
 
 /// What must be redone when one scene takes the place of another in a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Change {
     /// The run would start differently, which only a restart can show.
     pub start: bool,
-    /// The run goes differently from now on, and not only by when its predators come and go.
+    /// The run may go differently from now on.
     pub motion: bool,
     /// Boids are added or removed, or need other buffers.
     pub boids: bool,
@@ -34,15 +34,21 @@ pub(crate) struct Change {
 
 impl Change {
     pub fn between(old: &Scene, new: &Scene) -> Self {
+        Self::with_buffers(old, new, false)
+    }
+
+    /// `between`, for a flock that may have been given other buffers whatever its scenes say.
+    pub(super) fn with_buffers(old: &Scene, new: &Scene, has_other_buffers: bool) -> Self {
         let has_same_species = old_indices(old, new).into_iter().zip(0..).all(|(old, new)| old == Some(new));
-        let boids = !has_same_species || old.counts() != new.counts() || Layout::new(old) != Layout::new(new);
+        let has_same_sizes = old.counts() == new.counts() && Layout::new(old) == Layout::new(new);
+        let boids = has_other_buffers || !has_same_species || !has_same_sizes;
         let world = old.world != new.world;
         let groups = boids || world || old.measures != new.measures;
         let evolution = old.evolution.enabled != new.evolution.enabled;
         let meshes = !have_same_bodies(old, new);
         Self {
             start: !start_alike(old, new),
-            motion: without_timing_and_display(old) != without_timing_and_display(new),
+            motion: old.with_display_of(new) != *new,
             boids,
             world,
             index: boids || old.world.wraps() != new.world.wraps(),
@@ -82,18 +88,11 @@ fn have_same_bodies(old: &Scene, new: &Scene) -> bool {
     old == new
 }
 
-/// A scene without when its predators come and go, and without all that only looks at the run.
-fn without_timing_and_display(scene: &Scene) -> Scene {
-    let untimed = |predator: &Predator| Predator { enabled: false, start: 0.0, stop: None, ..predator.clone() };
-    let (camera, look, measures) = Default::default();
-    Scene { predators: scene.predators.iter().map(untimed).collect(), camera, look, measures, ..scene.clone() }
-}
-
 #[test]
 fn each_edit_invalidates_what_it_must_and_no_more() {
     let cases = [
         ("camera.fov", "30", ""),
-        ("predator.enabled", "true", ""),
+        ("predator.enabled", "true", "motion"),
         ("species.cohesion", "2", "motion"),
         ("species.name", "herring", "motion"),
         ("seed", "9", "start motion"),

@@ -17,21 +17,36 @@ impl Simulation {
     pub(crate) fn edit(&mut self, scene: &Scene, bounds: &FlockBounds) -> Result<()> {
         Capacity::check(&self.flock().gpu, scene)?;
         self.cancel_step();
+        self.indexed.restore_order();
         let change = Change::between(self.scene(), scene);
         if change.boids {
             resize::resize_flock(&mut self.indexed.flock, &mut self.ids, scene, bounds)?;
         }
         self.remove_replaced_predators(scene);
 
+        let flock = &mut self.indexed.flock;
+        flock.clock.change_rate(flock.scene.run.rate, scene.run.rate);
+        flock.has_turnover |= scene.has_turnover();
+        // The next step must lay its grid by the new settings, whether or not the flock has been searched since the last.
+        if change.motion && !flock.has_previous() {
+            flock.sorted_copy = SortedCopy::Stale;
+        }
+        self.use_scene(scene, change);
+        if change.genes {
+            kernels::assign_genes(&mut self.indexed.flock);
+        }
+        if change.world {
+            kernels::publish_pheromone(self.flock());
+        }
+        self.flock().gpu.check()
+    }
+
+    /// Takes a scene's settings, and makes again whatever they invalidate. The buffers must suit it already.
+    pub(super) fn use_scene(&mut self, scene: &Scene, change: Change) {
         let indexed = &mut self.indexed;
         let flock = &mut indexed.flock;
-        flock.clock.change_rate(flock.scene.run.rate, scene.run.rate);
         flock.scene = scene.clone();
-        flock.has_turnover |= scene.has_turnover();
         flock.write_settings(self.pointer);
-        if change.genes {
-            kernels::assign_genes(flock);
-        }
         if change.trails {
             flock.keep_trails();
         }
@@ -47,12 +62,15 @@ impl Simulation {
         if change.kernels {
             self.stepper.kernels = StepKernels::new(indexed);
         }
-        indexed.flock.gpu.check()
     }
 
     /// Whether `edit` would wait for the GPU, to learn which boids are alive.
     pub(crate) fn waits_to_edit(&self, change: Change) -> bool {
         self.flock().has_turnover && change.boids
+    }
+
+    pub(crate) fn pointer(&self) -> Pointer {
+        self.pointer
     }
 
     /// The pointer acts on every step from now on.

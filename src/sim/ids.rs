@@ -4,11 +4,11 @@ use std::mem::offset_of;
 use std::ops::RangeInclusive;
 
 use crate::error::Result;
-use crate::flock::{Animal, Flock};
+use crate::flock::Flock;
 use crate::scene::MAX_SPECIES;
 use crate::shaders::flock::run_state::RunState;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct IdRanges {
     /// For each species, in rising order.
     ranges: [Vec<RangeInclusive<u32>>; MAX_SPECIES],
@@ -18,19 +18,19 @@ pub(super) struct IdRanges {
 
 impl IdRanges {
     /// Boids must be added in order of id.
-    pub fn add(&mut self, boid: &Animal) {
-        let ranges = &mut self.ranges[boid.species as usize];
-        match ranges.last_mut().filter(|last| last.end() + 1 == boid.id) {
-            Some(last) => *last = *last.start()..=boid.id,
-            None => ranges.push(boid.id..=boid.id),
+    pub fn add(&mut self, id: u32, species: u32) {
+        let ranges = &mut self.ranges[species as usize];
+        match ranges.last_mut().filter(|last| last.end() + 1 == id) {
+            Some(last) => *last = *last.start()..=id,
+            None => ranges.push(id..=id),
         }
-        self.next_id = u64::from(boid.id) + 1;
+        self.next_id = u64::from(id) + 1;
     }
 
     /// Catches up with the deaths and births on the GPU, and waits for it.
     pub fn read_from(&mut self, flock: &Flock) -> Result<()> {
         let mut alive = Self::default();
-        flock.snapshot().animals()?.boids.iter().for_each(|boid| alive.add(boid));
+        flock.snapshot().animals()?.boids.iter().for_each(|boid| alive.add(boid.id, boid.species));
         alive.next_id = self.next_id.max(flock.run_state()?.next_id.into());
         *self = alive;
         Ok(())

@@ -6,7 +6,8 @@ use crate::gpu::{Kernel, PipelineSpec, Scan};
 use crate::law::Law;
 use crate::search::{IndexedFlock, SearchRange, Task};
 use crate::shaders::flock::wrap::WRAP;
-use crate::shaders::sim::{move_boids, move_predators, population, spread_pheromone};
+use crate::shaders::sim::spread_pheromone::{self, DIFFUSE, PUBLISH, RELEASE};
+use crate::shaders::sim::{move_boids, move_predators, population};
 use crate::shaders::{BindingSet, EntryPoint};
 
 pub(super) struct StepKernels {
@@ -57,17 +58,23 @@ fn task(flock: &Flock, entry: EntryPoint, bindings: &BindingSet<'_>, threads: u3
 }
 
 fn pheromone(flock: &Flock) -> Vec<Task> {
+    let cells = flock.buffers.pheromone.cell_count;
+    let kernels = [(RELEASE, flock.slots()), (DIFFUSE, cells), (PUBLISH, cells)];
+    kernels.into_iter().filter_map(|(entry, threads)| pheromone_task(flock, entry, threads)).collect()
+}
+
+/// `None` in a scene with no pheromone.
+fn pheromone_task(flock: &Flock, entry: EntryPoint, threads: u32) -> Option<Task> {
     let pheromone = &flock.buffers.pheromone;
-    if pheromone.cell_count == 0 {
-        return Vec::new();
-    }
     let own = spread_pheromone::Bindings { cells: &pheromone.cells, published: &pheromone.published };
-    let bindings = flock.buffers.bindings().with(own);
-    vec![
-        task(flock, spread_pheromone::RELEASE, &bindings, flock.slots()),
-        task(flock, spread_pheromone::DIFFUSE, &bindings, pheromone.cell_count),
-        task(flock, spread_pheromone::PUBLISH, &bindings, pheromone.cell_count),
-    ]
+    (pheromone.cell_count > 0).then(|| task(flock, entry, &flock.buffers.bindings().with(own), threads))
+}
+
+/// Works out again what the boids smell, from the pheromone's levels and the size of its cells.
+pub(super) fn publish_pheromone(flock: &Flock) {
+    if let Some(task) = pheromone_task(flock, PUBLISH, flock.buffers.pheromone.cell_count) {
+        flock.gpu.dispatch([&task.dispatch]);
+    }
 }
 
 fn deaths_and_births(flock: &Flock) -> Vec<Task> {

@@ -1,6 +1,7 @@
 //! The simulation: it starts a flock from a scene, steps it, and edits it. It knows nothing of windows or drawing.
 
 mod change;
+mod checkpoint;
 mod edit;
 mod far_sight;
 mod ids;
@@ -14,6 +15,7 @@ mod tests;
 use std::mem::offset_of;
 
 pub(crate) use change::Change;
+pub(crate) use checkpoint::{Checkpoint, Header, PendingCheckpoint};
 pub(crate) use start::random_velocity;
 pub(crate) use stepper::Stage;
 
@@ -25,6 +27,16 @@ use crate::gpu::Gpu;
 use crate::scene::Scene;
 use crate::search::{IndexedFlock, Link, Task};
 use crate::shaders::flock::run_state::RunState;
+
+/// What a run starts from.
+#[derive(Default)]
+pub(crate) enum InitialState {
+    #[default]
+    Seed,
+    /// They replace the scene's counts.
+    Boids(Vec<Animal>),
+    Checkpoint(Box<Checkpoint>),
+}
 
 /// A run of a scene. Its state stays on the GPU until asked for.
 pub struct Simulation {
@@ -49,14 +61,17 @@ impl Simulation {
         Self::start(gpu, scene.clone(), origin, boids.into_iter().map(|boid| boid.into_local(origin, &scene)))
     }
 
-    /// `with_boids` if there are boids, and otherwise `new`.
-    pub(crate) fn from_either(gpu: &Gpu, scene: &Scene, boids: Option<&[Animal]>) -> Result<Self> {
-        boids.map_or_else(|| Self::new(gpu, scene), |boids| Self::with_boids(gpu, scene, boids))
+    pub(crate) fn start_from(gpu: &Gpu, scene: &Scene, state: &InitialState) -> Result<Self> {
+        match state {
+            InitialState::Seed => Self::new(gpu, scene),
+            InitialState::Boids(boids) => Self::with_boids(gpu, scene, boids),
+            InitialState::Checkpoint(checkpoint) => Self::resume(gpu, scene, checkpoint),
+        }
     }
 
-    /// Refuses what `from_either` would, and allocates nothing on the GPU.
-    pub(crate) fn check_start(gpu: &Gpu, mut scene: Scene, boids: Option<Vec<Animal>>) -> Result<()> {
-        if let Some(mut boids) = boids {
+    /// Refuses what `new` or `with_boids` would, and allocates nothing on the GPU.
+    pub(crate) fn check_start(gpu: &Gpu, mut scene: Scene, state: InitialState) -> Result<()> {
+        if let InitialState::Boids(mut boids) = state {
             start::adopt(&mut scene, &mut boids)?;
         }
         Capacity::check(gpu, &scene)
@@ -64,7 +79,7 @@ impl Simulation {
 
     fn start(gpu: &Gpu, scene: Scene, origin: Origin, boids: impl Iterator<Item = Animal>) -> Result<Self> {
         let (mut flock, mut ids) = (Flock::new(gpu, scene, origin)?, IdRanges::default());
-        flock.fill(0, boids.inspect(|boid| ids.add(boid)))?;
+        flock.fill(0, boids.inspect(|boid| ids.add(boid.id, boid.species)))?;
         ids.write_next_id(&flock);
         let indexed = IndexedFlock::new(flock);
         let mut simulation = Self { stepper: Stepper::new(&indexed), indexed, ids, pointer: Pointer::default() };
@@ -102,7 +117,9 @@ impl Simulation {
 
     /// From now on, keeps what the scene's trails are drawn from.
     pub(crate) fn keep_trails(&mut self) {
-        self.indexed.flock.keep_trails();
+        if self.flock().trails.is_none() {
+            self.indexed.flock.keep_trails();
+        }
     }
 
     /// The scene being run.
@@ -151,6 +168,11 @@ impl Simulation {
     /// one.
     pub(crate) fn cancel_step(&mut self) -> bool {
         self.stepper.cancel_step(&mut self.indexed)
+    }
+
+    /// Whether a canceled step's deaths and births have happened, so that the flock is not quite at a whole step.
+    pub(crate) fn has_canceled_turnover(&self) -> bool {
+        self.stepper.last_step.skips_turnover && self.steps() > 0 && self.scene().has_turnover()
     }
 
     /// For timing: one stage's tasks, which the caller must run. A step is each stage once, in order, and then any

@@ -74,7 +74,7 @@ pub(super) fn resize_flock(flock: &mut Flock, ids: &mut IdRanges, scene: &Scene,
         first_id: ids.next_id as u32,
         flock: had_boids.then_some((bounds.center, bounds.velocity)),
     };
-    flock.fill(kept, born(scene, flock.origin, births).inspect(|boid| ids.add(boid)))?;
+    flock.fill(kept, born(scene, flock.origin, births).inspect(|boid| ids.add(boid.id, boid.species)))?;
     ids.write_next_id(flock);
     Ok(())
 }

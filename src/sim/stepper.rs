@@ -48,25 +48,35 @@ struct PartialStep {
     queue: TaskQueue,
     /// How many tasks are left when the boids begin to move.
     tasks_from_steer_on: usize,
-    /// `Stepper::had_predators` before this step, to put back if it is canceled.
+    /// `LastStep::had_predators` before this step, to put back if it is canceled.
     had_predators: bool,
+}
+
+/// What the next step must know of the last.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct LastStep {
+    /// Whether any predator was enabled. One that has just been switched off still needs the tree for one more step, in
+    /// which it learns that it must leave.
+    had_predators: bool,
+    /// Whether the next step has no deaths and births: it is the run's first, or it had them and was then canceled.
+    pub(super) skips_turnover: bool,
 }
 
 pub(super) struct Stepper {
     pub kernels: StepKernels,
+    pub last_step: LastStep,
     partial: Option<PartialStep>,
-    /// Whether any predator was enabled at the last step. One that has just been switched off still needs the tree for
-    /// one more step, in which it learns that it must leave.
-    had_predators: bool,
 }
 
 impl Stepper {
     pub fn new(indexed: &IndexedFlock) -> Self {
-        Self { kernels: StepKernels::new(indexed), partial: None, had_predators: indexed.flock.scene.has_predators() }
+        let last_step = LastStep { had_predators: indexed.flock.scene.has_predators(), skips_turnover: false };
+        Self { kernels: StepKernels::new(indexed), last_step, partial: None }
     }
 
     /// Prepares step 0: brings in its predators, and finds the flock's bounds for a first picture.
-    pub fn start(&self, indexed: &mut IndexedFlock) -> Result<()> {
+    pub fn start(&mut self, indexed: &mut IndexedFlock) -> Result<()> {
+        self.last_step.skips_turnover = true;
         indexed.flock.sorted_copy = SortedCopy::Stale;
         if indexed.flock.scene.has_predators() {
             indexed.search_newest()?.run([self.kernels.start_predators.clone()])
@@ -78,11 +88,11 @@ impl Stepper {
 
     /// One stage's tasks, which may be none. It updates the flock's clock and flags as if they had run.
     pub fn stage_tasks(&mut self, indexed: &mut IndexedFlock, stage: Stage) -> Vec<Task> {
+        indexed.restore_order();
         let IndexedFlock { flock, index, .. } = indexed;
         match stage {
-            // The first step has none. Drawing step 0 may have reordered the boids, and births depend on their order,
-            // so the run would otherwise depend on whether it was drawn.
-            Stage::DeathsAndBirths if flock.clock.steps == 0 || self.kernels.deaths_and_births.is_empty() => Vec::new(),
+            Stage::DeathsAndBirths if self.last_step.skips_turnover => Vec::new(),
+            Stage::DeathsAndBirths if self.kernels.deaths_and_births.is_empty() => Vec::new(),
             Stage::DeathsAndBirths => {
                 flock.sorted_copy = SortedCopy::Stale;
                 self.kernels.deaths_and_births.clone()
@@ -96,14 +106,14 @@ impl Stepper {
             Stage::Hunt => {
                 flock.clock.steps = flock.clock.steps.saturating_add(1);
                 flock.sorted_copy = SortedCopy::Previous;
-                self.had_predators = flock.scene.has_predators();
+                self.last_step = LastStep { had_predators: flock.scene.has_predators(), skips_turnover: false };
                 vec![self.kernels.move_predators.clone()]
             }
         }
     }
 
     fn needs_tree(&self, flock: &Flock) -> bool {
-        flock.variant().any_nearest || flock.scene.has_predators() || self.had_predators
+        flock.variant().any_nearest || flock.scene.has_predators() || self.last_step.had_predators
     }
 
     /// The first half of a step, which leaves the boids where they are.
@@ -155,16 +165,13 @@ impl Stepper {
         let Some(step) = self.partial.take() else { return false };
         let flock = &mut indexed.flock;
         if step.queue.tasks_left() <= step.tasks_from_steer_on {
-            // Some boids may have moved, so all are put back from the sorted copy, and that copy stays in use. The grid
-            // is chosen from samples that are taken by index, so sorting them again would give another grid, another
-            // order of sums, and thus another run.
-            flock.gpu.dispatch(NeighborIndex::reorder_tasks(flock).iter().map(|task| &task.dispatch));
-            flock.sorted_copy = SortedCopy::NewestInSameOrder;
+            // Some boids may have moved, so all are put back from the sorted copy.
+            indexed.index.undo_reorder(flock);
         } else {
             flock.sorted_copy = SortedCopy::Stale;
         }
         flock.clock.steps -= 1;
-        self.had_predators = step.had_predators;
+        self.last_step = LastStep { had_predators: step.had_predators, skips_turnover: true };
         true
     }
 
@@ -190,7 +197,7 @@ impl Stepper {
     }
 
     fn begin_partial_step(&mut self, indexed: &mut IndexedFlock) -> PartialStep {
-        let had_predators = self.had_predators;
+        let had_predators = self.last_step.had_predators;
         let mut tasks = self.sorting_tasks(indexed);
         if !indexed.scheduler.workload.is_known_quick(SearchRange::Neighbors) {
             // Frames will be drawn while only some boids have moved. Moved boids are written in the sorted order, so

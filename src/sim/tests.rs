@@ -199,3 +199,22 @@ fn a_flock_past_lowered_limits_is_refused_with_the_number_that_fits() {
     simulation.step(1).unwrap();
     simulation.assert_sound(true);
 }
+
+#[test]
+fn any_scene_goes_on_from_a_checkpoint_bit_for_bit_whether_or_not_it_was_drawn() {
+    let gpu = gpu();
+    for mut random in seeds(12) {
+        let mut simulation = Simulation::new(&gpu, &Scene::random(&mut random)).unwrap();
+        simulation.allow_far_animals();
+        simulation.step(random.u32(..9)).unwrap();
+        let checkpoint = simulation.checkpoint();
+        let [first, again] = [false, true].map(|is_restored| {
+            if is_restored {
+                simulation.restore(&checkpoint).and_then(|_| simulation.indexed.search_drawn().map(drop)).unwrap();
+            }
+            simulation.step(9).unwrap();
+            (simulation.boids().unwrap(), simulation.predators().unwrap())
+        });
+        assert!(first == again, "{:?}", simulation.scene());
+    }
+}

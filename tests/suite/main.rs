@@ -3,6 +3,7 @@
 mod analyze;
 mod cameras;
 mod check;
+mod checkpoints;
 mod commands;
 mod dense;
 mod detail;

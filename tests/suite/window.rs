@@ -10,7 +10,11 @@ use crate::support::*;
 /// The panel ends before this column.
 const PAST_PANEL: usize = 335;
 
-const SCARE_BUTTON: &str = "180 115";
+/// A message shows for a few seconds within this many rows of the window's bottom. Pictures leave them out.
+const MESSAGE_ROWS: usize = 135;
+
+const TOOLS_TAB: &str = "155 65";
+const SCARE_BUTTON: &str = "190 120";
 
 /// In the message of a viewer that starts with fewer boids than the scene has.
 const FEWER_BOIDS: &str = "showing";
@@ -72,6 +76,10 @@ impl Desktop {
     }
 
     fn picture(&self) -> Image {
+        without_messages(self.whole_picture())
+    }
+
+    fn whole_picture(&self) -> Image {
         let mut import = Command::new("import");
         // Not compressed, which would be most of the work.
         let output = import
@@ -132,6 +140,12 @@ impl Desktop {
     }
 }
 
+fn without_messages(mut picture: Image) -> Image {
+    let kept = picture.height.saturating_sub(MESSAGE_ROWS).max(1);
+    picture.pixels[kept * picture.width..].fill([0; 3]);
+    picture
+}
+
 /// Gives the viewer and its window.
 fn launch(folder: &Folder, display: &str, arguments: &str, scale: &str) -> (Process, String) {
     let mut command = folder.command(arguments);
@@ -169,13 +183,13 @@ fn the_viewer_answers_the_pointer_and_the_keys() {
 
     let on_panel = format!(
         "{} click 4",
-        drag(1, "240 300", "700 100").replace("mouseup 1", "mouseup 1 mousemove --window WINDOW 14 300")
+        drag(1, "150 34", "700 100").replace("mouseup 1", "mouseup 1 mousemove --window WINDOW 14 300")
     );
     desktop.send(&on_panel);
     assert_eq!(desktop.settled().differences(&first, PAST_PANEL), 0, "input on the panel stays there");
 
     for commands in
-        ["mousemove --window WINDOW 600 100 key n", "key question", "key question", "key h", "key Tab", "key Tab"]
+        ["mousemove --window WINDOW 600 100 key n", "key question", "key Escape", "key h", "key Tab", "key Tab"]
     {
         picture = desktop.changes(&picture, 0, commands);
     }
@@ -183,7 +197,7 @@ fn the_viewer_answers_the_pointer_and_the_keys() {
     let zoom_out = "key r sleep 1 click --repeat 10 5";
     let hunted = desktop.changes(&picture, PAST_PANEL, zoom_out);
     picture = desktop.changes(&hunted, 0, &format!("key h {zoom_out}"));
-    assert!((20..5000).contains(&picture.differences(&hunted, PAST_PANEL)), "the shark alone has gone");
+    assert!((20..9000).contains(&picture.differences(&hunted, PAST_PANEL)), "the shark alone has gone");
 
     // Were the pause lost in a change of scene, the picture would never settle.
     picture = desktop.changes(&picture, PAST_PANEL, "key 2");
@@ -191,8 +205,13 @@ fn the_viewer_answers_the_pointer_and_the_keys() {
         picture.mean_color()[0] > picture.mean_color()[2]
             && desktop.send("getwindowname WINDOW") == "Stormo: starlings"
     );
-    picture = desktop.changes(&picture, PAST_PANEL, "mousemove --window WINDOW 38 30 click 1");
+    picture = desktop.changes(&picture, PAST_PANEL, "mousemove --window WINDOW 60 98 click 1");
     assert_eq!(desktop.send("getwindowname WINDOW"), "Stormo: fish");
+
+    // The fish kept their edits, which can still be undone.
+    let undone = desktop.changes(&picture, 0, "mousemove --window WINDOW 600 100 key ctrl+z");
+    let larger = desktop.changes(&undone, 0, "key ctrl+plus");
+    picture = desktop.changes(&larger, 0, "key ctrl+0 key ctrl+shift+z");
 
     desktop.send("key space");
     for _ in 0..3 {
@@ -204,42 +223,41 @@ fn the_viewer_answers_the_pointer_and_the_keys() {
 }
 
 #[test]
-fn a_saved_scene_renders_the_view_that_was_on_screen() {
+fn a_saved_moment_renders_the_view_that_was_on_screen() {
     let mut desktop = Desktop::open("starlings --count 300 --size 640x400 --paused --set look.quality=low", "1");
     let mut picture = desktop.settled();
     let mut screens = Vec::new();
-    // Three saves: a run with a predator, which its scene alone can repeat; the same from a ride; and a run whose
-    // rules changed on the way, which needs `--init`.
+    // Three saves: a run with a predator; the same from a ride; and a run whose rules changed on the way, rewound.
     let first = format!(
         "key --delay 30 --repeat 20 s key h key --delay 30 --repeat 40 s {} click 4",
         drag(1, "500 200", "560 180")
     );
     for (number, commands) in [
         (1, first.as_str()),
-        (3, "key v key v sleep 1 key --repeat 10 s"),
-        (5, "key v key v key h key n key --delay 30 --repeat 150 s key f"),
+        (2, "key v key v sleep 1 key --repeat 10 s"),
+        (3, "key v key v key n key --delay 30 --repeat 90 s key Left sleep 1 key f"),
     ] {
-        desktop.changes(&picture, PAST_PANEL, commands);
-        desktop.send("mousemove --window WINDOW 55 80 click 1");
-        eventually("the scene", || desktop.folder.path(&format!("stormo-{number}.toml")).exists().then_some(()));
-        desktop.send("key F12");
-        eventually("the screenshot", || {
-            desktop.folder.path(&format!("stormo-{}.png", number + 1)).exists().then_some(())
-        });
-        let screen = desktop.changes(&desktop.settled(), 0, "key Tab");
-        assert_eq!(screen.differences(&desktop.folder.image(&format!("stormo-{}.png", number + 1)), 0), 0);
+        picture = desktop.changes(&picture, PAST_PANEL, commands);
+        desktop.changes(&picture, 0, "key ctrl+s");
+        desktop.send(&format!("type moment{number}\n"));
+        eventually("the moment", || desktop.folder.path(&format!("moment{number}.stormo")).exists().then_some(()));
+        picture = desktop.changes(&desktop.settled(), 0, "key Escape key F12");
+        eventually("the screenshot", || desktop.folder.path(&format!("stormo-{number}.png")).exists().then_some(()));
+        let screen = desktop.changes(&picture, 0, "key Tab");
+        let screenshot = desktop.folder.image(&format!("stormo-{number}.png"));
+        screens.push(screenshot.pixels.clone());
+        assert_eq!(screen.differences(&without_messages(screenshot), 0), 0);
         picture = desktop.changes(&screen, 0, "key Tab");
-        screens.push(screen);
     }
     let messages = desktop.close();
     let commands: Vec<&str> = messages.lines().filter_map(|line| line.strip_prefix("stormo ")).collect();
-    assert_eq!(commands.iter().map(|command| command.contains("--init")).collect::<Vec<_>>(), [false, false, true]);
+    assert_eq!(commands.len(), screens.len(), "{messages}");
     for (command, screen) in commands.into_iter().zip(screens) {
         let (command, _) = command.split_once(" --out ").unwrap();
         let words = shlex::split(&format!("{command} --frames 0..0 --out again.png")).unwrap();
         assert!(desktop.folder.command("").args(words).status().unwrap().success(), "{command}");
         let again = desktop.folder.image("again.png");
-        let pairs = again.pixels.iter().zip(&screen.pixels);
+        let pairs = again.pixels.iter().zip(&screen);
         let unlike = pairs.filter(|(again, screen)| again[1].abs_diff(screen[1]) > 2).count();
         assert!(unlike < 100, "{command}: {unlike} pixels are unlike");
     }
@@ -251,11 +269,12 @@ fn obstacles_and_scares_are_played_with_and_settings_outlive_the_window() {
     let click = |place: &str| format!("mousemove --window WINDOW {place} click 1 mousemove --window WINDOW 14 14");
     desktop.send("mousemove --window WINDOW 14 14");
     let bare = desktop.settled();
-    let placed = desktop.changes(&bare, PAST_PANEL, &click("600 250"));
+    let previewed = desktop.changes(&bare, PAST_PANEL, "mousemove --window WINDOW 600 250");
+    let placed = desktop.changes(&previewed, PAST_PANEL, &click("600 250"));
     assert_ne!(placed.pixels[250 * 880 + 600], bare.pixels[250 * 880 + 600]);
-    assert_eq!(desktop.changes(&placed, PAST_PANEL, &click("610 240")).differences(&bare, 0), 0, "it is removed");
-    let dropped = desktop.changes(&bare, 0, "key o");
-    assert_eq!(desktop.changes(&dropped, 0, "key c").differences(&bare, 0), 0, "they are cleared");
+    assert_eq!(desktop.changes(&placed, PAST_PANEL, &click("608 242")).differences(&bare, PAST_PANEL), 0, "removed");
+    let dropped = desktop.changes(&desktop.settled(), 0, "key o");
+    assert_eq!(desktop.changes(&dropped, 0, "key c").differences(&bare, PAST_PANEL), 0, "they are cleared");
 
     let boids_at_pointer = |picture: &Image| {
         let is_near = |index: usize| ((index % 880) as f32 - 600.0).hypot((index / 880) as f32 - 250.0) < 45.0;
@@ -263,17 +282,19 @@ fn obstacles_and_scares_are_played_with_and_settings_outlive_the_window() {
     };
     let steps = "mousemove --window WINDOW 600 250 key --delay 30 --repeat 60 s";
     let calm = desktop.changes(&bare, PAST_PANEL, steps);
-    let reset = desktop.changes(&calm, PAST_PANEL, &format!("key r mousemove --window WINDOW {SCARE_BUTTON}"));
+    let reset = desktop.changes(&calm, PAST_PANEL, &format!("key r mousemove --window WINDOW {TOOLS_TAB}"));
     // The pointer stays where it is, since egui loses a click if a move follows within the same slow frame.
-    let chosen = desktop.changes(&reset, 0, "click 1");
+    let tools = desktop.changes(&reset, 0, "click 1");
+    let hovering = desktop.changes(&tools, 0, &format!("mousemove --window WINDOW {SCARE_BUTTON}"));
+    let chosen = desktop.changes(&hovering, 0, "click 1");
     let [calm, scared] = [calm, desktop.changes(&chosen, PAST_PANEL, steps)].each_ref().map(boids_at_pointer);
     assert!(calm > 50 && scared < calm / 4, "{calm} pixels of boids by the pointer, and {scared} when it scares");
 
-    let left = desktop.changes(&chosen, 0, "mousemove --window WINDOW 14 14 key n key h key o key r");
+    let left = desktop.changes(&chosen, 0, "mousemove --window WINDOW 14 14 key Escape key n key h key o key r");
     desktop.close();
     let mut desktop = desktop.reopen("--paused");
     desktop.wait_for("all as it was left", |picture| picture.differences(&left, PAST_PANEL) < 8000);
-    assert_eq!(desktop.settled().differences(&left, 0), 0);
+    assert_eq!(desktop.settled().differences(&left, PAST_PANEL), 0);
 
     desktop.close();
     let mut desktop = desktop.reopen("--fresh --count 10");

@@ -4,6 +4,7 @@ import functools
 import http.server
 import io
 import shutil
+import subprocess
 import sys
 import threading
 import time
@@ -16,8 +17,11 @@ from playwright.sync_api import sync_playwright
 SOFTWARE_WEBGPU = """--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-features=Vulkan
     --use-vulkan=swiftshader --use-angle=swiftshader --disable-quic""".split()
 SIZE = {"width": 640, "height": 400}
-PAST_PANEL = (335, 0, 640, 400)
-COPY_LINK = (270, 55)
+# Clear of the panel, the timeline and any message.
+PAST_PANEL = (275, 0, 640, 250)
+COPY_LINK = (130, 219)
+SAVE_VIDEO = (440, 371)
+PANEL = (0, 0, 260, 250)
 # Only a hang should reach this.
 PATIENCE = 240
 
@@ -104,6 +108,22 @@ def new_context(browser, **options):
     return context
 
 
+def saves_a_moment(visit):
+    before = visit.settled(PANEL)
+    visit.page.keyboard.press("Control+s")
+    visit.sees("the page of files", lambda picture: changed(picture, before) > 2000, PANEL)
+    visit.settled(PANEL)
+    with visit.page.expect_download() as download:
+        visit.page.keyboard.press("Enter")
+    assert download.value.suggested_filename == "starlings-1.stormo"
+    moment = Path(download.value.path()).read_bytes()
+    assert moment.startswith(b"STORMO")
+    # Asking again clears what the save said, and so puts the buttons below it back.
+    visit.page.keyboard.press("Control+s")
+    visit.settled(PANEL)
+    return moment
+
+
 def plays_and_shares(context):
     visit = Visit(context, origin)
     page = visit.page
@@ -127,6 +147,7 @@ def plays_and_shares(context):
     page.keyboard.press("h")
     shared = visit.kept("the falcon in the settings", lambda scene: scene["predator"][0]["enabled"])
 
+    moment = saves_a_moment(visit)
     visit.click(COPY_LINK)
     visit.until("the link", lambda: "#scene=" in page.url)
     link = page.evaluate("navigator.clipboard.readText()")
@@ -141,7 +162,7 @@ def plays_and_shares(context):
         page.keyboard.press(key)
     visit.sees("the falcon's view", is_dark)
     page.close()
-    return link, shared
+    return link, shared, moment
 
 
 def opens_offline_as_it_was_left(context):
@@ -151,19 +172,34 @@ def opens_offline_as_it_was_left(context):
     visit.page.close()
 
 
-def opens_a_file(context):
+def opens_files_and_saves_a_video(context, moment):
     visit = Visit(context, origin)
+    page = visit.page
     visit.has_title("Stormo: starlings")
-    visit.page.evaluate("import('./host.js').then((host) => host.browse())")
-    with visit.page.expect_file_chooser() as chooser:
-        visit.page.get_by_label("Choose a scene file").click()
-    chooser.value.set_files({"name": "mine.toml", "mimeType": "text/plain", "buffer": b"base = 'starlings'"})
-    visit.until("the file's scene", lambda: "mine" in visit.page.title())
-    visit.page.close()
+    page.keyboard.press("p")
+    for name, contents in [("mine.toml", b"base = 'starlings'"), ("strike.stormo", moment)]:
+        page.evaluate("import('./host.js').then((host) => host.browse())")
+        with page.expect_file_chooser() as chooser:
+            page.get_by_label("Choose a scene file").click()
+        chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": contents})
+        visit.has_title(f"Stormo: {name}")
+
+    for _ in range(8):
+        page.keyboard.press("s")
+    before = visit.settled(PANEL)
+    visit.click(SAVE_VIDEO)
+    visit.sees("the name of the video", lambda picture: changed(picture, before) > 2000, PANEL)
+    visit.settled(PANEL)
+    with page.expect_download() as download:
+        page.keyboard.press("Enter")
+    probe = "ffprobe -v error -show_entries stream=width,height -of csv=p=0".split()
+    size = subprocess.run([*probe, download.value.path()], capture_output=True, text=True, check=True).stdout
+    assert (download.value.suggested_filename, size.strip()) == ("strike-1.webm", "640,400")
+    page.close()
 
 
 def restores_on_a_phone(context, link, shared):
-    visit, sky = Visit(context, link), (0, 200, 360, 440)
+    visit, sky = Visit(context, link), (0, 60, 360, 300)
     page = visit.page
     visit.has_title("Stormo: link")
     visit.sees("dusk on a phone", is_dusk, sky)
@@ -175,7 +211,7 @@ def restores_on_a_phone(context, link, shared):
     page.keyboard.press("p")
     paused = visit.settled(sky)
     fingers = context.new_cdp_session(page)
-    for kind, points in [("touchStart", [(100, 300)]), ("touchMove", [(180, 200)]), ("touchEnd", [])]:
+    for kind, points in [("touchStart", [(100, 200)]), ("touchMove", [(180, 100)]), ("touchEnd", [])]:
         points = [{"x": x, "y": y} for x, y in points]
         fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     visit.sees("an orbit by touch", lambda picture: changed(picture, paused) > 1000, sky)
@@ -242,9 +278,9 @@ with sync_playwright() as playwright:
     assert program, "found no browser; install Chromium or Google Chrome"
     browser = playwright.chromium.launch(executable_path=program, args=SOFTWARE_WEBGPU)
     desktop = new_context(browser, viewport=SIZE, permissions=["clipboard-read", "clipboard-write"])
-    link, shared = plays_and_shares(desktop)
+    link, shared, moment = plays_and_shares(desktop)
     opens_offline_as_it_was_left(desktop)
-    opens_a_file(desktop)
+    opens_files_and_saves_a_video(desktop, moment)
     phone = new_context(browser, viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True)
     restores_on_a_phone(phone, link, shared)
     checks_the_gpu_and_names_a_pipeline_that_fails(new_context(browser, viewport=SIZE))

@@ -1,34 +1,40 @@
 //! The run on screen: a simulation that keeps pace with the wall clock, and what draws and watches it.
 
-mod bounds;
 mod drawing;
 mod highlight;
+mod playback;
 mod ride;
+mod timeline;
+mod tracker;
 
 use std::path::Path;
 
 use glam::Vec2;
 
-use self::bounds::BoundsTracker;
 use self::drawing::Drawing;
 use self::highlight::Highlight;
+use self::playback::Seek;
 use self::ride::RideTracker;
+use self::timeline::{Input, Timeline};
+pub(super) use self::tracker::Hunter;
+use self::tracker::Tracker;
 use super::canvas::Canvas;
-use super::clock::{Clock, Tick};
+use super::clock::Clock;
 use super::easing::CameraEasing;
 use super::history::MeasureHistory;
-use super::replay::Replay;
 use crate::error::Result;
-use crate::flock::{Animal, FlockBounds, Pointer};
+use crate::flock::{FlockBounds, Pointer};
 use crate::gpu::{CAN_WAIT, Gpu};
 use crate::measure::Inspection;
-use crate::render::{Camera, Exposure, Meshes, Renderer, Size};
+use crate::render::{Camera, Exposure, Framing, Meshes, Renderer, Size};
 use crate::scene::{Quality, Scene, Viewpoint};
 use crate::search::SearchRange;
-use crate::sim::{Change, Simulation};
+use crate::sim::{Change, InitialState, Simulation};
 
 pub(super) struct LiveRun {
     pub simulation: Simulation,
+    /// The settings as the user last made them. Those of a rewound simulation may be earlier ones.
+    pub scene: Scene,
     pub clock: Clock,
     /// `None` until the flock's first bounds have been read back.
     pub camera: Option<Camera>,
@@ -36,12 +42,15 @@ pub(super) struct LiveRun {
     pub history: MeasureHistory,
     /// Whether an edit had to start the run again.
     pub was_restarted: bool,
-    pub replay: Replay,
+    /// Whether its scene alone gives this run, since nothing has been done to it on the way.
+    pub follows_from_seed: bool,
     pub canvas: Canvas,
     pub pointer: Option<Pointer>,
     drawing: Drawing,
     highlight: Highlight,
-    bounds: BoundsTracker,
+    tracker: Tracker,
+    timeline: Timeline,
+    seek: Option<Seek>,
     ride: RideTracker,
     /// Whether the search's scheduler has yet to learn how dense the flock is.
     awaits_density: bool,
@@ -50,10 +59,10 @@ pub(super) struct LiveRun {
 }
 
 impl LiveRun {
-    pub fn start(gpu: &Gpu, canvas: Canvas, scene: &Scene, boids: Option<&[Animal]>, meshes: Meshes) -> Result<Self> {
+    pub fn start(gpu: &Gpu, canvas: Canvas, scene: &Scene, state: &InitialState, meshes: Meshes) -> Result<Self> {
         // A software adapter would take a minute to work its way down from high quality.
         let quality = if gpu.is_software() { Quality::Low } else { Quality::High };
-        Self::start_at(quality, gpu, canvas, scene, boids, meshes)
+        Self::start_at(quality, gpu, canvas, scene, state, meshes)
     }
 
     /// `quality` is the quality that Auto tries first.
@@ -62,29 +71,33 @@ impl LiveRun {
         gpu: &Gpu,
         canvas: Canvas,
         scene: &Scene,
-        boids: Option<&[Animal]>,
+        state: &InitialState,
         meshes: Meshes,
     ) -> Result<Self> {
-        let mut simulation = Simulation::from_either(gpu, scene, boids)?;
+        let mut simulation = Simulation::start_from(gpu, scene, state)?;
         // The panel warns of far animals instead.
         simulation.allow_far_animals();
         simulation.keep_trails();
-        let mut bounds = BoundsTracker::default();
-        bounds.request(simulation.flock(), 0.0);
+        let (mut tracker, mut timeline) = (Tracker::default(), Timeline::default());
+        tracker.request(simulation.flock());
+        timeline.extend_to(simulation.steps());
         // A software adapter draws so slowly that short frames would leave no time to step.
         let longest_frame = if gpu.is_software() { 0.2 } else { 0.05 };
         Ok(Self {
+            scene: simulation.scene().clone(),
             clock: Clock::new(longest_frame),
             camera: None,
             easing: CameraEasing::default(),
             history: MeasureHistory::new(),
             was_restarted: false,
-            replay: Replay::new(scene, boids.is_none()),
+            follows_from_seed: matches!(state, InitialState::Seed),
             canvas,
             pointer: None,
             drawing: Drawing::new(simulation.flock(), meshes, quality),
             highlight: Highlight::default(),
-            bounds,
+            tracker,
+            timeline,
+            seek: None,
             ride: RideTracker::default(),
             awaits_density: false,
             simulation,
@@ -93,40 +106,62 @@ impl LiveRun {
     }
 
     /// A scene that is refused leaves the run as it was.
-    pub fn restart(&mut self, scene: &Scene, boids: Option<&[Animal]>, meshes: Meshes) -> Result<()> {
+    pub fn restart(&mut self, scene: &Scene, state: &InitialState, meshes: Meshes) -> Result<()> {
         let (gpu, quality) = (self.gpu.clone(), self.drawing.auto_quality.quality());
         scene.check()?;
         if self.simulation.leaves_too_little_memory_for(scene) {
             // An empty run takes this one's place first, which frees the memory.
-            *self = Self::start_at(quality, &gpu, self.canvas, scene, Some(&[]), meshes.clone())?;
+            *self =
+                Self::start_at(quality, &gpu, self.canvas, scene, &InitialState::Boids(Vec::new()), meshes.clone())?;
             gpu.wait(None)?;
         }
-        *self = Self::start_at(quality, &gpu, self.canvas, scene, boids, meshes)?;
+        *self = Self::start_at(quality, &gpu, self.canvas, scene, state, meshes)?;
         Ok(())
     }
 
     /// Applies a changed scene with no reset. A scene that is refused changes nothing. Give `reloaded_meshes` when the
     /// models' files have been read again, since those may have changed though the scene has not.
+    /// In a rewound run, an edit that changes how the run goes starts a new future from here.
     pub fn edit(&mut self, scene: &Scene, reloaded_meshes: Option<Meshes>) -> Result<()> {
-        let (before, bounds) = (self.simulation.scene().clone(), self.bounds());
-        let mut change = Change::between(&before, scene);
-        change.renderer |= reloaded_meshes.is_some();
-        let meshes = match reloaded_meshes {
-            Some(meshes) => meshes,
-            None if change.meshes => Meshes::new(&self.gpu, scene)?,
-            None => self.meshes(),
-        };
+        let (changes_run, bounds) = (Change::between(&self.scene, scene).motion, self.bounds());
+        let running = if changes_run { scene.clone() } else { self.simulation.scene().with_display_of(scene) };
+        let change = Change::between(self.simulation.scene(), &running);
         // A browser cannot wait for the GPU, so there such an edit starts the run again.
         if !CAN_WAIT && self.simulation.waits_to_edit(change) {
+            let meshes = reloaded_meshes.map_or_else(|| self.meshes_for(scene, change), Ok)?;
             let scene = Scene { camera: self.scene_for_new_run().camera, ..scene.clone() };
-            self.restart(&scene, None, meshes)?;
+            self.restart(&scene, &InitialState::Seed, meshes)?;
             self.was_restarted = true;
             return Ok(());
         }
-        self.cancel_step();
-        self.simulation.edit(scene, &bounds)?;
-        self.replay.record_edit(&before, scene, self.simulation.steps());
+        self.apply(&running, &bounds, reloaded_meshes)?;
+        if changes_run {
+            self.timeline.record(&self.simulation, Input::Edit(running.into(), bounds));
+            (self.seek, self.follows_from_seed) = (None, false);
+        }
+        if let Some(camera) = &mut self.camera {
+            camera.follow_settings(&self.scene.camera, &scene.camera);
+        }
+        self.scene = scene.clone();
+        Ok(())
+    }
 
+    /// Edits the simulation, and all that watches it.
+    fn apply(&mut self, scene: &Scene, bounds: &FlockBounds, reloaded_meshes: Option<Meshes>) -> Result<()> {
+        let mut change = Change::between(self.simulation.scene(), scene);
+        change.renderer |= reloaded_meshes.is_some();
+        let meshes = reloaded_meshes.map_or_else(|| self.meshes_for(scene, change), Ok)?;
+        self.simulation.edit(scene, bounds)?;
+        self.adapt_to(change, meshes);
+        Ok(())
+    }
+
+    fn meshes_for(&self, scene: &Scene, change: Change) -> Result<Meshes> {
+        if change.meshes { Meshes::new(&self.gpu, scene) } else { Ok(self.meshes()) }
+    }
+
+    /// Brings all that watches the simulation up to date with a change to it.
+    fn adapt_to(&mut self, change: Change, meshes: Meshes) {
         if change.meter {
             self.history.discard_meter();
         }
@@ -134,12 +169,11 @@ impl LiveRun {
         self.fit_camera();
         self.highlight.invalidate();
         self.ride.invalidate();
-        Ok(())
     }
 
     /// The present scene and view, in a form that suits another run from the seed.
     pub fn scene_for_new_run(&self) -> Scene {
-        let mut scene = self.simulation.scene().clone();
+        let mut scene = self.scene.clone();
         scene.anchor_models(Path::new(""));
         if let Some(camera) = &self.camera {
             scene.camera = camera.settings_for_new_run();
@@ -149,14 +183,6 @@ impl LiveRun {
 
     pub fn meshes(&self) -> Meshes {
         self.drawing.renderer.meshes.clone()
-    }
-
-    /// Undoes a partly submitted step, so that all boids are at the same step.
-    pub fn cancel_step(&mut self) {
-        // The step's deaths and births are not undone, so the run no longer follows from its seed.
-        if self.simulation.cancel_step() && self.simulation.scene().has_turnover() {
-            self.replay.give_up();
-        }
     }
 
     /// Whether the searches for the plots, the groups' colors and the highlight can finish within a frame.
@@ -182,20 +208,16 @@ impl LiveRun {
 
     /// What to tell the user, if an animal has gone too far away to be moved accurately.
     pub fn distance_warning(&self) -> Option<String> {
-        let warning = "An animal has gone so far that its steps are rounded. Reset, or lower the rate.";
-        self.bounds.is_too_far().then(|| warning.into())
+        let warning = "An animal has gone so far that its steps are rounded. Start again, or lower the rate.";
+        self.tracker.is_too_far().then(|| warning.into())
     }
 
     /// Puts the camera where the scene's settings say.
     pub fn reset_camera(&mut self) {
         if self.camera.is_some() {
-            self.camera = Some(self.new_camera(&self.bounds(), false));
+            let (flock, aspect) = (self.simulation.flock(), self.canvas.size.aspect());
+            self.camera = Some(Camera::new(&flock.scene, flock.origin, &self.bounds(), aspect, false));
         }
-    }
-
-    fn new_camera(&self, bounds: &FlockBounds, is_at_start: bool) -> Camera {
-        let flock = self.simulation.flock();
-        Camera::new(&flock.scene, flock.origin, bounds, self.canvas.size.aspect(), is_at_start)
     }
 
     fn fit_camera(&mut self) {
@@ -220,7 +242,7 @@ impl LiveRun {
         self.fit_camera();
     }
 
-    /// Highlights the boid at a place in the picture, once the GPU has found it. A miss clears the highlight.
+    /// Asks the GPU which boid is at a place in the picture. `take_pick` gives the answer.
     pub fn pick(&mut self, place: Vec2) {
         if let Some(camera) = &self.camera {
             self.highlight.start_pick(self.simulation.flock(), camera, place);
@@ -232,21 +254,20 @@ impl LiveRun {
         self.highlight.inspection()
     }
 
+    /// `None` unless a pick has just been answered. The answer is the boid's id, or `None` if the click missed.
+    pub fn take_pick(&mut self) -> Result<Option<Option<u32>>> {
+        self.highlight.poll_pick()
+    }
+
     /// Takes in whatever has been read back from the GPU since the last call, and never waits. It may also ask the GPU
-    /// how dense the flock is, and it highlights a boid that a click has found.
+    /// how dense the flock is.
     pub fn poll(&mut self) -> Result<()> {
         let can_ask = !self.simulation.is_in_mid_step();
         self.awaits_density = self.simulation.indexed.learn_density(can_ask)?;
-        if let Some(bounds) = self.bounds.poll()?
-            && self.camera.is_none()
-        {
-            let is_at_start = self.simulation.scene().camera.start.is_none_or(|start| start == 0.0);
-            self.camera = Some(self.new_camera(&bounds, is_at_start));
-        }
-        if let Some(picked) = self.highlight.poll_pick()? {
-            let mut scene = self.simulation.scene().clone();
-            scene.look.highlight = picked;
-            self.edit(&scene, None)?;
+        if self.tracker.poll()? {
+            self.timeline.add_sighting(&self.tracker.latest);
+            let (flock, bounds, aspect) = (self.simulation.flock(), self.bounds(), self.canvas.size.aspect());
+            self.camera.get_or_insert_with(|| Camera::of_flock(flock, &bounds, aspect));
         }
         self.highlight.poll_inspection(self.simulation.flock())?;
         if let Some(camera) = &mut self.camera {
@@ -257,65 +278,42 @@ impl LiveRun {
 
     /// Whether the picture may change even while the run is paused.
     pub fn needs_another_frame(&self) -> bool {
-        let awaits_gpu = self.ride.is_pending() || self.highlight.is_pending() || self.awaits_density;
-        awaits_gpu || self.easing.is_moving() || self.simulation.is_in_mid_step()
+        let awaits_gpu = self.ride.is_pending() || self.highlight.is_pending() || self.tracker.is_pending();
+        let is_stepping = self.is_seeking() || self.simulation.is_in_mid_step();
+        awaits_gpu || self.awaits_density || self.easing.is_moving() || is_stepping
     }
 
-    fn step_seconds(&self) -> f64 {
-        1.0 / f64::from(self.simulation.scene().run.rate)
+    /// The time of the moment that is drawn.
+    fn drawn_time(&self) -> f64 {
+        self.simulation.time() - f64::from(1.0 - self.clock.blend) / f64::from(self.simulation.scene().run.rate)
     }
 
     /// The flock's bounds at the moment that is drawn.
     pub fn bounds(&self) -> FlockBounds {
-        self.bounds.at(self.simulation.time() - f64::from(1.0 - self.clock.blend) * self.step_seconds())
+        self.tracker.latest.bounds_at(self.drawn_time())
     }
 
-    /// Takes the steps that are due after a frame of this length.
-    pub fn advance_by_wall_time(&mut self, wall_seconds: f32) -> Result<()> {
-        if self.drawing.adapt_quality(self.simulation.flock(), wall_seconds) {
-            self.highlight.invalidate();
-            self.ride.invalidate();
-        }
-        let (rate, tempo) = (self.simulation.scene().run.rate as f32, self.simulation.scene().look.tempo);
-        let steps_per_wall_second = (rate * tempo).round().max(1.0);
-        let tick = self.clock.advance(wall_seconds, steps_per_wall_second as u32);
-        self.advance(Tick { seconds: tick.seconds * steps_per_wall_second / rate, ..tick })
+    /// The predators that are hunting at the moment that is drawn.
+    pub fn hunters(&self) -> Vec<Hunter> {
+        let slots = self.simulation.scene().predators.len();
+        self.tracker.latest.hunters_at(self.drawn_time()).filter(|hunter| hunter.slot < slots).collect()
     }
 
-    /// Takes this many steps, which may be none, and shows the newest state.
-    pub fn take_steps(&mut self, steps: u32) -> Result<()> {
-        let tick = self.clock.whole_steps(steps, self.simulation.scene().run.rate);
-        self.advance(tick)
-    }
-
-    /// Takes a tick's steps and moves the camera. In a dense clump one step takes many frames, and the steps that fall
-    /// due in the meantime are never made up.
-    pub fn advance(&mut self, tick: Tick) -> Result<()> {
-        if tick.steps > 0 || self.simulation.is_in_mid_step() {
-            if self.pointer.is_some() {
-                self.replay.give_up();
-            }
-            self.simulation.set_pointer(self.pointer.unwrap_or_default());
-            self.simulation.step_without_waiting(tick.steps)?;
-            if !self.is_known_quick(SearchRange::Neighbors) {
-                self.clock.blend = 1.0;
-            }
-            self.highlight.invalidate();
-            // A step finds the bounds before it moves the boids, so they are one step old.
-            let bounds_time = self.simulation.time() - self.step_seconds();
-            self.bounds.request(self.simulation.flock(), bounds_time);
-        }
-        let bounds = self.bounds();
-        if let Some(camera) = &mut self.camera {
-            camera.advance(tick.seconds, &bounds, self.canvas.size.aspect());
-        }
-        Ok(())
+    /// The camera as it would be with nothing over the picture.
+    pub fn unframed_camera(&self) -> Option<Camera> {
+        let mut camera = self.camera.clone()?;
+        camera.framing = Framing::WHOLE;
+        Some(camera)
     }
 
     /// Draws a frame. `overlay` records more drawing in the same submission.
-    pub fn draw(&mut self, target: &wgpu::TextureView, overlay: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
+    pub fn draw(
+        &mut self,
+        camera: &Camera,
+        target: &wgpu::TextureView,
+        overlay: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) -> Result<()> {
         let can_search = self.can_search();
-        let Some(camera) = &self.camera else { return Ok(()) };
         let renderer = &mut self.drawing.renderer;
         if can_search && Renderer::needs_search(self.simulation.scene()) {
             renderer.search(&mut self.simulation.indexed.search_drawn()?)?;

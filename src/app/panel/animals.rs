@@ -73,7 +73,7 @@ pub(super) fn predators(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
 }
 
 /// The scene's first predator, or if it has none, one that is fast enough to catch its boids.
-fn default_predator(scene: &Scene) -> Predator {
+pub(super) fn default_predator(scene: &Scene) -> Predator {
     let prey = &scene.species[0];
     let fitting = Predator {
         body: if prey.body == Body::Starling { PredatorBody::Falcon } else { PredatorBody::Shark },

@@ -1,16 +1,16 @@
 //! Goals: their list in the panel, and their paths over the scene, with points to drag.
 
-use egui::{Area, Color32, Pos2, Rect, Sense, Shape, Ui, WidgetInfo, vec2};
-use glam::{Vec2, Vec3};
+use egui::{Area, Color32, Pos2, Rect, Sense, Shape, Ui, WidgetInfo};
+use glam::Vec3;
 
+use super::layout::Layout;
 use super::list::list;
+use super::theme::OUTLINE;
 use super::widgets::Form;
 use crate::render::Camera;
 use crate::scene::{Goal, MAX_GOALS, MAX_LENGTH, MAX_PATH_POINTS, Scene};
 
 const LINE_COLOR: Color32 = Color32::WHITE;
-/// A wider dark line is drawn under each white one, so that a path shows on any backdrop.
-const OUTLINE_COLOR: Color32 = Color32::from_black_alpha(110);
 const HANDLE_SIZE: f32 = 20.0;
 const LINES_PER_LEG: usize = 16;
 
@@ -31,27 +31,25 @@ pub(super) fn settings(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
 }
 
 /// Draws the goals' paths over the scene. A dragged point moves across the line of sight, and keeps its depth.
-pub(super) fn paths(ui: &Ui, scene: &mut Scene, camera: &Camera, time: f32) {
-    let (picture, world) = (ui.content_rect(), &scene.world);
-    let on_screen = |point: Vec3| {
-        camera.place_of(world.project(point)).map(|place| picture.center() + picture.height() * vec2(place.x, place.y))
-    };
+pub(super) fn paths(ui: &Ui, layout: &Layout, scene: &mut Scene, camera: &Camera, time: f32) {
+    let (picture, world) = (layout.window, &scene.world);
+    let on_screen = |point: Vec3| camera.place_of(world.project(point)).map(|place| layout.point_at(place));
     for (index, goal) in scene.goals.iter_mut().enumerate().filter(|(_, goal)| !goal.is_direction(world)) {
         let lines = LINES_PER_LEG * goal.path.len();
         let curve = (0..=lines).map(|line| on_screen(goal.place(goal.seconds * line as f32 / lines as f32)));
         for part in curve.collect::<Vec<Option<Pos2>>>().split(Option::is_none) {
             let points: Vec<Pos2> = part.iter().flatten().map(|point| picture.expand(4000.0).clamp(*point)).collect();
-            ui.painter()
-                .extend([(3.0, OUTLINE_COLOR), (1.0, LINE_COLOR)].map(|stroke| Shape::line(points.clone(), stroke)));
+            ui.painter().extend([(3.0, OUTLINE), (1.0, LINE_COLOR)].map(|stroke| Shape::line(points.clone(), stroke)));
         }
         if let Some(now) = on_screen(goal.place(time - goal.start)) {
             ui.painter().circle_filled(now, 4.0, LINE_COLOR);
         }
         for (number, point) in goal.path.iter_mut().enumerate() {
-            let Some(center) = on_screen((*point).into()).filter(|center| picture.contains(*center)) else { continue };
+            let Some(center) = on_screen((*point).into()).filter(|center| layout.clear.contains(*center)) else {
+                continue;
+            };
             if let Some(pointer) = handle(ui, &format!("Goal {index}, point {number}"), center) {
-                let place = Vec2::from(<[f32; 2]>::from((pointer - picture.center()) / picture.height()));
-                let moved = world.project(camera.point_at(place, world.project(*point)));
+                let moved = world.project(camera.point_at(layout.place_of(pointer), world.project(*point)));
                 *point = moved.clamp_length_max(0.999 * MAX_LENGTH as f32).into();
             }
         }
@@ -65,7 +63,7 @@ fn handle(ui: &Ui, label: &str, center: Pos2) -> Option<Pos2> {
     let shown = area.show(ui.ctx(), |ui| {
         let (response, painter) = ui.allocate_painter(egui::Vec2::splat(HANDLE_SIZE), Sense::drag());
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, label));
-        painter.circle(center, 7.0, OUTLINE_COLOR, (if response.hovered() { 2.5 } else { 1.5 }, LINE_COLOR));
+        painter.circle(center, 7.0, OUTLINE, (if response.hovered() { 2.5 } else { 1.5 }, LINE_COLOR));
         response.interact_pointer_pos().filter(|_| response.drag_delta() != egui::Vec2::ZERO)
     });
     shown.inner

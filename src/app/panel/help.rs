@@ -1,93 +1,56 @@
-//! The keys, and each rule in a sentence with something to try.
+//! Each rule in a sentence with an experiment to try, and the keys.
 
-use egui::{Grid, ScrollArea, Ui, Vec2};
+use egui::{Grid, Role, Ui, WidgetInfo};
 
+use super::Draft;
+use super::widgets::{choices, note};
 use crate::app::action::Action;
+use crate::app::experiments::EXPERIMENTS;
 use crate::app::platform;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Page {
-    Keys,
-    Rules,
-}
 
 const KEYS: &[(&str, &str)] = &[
     ("drag", "orbit; in 2D, pan"),
-    ("right-drag or Shift-drag", "pan"),
-    ("scroll or pinch", "zoom"),
-    ("click or tap", "pick a boid, or place or remove an obstacle"),
-    ("hover, or touch and hold", "scare or attract, with that tool chosen"),
-    ("1 to 9", "fish, starlings and the presets"),
-    ("H", "shark or falcon on and off"),
-    ("N", "view radius, or only the nearest"),
-    ("O, C", "drop an obstacle, clear them all"),
-    ("Space or P", "pause"),
+    ("right-drag", "pan; so does Shift-drag"),
+    ("scroll, pinch", "zoom"),
+    ("click, tap", "use the chosen tool"),
+    ("1 to 9", "open a scene"),
+    ("H", "hunter on or off"),
+    ("N", "view radius, or the nearest"),
+    ("O, C", "drop an obstacle, clear them"),
+    ("Space, P", "play or pause"),
+    ("Left, Right", "a second back or on"),
+    ("M", "slow motion"),
     ("S", "one step"),
-    ("R", "reset"),
+    ("R", "start again"),
     ("F", "frame the flock and follow it"),
-    ("V", "view: free, ground, behind a boid or the predator"),
-    ("Tab", "hide the panel"),
+    ("V", "next view"),
+    ("Ctrl+Z", "undo; with Shift, redo"),
+    ("Ctrl+S", "save this moment"),
+    ("/", "find a setting"),
+    ("Down", "move into the panel; then Tab, Space and the arrows work it"),
+    ("Esc", "leave the panel or this page"),
+    ("Tab", "hide or show the panel"),
+    ("Ctrl +, -, 0", "size of the panel"),
     ("?", "this help"),
     ("F11", "full screen"),
     ("F12", "save a screenshot"),
 ];
 
-/// A name, what it does, and something to try.
-const RULES: &[[&str; 3]] = &[
-    [
-        "Separation",
-        "Steer away from boids that are close.",
-        "In Sandbox, set the other two to 0: they scatter, and keep apart.",
-    ],
-    [
-        "Alignment",
-        "Match the neighbors' velocity.",
-        "In Sandbox, leave only this: all come to fly one way, with no leader.",
-    ],
-    ["Cohesion", "Steer toward the neighbors.", "In Sandbox, leave only this: they swirl in tight balls."],
-    ["Radius", "A boid reacts only to those this near.", "In Sandbox, try 0.8 m for many flocks, and 12 m for one."],
-    ["Far sight", "Keep to the flock seen beyond the neighbors.", "In Starlings, set it to 0: the sheets dissolve."],
-    ["Field of view", "A boid is blind behind.", "In Sandbox, narrow it to 90°: flocks draw out into files."],
-    ["Jitter", "Wander a little at random.", "Raise it, and watch Order fall."],
-    ["Flee", "Dart away from a predator, and close in behind it.", "Press H, and set Trails under Display."],
-    ["Dodge", "Steer round an obstacle in good time.", "In Obstacles, set it to 0: they hit the rocks and slide off."],
-    ["Cruise", "Return to a usual speed.", "Color by speed, set it to 0, and scare them."],
-    ["Level", "Keep from climbing and diving.", "In Fish, raise it for a flatter school."],
-    [
-        "Home, height",
-        "Drift to the world's middle, and to its middle height.",
-        "In Gnats, lower Home: the swarm widens.",
-    ],
-    ["Turn", "Start a turn at the edge, or follow a neighbor's.", "In Starlings, set it to 0: the wheeling stops."],
-    ["Alarm", "Pass a startle on to the neighbors.", "In Starlings, press H and watch dark bands run from the falcon."],
-    ["Goal", "Make for a point, which may move along a path.", "In Migration, drag the path's rings."],
-    ["Flow", "Be carried by the water, and perhaps head with it.", "In Current, set Flow below 0: they face upstream."],
-    ["Smell", "Flee from what the frightened release.", "In Panic, set it to 0: only those by the shark take fear."],
-    ["Leadership", "Follow one that breaks away from the edge.", "In Leaders, set it to 0: the sudden turns stop."],
-    ["Combine", "Sum the rules, or serve the most pressing first.", "Choose Precedence, and inspect a crowded boid."],
-    ["Group limit", "Split a group that has grown too large.", "In Small flocks, halve it."],
-    ["Evolution", "Survivors pass on their own weights.", "In Evolution, press H: with no sharks, Flee stops rising."],
-    ["Shelter", "Refuse to move out of the flock.", "In Fish, set it to 3 and Turn to 0: in time the school mills."],
-];
+#[derive(Default)]
+pub(super) struct Help {
+    shows_keys: bool,
+}
 
-/// Returns what the user asked for.
-pub(super) fn show(ui: &mut Ui, page: &mut Page, size: Vec2) -> Option<Action> {
-    ui.set_width(size.x);
-    ui.set_max_height(size.y);
-    let mut action = None;
-    ui.horizontal(|ui| {
-        ui.selectable_value(page, Page::Keys, "Keys");
-        ui.selectable_value(page, Page::Rules, "Rules");
-        if ui.button("Close").clicked() {
-            action = Some(Action::ToggleHelp);
+impl Help {
+    pub fn show(&mut self, ui: &mut Ui, draft: &mut Draft) {
+        if let Some(index) = choices(ui, &[("Experiments", !self.shows_keys), ("Keys", self.shows_keys)]) {
+            self.shows_keys = index == 1;
         }
         if platform::CHECK_GPU.is_some() && ui.button("Check this GPU").clicked() {
-            action = Some(Action::CheckGpu);
+            draft.actions.push(Action::CheckGpu);
         }
-    });
-    ui.separator();
-    ScrollArea::vertical().show(ui, |ui| if *page == Page::Keys { keys(ui) } else { rules(ui) });
-    action
+        if self.shows_keys { keys(ui) } else { experiments(ui, draft) }
+    }
 }
 
 fn keys(ui: &mut Ui) {
@@ -100,13 +63,14 @@ fn keys(ui: &mut Ui) {
     });
 }
 
-fn rules(ui: &mut Ui) {
-    for &[name, rule, trial] in RULES {
-        ui.horizontal_wrapped(|ui| {
-            ui.strong(name);
-            ui.label(rule);
-        });
-        ui.colored_label(ui.visuals().hyperlink_color, trial);
-        ui.add_space(3.0);
+fn experiments(ui: &mut Ui, draft: &mut Draft) {
+    note(ui, "Each animal, or boid, follows a few rules, and none is in charge. Try each rule on its own.");
+    for (index, experiment) in EXPERIMENTS.iter().enumerate() {
+        ui.separator();
+        let (_, button) = egui::Sides::new().show(ui, |ui| ui.strong(experiment.name), |ui| ui.button("Try it"));
+        button.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), format!("Try {}", experiment.name)));
+        draft.on_click(button, experiment.trial, Action::OpenExperiment(index));
+        ui.add_space(-4.0);
+        note(ui, experiment.rule);
     }
 }

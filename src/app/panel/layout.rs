@@ -1,48 +1,97 @@
-//! Where the panel and the cards go in a window, which may be a phone's.
+//! Where the panel, the timeline and the cards go in a window, which may be a phone's, and what they leave clear.
 
-use egui::{Align2, Area, Color32, Context, Frame, Ui, Vec2, vec2};
+use egui::{Align2, Area, Context, Frame, Pos2, Rect, Ui, Vec2, pos2, vec2};
 
-use super::widgets::WIDTH;
+use super::theme;
+use crate::render::Framing;
 
-const MARGIN: f32 = 10.0;
-const CARD_FILL: Color32 = Color32::from_rgba_premultiplied(11, 16, 24, 235);
-const CARD_WIDTH: f32 = 440.0;
-/// In a window that is smaller than this on either side, in points, the whole panel would hide the scene.
-const SMALL_WINDOW: Vec2 = vec2(500.0, 400.0);
+/// Of what is in the panel, in points.
+pub(super) const WIDTH: f32 = 272.0;
+pub(super) const MARGIN: f32 = 10.0;
+/// From what is in a card to its outer edge.
+pub(super) const PADDING: f32 = 11.0;
+const PANEL_WIDTH: f32 = WIDTH + 2.0 * PADDING;
+
+/// The timeline's card takes two rows where it is narrower than the first of these, and is never wider than the second.
+const TIMELINE_WIDTHS: [f32; 2] = [600.0, 820.0];
+const TIMELINE_HEIGHTS: [f32; 2] = [48.0, 80.0];
+/// In a window that is smaller than this, everything is drawn smaller.
+const ROOMY_WINDOW: Vec2 = vec2(740.0, 490.0);
+/// Under this width, the panel starts folded, since it would hide most of the scene.
+const NARROW_WINDOW: f32 = 500.0;
 
 pub(super) struct Layout {
-    pub is_small: bool,
-    pub panel_corner: Align2,
-    pub panel_height: f32,
-    pub message_corner: Align2,
-    /// The largest size of any card other than the panel.
-    pub card: Vec2,
+    pub window: Rect,
+    pub is_narrow: bool,
+    /// Whether the panel is at the bottom, under the thumb, rather than at the left.
+    pub is_stacked: bool,
+    /// The most that the panel may take.
+    pub panel: Rect,
+    pub timeline: Rect,
+    /// The part of the picture that neither covers.
+    pub clear: Rect,
+}
+
+/// Sizes everything to suit the window and the user's own `scale`, in percent. Returns whether the window is narrow.
+fn set_zoom(context: &Context, scale: u32) -> bool {
+    let window = (context.content_rect().size() * context.zoom_factor()).round();
+    let (is_narrow, filling_the_width) = (window.x < NARROW_WINDOW, window.x / (PANEL_WIDTH + 2.0 * MARGIN));
+    let fitting =
+        if is_narrow && window.y > window.x { 1.3 } else { (window / ROOMY_WINDOW).min_elem().clamp(0.6, 1.0) };
+    let zoom = (fitting.min(filling_the_width) * 0.01 * scale as f32).min(filling_the_width);
+    // It goes in steps of 5%, because each zoom rounds the window's size afresh and would never settle otherwise.
+    context.set_zoom_factor(((20.0 * zoom + 0.01).floor() / 20.0).max(0.4));
+    is_narrow
 }
 
 impl Layout {
-    /// On an upright phone, this zooms the panel to the width of the screen and puts it under the thumb.
-    pub fn fit(context: &Context) -> Self {
-        let window = context.content_rect().size() * context.zoom_factor();
-        let is_upright = window.x < SMALL_WINDOW.x && window.y > window.x;
-        // The zoom goes in steps of 5%, because each zoom rounds the window's size afresh and would never settle
-        // otherwise.
-        let zoom = (20.0 * window.x.round() / (WIDTH + 4.0 * MARGIN)).floor() / 20.0;
-        context.set_zoom_factor(if is_upright { zoom.clamp(0.4, 1.3) } else { 1.0 });
+    /// `panel_height` is the panel's at the last frame. `is_folded` is `None` until the user has chosen.
+    pub fn fit(context: &Context, scale: u32, is_folded: Option<bool>, panel_height: f32) -> Self {
+        let (is_narrow, window) = (set_zoom(context, scale), context.content_rect());
+        let (inside, is_stacked) = (window.shrink(MARGIN), window.width() < 2.0 * PANEL_WIDTH + 3.0 * MARGIN);
+        let mut clear = window;
+        let panel = if is_stacked {
+            clear.max.y = inside.bottom() - panel_height;
+            Align2::CENTER_BOTTOM.align_size_within_rect(vec2(PANEL_WIDTH, 0.52 * inside.height()), inside)
+        } else {
+            clear.min.x = if is_folded.unwrap_or(is_narrow) { window.left() } else { inside.left() + PANEL_WIDTH };
+            Rect::from_min_size(inside.min, vec2(PANEL_WIDTH, inside.height()))
+        };
+        let width = if is_stacked { PANEL_WIDTH } else { (clear.width() - 2.0 * MARGIN).min(TIMELINE_WIDTHS[1]) };
+        let size = vec2(width, TIMELINE_HEIGHTS[usize::from(width < TIMELINE_WIDTHS[0])]);
+        let timeline = Align2::CENTER_BOTTOM.anchor_size(pos2(clear.center().x, clear.bottom() - MARGIN), size);
+        clear.max.y = timeline.top().max(clear.top());
+        Self { window, is_narrow, is_stacked, panel, timeline, clear }
+    }
 
-        let height = |share: f32| (share * context.content_rect().height() - 4.0 * MARGIN).max(0.0);
-        let card_width = (context.content_rect().width() - 4.0 * MARGIN).clamp(0.0, CARD_WIDTH);
-        Self {
-            is_small: window.x < SMALL_WINDOW.x || window.y < SMALL_WINDOW.y,
-            panel_corner: if is_upright { Align2::CENTER_BOTTOM } else { Align2::LEFT_TOP },
-            panel_height: height(if is_upright { 0.65 } else { 1.0 }),
-            message_corner: if is_upright { Align2::CENTER_TOP } else { Align2::RIGHT_BOTTOM },
-            card: vec2(card_width, height(if is_upright { 0.65 } else { 1.0 })),
-        }
+    pub fn has_two_timeline_rows(&self) -> bool {
+        self.timeline.width() < TIMELINE_WIDTHS[0]
+    }
+
+    /// Puts the flock in the clear part of the picture.
+    pub fn framing(&self) -> Framing {
+        Framing::within(self.window.aspect_ratio(), self.place_of(self.clear.min), self.place_of(self.clear.max))
+    }
+
+    /// In picture heights from the picture's middle.
+    pub fn place_of(&self, point: Pos2) -> glam::Vec2 {
+        <[f32; 2]>::from((point - self.window.center()) / self.window.height()).into()
+    }
+
+    pub fn point_at(&self, place: glam::Vec2) -> Pos2 {
+        self.window.center() + self.window.height() * vec2(place.x, place.y)
     }
 }
 
-pub(super) fn card(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
-    let inset = -MARGIN * vec2(corner.x().to_sign(), corner.y().to_sign());
-    let area = Area::new(egui::Id::unique(name)).anchor(corner, inset).fade_in(false);
-    area.show(ui.ctx(), |ui| Frame::window(ui.style()).fill(CARD_FILL).inner_margin(MARGIN).show(ui, contents));
+/// Shows a card with one of its corners at that corner of `within`. Returns the area that it takes.
+pub(super) fn card(ui: &Ui, name: &str, corner: Align2, within: Rect, contents: impl FnOnce(&mut Ui)) -> Rect {
+    let area = Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&within)).fade_in(false);
+    let frame = Frame::window(ui.style()).fill(theme::CARD).inner_margin(PADDING - 1.0);
+    let shown = area.accessible_name(name).show(ui.ctx(), |ui| {
+        frame.show(ui, |ui| {
+            ui.set_max_size((within.size() - Vec2::splat(2.0 * PADDING)).max(Vec2::ZERO));
+            contents(ui);
+        })
+    });
+    shown.inner.response.rect
 }

@@ -2,20 +2,20 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align, Align2, Color32, FontId, Layout, Mesh, Pos2, Sense, Ui, Vec2, vec2};
+use egui::{Align, Align2, Color32, FontId, Layout, Mesh, Pos2, RichText, Sense, Ui, Vec2, vec2};
 use indicatif::HumanCount;
 
 use super::animals::short_name;
 use super::plots;
-use super::widgets::capitalized;
+use super::widgets::{capitalized, label, note};
 use crate::app::live_run::LiveRun;
 use crate::flock::MOST_FOLLOWED;
 use crate::law::Law;
 use crate::measure::Inspection;
 use crate::render::palette::{self, Rgb};
-use crate::scene::{ColorBy, Scene};
+use crate::scene::{ColorBy, Scene, Section, Species};
 
-const WIDTH: f32 = 200.0;
+const WIDTH: f32 = 190.0;
 
 fn shows_species(scene: &Scene) -> bool {
     let has_own_colors = scene.species.len() > 1 && scene.species.iter().any(|species| species.color.0.is_some());
@@ -99,13 +99,31 @@ fn forces(ui: &mut Ui, inspection: &Inspection) {
         return;
     }
     ui.label(format!("Neighbors: {}", inspection.neighbors));
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().interact_size.y = 0.0;
+    let largest = inspection.forces.iter().map(|force| force.acceleration.length()).fold(0.0, f32::max);
+    // The bars keep their scale, unless an escape goes beyond it.
+    let full_bar = largest.max(inspection.max_force);
     for (force, (name, color)) in inspection.forces.iter().zip(Law::built_in().arrows()) {
         let size = force.acceleration.length();
         if size > 0.0 {
-            let rule = |ui: &mut Ui| swatch(ui, Some(palette::rgb(color)), &capitalized(&name.replace('_', " ")));
-            egui::Sides::new().show(ui, rule, |ui| ui.label(format!("{size:.2} m/s²")));
+            let (name, number) = (RichText::new(rule_label(&name)).small(), format!("{size:.2} m/s²"));
+            egui::Sides::new().show(ui, |ui| ui.label(name), |ui| note(ui, number));
+            let bar = ui.allocate_space(vec2(ui.available_width(), 4.0)).1;
+            ui.painter().rect_filled(bar, 2, Color32::from_white_alpha(12));
+            ui.painter().rect_filled(
+                bar.split_left_right_at_fraction(size / full_bar).0,
+                2,
+                color32(palette::rgb(color)),
+            );
+            ui.add_space(3.0);
         }
     }
+}
+
+/// A rule is named as its weight is in the panel, if it has one.
+fn rule_label(name: &str) -> String {
+    Species::setting(name).map_or_else(|_| capitalized(name), label)
 }
 
 /// Draws a gradient of the map's colors. For each share of the way along it, `across` gives the points on its two

@@ -1,36 +1,50 @@
-//! The panel, and the cards that lie over the scene.
+//! The panel, and all else that lies over the scene.
 
 mod animals;
+mod files;
+mod gallery;
 mod goals;
-mod groups;
 mod help;
+mod home;
+mod icons;
 mod layout;
 mod legend;
 mod list;
+mod markers;
+mod messages;
 mod plots;
+mod search;
+mod settings;
+mod status;
 #[cfg(test)]
 mod tests;
+mod theme;
+mod timeline;
+mod tools;
 mod widgets;
 
-use egui::{Align2, Button, Color32, Response, RichText, ScrollArea, Stroke, Ui, vec2};
-use indicatif::HumanCount;
+use egui::{Align2, Area, Button, FocusDirection, Frame, Id, Response, RichText, ScrollArea, TextEdit, Ui, vec2};
+use web_time::Instant;
 
-use self::layout::{Layout, card};
-use self::widgets::{CountSlider, Form, WIDTH, capitalized};
-use super::action::Action;
-use super::platform;
-use super::save::Saved;
-use super::tools::{Tool, Tools};
+use self::files::Files;
+use self::gallery::Gallery;
+use self::help::Help;
+use self::icons::Icon;
+use self::layout::{Layout, MARGIN, WIDTH, card};
+use self::messages::Message;
+use self::widgets::CountSlider;
+use super::action::{Action, SaveKind};
+use super::settings::WindowState;
 use super::workspace::Workspace;
 use crate::error::Result;
 use crate::flock::Capacity;
 use crate::gpu::Gpu;
 use crate::message::{brief, tell};
-use crate::scene::{BUILT_IN, Scene};
+use crate::render::Framing;
+use crate::scene::{Scene, Section};
 
-const WARNING: Color32 = Color32::from_rgb(255, 205, 120);
-/// The hint is hidden after this many seconds of the run, if nothing has dismissed it.
-const HINT_SECONDS: f64 = 20.0;
+/// In percent, for each press of Ctrl and plus.
+const SCALE_NOTCH: i32 = 10;
 
 /// The edited scene and the actions that the panel collects in one frame.
 pub(super) struct Draft {
@@ -46,37 +60,84 @@ impl Draft {
     }
 }
 
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+enum Page {
+    Home,
+    Scenes,
+    Tools,
+    Settings,
+    Files,
+    Help,
+}
+
+const TABS: [(Page, &str); 5] = [
+    (Page::Home, "Flock"),
+    (Page::Scenes, "Scenes"),
+    (Page::Tools, "Tools"),
+    (Page::Settings, "Settings"),
+    (Page::Files, "Files"),
+];
+
+/// Where the keyboard's focus is to go.
+#[derive(Clone, Copy, PartialEq)]
+enum Focus {
+    FirstWidget,
+    SearchField,
+}
+
 pub(super) struct Panel {
     pub is_shown: bool,
-    help: Option<help::Page>,
-    shows_hint: bool,
-    /// Whether the panel shows only its first buttons. It applies only in a small window.
-    is_folded: bool,
+    /// In percent.
+    pub scale: u32,
+    /// Whether it shows only its first controls. Until the user chooses, that depends on the window.
+    is_folded: Option<bool>,
+    page: Page,
+    /// What is typed in the search field.
+    query: String,
+    wanted_focus: Option<Focus>,
+    last_focused: Option<Id>,
+    message: Option<Message>,
     notices: Vec<String>,
-    /// The path being typed, while the field for opening a file is shown.
-    path: Option<String>,
     /// The index of the species that the rules' settings change, or `None` for all species.
     chosen: Option<usize>,
     count: CountSlider,
-    status_height: f32,
+    gallery: Gallery,
+    files: Files,
+    help: Help,
+    /// Of the whole panel and of its foot, at the last frame. They are 0 before the first.
+    height: f32,
+    foot_height: f32,
     adapter: String,
 }
 
 impl Panel {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, scale: u32) -> Self {
         let most = Capacity::of(gpu.memory_limits()).drawn_beside(0);
         Self {
             is_shown: true,
-            help: None,
-            shows_hint: true,
-            is_folded: true,
+            scale,
+            is_folded: None,
+            page: Page::Home,
+            query: String::new(),
+            wanted_focus: None,
+            last_focused: None,
+            message: Some(Message::new(
+                "Drag to look around, scroll or pinch to zoom, and click an animal to inspect it",
+            )),
             notices: Vec::new(),
-            path: None,
             chosen: None,
             count: CountSlider { most, most_live: if gpu.is_software() { 5000 } else { 500_000 } },
-            status_height: 0.0,
+            gallery: Gallery::default(),
+            files: Files::default(),
+            help: Help::default(),
+            height: 0.0,
+            foot_height: 0.0,
             adapter: gpu.name(),
         }
+    }
+
+    pub fn set_look(context: &egui::Context) {
+        theme::apply(context);
     }
 
     /// Shows a notice in the panel until it is dismissed, and prints it too.
@@ -85,24 +146,72 @@ impl Panel {
         self.notices.push(notice);
     }
 
-    pub fn act(&mut self, action: Action, workspace: &mut Workspace) -> Result<()> {
-        match action {
-            Action::TogglePanel => self.is_shown = !self.is_shown,
-            Action::ToggleHelp => self.help = self.help.is_none().then_some(help::Page::Keys),
+    pub fn note_that_no_file_was_chosen(&mut self) {
+        self.files.was_dialog_closed_empty = true;
+    }
+
+    /// Returns whether there was one, and so whether the picture must be drawn again.
+    pub fn drop_old_message(&mut self) -> bool {
+        self.message.take_if(|message| message.is_old()).is_some()
+    }
+
+    fn open(&mut self, page: Page) {
+        (self.page, self.is_shown, self.is_folded) = (page, true, Some(false));
+    }
+
+    fn go_home(&mut self) {
+        (self.page, self.query) = (Page::Home, String::new());
+    }
+
+    /// A button shows for itself what it has done. For a key, a message says so.
+    pub fn act(&mut self, action: Action, is_by_key: bool, workspace: &mut Workspace) -> Result<()> {
+        self.act_on_panel(&action, workspace);
+        let before = workspace.scene().clone();
+        workspace.act(action.clone())?;
+        if workspace.refusal.is_some() {
+            self.is_shown = true;
+            return Ok(());
+        }
+        if matches!(action, Action::OpenScene(_) | Action::OpenExperiment(_) | Action::OpenFile(_)) {
+            self.chosen = None;
+            if matches!(self.page, Page::Scenes | Page::Help | Page::Files) {
+                self.go_home();
+            }
+        }
+        let is_said = is_by_key || matches!(action, Action::Undo | Action::Redo);
+        if let Some(text) = messages::describe(&action, &before, workspace).filter(|_| is_said) {
+            self.message = Some(Message::new(text));
+        }
+        Ok(())
+    }
+
+    fn act_on_panel(&mut self, action: &Action, workspace: &mut Workspace) {
+        match *action {
+            Action::TogglePanel => {
+                self.is_shown = !self.is_shown;
+                self.message = (!self.is_shown).then(|| Message::new("Tab shows the panel, and Down moves into it"));
+            }
+            Action::ToggleHelp if self.page == Page::Help && self.is_shown => self.go_home(),
+            Action::ToggleHelp => self.open(Page::Help),
+            Action::Back => self.go_home(),
+            Action::FocusPanel => (self.is_shown, self.wanted_focus) = (true, Some(Focus::FirstWidget)),
+            Action::FindSetting => {
+                self.open(Page::Settings);
+                self.wanted_focus = Some(Focus::SearchField);
+            }
+            Action::AskForName(kind) => {
+                self.open(Page::Files);
+                self.files.ask_for_name(kind);
+                // Otherwise the moment would be gone by the time that it had a name.
+                workspace.paused |= kind != SaveKind::Settings;
+            }
+            Action::ScalePanel(notches) => {
+                let wanted = if notches == 0 { 100 } else { self.scale as i32 + SCALE_NOTCH * notches };
+                self.scale = WindowState::clamped("panel_scale", wanted as f32) as u32;
+                self.message = Some(Message::new(format!("Panel size: {}%", self.scale)));
+            }
             _ => {}
         }
-        let opens = matches!(action, Action::OpenScene(_) | Action::OpenFile(_));
-        let saves = matches!(action, Action::SaveScene | Action::Screenshot);
-        if matches!(action, Action::TogglePredators | Action::ToggleHelp | Action::OpenScene(_)) {
-            self.shows_hint = false;
-        }
-        workspace.act(action)?;
-        if opens && workspace.refusal.is_none() {
-            (self.path, self.chosen) = (None, None);
-        }
-        self.is_shown |=
-            workspace.refusal.is_some() || saves && workspace.saved.as_ref().is_some_and(|saved| saved.is_failure);
-        Ok(())
     }
 
     pub fn draft(&mut self, workspace: &Workspace) -> Draft {
@@ -114,233 +223,165 @@ impl Panel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, draft: &mut Draft) {
-        let (picture, layout) = (ui.content_rect(), Layout::fit(ui.ctx()));
-        self.shows_hint &= workspace.run.simulation.time() < HINT_SECONDS;
-        if let Some(page) = &mut self.help {
-            card(ui, "help", Align2::RIGHT_TOP, |ui| {
-                draft.actions.extend(help::show(ui, page, layout.card));
+        let (context, layout) = (ui.ctx().clone(), Layout::fit(ui.ctx(), self.scale, self.is_folded, self.height));
+        let is_dragging = context.dragged_id().or(context.drag_stopped_id()).is_some();
+        workspace.undo.note_drag(is_dragging, context.drag_started_id().is_some());
+        workspace.frame_within(if self.is_shown { layout.framing() } else { Framing::WHOLE });
+        if let Some(saved) = workspace.saved.take() {
+            if saved.is_failure {
+                self.open(Page::Files);
+            }
+            (self.message, self.files.saved) = (Some(Message::new(brief(&saved.message))), Some(saved));
+        }
+        if self.wanted_focus.take_if(|focus| *focus == Focus::FirstWidget).is_some() {
+            context.memory_mut(|memory| memory.move_focus(FocusDirection::Next));
+        }
+        if self.is_shown {
+            self.cards(ui, &layout, workspace, draft);
+        }
+        self.message(ui, &layout);
+    }
+
+    fn cards(&mut self, ui: &mut Ui, layout: &Layout, workspace: &mut Workspace, draft: &mut Draft) {
+        let corner = if layout.is_stacked { Align2::CENTER_BOTTOM } else { Align2::LEFT_TOP };
+        let is_folded = self.is_folded.unwrap_or(layout.is_narrow);
+        let taken = card(ui, "Panel", corner, layout.panel, |ui| self.panel(ui, is_folded, layout, workspace, draft));
+        if std::mem::replace(&mut self.height, taken.height()) != taken.height() {
+            ui.ctx().request_repaint();
+        }
+        card(ui, "Playback", Align2::LEFT_TOP, layout.timeline, |ui| {
+            timeline::show(ui, workspace, draft, layout.has_two_timeline_rows());
+        });
+        if legend::is_needed(workspace.scene()) {
+            card(ui, "Legend", Align2::RIGHT_TOP, layout.clear.shrink(MARGIN), |ui| {
+                ScrollArea::vertical().show(ui, |ui| legend::show(ui, &mut draft.scene, &workspace.run));
             });
-        }
-        if !self.is_shown {
-            return;
-        }
-        if let Some(place) = workspace.pointing {
-            let center = picture.center() + picture.height() * vec2(place.x, place.y);
-            let stroke = Stroke::new(1.5, Color32::from_rgba_unmultiplied(160, 160, 160, 140));
-            ui.painter().circle_stroke(center, 0.01 * workspace.tools.pointer_reach * picture.height(), stroke);
         }
         if let Some(camera) = &workspace.run.camera {
-            goals::paths(ui, &mut draft.scene, camera, workspace.run.simulation.time() as f32);
+            goals::paths(ui, layout, &mut draft.scene, camera, workspace.run.simulation.time() as f32);
+            markers::pointer(ui, layout, workspace, camera);
+            if workspace.tools.marks_hunters {
+                markers::hunters(ui, layout, workspace, camera);
+            }
         }
-        card(ui, "panel", layout.panel_corner, |ui| {
-            ui.set_width(WIDTH);
-            ui.set_max_height(layout.panel_height);
-            self.first_buttons(ui, workspace, draft, layout.is_small);
-            if !(layout.is_small && self.is_folded) {
-                let files_and_tools = |panel: &mut Self, ui: &mut Ui, workspace: &mut Workspace, draft: &mut Draft| {
-                    panel.file_buttons(ui, draft, workspace.run.canvas.takes_drops);
-                    panel.tools(ui, &mut workspace.tools, draft);
-                };
-                if !layout.is_small {
-                    files_and_tools(self, ui, workspace, draft);
-                }
-                let height = ui.available_height() - self.status_height;
-                ScrollArea::vertical().auto_shrink([false, true]).max_height(height).show(ui, |ui| {
-                    if layout.is_small {
-                        files_and_tools(self, ui, workspace, draft);
-                    }
-                    groups::show(ui, self, workspace, draft);
-                });
+    }
+
+    fn panel(&mut self, ui: &mut Ui, is_folded: bool, layout: &Layout, workspace: &mut Workspace, draft: &mut Draft) {
+        ui.set_width(WIDTH);
+        if workspace.video.is_some() {
+            ui.disable();
+        }
+        self.head(ui, is_folded, layout, workspace, draft);
+        if is_folded {
+            home::first_controls(ui, workspace, draft);
+            return status::warnings(ui, workspace, &mut self.notices);
+        }
+        self.tabs(ui);
+        if self.page == Page::Settings {
+            self.search_field(ui);
+        }
+        let height = ui.available_height() - self.foot_height;
+        let page = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]).min_scrolled_height(0.0);
+        page.max_height(height).show(ui, |ui| {
+            match self.page {
+                Page::Home => home::show(ui, self, workspace, draft),
+                Page::Scenes => self.gallery.show(ui, workspace, draft),
+                Page::Tools => tools::show(ui, workspace, draft),
+                Page::Settings => settings::show(ui, self, workspace, draft),
+                Page::Files => self.files.show(ui, workspace, draft),
+                Page::Help => self.help.show(ui, draft),
             }
-            let height = ui.scope(|ui| self.status(ui, workspace)).response.rect.height() + ui.spacing().item_spacing.y;
-            if height != self.status_height {
-                self.status_height = height;
-                ui.ctx().request_repaint();
-            }
+            self.scroll_to_focus(ui);
         });
-        if self.help.is_none() && legend::is_needed(workspace.scene()) {
-            card(ui, "legend", Align2::RIGHT_TOP, |ui| legend::show(ui, &mut draft.scene, &workspace.run));
+        let foot = ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.separator();
+            status::figures(ui, workspace, &self.adapter);
+            status::warnings(ui, workspace, &mut self.notices);
+        });
+        let height = foot.response.rect.height() + ui.spacing().item_spacing.y;
+        if std::mem::replace(&mut self.foot_height, height) != height {
+            ui.ctx().request_repaint();
         }
-        if let Some(saved) = &workspace.saved {
-            let mut is_closed = false;
-            card(ui, "saved", layout.message_corner, |ui| is_closed = saved_card(ui, saved, layout.card.x));
-            if is_closed {
-                workspace.saved = None;
-            }
-        } else if self.shows_hint && picture.width() > 3.0 * WIDTH {
-            let first = match (workspace.tools.tool, workspace.scene().world.is_flat()) {
-                (Tool::Obstacle, _) => "Click to place an obstacle, scroll to zoom",
-                (_, true) => "Drag to pan, scroll to zoom",
-                (_, false) => "Drag to orbit, scroll to zoom",
-            };
-            let predator =
-                predator_name(workspace.scene()).map(|name| format!(", press H for the {name}")).unwrap_or_default();
-            let hint = format!("{first}{predator}. Press ? for help.");
-            card(ui, "hint", Align2::RIGHT_BOTTOM, |ui| {
-                ui.add(egui::Label::new(hint).extend());
+    }
+
+    fn head(&mut self, ui: &mut Ui, is_folded: bool, layout: &Layout, workspace: &Workspace, draft: &mut Draft) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let title = RichText::new("Stormo").heading().extra_letter_spacing(1.0).color(theme::ACCENT);
+            ui.allocate_ui(vec2(WIDTH - 3.0 * icons::SIZE - 56.0, icons::SIZE), |ui| {
+                ui.set_min_width(ui.available_width());
+                ui.label(title);
             });
-        }
-    }
-
-    fn first_buttons(&mut self, ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, can_fold: bool) {
-        let preset = |ui: &mut Ui, draft: &mut Draft, index: usize| {
-            let (name, about) = (BUILT_IN[index].name, capitalized(BUILT_IN[index].about));
-            let key = if index < 9 { format!(" Key: {}", index + 1) } else { String::new() };
-            let button = ui.add(Button::new(capitalized(name)).selected(workspace.source.name == name));
-            draft.on_click(button, &format!("{about}.{key}"), Action::OpenScene(index));
-        };
-        ui.horizontal(|ui| {
-            (0..2).for_each(|index| preset(ui, draft, index));
-            ui.menu_button("Presets", |ui| (2..BUILT_IN.len()).for_each(|index| preset(ui, draft, index)));
-            if let Some(name) = predator_name(workspace.scene()) {
-                let switch = ui.checkbox(&mut workspace.scene().has_predators(), capitalized(name));
-                draft.on_click(switch, "Key: H", Action::TogglePredators);
+            let undo = &workspace.undo;
+            for (icon, label, key, versions, action) in [
+                (Icon::Undo, "Undo", "Ctrl+Z", &undo.earlier, Action::Undo),
+                (Icon::Redo, "Redo", "Ctrl+Shift+Z", &undo.later, Action::Redo),
+            ] {
+                let button = ui.add_enabled_ui(!versions.is_empty(), |ui| icons::button(ui, icon, label, key)).inner;
+                draft.actions.extend(button.clicked().then_some(action));
+            }
+            let help = Button::selectable(self.page == Page::Help && !is_folded, "Help");
+            if ui.add_sized([48.0, icons::SIZE], help).on_hover_text("Experiments, and the keys (?)").clicked() {
+                if is_folded { self.open(Page::Help) } else { draft.actions.push(Action::ToggleHelp) }
+            }
+            let icon = if is_folded == layout.is_stacked { Icon::Up } else { Icon::Down };
+            let label = if is_folded { "Unfold the panel" } else { "Fold the panel" };
+            if icons::sized_button(ui, icons::SIZE, icon, label).on_hover_text(label).clicked() {
+                self.is_folded = Some(!is_folded);
             }
         });
-        ui.horizontal(|ui| {
-            draft.on_click(ui.add(Button::new("Pause").selected(workspace.paused)), "Key: Space", Action::TogglePause);
-            draft.on_click(ui.button("Step"), "Key: S", Action::Step);
-            draft.on_click(ui.button("Reset"), "Starts the run again with these settings. Key: R", Action::Reset);
-            draft.on_click(ui.add(Button::new("Help").selected(self.help.is_some())), "Key: ?", Action::ToggleHelp);
-            if platform::COPY_LINK.is_some() {
-                draft.on_click(
-                    ui.button("Copy link"),
-                    "A link that opens these settings and this view.",
-                    Action::CopyLink,
-                );
-            }
-        });
-        if can_fold {
-            let words = if self.is_folded { "Show the settings" } else { "Hide the settings" };
-            if ui.add_sized([WIDTH, 0.0], Button::new(words)).clicked() {
-                self.is_folded = !self.is_folded;
-            }
-        }
     }
 
-    fn file_buttons(&mut self, ui: &mut Ui, draft: &mut Draft, takes_drops: bool) {
+    fn tabs(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            let tip = "Saves the settings and the view, and shows how to film it.";
-            draft.on_click(ui.button("Save scene"), tip, Action::SaveScene);
-            draft.on_click(ui.button("Screenshot"), "Key: F12", Action::Screenshot);
-            let open = ui.add(Button::new("Open scene").selected(self.path.is_some()));
-            let tip = if takes_drops { "Or drop a scene file on the window." } else { "Opens a scene file or a link." };
-            if open.on_hover_text(tip).clicked() {
-                if platform::HAS_PATHS {
-                    self.path = if self.path.is_some() { None } else { Some(String::new()) };
-                } else {
-                    draft.actions.push(Action::Browse);
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 2.0);
+            for (page, name) in TABS {
+                let color = if self.page == page { theme::TEXT } else { theme::WEAK_TEXT };
+                let tab = Button::new(RichText::new(name).color(color)).frame_when_inactive(false);
+                let tab = ui.add_sized([(WIDTH / TABS.len() as f32).floor(), 24.0], tab);
+                let line = if self.page == page { (2.0, theme::ACCENT).into() } else { ui.visuals().window_stroke };
+                ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), line);
+                if tab.clicked() {
+                    (self.page, self.query) = (page, String::new());
                 }
             }
         });
-        if let Some(path) = &mut self.path {
-            ui.horizontal(|ui| {
-                let label = ui.label("File");
-                let field =
-                    egui::TextEdit::singleline(path).hint_text("a path or link, then Enter").desired_width(0.6 * WIDTH);
-                if ui.add(field).labelled_by(label.id).lost_focus()
-                    && ui.input(|keys| keys.key_pressed(egui::Key::Enter))
-                {
-                    draft.actions.push(Action::OpenFile(path.trim().trim_matches(['"', '\'']).into()));
-                }
-                draft.on_click(ui.button("Browse"), "Opens the system's file dialog.", Action::Browse);
-            });
-        }
-        ui.separator();
+        ui.add_space(2.0);
     }
 
-    fn tools(&self, ui: &mut Ui, tools: &mut Tools, draft: &mut Draft) {
-        ui.horizontal(|ui| {
-            let tips = [
-                "Click a boid to see what it sees and feels.",
-                "Click to place an obstacle, or to remove one.",
-                "Hover, or touch and hold, to scare the boids.",
-                "Hover, or touch and hold, to draw the boids.",
-            ];
-            for (&tool, tip) in Tool::ALL.iter().zip(tips) {
-                ui.selectable_value(&mut tools.tool, tool, capitalized(tool.word())).on_hover_text(tip);
-            }
+    /// It has one id wherever it is, so that it keeps the focus when typing in it turns the page.
+    fn search_field(&mut self, ui: &mut Ui) {
+        let field = TextEdit::singleline(&mut self.query).id(Id::unique("search")).hint_text("Find a setting");
+        let field = ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 4.0)));
+        field.ctx.accesskit_node_builder(field.id, |node| node.set_label("Find a setting"));
+        if self.wanted_focus.take_if(|focus| *focus == Focus::SearchField).is_some() {
+            field.request_focus();
+        }
+    }
+
+    /// Brings a widget of the page into view when the keyboard moves to it.
+    fn scroll_to_focus(&mut self, ui: &Ui) {
+        let focused = ui.memory(|memory| memory.focused());
+        let widget = focused.filter(|_| focused != self.last_focused).and_then(|id| ui.ctx().read_response(id));
+        if let Some(widget) = widget.filter(|widget| ui.min_rect().contains_rect(widget.rect)) {
+            ui.scroll_to_rect(widget.rect.expand(20.0), None);
+        }
+        self.last_focused = focused;
+    }
+
+    /// Shows the message above the timeline. Clicks go through it.
+    fn message(&mut self, ui: &Ui, layout: &Layout) {
+        let Some(message) = &mut self.message else { return };
+        message.shown_at.get_or_insert_with(Instant::now);
+        let within = if self.is_shown { layout.clear } else { layout.window }.shrink(MARGIN);
+        let area = Area::new(Id::unique("message")).pivot(Align2::CENTER_BOTTOM).fixed_pos(within.center_bottom());
+        area.interactable(false).fade_in(false).show(ui.ctx(), |ui| {
+            Frame::new().fill(theme::CARD).corner_radius(8).inner_margin(vec2(12.0, 6.0)).show(ui, |ui| {
+                ui.set_max_width((within.width() - 24.0).max(0.0));
+                let text = ui.label(&message.text);
+                ui.ctx().accesskit_node_builder(text.id, |node| node.set_live(egui::accesskit::Live::Polite));
+            })
         });
-        let (tool, defaults) = (tools.tool, Tools::default());
-        if tool == Tool::Obstacle {
-            Form::one(tools, &defaults).row(ui, "obstacle_size");
-            ui.horizontal(|ui| {
-                draft.on_click(ui.button("Drop one"), "Key: O", Action::DropObstacle);
-                let clear = ui.add_enabled(!draft.scene.obstacles.is_empty(), Button::new("Clear all"));
-                draft.on_click(clear, "Key: C", Action::ClearObstacles);
-            });
-        } else if tool.effect().is_some() {
-            Form::one(tools, &defaults).row(ui, "pointer_reach");
-        }
-        ui.separator();
     }
-
-    fn status(&mut self, ui: &mut Ui, workspace: &Workspace) {
-        let run = &workspace.run;
-        ui.separator();
-        if let Some(order) = run.history.newest().and_then(|measures| measures.order) {
-            ui.strong(format!("Order {:.0}%", 100.0 * order)).on_hover_text("100% when all head the same way.");
-        }
-        let pace = match workspace.paused {
-            true => format!("paused at step {}", run.simulation.steps()),
-            false if run.clock.frames_per_second() < 2.0 => {
-                format!("{:.1} frames a second", run.clock.frames_per_second())
-            }
-            false => format!("{:.0} frames a second", run.clock.frames_per_second()),
-        };
-        let measures = run.history.newest().filter(|all| all.has_turnover());
-        let count = measures.map_or(workspace.scene().count(), |measures| measures.count);
-        ui.label(format!("{} boids, {pace}", HumanCount(count.into()))).on_hover_text(&self.adapter);
-        if let Some(measures) = measures {
-            let tallies = [(measures.eaten, "eaten"), (measures.starved, "starved"), (measures.born, "born")];
-            let parts = tallies
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|(count, fate)| format!("{} {fate}", HumanCount((*count).into())));
-            ui.label(parts.collect::<Vec<String>>().join(", "));
-        }
-        let speed = run.clock.speed();
-        let is_waiting = run.camera.as_ref().is_some_and(|camera| camera.is_waiting());
-        let warnings = [
-            run.density_warning().or_else(|| {
-                (!workspace.paused && speed < 0.9)
-                    .then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed))
-            }),
-            run.distance_warning(),
-            is_waiting.then(|| "The animal to ride behind is not here.".into()),
-            run.was_restarted.then(|| "The run started again: a browser cannot recount boids that may die.".into()),
-            workspace.lowered_count_notice(),
-            workspace.is_world_oversized().then(|| "The world grew for more boids. Reset fits it again.".into()),
-            workspace.file_error.as_ref().map(|why| format!("Not reloaded: {why}")),
-            workspace.refusal.as_ref().map(|why| format!("Not done: {why}")),
-        ];
-        for warning in warnings.iter().flatten().chain(&self.notices) {
-            ui.colored_label(WARNING, brief(warning));
-        }
-        if !self.notices.is_empty() && ui.button("Dismiss").clicked() {
-            self.notices.clear();
-        }
-    }
-}
-
-fn predator_name(scene: &Scene) -> Option<&'static str> {
-    scene.predators.first().map(|predator| predator.body.word())
-}
-
-/// Shows the outcome of a save. Returns whether the user has closed it.
-fn saved_card(ui: &mut Ui, saved: &Saved, width: f32) -> bool {
-    ui.set_max_width(width);
-    ui.label(&saved.message);
-    if let Some(command) = &saved.command {
-        ui.add(egui::Label::new(RichText::new(command).monospace()).wrap());
-    }
-    let buttons = ui.horizontal(|ui| {
-        if let Some(command) = &saved.command
-            && ui.button("Copy").clicked()
-        {
-            platform::copy_text(ui.ctx(), command);
-        }
-        ui.button("Close").clicked()
-    });
-    buttons.inner
 }

@@ -22,7 +22,14 @@ pub(super) const WEIGHTS: [Plot; 4] = [
     Plot { label: "Mean cohesion", help: EVOLVED, value: |measures| measures.weights[2], unit: "", decimals: 2 },
 ];
 
-pub(super) const MEASURES: [Plot; 7] = [
+pub(super) const MEASURES: [Plot; 8] = [
+    Plot {
+        label: "Order",
+        help: "100% when all head the same way.",
+        value: |measures| measures.order.map(|share| 100.0 * share),
+        unit: "%",
+        decimals: 0,
+    },
     Plot {
         label: "Alive",
         help: "How many boids there are.",

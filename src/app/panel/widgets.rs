@@ -1,20 +1,16 @@
 //! Rows of the panel, made from the settings' own declarations: a label, a control, and a way back to the default.
 
-use egui::{Align, CollapsingHeader, ComboBox, DragValue, Label, Layout, Response, RichText, Sense, Slider};
-use egui::{SliderClamping, TextEdit, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Align, Button, CollapsingHeader, ComboBox, DragValue, Label, Layout, Response, RichText, Slider};
+use egui::{SliderClamping, TextEdit, Ui, Vec2, vec2};
 use toml::Value;
 
+use super::icons::{self, Icon};
 use crate::scene::setting::{Kind, number_in};
 use crate::scene::{Color, Section, Setting};
 
-/// The panel's width, including its scroll bar.
-pub(super) const WIDTH: f32 = LABEL + CONTROL + RESET + 4.0 * GAP;
-const LABEL: f32 = 100.0;
-const CONTROL: f32 = 164.0;
-const NUMBER: f32 = 72.0;
-const RESET: f32 = 14.0;
-const GAP: f32 = 5.0;
 const HEIGHT: f32 = 20.0;
+const RESET: f32 = 18.0;
+const CHOICE_WIDTH: f32 = 96.0;
 /// A slider reaches this many times the default. Larger values can be typed.
 const REACH: f64 = 4.0;
 
@@ -45,13 +41,13 @@ impl<'a, S: Section> Form<'a, S> {
         let is_changed = self.sections.iter().any(|(now, default)| (setting.get)(now) != (setting.get)(default));
         let is_optional = (setting.get)(&S::default()).is_none();
         let mut edited = value.clone();
-        let is_reset = row(ui, &label(key), setting.help, is_changed, |ui, row_label| {
-            let mut is_given = edited.is_some();
-            if is_optional && labeled(ui.checkbox(&mut is_given, ""), row_label).changed() {
-                edited = is_given.then(|| default.clone().unwrap_or(Value::Float(10.0)));
-            }
+        let is_reset = Row::show(ui, &label(setting), setting.help, is_changed, |ui, row| {
             if let Some(value) = &mut edited {
-                control(ui, row_label, setting, value, default.as_ref());
+                control(ui, row, setting, value, default.as_ref());
+            }
+            let mut is_given = edited.is_some();
+            if is_optional && row.part == Part::Beside && row.labeled(ui.checkbox(&mut is_given, "")).changed() {
+                edited = is_given.then(|| default.clone().unwrap_or(Value::Float(10.0)));
             }
         });
         for (section, defaults) in &mut self.sections {
@@ -66,105 +62,122 @@ impl<'a, S: Section> Form<'a, S> {
     }
 }
 
-pub(super) fn label(key: &str) -> String {
-    let words = match key {
-        "neighbors" => "chosen by",
-        "nearest" => "how many",
-        "fov" => "field of view",
-        "size" => "world size",
-        key => key,
-    };
-    capitalized(words)
+pub(super) fn label<S>(setting: &Setting<S>) -> String {
+    setting.label.map_or_else(|| capitalized(setting.key), str::to_owned)
 }
 
-/// The label and the help of a row, which each control in the row shares.
-pub(super) struct RowLabel<'a> {
+/// A row has two lines: its label with a small control beside it, and a wide control below.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Beside,
+    Below,
+}
+
+/// One part of a row, while its controls are added.
+struct Row<'a> {
+    part: Part,
+    /// The same in both parts.
     id: egui::Id,
+    label: &'a str,
     help: &'a str,
 }
 
-fn labeled(response: Response, row_label: &RowLabel<'_>) -> Response {
-    response.labelled_by(row_label.id).on_hover_text(row_label.help)
+impl Row<'_> {
+    /// Calls `controls` for each part. Returns whether the user asked for the default.
+    fn show(
+        ui: &mut Ui,
+        label: &str,
+        help: &str,
+        is_changed: bool,
+        mut controls: impl FnMut(&mut Ui, &Row<'_>),
+    ) -> bool {
+        let shown = ui.push_id(label, |ui| {
+            let row = Row { part: Part::Beside, id: ui.scope_id(), label, help };
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.spacing_mut().button_padding = vec2(5.0, 1.0);
+            let first_line = vec2(ui.available_width(), HEIGHT);
+            let is_reset = ui.allocate_ui_with_layout(first_line, Layout::right_to_left(Align::Center), |ui| {
+                ui.scope(|ui| controls(ui, &row));
+                let is_reset = reset_button(ui, label, is_changed);
+                let text = Label::new(label).truncate();
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(text).on_hover_text(help));
+                is_reset
+            });
+            controls(ui, &Row { part: Part::Below, ..row });
+            is_reset.inner
+        });
+        shown.inner
+    }
+
+    /// Gives a control the row's label, for a screen reader, and its help.
+    fn labeled(&self, response: Response) -> Response {
+        response.ctx.accesskit_node_builder(response.id, |node| node.set_label(self.label));
+        response.on_hover_text(self.help)
+    }
 }
 
-fn cell<T>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    let cell = ui.allocate_ui_with_layout(vec2(width, HEIGHT), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_width(width);
-        contents(ui)
-    });
-    cell.inner
+/// It takes its room even while it is hidden, so that no widget moves or changes its id in the middle of a drag.
+fn reset_button(ui: &mut Ui, label: &str, is_shown: bool) -> bool {
+    if !is_shown {
+        ui.allocate_space(Vec2::splat(RESET));
+        return false;
+    }
+    let button = icons::sized_button(ui, RESET, Icon::Restart, &format!("Reset {label}"));
+    button.on_hover_text("Back to the scene's own value").clicked()
 }
 
-/// Returns whether the user asked for the default.
-fn row(ui: &mut Ui, label: &str, help: &str, is_changed: bool, control: impl FnOnce(&mut Ui, &RowLabel<'_>)) -> bool {
-    let row = ui.push_id(label, |ui| {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = GAP;
-            let id = cell(ui, LABEL, |ui| ui.add(Label::new(label).truncate()).on_hover_text(help).id);
-            cell(ui, CONTROL, |ui| control(ui, &RowLabel { id, help }));
-            is_changed && reset_button(ui, label)
-        })
-    });
-    row.inner.inner
-}
-
-/// Draws a counterclockwise arrow by hand, because the panel's font has none.
-fn reset_button(ui: &mut Ui, label: &str) -> bool {
-    let (response, painter) = ui.allocate_painter(Vec2::splat(RESET), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, format!("Reset {label}")));
-    let (center, stroke) = (response.rect.center(), (1.4, ui.style().interact(&response).text_color()));
-    let arc: Vec<egui::Pos2> =
-        (0..=16_u8).map(|part| center + 4.8 * Vec2::angled(-2.6 + 0.32 * f32::from(part))).collect();
-    painter.line(vec![arc[0] + vec2(-0.4, -3.6), arc[0], arc[0] + vec2(3.6, 0.4)], stroke);
-    painter.line(arc, stroke);
-    response.on_hover_text("Back to the scene's own value.").clicked()
-}
-
-fn control<S>(ui: &mut Ui, row_label: &RowLabel<'_>, setting: &Setting<S>, value: &mut Value, default: Option<&Value>) {
-    match value {
-        Value::Boolean(is_on) => {
-            labeled(ui.checkbox(is_on, ""), row_label);
-        }
-        Value::String(word) if !setting.words.is_empty() => {
-            let choices = ComboBox::from_id_salt("choices").width(CONTROL).truncate().selected_text(capitalized(word));
+fn control<S>(ui: &mut Ui, row: &Row<'_>, setting: &Setting<S>, value: &mut Value, default: Option<&Value>) {
+    match (&mut *value, row.part) {
+        (Value::Boolean(is_on), Part::Beside) => _ = row.labeled(ui.checkbox(is_on, "")),
+        (Value::String(word), Part::Beside) if !setting.words.is_empty() => {
+            let choices = ComboBox::from_id_salt("choices").width(CHOICE_WIDTH).selected_text(capitalized(word));
             let shown = choices.show_ui(ui, |ui| {
                 for &choice in setting.words {
                     ui.selectable_value(word, choice.into(), capitalized(choice));
                 }
             });
-            labeled(shown.response, row_label);
+            row.labeled(shown.response);
         }
-        Value::String(_) if setting.key == "color" => color(ui, row_label, value),
-        Value::String(text) => {
-            // The text being typed is kept apart from the setting, since it may not be a valid value yet.
-            let id = ui.scope_id().with("typed");
-            let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text.clone());
-            let field = labeled(ui.add_sized([CONTROL, HEIGHT], TextEdit::singleline(&mut typed)), row_label);
-            if field.has_focus() {
-                ui.data_mut(|data| data.insert_temp(id, typed));
-            } else {
-                *text = typed;
-            }
+        (Value::String(_), Part::Beside) if setting.key == "color" => color(ui, row, value),
+        (Value::String(text), Part::Below) if setting.words.is_empty() && setting.key != "color" => {
+            typed(ui, row, text)
         }
-        Value::Array(points) if points[0].is_array() => {
-            ui.vertical(|ui| {
-                for point in points {
-                    ui.horizontal(|ui| control(ui, row_label, setting, point, None));
+        (Value::Array(points), Part::Below) if points[0].is_array() => {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            points.iter_mut().for_each(|point| control(ui, row, setting, point, None));
+        }
+        (Value::Array(parts), Part::Below) => {
+            let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+            ui.horizontal(|ui| {
+                for part in parts {
+                    let mut number = number_in(part).unwrap_or_default();
+                    let field = field(setting, &mut number, 10.0).max_decimals(1);
+                    if row.labeled(ui.add_sized([width.floor(), HEIGHT], field)).changed() {
+                        *part = number.into();
+                    }
                 }
             });
         }
-        Value::Array(parts) => {
-            ui.spacing_mut().button_padding.x = 2.0;
-            for part in parts {
-                let mut number = number_in(part).unwrap_or_default();
-                let field = field(setting, &mut number, 10.0).max_decimals(1);
-                if labeled(ui.add_sized([(CONTROL - 2.0 * GAP) / 3.0, HEIGHT], field), row_label).changed() {
-                    *part = number.into();
-                }
-            }
-        }
-        _ => number(ui, row_label, setting, value, default.and_then(number_in)),
+        (Value::Integer(_) | Value::Float(_), _) => number(ui, row, setting, value, default.and_then(number_in)),
+        _ => {}
     }
+}
+
+/// The text being typed is kept apart from the setting, since it may not be a valid value yet.
+fn typed(ui: &mut Ui, row: &Row<'_>, text: &mut String) {
+    let mut typed = ui.data_mut(|data| data.remove_temp::<String>(row.id)).unwrap_or_else(|| text.clone());
+    if row.labeled(ui.add(TextEdit::singleline(&mut typed).desired_width(f32::INFINITY))).has_focus() {
+        ui.data_mut(|data| data.insert_temp(row.id, typed));
+    } else {
+        *text = typed;
+    }
+}
+
+/// Adds a slider that fills the row.
+fn wide_slider(ui: &mut Ui, row: &Row<'_>, slider: Slider<'_>) -> Response {
+    ui.spacing_mut().slider_width = ui.available_width();
+    ui.spacing_mut().interact_size.y = 14.0;
+    row.labeled(ui.add(slider.clamping(SliderClamping::Never).show_value(false)))
 }
 
 fn field<'a, S>(setting: &Setting<S>, number: &'a mut f64, usual: f64) -> DragValue<'a> {
@@ -176,7 +189,7 @@ fn field<'a, S>(setting: &Setting<S>, number: &'a mut f64, usual: f64) -> DragVa
     field.speed(0.01 * usual).suffix(unit).update_while_editing(false)
 }
 
-fn number<S>(ui: &mut Ui, row_label: &RowLabel<'_>, setting: &Setting<S>, value: &mut Value, default: Option<f64>) {
+fn number<S>(ui: &mut Ui, row: &Row<'_>, setting: &Setting<S>, value: &mut Value, default: Option<f64>) {
     let (mut number, is_whole) = (number_in(value).unwrap_or_default(), value.is_integer());
     let (least, most) = (*setting.range.start(), *setting.range.end());
     let usual =
@@ -189,26 +202,29 @@ fn number<S>(ui: &mut Ui, row_label: &RowLabel<'_>, setting: &Setting<S>, value:
         _ if most <= 32.0 => least..=most,
         _ => least.max(0.0)..=most.min(REACH * usual.max(if is_whole { 5.0 } else { 0.0 })),
     };
-    ui.spacing_mut().slider_width = ui.available_width() - NUMBER - GAP;
-    ui.spacing_mut().button_padding.x = 2.0;
-    let slider = Slider::new(&mut number, ends).clamping(SliderClamping::Never).show_value(false);
-    let slid =
-        labeled(ui.add(if is_whole { slider.step_by(1.0) } else { slider.max_decimals(4) }), row_label).changed();
-    let field = field(setting, &mut number, usual);
-    let field = if is_whole { field.max_decimals(0).speed(0.2) } else { field };
-    if labeled(ui.add_sized([NUMBER, HEIGHT], field), row_label).changed() || slid {
+    let response = match row.part {
+        Part::Beside => {
+            let field = field(setting, &mut number, usual);
+            row.labeled(ui.add(if is_whole { field.max_decimals(0).speed(0.2) } else { field }))
+        }
+        Part::Below => {
+            let slider = Slider::new(&mut number, ends);
+            wide_slider(ui, row, if is_whole { slider.step_by(1.0) } else { slider.max_decimals(4) })
+        }
+    };
+    if response.changed() {
         *value = if is_whole { (number.round() as i64).into() } else { number.clamp(least, most).into() };
     }
 }
 
-fn color(ui: &mut Ui, row_label: &RowLabel<'_>, value: &mut Value) {
+fn color(ui: &mut Ui, row: &Row<'_>, value: &mut Value) {
     let Some(Color(mut color)) = Color::from_toml(value, &(0.0..=0.0)) else { return };
     let mut is_natural = color.is_none();
-    if ui.checkbox(&mut is_natural, "Natural").on_hover_text(row_label.help).changed() {
+    if ui.checkbox(&mut is_natural, "Natural").on_hover_text(row.help).changed() {
         color = (!is_natural).then_some([230, 159, 0]);
     }
     if let Some(rgb) = &mut color {
-        labeled(ui.color_edit_button_srgb(rgb), row_label);
+        row.labeled(ui.color_edit_button_srgb(rgb));
     }
     if let Some(new) = Color(color).to_toml() {
         *value = new;
@@ -227,30 +243,55 @@ impl CountSlider {
 
     /// Returns the new count, if the user has changed it.
     pub fn row(&self, ui: &mut Ui, label: &str, now: u32, default: u32) -> Option<u32> {
-        let mut chosen = None;
         let help =
             "How many there are. Boids are added and removed with no reset, and a large count gets a larger world.";
-        let is_reset = row(ui, label, help, now != default, |ui, row_label| {
-            let id = ui.scope_id().with("held");
-            let mut count = ui.data_mut(|data| data.remove_temp::<u32>(id)).unwrap_or(now);
-            ui.spacing_mut().slider_width = CONTROL - NUMBER - GAP;
-            let slider = Slider::new(&mut count, Self::FEWEST..=self.most).logarithmic(true).show_value(false);
-            let slider = labeled(ui.add(slider.clamping(SliderClamping::Never)), row_label);
-            let speed = 0.01 * f64::from(now.max(20));
-            let field = DragValue::new(&mut count).range(0..=self.most).clamp_existing_to_range(false).speed(speed);
-            let field = labeled(ui.add_sized([NUMBER, HEIGHT], field.update_while_editing(false)), row_label);
-            if (slider.dragged() || field.dragged()) && count.max(now) > self.most_live {
-                ui.data_mut(|data| data.insert_temp(id, count));
-            } else if count != now {
-                chosen = Some(count);
-            }
+        let id = ui.scope_id().with(label);
+        let (mut count, mut is_held) = (ui.data_mut(|data| data.remove_temp::<u32>(id)).unwrap_or(now), false);
+        let is_reset = Row::show(ui, label, help, now != default, |ui, row| {
+            let response = match row.part {
+                Part::Beside => {
+                    let field = DragValue::new(&mut count).range(0..=self.most).clamp_existing_to_range(false);
+                    row.labeled(ui.add(field.speed(0.01 * f64::from(now.max(20))).update_while_editing(false)))
+                }
+                Part::Below => {
+                    wide_slider(ui, row, Slider::new(&mut count, Self::FEWEST..=self.most).logarithmic(true))
+                }
+            };
+            is_held |= response.dragged();
         });
-        if is_reset { Some(default) } else { chosen }
+        if is_held && count.max(now) > self.most_live {
+            ui.data_mut(|data| data.insert_temp(id, count));
+            return None;
+        }
+        Some(if is_reset { default } else { count }).filter(|count| *count != now)
     }
 }
 
-pub(super) fn group(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) {
-    let header = CollapsingHeader::new(RichText::new(title).strong()).default_open(starts_open);
+/// Buttons of equal width that fill a line, each with whether it is lit. Returns the index of one that was clicked.
+pub(super) fn choices(ui: &mut Ui, choices: &[(&str, bool)]) -> Option<usize> {
+    const GAP: f32 = 3.0;
+    let width = ((ui.available_width() + GAP) / choices.len() as f32 - GAP).floor();
+    let line = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = GAP;
+        ui.spacing_mut().button_padding.x = 1.0;
+        let mut clicked = None;
+        for (index, &(text, is_lit)) in choices.iter().enumerate() {
+            if ui.add_sized([width, icons::SIZE], Button::new(text).selected(is_lit)).clicked() {
+                clicked = Some(index);
+            }
+        }
+        clicked
+    });
+    line.inner
+}
+
+/// Small, quiet text that explains what is above it.
+pub(super) fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.label(RichText::new(text).small().weak())
+}
+
+pub(super) fn group(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let header = CollapsingHeader::new(RichText::new(title).strong());
     ui.push_id(title, |ui| header.show_unindented(ui, contents));
 }
 

@@ -2,18 +2,20 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use wasm_bindgen::prelude::*;
-use winit::event_loop::EventLoop;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
+use crate::app::action::Action;
 use crate::app::live_run::LiveRun;
-use crate::app::save::{Save, Saved, Screenshot};
+use crate::app::save::{Save, Saved, Screenshot, checkpoint_with_view};
 use crate::app::{App, Opened};
 use crate::error::{Error, Result};
-use crate::io::{Target, encode_png};
-use crate::render::{Camera, Size};
+use crate::io::{Clip, Provenance, Target, encode_png, is_checkpoint, quoted_path};
+use crate::render::Size;
 use crate::scene::link;
 
 pub(in crate::app) const HAS_PATHS: bool = false;
@@ -52,6 +54,25 @@ pub(in crate::app) mod host {
         /// Returns the browser's reason if it refuses to store the text. `None` for the text removes the key.
         pub fn store(key: &str, text: Option<String>) -> Option<String>;
 
+        #[wasm_bindgen(catch, js_name = recordVideo)]
+        pub fn record_video(
+            name: &str,
+            width: u32,
+            height: u32,
+            fps: f64,
+            frames: u32,
+        ) -> std::result::Result<Recording, JsValue>;
+
+        pub type Recording;
+        #[wasm_bindgen(method)]
+        pub fn offer(this: &Recording, pixels: &[u8]) -> bool;
+        #[wasm_bindgen(method)]
+        pub fn cancel(this: &Recording);
+        #[wasm_bindgen(method, getter, js_name = isDone)]
+        pub fn is_done(this: &Recording) -> bool;
+        #[wasm_bindgen(method, getter)]
+        pub fn failure(this: &Recording) -> Option<String>;
+
         pub type File;
         #[wasm_bindgen(method, getter)]
         pub fn name(this: &File) -> String;
@@ -89,10 +110,14 @@ pub(in crate::app) async fn browse() -> Option<PathBuf> {
     None
 }
 
-/// A new link in the address bar, or a link to a file that was picked or dropped.
-pub(in crate::app) fn take_link_or_file() -> Option<PathBuf> {
-    let file = || host::take_file().map(|file| file.name() + &link::fragment(&file.bytes()));
-    host::take_link().filter(|fragment| link::is_link(fragment)).or_else(file).map(PathBuf::from)
+/// Opens a new link in the address bar, or a file that was picked or dropped. A scene file becomes a link.
+pub(in crate::app) fn take_link_or_file() -> Option<Action> {
+    let open = |file: host::File| match is_checkpoint(Path::new(&file.name())) {
+        true => Action::OpenCheckpoint(file.name(), file.bytes().into()),
+        false => Action::OpenFile((file.name() + &link::fragment(&file.bytes())).into()),
+    };
+    let link = host::take_link().filter(|fragment| link::is_link(fragment));
+    link.map(|link| Action::OpenFile(link.into())).or_else(|| host::take_file().map(open))
 }
 
 pub(in crate::app) fn settings_path() -> std::result::Result<PathBuf, String> {
@@ -115,22 +140,42 @@ pub(in crate::app) fn move_settings(from: &Path, to: &Path) -> io::Result<()> {
     store(to, host::stored(&from.to_string_lossy())).and_then(|()| store(from, None))
 }
 
-fn copy_link(run: &mut LiveRun, _: &Camera) -> Result<Saved> {
+fn copy_link(run: &mut LiveRun) -> Result<Saved> {
     host::share(&run.scene_for_new_run().to_fragment());
     Ok(Saved::with_message("The link to this scene is in the address bar, and on the clipboard if the browser allows."))
 }
 
-pub(in crate::app) fn save_scene(run: &mut LiveRun, _: &Camera) -> Result<Saved> {
-    host::download("stormo.toml", run.scene_for_new_run().to_toml().as_bytes());
-    let command = Some("stormo render stormo.toml --seconds 10 --out stormo.mp4".into());
-    Ok(Saved {
-        command,
-        ..Saved::with_message("Downloading stormo.toml. To film it from its start, with Stormo installed:")
-    })
+/// A browser gives a download a name that is free.
+pub(in crate::app) fn is_taken(_: &Path) -> bool {
+    false
 }
 
-pub(in crate::app) fn screenshot(run: &mut LiveRun, camera: &Camera) -> Result<Saved> {
-    let Screenshot { size, pixels, provenance } = Screenshot::take(run, camera)?;
+/// Says that a file is on its way, and gives the command that films it. `option` comes before its name there.
+fn downloading(path: &Path, option: &str) -> Saved {
+    let command = format!("stormo render {option}{} --seconds 10 --out stormo.mp4", quoted_path(path));
+    Saved { command: Some(command), ..Saved::with_message(format!("Downloading {}.", path.display())) }
+}
+
+pub(in crate::app) fn save_moment(run: &mut LiveRun, path: &Path) -> Result<Saved> {
+    let (checkpoint, name) = (checkpoint_with_view(run), path.display().to_string());
+    // The state has been copied when this callback runs, so `write` does not block.
+    run.gpu.queue.on_submitted_work_done(move || {
+        let mut bytes = Vec::new();
+        match checkpoint.write(&mut bytes, &Target::File(name.clone().into())) {
+            Ok(()) => host::download(&name, &bytes),
+            Err(error) => host::tell(&format!("Not saved: {error}")),
+        }
+    });
+    Ok(downloading(path, "--resume "))
+}
+
+pub(in crate::app) fn save_settings(run: &mut LiveRun, path: &Path) -> Result<Saved> {
+    host::download(&path.to_string_lossy(), run.scene_for_new_run().to_toml().as_bytes());
+    Ok(downloading(path, ""))
+}
+
+pub(in crate::app) fn screenshot(run: &mut LiveRun) -> Result<Saved> {
+    let Screenshot { size, pixels, provenance } = Screenshot::take(run)?;
     // The pixels have been copied when this callback runs, so `wait` does not block.
     run.gpu.queue.on_submitted_work_done(move || {
         let mut png = Vec::new();
@@ -141,4 +186,47 @@ pub(in crate::app) fn screenshot(run: &mut LiveRun, camera: &Camera) -> Result<S
         }
     });
     Ok(Saved::with_message("Downloading stormo.png."))
+}
+
+/// The browser encodes the video, and downloads it after its last frame.
+pub(in crate::app) struct VideoWriter {
+    target: Target,
+    recording: host::Recording,
+}
+
+impl VideoWriter {
+    pub fn create(path: &Path, Clip { size, fps, frames, .. }: Clip, _: &Provenance) -> Result<Self> {
+        let target = Target::File(path.into());
+        let recording = host::record_video(&path.to_string_lossy(), size.width, size.height, fps, frames);
+        let refused = |_| target.failed(io::Error::other("this browser cannot record WebM; try another"));
+        Ok(Self { recording: recording.map_err(refused)?, target })
+    }
+
+    /// Returns whether it took the frame. If not, offer it again later.
+    pub fn offer(&self, pixels: &[u8]) -> bool {
+        self.recording.offer(pixels)
+    }
+
+    /// `None` until the video is whole, or has failed.
+    pub fn outcome(&mut self) -> Option<Result<Saved>> {
+        let failure = self.recording.failure().map(|why| Err(self.target.failed(io::Error::other(why))));
+        failure.or_else(|| self.recording.is_done().then(|| Ok(Saved::with_message("Downloading the video."))))
+    }
+}
+
+impl Drop for VideoWriter {
+    fn drop(&mut self) {
+        self.recording.cancel();
+    }
+}
+
+/// AccessKit has no way into a browser, so this does nothing.
+pub(in crate::app) struct ScreenReader;
+
+impl ScreenReader {
+    pub fn connect(_: &ActiveEventLoop, _: &Arc<Window>) -> Self {
+        Self
+    }
+
+    pub fn pass_requests(&mut self, _: &mut egui_winit::State) {}
 }

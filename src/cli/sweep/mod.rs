@@ -18,7 +18,7 @@ use crate::io::rows::{self, Measured, Tallies};
 use crate::io::{Claim, Journal, Provenance, TABLE_FORMATS, Table, is_numbered, quoted, remove_partials};
 use crate::measure::Meter;
 use crate::scene::Scene;
-use crate::sim::Simulation;
+use crate::sim::{InitialState, Simulation};
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -64,13 +64,14 @@ impl Sweep {
         for run in grid.combinations() {
             interrupt::check()?;
             let scene = grid.scene(run)?;
-            let boids = self.options.boids(&scene)?;
-            if !self.chooses_size() && boids.as_ref().is_some_and(|boids| init::overlaps_when_wrapped(&scene, boids)) {
+            let state = self.options.initial_state(&scene)?;
+            let overlaps = matches!(&state, InitialState::Boids(boids) if init::overlaps_when_wrapped(&scene, boids));
+            if overlaps && !self.chooses_size() {
                 let why =
                     "the wrapped world is smaller than the flock of --init; choose its size with --set world.size";
                 return Err(grid.name_run_in_error(run, Error::option(why)));
             }
-            Simulation::check_start(&gpu, scene, boids).map_err(|error| grid.name_run_in_error(run, error))?;
+            Simulation::check_start(&gpu, scene, state).map_err(|error| grid.name_run_in_error(run, error))?;
         }
 
         let provenance = Provenance::new(&gpu, &base, &self.command());
@@ -97,7 +98,7 @@ impl Sweep {
                 Some((last_run, scene)) if last_run == run => scene,
                 _ => grid.scene(run)?,
             };
-            let row = Measured::at(&scene, step, measures);
+            let row = Measured::at(&self.times.schedule(&scene), step, measures);
             last = Some((run, scene));
             table.write([grid.labels(run, 1), rows::measures(tallies, &[row])].concat())
         })?;
@@ -141,7 +142,7 @@ impl Sweep {
     }
 
     fn measure(&self, gpu: &Gpu, scene: &Scene, progress: &Progress, journal: &mut Journal) -> Result<()> {
-        let mut simulation = Simulation::from_either(gpu, scene, self.options.boids(scene)?.as_deref())?;
+        let mut simulation = Simulation::start_from(gpu, scene, &self.options.initial_state(scene)?)?;
         let (schedule, meter) = (self.times.schedule(scene), Meter::new(&simulation.indexed));
         progress.warm_up(&mut simulation, schedule.warmup)?;
         for step in schedule.written_steps() {

@@ -8,8 +8,9 @@ use crate::error::{Error, Result};
 use crate::io::beside::{self, SceneBeside};
 use crate::io::ply::{FRAME_COMMENT, SCENE_COMMENT};
 use crate::io::provenance::SCENE_KEY;
-use crate::io::{CODECS, has_extension, video};
+use crate::io::{CODECS, has_extension, is_checkpoint, video};
 use crate::message::tell;
+use crate::sim::Checkpoint;
 
 /// In a USD or PLY file, the scene is within this many bytes of the start.
 const HEAD_BYTES: u64 = 2 << 20;
@@ -47,6 +48,9 @@ pub(crate) fn recorded_frame(path: &Path) -> Option<(u32, String)> {
 
 /// The scene file that an output holds or has beside it, if any.
 pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
+    if is_checkpoint(path) {
+        return Ok(Some(Checkpoint::open(path)?.scene.to_toml()));
+    }
     let is_in = |format: &str| has_extension(path, format);
     let find = || -> Found {
         path.metadata()?;

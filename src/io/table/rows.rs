@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Cells, Rows, Table};
 use crate::error::Result;
 use crate::flock::{Animal, Animals, Origin};
-use crate::io::Moment;
+use crate::io::{Moment, Schedule};
 use crate::measure::Measures;
 use crate::scene::Scene;
 use crate::search::Link;
@@ -103,8 +103,8 @@ pub(crate) struct Measured {
 }
 
 impl Measured {
-    pub fn at(scene: &Scene, step: u32, measures: Measures) -> Self {
-        Self { step: step.into(), time: Some(f64::from(step) / f64::from(scene.run.rate)), measures }
+    pub fn at(schedule: &Schedule, step: u32, measures: Measures) -> Self {
+        Self { step: step.into(), time: Some(schedule.time_of(step)), measures }
     }
 }
 

@@ -10,9 +10,34 @@ use super::pose::Pose;
 use crate::flock::FlockBounds;
 use crate::scene::{MAX_LENGTH, Viewpoint};
 
+/// What the user has made of the free view.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FreeView {
+    yaw: f32,
+    pitch: f32,
+    distance: Option<f32>,
+    zoom: f32,
+    /// Where it looked and the distance that fitted, unless it followed the flock.
+    fixed: Option<(Vec3, f32)>,
+}
+
 impl Camera {
-    /// Cuts to another viewpoint, at the distance that suits it.
+    /// Cuts to another viewpoint: to the free view as it was left, or to any other at the distance that suits it.
     pub fn set_view(&mut self, view: Viewpoint) {
+        if self.view == Viewpoint::Free {
+            let Self { yaw, pitch, distance, zoom, .. } = *self;
+            let fixed = (!self.follow).then_some((self.target, self.auto_distance));
+            self.free_view = Some(FreeView { yaw, pitch, distance, zoom, fixed });
+        }
+        self.reset_view(view);
+        if let Some(left) = self.free_view.take_if(|_| self.view == Viewpoint::Free) {
+            (self.yaw, self.pitch, self.distance, self.zoom) = (left.yaw, left.pitch, left.distance, left.zoom);
+            (self.target, self.auto_distance) = left.fixed.unwrap_or((self.target, self.auto_distance));
+            self.follow = left.fixed.is_none();
+        }
+    }
+
+    fn reset_view(&mut self, view: Viewpoint) {
         let view = if self.world.flat_size.is_some() { Viewpoint::Free } else { view };
         if let Some(mount) = self.mount.take() {
             self.yaw += mount.trailing.x;
@@ -32,7 +57,7 @@ impl Camera {
     /// Jumps to the flock, fits it in the picture, and follows it from then on. In a wrapped 2D world, where the flock
     /// may be everywhere, shows the whole world instead.
     pub fn frame(&mut self, flock: &FlockBounds, aspect: f32) {
-        self.set_view(if self.view.rides() { Viewpoint::Free } else { self.view });
+        self.reset_view(if self.view.rides() { Viewpoint::Free } else { self.view });
         (self.target, self.velocity, self.lag) = (flock.center, flock.velocity, Vec3::ZERO);
         if self.world.flat_size.is_some() && self.world.wrap_size.is_some() {
             (self.target, self.follow, self.fits_world) = (Vec3::ZERO, false, true);

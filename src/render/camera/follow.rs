@@ -15,6 +15,8 @@ const CATCH_UP_SECONDS: f32 = 1.2;
 /// The time constants for adapting the distance to a flock that spreads, and to one that shrinks.
 const BACK_OFF_SECONDS: f32 = 1.5;
 const MOVE_IN_SECONDS: f32 = 5.0;
+/// In the flock's longest radii. To show a hunter that is farther off, the flock would have to be too small.
+const FARTHEST_HUNTER: f32 = 2.0;
 /// The time constant for swinging around behind a ridden animal that turns.
 const RIDE_TURN_SECONDS: f32 = 0.5;
 
@@ -40,6 +42,27 @@ impl Camera {
         }
         let change = self.distance_to_fit(flock, aspect) - self.auto_distance;
         self.auto_distance += change * ease(if change > 0.0 { BACK_OFF_SECONDS } else { MOVE_IN_SECONDS });
+    }
+
+    /// Puts a following camera on a flock that has jumped, as it does in a rewind.
+    pub fn jump_to(&mut self, flock: &FlockBounds) {
+        if self.follow {
+            self.target += self.world.offset_to_flock(flock, self.target);
+            (self.velocity, self.lag) = (flock.velocity, Vec3::ZERO);
+        }
+    }
+
+    /// Bounds that a camera can follow to show a flock and its hunters together. `hunters` are local positions.
+    pub fn bounds_with(&self, flock: &FlockBounds, hunters: impl Iterator<Item = Vec3>) -> FlockBounds {
+        let radii = RADIUS_PER_SPREAD * flock.spread;
+        let (mut low, mut high) = (-radii, radii);
+        for hunter in hunters {
+            let offset = self.world.shortest_offset(hunter - flock.center);
+            let offset = offset.clamp_length_max(FARTHEST_HUNTER * radii.max_element());
+            (low, high) = (low.min(offset), high.max(offset));
+        }
+        let spread = 0.5 * (high - low) / RADIUS_PER_SPREAD;
+        FlockBounds { center: flock.center + low.midpoint(high), spread, ..*flock }
     }
 
     /// Interpolates between this camera, at a `blend` of 0, and the same camera a step later, at 1.

@@ -5,6 +5,7 @@
 mod angles;
 mod controls;
 mod follow;
+mod framing;
 mod ground;
 mod pose;
 mod rays;
@@ -12,8 +13,11 @@ mod ride;
 mod settings;
 mod world;
 
+use controls::FreeView;
+pub(crate) use framing::Framing;
 use glam::{Vec2, Vec3};
 pub(crate) use rays::{Ray, Shot};
+pub(crate) use settings::camera_step;
 use world::World;
 
 use crate::flock::Origin;
@@ -35,7 +39,10 @@ pub(crate) struct Camera {
     /// The id of the animal to ride behind.
     pub ride: u32,
     pub origin: Origin,
+    pub framing: Framing,
     view: Viewpoint,
+    /// The free view as it was left, while another is in use.
+    free_view: Option<FreeView>,
     yaw: f32,
     pitch: f32,
     /// The point looked at. It follows a flock past the walls of a wrapped world, so that the backdrop does not jump.
@@ -136,14 +143,28 @@ mod tests {
     }
 
     #[test]
-    fn dismounting_leaves_the_view_as_it_was() {
+    fn the_free_view_is_as_it_was_left_after_a_round_of_the_others() {
         let mut camera = Camera::new(&Scene::default(), Origin::default(), &flock_at(0.0), 1.5, true);
-        camera.set_view(Viewpoint::Predator);
-        camera.follow_animal(&FoundAnimal { is_found: 1, velocity: Vec3::ONE, ..Default::default() });
-        camera.zoom(0.6);
-        let riding = camera.pose();
-        camera.dismount(Vec3::X);
-        assert!(camera.pose().eye.abs_diff_eq(riding.eye + Vec3::X, 1e-5) && camera.pose().forward == riding.forward);
+        camera.turn(Vec2::new(0.3, -0.1));
+        camera.zoom(1.7);
+        camera.pan(Vec2::new(0.1, 0.0));
+        let left = camera.settings();
+        for view in [Viewpoint::Ground, Viewpoint::Boid, Viewpoint::Predator, Viewpoint::Free] {
+            camera.advance(1.0, &flock_at(3.0), 1.5);
+            camera.set_view(view);
+        }
+        assert_eq!(camera.settings(), left);
+    }
+
+    #[test]
+    fn a_framing_moves_the_whole_view_into_a_part_of_the_picture() {
+        let mut camera = Camera::new(&Scene::default(), Origin::default(), &flock_at(0.0), 2.0, true);
+        let ray = camera.ray(Vec2::new(-1.0, 0.0));
+        let at_left_edge = ray.origin + 5.0 * ray.direction;
+        camera.framing = Framing::within(2.0, Vec2::new(-0.5, -0.5), Vec2::new(1.0, 0.5));
+        assert!(camera.place_of(Vec3::ZERO).unwrap().abs_diff_eq(Vec2::new(0.25, 0.0), 1e-5));
+        assert!(camera.place_of(at_left_edge).unwrap().abs_diff_eq(Vec2::new(-0.5, 0.0), 1e-5));
+        assert!(camera.ray(Vec2::new(-0.5, 0.0)).direction.abs_diff_eq(ray.direction, 1e-5));
     }
 
     #[test]

@@ -51,6 +51,6 @@ impl Camera {
 
     /// The picture's height at one meter from the eye.
     pub fn picture_height(&self) -> f32 {
-        2.0 * (0.5 * self.lens()).tan()
+        2.0 * (0.5 * self.lens()).tan() / self.framing.scale
     }
 }

@@ -30,6 +30,7 @@ impl Camera {
     /// The ray through a place in the picture.
     pub fn ray(&self, place: Vec2) -> Ray {
         let Pose { eye, right, up, forward } = self.pose();
+        let place = place - self.framing.center;
         let direction = (forward + (right * place.x - up * place.y) * self.picture_height()).normalize();
         let origin = if self.is_mounted() { self.animal_position + eye } else { eye - self.wrap_offset() };
         Ray { origin, direction, middle: if self.recenters() { origin + self.to_followed() } else { Vec3::ZERO } }
@@ -41,24 +42,32 @@ impl Camera {
         Shot { eye, axes: Mat3::from_cols(right, up, -forward), picture_height: self.picture_height() }
     }
 
-    /// The offset from the eye to where a point of the scene is drawn.
+    /// The offset from the eye to where a local point is drawn.
     fn offset_to(&self, point: Vec3) -> Vec3 {
         let Ray { origin: eye, middle, .. } = self.ray(Vec2::ZERO);
-        let point = self.origin.to_local(point);
         if self.recenters() { middle + self.world.shortest_offset(point - middle) - eye } else { point - eye }
     }
 
     /// Where a point of the scene is in the picture, unless it is behind the eye.
     pub fn place_of(&self, point: Vec3) -> Option<Vec2> {
-        let Pose { right, up, forward, .. } = self.pose();
-        let offset = self.offset_to(point);
-        let depth = offset.dot(forward);
-        (depth > 0.0).then(|| Vec2::new(offset.dot(right), -offset.dot(up)) / (depth * self.picture_height()))
+        self.place_in_view(self.in_view(self.origin.to_local(point)))
+    }
+
+    /// How far a local point is drawn from the eye, in meters: rightward, downward and ahead.
+    pub fn in_view(&self, point: Vec3) -> Vec3 {
+        let (Pose { right, up, forward, .. }, offset) = (self.pose(), self.offset_to(point));
+        Vec3::new(offset.dot(right), -offset.dot(up), offset.dot(forward))
+    }
+
+    /// `place_of` for a point as `in_view` gives it.
+    pub fn place_in_view(&self, point: Vec3) -> Option<Vec2> {
+        (point.z > 0.0).then(|| self.framing.center + point.truncate() / (point.z * self.picture_height()))
     }
 
     /// The point that is drawn at `place` and has the same depth as the point `beside`.
     pub fn point_at(&self, place: Vec2, beside: Vec3) -> Vec3 {
-        let (direction, forward, offset) = (self.ray(place).direction, self.pose().forward, self.offset_to(beside));
+        let (direction, forward, offset) =
+            (self.ray(place).direction, self.pose().forward, self.offset_to(self.origin.to_local(beside)));
         beside + (direction * offset.dot(forward) / direction.dot(forward) - offset)
     }
 }

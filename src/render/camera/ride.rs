@@ -1,10 +1,9 @@
 //! Riding behind one animal.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::angles::{bearing, elevation};
 use super::{Camera, Mount};
-use crate::scene::Viewpoint;
 use crate::shaders::render::find_animal::FoundAnimal;
 
 /// The share of the animal's climb or dive angle that the camera tilts by.
@@ -17,17 +16,5 @@ impl Camera {
         let heading = Vec2::new(bearing(found.velocity), -TILT_SHARE * elevation(found.velocity));
         let trailing = self.mount.map_or(heading, |mount| mount.trailing);
         self.mount = (self.view.rides() && found.is_found != 0).then_some(Mount { trailing, heading });
-    }
-
-    /// Leaves the ridden animal, which is at the local position `place`, for a free view that shows the same picture.
-    pub fn dismount(&mut self, place: Vec3) {
-        self.distance = Some(self.distance());
-        self.zoom = 1.0;
-        self.view = Viewpoint::Free;
-        self.target = place;
-        if let Some(Mount { trailing, .. }) = self.mount.take() {
-            self.yaw += trailing.x;
-            self.pitch += trailing.y;
-        }
     }
 }

@@ -4,11 +4,22 @@ use glam::{Vec2, Vec3};
 
 use super::angles::wrap_angle;
 use super::world::World;
-use super::{Camera, Mount};
-use crate::flock::{FlockBounds, Origin};
+use super::{Camera, Framing, Mount};
+use crate::flock::{Clock, Flock, FlockBounds, Origin};
 use crate::scene::{self, MAX_LENGTH, Scene, Section, Viewpoint};
 
+/// The step that a scene's camera settings describe, in a run with this clock.
+pub(crate) fn camera_step(scene: &Scene, clock: Clock) -> u32 {
+    clock.step_at(scene.camera.start.unwrap_or(0.0).into(), scene.run.rate)
+}
+
 impl Camera {
+    /// The camera of a flock's scene, for the step that the flock is at.
+    pub fn of_flock(flock: &Flock, bounds: &FlockBounds, aspect: f32) -> Self {
+        let is_at_start = flock.clock.steps == camera_step(&flock.scene, flock.clock);
+        Self::new(&flock.scene, flock.origin, bounds, aspect, is_at_start)
+    }
+
     /// The scene's camera. A following camera starts on the flock, unless the scene saved a target for this moment.
     /// `aspect` is the picture's width over its height.
     pub fn new(scene: &Scene, origin: Origin, flock: &FlockBounds, aspect: f32, is_at_start: bool) -> Self {
@@ -22,7 +33,9 @@ impl Camera {
             fov: settings.fov.to_radians(),
             ride: settings.ride,
             origin,
+            framing: Framing::WHOLE,
             view: settings.view,
+            free_view: None,
             yaw: settings.yaw.to_radians(),
             pitch: settings.pitch.to_radians(),
             target: if settings.follow && !has_saved_target {
@@ -82,6 +95,16 @@ impl Camera {
         let distance = if keeps_distance { now.distance } else { 0.0 };
         let fov = if keeps_distance { now.fov } else { scene::Camera::clamped("fov", self.fov.to_degrees()) };
         scene::Camera { target, distance, fov, heading: None, tilt: 0.0, ..now }
+    }
+
+    /// Takes up the lens and the circling of edited settings, where the edit has changed them.
+    pub fn follow_settings(&mut self, old: &scene::Camera, new: &scene::Camera) {
+        if new.fov != old.fov {
+            self.fov = new.fov.to_radians();
+        }
+        if new.orbit != old.orbit && self.world.flat_size.is_none() {
+            self.orbit = new.orbit;
+        }
     }
 
     /// Adapts to a change of the world, the backdrop, the drawn sizes or the picture's shape.

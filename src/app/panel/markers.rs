@@ -1,0 +1,93 @@
+//! What is drawn over the animals: a marker for each hunter, and the reach of the pointer's tool.
+
+use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, TextStyle, Ui, Vec2, vec2};
+
+use super::layout::Layout;
+use super::theme::OUTLINE;
+use super::widgets::capitalized;
+use crate::app::live_run::Hunter;
+use crate::app::tools::{Tool, obstacle_hit};
+use crate::app::workspace::Workspace;
+use crate::render::Camera;
+use crate::scene::Viewpoint;
+
+const LINE: Color32 = Color32::from_rgba_premultiplied(225, 225, 225, 225);
+const REMOVING: Color32 = Color32::from_rgb(255, 130, 110);
+/// In points. A hunter's ring is never smaller, and its arrow keeps this far inside the clear part of the picture.
+const LEAST_RADIUS: f32 = 15.0;
+const ARROW_INSET: f32 = 22.0;
+/// The largest radius of a ring, in picture heights.
+const LARGEST_RING: f32 = 0.2;
+/// With more hunters than this, their names would be clutter.
+const MOST_NAMED: usize = 2;
+
+fn ring(painter: &Painter, center: Pos2, radius: f32, color: Color32) {
+    painter.circle_stroke(center, radius - 0.8, Stroke::new(3.0, OUTLINE));
+    painter.circle_stroke(center, radius, Stroke::new(1.4, color));
+}
+
+/// A word on a dark tag, which is kept inside `within`.
+fn tag(ui: &Ui, center: Pos2, text: &str, within: Rect) {
+    let galley = ui.painter().layout_no_wrap(text.into(), TextStyle::Small.resolve(ui.style()), Color32::WHITE);
+    let size = galley.size() + vec2(10.0, 4.0);
+    let rect = Align2::CENTER_CENTER.anchor_size(within.shrink2(0.5 * size).clamp(center), size);
+    ui.painter().rect_filled(rect, 5, OUTLINE);
+    ui.painter().galley(rect.min + vec2(5.0, 2.0), galley, Color32::WHITE);
+}
+
+pub(super) fn hunters(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &Camera) {
+    let (hunters, scene) = (workspace.run.hunters(), workspace.run.simulation.scene());
+    let is_ridden = |slot: usize| camera.viewpoint() == Viewpoint::Predator && camera.ride as usize == slot;
+    for Hunter { slot, position, .. } in hunters.iter().filter(|hunter| !is_ridden(hunter.slot)) {
+        let (body, seen) = (scene.predators[*slot].body, camera.in_view(*position));
+        let point = camera.place_in_view(seen).map(|place| layout.point_at(place));
+        let name_at = match point.filter(|point| layout.clear.contains(*point)) {
+            Some(point) => {
+                let length = body.length() * scene.look.predator_size / (seen.z * camera.picture_height());
+                let radius = (0.55 * length).min(LARGEST_RING) * layout.window.height();
+                // A hunter that is large in the picture needs little help.
+                let (radius, opacity) = (radius.max(LEAST_RADIUS), (2.5 * LEAST_RADIUS / radius).clamp(0.45, 1.0));
+                let mut painter = ui.painter().clone();
+                painter.multiply_opacity(opacity);
+                ring(&painter, point, radius, LINE);
+                point - vec2(0.0, radius + 13.0)
+            }
+            None => arrow(ui.painter(), layout.clear.shrink(ARROW_INSET), vec2(seen.x, seen.y).normalized()),
+        };
+        if hunters.len() <= MOST_NAMED {
+            tag(ui, name_at, &capitalized(body.word()), layout.clear);
+        }
+    }
+}
+
+/// Draws an arrow at the edge of an area, pointing out of it. Returns where its name goes.
+fn arrow(painter: &Painter, area: Rect, direction: Vec2) -> Pos2 {
+    let reach = (0.5 * area.size() / direction.abs().max(Vec2::splat(1e-6))).min_elem();
+    let (base, aside) = (area.center() + reach * direction, 8.0 * direction.rot90());
+    let corners = vec![base + 15.0 * direction, base - aside, base + aside];
+    painter.add(Shape::convex_polygon(corners, Color32::WHITE, Stroke::new(1.5, OUTLINE)));
+    base - vec2(34.0, 18.0) * direction
+}
+
+/// Shows what the chosen tool would do where the pointer is.
+pub(super) fn pointer(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &Camera) {
+    let (Some(place), tools) = (workspace.pointing, &workspace.tools) else { return };
+    let (center, percent) = (layout.point_at(place), 0.01 * layout.window.height());
+    match tools.tool {
+        Tool::Inspect => {}
+        Tool::Scare | Tool::Attract => {
+            ring(ui.painter(), center, tools.pointer_reach * percent, LINE.gamma_multiply(0.6))
+        }
+        Tool::Obstacle if obstacle_hit(workspace.scene(), camera.origin, camera.ray(place)).is_some() => {
+            for slope in [-1.0, 1.0] {
+                let ends = [-9.0, 9.0].map(|x| center + vec2(x, slope * x));
+                ui.painter().extend([(4.5, OUTLINE), (2.5, REMOVING)].map(|stroke| Shape::line_segment(ends, stroke)));
+            }
+            tag(ui, center - vec2(0.0, 24.0), "Remove", layout.window);
+        }
+        Tool::Obstacle => {
+            ui.painter().circle_filled(center, tools.obstacle_size * percent, Color32::from_white_alpha(24));
+            ring(ui.painter(), center, tools.obstacle_size * percent, LINE);
+        }
+    }
+}

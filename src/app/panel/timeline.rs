@@ -1,0 +1,84 @@
+//! The card under the picture: play and pause, the slider that rewinds, slow motion, and the video of the recent past.
+
+use egui::{Align, Button, Layout, ProgressBar, Role, Slider, Ui, WidgetInfo};
+
+use super::Draft;
+use super::icons::{self, Icon};
+use crate::app::action::{Action, SaveKind};
+use crate::app::video::{self, VideoExport};
+use crate::app::workspace::Workspace;
+
+const TIME_WIDTH: f32 = 48.0;
+
+pub(super) fn show(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, has_two_rows: bool) {
+    ui.set_min_size(ui.available_size());
+    let from_the_right = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
+        ui.with_layout(Layout::right_to_left(Align::Center), contents);
+    };
+    if let Some(video) = &workspace.video {
+        ui.horizontal_centered(|ui| from_the_right(ui, &mut |ui| progress(ui, video, draft)));
+    } else if has_two_rows {
+        ui.horizontal(|ui| {
+            play_button(ui, workspace, draft);
+            slider(ui, workspace, draft, ui.available_width());
+        });
+        ui.horizontal(|ui| {
+            step_buttons(ui, draft);
+            word_buttons(ui, workspace, draft, "Save 10 s");
+        });
+    } else {
+        const WORD_BUTTONS_WIDTH: f32 = 276.0;
+        ui.horizontal(|ui| {
+            play_button(ui, workspace, draft);
+            step_buttons(ui, draft);
+            slider(ui, workspace, draft, ui.available_width() - WORD_BUTTONS_WIDTH);
+            word_buttons(ui, workspace, draft, &video_label());
+        });
+    }
+}
+
+fn video_label() -> String {
+    format!("Save the last {} seconds", video::SECONDS)
+}
+
+fn play_button(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft) {
+    let (icon, label) = if workspace.paused { (Icon::Play, "Play") } else { (Icon::Pause, "Pause") };
+    draft.actions.extend(icons::button(ui, icon, label, "Space").clicked().then_some(Action::TogglePause));
+}
+
+fn step_buttons(ui: &mut Ui, draft: &mut Draft) {
+    draft.actions.extend(icons::button(ui, Icon::Step, "One step", "S").clicked().then_some(Action::Step));
+    draft.actions.extend(icons::button(ui, Icon::Restart, "Start again", "R").clicked().then_some(Action::Reset));
+}
+
+fn word_buttons(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, video_text: &str) {
+    let slow = ui.add(Button::new("Slow motion").selected(workspace.is_slow));
+    draft.on_click(slow, "A quarter of the speed (M)", Action::ToggleSlowMotion);
+    let save = ui.button(video_text);
+    save.widget_info(|| WidgetInfo::labeled(Role::Button, true, video_label()));
+    draft.on_click(save, "A video of what has just happened", Action::AskForName(SaveKind::Video));
+}
+
+/// The slider and the time beside it, which together are `width` wide.
+fn slider(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, width: f32) {
+    let (run, steps) = (&workspace.run, workspace.run.reachable_steps());
+    let (mut step, end) = (run.position().min(*steps.end()), *steps.end());
+    ui.spacing_mut().slider_width = (width - TIME_WIDTH - ui.spacing().item_spacing.x).max(0.0);
+    let slider = Slider::new(&mut step, steps.clone()).show_value(false).smart_aim(false);
+    let response = ui.add_enabled(steps.start() < steps.end(), slider);
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label("Timeline"));
+    let why_not =
+        if run.can_rewind() { "There is no past yet" } else { "So many boids are too large to keep a past of" };
+    if response.on_hover_text("Drag to rewind (Left, Right)").on_disabled_hover_text(why_not).changed() {
+        draft.actions.push(Action::Seek(step));
+    }
+    let seconds_back = f64::from(end - step) / f64::from(run.scene.run.rate);
+    let time = if step < end { format!("−{seconds_back:.1} s") } else { "now".into() };
+    ui.add_sized([TIME_WIDTH, icons::SIZE], egui::Label::new(time));
+}
+
+fn progress(ui: &mut Ui, video: &VideoExport, draft: &mut Draft) {
+    draft.on_click(ui.button("Cancel"), "Writes no video", Action::CancelVideo);
+    let text = format!("Saving the video: {:.0}%", 100.0 * video.progress());
+    ui.add(ProgressBar::new(video.progress()).text(text));
+}
