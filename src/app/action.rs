@@ -39,6 +39,8 @@ pub(super) enum Action {
     Frame,
     View(Viewpoint),
     NextView,
+    /// Puts the camera behind the boid with this id.
+    Ride(u32),
 
     Click(Vec2),
     /// Sets the number of boids of all species together.

@@ -1,7 +1,6 @@
 //! The experiment that runs one attack under both rules for neighbors, and counts the groups that are left.
 
 use super::live_run::LiveRun;
-use crate::measure::Measures;
 use crate::scene::Neighbors;
 
 /// The groups are counted this many seconds into each run.
@@ -9,13 +8,13 @@ pub(super) const SECONDS: f64 = 8.0;
 
 #[derive(Default)]
 pub(super) struct Comparison {
-    /// For each rule, in the order of `Neighbors::ALL`, once its run has been measured.
-    results: [Option<Measures>; 2],
+    /// The number of groups under each rule, in the order of `Neighbors::ALL`, once its run has been measured.
+    results: [Option<u32>; 2],
 }
 
 impl Comparison {
-    pub fn result(&self, rule: Neighbors) -> Option<&Measures> {
-        self.results[rule as usize].as_ref()
+    pub fn groups(&self, rule: Neighbors) -> Option<u32> {
+        self.results[rule as usize]
     }
 
     pub fn is_done(&self) -> bool {
@@ -26,6 +25,6 @@ impl Comparison {
     pub fn record(&mut self, run: &LiveRun) -> bool {
         let result = &mut self.results[run.scene.species[0].neighbors as usize];
         let measured = run.history.entries.iter().find(|(time, _)| *time >= SECONDS).filter(|_| result.is_none());
-        measured.inspect(|(_, measures)| *result = Some(*measures)).is_some()
+        measured.inspect(|(_, measures)| *result = Some(measures.groups)).is_some()
     }
 }

@@ -22,8 +22,8 @@ impl Experiment {
         Source::file(Path::new(&(self.name.to_owned() + &link::fragment(self.scene.as_bytes()))), Overrides::default())
     }
 
-    pub fn of(source: &Source) -> Option<&'static Self> {
-        EXPERIMENTS.iter().find(|experiment| !source.reopens_as_left() && experiment.name == source.name)
+    pub fn index_of(source: &Source) -> Option<usize> {
+        EXPERIMENTS.iter().position(|experiment| !source.reopens_as_left() && experiment.name == source.name)
     }
 }
 

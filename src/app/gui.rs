@@ -68,7 +68,15 @@ impl Gui {
     pub fn run(&mut self, display: &Display, draw: impl FnMut(&mut egui::Ui)) {
         let Display { window, gpu, .. } = display;
         self.screen_reader.pass_requests(&mut self.state);
-        let mut output = self.context.run_ui(self.state.take_egui_input(window), draw);
+        let mut input = self.state.take_egui_input(window);
+        // egui's sliders miss a click that begins and ends within one slow frame, so what follows a press waits for the
+        // next frame.
+        let is_press = |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
+        if let Some(press) = input.events.iter().position(is_press) {
+            self.state.egui_input_mut().events = input.events.split_off(press + 1);
+            window.request_redraw();
+        }
+        let mut output = self.context.run_ui(input, draw);
         self.state.handle_platform_output(window, output.platform_output);
         self.stale.drain(..).for_each(|id| self.renderer.free_texture(&id));
         self.stale.extend(output.textures_delta.free.drain());

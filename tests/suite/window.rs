@@ -11,7 +11,7 @@ use crate::support::*;
 const PAST_PANEL: usize = 335;
 
 /// A message shows for a few seconds within this many rows of the window's bottom. Pictures leave them out.
-const MESSAGE_ROWS: usize = 135;
+const MESSAGE_ROWS: usize = 160;
 
 const TOOLS_TAB: &str = "155 65";
 const SCARE_BUTTON: &str = "190 120";
@@ -239,7 +239,8 @@ fn a_saved_moment_renders_the_view_that_was_on_screen() {
     ] {
         picture = desktop.changes(&picture, PAST_PANEL, commands);
         desktop.changes(&picture, 0, "key ctrl+s");
-        desktop.send(&format!("type moment{number}\n"));
+        desktop.send(&format!("type moment{number}"));
+        desktop.send("key Return");
         eventually("the moment", || desktop.folder.path(&format!("moment{number}.stormo")).exists().then_some(()));
         picture = desktop.changes(&desktop.settled(), 0, "key Escape key F12");
         eventually("the screenshot", || desktop.folder.path(&format!("stormo-{number}.png")).exists().then_some(()));

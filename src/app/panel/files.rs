@@ -13,6 +13,7 @@ use crate::app::save::Saved;
 use crate::app::workspace::Workspace;
 use crate::io::has_extension;
 
+const MOST_LISTED: usize = 5;
 const KINDS: [(SaveKind, &str, &str); 3] = [
     (SaveKind::Moment, "Moment", "Every animal, setting and the view, to go on from exactly here."),
     (SaveKind::Settings, "Settings", "A scene file that you can edit. Its run starts from the beginning."),
@@ -25,6 +26,8 @@ pub(super) struct Files {
     name: Option<String>,
     wants_focus: bool,
     path_to_open: String,
+    /// The newest moments in the current folder. `None` until they have been looked for.
+    moments: Option<Vec<PathBuf>>,
     /// The outcome of the last save.
     pub saved: Option<Saved>,
     pub was_dialog_closed_empty: bool,
@@ -33,7 +36,15 @@ pub(super) struct Files {
 impl Default for Files {
     fn default() -> Self {
         let (kind, path_to_open) = (SaveKind::Moment, String::new());
-        Self { kind, name: None, wants_focus: false, path_to_open, saved: None, was_dialog_closed_empty: false }
+        Self {
+            kind,
+            name: None,
+            wants_focus: false,
+            path_to_open,
+            moments: None,
+            saved: None,
+            was_dialog_closed_empty: false,
+        }
     }
 }
 
@@ -44,6 +55,12 @@ fn typed_path(text: &str) -> PathBuf {
     in_home.unwrap_or_else(|| text.into())
 }
 
+/// A name as it was typed when saving lacks the ending that the file got.
+fn with_saved_ending(path: PathBuf) -> PathBuf {
+    let endings = [SaveKind::Moment, SaveKind::Settings].map(|kind| path.with_added_extension(kind.extension()));
+    endings.into_iter().find(|longer| !platform::is_taken(&path) && platform::is_taken(longer)).unwrap_or(path)
+}
+
 fn was_entered(ui: &Ui, field: &egui::Response) -> bool {
     field.lost_focus() && ui.input(|keys| keys.key_pressed(Key::Enter))
 }
@@ -52,6 +69,11 @@ impl Files {
     /// Gets ready for the user to type a name, or to take the one on offer with Enter.
     pub fn ask_for_name(&mut self, kind: SaveKind) {
         (self.kind, self.name, self.wants_focus, self.saved) = (kind, None, true, None);
+    }
+
+    /// Has the folder's moments looked for again.
+    pub fn forget_folder(&mut self) {
+        self.moments = None;
     }
 
     fn path_for(&self, name: &str) -> PathBuf {
@@ -129,13 +151,18 @@ impl Files {
     }
 
     fn opening(&mut self, ui: &mut Ui, workspace: &Workspace, draft: &mut Draft) {
+        for path in self.moments.get_or_insert_with(platform::saved_moments).iter().take(MOST_LISTED) {
+            let button = Button::new(path.display().to_string()).truncate();
+            let button = ui.add_sized([ui.available_width(), 0.0], button);
+            draft.on_click(button, "Goes on from this moment", Action::OpenFile(path.clone()));
+        }
         ui.horizontal(|ui| {
             if platform::HAS_PATHS {
                 let label = ui.label("File");
                 let field = TextEdit::singleline(&mut self.path_to_open).hint_text("a path or link, then Enter");
                 let field = ui.add(field.desired_width(ui.available_width() - 78.0)).labelled_by(label.id);
                 if was_entered(ui, &field) && !self.path_to_open.trim().is_empty() {
-                    draft.actions.push(Action::OpenFile(typed_path(&self.path_to_open)));
+                    draft.actions.push(Action::OpenFile(with_saved_ending(typed_path(&self.path_to_open))));
                 }
             }
             if ui.button("Browse").clicked() {
@@ -156,10 +183,11 @@ impl Files {
 fn outcome(ui: &mut Ui, saved: &Saved) {
     ui.colored_label(if saved.is_failure { theme::WARNING } else { theme::ACCENT }, &saved.message);
     if let Some(command) = &saved.command {
-        note(ui, "To film it at any size:");
-        ui.add(egui::Label::new(RichText::new(command).monospace()).wrap());
-        if ui.button("Copy the command").clicked() {
-            platform::copy_text(ui.ctx(), command);
-        }
+        ui.collapsing("The command that films it", |ui| {
+            ui.add(egui::Label::new(RichText::new(command).monospace()).wrap());
+            if ui.button("Copy").clicked() {
+                platform::copy_text(ui.ctx(), command);
+            }
+        });
     }
 }

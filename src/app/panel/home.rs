@@ -1,13 +1,13 @@
 //! The panel's first page: the few controls that a newcomer needs.
 
-use egui::{Button, Grid, ProgressBar, RichText, Ui};
+use egui::{Button, ProgressBar, RichText, Sides, Ui};
 
 use super::settings::species_form;
 use super::widgets::{capitalized, choices, note};
-use super::{Draft, Page, Panel, gallery};
+use super::{Draft, Page, Panel, gallery, theme};
 use crate::app::action::Action;
 use crate::app::comparison::{self, Comparison};
-use crate::app::experiments::Experiment;
+use crate::app::experiments::{EXPERIMENTS, Experiment};
 use crate::app::workspace::Workspace;
 use crate::scene::{BUILT_IN, Neighbors, Scene};
 
@@ -43,7 +43,7 @@ pub(super) fn first_controls(ui: &mut Ui, workspace: &Workspace, draft: &mut Dra
 
 pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &Workspace, draft: &mut Draft) {
     first_controls(ui, workspace, draft);
-    what_to_watch(ui, workspace);
+    what_to_watch(ui, workspace, draft);
     if let Some(comparison) = &workspace.comparison {
         ui.push_id("comparison", |ui| results(ui, comparison, workspace));
     }
@@ -67,36 +67,43 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &Workspace, draft:
     }
 }
 
-fn what_to_watch(ui: &mut Ui, workspace: &Workspace) {
+fn what_to_watch(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft) {
     let source = &workspace.source;
-    let built_in = BUILT_IN.iter().position(|built_in| source.is_built_in() && built_in.name == source.name);
-    match built_in {
-        Some(0 | 1) => {}
-        Some(_) => _ = ui.label(RichText::new(capitalized(&source.name)).strong()),
-        None => _ = ui.add(egui::Label::new(RichText::new(source.short_name()).strong()).truncate()),
-    }
-    let of_experiment = Experiment::of(source).map(|experiment| experiment.trial);
-    if let Some(text) = built_in.map(|index| gallery::EXHIBITS[index].what_to_watch).or(of_experiment) {
-        note(ui, text);
+    if let Some(index) = BUILT_IN.iter().position(|built_in| source.is_built_in() && built_in.name == source.name) {
+        // The first two are named by their buttons.
+        if index >= 2 {
+            ui.strong(capitalized(&source.name));
+        }
+        note(ui, gallery::EXHIBITS[index].what_to_watch);
+    } else if let Some(index) = Experiment::index_of(source) {
+        let next = (index + 1) % EXPERIMENTS.len();
+        let (_, button) = Sides::new().show(ui, |ui| ui.strong(&source.name), |ui| ui.button("Next experiment"));
+        draft.on_click(button, EXPERIMENTS[next].name, Action::OpenExperiment(next));
+        note(ui, EXPERIMENTS[index].trial);
+    } else {
+        ui.add(egui::Label::new(RichText::new(source.short_name()).strong()).truncate());
     }
 }
 
 fn results(ui: &mut Ui, comparison: &Comparison, workspace: &Workspace) {
-    Grid::new("results").num_columns(2).show(ui, |ui| {
-        for &rule in Neighbors::ALL {
-            ui.label(rule_name(rule, workspace.scene()));
-            if let Some(measures) = comparison.result(rule) {
-                let (groups, largest) = (measures.groups, 100.0 * measures.largest_group.unwrap_or(0.0));
-                let noun = if groups == 1 { "group" } else { "groups" };
-                ui.strong(format!("{groups} {noun}, {largest:.0}% in one"));
-            } else if rule == workspace.scene().species[0].neighbors {
-                let share = (workspace.run.simulation.time() / comparison::SECONDS) as f32;
-                let groups = workspace.run.history.newest().map_or(1, |measures| measures.groups);
-                ui.add(ProgressBar::new(share).desired_width(130.0).text(format!("groups now: {groups}")));
-            } else {
-                ui.weak("comes next");
+    let groups = |count: u32| format!("{count} {}", if count == 1 { "group" } else { "groups" });
+    let run = &workspace.run;
+    for &rule in Neighbors::ALL {
+        let outcome = match comparison.groups(rule) {
+            Some(count) => RichText::new(groups(count)).color(theme::ACCENT),
+            None if rule == workspace.scene().species[0].neighbors => {
+                RichText::new(groups(run.history.newest().map_or(1, |measures| measures.groups)) + " so far")
             }
-            ui.end_row();
+            None => RichText::new("comes next").weak(),
+        };
+        Sides::new().show(ui, |ui| ui.label(rule_name(rule, workspace.scene())), |ui| ui.label(outcome));
+    }
+    match [Neighbors::Radius, Neighbors::Nearest].map(|rule| comparison.groups(rule)) {
+        [Some(radius), Some(nearest)] if nearest < radius => {
+            _ = note(ui, "Heeding a number of neighbors, not a distance, kept the flock in fewer pieces.");
         }
-    });
+        [Some(_), Some(_)] => _ = note(ui, "This time, heeding the nearest did not help."),
+        _ => _ = ui.add(ProgressBar::new((run.simulation.time() / comparison::SECONDS) as f32).desired_height(4.0)),
+    }
+    ui.separator();
 }

@@ -15,6 +15,9 @@ const PANEL_WIDTH: f32 = WIDTH + 2.0 * PADDING;
 /// The timeline's card takes two rows where it is narrower than the first of these, and is never wider than the second.
 const TIMELINE_WIDTHS: [f32; 2] = [600.0, 820.0];
 const TIMELINE_HEIGHTS: [f32; 2] = [48.0, 80.0];
+const LEGEND_WIDTH: f32 = 216.0;
+/// Where less than this is clear beside the panel, the legend goes in the panel.
+const ROOM_FOR_LEGEND: f32 = 640.0;
 /// In a window that is smaller than this, everything is drawn smaller.
 const ROOMY_WINDOW: Vec2 = vec2(740.0, 490.0);
 /// Under this width, the panel starts folded, since it would hide most of the scene.
@@ -28,7 +31,9 @@ pub(super) struct Layout {
     /// The most that the panel may take.
     pub panel: Rect,
     pub timeline: Rect,
-    /// The part of the picture that neither covers.
+    /// The most that the legend may take, or `None` if it is in the panel.
+    pub legend: Option<Rect>,
+    /// The part of the picture that these leave clear, but for a short legend in its corner.
     pub clear: Rect,
 }
 
@@ -46,7 +51,13 @@ fn set_zoom(context: &Context, scale: u32) -> bool {
 
 impl Layout {
     /// `panel_height` is the panel's at the last frame. `is_folded` is `None` until the user has chosen.
-    pub fn fit(context: &Context, scale: u32, is_folded: Option<bool>, panel_height: f32) -> Self {
+    pub fn fit(
+        context: &Context,
+        scale: u32,
+        is_folded: Option<bool>,
+        panel_height: f32,
+        has_tall_legend: bool,
+    ) -> Self {
         let (is_narrow, window) = (set_zoom(context, scale), context.content_rect());
         let (inside, is_stacked) = (window.shrink(MARGIN), window.width() < 2.0 * PANEL_WIDTH + 3.0 * MARGIN);
         let mut clear = window;
@@ -61,7 +72,12 @@ impl Layout {
         let size = vec2(width, TIMELINE_HEIGHTS[usize::from(width < TIMELINE_WIDTHS[0])]);
         let timeline = Align2::CENTER_BOTTOM.anchor_size(pos2(clear.center().x, clear.bottom() - MARGIN), size);
         clear.max.y = timeline.top().max(clear.top());
-        Self { window, is_narrow, is_stacked, panel, timeline, clear }
+        let column = clear.shrink(MARGIN).with_min_x(inside.right() - LEGEND_WIDTH);
+        let legend = (clear.width() >= ROOM_FOR_LEGEND).then_some(column);
+        if legend.is_some() && has_tall_legend {
+            clear.max.x = column.left();
+        }
+        Self { window, is_narrow, is_stacked, panel, timeline, legend, clear }
     }
 
     pub fn has_two_timeline_rows(&self) -> bool {

@@ -6,8 +6,9 @@ use egui::{Align, Align2, Color32, FontId, Layout, Mesh, Pos2, RichText, Sense, 
 use indicatif::HumanCount;
 
 use super::animals::short_name;
-use super::plots;
 use super::widgets::{capitalized, label, note};
+use super::{Draft, plots};
+use crate::app::action::Action;
 use crate::app::live_run::LiveRun;
 use crate::flock::MOST_FOLLOWED;
 use crate::law::Law;
@@ -15,24 +16,22 @@ use crate::measure::Inspection;
 use crate::render::palette::{self, Rgb};
 use crate::scene::{ColorBy, Scene, Section, Species};
 
-const WIDTH: f32 = 190.0;
-
 fn shows_species(scene: &Scene) -> bool {
     let has_own_colors = scene.species.len() > 1 && scene.species.iter().any(|species| species.color.0.is_some());
     scene.look.color_by == ColorBy::Species || scene.look.color_by == ColorBy::Natural && has_own_colors
 }
 
 pub(super) fn is_needed(scene: &Scene) -> bool {
-    let look = &scene.look;
-    look.color_by != ColorBy::Natural
-        || shows_species(scene)
-        || look.trails > 0.0
-        || look.highlight.is_some()
-        || scene.evolution.enabled
+    scene.look.color_by != ColorBy::Natural || shows_species(scene) || scene.look.trails > 0.0 || is_tall(scene)
 }
 
-pub(super) fn show(ui: &mut Ui, scene: &mut Scene, run: &LiveRun) {
-    ui.set_width(WIDTH);
+/// Whether it is so tall that the picture must make way for it.
+pub(super) fn is_tall(scene: &Scene) -> bool {
+    scene.look.highlight.is_some() || scene.evolution.enabled
+}
+
+/// All of it but the highlighted boid.
+pub(super) fn key(ui: &mut Ui, scene: &Scene, run: &LiveRun) {
     colors(ui, scene);
     if scene.evolution.enabled {
         ui.spacing_mut().slider_width = 70.0;
@@ -44,15 +43,23 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene, run: &LiveRun) {
             ui.weak(format!("About {} have trails.", HumanCount(MOST_FOLLOWED.into())));
         }
     }
-    if let Some(id) = scene.look.highlight {
+}
+
+pub(super) fn highlighted_boid(ui: &mut Ui, draft: &mut Draft, run: &LiveRun) {
+    if let Some(id) = draft.scene.look.highlight {
         ui.horizontal(|ui| {
             ui.strong(format!("Boid {id}"));
-            if ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Let go").clicked()).inner {
-                scene.look.highlight = None;
-            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.button("Let go").clicked() {
+                    draft.scene.look.highlight = None;
+                }
+                if !draft.scene.world.is_flat() {
+                    draft.on_click(ui.button("Ride"), "Follows it from close behind (F returns)", Action::Ride(id));
+                }
+            });
         });
         if let Some(inspection) = run.inspection() {
-            forces(ui, inspection);
+            ui.scope(|ui| forces(ui, inspection));
         }
     }
 }
@@ -61,11 +68,14 @@ fn colors(ui: &mut Ui, scene: &Scene) {
     let map = palette::palette(scene.look.color_by);
     match scene.look.color_by {
         ColorBy::Heading => {
-            ui.strong(if scene.world.is_flat() { "Heading" } else { "Heading, from above" });
-            let center = ui.allocate_space(vec2(WIDTH, 64.0)).1.center();
+            ui.strong(if scene.world.is_flat() { "Color shows heading" } else { "Heading, seen from above" });
+            let center = ui.allocate_space(vec2(ui.available_width(), 64.0)).1.center();
             ribbon(ui, &map, |share| [14.0, 30.0].map(|radius| center + radius * Vec2::angled(-TAU * share)));
-            let (font, text_color) = (FontId::proportional(11.0), ui.visuals().text_color());
-            ui.painter().text(center + vec2(35.0, 0.0), Align2::LEFT_CENTER, "+x", font, text_color);
+            // In 2D the wheel lies as the picture does, and needs no axis.
+            if !scene.world.is_flat() {
+                let (font, text_color) = (FontId::proportional(11.0), ui.visuals().text_color());
+                ui.painter().text(center + vec2(35.0, 0.0), Align2::LEFT_CENTER, "+x", font, text_color);
+            }
         }
         ColorBy::Speed => bar(ui, &map, "Speed", ["0", &format!("{} m/s", palette::top_speed(scene))]),
         ColorBy::Fear => bar(ui, &map, "Fear", ["calm", "in flight"]),
@@ -88,7 +98,7 @@ fn colors(ui: &mut Ui, scene: &Scene) {
 
 fn bar(ui: &mut Ui, map: &[Rgb], title: &str, [least, most]: [&str; 2]) {
     ui.strong(title);
-    let bar = ui.allocate_space(vec2(WIDTH, 12.0)).1;
+    let bar = ui.allocate_space(vec2(ui.available_width(), 12.0)).1;
     ribbon(ui, map, |share| [0.0, 1.0].map(|down| bar.lerp_inside(vec2(share, down))));
     egui::Sides::new().show(ui, |ui| ui.label(least), |ui| ui.label(most));
 }
@@ -98,7 +108,8 @@ fn forces(ui: &mut Ui, inspection: &Inspection) {
         ui.label("It is not here.");
         return;
     }
-    ui.label(format!("Neighbors: {}", inspection.neighbors));
+    ui.label(format!("It has {} neighbors.", inspection.neighbors));
+    note(ui, "How hard each rule pushes it:");
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 0.0;
     let largest = inspection.forces.iter().map(|force| force.acceleration.length()).fold(0.0, f32::max);
@@ -106,7 +117,7 @@ fn forces(ui: &mut Ui, inspection: &Inspection) {
     let full_bar = largest.max(inspection.max_force);
     for (force, (name, color)) in inspection.forces.iter().zip(Law::built_in().arrows()) {
         let size = force.acceleration.length();
-        if size > 0.0 {
+        if size >= 0.005 {
             let (name, number) = (RichText::new(rule_label(&name)).small(), format!("{size:.2} m/s²"));
             egui::Sides::new().show(ui, |ui| ui.label(name), |ui| note(ui, number));
             let bar = ui.allocate_space(vec2(ui.available_width(), 4.0)).1;

@@ -21,6 +21,11 @@ const LARGEST_RING: f32 = 0.2;
 /// With more hunters than this, their names would be clutter.
 const MOST_NAMED: usize = 2;
 
+/// Arrows and names go over the legend, which may lie in the clear part of the picture.
+fn over_cards(ui: &Ui) -> Painter {
+    ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("markers")))
+}
+
 fn ring(painter: &Painter, center: Pos2, radius: f32, color: Color32) {
     painter.circle_stroke(center, radius - 0.8, Stroke::new(3.0, OUTLINE));
     painter.circle_stroke(center, radius, Stroke::new(1.4, color));
@@ -31,8 +36,8 @@ fn tag(ui: &Ui, center: Pos2, text: &str, within: Rect) {
     let galley = ui.painter().layout_no_wrap(text.into(), TextStyle::Small.resolve(ui.style()), Color32::WHITE);
     let size = galley.size() + vec2(10.0, 4.0);
     let rect = Align2::CENTER_CENTER.anchor_size(within.shrink2(0.5 * size).clamp(center), size);
-    ui.painter().rect_filled(rect, 5, OUTLINE);
-    ui.painter().galley(rect.min + vec2(5.0, 2.0), galley, Color32::WHITE);
+    over_cards(ui).rect_filled(rect, 5, OUTLINE);
+    over_cards(ui).galley(rect.min + vec2(5.0, 2.0), galley, Color32::WHITE);
 }
 
 pub(super) fn hunters(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &Camera) {
@@ -52,7 +57,7 @@ pub(super) fn hunters(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &
                 ring(&painter, point, radius, LINE);
                 point - vec2(0.0, radius + 13.0)
             }
-            None => arrow(ui.painter(), layout.clear.shrink(ARROW_INSET), vec2(seen.x, seen.y).normalized()),
+            None => arrow(&over_cards(ui), layout.clear.shrink(ARROW_INSET), vec2(seen.x, seen.y).normalized()),
         };
         if hunters.len() <= MOST_NAMED {
             tag(ui, name_at, &capitalized(body.word()), layout.clear);

@@ -23,7 +23,7 @@ mod timeline;
 mod tools;
 mod widgets;
 
-use egui::{Align2, Area, Button, FocusDirection, Frame, Id, Response, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Align2, Area, Button, Frame, Id, Response, RichText, ScrollArea, TextEdit, Ui, vec2};
 use web_time::Instant;
 
 use self::files::Files;
@@ -81,7 +81,7 @@ const TABS: [(Page, &str); 5] = [
 /// Where the keyboard's focus is to go.
 #[derive(Clone, Copy, PartialEq)]
 enum Focus {
-    FirstWidget,
+    OpenTab,
     SearchField,
 }
 
@@ -173,7 +173,7 @@ impl Panel {
             return Ok(());
         }
         if matches!(action, Action::OpenScene(_) | Action::OpenExperiment(_) | Action::OpenFile(_)) {
-            self.chosen = None;
+            (self.chosen, self.files) = (None, Files::default());
             if matches!(self.page, Page::Scenes | Page::Help | Page::Files) {
                 self.go_home();
             }
@@ -194,7 +194,11 @@ impl Panel {
             Action::ToggleHelp if self.page == Page::Help && self.is_shown => self.go_home(),
             Action::ToggleHelp => self.open(Page::Help),
             Action::Back => self.go_home(),
-            Action::FocusPanel => (self.is_shown, self.wanted_focus) = (true, Some(Focus::FirstWidget)),
+            Action::FocusPanel => {
+                self.open(self.page);
+                self.wanted_focus = Some(Focus::OpenTab);
+                self.message = Some(Message::new("Tab moves on, Space or the arrows change things, and Esc leaves"));
+            }
             Action::FindSetting => {
                 self.open(Page::Settings);
                 self.wanted_focus = Some(Focus::SearchField);
@@ -223,7 +227,8 @@ impl Panel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, draft: &mut Draft) {
-        let (context, layout) = (ui.ctx().clone(), Layout::fit(ui.ctx(), self.scale, self.is_folded, self.height));
+        let context = ui.ctx().clone();
+        let layout = Layout::fit(&context, self.scale, self.is_folded, self.height, legend::is_tall(workspace.scene()));
         let is_dragging = context.dragged_id().or(context.drag_stopped_id()).is_some();
         workspace.undo.note_drag(is_dragging, context.drag_started_id().is_some());
         workspace.frame_within(if self.is_shown { layout.framing() } else { Framing::WHOLE });
@@ -231,10 +236,8 @@ impl Panel {
             if saved.is_failure {
                 self.open(Page::Files);
             }
+            self.files.forget_folder();
             (self.message, self.files.saved) = (Some(Message::new(brief(&saved.message))), Some(saved));
-        }
-        if self.wanted_focus.take_if(|focus| *focus == Focus::FirstWidget).is_some() {
-            context.memory_mut(|memory| memory.move_focus(FocusDirection::Next));
         }
         if self.is_shown {
             self.cards(ui, &layout, workspace, draft);
@@ -252,9 +255,12 @@ impl Panel {
         card(ui, "Playback", Align2::LEFT_TOP, layout.timeline, |ui| {
             timeline::show(ui, workspace, draft, layout.has_two_timeline_rows());
         });
-        if legend::is_needed(workspace.scene()) {
-            card(ui, "Legend", Align2::RIGHT_TOP, layout.clear.shrink(MARGIN), |ui| {
-                ScrollArea::vertical().show(ui, |ui| legend::show(ui, &mut draft.scene, &workspace.run));
+        if let Some(column) = layout.legend.filter(|_| legend::is_needed(workspace.scene())) {
+            card(ui, "Legend", Align2::RIGHT_TOP, column, |ui| {
+                ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
+                    legend::key(ui, &draft.scene, &workspace.run);
+                    legend::highlighted_boid(ui, draft, &workspace.run);
+                });
             });
         }
         if let Some(camera) = &workspace.run.camera {
@@ -274,6 +280,9 @@ impl Panel {
         self.head(ui, is_folded, layout, workspace, draft);
         if is_folded {
             home::first_controls(ui, workspace, draft);
+            if layout.legend.is_none() && draft.scene.look.highlight.is_some() {
+                ScrollArea::vertical().show(ui, |ui| legend::highlighted_boid(ui, draft, &workspace.run));
+            }
             return status::warnings(ui, workspace, &mut self.notices);
         }
         self.tabs(ui);
@@ -283,6 +292,12 @@ impl Panel {
         let height = ui.available_height() - self.foot_height;
         let page = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]).min_scrolled_height(0.0);
         page.max_height(height).show(ui, |ui| {
+            let has_legend = layout.legend.is_none() && matches!(self.page, Page::Home | Page::Tools);
+            // Its length changes from frame to frame, which must not change the ids of the widgets after it.
+            if has_legend && draft.scene.look.highlight.is_some() {
+                ui.scope(|ui| legend::highlighted_boid(ui, draft, &workspace.run));
+                ui.separator();
+            }
             match self.page {
                 Page::Home => home::show(ui, self, workspace, draft),
                 Page::Scenes => self.gallery.show(ui, workspace, draft),
@@ -290,6 +305,9 @@ impl Panel {
                 Page::Settings => settings::show(ui, self, workspace, draft),
                 Page::Files => self.files.show(ui, workspace, draft),
                 Page::Help => self.help.show(ui, draft),
+            }
+            if has_legend {
+                legend::key(ui, &draft.scene, &workspace.run);
             }
             self.scroll_to_focus(ui);
         });
@@ -342,8 +360,16 @@ impl Panel {
                 let tab = ui.add_sized([(WIDTH / TABS.len() as f32).floor(), 24.0], tab);
                 let line = if self.page == page { (2.0, theme::ACCENT).into() } else { ui.visuals().window_stroke };
                 ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), line);
+                let is_entry = self.page == page || self.page == Page::Help;
+                if self.wanted_focus.take_if(|focus| *focus == Focus::OpenTab && is_entry).is_some() {
+                    tab.request_focus();
+                }
+                if tab.has_focus() {
+                    ui.painter().rect_stroke(tab.rect, 5, (1.0, theme::ACCENT), egui::StrokeKind::Inside);
+                }
                 if tab.clicked() {
                     (self.page, self.query) = (page, String::new());
+                    self.files.forget_folder();
                 }
             }
         });

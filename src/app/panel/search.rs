@@ -55,7 +55,9 @@ impl Search {
         }
         for setting in found {
             ui.push_id(title, |ui| form.row(ui, setting.key));
+            ui.add_space(-4.0);
             note(ui, setting.help);
+            ui.add_space(6.0);
         }
     }
 

@@ -62,15 +62,18 @@ fn word_buttons(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, video_tex
 /// The slider and the time beside it, which together are `width` wide.
 fn slider(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, width: f32) {
     let (run, steps) = (&workspace.run, workspace.run.reachable_steps());
-    let (mut step, end) = (run.position().min(*steps.end()), *steps.end());
+    let (step, end) = (run.position().min(*steps.end()), *steps.end());
     ui.spacing_mut().slider_width = (width - TIME_WIDTH - ui.spacing().item_spacing.x).max(0.0);
-    let slider = Slider::new(&mut step, steps.clone()).show_value(false).smart_aim(false);
+    // With no past, the handle is at the right all the same.
+    let start = f64::from(*steps.start()).min(f64::from(end) - 1.0);
+    let mut place = f64::from(step);
+    let slider = Slider::new(&mut place, start..=end.into()).step_by(1.0).show_value(false).smart_aim(false);
     let response = ui.add_enabled(steps.start() < steps.end(), slider);
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label("Timeline"));
     let why_not =
         if run.can_rewind() { "There is no past yet" } else { "So many boids are too large to keep a past of" };
     if response.on_hover_text("Drag to rewind (Left, Right)").on_disabled_hover_text(why_not).changed() {
-        draft.actions.push(Action::Seek(step));
+        draft.actions.push(Action::Seek(place as u32));
     }
     let seconds_back = f64::from(end - step) / f64::from(run.scene.run.rate);
     let time = if step < end { format!("−{seconds_back:.1} s") } else { "now".into() };

@@ -150,6 +150,11 @@ pub(in crate::app) fn is_taken(_: &Path) -> bool {
     false
 }
 
+/// A page cannot look in the folder of downloads.
+pub(in crate::app) fn saved_moments() -> Vec<PathBuf> {
+    Vec::new()
+}
+
 /// Says that a file is on its way, and gives the command that films it. `option` comes before its name there.
 fn downloading(path: &Path, option: &str) -> Saved {
     let command = format!("stormo render {option}{} --seconds 10 --out stormo.mp4", quoted_path(path));

@@ -64,6 +64,10 @@ impl Workspace {
                     return self.perform(Action::TogglePredators);
                 }
             }
+            Action::Ride(id) => {
+                self.run.set_view(Viewpoint::Boid);
+                self.run.camera.iter_mut().for_each(|camera| camera.ride = id);
+            }
             Action::Click(place) if self.tools.tool != Tool::Obstacle => self.run.pick(place),
             Action::Count(count) => return self.undoably(|workspace| workspace.set_count(count)),
             Action::RestoreDefaults => return self.undoably(Self::restore_defaults),
@@ -145,13 +149,13 @@ impl Workspace {
         Ok(())
     }
 
-    /// Records the result of an experiment's run, and then starts the run that it is to be compared with.
+    /// Records the result of an experiment's run, and then starts the run that it is to be compared with, or pauses.
     pub(super) fn advance_comparison(&mut self) -> Result<()> {
         let Some(comparison) = self.comparison.as_mut().filter(|_| self.video.is_none()) else { return Ok(()) };
-        if comparison.record(&self.run) && !comparison.is_done() {
-            self.act(Action::ToggleNearest)?;
-            self.act(Action::Reset)?;
+        if !comparison.record(&self.run) {
+            return Ok(());
         }
-        Ok(())
+        self.paused = comparison.is_done();
+        if self.paused { Ok(()) } else { self.act(Action::ToggleNearest).and_then(|()| self.act(Action::Reset)) }
     }
 }

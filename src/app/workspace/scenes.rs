@@ -18,12 +18,17 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::render::Meshes;
 use crate::scene::Scene;
-use crate::sim::InitialState;
+use crate::sim::{Change, InitialState};
+
+/// A run that takes more than this is not kept while another scene is open, and so starts again.
+const MOST_KEPT_BYTES: u64 = 16 << 20;
 
 /// A scene as it was left.
 pub(super) struct Visited {
     kept: KeptScene,
     undo: UndoHistory,
+    /// Where its run had got to, if it was left in this launch and is not too large.
+    moment: Option<Rc<InitialState>>,
 }
 
 /// A version that starts from its seed, with fewer boids on a software adapter unless the user chose the count.
@@ -80,7 +85,10 @@ impl Workspace {
             pointing: None,
             count,
             state: state.into(),
-            visited: others.into_iter().map(|kept| Visited { kept: kept.clone(), undo: Default::default() }).collect(),
+            visited: others
+                .into_iter()
+                .map(|kept| Visited { kept: kept.clone(), undo: Default::default(), moment: None })
+                .collect(),
             count_option: source.overrides.count,
             framing: None,
             last_frame: None,
@@ -139,6 +147,7 @@ impl Workspace {
         let replaced_edits = replaced_edits.map(|left| version_of_kept(&self.run.gpu, left));
 
         let defaults = opened.scene.clone();
+        let moment = left.filter(reopens).and(index).and_then(|index| self.visited[index].moment.clone());
         let mut version = match left.filter(reopens) {
             Some(left) => version_of_kept(&self.run.gpu, left),
             None => self.version_of_source(opened, source.world_sized_for),
@@ -146,15 +155,30 @@ impl Workspace {
         if source.is_built_in() {
             version.scene.look.quality = self.scene().look.quality;
         }
-        self.restart(version, None)?;
+        let (left_moment, state) = (self.moment_to_keep(), Rc::clone(&version.state));
+        self.restart(Version { state: moment.unwrap_or(version.state), ..version }, None)?;
+        // Starting again goes back to the scene's beginning, not to the moment that it was left at.
+        self.state = state;
 
         if !is_open {
             let undo = index.map(|index| self.visited.remove(index).undo).unwrap_or_default();
-            self.visited.push(Visited { kept: leaving, undo: std::mem::replace(&mut self.undo, undo) });
+            self.visited.push(Visited {
+                kept: leaving,
+                undo: std::mem::replace(&mut self.undo, undo),
+                moment: left_moment,
+            });
         }
         replaced_edits.into_iter().for_each(|edits| self.undo.record(edits));
         (self.source, self.defaults, self.file_error, self.comparison) = (source, defaults, None, None);
         Ok(())
+    }
+
+    fn moment_to_keep(&mut self) -> Option<Rc<InitialState>> {
+        let LiveRun { simulation, scene, .. } = &mut self.run;
+        // A run that has been rewound past a change of count would need an edit that a browser cannot wait for.
+        let has_same_boids = !Change::between(simulation.scene(), scene).boids;
+        let is_kept = simulation.steps() > 0 && has_same_boids && simulation.checkpoint_bytes() <= MOST_KEPT_BYTES;
+        is_kept.then(|| InitialState::Checkpoint(simulation.checkpoint().into()).into())
     }
 
     pub(super) fn open_experiment(&mut self, index: usize) -> Result<()> {

@@ -20,7 +20,10 @@ fn a_setting_acts_at_once_and_has_a_way_back() {
     app.click(&["Motion"]);
     app.slide("Fastest speed", 0.1);
     assert!(app.says("is above max_speed") && app.scene().species[1].max_speed > 1.0);
-    app.click(&["Display", "Color by", "Speed"]);
+    app.click(&["Display"]);
+    app.0.get_by_role_and_label(Role::ComboBox, "Color by").click();
+    app.settle();
+    app.click(&["Speed"]);
     assert!(app.scene().look.color_by == ColorBy::Speed && app.says("10 m/s") && !app.says("is above"));
     assert!(app.boids() == boids);
 }

@@ -14,14 +14,16 @@ fn at_every_size_the_cards_are_apart_and_the_flock_is_clear_of_them() {
             while app.workspace().needs_another_frame() {
                 app.0.step();
             }
-            let area_of = |name: &str| app.0.ctx.memory(|memory| memory.area_rect(Id::unique(name))).unwrap();
-            let (cards, picture) = (["Panel", "Playback", "Legend"].map(area_of), app.0.ctx.content_rect());
+            let area_of = |name: &str| app.0.ctx.memory(|memory| memory.area_rect(Id::unique(name)));
+            let cards: Vec<egui::Rect> = ["Panel", "Playback", "Legend"].into_iter().filter_map(area_of).collect();
+            let (picture, what) = (app.0.ctx.content_rect(), format!("{page:?} in {window:?}: {cards:?}"));
             let center = app.0.state().1.run.camera.as_ref().unwrap().framing.center;
             let flock = picture.center() + picture.height() * vec2(center.x, center.y);
-            let what = format!("{page:?} in {window:?}: {cards:?}");
-            assert!(cards.iter().all(|card| picture.contains_rect(*card)), "{what}");
-            assert!((0..3).all(|index| !cards[index].intersects(cards[(index + 1) % 3])), "{what}");
-            assert!(cards[..2].iter().all(|card| card.distance_to_pos(flock) > 0.1 * picture.height()), "{what}");
+            assert!(cards.len() >= 2 && (page != Page::Home || app.says("Boid 1")), "{what}");
+            for (index, card) in cards.iter().enumerate() {
+                assert!(picture.contains_rect(*card) && card.distance_to_pos(flock) > 0.1 * picture.height(), "{what}");
+                assert!(!cards[..index].iter().any(|other| other.intersects(*card)), "{what}");
+            }
         }
     }
 }

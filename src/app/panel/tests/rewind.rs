@@ -11,8 +11,9 @@ fn rewinding_and_playing_on_gives_the_same_bits_as_never_having_stopped() {
         }
         let mut states = Vec::new();
         let mut play = |app: &mut TestApp| {
-            app.take_steps(25);
+            app.take_steps(20);
             states.push(app.animals());
+            app.take_steps(5);
         };
         play(&mut app);
         app.slide("Cohesion", 2.0);
@@ -24,9 +25,9 @@ fn rewinding_and_playing_on_gives_the_same_bits_as_never_having_stopped() {
         app.slide("Number of animals", 220.0);
         play(&mut app);
         play(&mut app);
+        let end = app.animals();
 
-        // The count changed at step 75, so a run that goes there has more boids than the one that first reached it.
-        for (index, step) in [(1, 50.0), (3, 100.0), (0, 25.0)] {
+        for (index, step) in [(2, 70.0), (4, 120.0), (1, 45.0), (3, 95.0), (0, 20.0)] {
             app.slide("Timeline", step);
             assert!(app.animals() == states[index] && app.says(&format!("paused at step {step}")), "{name} at {step}");
         }
@@ -38,7 +39,7 @@ fn rewinding_and_playing_on_gives_the_same_bits_as_never_having_stopped() {
         app.workspace().edit(scene).and_then(|()| app.workspace().run.measure(true)).unwrap();
         app.click(&["Play"]);
         app.take_steps(125);
-        assert!(app.animals() == states[4] && app.says("now") && app.says("Pause"), "{name}");
+        assert!(app.animals() == end && app.says("now") && app.says("Pause"), "{name}");
     }
 }
 

@@ -21,11 +21,12 @@ fn each_scene_keeps_its_edits_across_launches_and_has_a_way_back() {
     let edited = edit_fish(&mut app);
     app.click(&["One step", "Fish"]);
     assert!(has_settings_of(&app, &edited) && app.says("paused at step 1"), "the lit button changes nothing");
+    let moment = app.boids();
     app.click(&["Starlings"]);
     assert!(app.scene().obstacles.is_empty() && !app.says("Restore this scene"));
     let kept = app.workspace().kept_scenes();
     app.click(&["Fish"]);
-    assert!(has_settings_of(&app, &edited));
+    assert!(has_settings_of(&app, &edited) && app.boids() == moment && app.says("paused at step 1"));
     app.click(&["Undo"]);
     assert_eq!(app.scene().obstacles.len(), 2, "it keeps its undo history too");
 
@@ -79,9 +80,9 @@ fn one_attack_leaves_more_groups_by_radius_than_by_the_seven_nearest() {
         app.workspace().run.measure(false).unwrap();
     }
     let comparison = app.0.state().1.comparison.as_ref().unwrap();
-    let [radius, nearest] = [Neighbors::Radius, Neighbors::Nearest].map(|rule| *comparison.result(rule).unwrap());
-    assert!(2 * radius.groups >= 3 * nearest.groups && nearest.groups > 0, "{radius:?}, {nearest:?}");
-    assert!(app.says(&format!("{} groups", radius.groups)));
+    let [radius, nearest] = [Neighbors::Radius, Neighbors::Nearest].map(|rule| comparison.groups(rule).unwrap());
+    assert!(2 * radius >= 3 * nearest && nearest > 0, "{radius} and {nearest}");
+    assert!(app.says(&format!("{radius} groups")) && app.says("fewer pieces"));
 }
 
 #[test]
@@ -100,12 +101,16 @@ fn a_moment_is_saved_under_a_typed_name_and_reopens_as_it_was() {
     save_as(&mut app, "strike");
     let (path, state) = (folder.path().join("strike.stormo"), app.animals());
     let (bytes, view) = (std::fs::read(&path).unwrap(), app.workspace().run.camera.as_ref().unwrap().shot());
+    app.click(&["The command that films it"]);
     assert!(app.says("stormo render --resume") && state.1.len() == 1);
 
     app.take_steps(5);
     save_as(&mut app, "strike");
     assert!(app.says("exists already") && std::fs::read(&path).unwrap() == bytes, "Enter replaces no file");
-    app.act(Action::OpenFile(path));
+    app.click(&["File"]);
+    app.find("File").type_text(path.with_extension("").to_str().unwrap());
+    app.0.key_press(egui::Key::Enter);
+    app.settle();
     assert!(app.animals() == state && app.scene().species[0].cohesion == 2.0 && app.says("paused at step 40"));
     assert!(app.workspace().run.camera.as_ref().unwrap().shot().eye.distance(view.eye) < 1e-3);
 }

@@ -1,14 +1,24 @@
 //! Saves a checkpoint, a scene file or a screenshot. A relative path counts from the current folder.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use crate::app::live_run::LiveRun;
 use crate::app::save::{Saved, Screenshot, checkpoint_with_view};
 use crate::error::Result;
-use crate::io::{Output, Target, quoted, quoted_path, write_png};
+use crate::io::{Output, Target, is_checkpoint, quoted, quoted_path, write_png};
 
 pub(in crate::app) fn is_taken(path: &Path) -> bool {
     path.exists()
+}
+
+/// The names of the checkpoints in the current folder, newest first.
+pub(in crate::app) fn saved_moments() -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(".").into_iter().flatten().flatten();
+    let mut names: Vec<PathBuf> = entries.map(|entry| entry.file_name().into()).collect();
+    names.retain(|name| is_checkpoint(name));
+    names.sort_by_cached_key(|name| Reverse(name.metadata().and_then(|about| about.modified()).ok()));
+    names
 }
 
 /// The first of `STEM-1.EXTENSION`, `STEM-2.EXTENSION` and so on that no file has.
