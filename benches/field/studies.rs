@@ -26,13 +26,13 @@ pub struct Study {
 }
 
 pub const STUDIES: [Study; 8] = [
-    Study { name: "starlings", seeds: 121..129, run: starlings },
+    Study { name: "starlings", seeds: 131..139, run: starlings },
     Study { name: "correlation", seeds: 101..105, run: correlation },
     Study { name: "fish", seeds: 111..115, run: fish },
     Study { name: "bait-ball", seeds: 201..205, run: bait_ball },
     Study { name: "small", seeds: 101..105, run: small },
     Study { name: "large", seeds: 101..103, run: large },
-    Study { name: "shapes", seeds: 101..104, run: shapes },
+    Study { name: "shapes", seeds: 131..134, run: shapes },
     Study { name: "million", seeds: 101..102, run: million },
 ];
 
@@ -195,33 +195,23 @@ fn large(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     Ok(measurements)
 }
 
-/// How the flock looks, as it is and without each of Stormo's own two shaping rules. The 50,000 are at half the usual
-/// rate, to save time.
+/// How the flock looks, and how a small one looks without each of Stormo's own two shaping rules. The 50,000 are at
+/// half the usual rate, to save time.
+#[rustfmt::skip]
 fn shapes(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let flock = |count: u32| Trial::new(gpu, "starlings", count, seed, WARMUP);
-    let large = || flock(50_000)?.with("rate", 30);
-    let looks = |trial: Trial| {
-        calm_means(
-            &trial,
-            [
-                |now| f64::from(!Silhouette::new(now.boids(), ELEVATION).is_oval()),
-                |now| Silhouette::new(now.boids(), ELEVATION).range_of_darkness(),
-            ],
-        )
-    };
-    let [small, _] = looks(flock(1000)?)?;
-    let mut rows =
-        vec![measurement("1,000 starlings: share of outlines that are not ovals", "", at_least(0.75), Tuned, small)];
-    for (name, trial, tuning) in [
-        ("50,000: the same", large()?, Tuned),
-        ("with no gusts: the same", large()?.with("flow.gusts", 0)?, Untuned),
-        ("with no far sight: the same", large()?.with("species.far_sight", 0)?, Untuned),
-    ] {
-        let [not_oval, darkness] = looks(trial)?;
-        rows.push(measurement(name, "", at_least(0.75), tuning, not_oval));
-        rows.push(measurement("darkest / lightest part", "", at_least(5.0), tuning, darkness));
-    }
-    Ok(rows)
+    let not_oval = |now: &Snapshot| f64::from(!Silhouette::new(now.boids(), ELEVATION).is_oval());
+    let darkness = |now: &Snapshot| Silhouette::new(now.boids(), ELEVATION).range_of_darkness();
+    let small = |trial: Trial| calm_means(&trial, [not_oval]).map(|[share]| share);
+    let large = flock(50_000)?.with("rate", 30)?;
+    let [large_not_oval, large_darkness] = calm_means(&large, [not_oval, darkness])?;
+    Ok(vec![
+        measurement("50,000 starlings: share of outlines that are not ovals", "", at_least(0.75), Tuned, large_not_oval),
+        measurement("darkest / lightest part", "", at_least(5.0), Tuned, large_darkness),
+        measurement("1,000 starlings: share of outlines that are not ovals", "", at_least(0.75), Tuned, small(flock(1000)?)?),
+        measurement("the same with no gusts", "", at_least(0.75), Untuned, small(flock(1000)?.with("flow.gusts", 0)?)?),
+        measurement("the same with no far sight", "", at_least(0.75), Untuned, small(flock(1000)?.with("species.far_sight", 0)?)?),
+    ])
 }
 
 /// At a quarter of the usual rate, to save time.

@@ -1,5 +1,7 @@
 //! Far sight's settings as the kernels read them, and the memory for its cells.
 
+use std::f32::consts::PI;
+
 use glam::Vec3;
 
 use super::extra::READ_ONLY_BYTES_PER_BOID;
@@ -14,11 +16,21 @@ use crate::shaders::{Array, Buffer};
 pub(super) const BYTES_PER_BOID: u64 = READ_ONLY_BYTES_PER_BOID + 84;
 /// More would not fit in 32 bits with their parts.
 const MOST_CELLS_ACROSS: f32 = 1e6;
+/// See `sheet_radius`.
+const SHARE_OF_A_SMALL_FLOCK: f32 = 0.4;
+const LEAST_SHARE_OF_FAR_RADIUS: f32 = 0.4;
+
+/// How far a boid sees its sheet. If that took in most of the flock, every boid would steer by the same view, and the
+/// flock would be one smooth oval. So in a small flock it is less than `far_radius`.
+fn sheet_radius(species: &Species) -> f32 {
+    let flock_radius = (species.count as f32 / (PI * species.sheet_density)).sqrt();
+    (SHARE_OF_A_SMALL_FLOCK * flock_radius).clamp(LEAST_SHARE_OF_FAR_RADIUS * species.far_radius, species.far_radius)
+}
 
 impl FarSight {
     pub(super) fn new(world: &World, species: &Species) -> Self {
         Self {
-            grids: [species.far_radius, species.far_range].map(|radius| SightGrid::new(world, radius)),
+            grids: [sheet_radius(species), species.far_range].map(|radius| SightGrid::new(world, radius)),
             weight: species.far_sight,
             sheet_gain: species.sheet_gain,
             sheet_density: species.sheet_density,

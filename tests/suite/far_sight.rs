@@ -64,7 +64,8 @@ fn surroundings(me: &Animal, flock: &[&Animal], width: f64, wrap: Option<DVec3>)
 
 fn expected_pull(me: &Animal, flock: &[&Animal], settings: &Settings) -> DVec3 {
     let key = |key: &str| settings.number(&format!("species.0.{key}"));
-    let width = key("far_radius") / 2.5;
+    let disc_radius = (flock.len() as f64 / (PI * key("sheet_density"))).sqrt();
+    let width = (0.4 * disc_radius).clamp(0.4 * key("far_radius"), key("far_radius")) / 2.5;
     let near = surroundings(me, flock, width, settings.wrap());
     let inverse_square = near.covariance.inverse() * near.covariance.inverse();
     let across = inverse_square * near.offset / inverse_square.diagonal().element_sum();
