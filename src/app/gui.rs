@@ -68,6 +68,10 @@ impl Gui {
     pub fn run(&mut self, display: &Display, draw: impl FnMut(&mut egui::Ui)) {
         let Display { window, gpu, .. } = display;
         self.screen_reader.pass_requests(&mut self.state);
+        // The window may have gained the focus before there was a viewer to hear of it.
+        if self.state.egui_input().focused != window.has_focus() {
+            self.handle(window, &WindowEvent::Focused(window.has_focus()));
+        }
         let mut input = self.state.take_egui_input(window);
         // egui's sliders miss a click that begins and ends within one slow frame, so what follows a press waits for the
         // next frame.

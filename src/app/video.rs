@@ -19,7 +19,7 @@ enum Frame {
     NotBegun,
     /// The run is on its way to the frame's moment.
     Seeking,
-    OnGpu(Pixels),
+    OnGpu(Box<Pixels>),
     InMemory(Vec<u8>),
 }
 
@@ -83,7 +83,7 @@ impl VideoExport {
             && let Some(camera) = run.unframed_camera().filter(|_| !run.is_seeking())
         {
             run.draw(&camera, &self.offscreen.target, |_| {})?;
-            self.next = Frame::OnGpu(self.offscreen.pixels(false));
+            self.next = Frame::OnGpu(self.offscreen.pixels(false).into());
         }
         self.writer.outcome().transpose()
     }

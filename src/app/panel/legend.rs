@@ -118,7 +118,7 @@ fn forces(ui: &mut Ui, inspection: &Inspection) {
     for (force, (name, color)) in inspection.forces.iter().zip(Law::built_in().arrows()) {
         let size = force.acceleration.length();
         if size >= 0.005 {
-            let (name, number) = (RichText::new(rule_label(&name)).small(), format!("{size:.2} m/s²"));
+            let (name, number) = (RichText::new(rule_label(name)).small(), format!("{size:.2} m/s²"));
             egui::Sides::new().show(ui, |ui| ui.label(name), |ui| note(ui, number));
             let bar = ui.allocate_space(vec2(ui.available_width(), 4.0)).1;
             ui.painter().rect_filled(bar, 2, Color32::from_white_alpha(12));

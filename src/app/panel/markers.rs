@@ -1,6 +1,6 @@
 //! What is drawn over the animals: a marker for each hunter, and the reach of the pointer's tool.
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, TextStyle, Ui, Vec2, vec2};
+use egui::{Align2, Color32, Order, Painter, Pos2, Rect, Shape, Stroke, TextStyle, Ui, Vec2, vec2};
 
 use super::layout::Layout;
 use super::theme::OUTLINE;
@@ -23,7 +23,7 @@ const MOST_NAMED: usize = 2;
 
 /// Arrows and names go over the legend, which may lie in the clear part of the picture.
 fn over_cards(ui: &Ui) -> Painter {
-    ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("markers")))
+    ui.ctx().layer_painter(egui::LayerId::new(Order::Foreground, egui::Id::unique("markers")))
 }
 
 fn ring(painter: &Painter, center: Pos2, radius: f32, color: Color32) {
@@ -43,10 +43,12 @@ fn tag(ui: &Ui, center: Pos2, text: &str, within: Rect) {
 pub(super) fn hunters(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &Camera) {
     let (hunters, scene) = (workspace.run.hunters(), workspace.run.simulation.scene());
     let is_ridden = |slot: usize| camera.viewpoint() == Viewpoint::Predator && camera.ride as usize == slot;
+    let is_on_a_card = |point: Pos2| ui.ctx().layer_id_at(point).is_some_and(|layer| layer.order != Order::Background);
+    let is_uncovered = |point: Pos2| layout.window.contains(point) && !is_on_a_card(point);
     for Hunter { slot, position, .. } in hunters.iter().filter(|hunter| !is_ridden(hunter.slot)) {
         let (body, seen) = (scene.predators[*slot].body, camera.in_view(*position));
         let point = camera.place_in_view(seen).map(|place| layout.point_at(place));
-        let name_at = match point.filter(|point| layout.clear.contains(*point)) {
+        let name_at = match point.filter(|point| is_uncovered(*point)) {
             Some(point) => {
                 let length = body.length() * scene.look.predator_size / (seen.z * camera.picture_height());
                 let radius = (0.55 * length).min(LARGEST_RING) * layout.window.height();
@@ -60,7 +62,7 @@ pub(super) fn hunters(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &
             None => arrow(&over_cards(ui), layout.clear.shrink(ARROW_INSET), vec2(seen.x, seen.y).normalized()),
         };
         if hunters.len() <= MOST_NAMED {
-            tag(ui, name_at, &capitalized(body.word()), layout.clear);
+            tag(ui, name_at, &capitalized(body.word()), layout.window);
         }
     }
 }

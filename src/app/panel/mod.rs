@@ -288,6 +288,7 @@ impl Panel {
         self.tabs(ui);
         if self.page == Page::Settings {
             self.search_field(ui);
+            settings::species_choice(ui, &mut self.chosen, &draft.scene);
         }
         let height = ui.available_height() - self.foot_height;
         let page = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]).min_scrolled_height(0.0);
@@ -302,7 +303,8 @@ impl Panel {
                 Page::Home => home::show(ui, self, workspace, draft),
                 Page::Scenes => self.gallery.show(ui, workspace, draft),
                 Page::Tools => tools::show(ui, workspace, draft),
-                Page::Settings => settings::show(ui, self, workspace, draft),
+                Page::Settings if self.query.trim().is_empty() => settings::show(ui, self, workspace, draft),
+                Page::Settings => search::show(ui, self, workspace, draft),
                 Page::Files => self.files.show(ui, workspace, draft),
                 Page::Help => self.help.show(ui, draft),
             }

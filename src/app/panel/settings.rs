@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::list::list;
 use super::widgets::{Form, group};
-use super::{Draft, Panel, animals, goals, plots, search};
+use super::{Draft, Panel, animals, goals, plots};
 use crate::app::workspace::Workspace;
 use crate::scene::{MAX_VORTICES, Neighbors, Scene, Section, Species, Vortex};
 
@@ -18,21 +18,21 @@ const WAVES: &[&str] = &["turn", "alarm", "shelter", "inertia"];
 /// The rest of the camera's keys are set by moving it.
 pub(super) const CAMERA: &[&str] = &["orbit", "fov"];
 
-pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &mut Workspace, draft: &mut Draft) {
-    let scene = &mut draft.scene;
+/// Lets the user choose which of several species the rules' settings change.
+pub(super) fn species_choice(ui: &mut Ui, chosen: &mut Option<usize>, scene: &Scene) {
     if scene.species.len() > 1 {
         ui.horizontal_wrapped(|ui| {
             ui.label("Rules for");
-            ui.selectable_value(&mut panel.chosen, None, "all");
+            ui.selectable_value(chosen, None, "all");
             for (index, species) in scene.species.iter().enumerate() {
-                ui.selectable_value(&mut panel.chosen, Some(index), animals::short_name(species));
+                ui.selectable_value(chosen, Some(index), animals::short_name(species));
             }
         });
     }
-    if !panel.query.trim().is_empty() {
-        return search::show(ui, panel, workspace, draft);
-    }
-    let (defaults, chosen) = (&workspace.defaults, panel.chosen);
+}
+
+pub(super) fn show(ui: &mut Ui, panel: &Panel, workspace: &Workspace, draft: &mut Draft) {
+    let (scene, defaults, chosen) = (&mut draft.scene, &workspace.defaults, panel.chosen);
     group(ui, "Measures", |ui| {
         plots::show(ui, &workspace.run.history, &plots::MEASURES);
         Form::one(&mut scene.measures, &defaults.measures).rows_but(ui, &[]);
