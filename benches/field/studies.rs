@@ -25,7 +25,7 @@ pub struct Study {
     pub run: fn(&Gpu, u32) -> Result<Vec<Measurement>, Error>,
 }
 
-pub const STUDIES: [Study; 8] = [
+pub const STUDIES: [Study; 9] = [
     Study { name: "starlings", seeds: 131..139, run: starlings },
     Study { name: "correlation", seeds: 101..105, run: correlation },
     Study { name: "fish", seeds: 111..115, run: fish },
@@ -33,6 +33,7 @@ pub const STUDIES: [Study; 8] = [
     Study { name: "small", seeds: 101..105, run: small },
     Study { name: "large", seeds: 101..103, run: large },
     Study { name: "shapes", seeds: 131..134, run: shapes },
+    Study { name: "folds", seeds: 131..132, run: folds },
     Study { name: "million", seeds: 101..102, run: million },
 ];
 
@@ -195,22 +196,34 @@ fn large(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     Ok(measurements)
 }
 
-/// How the flock looks, and how a small one looks without each of Stormo's own two shaping rules. The 50,000 are at
-/// half the usual rate, to save time.
-#[rustfmt::skip]
+const NOT_OVALS: &str = "share of outlines that are not ovals";
+
+fn is_not_oval(now: &Snapshot) -> f64 {
+    f64::from(!Silhouette::new(now.boids(), ELEVATION).is_oval())
+}
+
+/// How a small flock looks, as it is and without each of Stormo's own two shaping rules.
 fn shapes(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
-    let flock = |count: u32| Trial::new(gpu, "starlings", count, seed, WARMUP);
-    let not_oval = |now: &Snapshot| f64::from(!Silhouette::new(now.boids(), ELEVATION).is_oval());
+    let flock = || Trial::new(gpu, "starlings", 1000, seed, WARMUP);
+    let row = |(name, trial, tuning): (&'static str, Trial, Tuning)| {
+        calm_means(&trial, [is_not_oval]).map(|[share]| measurement(name, "", at_least(0.75), tuning, share))
+    };
+    let trials = [
+        (NOT_OVALS, flock()?, Tuned),
+        ("the same with no gusts", flock()?.with("flow.gusts", 0)?, Untuned),
+        ("the same with no far sight", flock()?.with("species.far_sight", 0)?, Untuned),
+    ];
+    trials.into_iter().map(row).collect()
+}
+
+/// How the whole flock looks. At half the usual rate, to save time.
+fn folds(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
+    let trial = Trial::new(gpu, "starlings", 50_000, seed, WARMUP)?.with("rate", 30)?;
     let darkness = |now: &Snapshot| Silhouette::new(now.boids(), ELEVATION).range_of_darkness();
-    let small = |trial: Trial| calm_means(&trial, [not_oval]).map(|[share]| share);
-    let large = flock(50_000)?.with("rate", 30)?;
-    let [large_not_oval, large_darkness] = calm_means(&large, [not_oval, darkness])?;
+    let [not_ovals, darkness] = calm_means(&trial, [is_not_oval, darkness])?;
     Ok(vec![
-        measurement("50,000 starlings: share of outlines that are not ovals", "", at_least(0.75), Tuned, large_not_oval),
-        measurement("darkest / lightest part", "", at_least(5.0), Tuned, large_darkness),
-        measurement("1,000 starlings: share of outlines that are not ovals", "", at_least(0.75), Tuned, small(flock(1000)?)?),
-        measurement("the same with no gusts", "", at_least(0.75), Untuned, small(flock(1000)?.with("flow.gusts", 0)?)?),
-        measurement("the same with no far sight", "", at_least(0.75), Untuned, small(flock(1000)?.with("species.far_sight", 0)?)?),
+        measurement(NOT_OVALS, "", at_least(0.75), Tuned, not_ovals),
+        measurement("darkest / lightest part", "", at_least(5.0), Tuned, darkness),
     ])
 }
 

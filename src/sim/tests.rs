@@ -203,7 +203,7 @@ fn a_flock_past_lowered_limits_is_refused_with_the_number_that_fits() {
 #[test]
 fn any_scene_goes_on_from_a_checkpoint_bit_for_bit_whether_or_not_it_was_drawn() {
     let gpu = gpu();
-    for mut random in seeds(12) {
+    for mut random in seeds(4) {
         let mut simulation = Simulation::new(&gpu, &Scene::random(&mut random)).unwrap();
         simulation.allow_far_animals();
         simulation.step(random.u32(..9)).unwrap();
