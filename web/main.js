@@ -13,6 +13,9 @@ import {
   startAfresh,
 } from "./host.js";
 
+/** The viewer gets these even with Ctrl held. It learns of a modifier only from that key's own event. */
+const VIEWERS_KEYS = ["control", "meta", "shift", "a", "f", "s", "y", "z"];
+
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
@@ -23,7 +26,8 @@ addEventListener("drop", (event) => {
 addEventListener(
   "keydown",
   (event) => {
-    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !["a", "f", "s", "y", "z"].includes(event.key.toLowerCase());
+    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+    const isShortcut = hasModifier && !VIEWERS_KEYS.includes(event.key.toLowerCase());
     if (isShortcut || ["F5", "F6", "F11"].includes(event.key)) event.stopPropagation();
   },
   { capture: true },

@@ -19,8 +19,8 @@ SOFTWARE_WEBGPU = """--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --e
 SIZE = {"width": 640, "height": 400}
 # Clear of the panel, the timeline and any message.
 PAST_PANEL = (275, 0, 640, 250)
-COPY_LINK = (130, 219)
-SAVE_VIDEO = (440, 371)
+COPY_LINK = (116, 170)
+SAVE_VIDEO = (417, 373)
 PANEL = (0, 0, 260, 250)
 # Only a hang should reach this.
 PATIENCE = 240
