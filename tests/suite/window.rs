@@ -269,7 +269,8 @@ fn obstacles_and_scares_are_played_with_and_settings_outlive_the_window() {
     let mut desktop = Desktop::open("sandbox --size 880x500 --paused --set look.color_by=species", "1");
     let click = |place: &str| format!("mousemove --window WINDOW {place} click 1 mousemove --window WINDOW 14 14");
     desktop.send("mousemove --window WINDOW 14 14");
-    let bare = desktop.settled();
+    // The first step sorts the boids. Until then a click may, which changes which of two that overlap is drawn on top.
+    let bare = desktop.changes(&desktop.settled(), PAST_PANEL, "key s");
     let previewed = desktop.changes(&bare, PAST_PANEL, "mousemove --window WINDOW 600 250");
     let placed = desktop.changes(&previewed, PAST_PANEL, &click("600 250"));
     assert_ne!(placed.pixels[250 * 880 + 600], bare.pixels[250 * 880 + 600]);
