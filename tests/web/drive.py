@@ -192,9 +192,9 @@ def opens_files_and_saves_a_video(context, moment):
     visit.settled(PANEL)
     with page.expect_download() as download:
         page.keyboard.press("Enter")
-    probe = "ffprobe -v error -show_entries stream=width,height -of csv=p=0".split()
+    probe = "ffprobe -v error -count_frames -show_entries stream=width,height,nb_read_frames -of csv=p=0".split()
     size = subprocess.run([*probe, download.value.path()], capture_output=True, text=True, check=True).stdout
-    assert (download.value.suggested_filename, size.strip()) == ("strike-1.webm", "640,400")
+    assert (download.value.suggested_filename, size.strip()) == ("strike-1.webm", "640,400,5")
     page.close()
 
 
