@@ -15,6 +15,7 @@ mod twin;
 use glam::{DVec3, Vec3};
 use stormo::{Animal, Scene, Simulation};
 
+use self::obstacles::Arrival;
 use self::twin::{Memory, State, Twin, World};
 use crate::support::*;
 
@@ -71,10 +72,8 @@ struct Events {
     borderline_startles: usize,
 }
 
-/// Compares one boid's step with the GPU's, which made it `next`.
-fn compare_step(twin: &Twin, memory: &Memory, next: &Animal, events: &mut Events) {
-    let (step, me) = (twin.state.step, twin.me);
-    let expected = twin.travel(twin.next_velocity(memory));
+/// Whether the GPU, which made the boid `next`, ended its step as `expected`.
+fn agrees(twin: &Twin, expected: &Arrival, next: &Animal) -> bool {
     let speed = expected.velocity.length();
     // A ten-thousandth of the most that the ordinary rules can do in a step, and the velocity's own rounding.
     let mut velocity_tolerance = 1e-4 * twin.key("max_force") / twin.world.rate + 1e-6 * speed;
@@ -84,18 +83,24 @@ fn compare_step(twin: &Twin, memory: &Memory, next: &Animal, events: &mut Events
         velocity_tolerance += 1e-4 * speed;
         position_tolerance += 1e-3 * speed / twin.world.rate;
     }
-    let agrees = velocity(next).distance(expected.velocity) < velocity_tolerance
-        && twin.offset_to(next).distance(expected.moved) < position_tolerance;
-    if !agrees {
+    velocity(next).distance(expected.velocity) < velocity_tolerance
+        && twin.offset_to(next).distance(expected.moved) < position_tolerance
+}
+
+/// Compares one boid's step with the GPU's, which made it `next`.
+fn compare_step(twin: &Twin, memory: &Memory, next: &Animal, events: &mut Events) {
+    let (step, me) = (twin.state.step, twin.me);
+    let arrivals = twin.arrivals(twin.next_velocity(memory));
+    let Some(arrival) = arrivals.iter().find(|arrival| agrees(twin, arrival, next)) else {
         if twin.has_a_borderline_neighbor() || twin.is_on_the_predators_path() {
             events.borderline_neighbors += 1;
         } else if memory.alarm.is_some_and(|alarm| alarm.away.is_borderline && twin.is_in_a_pulse(alarm)) {
             events.borderline_startles += 1;
         } else {
-            panic!("step {step}: {me:?}\nbecame {next:?}\nnot {expected:?}");
+            panic!("step {step}: {me:?}\nbecame {next:?}\nnot {:?}", arrivals[0]);
         }
         return;
-    }
+    };
 
     events.fleeing += usize::from(twin.urgency() > 0.0);
     events.regrouping += usize::from(twin.urgency() == 0.0 && twin.flee_and_regroup() != DVec3::ZERO);
@@ -104,7 +109,7 @@ fn compare_step(twin: &Twin, memory: &Memory, next: &Animal, events: &mut Events
     events.alarms_started += usize::from(memory.alarm.is_some_and(|alarm| alarm.age == 0 && !alarm.is_copied));
     events.alarms_copied += usize::from(memory.alarm.is_some_and(|alarm| alarm.age == 0 && alarm.is_copied));
     events.dodges += usize::from(twin.dodge() != DVec3::ZERO);
-    events.glances += usize::from(expected.has_glanced);
+    events.glances += usize::from(arrival.has_glanced);
 }
 
 /// Runs a crowd with a predator among it for `steps` steps, and compares every boid at one step in `every`.

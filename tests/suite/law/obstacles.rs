@@ -66,28 +66,38 @@ impl Twin<'_> {
         }
     }
 
-    fn contact(&self, obstacle: &Obstacle, direction: DVec3, reach: f64) -> Option<Contact> {
+    fn contact(&self, obstacle: &Obstacle, direction: DVec3, reach: f64, rounding: f64) -> Option<Contact> {
         let offset = self.offset_to_center(obstacle);
         // The kernel stops an animal this far from a surface, so that rounding cannot put it inside.
         let span = obstacle.center.abs().max_element() + position(self.me).abs().max_element() + offset.length();
         let radius = obstacle.radius + 2e-5 * obstacle.radius + 2e-6 * (span + reach);
 
         let (ahead, beside) = (offset.dot(direction), offset.reject_from(direction).length());
-        if ahead <= 0.0 || beside >= radius {
+        if ahead <= 0.0 || beside + rounding >= radius {
             return None;
         }
-        let distance = (ahead - (radius * radius - beside * beside).sqrt()).max(0.0);
-        (distance < reach).then(|| Contact { distance, normal: (distance * direction - offset).normalize() })
+        let distance = (ahead - (radius * radius - beside * beside).max(0.0).sqrt()).max(0.0);
+        let normal = (distance * direction - offset).normalize();
+        (distance + rounding < reach).then_some(Contact { distance, normal })
     }
 
-    /// One straight step, for a boid that starts outside every obstacle.
-    pub fn travel(&self, velocity: DVec3) -> Arrival {
+    /// The ways in which a step can end. They differ only where a line grazes a surface, or meets it at the very end
+    /// of the step or of its first quarter, so that 32 bits may decide either way.
+    pub fn arrivals(&self, velocity: DVec3) -> [Arrival; 3] {
+        let rounding = 1e-4 * velocity.length() / self.world.rate;
+        [0.0, -rounding, rounding].map(|rounding| self.travel(velocity, rounding))
+    }
+
+    /// One straight step, for a boid that starts outside every obstacle. Each decision takes a surface to be
+    /// `rounding` meters farther than it is.
+    fn travel(&self, velocity: DVec3, rounding: f64) -> Arrival {
         let reach = velocity.length() / self.world.rate;
         let mut arrival = Arrival { moved: DVec3::ZERO, velocity, has_glanced: false };
         // A boid that is stopped in the first quarter of its step tries again from its start, along the surface.
         for _ in 0..3 {
             let direction = arrival.velocity.normalize();
-            let contacts = self.world.obstacles.iter().filter_map(|obstacle| self.contact(obstacle, direction, reach));
+            let obstacles = self.world.obstacles.iter();
+            let contacts = obstacles.filter_map(|obstacle| self.contact(obstacle, direction, reach, rounding));
             let Some(contact) = contacts.min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
                 return Arrival { moved: direction * reach, ..arrival };
             };
@@ -97,7 +107,7 @@ impl Twin<'_> {
                 velocity: (along + 0.1 * contact.normal).normalize() * velocity.length(),
                 has_glanced: true,
             };
-            if contact.distance >= 0.25 * reach {
+            if contact.distance + rounding >= 0.25 * reach {
                 break;
             }
         }
