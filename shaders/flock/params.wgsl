@@ -221,7 +221,8 @@ struct Params {
     pheromone_kept: f32,
     pheromone_dose: f32,
     // Whether boids store which band they are in: a subgroup under `group_limit`. See rules/shun.wgsl.
-    @size(12) has_bands: u32,
+    has_bands: u32,
+    @size(8) has_gusts: u32,
     pheromone: PheromoneGrid,
     evolution: Evolution,
     pointer: Pointer,
@@ -245,11 +246,8 @@ var<uniform> params: Params;
 
 // Whether the scene has a flow, or uses any rule that is off by default. Without, none of that code is compiled.
 override OPTIONAL_FEATURES: bool = false;
-// Whether any species uses each of these. They are apart from the above, since the built-in flocks use only these.
+// Whether any species has far sight. It is apart from the above, since the built-in flocks use it and none of those.
 override FAR_SIGHT: bool = false;
-override ROOM: bool = false;
-override VARIETY: bool = false;
-override GUSTS: bool = false;
 
 // In place of `thread_index`, for a kernel that the scheduler may dispatch a slice at a time.
 fn sliced_thread_index(thread: Thread) -> u32 {

@@ -5,12 +5,12 @@
 //! color = 0xddeeff
 
 import package::flock::flow::eddy_at;
-import package::flock::params::{EDDIES, GUSTS, params};
+import package::flock::params::{EDDIES, params};
 import package::flock::run_state::run_state;
 import package::law::boid::Boid;
 
 fn is_on() -> bool {
-    return GUSTS;
+    return params.has_gusts != 0u;
 }
 
 fn steer(me: Boid) -> vec3f {

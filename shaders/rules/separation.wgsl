@@ -5,7 +5,7 @@
 //! color = 0xd55e00
 
 import package::common::random::{hash, random_direction};
-import package::flock::params::{ROOM, params};
+import package::flock::params::params;
 import package::flock::sorted::place_at;
 import package::law::boid::{Boid, Neighbor, Neighborhood, lopsidedness};
 import package::search::eye::FAR;
@@ -53,9 +53,5 @@ fn make_room(me: Boid, neighborhood: Neighborhood) -> vec3f {
 }
 
 fn steer(me: Boid, neighborhood: Neighborhood, sum: Sum) -> vec3f {
-    var push = sum.push;
-    if ROOM {
-        push += ROOM_GAIN * make_room(me, neighborhood);
-    }
-    return me.settings.separation * push;
+    return me.settings.separation * (sum.push + ROOM_GAIN * make_room(me, neighborhood));
 }

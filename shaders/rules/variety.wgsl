@@ -3,7 +3,6 @@
 //! group = "ordinary"
 //! order = 1
 
-import package::flock::params::VARIETY;
 import package::flock::variety::{beat_factor, speed_factor};
 import package::law::boid::Boid;
 
@@ -12,9 +11,6 @@ struct Settings {
 }
 
 fn prepare(me: ptr<function, Boid>, settings: Settings) {
-    if !VARIETY {
-        return;
-    }
     let own = &(*me).settings;
     let preferred = (*own).cruise_speed * speed_factor((*me).id, settings.variety);
     (*own).cruise_speed = clamp(preferred, (*own).min_speed, (*own).max_speed);

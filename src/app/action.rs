@@ -15,6 +15,8 @@ pub(super) enum SaveKind {
     Moment,
     /// A scene file.
     Settings,
+    /// A screenshot.
+    Picture,
     /// A video of the last few seconds.
     Video,
 }
@@ -24,6 +26,7 @@ impl SaveKind {
         match self {
             Self::Moment => CHECKPOINT_EXTENSION,
             Self::Settings => "toml",
+            Self::Picture => "png",
             Self::Video if cfg!(target_family = "wasm") => "webm",
             Self::Video => "mp4",
         }
@@ -73,6 +76,7 @@ pub(super) enum Action {
     OpenCheckpoint(String, Rc<[u8]>),
     Save(SaveKind, PathBuf),
     CancelVideo,
+    /// Saves a picture, with no question about its name.
     Screenshot,
     CopyLink,
 

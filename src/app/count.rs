@@ -37,7 +37,7 @@ impl LiveCount {
     pub fn lowered_notice(&self, scene: &Scene) -> Option<String> {
         let (shown, full) = (scene.count(), self.species_counts.iter().sum::<u32>());
         let is_lowered = !self.is_chosen && shown < full;
-        is_lowered.then(|| format!("No GPU in use, so showing {shown} of {full} boids."))
+        is_lowered.then(|| format!("No GPU in use, so showing {shown} of {full} animals."))
     }
 
     /// The scene with its full counts, if `lowered_for` lowered them.

@@ -18,7 +18,7 @@ section! {
         /// What the pointer does.
         tool: Tool = Tool::Inspect;
         /// The radius of the next obstacle, as a share of the picture's height.
-        obstacle_size: f32 = 4.0, "%", 0.2..=40.0;
+        ["Obstacle size in the picture"] obstacle_size: f32 = 4.0, "%", 0.2..=40.0;
         /// How far the pointer scares, as a share of the picture's height. It attracts from three times as far.
         ["Reach of the pointer"] pointer_reach: f32 = 14.0, "%", 1.0..=60.0;
         /// Whether each predator has a ring round it, and an arrow when it is out of the picture.

@@ -176,8 +176,8 @@ impl Viewer {
         Ok(())
     }
 
-    /// Attends to what sends no event: a hidden window, an old message, the scene's file, the file dialog, and settings that are yet
-    /// to be kept.
+    /// Attends to what sends no event: a hidden window, an old message, the scene's file, the file dialog, and settings
+    /// that are yet to be kept.
     pub fn poll(&mut self) -> Result<()> {
         if std::mem::take(&mut self.has_missed_frame) | self.panel.drop_old_message() {
             self.display.window.request_redraw();

@@ -52,6 +52,7 @@ impl Params {
             eddy_count: if scene.flow.turbulence > 0.0 { EDDIES } else { 0 },
             has_lives: scene.has_lives().into(),
             has_bands: scene.has_bands().into(),
+            has_gusts: (scene.flow.gusts > 0.0).into(),
             current: scene.world.project(scene.flow.current),
             top_flow: scene.top_flow(),
             eddies: turbulence(scene, origin),

@@ -4,7 +4,7 @@ use crate::gpu::PipelineSpec;
 use crate::law::Law;
 use crate::scene::{Combine, Neighbors, Scene};
 use crate::shaders::common::math::FLAT;
-use crate::shaders::flock::params::{FAR_SIGHT, GUSTS, OPTIONAL_FEATURES, ROOM, VARIETY};
+use crate::shaders::flock::params::{FAR_SIGHT, OPTIONAL_FEATURES};
 use crate::shaders::flock::wrap::WRAP;
 use crate::shaders::search::walk_ball::ANY_NEAREST;
 
@@ -15,9 +15,6 @@ pub(crate) struct Variant {
     /// Whether any species follows its nearest neighbors.
     pub any_nearest: bool,
     has_far_sight: bool,
-    has_room: bool,
-    has_variety: bool,
-    has_gusts: bool,
     /// Whether it uses anything else that is off by default.
     has_optional_features: bool,
 }
@@ -30,9 +27,6 @@ impl Variant {
             is_flat: scene.world.is_flat(),
             any_nearest: scene.species.iter().any(|species| species.neighbors == Neighbors::Nearest),
             has_far_sight: scene.has_far_sight(),
-            has_room: scene.species.iter().any(|species| species.room > 0.0),
-            has_variety: scene.has_variety(),
-            has_gusts: scene.flow.gusts > 0.0,
             has_optional_features: has_precedence || scene.has_flow() || Law::built_in().has_optional_rules_on(scene),
         }
     }
@@ -41,7 +35,6 @@ impl Variant {
     pub fn of(self, spec: impl Into<PipelineSpec>) -> PipelineSpec {
         let spec =
             spec.into().switch(WRAP, self.wraps).switch(FLAT, self.is_flat).switch(FAR_SIGHT, self.has_far_sight);
-        let spec = spec.switch(ROOM, self.has_room).switch(VARIETY, self.has_variety).switch(GUSTS, self.has_gusts);
         spec.switch(OPTIONAL_FEATURES, self.has_optional_features).switch(ANY_NEAREST, self.any_nearest)
     }
 }

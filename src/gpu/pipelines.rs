@@ -97,6 +97,18 @@ fn locked<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
     cache.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A browser takes only text.
+#[cfg(target_family = "wasm")]
+fn shader_source(wgsl: String, _parsed: &naga::Module) -> wgpu::ShaderSource<'static> {
+    wgpu::ShaderSource::Wgsl(wgsl.into())
+}
+
+/// Given the text, wgpu would parse it a second time, which delays the first frame.
+#[cfg(not(target_family = "wasm"))]
+fn shader_source(_wgsl: String, parsed: &naga::Module) -> wgpu::ShaderSource<'static> {
+    wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(parsed.clone()))
+}
+
 /// A module with only one entry point, and what that uses.
 fn reachable_from(module: &naga::Module, entry: &str) -> naga::Module {
     let mut module = module.clone();
@@ -131,7 +143,7 @@ impl Gpu {
                 _ = self.failures.pipeline.set((spec.entry.to_string(), error));
                 Default::default()
             });
-            let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+            let source = shader_source(wgsl, &parsed);
             let descriptor = wgpu::ShaderModuleDescriptor { label: Some(spec.entry.module), source };
             // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.
             let checks =

@@ -170,6 +170,7 @@ impl Scene {
         self.species.iter().any(|species| species.group_limit > 0)
     }
 
+    #[cfg(feature = "formats")]
     pub(crate) fn has_variety(&self) -> bool {
         self.species.iter().any(|species| species.variety > 0.0)
     }

@@ -113,7 +113,7 @@ section! {
         /// Weight of refusing to move out of the flock, which makes it mill.
         ["Keep inside the flock"] shelter: f32 = 0.0, "", WEIGHT;
         /// Weight of starting turns at the flock's edge, and of following those of its neighbors.
-        ["Follow turns"] turn: f32 = 0.0, "", WEIGHT;
+        ["Join the flock's turns"] turn: f32 = 0.0, "", WEIGHT;
         /// Weight of the pull to level travel.
         ["Keep level"] level: f32 = 1.0, "", WEIGHT;
         /// Weight of returning to the cruise speed.

@@ -173,20 +173,22 @@ fn the_viewer_answers_the_pointer_and_the_keys() {
     sleep(Duration::from_secs(2));
     assert_eq!(first.differences(&desktop.picture(), 0), 0, "paused and untouched");
 
-    let mut picture = desktop.settled();
+    let stepped = desktop.changes(&first, PAST_PANEL, "key s");
+    let mut picture = desktop.changes(&stepped, PAST_PANEL, "key r");
+    assert_eq!(picture.differences(&first, 0), 0, "a reset returns to the start");
+
     let (orbit, pan) = (drag(1, "500 200", "600 240"), drag(3, "500 200", "560 200"));
     let shift_pan = format!("keydown shift {} keyup shift", drag(1, "500 200", "500 260"));
-    for commands in [&orbit, "click --repeat 3 4", "click 5", &pan, &shift_pan, "key f", "key s", "key r"] {
+    for commands in [&orbit, "click --repeat 3 4", "click 5", &pan, &shift_pan, "key f"] {
         picture = desktop.changes(&picture, PAST_PANEL, commands);
     }
-    assert_eq!(picture.differences(&first, 0), 0, "a reset returns to the start");
 
     let on_panel = format!(
         "{} click 4",
         drag(1, "150 34", "700 100").replace("mouseup 1", "mouseup 1 mousemove --window WINDOW 14 300")
     );
     desktop.send(&on_panel);
-    assert_eq!(desktop.settled().differences(&first, PAST_PANEL), 0, "input on the panel stays there");
+    assert_eq!(desktop.settled().differences(&picture, PAST_PANEL), 0, "input on the panel stays there");
 
     for commands in
         ["mousemove --window WINDOW 600 100 key n", "key question", "key Escape", "key h", "key Tab", "key Tab"]
@@ -194,9 +196,9 @@ fn the_viewer_answers_the_pointer_and_the_keys() {
         picture = desktop.changes(&picture, 0, commands);
     }
     // The shark is on. After a reset it stands ahead of the school, in a picture that is otherwise the same.
-    let zoom_out = "key r sleep 1 click --repeat 10 5";
-    let hunted = desktop.changes(&picture, PAST_PANEL, zoom_out);
-    picture = desktop.changes(&hunted, 0, &format!("key h {zoom_out}"));
+    let zoomed_out = desktop.changes(&picture, PAST_PANEL, "click --repeat 10 5");
+    let hunted = desktop.changes(&zoomed_out, PAST_PANEL, "key r");
+    picture = desktop.changes(&hunted, 0, "key h key r");
     assert!((20..9000).contains(&picture.differences(&hunted, PAST_PANEL)), "the shark alone has gone");
 
     // Were the pause lost in a change of scene, the picture would never settle.

@@ -19,7 +19,7 @@ SOFTWARE_WEBGPU = """--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --e
 SIZE = {"width": 640, "height": 400}
 # Clear of the panel, the timeline and any message.
 PAST_PANEL = (275, 0, 640, 250)
-COPY_LINK = (116, 170)
+COPY_LINK = (44, 170)
 SAVE_VIDEO = (417, 373)
 PANEL = (0, 0, 260, 250)
 # Only a hang should reach this.
@@ -118,8 +118,6 @@ def saves_a_moment(visit):
     assert download.value.suggested_filename == "starlings-1.stormo"
     moment = Path(download.value.path()).read_bytes()
     assert moment.startswith(b"STORMO")
-    # Asking again clears what the save said, and so puts the buttons below it back.
-    visit.page.keyboard.press("Control+s")
     visit.settled(PANEL)
     return moment
 

@@ -14,6 +14,7 @@ const SPAN: f64 = 30.0;
 const SHORTEST_INTERVAL: f64 = 0.5;
 /// For all the checkpoints together. A larger flock has fewer of them, and takes longer to rewind.
 const BUDGET_BYTES: u64 = 256 << 20;
+const FEWEST_CHECKPOINTS: u64 = 2;
 
 /// Something that the user did to the run.
 #[derive(Clone)]
@@ -51,9 +52,9 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    /// Whether two checkpoints of a run fit in the budget, as rewinding needs.
+    /// Whether enough checkpoints of a run fit in the budget for it to be rewound.
     pub fn can_hold(simulation: &Simulation) -> bool {
-        2 * simulation.checkpoint_bytes() <= BUDGET_BYTES
+        BUDGET_BYTES / simulation.checkpoint_bytes() >= FEWEST_CHECKPOINTS
     }
 
     /// The steps that the run can be taken to.
@@ -73,13 +74,14 @@ impl Timeline {
 
     /// Takes a checkpoint of a run that is at its end, if one is due, and drops what is too old to keep.
     pub fn keep(&mut self, simulation: &mut Simulation) {
-        let (now, most) = (simulation.time(), BUDGET_BYTES / simulation.checkpoint_bytes());
-        let interval = SHORTEST_INTERVAL.max(SPAN / (most.max(2) - 1) as f64);
-        if !Self::can_hold(simulation) {
+        let (now, bytes) = (simulation.time(), simulation.checkpoint_bytes());
+        let most = BUDGET_BYTES / bytes;
+        let interval = || SHORTEST_INTERVAL.max(SPAN / (most - 1) as f64);
+        if most < FEWEST_CHECKPOINTS {
             self.keyframes.clear();
-        } else if self.keyframes.back().is_none_or(|last| now - last.checkpoint.time() >= interval) {
+        } else if self.keyframes.back().is_none_or(|last| now - last.checkpoint.time() >= interval()) {
             while self.keyframes.get(1).is_some_and(|second| second.checkpoint.time() <= now - SPAN)
-                || self.bytes() + simulation.checkpoint_bytes() > BUDGET_BYTES
+                || self.bytes() + bytes > BUDGET_BYTES
             {
                 self.keyframes.pop_front();
             }

@@ -14,9 +14,10 @@ use crate::app::workspace::Workspace;
 use crate::io::has_extension;
 
 const MOST_LISTED: usize = 5;
-const KINDS: [(SaveKind, &str, &str); 3] = [
+const KINDS: [(SaveKind, &str, &str); 4] = [
     (SaveKind::Moment, "Moment", "Every animal, setting and the view, to go on from exactly here."),
     (SaveKind::Settings, "Settings", "A scene file that you can edit. Its run starts from the beginning."),
+    (SaveKind::Picture, "Picture", "What is on screen, with no panel. F12 saves one at once."),
     (SaveKind::Video, "Video", "The last 10 seconds, from where the camera is now."),
 ];
 
@@ -94,19 +95,12 @@ impl Files {
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, draft: &mut Draft) {
         ui.strong("Save");
         self.saving(ui, workspace, draft);
+        if platform::COPY_LINK.is_some() {
+            draft.on_click(ui.button("Copy link"), "A link that opens these settings and this view", Action::CopyLink);
+        }
         if let Some(saved) = &self.saved {
             ui.push_id("saved", |ui| outcome(ui, saved));
         }
-        ui.horizontal(|ui| {
-            draft.on_click(ui.button("Screenshot"), "Saves the picture, with no panel (F12)", Action::Screenshot);
-            if platform::COPY_LINK.is_some() {
-                draft.on_click(
-                    ui.button("Copy link"),
-                    "A link that opens these settings and this view",
-                    Action::CopyLink,
-                );
-            }
-        });
         ui.separator();
         ui.strong("Open");
         self.opening(ui, workspace, draft);
@@ -183,7 +177,7 @@ impl Files {
 fn outcome(ui: &mut Ui, saved: &Saved) {
     ui.colored_label(if saved.is_failure { theme::WARNING } else { theme::ACCENT }, &saved.message);
     if let Some(command) = &saved.command {
-        ui.collapsing("The command that films it", |ui| {
+        ui.collapsing("To film it from a terminal", |ui| {
             ui.add(egui::Label::new(RichText::new(command).monospace()).wrap());
             if ui.button("Copy").clicked() {
                 platform::copy_text(ui.ctx(), command);

@@ -1,6 +1,6 @@
 //! The built-in scenes, each with a picture and what to watch in it.
 
-use egui::{Align2, Color32, ColorImage, Context, Image, Rect, Role, Sense, Stroke, StrokeKind, TextStyle};
+use egui::{Align2, Button, Color32, ColorImage, Context, Image, Rect, Role, Sense, Stroke, StrokeKind, TextStyle};
 use egui::{TextureHandle, TextureOptions, Ui, WidgetInfo, vec2};
 
 use super::widgets::capitalized;
@@ -63,6 +63,8 @@ impl Gallery {
         if self.pictures.is_empty() {
             self.pictures = EXHIBITS.iter().map(|exhibit| picture(ui.ctx(), exhibit)).collect();
         }
+        let button = ui.add_sized([ui.available_width(), 0.0], Button::new("Experiments, one rule at a time"));
+        draft.on_click(button, "Each sets itself up (?)", Action::ToggleHelp);
         let width = (0.5 * (ui.available_width() - ui.spacing().item_spacing.x)).floor();
         for first in (0..EXHIBITS.len()).step_by(2) {
             ui.horizontal(|ui| {

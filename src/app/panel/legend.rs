@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align, Align2, Color32, FontId, Layout, Mesh, Pos2, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Align, Align2, Button, Color32, FontId, Layout, Mesh, Pos2, RichText, Sense, Ui, Vec2, vec2};
 use indicatif::HumanCount;
 
 use super::animals::short_name;
@@ -14,7 +14,7 @@ use crate::flock::MOST_FOLLOWED;
 use crate::law::Law;
 use crate::measure::Inspection;
 use crate::render::palette::{self, Rgb};
-use crate::scene::{ColorBy, Scene, Section, Species};
+use crate::scene::{ColorBy, Scene, Section, Species, Viewpoint};
 
 fn shows_species(scene: &Scene) -> bool {
     let has_own_colors = scene.species.len() > 1 && scene.species.iter().any(|species| species.color.0.is_some());
@@ -47,14 +47,22 @@ pub(super) fn key(ui: &mut Ui, scene: &Scene, run: &LiveRun) {
 
 pub(super) fn highlighted_boid(ui: &mut Ui, draft: &mut Draft, run: &LiveRun) {
     if let Some(id) = draft.scene.look.highlight {
+        let is_riding =
+            run.camera.as_ref().is_some_and(|camera| camera.viewpoint() == Viewpoint::Boid && camera.ride == id);
         ui.horizontal(|ui| {
             ui.strong(format!("Boid {id}"));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("Let go").clicked() {
                     draft.scene.look.highlight = None;
+                    draft.actions.extend(is_riding.then_some(Action::View(Viewpoint::Free)));
                 }
                 if !draft.scene.world.is_flat() {
-                    draft.on_click(ui.button("Ride"), "Follows it from close behind (F returns)", Action::Ride(id));
+                    let action = if is_riding { Action::View(Viewpoint::Free) } else { Action::Ride(id) };
+                    draft.on_click(
+                        ui.add(Button::new("Ride").selected(is_riding)),
+                        "Follows it from close behind",
+                        action,
+                    );
                 }
             });
         });
@@ -109,7 +117,7 @@ fn forces(ui: &mut Ui, inspection: &Inspection) {
         return;
     }
     ui.label(format!("It has {} neighbors.", inspection.neighbors));
-    note(ui, "How hard each rule pushes it:");
+    note(ui, "It sees into the wedge, and has a line to each neighbor. How hard each rule pushes it:");
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 0.0;
     let largest = inspection.forces.iter().map(|force| force.acceleration.length()).fold(0.0, f32::max);
@@ -134,7 +142,11 @@ fn forces(ui: &mut Ui, inspection: &Inspection) {
 
 /// A rule is named as its weight is in the panel, if it has one.
 fn rule_label(name: &str) -> String {
-    Species::setting(name).map_or_else(|_| capitalized(name), label)
+    match Species::setting(name) {
+        Ok(weight) => label(weight),
+        Err(_) if name == "edges" => "Keep inside the world".into(),
+        Err(_) => capitalized(name),
+    }
 }
 
 /// Draws a gradient of the map's colors. For each share of the way along it, `across` gives the points on its two

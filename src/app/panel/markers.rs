@@ -1,10 +1,13 @@
-//! What is drawn over the animals: a marker for each hunter, and the reach of the pointer's tool.
+//! What is drawn over the animals: a marker for each hunter, the reach of the pointer's tool, and a way back to a
+//! flock that is out of sight.
 
-use egui::{Align2, Color32, Order, Painter, Pos2, Rect, Shape, Stroke, TextStyle, Ui, Vec2, vec2};
+use egui::{Align2, Area, Button, Color32, Id, Order, Painter, Pos2, Rect, Shape, Stroke, TextStyle, Ui, Vec2, vec2};
 
-use super::layout::Layout;
-use super::theme::OUTLINE;
+use super::Draft;
+use super::layout::{Layout, MARGIN};
+use super::theme::{CARD, OUTLINE};
 use super::widgets::capitalized;
+use crate::app::action::Action;
 use crate::app::live_run::Hunter;
 use crate::app::tools::{Tool, obstacle_hit};
 use crate::app::workspace::Workspace;
@@ -23,7 +26,7 @@ const MOST_NAMED: usize = 2;
 
 /// Arrows and names go over the legend, which may lie in the clear part of the picture.
 fn over_cards(ui: &Ui) -> Painter {
-    ui.ctx().layer_painter(egui::LayerId::new(Order::Foreground, egui::Id::unique("markers")))
+    ui.ctx().layer_painter(egui::LayerId::new(Order::Foreground, Id::unique("markers")))
 }
 
 fn ring(painter: &Painter, center: Pos2, radius: f32, color: Color32) {
@@ -36,7 +39,7 @@ fn tag(ui: &Ui, center: Pos2, text: &str, within: Rect) {
     let galley = ui.painter().layout_no_wrap(text.into(), TextStyle::Small.resolve(ui.style()), Color32::WHITE);
     let size = galley.size() + vec2(10.0, 4.0);
     let rect = Align2::CENTER_CENTER.anchor_size(within.shrink2(0.5 * size).clamp(center), size);
-    over_cards(ui).rect_filled(rect, 5, OUTLINE);
+    over_cards(ui).rect_filled(rect, 5, CARD);
     over_cards(ui).galley(rect.min + vec2(5.0, 2.0), galley, Color32::WHITE);
 }
 
@@ -57,7 +60,8 @@ pub(super) fn hunters(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &
                 let mut painter = ui.painter().clone();
                 painter.multiply_opacity(opacity);
                 ring(&painter, point, radius, LINE);
-                point - vec2(0.0, radius + 13.0)
+                let [above, below] = [-1.0, 1.0].map(|way| point + vec2(0.0, way * (radius + 13.0)));
+                if is_uncovered(above) { above } else { below }
             }
             None => arrow(&over_cards(ui), layout.clear.shrink(ARROW_INSET), vec2(seen.x, seen.y).normalized()),
         };
@@ -74,6 +78,20 @@ fn arrow(painter: &Painter, area: Rect, direction: Vec2) -> Pos2 {
     let corners = vec![base + 15.0 * direction, base - aside, base + aside];
     painter.add(Shape::convex_polygon(corners, Color32::WHITE, Stroke::new(1.5, OUTLINE)));
     base - vec2(34.0, 18.0) * direction
+}
+
+/// Offers to frame the flock, if the view has lost it.
+pub(super) fn way_back(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &Camera, draft: &mut Draft) {
+    if workspace.video.is_none() && camera.has_lost(&workspace.run.bounds(), layout.window.aspect_ratio()) {
+        let top = layout.clear.center_top() + vec2(0.0, MARGIN);
+        Area::new(Id::unique("way back")).pivot(Align2::CENTER_TOP).fixed_pos(top).fade_in(false).show(
+            ui.ctx(),
+            |ui| {
+                let button = ui.add(Button::new("Back to the flock").selected(true).min_size(vec2(150.0, 30.0)));
+                draft.on_click(button, "Frames it, and follows it (F)", Action::Frame);
+            },
+        );
+    }
 }
 
 /// Shows what the chosen tool would do where the pointer is.

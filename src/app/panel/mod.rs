@@ -207,7 +207,9 @@ impl Panel {
                 self.open(Page::Files);
                 self.files.ask_for_name(kind);
                 // Otherwise the moment would be gone by the time that it had a name.
-                workspace.paused |= kind != SaveKind::Settings;
+                if kind != SaveKind::Settings {
+                    workspace.pause_for_now();
+                }
             }
             Action::ScalePanel(notches) => {
                 let wanted = if notches == 0 { 100 } else { self.scale as i32 + SCALE_NOTCH * notches };
@@ -266,6 +268,7 @@ impl Panel {
         if let Some(camera) = &workspace.run.camera {
             goals::paths(ui, layout, &mut draft.scene, camera, workspace.run.simulation.time() as f32);
             markers::pointer(ui, layout, workspace, camera);
+            markers::way_back(ui, layout, workspace, camera, draft);
             if workspace.tools.marks_hunters {
                 markers::hunters(ui, layout, workspace, camera);
             }

@@ -19,7 +19,7 @@ pub(super) fn figures(ui: &mut Ui, workspace: &Workspace, adapter: &str) {
     let count = measures.map_or(run.simulation.scene().count(), |measures| measures.count);
     let order = run.history.newest().and_then(|measures| measures.order);
     let order = order.map(|order| format!(", {:.0}% aligned", 100.0 * order)).unwrap_or_default();
-    note(ui, format!("{} boids, {pace}{order}", HumanCount(count.into()))).on_hover_text(adapter);
+    note(ui, format!("{} animals, {pace}{order}", HumanCount(count.into()))).on_hover_text(adapter);
     if let Some(measures) = measures {
         let tallies = [(measures.eaten, "eaten"), (measures.starved, "starved"), (measures.born, "born")];
         let parts = tallies.iter().filter(|(count, _)| *count > 0);
@@ -31,7 +31,7 @@ pub(super) fn figures(ui: &mut Ui, workspace: &Workspace, adapter: &str) {
     let notes = [
         workspace.lowered_count_notice(),
         is_slow.then(|| format!("Running at {:.0}% of the speed asked for.", 100.0 * speed)),
-        workspace.is_world_oversized().then(|| "The world grew for more boids. Starting again fits it.".into()),
+        workspace.is_world_oversized().then(|| "The world grew for more animals. Starting again fits it.".into()),
     ];
     notes.into_iter().flatten().for_each(|text| _ = note(ui, text));
 }

@@ -1,7 +1,7 @@
 //! The panel's look: dark, rounded and low in contrast, so that the picture beside it comes first.
 
 use egui::style::{HandleShape, ScrollStyle, WidgetVisuals};
-use egui::{Color32, Context, CornerRadius, FontId, Shadow, Stroke, TextStyle, vec2};
+use egui::{Color32, Context, CornerRadius, FontId, Shadow, Stroke, SurrenderFocusOn, TextStyle, vec2};
 
 pub(super) const CARD: Color32 = Color32::from_rgba_premultiplied(13, 18, 26, 236);
 pub(super) const TEXT: Color32 = Color32::from_rgb(222, 228, 234);
@@ -18,6 +18,8 @@ pub(super) fn apply(context: &Context) {
     context.set_theme(egui::Theme::Dark);
     // The viewer has its own keys for this, and remembers the size.
     context.options_mut(|options| options.zoom_with_keyboard = false);
+    // Otherwise a text field keeps the keys while a slider is dragged, and Ctrl+Z undoes the typing and not the drag.
+    context.options_mut(|options| options.input_options.surrender_focus_on = SurrenderFocusOn::Presses);
     context.global_style_mut(|style| {
         let sizes =
             [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 12.0), (TextStyle::Heading, 16.0)];

@@ -1,6 +1,6 @@
 //! The page of what the pointer does, and where the camera is.
 
-use egui::{Button, Ui};
+use egui::{Button, Sides, Ui};
 
 use super::Draft;
 use super::widgets::{Form, choices, note};
@@ -68,7 +68,12 @@ fn camera(ui: &mut Ui, workspace: &mut Workspace, draft: &mut Draft) {
         let count = if camera.viewpoint() == Viewpoint::Boid { scene.count() } else { scene.predators.len() as u32 };
         let ids = egui::Slider::new(&mut camera.ride, 0..=count.saturating_sub(1));
         ui.add(ids.clamping(egui::SliderClamping::Never).text("Which one"));
-    } else if ui.checkbox(&mut camera.follow, "Follow the flock").changed() && camera.follow && !is_flat {
-        draft.actions.push(Action::Frame);
+    } else {
+        let (follow, frame) =
+            Sides::new().show(ui, |ui| ui.checkbox(&mut camera.follow, "Follow the flock"), |ui| ui.button("Frame it"));
+        if follow.changed() && camera.follow && !is_flat {
+            draft.actions.push(Action::Frame);
+        }
+        draft.on_click(frame, "Fits the flock in the picture (F)", Action::Frame);
     }
 }

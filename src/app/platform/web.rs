@@ -180,17 +180,22 @@ pub(in crate::app) fn save_settings(run: &mut LiveRun, path: &Path) -> Result<Sa
 }
 
 pub(in crate::app) fn screenshot(run: &mut LiveRun) -> Result<Saved> {
+    save_picture(run, Path::new("stormo.png"))
+}
+
+pub(in crate::app) fn save_picture(run: &mut LiveRun, path: &Path) -> Result<Saved> {
+    let name = path.display().to_string();
     let Screenshot { size, pixels, provenance } = Screenshot::take(run)?;
     // The pixels have been copied when this callback runs, so `wait` does not block.
     run.gpu.queue.on_submitted_work_done(move || {
         let mut png = Vec::new();
         let encoded = pixels.wait().map_err(io::Error::other);
         match encoded.and_then(|pixels| encode_png(&mut png, size, &pixels, &provenance)) {
-            Ok(()) => host::download("stormo.png", &png),
+            Ok(()) => host::download(&name, &png),
             Err(error) => host::tell(&format!("Not saved: {error}")),
         }
     });
-    Ok(Saved::with_message("Downloading stormo.png."))
+    Ok(Saved::with_message(format!("Downloading {}.", path.display())))
 }
 
 /// The browser encodes the video, and downloads it after its last frame.

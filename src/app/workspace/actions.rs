@@ -21,10 +21,6 @@ impl Workspace {
             self.last_easing = Instant::now();
         }
         let outcome = match action {
-            Action::Orbit(_) | Action::Pan(_) | Action::Zoom(_) | Action::Frame | Action::NextView => {
-                self.move_camera(&action);
-                Ok(())
-            }
             Action::Browse | Action::CheckGpu | Action::ToggleFullScreen | Action::TogglePanel => return Ok(()),
             Action::ToggleHelp | Action::Back | Action::FocusPanel | Action::FindSetting => return Ok(()),
             Action::AskForName(_) | Action::ScalePanel(_) => return Ok(()),
@@ -58,6 +54,9 @@ impl Workspace {
 
     fn perform(&mut self, action: Action) -> Result<()> {
         match action {
+            Action::Orbit(_) | Action::Pan(_) | Action::Zoom(_) | Action::Frame | Action::NextView => {
+                self.move_camera(&action);
+            }
             Action::View(view) if !self.scene().world.is_flat() => {
                 self.run.set_view(view);
                 if view == Viewpoint::Predator && !self.scene().has_predators() {
@@ -71,18 +70,18 @@ impl Workspace {
             Action::Click(place) if self.tools.tool != Tool::Obstacle => self.run.pick(place),
             Action::Count(count) => return self.undoably(|workspace| workspace.set_count(count)),
             Action::RestoreDefaults => return self.undoably(Self::restore_defaults),
-            Action::Reset => return self.undoably(Self::reset),
+            Action::Reset => return self.reset(),
             Action::Undo => return self.undo(),
             Action::Redo => return self.redo(),
 
-            Action::TogglePause => self.paused = !self.paused,
+            Action::TogglePause => self.set_paused(!self.paused),
             Action::ToggleSlowMotion => self.is_slow = !self.is_slow,
             Action::Step => {
-                self.paused = true;
+                self.set_paused(true);
                 return self.run.take_steps(1);
             }
             Action::Seek(step) => {
-                self.paused = true;
+                self.set_paused(true);
                 return self.run.seek(step);
             }
             Action::Skip(seconds) => {
@@ -99,6 +98,7 @@ impl Workspace {
             Action::OpenCheckpoint(name, bytes) => return self.switch_to(Source::in_memory(name, bytes)),
             Action::Save(SaveKind::Moment, path) => return self.save(|run| platform::save_moment(run, &path)),
             Action::Save(SaveKind::Settings, path) => return self.save(|run| platform::save_settings(run, &path)),
+            Action::Save(SaveKind::Picture, path) => return self.save(|run| platform::save_picture(run, &path)),
             Action::Save(SaveKind::Video, path) => match VideoExport::start(&mut self.run, &path) {
                 Ok(video) => self.video = Some(video),
                 Err(error) => self.report(Err(error)),
@@ -155,7 +155,11 @@ impl Workspace {
         if !comparison.record(&self.run) {
             return Ok(());
         }
-        self.paused = comparison.is_done();
-        if self.paused { Ok(()) } else { self.act(Action::ToggleNearest).and_then(|()| self.act(Action::Reset)) }
+        if comparison.is_done() {
+            self.pause_for_now();
+            return Ok(());
+        }
+        self.set_paused(false);
+        self.act(Action::ToggleNearest).and_then(|()| self.act(Action::Reset))
     }
 }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::flock::Capacity;
 use crate::render::Meshes;
 use crate::scene::{self, Scene, Viewpoint};
-use crate::sim::Change;
+use crate::sim::{Change, InitialState};
 
 impl Workspace {
     /// Applies the scene as the user has edited it in the panel.
@@ -96,12 +96,16 @@ impl Workspace {
         self.go_to(Version { scene, count, state: Rc::default() })
     }
 
+    /// Starts the run again, seen as it is now. A checkpoint has its own view, which is of that moment.
     pub(super) fn reset(&mut self) -> Result<()> {
+        if !matches!(*self.state, InitialState::Checkpoint(_)) {
+            self.run.scene.camera = self.run.scene_for_new_run().camera;
+        }
         let Version { mut scene, mut count, state } = self.version();
         if let Some(smaller) = count.smaller_world_count(&scene, self.source.world_sized_for) {
             count.size_world_for(&mut scene, smaller);
         }
-        self.restart(Version { scene, count, state }, Some(self.run.meshes()))
+        self.undoably(|workspace| workspace.restart(Version { scene, count, state }, Some(workspace.run.meshes())))
     }
 
     /// Starts the run again with the settings and the view of its source. The picture's quality stays.

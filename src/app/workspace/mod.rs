@@ -42,6 +42,8 @@ pub(super) struct Workspace {
     pub undo: UndoHistory,
     pub tools: Tools,
     pub paused: bool,
+    /// Whether it was the viewer that paused, and not the user.
+    is_pause_temporary: bool,
     pub is_slow: bool,
     pub comparison: Option<Comparison>,
     /// The outcome of a save, which the user has yet to be shown.
@@ -99,6 +101,20 @@ impl Workspace {
         self.count.smaller_world_count(self.scene(), self.source.world_sized_for).is_some()
     }
 
+    fn set_paused(&mut self, paused: bool) {
+        (self.paused, self.is_pause_temporary) = (paused, false);
+    }
+
+    /// Pauses until something has been saved, or another scene is opened.
+    pub fn pause_for_now(&mut self) {
+        self.is_pause_temporary |= !self.paused;
+        self.paused = true;
+    }
+
+    fn end_temporary_pause(&mut self) {
+        self.set_paused(self.paused && !self.is_pause_temporary);
+    }
+
     /// `place` is where the pointer hovers or is held, if anywhere.
     pub fn set_pointer(&mut self, place: Option<Vec2>) {
         self.pointing = place;
@@ -140,7 +156,8 @@ impl Workspace {
             _ => self.run.advance(Tick::default()),
         };
         if let Some(why) = input_error_message(advanced)? {
-            (self.refusal, self.paused) = (Some(why), true);
+            self.refusal = Some(why);
+            self.set_paused(true);
         }
         if let Some(camera) = &mut self.run.camera {
             self.run.easing.advance((now - self.last_easing).as_secs_f32(), camera);
@@ -170,6 +187,10 @@ impl Workspace {
     fn report(&mut self, outcome: Result<Saved>) {
         let saved = outcome.unwrap_or_else(|error| Saved::failed(&error));
         tell(&saved.to_string());
+        // After a failure the moment is held, so that it can be saved under another name.
+        if !saved.is_failure {
+            self.end_temporary_pause();
+        }
         (self.saved, self.last_frame) = (Some(saved), None);
     }
 }

@@ -77,6 +77,7 @@ impl Workspace {
             undo,
             tools: Tools { tool: Tool::default_for(&scene), ..Tools::default() },
             paused: false,
+            is_pause_temporary: false,
             is_slow: false,
             comparison: None,
             saved: None,
@@ -170,6 +171,8 @@ impl Workspace {
         }
         replaced_edits.into_iter().for_each(|edits| self.undo.record(edits));
         (self.source, self.defaults, self.file_error, self.comparison) = (source, defaults, None, None);
+        self.tools.tool = Tool::default_for(self.scene());
+        self.end_temporary_pause();
         Ok(())
     }
 
@@ -184,7 +187,7 @@ impl Workspace {
     pub(super) fn open_experiment(&mut self, index: usize) -> Result<()> {
         self.switch_to(EXPERIMENTS[index].source())?;
         self.comparison = EXPERIMENTS[index].compares_rules.then(Comparison::default);
-        self.paused = false;
+        self.set_paused(false);
         Ok(())
     }
 

@@ -17,6 +17,8 @@ const BACK_OFF_SECONDS: f32 = 1.5;
 const MOVE_IN_SECONDS: f32 = 5.0;
 /// In the flock's longest radii. To show a hunter that is farther off, the flock would have to be too small.
 const FARTHEST_HUNTER: f32 = 2.0;
+/// In distances at which the flock just fits in the picture. From farther off, it is easily lost.
+const FARTHEST_VIEW: f32 = 3.5;
 /// The time constant for swinging around behind a ridden animal that turns.
 const RIDE_TURN_SECONDS: f32 = 0.5;
 
@@ -63,6 +65,22 @@ impl Camera {
         }
         let spread = 0.5 * (high - low) / RADIUS_PER_SPREAD;
         FlockBounds { center: flock.center + low.midpoint(high), spread, ..*flock }
+    }
+
+    /// Whether the flock is wholly outside the picture, or too far off to be made out.
+    pub fn has_lost(&self, flock: &FlockBounds, aspect: f32) -> bool {
+        if self.is_mounted() {
+            return false;
+        }
+        let (seen, radius) = (self.in_view(flock.center), RADIUS_PER_SPREAD * flock.spread.max_element());
+        // A wrapped world may have boids anywhere, so that their center says little.
+        let radius = self.world.wrap_size.map_or(radius, |size| size.length());
+        let is_beyond_edge = |aside: f32, half_side: f32| {
+            let slope = half_side * self.picture_height() * self.framing.scale;
+            aside.abs() - slope * seen.z > radius * slope.hypot(1.0)
+        };
+        let is_too_far = self.view == Viewpoint::Free && self.distance() > FARTHEST_VIEW * self.auto_distance;
+        is_too_far || is_beyond_edge(seen.x, 0.5 * aspect) || is_beyond_edge(seen.y, 0.5)
     }
 
     /// Interpolates between this camera, at a `blend` of 0, and the same camera a step later, at 1.

@@ -128,7 +128,7 @@ fn the_count_is_live_and_keeps_the_species_in_proportion() {
     assert!(few.len() == 11 && few.iter().all(|boid| before.contains(boid)));
     app.slide("Number of animals", 12_800.0);
     let many = app.boids();
-    assert!(few.iter().all(|boid| many.contains(boid)) && app.says("12,800 boids, paused at step 1"));
+    assert!(few.iter().all(|boid| many.contains(boid)) && app.says("12,800 animals, paused at step 1"));
     assert_eq!((app.scene().species[1].count, app.scene().world.size[0]), (6400, 2.0 * world.size[0]));
     app.click(&["Reset Number of animals"]);
     assert!(app.boids().len() == 300 && app.boids().iter().all(|boid| many.contains(boid)));
@@ -265,4 +265,20 @@ fn the_eaten_are_counted_and_stay_gone_through_edits() {
     );
     app.slide("Number of animals", 20.0);
     assert!(app.boids() == before[..20]);
+}
+
+#[test]
+fn dragging_a_slider_takes_the_keys_from_the_search_field() {
+    let mut app = TestApp::open("fish", 20);
+    app.search("cohesion");
+    assert!(app.0.ctx.text_edit_focused());
+    let slider = app.0.get_by_role_and_label(Role::Slider, "Cohesion").rect();
+    app.0.hover_at(slider.center());
+    app.0.drag_at(slider.center());
+    app.settle();
+    app.0.hover_at(slider.right_center());
+    app.settle();
+    app.0.drop_at(slider.right_center());
+    app.settle();
+    assert!(app.scene().species[0].cohesion > 2.0 && !app.0.ctx.text_edit_focused());
 }

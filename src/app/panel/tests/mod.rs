@@ -4,6 +4,7 @@ mod controls;
 mod layout;
 mod rewind;
 mod scenes;
+mod view;
 
 use egui::accesskit::Role;
 use egui_kittest::kittest::{NodeT, Queryable, by};

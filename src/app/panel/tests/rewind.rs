@@ -70,8 +70,10 @@ fn the_video_of_the_recent_past_is_written_over_many_frames_and_leaves_the_run_a
     let before = app.boids();
 
     app.act(Action::Save(SaveKind::Video, path.clone()));
-    app.act(Action::Reset);
-    assert!(app.says("Saving the video") && app.says("a video is being saved"));
+    for action in [Action::Reset, Action::Zoom(0.1)] {
+        app.act(action);
+        assert!(app.says("Saving the video") && app.says("a video is being saved"));
+    }
     app.click(&["Cancel"]);
     assert!(app.boids() == before && folder.path().read_dir().unwrap().count() == 0);
 
@@ -83,7 +85,7 @@ fn the_video_of_the_recent_past_is_written_over_many_frames_and_leaves_the_run_a
         app.0.step();
     }
     app.settle();
-    assert!(app.says("clip.mp4") && app.boids() == before);
+    assert!(app.says("clip.mp4") && app.boids() == before && !app.workspace().paused);
     let mut probe = std::process::Command::new("ffprobe");
     let probed = probe.args("-v error -show_entries stream=width,nb_frames -of csv=p=0".split(' ')).arg(path).output();
     assert_eq!(String::from_utf8(probed.unwrap().stdout).unwrap().trim(), "64,300");

@@ -47,7 +47,7 @@ fn every_scene_opens_from_the_gallery_with_its_own_hunter_and_says_what_to_watch
     let mut app = TestApp::open("fish", 50);
     for (built_in, exhibit) in BUILT_IN.iter().zip(&gallery::EXHIBITS).rev() {
         app.click(&["Scenes", &capitalized(built_in.name), "One step"]);
-        assert!(app.workspace().source.name == built_in.name && app.says("50 boids, paused at step 1"));
+        assert!(app.workspace().source.name == built_in.name && app.says("50 animals, paused at step 1"));
         assert_eq!(app.scene().predators, Scene::built_in(built_in.name).unwrap().predators);
         assert!(app.says(exhibit.what_to_watch));
     }
@@ -101,7 +101,7 @@ fn a_moment_is_saved_under_a_typed_name_and_reopens_as_it_was() {
     save_as(&mut app, "strike");
     let (path, state) = (folder.path().join("strike.stormo"), app.animals());
     let (bytes, view) = (std::fs::read(&path).unwrap(), app.workspace().run.camera.as_ref().unwrap().shot());
-    app.click(&["The command that films it"]);
+    app.click(&["To film it from a terminal"]);
     assert!(app.says("stormo render --resume") && state.1.len() == 1);
 
     app.take_steps(5);
@@ -111,8 +111,25 @@ fn a_moment_is_saved_under_a_typed_name_and_reopens_as_it_was() {
     app.find("File").type_text(path.with_extension("").to_str().unwrap());
     app.0.key_press(egui::Key::Enter);
     app.settle();
-    assert!(app.animals() == state && app.scene().species[0].cohesion == 2.0 && app.says("paused at step 40"));
+    assert!(app.animals() == state && app.scene().species[0].cohesion == 2.0 && app.workspace().run.position() == 40);
     assert!(app.workspace().run.camera.as_ref().unwrap().shot().eye.distance(view.eye) < 1e-3);
+}
+
+#[test]
+fn a_pause_for_saving_ends_with_the_save_or_the_scene_and_the_users_own_does_not() {
+    let (mut app, folder) = (TestApp::open("sandbox", 20), tempfile::tempdir().unwrap());
+    app.workspace().run.resize(Size { width: 64, height: 36 });
+    for is_paused in [false, true] {
+        let path = folder.path().join(format!("{is_paused}.png"));
+        for next in [Action::Save(SaveKind::Picture, path.clone()), Action::OpenScene(usize::from(is_paused))] {
+            app.act(Action::AskForName(SaveKind::Picture));
+            assert!(app.workspace().paused);
+            app.act(next);
+            assert_eq!(app.workspace().paused, is_paused);
+        }
+        assert_eq!(image::image_dimensions(path).unwrap(), (64, 36));
+        app.act(Action::TogglePause);
+    }
 }
 
 #[test]
@@ -136,9 +153,9 @@ fn an_open_file_reloads_when_saved_and_an_error_leaves_the_run_going() {
     assert!(app.scene().species[0].cohesion == 2.0 && app.boids() == boids && !app.says("Reset Cohesion"));
     app.save_file(&path, "base = 'sandbox'\nspecies.cohesian = 3");
     app.click(&["One step"]);
-    assert!(app.says("line 2: species.0.cohesian") && app.says("40 boids, paused at step 2"));
+    assert!(app.says("line 2: species.0.cohesian") && app.says("40 animals, paused at step 2"));
     app.save_file(&path, "base = 'sandbox'\nspecies.count = 30\nseed = 9");
-    assert!(!app.says("cohesian") && app.says("30 boids, paused at step 0"));
+    assert!(!app.says("cohesian") && app.says("30 animals, paused at step 0"));
 }
 
 #[test]

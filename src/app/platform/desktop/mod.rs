@@ -13,7 +13,7 @@ use winit::dpi::LogicalSize;
 use winit::event_loop::EventLoop;
 use winit::window::{Window, WindowAttributes};
 
-pub(in crate::app) use self::save::{is_taken, save_moment, save_settings, saved_moments, screenshot};
+pub(in crate::app) use self::save::{is_taken, save_moment, save_picture, save_settings, saved_moments, screenshot};
 pub(in crate::app) use self::screen_reader::ScreenReader;
 pub(in crate::app) use self::video::VideoWriter;
 use crate::app::action::Action;

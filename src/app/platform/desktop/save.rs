@@ -58,10 +58,13 @@ pub(in crate::app) fn save_settings(run: &mut LiveRun, path: &Path) -> Result<Sa
     Ok(saved_for_filming(run, path, ""))
 }
 
-pub(in crate::app) fn screenshot(run: &mut LiveRun) -> Result<Saved> {
-    let path = unused_name(Path::new("stormo"), "png");
-    let output = Output::create(&Target::file(&path))?;
+pub(in crate::app) fn save_picture(run: &mut LiveRun, path: &Path) -> Result<Saved> {
+    let output = Output::create(&Target::file(path))?;
     let Screenshot { size, pixels, provenance } = Screenshot::take(run)?;
     write_png(output, size, &pixels.wait()?, &provenance)?;
-    Ok(saved(&path))
+    Ok(saved(path))
+}
+
+pub(in crate::app) fn screenshot(run: &mut LiveRun) -> Result<Saved> {
+    save_picture(run, &unused_name(Path::new("stormo"), "png"))
 }
