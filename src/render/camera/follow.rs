@@ -67,8 +67,9 @@ impl Camera {
         FlockBounds { center: flock.center + low.midpoint(high), spread, ..*flock }
     }
 
-    /// Whether the flock is wholly outside the picture, or too far off to be made out.
-    pub fn has_lost(&self, flock: &FlockBounds, aspect: f32) -> bool {
+    /// Whether the flock is wholly outside the picture, or too far off to be made out. `scene_distance` is the
+    /// distance that its scene was made to be seen from, or 0.
+    pub fn has_lost(&self, flock: &FlockBounds, aspect: f32, scene_distance: f32) -> bool {
         if self.is_mounted() {
             return false;
         }
@@ -79,7 +80,8 @@ impl Camera {
             let slope = half_side * self.picture_height() * self.framing.scale;
             aside.abs() - slope * seen.z > radius * slope.hypot(1.0)
         };
-        let is_too_far = self.view == Viewpoint::Free && self.distance() > FARTHEST_VIEW * self.auto_distance;
+        let farthest = FARTHEST_VIEW * self.auto_distance.max(scene_distance);
+        let is_too_far = self.view == Viewpoint::Free && self.distance() > farthest;
         is_too_far || is_beyond_edge(seen.x, 0.5 * aspect) || is_beyond_edge(seen.y, 0.5)
     }
 

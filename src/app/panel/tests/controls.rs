@@ -169,7 +169,7 @@ fn a_click_places_and_removes_an_obstacle_or_picks_a_boid() {
     for name in ["sandbox", "fish"] {
         let mut app = TestApp::open(name, 200);
         app.click(&["Tools", "Obstacle"]);
-        app.slide("Obstacle size", 5.0);
+        app.slide("Obstacle size in the picture", 5.0);
         let (place, ray) =
             (Vec2::new(0.2, -0.1), |app: &mut TestApp, place| app.workspace().run.camera.as_ref().unwrap().ray(place));
         app.act(Action::Click(place));
@@ -250,7 +250,7 @@ fn the_eaten_are_counted_and_stay_gone_through_edits() {
         run.history.update(&mut run.simulation, true).and_then(|_| run.gpu.wait(None)).unwrap();
     }
     app.settle();
-    assert!(app.says(" eaten") && app.says("Mean flee") && app.says(&format!("{} boids", before.len())));
+    assert!(app.says(" eaten") && app.says("Mean flee") && app.says(&format!("{} animals", before.len())));
 
     app.search("group limit");
     app.slide("Largest group before it splits", 50.0);
