@@ -12,6 +12,10 @@ import package::render::view::{clip_from_offset, view};
 
 // An arrow is as long as the boid sees far at its maximum force, and half that at a quarter of it.
 const LONGEST_ARROW: f32 = 1.6;
+// However far off the boid is, its maximum force is drawn at least this long.
+const FULL_ARROW_PIXELS: f32 = 130.0;
+// The radius of the ring round the boid. Arrows start there, so that they do not hide a boid that is far off.
+const RING_PIXELS: f32 = 7.0;
 const OUTLINE_PIXELS: f32 = 1.2;
 
 var<storage> inspection: Inspection;
@@ -37,13 +41,14 @@ fn arc(center: vec3f, axes: mat2x3f, half_turns: f32, number: u32, width: f32, o
 }
 
 // Each arrow is four lines: the outlines of its shaft and its head, and then those two themselves.
-fn arrow(center: vec3f, pixel: f32, number: u32) -> Line {
+fn arrow(boid: vec3f, pixel: f32, number: u32) -> Line {
     let force = inspection.forces[number / LINES_PER_ARROW];
     let share = sqrt(length(force.acceleration) / max(inspection.max_force, 1e-9));
-    let size = max(inspection.reach, 70.0 * pixel) * min(share, LONGEST_ARROW);
-    let head = min(13.0 * pixel, 0.6 * size);
+    let size = max(inspection.reach, FULL_ARROW_PIXELS * pixel) * min(share, LONGEST_ARROW);
+    let head = min(13.0 * pixel, 0.3 * size);
     let direction = unit_or(force.acceleration, vec3f());
-    let neck = center + direction * (size - head);
+    let tail = boid + direction * min(RING_PIXELS * pixel, size - head);
+    let neck = boid + direction * (size - head);
 
     var color = unpack4x8unorm(force.color);
     var outline = 0.0;
@@ -53,11 +58,11 @@ fn arrow(center: vec3f, pixel: f32, number: u32) -> Line {
         outline = OUTLINE_PIXELS;
     }
     if number % 2u == 0u {
-        return Line(center, neck, vec2f(3.0 + 2.0 * outline), color);
+        return Line(tail, neck, vec2f(3.0 + 2.0 * outline), color);
     }
     let beyond = direction * outline * pixel;
     let base = 0.9 * head / pixel + 3.5 * outline;
-    return Line(neck - beyond, center + direction * size + 2.5 * beyond, vec2f(base, 0.0), color);
+    return Line(neck - beyond, boid + direction * size + 2.5 * beyond, vec2f(base, 0.0), color);
 }
 
 @vertex
@@ -86,7 +91,7 @@ fn highlight_vertex(@builtin(vertex_index) vertex: u32) -> Stroke {
         let axes = inspection.reach * rim.y * mat2x3f(aside, cross(heading, aside));
         line = arc(center + slice[0] * rim.x, axes, 0.5, number, 1.0, select(0.6, 0.0, view.is_flat != 0u));
     } else if ring == 4u {
-        line = arc(center, 7.0 * pixel * facing, 0.5, number, 1.6, 1.0);
+        line = arc(center, RING_PIXELS * pixel * facing, 0.5, number, 1.6, 1.0);
     } else if number >= 5u * RING_LINES + 2u {
         line = arrow(center, pixel, number - 5u * RING_LINES - 2u);
     } else if ring == 5u {

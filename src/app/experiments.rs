@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::source::Source;
-use crate::scene::{Overrides, link};
+use crate::scene::{Overrides, Scene, link};
 
 pub(super) struct Experiment {
     pub name: &'static str,
@@ -20,6 +20,12 @@ impl Experiment {
     /// An experiment is a link, and so leaves the user's edits of the scene that it is based on alone.
     pub fn source(&self) -> Source {
         Source::file(Path::new(&(self.name.to_owned() + &link::fragment(self.scene.as_bytes()))), Overrides::default())
+    }
+
+    /// The built-in scene that it makes changes to.
+    pub fn base(&self) -> Scene {
+        let table: toml::Table = self.scene.parse().expect("an experiment is TOML");
+        table["base"].as_str().and_then(|name| Scene::built_in(name).ok()).expect("an experiment names its base")
     }
 
     pub fn index_of(source: &Source) -> Option<usize> {

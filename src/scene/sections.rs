@@ -84,7 +84,7 @@ section! {
         ["Fastest speed"] max_speed: f32 = 2.0, "m/s", SPEED;
         /// The limit on the sum of separation, alignment, cohesion, far sight, shelter, level, cruise, jitter and gusts.
         ["Steering limit"] max_force: f32 = 1.5, "m/s^2", FORCE;
-        /// The most that its body can bear, even in flight from a predator; left out, there is no limit.
+        /// The most that its body can bear, even in flight from a predator. With none given, there is no limit.
         ["Acceleration limit"] max_acceleration: Option<f32> = None, "m/s^2", FORCE;
         /// How long it takes to roll into a turn and out of one; 0 turns at once.
         ["Time to roll into a turn"] inertia: f32 = 0.0, "s", 0.0..=1000.0;
@@ -102,11 +102,11 @@ section! {
         /// Closer than this, any boid is avoided, seen or not; 0 turns it off.
         personal_space: f32 = 0.12, "m", LENGTH;
 
-        /// Weight of keeping its distance from neighbors.
+        /// How strongly it keeps its distance from its neighbors.
         separation: f32 = 1.0, "", WEIGHT;
-        /// Weight of matching its neighbors' velocity.
+        /// How strongly it matches its neighbors' speed and heading.
         alignment: f32 = 1.0, "", WEIGHT;
-        /// Weight of moving toward its neighbors.
+        /// How strongly it moves toward its neighbors.
         cohesion: f32 = 1.0, "", WEIGHT;
         /// Weight of steering by the flock beyond its neighbors, to keep to a sheet and to rejoin the rest.
         far_sight: f32 = 0.0, "", WEIGHT;
@@ -164,7 +164,7 @@ section! {
         ["Pull into a sheet"] sheet_gain: f32 = 3.0, "m/s^2", FORCE;
         /// A sheet spreads or shrinks until it has this many boids to a square meter.
         ["Density of a sheet"] sheet_density: f32 = 1.0, "1/m^2", 1e-6..=1e9;
-        /// How fast it takes up the velocity of those within far_radius, at weight 1.
+        /// How fast it takes up the velocity of the sheet that it sees, at a far sight of 1.
         ["Alignment by far sight"] far_alignment: f32 = 0.7, "1/s", WEIGHT;
         /// The pull back to the flock, at weight 1.
         ["Pull back to the flock"] rejoin_gain: f32 = 9.0, "m/s^2", FORCE;
@@ -193,7 +193,7 @@ section! {
         /// How long after the first scare an alarm has died out.
         ["Time until an alarm dies"] alarm_life: f32 = 1.0, "s", TIME;
 
-        /// The ordinary rules are summed, or take what is left of max_force in turn: avoidance, alignment, cohesion.
+        /// The ordinary rules are summed, or take what is left of the limit in turn: avoidance, alignment, cohesion.
         ["Rules combined by"] combine: Combine = Combine::Sum;
         /// Weight of the pull to the scene's goals.
         ["Pull to the goals"] goal: f32 = 1.0, "", WEIGHT;
@@ -231,11 +231,11 @@ section! {
         ["Hunts"] enabled: bool = false;
         /// When it enters.
         ["Enters at"] start: f32 = 0.0, "s", TIME;
-        /// When it gives up and leaves; left out, it never does.
+        /// When it gives up and leaves. With no time given, it never does.
         ["Leaves at"] stop: Option<f32> = None, "s", TIME;
         /// Its speed in an attack.
         ["Attack speed"] speed: f32 = 2.5, "m/s", SPEED;
-        /// Its speed between attacks; left out, it never slows.
+        /// Its speed between attacks. With none given, it never slows.
         ["Speed between attacks"] cruise_speed: Option<f32> = None, "m/s", SPEED;
         /// The limit on its turning. It changes speed at half of this.
         ["Turning limit"] max_force: f32 = 3.5, "m/s^2", FORCE;

@@ -7,7 +7,9 @@ use super::timeline::{Input, Timeline};
 use super::tracker::Tracker;
 use crate::app::clock::Tick;
 use crate::error::Result;
+use crate::scene::Scene;
 use crate::search::SearchRange;
+use crate::sim::Change;
 
 /// The boid-steps that one frame may take on the way to a step: a tenth of a second's work or so.
 const SEEK_WORK_ON_A_GPU: u32 = 30_000_000;
@@ -57,6 +59,12 @@ impl LiveRun {
     /// The step that the run is at, or on its way to.
     pub fn position(&self) -> u32 {
         self.seek.map_or(self.simulation.steps(), |seek| seek.step)
+    }
+
+    /// The settings of a rewound run at this step, if the user has changed them since.
+    pub fn earlier_settings(&self) -> Option<&Scene> {
+        let then = self.simulation.scene();
+        (!self.timeline.is_at_end(self.simulation.steps()) && Change::between(then, &self.scene).motion).then_some(then)
     }
 
     pub fn is_seeking(&self) -> bool {

@@ -108,7 +108,7 @@ impl Files {
 
     fn saving(&mut self, ui: &mut Ui, workspace: &Workspace, draft: &mut Draft) {
         if let Some(index) = choices(ui, &KINDS.map(|(kind, name, _)| (name, kind == self.kind))) {
-            self.kind = KINDS[index].0;
+            (self.kind, self.saved) = (KINDS[index].0, None);
         }
         note(ui, KINDS[self.kind as usize].2);
         let mut name = self.name.clone().unwrap_or_else(|| self.free_name(workspace));

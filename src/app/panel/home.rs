@@ -3,13 +3,15 @@
 use egui::{Button, ProgressBar, RichText, Sides, Ui};
 
 use super::settings::species_form;
-use super::widgets::{capitalized, choices, note};
+use super::widgets::{Form, capitalized, choices, note};
 use super::{Draft, Page, Panel, gallery, theme};
 use crate::app::action::Action;
 use crate::app::comparison::{self, Comparison};
 use crate::app::experiments::{EXPERIMENTS, Experiment};
 use crate::app::workspace::Workspace;
-use crate::scene::{BUILT_IN, Neighbors, Scene};
+use crate::scene::{BUILT_IN, Neighbors, Scene, Section, Species};
+
+const WEIGHTS: [&str; 3] = ["separation", "alignment", "cohesion"];
 
 pub(super) fn predator_name(scene: &Scene) -> Option<&'static str> {
     scene.predators.first().map(|predator| predator.body.word())
@@ -44,6 +46,9 @@ pub(super) fn first_controls(ui: &mut Ui, workspace: &Workspace, draft: &mut Dra
 pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &Workspace, draft: &mut Draft) {
     first_controls(ui, workspace, draft);
     what_to_watch(ui, workspace, draft);
+    if let Some(index) = Experiment::index_of(&workspace.source).filter(|index| !EXPERIMENTS[*index].compares_rules) {
+        ui.push_id("experiment", |ui| settings_on_trial(ui, index, panel, workspace, draft));
+    }
     if let Some(comparison) = &workspace.comparison {
         ui.push_id("comparison", |ui| results(ui, comparison, workspace));
     }
@@ -56,7 +61,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &Workspace, draft:
 
     let usual_count = workspace.default_count();
     draft.actions.extend(panel.count.row(ui, "Number of animals", scene.count(), usual_count).map(Action::Count));
-    species_form(scene, defaults, None).rows(ui, &["separation", "alignment", "cohesion"]);
+    species_form(scene, defaults, None).rows(ui, &WEIGHTS);
     panel.search_field(ui);
     if !panel.query.is_empty() {
         panel.page = Page::Settings;
@@ -83,6 +88,19 @@ fn what_to_watch(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft) {
     } else {
         ui.add(egui::Label::new(RichText::new(source.short_name()).strong()).truncate());
     }
+}
+
+/// The settings that an experiment has changed, each with a way back to its usual value.
+fn settings_on_trial(ui: &mut Ui, index: usize, panel: &mut Panel, workspace: &Workspace, draft: &mut Draft) {
+    panel.unchanged_species.take_if(|(shown, _)| *shown != index);
+    let (_, usual) =
+        panel.unchanged_species.get_or_insert_with(|| (index, EXPERIMENTS[index].base().species.remove(0)));
+    for setting in Species::SETTINGS.iter().filter(|setting| !WEIGHTS.contains(&setting.key)) {
+        if (setting.get)(usual) != (setting.get)(&workspace.defaults.species[0]) {
+            Form::one(&mut draft.scene.species[0], usual).row(ui, setting.key);
+        }
+    }
+    ui.separator();
 }
 
 fn results(ui: &mut Ui, comparison: &Comparison, workspace: &Workspace) {

@@ -9,7 +9,8 @@ pub(super) enum Icon {
     Play,
     Pause,
     Step,
-    Restart,
+    ToStart,
+    Reset,
     Undo,
     Redo,
     Up,
@@ -48,7 +49,11 @@ fn paint(painter: &Painter, icon: Icon, center: Pos2, color: Color32) {
             filled(&[(-5.0, -5.0), (3.0, 0.0), (-5.0, 5.0)]);
             line(&[(4.5, -5.0), (4.5, 5.0)], 2.0);
         }
-        Icon::Restart => {
+        Icon::ToStart => {
+            line(&[(-6.5, -5.0), (-6.5, 5.0)], 2.0);
+            [1.0, 7.0].into_iter().for_each(|x| filled(&[(x, -5.0), (x, 5.0), (x - 6.5, 0.0)]));
+        }
+        Icon::Reset => {
             line(&arc(Vec2::ZERO, 5.0, -2.6, 2.5), 1.4);
             line(&[(-4.7, -6.3), (-4.3, -2.6), (-0.6, -2.2)], 1.4);
         }

@@ -16,6 +16,9 @@ use crate::measure::Inspection;
 use crate::render::palette::{self, Rgb};
 use crate::scene::{ColorBy, Scene, Section, Species, Viewpoint};
 
+/// In picture heights. Where a boid's sight is drawn shorter than this, its neighbors cannot be told apart.
+const LEAST_CLEAR_SIGHT: f32 = 0.08;
+
 fn shows_species(scene: &Scene) -> bool {
     let has_own_colors = scene.species.len() > 1 && scene.species.iter().any(|species| species.color.0.is_some());
     scene.look.color_by == ColorBy::Species || scene.look.color_by == ColorBy::Natural && has_own_colors
@@ -38,7 +41,7 @@ pub(super) fn key(ui: &mut Ui, scene: &Scene, run: &LiveRun) {
         plots::show(ui, &run.history, &plots::WEIGHTS);
     }
     if scene.look.trails > 0.0 {
-        swatch(ui, Some(palette::FLIGHT), "Trail of a boid in flight");
+        swatch(ui, Some(palette::FLIGHT), "Trail of one that flees");
         if scene.count() > MOST_FOLLOWED {
             ui.weak(format!("About {} have trails.", HumanCount(MOST_FOLLOWED.into())));
         }
@@ -50,7 +53,7 @@ pub(super) fn highlighted_boid(ui: &mut Ui, draft: &mut Draft, run: &LiveRun) {
         let is_riding =
             run.camera.as_ref().is_some_and(|camera| camera.viewpoint() == Viewpoint::Boid && camera.ride == id);
         ui.horizontal(|ui| {
-            ui.strong(format!("Boid {id}"));
+            ui.strong(format!("Animal {id}"));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("Let go").clicked() {
                     draft.scene.look.highlight = None;
@@ -67,6 +70,16 @@ pub(super) fn highlighted_boid(ui: &mut Ui, draft: &mut Draft, run: &LiveRun) {
             });
         });
         if let Some(inspection) = run.inspection() {
+            let is_hard_to_see = run.camera.as_ref().is_some_and(|camera| {
+                let share_of_picture = inspection.reach / (camera.distance() * camera.picture_height());
+                !is_riding && !draft.scene.world.is_flat() && share_of_picture < LEAST_CLEAR_SIGHT
+            });
+            ui.scope(|ui| {
+                if inspection.is_found() && is_hard_to_see {
+                    let button = ui.add_sized([ui.available_width(), 0.0], Button::new("Look closer").selected(true));
+                    draft.on_click(button, "Rides behind it, to show its neighbors", Action::Ride(id));
+                }
+            });
             ui.scope(|ui| forces(ui, inspection));
         }
     }

@@ -66,7 +66,7 @@ pub(super) fn describe(action: &Action, before: &Scene, workspace: &Workspace) -
 }
 
 /// Names what differs between two scenes.
-fn difference(one: &Scene, other: &Scene) -> String {
+pub(super) fn difference(one: &Scene, other: &Scene) -> String {
     let mut names = Vec::new();
     if one.counts() != other.counts() {
         return "number of animals".into();

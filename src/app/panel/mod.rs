@@ -41,7 +41,7 @@ use crate::flock::Capacity;
 use crate::gpu::Gpu;
 use crate::message::{brief, tell};
 use crate::render::Framing;
-use crate::scene::{Scene, Section};
+use crate::scene::{Scene, Section, Species};
 
 /// In percent, for each press of Ctrl and plus.
 const SCALE_NOTCH: i32 = 10;
@@ -101,6 +101,8 @@ pub(super) struct Panel {
     /// The index of the species that the rules' settings change, or `None` for all species.
     chosen: Option<usize>,
     count: CountSlider,
+    /// The index of the last experiment that was shown, and its species as it was before the experiment changed it.
+    unchanged_species: Option<(usize, Species)>,
     gallery: Gallery,
     files: Files,
     help: Help,
@@ -127,6 +129,7 @@ impl Panel {
             notices: Vec::new(),
             chosen: None,
             count: CountSlider { most, most_live: if gpu.is_software() { 5000 } else { 500_000 } },
+            unchanged_species: None,
             gallery: Gallery::default(),
             files: Files::default(),
             help: Help::default(),
@@ -178,7 +181,7 @@ impl Panel {
                 self.go_home();
             }
         }
-        let is_said = is_by_key || matches!(action, Action::Undo | Action::Redo);
+        let is_said = is_by_key || matches!(action, Action::Undo | Action::Redo | Action::Reset);
         if let Some(text) = messages::describe(&action, &before, workspace).filter(|_| is_said) {
             self.message = Some(Message::new(text));
         }

@@ -3,8 +3,8 @@
 use egui::{RichText, Ui};
 use indicatif::HumanCount;
 
-use super::theme;
 use super::widgets::note;
+use super::{messages, theme};
 use crate::app::workspace::Workspace;
 use crate::message::brief;
 
@@ -41,6 +41,10 @@ pub(super) fn warnings(ui: &mut Ui, workspace: &Workspace, notices: &mut Vec<Str
     let run = &workspace.run;
     let is_waiting = run.camera.as_ref().is_some_and(|camera| camera.is_waiting());
     let warnings = [
+        run.earlier_settings().map(|then| {
+            let changed = messages::difference(then, &run.scene);
+            format!("This moment is from before you changed {changed}. It plays, and is saved, as it was then.")
+        }),
         run.density_warning(),
         run.distance_warning(),
         is_waiting.then(|| "The animal to ride behind is not here.".into()),

@@ -48,7 +48,7 @@ fn play_button(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft) {
 
 fn step_buttons(ui: &mut Ui, draft: &mut Draft) {
     draft.actions.extend(icons::button(ui, Icon::Step, "One step", "S").clicked().then_some(Action::Step));
-    draft.actions.extend(icons::button(ui, Icon::Restart, "Start again", "R").clicked().then_some(Action::Reset));
+    draft.actions.extend(icons::button(ui, Icon::ToStart, "Start again", "R").clicked().then_some(Action::Reset));
 }
 
 fn word_buttons(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, video_text: &str) {

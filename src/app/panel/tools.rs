@@ -13,7 +13,7 @@ pub(super) fn view_name(view: Viewpoint) -> &'static str {
     match view {
         Viewpoint::Free => "Free to orbit",
         Viewpoint::Ground => "From the ground",
-        Viewpoint::Boid => "Behind a boid",
+        Viewpoint::Boid => "Behind an animal",
         Viewpoint::Predator => "Behind the hunter",
     }
 }

@@ -13,6 +13,9 @@ const RESET: f32 = 18.0;
 const CHOICE_WIDTH: f32 = 96.0;
 /// A slider reaches this many times the default. Larger values can be typed.
 const REACH: f64 = 4.0;
+/// A weight's slider ends at the first of these that leaves some room above its default, so that equal weights mostly
+/// look equal, in any scene.
+const WEIGHT_ENDS: [f64; 5] = [4.0, 10.0, 40.0, 100.0, 400.0];
 
 /// Edits one or more sections at once. It shows the values of the first, and a change sets them all.
 pub(super) struct Form<'a, S> {
@@ -122,7 +125,7 @@ fn reset_button(ui: &mut Ui, label: &str, is_shown: bool) -> bool {
         ui.allocate_space(Vec2::splat(RESET));
         return false;
     }
-    let button = icons::sized_button(ui, RESET, Icon::Restart, &format!("Reset {label}"));
+    let button = icons::sized_button(ui, RESET, Icon::Reset, &format!("Reset {label}"));
     button.on_hover_text("Back to the scene's own value").clicked()
 }
 
@@ -200,6 +203,7 @@ fn number<S>(ui: &mut Ui, row: &Row<'_>, setting: &Setting<S>, value: &mut Value
         _ if setting.key == "group_limit" => 0.0..=REACH * usual.max(100.0),
         "degrees" | "%" => least..=most,
         _ if most <= 32.0 => least..=most,
+        "" if !is_whole => least..=WEIGHT_ENDS.into_iter().find(|end| *end >= 1.2 * usual).unwrap_or(most).min(most),
         _ => least.max(0.0)..=most.min(REACH * usual.max(if is_whole { 5.0 } else { 0.0 })),
     };
     let response = match row.part {

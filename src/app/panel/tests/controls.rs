@@ -189,7 +189,7 @@ fn a_click_places_and_removes_an_obstacle_or_picks_a_boid() {
 
         let (boid, camera) = (app.boids()[7].clone(), app.workspace().run.camera.clone().unwrap());
         app.act(Action::Click(camera.place_of(boid.position.into()).unwrap()));
-        assert!(app.scene().look.highlight == Some(7) && app.says("Boid 7"), "{name}");
+        assert!(app.scene().look.highlight == Some(7) && app.says("Animal 7"), "{name}");
         app.click(&["Let go"]);
         assert_eq!(app.scene().look.highlight, None);
     }

@@ -19,7 +19,7 @@ fn at_every_size_the_cards_are_apart_and_the_flock_is_clear_of_them() {
             let (picture, what) = (app.0.ctx.content_rect(), format!("{page:?} in {window:?}: {cards:?}"));
             let center = app.0.state().1.run.camera.as_ref().unwrap().framing.center;
             let flock = picture.center() + picture.height() * vec2(center.x, center.y);
-            assert!(cards.len() >= 2 && (page != Page::Home || app.says("Boid 1")), "{what}");
+            assert!(cards.len() >= 2 && (page != Page::Home || app.says("Animal 1")), "{what}");
             for (index, card) in cards.iter().enumerate() {
                 assert!(picture.contains_rect(*card) && card.distance_to_pos(flock) > 0.1 * picture.height(), "{what}");
                 assert!(!cards[..index].iter().any(|other| other.intersects(*card)), "{what}");

@@ -32,6 +32,7 @@ fn rewinding_and_playing_on_gives_the_same_bits_as_never_having_stopped() {
             assert!(app.animals() == states[index] && app.says(&format!("paused at step {step}")), "{name} at {step}");
         }
         assert_eq!(app.scene().count(), 220, "the panel keeps the latest settings");
+        assert!(app.says("from before you changed number of animals"));
         // Looking changes nothing, even where it reorders the boids.
         app.slide("Timeline", 0.0);
         let mut scene = app.scene().clone();
@@ -40,6 +41,7 @@ fn rewinding_and_playing_on_gives_the_same_bits_as_never_having_stopped() {
         app.click(&["Play"]);
         app.take_steps(125);
         assert!(app.animals() == end && app.says("now") && app.says("Pause"), "{name}");
+        assert!(!app.says("from before you changed"));
     }
 }
 

@@ -57,6 +57,7 @@ fn every_scene_opens_from_the_gallery_with_its_own_hunter_and_says_what_to_watch
 fn an_experiment_sets_itself_up_and_leaves_the_users_edits_alone() {
     for experiment in EXPERIMENTS {
         InitialScene::of(experiment.source()).unwrap_or_else(|error| panic!("{}: {error}", experiment.name));
+        assert!(experiment.base().count() > 0);
     }
     let mut app = TestApp::open("sandbox", 50);
     app.slide("Cohesion", 2.5);
@@ -69,6 +70,17 @@ fn an_experiment_sets_itself_up_and_leaves_the_users_edits_alone() {
     assert!(weights(&app) == Vec3::Y && app.says("With alignment alone"));
     app.act(Action::OpenScene(3));
     assert_eq!(weights(&app), Vec3::new(1.0, 1.0, 2.5));
+}
+
+#[test]
+fn an_experiment_shows_the_setting_that_it_changed_with_a_way_to_the_usual_value() {
+    let mut app = TestApp::open("sandbox", 50);
+    app.click(&["Scenes", "Experiments, one rule at a time", "Try View radius"]);
+    assert_eq!(app.scene().species[0].radius, 0.8);
+    let slider = app.0.get_by_role_and_label(Role::Slider, "View radius");
+    assert_eq!(slider.accesskit_node().max_numeric_value(), Some(12.0), "as far as its text asks for");
+    app.click(&["Reset View radius", "Next experiment"]);
+    assert!(app.says("Reset Field of view") && !app.says("Reset View radius"));
 }
 
 #[test]

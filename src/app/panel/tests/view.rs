@@ -1,7 +1,7 @@
 //! The camera, and the ways back to the flock.
 
 use super::*;
-use crate::render::Camera;
+use crate::render::{Camera, Offscreen};
 use crate::scene::Viewpoint;
 
 const WAY_BACK: &str = "Back to the flock";
@@ -69,4 +69,19 @@ fn a_ride_ends_with_a_second_click_or_when_its_boid_is_let_go() {
         app.click(&[last]);
         assert_eq!(app.camera().viewpoint(), Viewpoint::Free, "{last}");
     }
+}
+
+#[test]
+fn a_closer_look_is_offered_at_a_boid_that_is_far_off() {
+    let mut app = TestApp::on_a_laptop("starlings");
+    let mut scene = app.scene().clone();
+    scene.look.highlight = Some(7);
+    app.workspace().edit(scene).unwrap();
+    app.camera().zoom(0.5);
+    let (camera, run) = (app.camera().clone(), &mut app.workspace().run);
+    let target = Offscreen::new(&run.gpu, Size { width: 48, height: 32 }).target;
+    run.draw(&camera, &target, |_| {}).unwrap();
+    app.settle();
+    app.click(&["Look closer"]);
+    assert!(app.camera().viewpoint() == Viewpoint::Boid && app.camera().ride == 7 && !app.says("Look closer"));
 }
