@@ -229,6 +229,9 @@ impl LiveRun {
     pub fn set_view(&mut self, view: Viewpoint) {
         if let Some(camera) = &mut self.camera {
             camera.set_view(view);
+            if let (Viewpoint::Boid, Some(picked)) = (view, self.scene.look.highlight) {
+                camera.ride = picked;
+            }
         }
         self.ride.invalidate();
         self.easing = CameraEasing::default();

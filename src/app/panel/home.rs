@@ -62,6 +62,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &Workspace, draft:
     let usual_count = workspace.default_count();
     draft.actions.extend(panel.count.row(ui, "Number of animals", scene.count(), usual_count).map(Action::Count));
     species_form(scene, defaults, None).rows(ui, &WEIGHTS);
+    explain_weight_of_zero(ui, draft);
     panel.search_field(ui);
     if !panel.query.is_empty() {
         panel.page = Page::Settings;
@@ -69,6 +70,19 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &Workspace, draft:
     if workspace.is_edited() {
         let button = ui.add_sized([ui.available_width(), 0.0], Button::new("Restore this scene's defaults"));
         draft.on_click(button, "Undo brings your changes back", Action::RestoreDefaults);
+    }
+}
+
+/// The lifelike scenes can look much the same without one of the three rules, as if that rule did nothing.
+fn explain_weight_of_zero(ui: &mut Ui, draft: &mut Draft) {
+    let species = &draft.scene.species[0];
+    let mut weights = WEIGHTS.into_iter().zip([species.separation, species.alignment, species.cohesion]);
+    let Some((rule, _)) = weights.find(|(_, weight)| *weight == 0.0) else { return };
+    let experiment = EXPERIMENTS.iter().position(|experiment| experiment.name.eq_ignore_ascii_case(rule));
+    if let Some(index) = experiment.filter(|_| species.far_sight > 0.0 || species.turn > 0.0) {
+        note(ui, "Other rules still hold this flock together and in line, such as far sight and shared turns.");
+        let button = ui.add_sized([ui.available_width(), 0.0], Button::new(format!("See what {rule} alone does")));
+        draft.on_click(button, "Opens an experiment. This scene keeps your changes", Action::OpenExperiment(index));
     }
 }
 

@@ -59,7 +59,10 @@ pub(super) fn hunters(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &
                 let (radius, opacity) = (radius.max(LEAST_RADIUS), (2.5 * LEAST_RADIUS / radius).clamp(0.45, 1.0));
                 let mut painter = ui.painter().clone();
                 painter.multiply_opacity(opacity);
-                ring(&painter, point, radius, LINE);
+                // One that the largest ring would not go round needs none.
+                if 0.55 * length <= LARGEST_RING {
+                    ring(&painter, point, radius, LINE);
+                }
                 let [above, below] = [-1.0, 1.0].map(|way| point + vec2(0.0, way * (radius + 13.0)));
                 if is_uncovered(above) { above } else { below }
             }

@@ -13,6 +13,8 @@ use crate::scene::{Scene, Section};
 
 const LEAST_TIME: Duration = Duration::from_millis(1500);
 const TIME_PER_LETTER: Duration = Duration::from_millis(45);
+/// More changed settings than this are not named one by one.
+const MOST_NAMED: usize = 4;
 
 /// It shows for long enough to be read.
 pub(super) struct Message {
@@ -87,7 +89,11 @@ pub(super) fn difference(one: &Scene, other: &Scene) -> String {
     names.extend([labels(&one.look, &other.look), labels(&one.measures, &other.measures)].concat());
     names.extend(labels(&one.camera, &other.camera));
     names.dedup();
-    if let [name] = &names[..] { name.to_lowercase() } else { "several settings".into() }
+    match &names[..] {
+        [name] => name.to_lowercase(),
+        [others @ .., last] if names.len() <= MOST_NAMED => format!("{} and {last}", others.join(", ")).to_lowercase(),
+        _ => "several settings".into(),
+    }
 }
 
 fn labels<S: Section>(one: &S, other: &S) -> Vec<String> {

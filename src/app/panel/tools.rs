@@ -66,8 +66,10 @@ fn camera(ui: &mut Ui, workspace: &mut Workspace, draft: &mut Draft) {
     }
     if camera.viewpoint().rides() {
         let count = if camera.viewpoint() == Viewpoint::Boid { scene.count() } else { scene.predators.len() as u32 };
-        let ids = egui::Slider::new(&mut camera.ride, 0..=count.saturating_sub(1));
-        ui.add(ids.clamping(egui::SliderClamping::Never).text("Which one"));
+        if count > 1 || camera.ride > 0 {
+            let ids = egui::Slider::new(&mut camera.ride, 0..=count.saturating_sub(1));
+            ui.add(ids.clamping(egui::SliderClamping::Never).text("Which one"));
+        }
     } else {
         let (follow, frame) =
             Sides::new().show(ui, |ui| ui.checkbox(&mut camera.follow, "Follow the flock"), |ui| ui.button("Frame it"));

@@ -282,3 +282,13 @@ fn dragging_a_slider_takes_the_keys_from_the_search_field() {
     app.settle();
     assert!(app.scene().species[0].cohesion > 2.0 && !app.0.ctx.text_edit_focused());
 }
+
+#[test]
+fn a_weight_of_zero_says_what_else_holds_the_flock_and_leads_to_its_experiment() {
+    let mut app = TestApp::open("starlings", 50);
+    assert!(!app.says("Other rules"));
+    app.slide("Alignment", 0.0);
+    app.click(&["See what alignment alone does"]);
+    let species = &app.scene().species[0];
+    assert!(species.alignment > 0.0 && species.cohesion == 0.0 && !app.says("Other rules"));
+}

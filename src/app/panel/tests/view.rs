@@ -69,6 +69,11 @@ fn a_ride_ends_with_a_second_click_or_when_its_boid_is_let_go() {
         app.click(&[last]);
         assert_eq!(app.camera().viewpoint(), Viewpoint::Free, "{last}");
     }
+    let mut scene = app.scene().clone();
+    scene.look.highlight = Some(9);
+    app.workspace().edit(scene).unwrap();
+    app.click(&["Tools", "Behind an animal"]);
+    assert_eq!(app.camera().ride, 9);
 }
 
 #[test]
