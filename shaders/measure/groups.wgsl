@@ -127,14 +127,29 @@ fn group_of(index: u32) -> u32 {
     return root_of(member);
 }
 
+// A workgroup's boids are neighbors, and mostly of one group. It counts those itself, so that the whole flock does not
+// queue for one counter.
+var<workgroup> first_root: u32;
+var<workgroup> in_first_group: atomic<u32>;
+
 @compute @workgroup_size(WORKGROUP)
-fn count_members(thread: Thread) {
-    if sliced_thread_index(thread) >= params.count {
-        return;
+fn count_members(thread: Thread, @builtin(local_invocation_index) lane: u32) {
+    var root = NOBODY;
+    if sliced_thread_index(thread) < params.count {
+        root = group_of(sliced_thread_index(thread));
     }
-    let root = group_of(sliced_thread_index(thread));
-    if root != NOBODY {
+    if lane == 0u {
+        first_root = root;
+    }
+    workgroupBarrier();
+    if root == first_root {
+        atomicAdd(&in_first_group, 1u);
+    } else if root != NOBODY {
         atomicAdd(&sizes[root], 1u);
+    }
+    workgroupBarrier();
+    if lane == 0u && root != NOBODY {
+        atomicAdd(&sizes[root], atomicLoad(&in_first_group));
     }
 }
 

@@ -5,12 +5,15 @@ import package::render::backdrop::marsh::marsh;
 import package::render::backdrop::sea::sea;
 import package::render::light::{DUSK, NIGHT, WATER};
 import package::render::noise::{coverage, lattice_value};
+import package::render::splat_sums::splats_at;
 import package::render::tone::{linear_from_srgb, tone_map};
 import package::render::view::{ray_through, view};
 
 // Whether the target encodes sRGB by itself.
 override TARGET_IS_SRGB: bool = false;
 override TRANSPARENT: bool = false;
+// Whether the splats were drawn by compute, and so are not in the foreground layer.
+override SPLATS_ARE_SUMMED: bool = false;
 
 var foreground: texture_2d<f32>;
 var backdrop: texture_2d<f32>;
@@ -51,7 +54,11 @@ fn paint_backdrop(@builtin(position) texel: vec4f) -> @location(0) vec4f {
 }
 
 fn over_backdrop(pixel: vec2f) -> vec4f {
-    let layer = textureLoad(foreground, vec2u(pixel), 0);
+    var layer = textureLoad(foreground, vec2u(pixel), 0);
+    if SPLATS_ARE_SUMMED {
+        let splats = splats_at(vec2u(pixel));
+        layer = splats + layer * (1.0 - splats.a);
+    }
     if TRANSPARENT {
         return layer;
     }

@@ -24,5 +24,6 @@ fn speck(number: u32) -> Splat {
     let presence = fade(0.3, 0.5, length(within)) * smoothstep(0.01 * size, 0.04 * size, clip.w);
     let color = tone_map(vec3f(0.35, 0.7, 0.85) * (0.8 + 0.5 * own.y));
     let opacity = 1.6 * presence * radius * radius / (blurred * blurred);
-    return pack_splat(vec4f(clip.xyz / depth, opacity), vec3f(blurred, 0.0, blurred) * f32(opacity > 0.0), color);
+    let axes = vec3f(blurred, 0.0, blurred) * f32(opacity > 0.0);
+    return pack_splat(vec4f(clip.xyz / depth, opacity), axes, 0.0, color);
 }

@@ -11,17 +11,17 @@ import package::render::view::{Look, clip_from_offset, view};
 // The least radius in pixels, so that a splat does not twinkle as it moves.
 const SPLAT_BLUR: f32 = 1.25;
 
-// `placement` is its place in clip space and its opacity. `data` is its axes in pixels and its color, as
-// 16-bit floats.
+// `placement` is its place in clip space and its opacity. `data` is its axes in pixels, its boid's seed and its
+// color, as 16-bit floats.
 struct Splat {
     placement: vec4f,
     data: vec4u,
 }
 
 // `axes` are its width, shear and height.
-fn pack_splat(placement: vec4f, axes: vec3f, color: vec3f) -> Splat {
+fn pack_splat(placement: vec4f, axes: vec3f, seed: f32, color: vec3f) -> Splat {
     let size = clamp(axes, vec3f(-6e4), vec3f(6e4));
-    let shape = vec2u(pack2x16float(size.xy), pack2x16float(vec2f(size.z, 0.0)));
+    let shape = vec2u(pack2x16float(size.xy), pack2x16float(vec2f(size.z, seed)));
     return Splat(placement, vec4u(shape, pack2x16float(color.rg), pack2x16float(color.bb)));
 }
 
@@ -65,5 +65,6 @@ fn splat_of(instance: Instance, look: Look) -> Splat {
     let natural = tone_map(shade(paint, normal, instance.offset, instance.daylight, 1.0));
     let tinted = shade_tint(instance.tint.rgb, normal, instance.offset, instance.daylight);
     let color = mix(natural, tinted, instance.tint.a);
-    return pack_splat(vec4f(clip.xyz / clip.w, opacity), vec3f(width, shear, height), color);
+    // The seed itself also sets how light the boid is, which must have no part in whether it shows.
+    return pack_splat(vec4f(clip.xyz / clip.w, opacity), vec3f(width, shear, height), fract(37.0 * instance.seed), color);
 }

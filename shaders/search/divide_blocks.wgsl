@@ -7,8 +7,9 @@ import package::flock::params::params;
 import package::flock::wrap::wrap;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::search::grid::{
-    BOIDS_PER_CUBE, Block, CELLS_PER_CUBE, Grid, MAX_BLOCKS, block_cells, block_index, pack_cells, sample_index,
+    BOIDS_PER_CUBE, Block, CELLS_PER_CUBE, Grid, block_cells, block_index, pack_cells, sample_index,
 };
+import package::search::morton::{from_ordered, ordered};
 
 // One boid in this many is sampled.
 const TALLY_STRIDE: u32 = 32u;
@@ -22,23 +23,13 @@ struct Tally {
     highs: array<atomic<u32>, 3>,
 }
 
-var<storage, read_write> tallies: array<Tally, MAX_BLOCKS>;
+var<storage, read_write> tallies: array<Tally>;
 var<storage, read_write> grid: Grid;
 // The grid's cells again, four at a time.
 var<storage, read_write> cell_quads: array<vec4u>;
 
 // Cells in each thread's share of the inner blocks, and of the ring.
 var<workgroup> shares: array<vec2u, WORKGROUP>;
-
-// Integers that sort as the floats do.
-fn ordered(position: vec3f) -> vec3u {
-    let bits = bitcast<vec3u>(position);
-    return select(bits | vec3u(0x80000000u), ~bits, bits >= vec3u(0x80000000u));
-}
-
-fn from_ordered(bits: vec3u) -> vec3f {
-    return bitcast<vec3f>(select(~bits, bits & vec3u(0x7fffffffu), bits >= vec3u(0x80000000u)));
-}
 
 // Also empties the cells for the sort, which would otherwise need a pass of its own.
 @compute @workgroup_size(WORKGROUP)

@@ -9,7 +9,7 @@ import package::gpu::dispatch::WORKGROUP;
 import package::search::grid::sample_index;
 
 // Blocks are large, and long in x, because a search that crosses from one to the next costs more.
-const BOIDS_PER_BLOCK: f32 = 8192.0;
+const BOIDS_PER_BLOCK: f32 = 32768.0;
 const BLOCK_SHAPE: vec3f = vec3f(6.0, 1.0, 1.0);
 // With the ring, these multiply to MAX_BLOCKS.
 const MOST_INNER_BLOCKS: vec3f = vec3f(14.0, 30.0, 30.0);

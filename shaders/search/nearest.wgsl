@@ -9,7 +9,7 @@ import package::search::slots::{
     SLOTS, earlier_batches, earlier_count, empty_slots, far_indices, far_squares, near_indices, slot_index,
     slot_square, unseen_square,
 };
-import package::search::walk_ball::{KEEP_NEAREST, budget, walk_ball};
+import package::search::walk_ball::{KEEP_NEAREST, budget, is_radius_guessed, walk_ball};
 import package::search::walk_tree::fill_slots_from_tree;
 import kernel::{Visitor, avoid, see};
 
@@ -38,7 +38,8 @@ fn guess_radius(count: u32) -> f32 {
 // `reach` is what this returned for the same boid at the last step, or 0.
 fn see_nearest(visitor: ptr<function, Visitor>, count: u32, reach: f32) -> f32 {
     var radius = 1.1 * reach;
-    if reach == 0.0 {
+    is_radius_guessed = reach == 0.0;
+    if is_radius_guessed {
         radius = guess_radius(count);
     }
     unseen_square = FAR * FAR;

@@ -3,14 +3,15 @@
 
 import package::flock::boid::SPECIES_MASK;
 import package::flock::bounds::bounds;
-import package::flock::newest::{motions, places};
 import package::flock::params::params;
-import package::flock::wrap::{WRAP, wrap};
+import package::flock::sorted::{motion_at, place_at};
+import package::flock::wrap::WRAP;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::gpu::loop_limit::has_reached_loop_limit;
 import package::search::eye::{eye, image_across, next_image, walls_within};
 import package::search::grid::{block_coords, grid, row_major, sample_index};
 import package::search::rows::{Ball, ball_across, next_block, next_row, next_run, rows_in};
+import package::search::tree::{LONG_RUN, first_part_in_ball};
 
 const PROBES: u32 = 512u;
 
@@ -24,7 +25,7 @@ struct Radii {
 
 // The boids that a search from one sampled boid would test.
 struct Tests {
-    // In the boid's own cell.
+    // Not a search's: the boids in its own cell.
     cell: u32,
     // Within each of `Radii`.
     neighbors: u32,
@@ -36,25 +37,33 @@ struct Tests {
 var<uniform> radii: Radii;
 var<storage, read_write> probes: array<Tests, PROBES>;
 
-fn tests_in(ball: Ball) -> u32 {
+fn tests_in(ball: Ball, uses_tree: bool) -> u32 {
     let low = block_coords(bounds, ball.center - ball.radius);
     let high = block_coords(bounds, ball.center + ball.radius);
     var total = 0u;
     for (var coords = low; coords.z <= high.z; coords = next_block(coords, low, high)) {
         var rows = rows_in(grid.blocks[row_major(coords, bounds.blocks)], ball);
         for (; rows.next_yz.y <= rows.high_yz.y; rows.next_yz = next_row(rows)) {
-            let run = next_run(rows, ball);
-            total += run.y - run.x;
+            var left = next_run(rows, ball);
+            while left.x < left.y {
+                var run = left;
+                if uses_tree && run.y - run.x > LONG_RUN {
+                    run = first_part_in_ball(run, ball);
+                }
+                total += run.y - run.x;
+                left.x = run.y;
+            }
         }
     }
     return total;
 }
 
+// With no radius, it counts the boids in the cell.
 fn tests_within(radius: f32) -> u32 {
     var total = 0u;
     var crossed_walls = 0u;
     loop {
-        total += tests_in(ball_across(image_across(crossed_walls), radius));
+        total += tests_in(ball_across(image_across(crossed_walls), radius), radius > 0.0);
         crossed_walls = next_image(crossed_walls, walls_within(radius));
         if !WRAP || crossed_walls == 0u {
             break;
@@ -70,15 +79,17 @@ fn main(thread: Thread) {
     var tests = vec4u();
     if params.count > 0u {
         let index = sample_index(probe, stride, params.count);
-        let species = motions[index].tag & SPECIES_MASK;
+        let species = motion_at(index).tag & SPECIES_MASK;
         let radius = select(params.species[species].radius, 0.0, params.species[species].nearest > 0u);
         var queue = vec4f(0.0, radii.neighbors, radii.groups, max(radius, params.species[species].personal_space));
-        eye.position = wrap(places[index].position);
+        eye.position = place_at(index).position;
         // One call in a loop compiles to a quarter of the code of four calls.
         for (var turn = 0; turn < 4; turn++) {
             tests = vec4u(tests.yzw, tests_within(queue.x));
             queue = queue.yzwx;
         }
+        // No search by radius is made where there is none.
+        tests = vec4u(tests.x, select(vec3u(), tests.yzw, queue.yzw > vec3f()));
     }
     if has_reached_loop_limit(params.seed) {
         // The sums are incomplete, so it assumes the worst.

@@ -7,7 +7,7 @@ import package::search::eye::{
     Eye, FAR, Image, NOBODY, candidates, eye, image_across, next_image, square_length, walls_within,
 };
 import package::search::slots::{empty_slots, far_indices, far_squares, keep_if_among_nearest};
-import package::search::tree::{LEAF_BOIDS, tree};
+import package::search::tree::{LEAF_BOIDS, ROOT, tree};
 
 // Whether all of a box, given by offsets from the eye, is surely out of view.
 fn out_of_view(low: vec3f, high: vec3f) -> bool {
@@ -43,40 +43,67 @@ fn node_square(node: u32, image: Image) -> f32 {
         low = max(low + image.shift, -0.5001 * params.world_size);
         high = min(high + image.shift, 0.5001 * params.world_size);
     }
-    if any(low > high) || out_of_view(low, high) {
+    if box.may_hold_nearest == 0u || any(low > high) || out_of_view(low, high) {
         return 2.0 * FAR * FAR;
     }
     return 0.9999 * square_length(clamp(vec3f(), low, high));
 }
 
-// Depth first and nearer child first. A bit in `pending` marks each level whose other child is still to come.
+// A place in a depth-first walk.
+struct Walk {
+    // 0 once the walk has ended.
+    node: u32,
+    // A bit for the node and for each above it, the node's lowest, which is set if its sibling is still to come.
+    pending: u32,
+}
+
+// Goes on from a leaf, or from the root at first, to the next leaf that may hold one of the nearest. It takes the nearer
+// child first.
+fn to_next_leaf(start: Walk, image: Image) -> Walk {
+    let leaf_count = arrayLength(&tree) / 2u;
+    var walk = start;
+    var goes_down = walk.node < leaf_count;
+    loop {
+        if goes_down {
+            walk = Walk(2u * walk.node, (walk.pending << 1u) | 1u);
+        } else if walk.pending != 0u {
+            let up = firstTrailingBit(walk.pending);
+            walk = Walk((walk.node >> up) ^ 1u, (walk.pending >> up) ^ 1u);
+        } else {
+            return Walk();
+        }
+        var square = node_square(walk.node, image);
+        if goes_down {
+            let sibling_square = node_square(walk.node + 1u, image);
+            walk.node += u32(sibling_square < square);
+            walk.pending ^= u32(max(square, sibling_square) > far_squares.w);
+            square = min(square, sibling_square);
+        }
+        goes_down = square <= far_squares.w;
+        if goes_down && walk.node >= leaf_count {
+            break;
+        }
+    }
+    return walk;
+}
+
+// A boid starts at its own leaf, whose boids soon rule out most of the tree.
 fn walk_tree(image: Image) {
     let leaf_count = arrayLength(&tree) / 2u;
-    var node = 1u;
-    var pending = 0u;
-    loop {
-        if node >= leaf_count {
-            let start = (node - leaf_count) * LEAF_BOIDS;
+    var walk = Walk(ROOT, 0u);
+    if eye.index != NOBODY && !any(image.walls) {
+        walk = Walk(leaf_count + eye.index / LEAF_BOIDS, leaf_count - 1u);
+    }
+    while walk.node != 0u {
+        if walk.node >= leaf_count {
+            let start = (walk.node - leaf_count) * LEAF_BOIDS;
             let end = min(start + LEAF_BOIDS, params.count);
             candidates += end - start;
             for (var index = start; index < end; index++) {
                 keep_if_among_nearest(index, image);
             }
-        } else {
-            let left = node_square(2u * node, image);
-            let right = node_square(2u * node + 1u, image);
-            if min(left, right) <= far_squares.w {
-                node = 2u * node + u32(right < left);
-                pending = (pending << 1u) | u32(max(left, right) <= far_squares.w);
-                continue;
-            }
         }
-        if pending == 0u {
-            return;
-        }
-        let up = firstTrailingBit(pending);
-        node = (node >> up) ^ 1u;
-        pending = (pending >> up) ^ 1u;
+        walk = to_next_leaf(walk, image);
     }
 }
 

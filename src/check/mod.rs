@@ -104,8 +104,7 @@ pub(crate) async fn run(
             return report;
         }
     };
-    let about =
-        format!("{}; searches {}; holds {}", gpu.name(), gpu.searched.word(), Capacity::of(gpu.memory_limits()));
+    let about = format!("{}; searches {}; holds {}", gpu.name(), gpu.search_form, Capacity::of(gpu.memory_limits()));
     tell(&report.add("adapter", Ok(about)));
     for (name, check) in CHECKS {
         if gpu.check().is_err()

@@ -37,6 +37,9 @@ pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
     simulation.indexed.search_drawn()?;
     fish.share_count(100);
     simulation.edit(&fish, &simulation.flock().bounds_async().await?)?;
+    // The smallest flocks have a grid of their own, and large ones have their own sort and their own splats.
+    simulation.step_async(1).await?;
+    draw(gpu, &mut Simulation::new(gpu, &scene("fish", 1100, "")?)?, false, 1).await?;
     Ok(format!("{} compiled", gpu.compiled().len()))
 }
 

@@ -62,8 +62,8 @@ pub(crate) struct SortedBoids {
 impl SortedBoids {
     pub(super) fn new(gpu: &Gpu, slots: u32) -> Self {
         Self {
-            sorted_places: gpu.array("sorted places", slots, gpu.searched),
-            sorted_motions: gpu.array("sorted motions", slots, gpu.searched),
+            sorted_places: gpu.array("sorted places", slots, gpu.search_form.store),
+            sorted_motions: gpu.array("sorted motions", slots, gpu.search_form.store),
             sorted_poses: gpu.array("sorted poses", slots, Store::Texture),
             sorted_memories: gpu.array("sorted memories", slots, Store::Texture),
         }

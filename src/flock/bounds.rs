@@ -11,6 +11,13 @@ impl FlockBounds {
     pub fn after(self, seconds: f32) -> Self {
         Self { center: self.center + self.velocity * seconds, ..self }
     }
+
+    fn check(self, required: Option<ResolvedRegion>) -> Result<()> {
+        match required {
+            Some(region) if self.is_too_far != 0 => Err(Error::limit(region.why_too_far())),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Bounds on their way to the CPU.
@@ -24,20 +31,25 @@ impl PendingBounds {
     /// Fails if some step so far was not exact.
     pub fn wait(self) -> Result<FlockBounds> {
         let bounds = self.bounds.wait()?[0];
-        match self.required {
-            Some(region) if bounds.is_too_far != 0 => Err(Error::limit(region.why_too_far())),
-            _ => Ok(bounds),
-        }
+        bounds.check(self.required).map(|()| bounds)
     }
 }
 
 impl Flock {
     /// Asks for the bounds as of the last sort. After a step, those are of the state before it.
     pub fn request_bounds(&self) -> PendingBounds {
+        PendingBounds { bounds: self.gpu.request(&self.buffers.bounds, 1), required: self.required_region() }
+    }
+
+    /// Fails if the flock's bounds, read by other means, show that some step was not exact.
+    pub fn check_bounds(&self, bounds: FlockBounds) -> Result<()> {
+        bounds.check(self.required_region())
+    }
+
+    fn required_region(&self) -> Option<ResolvedRegion> {
         // Before any step, nothing has been rounded.
         let matters = self.refuses_far_animals && self.clock.total_steps() > 0;
-        let required = matters.then(|| ResolvedRegion::new(&self.scene, self.origin));
-        PendingBounds { bounds: self.gpu.request(&self.buffers.bounds, 1), required }
+        matters.then(|| ResolvedRegion::new(&self.scene, self.origin))
     }
 
     /// Waits for the GPU.

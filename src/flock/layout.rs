@@ -3,6 +3,7 @@
 use glam::UVec3;
 
 use crate::scene::Scene;
+use crate::shaders::gpu::dispatch::WORKGROUP;
 
 /// A flock's buffers are allocated anew only when this changes.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,5 +25,10 @@ impl Layout {
             has_far_sight: scene.has_far_sight(),
             pheromone_cells: scene.pheromone_cells().0,
         }
+    }
+
+    /// A batch's kernels are compiled for the sizes of its buffers, so it has only a few sizes.
+    pub fn in_batch(self) -> Self {
+        Self { slots: self.slots.next_power_of_two().max(WORKGROUP), ..self }
     }
 }

@@ -87,8 +87,9 @@ impl Flock {
     pub fn new(gpu: &Gpu, scene: Scene, origin: Origin) -> Result<Self> {
         Capacity::check(gpu, &scene)?;
         let gpu = gpu.for_new_flock();
+        let layout = if gpu.is_in_batch() { Layout::new(&scene).in_batch() } else { Layout::new(&scene) };
         let flock = Self {
-            buffers: Buffers::new(&gpu, Layout::new(&scene)),
+            buffers: Buffers::new(&gpu, layout),
             has_turnover: scene.has_turnover(),
             gpu,
             scene,

@@ -4,7 +4,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::scene::{Scene, Start};
-use crate::shaders::search::sort::MOST_STEPS_FROM_ORIGIN;
+use crate::shaders::search::gather::MOST_STEPS_FROM_ORIGIN;
 
 /// A flock that starts within this share of `resolved_distance` leaves the origin at zero.
 const NEAR_SHARE: f64 = 1.0 / 16.0;

@@ -33,12 +33,20 @@ impl Gpu {
     }
 
     fn allocate<T>(&self, label: &str, count: usize, usage: Usage) -> Buffer<T> {
-        Buffer::new(self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size: count as u64 * size_of::<T>() as u64,
-            usage: usage | Usage::COPY_DST,
-            mapped_at_creation: false,
-        }))
+        let create = |size: u64, usage: Usage| {
+            let usage = usage | Usage::COPY_DST;
+            self.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some(label),
+                size,
+                usage,
+                mapped_at_creation: false,
+            })
+        };
+        let size = count as u64 * size_of::<T>() as u64;
+        match &self.batch {
+            Some(batch) => batch.buffer(size, |size| create(size, usage | Usage::STORAGE)),
+            None => Buffer::new(create(size, usage)),
+        }
     }
 
     /// A new buffer with the bytes that another will have after the work submitted so far.

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod array;
+mod batch;
 mod budget;
 mod buffers;
 mod kernel;
@@ -10,18 +11,21 @@ mod old_mesa;
 mod pipelines;
 mod readback;
 mod scan;
+mod search_form;
 mod stopwatch;
 
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use adapter::{adapters, describe, instance, missing_feature};
 pub(crate) use array::Store;
+pub(crate) use batch::MOST_MEMBERS;
 pub(crate) use budget::Budget;
 pub(crate) use kernel::{Dispatch, Kernel, MOST_THREADS_IN_A_ROW, dispatch_all};
 pub(crate) use memory::MemoryLimits;
 pub(crate) use pipelines::{GeneratedModule, Pipeline, PipelineSpec};
 pub(crate) use readback::{Pending, Poller};
 pub(crate) use scan::Scan;
+pub(crate) use search_form::SearchForm;
 pub(crate) use stopwatch::{Stopwatch, milliseconds};
 
 use self::old_mesa::Faults;
@@ -59,11 +63,12 @@ pub struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    /// What holds the sorted places and motions.
-    pub(crate) searched: Store,
+    pub(crate) search_form: SearchForm,
     pub(crate) faults: Faults,
     /// Set by a kernel whose loops the driver ended early. `None` for a driver that never does.
     loop_flag: Option<Buffer<u32>>,
+    /// Set for a flock that shares its buffers and dispatches with others.
+    batch: Option<Arc<batch::Membership>>,
     pub(crate) budget: Budget,
     pub(crate) watch: Watch,
     /// In bytes, if the driver tells.
@@ -92,9 +97,9 @@ impl Gpu {
     }
 
     pub(crate) async fn within(required_limits: wgpu::Limits, adapter: wgpu::Adapter) -> Result<Self> {
-        let searched = Store::for_search(adapter::is_software(&adapter))?;
+        let search_form = SearchForm::choose(&adapter)?;
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: search_form.features() | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY),
             required_limits,
             ..Default::default()
         };
@@ -114,13 +119,14 @@ impl Gpu {
         let gpu = Self {
             faults: Faults::of(&adapter),
             loop_flag: None,
+            batch: None,
             budget: Budget::default(),
             memory: memory::memory(&adapter),
             watch: Watch { warn: |_| {}, is_interrupted: || false },
             adapter,
             device,
             queue,
-            searched,
+            search_form,
             pipelines: Arc::default(),
             #[cfg(test)]
             replaced_shaders: Vec::new(),
@@ -131,7 +137,9 @@ impl Gpu {
 
     /// A clone for one flock's work. If the driver ends one of its searches early, only that flock's readbacks fail.
     pub(crate) fn for_new_flock(&self) -> Self {
-        Self { loop_flag: self.faults.limits_loops.then(|| self.storage("loop flag", 1)), ..self.clone() }
+        // A batch has just its leader's flag.
+        let alone = Self { batch: None, ..self.clone() };
+        Self { loop_flag: self.faults.limits_loops.then(|| alone.storage("loop flag", 1)), ..self.clone() }
     }
 
     /// The adapter, its driver and its graphics API.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Gpu, old_mesa};
 use crate::shaders::syntax::linked_name;
-use crate::shaders::{BindingSet, EntryPoint, Library, SOURCES, Switch};
+use crate::shaders::{BindingSet, EntryPoint, Library, SOURCES, Share, Switch, batched};
 use crate::task::spawn;
 
 /// All that decides a compiled pipeline's code.
@@ -15,6 +15,8 @@ pub(crate) struct PipelineSpec {
     switches: Vec<(Switch, bool)>,
     generated: Option<GeneratedModule>,
     has_long_loops: bool,
+    /// For a kernel of a batch: its variables that each flock has its own of.
+    shares: Vec<(String, Share)>,
 }
 
 /// A module that is written at run time, which shaders import like any file.
@@ -26,7 +28,7 @@ pub(crate) struct GeneratedModule {
 
 impl From<EntryPoint> for PipelineSpec {
     fn from(entry: EntryPoint) -> Self {
-        Self { entry, switches: Vec::new(), generated: None, has_long_loops: false }
+        Self { entry, switches: Vec::new(), generated: None, has_long_loops: false, shares: Vec::new() }
     }
 }
 
@@ -45,6 +47,10 @@ impl PipelineSpec {
     pub fn with_long_loops(self) -> Self {
         Self { has_long_loops: true, ..self }
     }
+
+    pub(super) fn batched(self, shares: Vec<(String, Share)>) -> Self {
+        Self { shares, ..self }
+    }
 }
 
 /// A shader variable that must be bound.
@@ -52,6 +58,22 @@ impl PipelineSpec {
 pub(crate) struct Variable {
     linked_name: String,
     binding: u32,
+    /// One for reading it and one for writing it.
+    passes: u64,
+}
+
+impl Variable {
+    /// The size in bytes of what is bound to it, and how many times a kernel goes over that.
+    pub(super) fn traffic(&self, bindings: &BindingSet<'_>) -> (u64, u64) {
+        let size = match bindings.get(&self.linked_name) {
+            Some(wgpu::BindingResource::Buffer(part)) => part.size.map_or(part.buffer.size(), u64::from),
+            Some(wgpu::BindingResource::TextureView(view)) => {
+                view.texture().format().theoretical_memory_footprint(view.texture().size())
+            }
+            _ => 0,
+        };
+        (size, self.passes)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -75,8 +97,8 @@ impl Stage {
     }
 }
 
-/// A shader file's name, the generated module that it imports, and whether it checks its loops.
-type ModuleKey = (&'static str, Option<GeneratedModule>, bool);
+/// A shader file's name, the generated module that it imports, whether it checks its loops, and its batched variables.
+type ModuleKey = (&'static str, Option<GeneratedModule>, bool, Vec<(String, Share)>);
 /// A render pipeline's spec, its other entry point, its target's format, and its number of samples.
 type RenderKey = (PipelineSpec, EntryPoint, wgpu::TextureFormat, u32);
 
@@ -91,9 +113,25 @@ pub(super) struct Pipelines {
 struct Module {
     compiled: wgpu::ShaderModule,
     parsed: naga::Module,
+    info: naga::valid::ModuleInfo,
 }
 
-fn locked<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
+impl Module {
+    /// As `Variable::passes`, for one entry point.
+    fn passes_over(&self, variable: &naga::GlobalVariable, entry: &str) -> Option<u64> {
+        use naga::valid::GlobalUse;
+        let (handle, _) = self.parsed.global_variables.iter().find(|(_, each)| each.name == variable.name)?;
+        let index = self.parsed.entry_points.iter().position(|point| point.name == entry)?;
+        let used = self.info.get_entry_point(index)[handle];
+        Some(match variable.space {
+            // naga counts a store to a texture as a read of its handle too.
+            naga::AddressSpace::Handle => 1,
+            _ => u64::from(used.contains(GlobalUse::READ)) + u64::from(used.contains(GlobalUse::WRITE)),
+        })
+    }
+}
+
+pub(super) fn locked<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
     cache.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -125,21 +163,30 @@ impl Gpu {
         let is_used = |switch: Switch| used.overrides.iter().any(|(_, own)| own.name.as_deref() == Some(switch.0));
         let switches = spec.switches.iter().filter(|(switch, _)| is_used(*switch));
         let variables = used.global_variables.iter().filter_map(|(_, variable)| {
-            Some(Variable { linked_name: variable.name.clone()?, binding: variable.binding?.binding })
+            Some(Variable {
+                linked_name: variable.name.clone()?,
+                binding: variable.binding?.binding,
+                passes: module.passes_over(variable, &name)?,
+            })
         });
         Stage {
             module: module.compiled.clone(),
-            name,
             constants: switches.map(|&(switch, is_on)| (switch.0, f64::from(is_on))).collect(),
             variables: variables.collect(),
+            name,
         }
+    }
+
+    /// The linked names of the variables that a kernel must have bound.
+    pub(super) fn variable_names(&self, spec: &PipelineSpec) -> Vec<String> {
+        self.stage(spec, spec.entry).variables.into_iter().map(|variable| variable.linked_name).collect()
     }
 
     fn module(&self, spec: &PipelineSpec) -> Arc<Module> {
         let checks_loops = spec.has_long_loops && self.faults.limits_loops;
         let compile = || {
             // With a shader that is not valid, an empty one stands in until the next `check` reports the error.
-            let (wgsl, parsed) = self.link(spec, checks_loops).unwrap_or_else(|error| {
+            let (wgsl, parsed, info) = self.link(spec, checks_loops).unwrap_or_else(|error| {
                 _ = self.failures.pipeline.set((spec.entry.to_string(), error));
                 Default::default()
             });
@@ -151,14 +198,19 @@ impl Gpu {
             // SAFETY: each loop counts toward a bound, clears bits, or walks a tree whose links lead one way. Bounds
             // that come from the grid are at most the count of boids, and positions are kept finite.
             let compiled = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
-            Arc::new(Module { compiled, parsed })
+            Arc::new(Module { compiled, parsed, info })
         };
-        let key = (spec.entry.module, spec.generated.clone(), checks_loops);
+        let key = (spec.entry.module, spec.generated.clone(), checks_loops, spec.shares.clone());
         locked(&self.pipelines.modules).entry(key).or_insert_with(compile).clone()
     }
 
-    fn link(&self, spec: &PipelineSpec, checks_loops: bool) -> Result<(String, naga::Module), String> {
-        let mut library = Library { modules: SOURCES.to_vec(), flags: self.searched.flags() };
+    fn link(
+        &self,
+        spec: &PipelineSpec,
+        checks_loops: bool,
+    ) -> Result<(String, naga::Module, naga::valid::ModuleInfo), String> {
+        let flags = self.search_form.flags();
+        let mut library = Library { modules: SOURCES.to_vec(), flags: &flags };
         library.modules.extend(spec.generated.iter().map(|module| (module.name, &*module.source)));
         #[cfg(test)]
         library.modules.splice(..0, self.replaced_shaders.iter().map(|(name, source)| (*name, source.as_str())));
@@ -166,11 +218,13 @@ impl Gpu {
         if checks_loops {
             linked.wgsl = old_mesa::with_loop_checks(&linked.wgsl);
         }
-        if self.faults.inlines_uniforms {
+        if !spec.shares.is_empty() {
+            linked.wgsl = batched(&linked.wgsl, &linked.parse()?.0, &spec.shares);
+        } else if self.faults.inlines_uniforms {
             linked.wgsl = old_mesa::with_opaque_params(&linked.wgsl);
         }
-        let (parsed, _) = linked.parse()?;
-        Ok((linked.wgsl, parsed))
+        let (parsed, info) = linked.parse()?;
+        Ok((linked.wgsl, parsed, info))
     }
 
     pub(super) fn compute_pipeline(&self, spec: PipelineSpec) -> Pipeline<wgpu::ComputePipeline> {
@@ -202,7 +256,13 @@ impl Gpu {
             self.compile_named(&spec.entry.to_string(), || {
                 let (own, other) = (self.stage(spec, spec.entry), self.stage(spec, *other));
                 let mut variables = own.variables.clone();
-                variables.extend(other.variables.iter().filter(|each| !own.variables.contains(each)).cloned());
+                variables.extend(
+                    other
+                        .variables
+                        .iter()
+                        .filter(|each| own.variables.iter().all(|own| own.binding != each.binding))
+                        .cloned(),
+                );
                 Pipeline { raw: create(&own, &other), variables: variables.into() }
             })
         };
@@ -218,7 +278,7 @@ impl Gpu {
     ) -> wgpu::BindGroup {
         let own = self.loop_flag.as_ref().map(old_mesa::flag_binding).unwrap_or_default();
         let mut entries = Vec::new();
-        for Variable { linked_name, binding } in variables {
+        for Variable { linked_name, binding, .. } in variables {
             match bindings.get(linked_name).or(own.get(linked_name)) {
                 Some(resource) => entries.push(wgpu::BindGroupEntry { binding: *binding, resource: resource.clone() }),
                 None => _ = self.failures.other.set(format!("nothing is bound to the shader variable `{linked_name}`")),

@@ -19,13 +19,13 @@ pub(crate) struct Moment {
     pub is_filmed: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Pace {
     Every(u32),
     Fps(f64),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Schedule {
     pub warmup: u32,
     /// The step that the run starts or resumes at.

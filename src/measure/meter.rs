@@ -6,7 +6,7 @@ use super::groups::Groups;
 use crate::error::Result;
 use crate::flock::PendingBounds;
 use crate::gpu::{Kernel, Pending, PipelineSpec, Poller};
-use crate::search::{IndexedFlock, Search, SearchRange, Task};
+use crate::search::{IndexedFlock, SMALL_FLOCK, Search, SearchRange, Task};
 use crate::shaders::Buffer;
 use crate::shaders::flock::wrap::WRAP;
 use crate::shaders::gpu::dispatch::WORKGROUP;
@@ -66,7 +66,7 @@ impl Meter {
 
         let nearest_distances = &gpu.storage("nearest distances", slots);
         let spec = PipelineSpec::from(nearest_distance::MAIN).switch(WRAP, wraps).switch(ANY_NEAREST, false);
-        tasks.push(indexed.search_task(spec, SearchRange::Cell, nearest_distance::Bindings { nearest_distances }));
+        tasks.push(indexed.search_task(spec, SearchRange::Nearest, nearest_distance::Bindings { nearest_distances }));
 
         let over_ground = flock.ground_motions(slots);
         let mut motions = &flock.buffers.newest.motions;
@@ -90,6 +90,14 @@ impl Meter {
         search.run(self.tasks.clone())?;
         let parts = search.flock.gpu.request(&self.parts, MOST_PARTS);
         Ok(PendingMeasures { has_genes: self.has_genes, bounds: search.flock.request_bounds(), parts })
+    }
+
+    /// For the leader of a batch: the measures of each of its flocks, which is one part. Waits for the GPU.
+    pub fn measure_batch(&self, search: &mut Search<'_>) -> Result<Vec<Measures>> {
+        const { assert!(SMALL_FLOCK <= BOIDS_PER_PART) };
+        search.run(self.tasks.clone())?;
+        let parts = search.flock.gpu.request_of_each(&self.parts, 1).wait()?;
+        Ok(parts.into_iter().map(|part| add_up(&[part], self.has_genes, 0)).collect())
     }
 
     /// `measure` for a caller that cannot wait, and will ask for the `answer` until it comes.

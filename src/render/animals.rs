@@ -58,7 +58,7 @@ impl Animals {
         }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, meshes: &Meshes, cull: &Cull) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, meshes: &Meshes, cull: &Cull, with_splats: bool) {
         let draw_at = |bin: usize| (bin * size_of::<Draw>()) as u64;
         pass.set_vertex_buffer(0, meshes.vertices.slice(..));
         pass.set_index_buffer(meshes.indices.slice(..), wgpu::IndexFormat::Uint32);
@@ -72,8 +72,10 @@ impl Animals {
             let indices = mesh.first_index..mesh.first_index + mesh.index_count;
             pass.draw_indexed(indices, mesh.base_vertex as i32, slot..slot + 1);
         }
-        self.splats.set(pass);
-        pass.draw_indirect(&cull.draws, draw_at(meshes.boids.len()));
+        if with_splats {
+            self.splats.set(pass);
+            pass.draw_indirect(&cull.draws, draw_at(meshes.boids.len()));
+        }
         if self.speck_count > 0 {
             self.specks.set(pass);
             pass.draw(0..3 * self.speck_count, 0..1);

@@ -1,9 +1,11 @@
 //! The textures that a picture is built up in.
 
+use glam::UVec4;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::{Size, Style};
 use crate::gpu::Gpu;
+use crate::shaders::Buffer;
 
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SUM: TextureFormat = TextureFormat::Rgba32Float;
@@ -15,8 +17,16 @@ pub(super) struct Layers {
     pub foreground: wgpu::TextureView,
     /// The exposures so far. Each is added to one and written to the other, since this format cannot be blended.
     pub sums: Option<[wgpu::TextureView; 2]>,
+    /// Only for splats that are drawn by compute.
+    pub splat_sums: Option<SplatSums>,
+    pub depth: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
-    depth: wgpu::TextureView,
+}
+
+pub(super) struct SplatSums {
+    pub buffer: Buffer<UVec4>,
+    /// The kernel binds a depth texture with multisampling and one without. This is the one that the layer's is not.
+    pub unused_depth: wgpu::TextureView,
 }
 
 pub(super) fn texture(
@@ -40,17 +50,26 @@ pub(super) fn texture(
 }
 
 impl Layers {
-    pub fn new(gpu: &Gpu, style: Style, size: Size, is_summed: bool) -> Self {
+    pub fn new(gpu: &Gpu, style: Style, size: Size, is_summed: bool, sums_splats: bool) -> Self {
         let (format, samples, scale) = (style.layer_format(), style.multisamples(), style.backdrop_scale());
         let readable =
             |size: Size, format: TextureFormat| texture(gpu, size, format, 1, TextureUsages::TEXTURE_BINDING);
+        let splat_sums = sums_splats.then(|| {
+            let (one_pixel, other_samples) = (Size { width: 1, height: 1 }, if samples > 1 { 1 } else { 4 });
+            SplatSums {
+                buffer: gpu.storage("splat sums", size.width * size.height),
+                unused_depth: texture(gpu, one_pixel, DEPTH, other_samples, TextureUsages::TEXTURE_BINDING),
+            }
+        });
+        let depth_usage = if sums_splats { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
         Self {
+            splat_sums,
             size,
             backdrop: readable(Size { width: size.width.div_ceil(scale), height: size.height.div_ceil(scale) }, format),
             foreground: readable(size, format),
             sums: is_summed.then(|| [SUM; 2].map(|format| readable(size, format))),
             multisampled: (samples > 1).then(|| texture(gpu, size, format, samples, TextureUsages::empty())),
-            depth: texture(gpu, size, DEPTH, samples, TextureUsages::empty()),
+            depth: texture(gpu, size, DEPTH, samples, depth_usage),
         }
     }
 
@@ -58,6 +77,7 @@ impl Layers {
         use wgpu::StoreOp::{Discard, Store};
         let resolve_target = self.multisampled.is_some().then_some(&self.foreground);
         let store = if resolve_target.is_some() { Discard } else { Store };
+        let store_depth = if self.splat_sums.is_some() { Store } else { Discard };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: self.multisampled.as_ref().unwrap_or(&self.foreground),
@@ -67,7 +87,7 @@ impl Layers {
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: Discard }),
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: store_depth }),
                 stencil_ops: None,
             }),
             ..Default::default()

@@ -22,6 +22,7 @@ mod pipeline;
 mod renderer;
 mod screen;
 mod size;
+mod splats;
 mod style;
 mod textures;
 mod view;

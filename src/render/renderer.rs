@@ -12,7 +12,7 @@ use super::pipeline::LayerPass;
 use super::screen::Screen;
 use super::size::Size;
 use super::style::Style;
-use super::{dimming, haze, lines, obstacles};
+use super::{dimming, haze, lines, obstacles, splats};
 use crate::error::Result;
 use crate::flock::Flock;
 use crate::measure::{GroupNames, Inspector};
@@ -88,9 +88,10 @@ impl Renderer {
     ) {
         let (gpu, style, look) = (&flock.gpu, self.style, &flock.scene.look);
         let size = Size { width: target.texture().width(), height: target.texture().height() };
-        let is_summed = exposure.count > 1;
-        self.layers.take_if(|layers| layers.size != size || layers.sums.is_some() != is_summed);
-        let layers = self.layers.get_or_insert_with(|| Layers::new(gpu, style, size, is_summed));
+        let (is_summed, sums_splats) = (exposure.count > 1, splats::are_summed(flock, size));
+        self.layers
+            .take_if(|old| (old.size, old.sums.is_some(), old.splat_sums.is_some()) != (size, is_summed, sums_splats));
+        let layers = self.layers.get_or_insert_with(|| Layers::new(gpu, style, size, is_summed, sums_splats));
 
         gpu.write(&self.view, &[View::new(flock, camera, exposure, size, style, &self.meshes)]);
         if camera.is_mounted() {
@@ -117,7 +118,7 @@ impl Renderer {
             self.streaks.draw(&mut layer);
             haze::draw(&mut layer, flock);
         }
-        self.animals.draw(&mut layer.pass, &self.meshes, &self.cull);
+        self.animals.draw(&mut layer.pass, &self.meshes, &self.cull, !sums_splats);
         if let Some(trails) = &flock.trails {
             lines::draw_trails(&mut layer, trails);
         }
@@ -125,6 +126,7 @@ impl Renderer {
             lines::draw_highlight(&mut layer, inspector);
         }
         drop(layer);
+        splats::record(encoder, flock, &self.view, &self.cull, layers);
         self.screen.record(encoder, &self.view, layers, camera.viewpoint(), exposure, target);
     }
 }

@@ -1,5 +1,7 @@
 //! The passes that cover the whole picture: the backdrop, and the foreground layer laid over it.
 
+use glam::UVec4;
+
 use super::exposure::Exposure;
 use super::layers::Layers;
 use super::style::Style;
@@ -7,7 +9,8 @@ use crate::gpu::{Gpu, Pipeline, PipelineSpec};
 use crate::scene::Viewpoint;
 use crate::shaders::common::math::FLAT;
 use crate::shaders::render::backdrop::marsh::STANDING;
-use crate::shaders::render::screen::{self, TARGET_IS_SRGB, TRANSPARENT};
+use crate::shaders::render::screen::{self, SPLATS_ARE_SUMMED, TARGET_IS_SRGB, TRANSPARENT};
+use crate::shaders::render::splat_sums;
 use crate::shaders::render::view::{self, View};
 use crate::shaders::{BindingSet, Buffer};
 
@@ -16,6 +19,8 @@ pub(super) struct Screen {
     style: Style,
     is_flat: bool,
     sampler: wgpu::Sampler,
+    /// Bound where the splats are not summed.
+    no_splat_sums: Buffer<UVec4>,
 }
 
 fn backdrop(viewpoint: Viewpoint, is_flat: bool) -> PipelineSpec {
@@ -26,7 +31,8 @@ impl Screen {
     pub fn new(gpu: &Gpu, style: Style, is_flat: bool) -> Self {
         let linear = wgpu::FilterMode::Linear;
         let sampler = wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() };
-        let screen = Self { gpu: gpu.clone(), style, is_flat, sampler: gpu.device.create_sampler(&sampler) };
+        let (sampler, no_splat_sums) = (gpu.device.create_sampler(&sampler), gpu.storage("no splat sums", 0));
+        let screen = Self { gpu: gpu.clone(), style, is_flat, sampler, no_splat_sums };
         // Compiled now, while the GPU is busy with the start of the run.
         screen.pipeline(backdrop(Viewpoint::Free, is_flat), style.layer_format());
         screen
@@ -69,6 +75,8 @@ impl Screen {
         exposure: Exposure,
         target: &wgpu::TextureView,
     ) {
+        let splat_sums = layers.splat_sums.as_ref().map_or(&self.no_splat_sums, |sums| &sums.buffer);
+        let over_backdrop = |entry| PipelineSpec::from(entry).switch(SPLATS_ARE_SUMMED, layers.splat_sums.is_some());
         // `sum` is the sum of the exposures so far, for the passes that read it.
         let mut full_screen_pass = |fragment: PipelineSpec, onto: &wgpu::TextureView, sum: &wgpu::TextureView| {
             let own = screen::Bindings {
@@ -77,7 +85,8 @@ impl Screen {
                 linear_sampler: &self.sampler,
                 sum,
             };
-            let bindings = BindingSet::from(own).with(view::Bindings { view });
+            let bindings =
+                BindingSet::from(own).with(view::Bindings { view }).with(splat_sums::Bindings { splat_sums });
             let Pipeline { raw: pipeline, variables } = &self.pipeline(fragment, onto.texture().format());
             let mut pass = begin_pass(encoder, onto, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
             pass.set_pipeline(pipeline);
@@ -89,9 +98,11 @@ impl Screen {
         if !self.style.is_transparent {
             full_screen_pass(backdrop(viewpoint, self.is_flat), &layers.backdrop, no_sum);
         }
-        let Some(sums) = &layers.sums else { return full_screen_pass(screen::COMPOSITE.into(), target, no_sum) };
+        let Some(sums) = &layers.sums else {
+            return full_screen_pass(over_backdrop(screen::COMPOSITE), target, no_sum);
+        };
         let [earlier, later] = [0, 1].map(|turn| &sums[(exposure.index as usize + turn) % 2]);
-        full_screen_pass(screen::ADD_EXPOSURE.into(), later, earlier);
+        full_screen_pass(over_backdrop(screen::ADD_EXPOSURE), later, earlier);
         if exposure.index + 1 == exposure.count {
             full_screen_pass(screen::AVERAGE_EXPOSURES.into(), target, later);
         }

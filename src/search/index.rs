@@ -18,7 +18,8 @@ pub(crate) struct NeighborIndex {
 
 impl NeighborIndex {
     pub fn new(flock: &Flock) -> Self {
-        Self { grid: Grid::new(flock), tree: Tree::new(flock), has_tree: false }
+        let tree = Tree::new(flock);
+        Self { grid: Grid::new(flock, &tree.boxes), tree, has_tree: false }
     }
 
     pub fn bindings(&self) -> BindingSet<'_> {
@@ -26,38 +27,35 @@ impl NeighborIndex {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.grid.bytes + self.tree.boxes.size()
+        self.grid.bytes() + self.tree.boxes.size()
     }
 
     /// Finds the flock's bounds, and nothing more.
     pub fn bounds_task(&self) -> Task {
-        self.grid.laying[0].clone()
+        self.grid.bounds.clone()
     }
 
     /// Lays a grid over the newest state, unless that is sorted already. `sort_tasks` must follow.
     pub fn grid_tasks(&self, flock: &Flock) -> Vec<Task> {
-        if is_newest_sorted(flock) { Vec::new() } else { self.grid.laying.clone() }
+        if is_newest_sorted(flock) { Vec::new() } else { self.grid.cells.laying.clone() }
     }
 
-    /// Sorts the newest state into the sorted copy, unless it is there already.
-    pub fn sort_tasks(&mut self, flock: &mut Flock) -> Vec<Task> {
+    /// Sorts the newest state into the sorted copy, unless it is there already. `may_be_crowded` changes only how
+    /// long that takes.
+    pub fn sort_tasks(&mut self, flock: &mut Flock, may_be_crowded: bool) -> Vec<Task> {
         if is_newest_sorted(flock) {
             return Vec::new();
         }
         (flock.sorted_copy, self.has_tree) = (SortedCopy::Newest, false);
-        [&self.grid.counting[..], &self.grid.copying].concat()
+        let cells = &self.grid.cells;
+        let ordering = cells.merging.as_ref().filter(|_| may_be_crowded).unwrap_or(&cells.ranking);
+        [&cells.listing[..], ordering, &self.grid.copying].concat()
     }
 
     /// Builds the tree over the sorted copy, unless that has been done since the last sort.
     pub fn tree_tasks(&mut self) -> Vec<Task> {
         let was_built = std::mem::replace(&mut self.has_tree, true);
         if was_built { Vec::new() } else { self.tree.building.clone() }
-    }
-
-    /// Lays a grid and counts the boids in its cells. That is all that the probes need, and it is quick however dense
-    /// the flock is. It leaves the grid unfit for a search until the next sort.
-    pub(super) fn counting_tasks(&self) -> Vec<Task> {
-        [&self.grid.laying[..], &self.grid.counting].concat()
     }
 
     /// Copies the sorted state over the newest.

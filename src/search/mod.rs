@@ -14,8 +14,10 @@ mod workload;
 pub(crate) use index::NeighborIndex;
 pub use links::Link;
 pub(crate) use scheduler::{Progress, Scheduler};
+pub(crate) use sort::SMALL_FLOCK;
 pub(crate) use task::{SearchRange, Task, TaskQueue};
 pub(crate) use work::SearchWork;
+pub(crate) use workload::{most_work, work};
 
 use crate::error::Result;
 use crate::flock::{Animal, Flock, SortedCopy};
@@ -61,7 +63,7 @@ impl IndexedFlock {
     /// Brings the index up to date with the newest state.
     pub fn search_newest(&mut self) -> Result<Search<'_>> {
         let mut tasks = self.index.grid_tasks(&self.flock);
-        tasks.extend(self.index.sort_tasks(&mut self.flock));
+        tasks.extend(self.index.sort_tasks(&mut self.flock, self.scheduler.workload.may_be_crowded()));
         tasks.extend(self.index.tree_tasks());
         self.run_or_discard_index(tasks)
     }
@@ -102,7 +104,7 @@ impl IndexedFlock {
         let is_unknown = SearchRange::ALL.into_iter().any(|range| self.scheduler.workload.tests(range).is_none());
         if is_unknown && can_ask {
             if self.flock.sorted_copy == SortedCopy::Stale {
-                self.scheduler.run(self.index.counting_tasks())?;
+                self.search_newest()?;
             }
             self.scheduler.ask_probes();
         }

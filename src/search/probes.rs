@@ -62,7 +62,7 @@ impl Probes {
         Self { gpu, dispatch, radii, results, poller: Poller::default(), asked_with: SearchSettings::of(flock) }
     }
 
-    /// The grid's cells must have been counted. Does nothing while an earlier answer is still on its way.
+    /// The flock must have been sorted. Does nothing while an earlier answer is still on its way.
     pub fn ask(&mut self, settings: SearchSettings) {
         if !self.poller.is_pending() {
             self.gpu.write(&self.radii, &[settings.radii]);

@@ -86,10 +86,10 @@ impl Scheduler {
     /// Keeps the density up to date. Call it when some steps have been submitted.
     pub fn count_steps(&mut self, steps: u32) {
         self.steps_since_probes += steps;
-        let is_due =
-            self.steps_since_probes >= STEPS_BETWEEN_PROBES || !self.workload.is_known_quick(SearchRange::Neighbors);
-        // A small flock is quick however dense it is.
-        if is_due && self.workload.is_noticeable(self.workload.worst_tests) {
+        let is_due = self.steps_since_probes >= STEPS_BETWEEN_PROBES
+            || self.workload.density.is_none()
+            || !self.workload.is_known_quick(SearchRange::Neighbors);
+        if is_due && self.workload.needs_probes() {
             self.ask_probes();
         }
         self.warn_once_if_slow(SearchRange::Neighbors);
@@ -98,7 +98,7 @@ impl Scheduler {
     fn warn_once_if_slow(&mut self, range: SearchRange) {
         let has_warned = match range {
             SearchRange::Groups => &mut self.has_warned_of_groups,
-            SearchRange::Cell | SearchRange::Neighbors => &mut self.has_warned_of_steps,
+            SearchRange::Nearest | SearchRange::Neighbors => &mut self.has_warned_of_steps,
         };
         if !*has_warned && let Some(why) = self.workload.why_slow(range) {
             *has_warned = true;

@@ -7,16 +7,15 @@ use crate::gpu::Dispatch;
 /// How far a search's threads look, which decides how long it takes in a dense clump.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum SearchRange {
-    /// Each boid's own cell of the grid. It also stands for a search of the tree for the one nearest boid, which is
-    /// slow only where cells are crowded.
-    Cell,
+    /// To the one nearest boid, which costs the same at any density.
+    Nearest,
     Neighbors,
     /// `measures.group_distance`.
     Groups,
 }
 
 impl SearchRange {
-    pub const ALL: [Self; 3] = [Self::Cell, Self::Neighbors, Self::Groups];
+    pub const ALL: [Self; 3] = [Self::Nearest, Self::Neighbors, Self::Groups];
 }
 
 /// A dispatch, and what the scheduler must know to estimate its time.

@@ -3,11 +3,14 @@
 use indicatif::HumanCount;
 
 use super::probes::{Density, SearchSettings};
+use super::sort::SMALL_FLOCK;
 use super::task::SearchRange;
 use crate::error::{Error, Result};
 use crate::flock::Flock;
 use crate::gpu::Gpu;
+use crate::scene::World;
 use crate::shaders::search::probe::Tests;
+use crate::shaders::search::tree::LONG_RUN;
 
 /// All that a boid does in a step beside its tests costs about as much as this many.
 const OTHER_WORK: u64 = 200;
@@ -28,8 +31,17 @@ pub(crate) struct Workload {
 }
 
 /// The work of this many threads, if each makes this many tests.
-pub(super) fn work(threads: u32, tests: u32) -> u64 {
+pub(crate) fn work(threads: u32, tests: u32) -> u64 {
     u64::from(threads) * (u64::from(tests) + OTHER_WORK)
+}
+
+fn worst_tests(slots: u32, world: &World) -> u32 {
+    slots * if world.wraps() { 1 << world.dimensions } else { 1 }
+}
+
+/// The work of a search in which every boid meets every other.
+pub(crate) fn most_work(slots: u32, world: &World) -> u64 {
+    work(slots, worst_tests(slots, world))
 }
 
 /// The tests that a sampled boid makes at its own species' radius. `Workload::tests` uses the widest radius instead.
@@ -39,12 +51,11 @@ fn own_tests(tests: Tests, range: SearchRange) -> u32 {
 
 impl Workload {
     pub(super) fn new(flock: &Flock, density: Option<Density>) -> Self {
-        let world = &flock.scene.world;
         Self {
             gpu: flock.gpu.clone(),
             slots: flock.slots(),
             has_turnover: flock.has_turnover,
-            worst_tests: flock.slots() * if world.wraps() { 1 << world.dimensions } else { 1 },
+            worst_tests: worst_tests(flock.slots(), &flock.scene.world),
             settings: SearchSettings::of(flock),
             density,
         }
@@ -52,6 +63,9 @@ impl Workload {
 
     /// The most tests that any one boid is expected to make. `None` if the probes must be asked first.
     pub(super) fn tests(&self, range: SearchRange) -> Option<u32> {
+        if range == SearchRange::Nearest {
+            return Some(0);
+        }
         if let Some(density) = self.density {
             let tests = self.scaled(density, range);
             // After a change of settings it is only a guess, which is not good enough for a dense clump.
@@ -67,11 +81,25 @@ impl Workload {
         let growth = |old: f32, new: f32| if new > old { new / old } else { 1.0 };
         let new = self.settings;
         let (tests, widening) = match range {
-            SearchRange::Cell => (most.cell, 1.0),
-            SearchRange::Neighbors => (most.neighbors, growth(old.radii.neighbors, new.radii.neighbors)),
+            SearchRange::Nearest | SearchRange::Neighbors => {
+                (most.neighbors, growth(old.radii.neighbors, new.radii.neighbors))
+            }
             SearchRange::Groups => (most.groups, growth(old.radii.groups, new.radii.groups)),
         };
         (f64::from(tests.max(1)) * f64::from(widening.powi(3) * growth(old.boids, new.boids))) as u32
+    }
+
+    /// Whether some cell may hold so many boids that the sort should merge, and that searches by radius need the tree.
+    pub fn may_be_crowded(&self) -> bool {
+        let is_known_sparse = self
+            .density
+            .is_some_and(|density| density.most.cell <= LONG_RUN && density.settings.boids >= self.settings.boids);
+        self.slots > SMALL_FLOCK && !is_known_sparse
+    }
+
+    /// Whether the probes' answer can change how the flock is stepped. A small flock is quick however dense it is.
+    pub(super) fn needs_probes(&self) -> bool {
+        self.slots > SMALL_FLOCK || self.is_noticeable(self.worst_tests)
     }
 
     fn whole_flock(&self, tests: u32) -> u64 {
@@ -95,7 +123,7 @@ impl Workload {
     }
 
     /// Whether a search with this many tests for each boid takes long enough to notice.
-    pub(super) fn is_noticeable(&self, tests: u32) -> bool {
+    fn is_noticeable(&self, tests: u32) -> bool {
         self.whole_flock(tests) > self.gpu.budget.tests() / 8
     }
 
@@ -146,6 +174,6 @@ impl Workload {
 fn cure(range: SearchRange) -> &'static str {
     match range {
         SearchRange::Groups => "lower measures.group_distance",
-        SearchRange::Cell | SearchRange::Neighbors => "lower radius and personal_space, or thin the flock",
+        SearchRange::Nearest | SearchRange::Neighbors => "lower radius and personal_space, or thin the flock",
     }
 }

@@ -1,14 +1,16 @@
 //! What a shader's variables are bound to.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use wgpu::BindingResource;
 
-/// A GPU buffer of items of one type, from some item on to its end. Clones share the memory.
+/// A GPU buffer, or a part of one, of items of one type. Clones share the memory.
 #[derive(Debug)]
 pub(crate) struct Buffer<T> {
     raw: wgpu::Buffer,
     offset: u64,
+    end: u64,
     item: PhantomData<T>,
 }
 
@@ -28,12 +30,16 @@ impl<T> std::ops::Deref for Buffer<T> {
 
 impl<T> Buffer<T> {
     pub fn new(raw: wgpu::Buffer) -> Self {
-        Self { raw, offset: 0, item: PhantomData }
+        Self { offset: 0, end: raw.size(), raw, item: PhantomData }
+    }
+
+    pub fn part_of(raw: wgpu::Buffer, bytes: Range<u64>) -> Self {
+        Self { raw, offset: bytes.start, end: bytes.end, item: PhantomData }
     }
 
     /// The same bytes, as items of another type.
     pub fn cast<U>(&self) -> Buffer<U> {
-        Buffer { raw: self.raw.clone(), offset: self.offset, item: PhantomData }
+        Buffer { raw: self.raw.clone(), offset: self.offset, end: self.end, item: PhantomData }
     }
 
     /// Without its first `items`. To be bound, what is left must start at a multiple of 256 bytes.
@@ -47,25 +53,26 @@ impl<T> Buffer<T> {
     }
 
     pub fn item_count(&self) -> u32 {
-        ((self.raw.size() - self.offset) / size_of::<T>() as u64) as u32
+        ((self.end - self.offset) / size_of::<T>() as u64) as u32
     }
 
     pub fn resource(&self) -> BindingResource<'_> {
-        BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.raw, offset: self.offset, size: None })
+        let size = wgpu::BufferSize::new(self.end - self.offset);
+        BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.raw, offset: self.offset, size })
     }
 }
 
 /// An array of 16-byte items, which kernels index alike whether a buffer or a texture holds it.
 #[derive(Clone)]
 pub(crate) enum Array {
-    Buffer(wgpu::Buffer),
+    Buffer(Buffer<[u8; 16]>),
     Texture(wgpu::TextureView),
 }
 
 impl Array {
     pub fn resource(&self) -> BindingResource<'_> {
         match self {
-            Self::Buffer(buffer) => buffer.as_entire_binding(),
+            Self::Buffer(buffer) => buffer.resource(),
             Self::Texture(view) => BindingResource::TextureView(view),
         }
     }
@@ -89,6 +96,10 @@ impl<'a> BindingSet<'a> {
     pub fn with(mut self, more: impl Into<Self>) -> Self {
         self.0.extend(more.into().0);
         self
+    }
+
+    pub fn replace(&mut self, linked_name: &str, resource: BindingResource<'a>) {
+        self.0.iter_mut().filter(|(name, _)| *name == linked_name).for_each(|(_, old)| *old = resource.clone());
     }
 
     pub fn get(&self, linked_name: &str) -> Option<&BindingResource<'a>> {

@@ -163,8 +163,8 @@ impl Linked {
     pub fn parse(&self) -> Result<(naga::Module, ModuleInfo), String> {
         let module = naga::front::wgsl::parse_str(&self.wgsl)
             .map_err(|error| self.error_at(error.labels().next().map(|(span, _)| span), error.message().into()))?;
-        // All that WebGPU promises. The second is only the packing of half floats.
-        let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+        // All that WebGPU promises, which includes the packing of half floats, and what one form of the search needs.
+        let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32 | Capabilities::SUBGROUP;
         let info = Validator::new(Default::default(), capabilities).validate(&module).map_err(|error| {
             let first: &dyn std::error::Error = error.as_inner();
             let causes = std::iter::successors(Some(first), |cause| cause.source());

@@ -4,6 +4,7 @@
 //! file's numeric constants, its `override` switches, its entry points in capitals, the structs that buffers hold, and
 //! a `Bindings` struct with a field for each variable to bind. So a wrong name or type fails to compile.
 
+mod batched;
 mod bindings;
 mod link;
 // Some of it is only for build.rs.
@@ -14,6 +15,7 @@ mod tests;
 #[cfg(test)]
 mod translations;
 
+pub(crate) use batched::{Share, batched};
 pub(crate) use bindings::{Array, BindingSet, Buffer};
 pub(crate) use generated::*;
 pub(crate) use link::Library;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::link::Linked;
 use super::syntax::Outline;
 use super::{LAYOUTS, Library, SOURCES};
-use crate::gpu::Store;
+use crate::gpu::SearchForm;
 use crate::law::Law;
 
 fn outlines() -> BTreeMap<&'static str, Outline<'static>> {
@@ -14,8 +14,9 @@ fn outlines() -> BTreeMap<&'static str, Outline<'static>> {
 }
 
 /// Each file that has an entry point, linked.
-pub(super) fn all_linked(store: Store) -> Vec<(&'static str, Linked)> {
-    let mut library = Library { modules: SOURCES.to_vec(), flags: store.flags() };
+pub(super) fn all_linked(form: SearchForm) -> Vec<(&'static str, Linked)> {
+    let flags = form.flags();
+    let mut library = Library { modules: SOURCES.to_vec(), flags: &flags };
     library.modules.push((Law::built_in().module.name, &Law::built_in().module.source));
     let has_entry_point = |outline: &Outline<'_>| outline.declarations.iter().any(|each| each.stage().is_some());
     let roots = outlines().into_iter().filter(|(_, outline)| has_entry_point(outline));
@@ -30,7 +31,7 @@ pub(super) fn parsed(linked: &Linked) -> naga::Module {
 fn every_shader_is_valid_and_each_struct_has_the_same_layout_in_rust() {
     let mut unchecked: BTreeSet<&str> = LAYOUTS.iter().map(|(name, ..)| *name).collect();
     assert!(unchecked.contains("Params__flock_params"));
-    for (_, linked) in Store::ALL.into_iter().flat_map(all_linked) {
+    for (_, linked) in [SearchForm::FOR_GPUS, SearchForm::FOR_SOFTWARE].into_iter().flat_map(all_linked) {
         for (_, wgsl_type) in parsed(&linked).types.iter() {
             let naga::TypeInner::Struct { members, span } = &wgsl_type.inner else { continue };
             let Some((name, size, offsets)) = LAYOUTS.iter().find(|each| Some(each.0) == wgsl_type.name.as_deref())
@@ -48,7 +49,7 @@ fn every_shader_is_valid_and_each_struct_has_the_same_layout_in_rust() {
 #[test]
 fn no_struct_holds_the_number_of_workgroups_which_hlsl_would_get_wrong() {
     let groups = Some(naga::Binding::BuiltIn(naga::BuiltIn::NumWorkGroups));
-    for (_, linked) in all_linked(Store::Buffer) {
+    for (_, linked) in all_linked(SearchForm::FOR_GPUS) {
         for (_, wgsl_type) in parsed(&linked).types.iter() {
             let naga::TypeInner::Struct { members, .. } = &wgsl_type.inner else { continue };
             assert!(members.iter().all(|member| member.binding != groups), "{:?}", wgsl_type.name);

@@ -8,7 +8,7 @@ use naga::valid::{Capabilities, ModuleInfo, Validator};
 
 use super::syntax::linked_name;
 use super::tests::{all_linked, parsed};
-use crate::gpu::Store;
+use crate::gpu::SearchForm;
 
 /// Each entry point whose name ends with `suffix` as a module of its own, with every switch on or every switch off.
 fn entry_points(mut module: naga::Module, suffix: &str, are_on: bool) -> Vec<(naga::Module, ModuleInfo)> {
@@ -142,15 +142,18 @@ fn misuses_of_packed_vectors(metal: &str) -> Vec<&str> {
 #[test]
 fn every_shader_needs_no_optional_capability_and_translates_to_spir_v_hlsl_and_sound_metal() {
     let mut faults = std::collections::BTreeSet::new();
-    for (store, are_on) in [(Store::Buffer, false), (Store::Buffer, true), (Store::Texture, true)] {
-        for (file, linked) in all_linked(store) {
+    for (form, are_on) in
+        [(SearchForm::FOR_GPUS, false), (SearchForm::FOR_GPUS, true), (SearchForm::FOR_SOFTWARE, true)]
+    {
+        for (file, linked) in all_linked(form) {
             for (module, info) in entry_points(parsed(&linked), &linked_name(file, ""), are_on) {
                 spv::write_vec(&module, &info, &Default::default(), None).unwrap();
                 faults.extend(misuses_of_packed_vectors(&metal(&module, &info)).into_iter().map(str::to_owned));
                 let (text, entry) = hlsl(&module, &info);
                 if let Some(folder) = std::env::var_os("STORMO_HLSL") {
                     let stage = module.entry_points[0].stage;
-                    let name = format!("{}.{entry}.{stage:?}.{}.{are_on}.hlsl", file.replace('/', "_"), store.word());
+                    let name =
+                        format!("{}.{entry}.{stage:?}.{}.{are_on}.hlsl", file.replace('/', "_"), form.store.word());
                     std::fs::write(std::path::Path::new(&folder).join(name), text).unwrap();
                 }
             }

@@ -26,7 +26,7 @@ impl StepKernels {
     pub fn new(indexed: &IndexedFlock) -> Self {
         let flock = &indexed.flock;
         let predators = |entry: EntryPoint| {
-            let mut task = indexed.search_task(flock.variant().of(entry), SearchRange::Cell, BindingSet::default());
+            let mut task = indexed.search_task(flock.variant().of(entry), SearchRange::Nearest, BindingSet::default());
             // This dispatches one workgroup, which has a thread for each predator. It is too small ever to be sliced.
             task.dispatch.threads = 1;
             task

@@ -1,5 +1,6 @@
 //! The simulation: it starts a flock from a scene, steps it, and edits it. It knows nothing of windows or drawing.
 
+mod batch;
 mod change;
 mod checkpoint;
 mod edit;
@@ -14,6 +15,7 @@ mod tests;
 
 use std::mem::offset_of;
 
+pub(crate) use batch::{Batch, BatchKind};
 pub(crate) use change::Change;
 pub(crate) use checkpoint::{Checkpoint, Header, PendingCheckpoint};
 pub(crate) use start::random_velocity;
@@ -69,12 +71,12 @@ impl Simulation {
         }
     }
 
-    /// Refuses what `new` or `with_boids` would, and allocates nothing on the GPU.
-    pub(crate) fn check_start(gpu: &Gpu, mut scene: Scene, state: InitialState) -> Result<()> {
+    /// Refuses what `new` or `with_boids` would, and allocates nothing on the GPU. Returns the scene as it would be run.
+    pub(crate) fn check_start(gpu: &Gpu, mut scene: Scene, state: InitialState) -> Result<Scene> {
         if let InitialState::Boids(mut boids) = state {
             start::adopt(&mut scene, &mut boids)?;
         }
-        Capacity::check(gpu, &scene)
+        Capacity::check(gpu, &scene).map(|()| scene)
     }
 
     fn start(gpu: &Gpu, scene: Scene, origin: Origin, boids: impl Iterator<Item = Animal>) -> Result<Self> {
@@ -188,13 +190,17 @@ impl Simulation {
 
     /// `warm_up` for a caller that takes the steps itself.
     pub(crate) fn warm_up_by(&mut self, take_steps: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.begin_warm_up();
+        take_steps(self)?;
+        self.make_step_zero()
+    }
+
+    fn begin_warm_up(&mut self) {
         let flock = &mut self.indexed.flock;
         flock.clock.is_warming_up = true;
         flock.write_settings(self.pointer);
         let no_predators = RunState::default().predators;
         flock.gpu.write_field(&flock.buffers.run_state, offset_of!(RunState, predators), &no_predators);
-        take_steps(self)?;
-        self.make_step_zero()
     }
 
     /// Blocks until the GPU has taken every step asked of it.

@@ -89,7 +89,8 @@ impl Stepper {
     /// One stage's tasks, which may be none. It updates the flock's clock and flags as if they had run.
     pub fn stage_tasks(&mut self, indexed: &mut IndexedFlock, stage: Stage) -> Vec<Task> {
         indexed.restore_order();
-        let IndexedFlock { flock, index, .. } = indexed;
+        let IndexedFlock { flock, index, scheduler } = indexed;
+        let may_be_crowded = scheduler.workload.may_be_crowded();
         match stage {
             Stage::DeathsAndBirths if self.last_step.skips_turnover => Vec::new(),
             Stage::DeathsAndBirths if self.kernels.deaths_and_births.is_empty() => Vec::new(),
@@ -98,8 +99,8 @@ impl Stepper {
                 self.kernels.deaths_and_births.clone()
             }
             Stage::Grid => index.grid_tasks(flock),
-            Stage::Sort => index.sort_tasks(flock),
-            Stage::Tree if self.needs_tree(flock) => index.tree_tasks(),
+            Stage::Sort => index.sort_tasks(flock, may_be_crowded),
+            Stage::Tree if may_be_crowded || self.needs_tree(flock) => index.tree_tasks(),
             Stage::Tree => Vec::new(),
             Stage::Steer => self.kernels.move_boids.clone(),
             Stage::Sight => self.kernels.far_sight.as_ref().map_or_else(Vec::new, |kernels| kernels.tasks(flock)),

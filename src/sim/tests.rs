@@ -100,9 +100,58 @@ fn a_search_whose_density_cannot_be_awaited_is_sliced_as_for_the_worst_and_gives
         if can_wait { scheduler.run(tasks) } else { scheduler.run_without_waiting(TaskQueue::new(tasks)) }.unwrap();
         (gpu.submissions() - before, simulation.boids().unwrap())
     });
-    // At the worst, 256 threads fill the budget. There are two searches: the sort's, and the steering's.
-    assert!(awaited.0 < 12 && unawaited.0 >= 2 * 12, "{} and {} submissions", awaited.0, unawaited.0);
+    // At the worst, 256 threads fill the budget.
+    assert!(awaited.0 < 12 && unawaited.0 >= 12, "{} and {} submissions", awaited.0, unawaited.0);
     assert!(awaited.1 == unawaited.1);
+}
+
+/// The probes choose between these by when their answer comes, so a run would not repeat if they differed.
+#[test]
+fn crowded_cells_give_the_same_bits_whether_they_are_merged_or_ranked_and_with_the_tree_or_without() {
+    let (gpu, mut random) = (gpu(), fastrand::Rng::with_seed(1));
+    let mut scene = Scene::built_in("fish").unwrap();
+    scene.set("species.radius", "0.002").and_then(|()| scene.set("species.personal_space", "0")).unwrap();
+    let boid = |id: u32| {
+        let side = [10.0, 0.01, 0.0, 0.1][id as usize % 4];
+        Animal::new(id, [0; 3].map(|_| side * (random.f32() - 0.5)), [random.f32(), random.f32(), 0.0])
+    };
+    let boids: Vec<Animal> = (0..3001).map(boid).collect();
+    let [merged, ranked] = [true, false].map(|may_be_crowded| {
+        let mut simulation = Simulation::with_boids(&gpu, &scene, &boids).unwrap();
+        let IndexedFlock { flock, index, .. } = &mut simulation.indexed;
+        let mut tasks = [index.grid_tasks(flock), index.sort_tasks(flock, may_be_crowded)].concat();
+        tasks.extend(if may_be_crowded { index.tree_tasks() } else { Vec::new() });
+        tasks.extend(simulation.stage_tasks(Stage::Steer));
+        gpu.dispatch(tasks.iter().map(|task| &task.dispatch));
+        let in_order = gpu.read(&simulation.flock().buffers.newest.motions.cast::<u32>(), 4 * 3001).unwrap();
+        (tasks.len(), in_order)
+    });
+    assert!(merged.0 > ranked.0 + 8 && merged.1 == ranked.1);
+}
+
+#[test]
+fn each_run_of_a_batch_has_the_measures_that_it_has_alone() {
+    let gpu = pollster::block_on(gpu().reopen_for_batches()).unwrap().unwrap();
+    let every_rule = "species.neighbors=nearest species.group_limit=20 species.leadership=1 species.far_sight=1 \
+                      flow.gusts=1 flow.current=[1,0,0] pheromone.enabled=true pheromone.resolution=16";
+    for (name, counts, settings) in [("fish", [100, 1, 128], ""), ("evolution", [140, 200, 170], every_rule)] {
+        let runs = [0, 1, 2].map(|run| {
+            let mut scene = hunted(name, counts[run]);
+            let settings = format!("{settings} seed={run} species.cohesion={run} evolution.population_limit=1.25");
+            let pairs = settings.split_whitespace().filter_map(|setting| setting.split_once('='));
+            pairs.for_each(|(key, value)| scene.set(key, value).unwrap());
+            (scene, InitialState::Seed)
+        });
+        let kind = BatchKind::of(&runs[0].0).unwrap();
+        assert!(runs.iter().all(|(scene, _)| BatchKind::of(scene) == Some(kind)));
+        let mut batch = Batch::start(&gpu, kind, &runs).unwrap();
+        batch.warm_up_by(|batch| batch.step(5)).and_then(|()| batch.step(150)).unwrap();
+        for ((scene, _), in_batch) in runs.iter().zip(batch.measure().unwrap()) {
+            let mut simulation = Simulation::new(&gpu, scene).unwrap();
+            simulation.warm_up(5).and_then(|()| simulation.step(150)).unwrap();
+            assert_eq!(format!("{:?}", in_batch.unwrap()), format!("{:?}", measure(&mut simulation).unwrap()));
+        }
+    }
 }
 
 /// The scheduler refuses a search that looks too long, so this one hides its length from the probes.

@@ -59,3 +59,23 @@ fn a_clump_too_dense_for_one_thread_is_refused_and_the_run_stays_as_it_was() {
     assert!(matches!(&error, Error::Input(why) if why.contains(&format!("test {count} others"))), "{error}");
     assert!(simulation.steps() == 0 && simulation.boids().unwrap() == boids);
 }
+
+/// Were either the sort or the search quadratic, Mesa 22 would cut it short.
+#[test]
+fn the_nearest_cost_about_as_many_tests_in_any_clump_and_a_radius_costs_its_neighbors() {
+    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
+    let radius = "even-radius --set species.radius=0.00003";
+    for (side, workload) in [(1e-3, "even-nearest"), (0.0, "even-nearest"), (1e-3, radius)] {
+        let mut row = |index: u32| {
+            let place = in_cube(&mut random) * if index.is_multiple_of(8) { 5.0 } else { 0.5 * side };
+            format!("{},{},{}\n", place.x, place.y, place.z)
+        };
+        folder.write("clump.csv", "x,y,z\n".to_owned() + &(0..80_000).map(&mut row).collect::<String>());
+        let still = "--set species.personal_space=0 --set species.min_speed=0 --set species.max_speed=0";
+        let report = folder.run(&format!("bench {workload} --init clump.csv {still} --steps 1 --json"));
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        let [neighbors, tests] = ["mean_neighbors", "candidates_per_neighbor"].map(|key| report[key].as_f64().unwrap());
+        // To test the whole clump would be 10,000 for each neighbor.
+        assert!((6.0..8.0).contains(&neighbors) && tests < 100.0, "{report}");
+    }
+}

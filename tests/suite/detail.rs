@@ -69,3 +69,40 @@ fn low_quality_shows_the_same_scene_more_simply() {
         ["low", "high"].map(|quality| folder.render(&format!("fish --count 500 --set look.quality={quality}")));
     assert!((0.3..6.0).contains(&low.distance(&high)), "{}", low.distance(&high));
 }
+
+/// A large flock's splats are summed by compute. At the fixed level they are triangles.
+#[test]
+fn summed_splats_look_like_triangles_repeat_exactly_and_are_hidden_by_an_obstacle() {
+    let folder = Folder::new();
+    let stage = "base = 'fish'\ncamera = { follow = false, yaw = 0, pitch = 0, distance = 30 }\n";
+    folder.write("rock.toml", stage.to_owned() + "obstacle = [{ center = [0, 0, 20], radius = 0.5 }]");
+    for quality in ["low", "high"] {
+        let render = |level: &str| {
+            folder.render(&format!("rock.toml --transparent --set look.quality={quality} --set look.level={level}"))
+        };
+        let (summed, triangles) = (render("auto"), render("splat"));
+        let cover = |image: &Image| image.alpha.iter().map(|alpha| f64::from(*alpha) / 255.0).sum::<f64>();
+        let apart =
+            summed.alpha.iter().zip(&triangles.alpha).map(|(one, other)| f64::from(one.abs_diff(*other)) / 255.0);
+        let (apart, cover) = (apart.sum::<f64>(), cover(&triangles));
+        assert!(cover > 300.0 && apart > 0.0 && apart < 0.06 * cover, "{quality}: {apart} of {cover}");
+        assert_eq!(summed.alpha[100 * 300 + 150], 0, "{quality}");
+        let again = render("auto");
+        assert!(again.pixels == summed.pixels && again.alpha == summed.alpha);
+    }
+}
+
+#[test]
+fn the_nearer_of_two_dense_schools_of_splats_hides_the_other_from_either_side() {
+    let folder = Folder::new();
+    let school = |name: &str, color: &str, z: i32| {
+        format!("[[species]]\nname = '{name}'\ncount = 30000\ncolor = '{color}'\nstart_center = [0, 0, {z}]\n")
+    };
+    let stage = "base = 'fish'\nworld.size = [40, 40, 40]\ncamera = { follow = false, pitch = 0, distance = 40 }\n";
+    folder.write("two.toml", stage.to_owned() + &school("red", "#ff0000", 6) + &school("green", "#00ff00", -6));
+    for (yaw, nearer, farther) in [(0, 0, 1), (180, 1, 0)] {
+        let options = format!("--set look.backdrop=plain --set look.color_by=species --set camera.yaw={yaw}");
+        let middle = folder.render(&format!("two.toml {options}")).pixels[100 * 300 + 150];
+        assert!(middle[nearer] > 100 && middle[farther] < middle[nearer] / 3, "from {yaw}: {middle:?}");
+    }
+}

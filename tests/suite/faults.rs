@@ -136,7 +136,8 @@ fn under_nohup_a_run_goes_on_after_a_hangup() {
 
 #[test]
 fn a_finished_command_leaves_no_partial_file_or_draft_of_its_own() {
-    let sweep = "sweep sandbox --count 9 --steps 20 --seeds 150 --out a.parquet".to_owned();
+    // Several batches, so that it can be stopped between two.
+    let sweep = "sweep sandbox --count 9 --steps 20 --seeds 900 --out a.parquet".to_owned();
     let run = format!("{RUN} --steps 1500 --out a.csv");
     for (command, ending, whole) in [(sweep, ".resume", &["a.parquet"][..]), (run, ".part", &["a.csv", "a.csv.toml"])] {
         let folder = Folder::new();

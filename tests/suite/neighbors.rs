@@ -227,7 +227,7 @@ fn a_boid_with_the_whole_flock_behind_it_sees_only_the_stray_ahead() {
 fn large_flocks() {
     let layouts: [(Layout, &str); 3] = [
         (|random, index| 3.5 * with_strays(random, index), "world.edges=open radius=1.3"),
-        // Only one in 32 is in the tightest clump. It is finer than the grid, so its cost is quadratic.
+        // Only one in 32 is in the tightest clump. All of those are within each other's radius.
         (
             |random, index| 20.0 * clumped(random, (index % 32).div_ceil(11)),
             "world.edges=open radius=0.1 personal_space=0",
@@ -261,6 +261,28 @@ fn a_search_is_never_cut_short_in_silence() {
         match found {
             Ok(neighbors) => assert_eq!(neighbors, 69_999),
             Err(error) => assert!(error.to_string().contains("would test 70000 others"), "{error}"),
+        }
+    }
+}
+
+/// Each clump is inside the last and a tenth as wide, down to many boids at one point.
+fn nested(random: &mut Rng, index: u32) -> Vec3 {
+    let depth = index % 8;
+    Vec3::new(0.01, -0.02, 0.0) + if depth == 7 { Vec3::ZERO } else { in_cube(random) * 0.1_f32.powi(depth as i32 - 1) }
+}
+
+#[test]
+fn clumps_that_are_finer_than_any_grid() {
+    let boids = lay_out(nested, 4000, any_velocity);
+    let tiny_radius = "neighbors=radius radius=0.00003";
+    for world in ["world.edges=open", "world.edges=wrap world.size=[16,1.5,8]"] {
+        for rule in [RULES[1], RULES[4], tiny_radius] {
+            // Held still, so that the second search begins from the first one's reach in the same clumps.
+            let case = format!("{world} {rule} fov=270 personal_space=0 min_speed=0 max_speed=0");
+            let mut simulation = Simulation::with_boids(gpu(), &scene("fish", &case), &boids).unwrap();
+            check_all(&mut simulation, 3, ROUNDING, &case);
+            simulation.step(2).unwrap();
+            check_all(&mut simulation, 3, ROUNDING, &case);
         }
     }
 }

@@ -49,25 +49,25 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 #[test]
 fn separation_alone_spreads_the_boids() {
-    for seed in SEEDS {
-        let [without, with] =
-            [0, 1].map(|weight| sandbox(seed, &format!("separation={weight} alignment=0 cohesion=0"), 5.0));
-        let touching = |(scene, boids): &(Scene, Vec<Animal>)| {
-            nearest(scene, boids).iter().filter(|nearest| nearest.1 < 0.3).count()
-        };
-        println!(
-            "spacing {:.2} without separation, {:.2} with; {} and {} touch",
-            spacing(&without),
-            spacing(&with),
-            touching(&without),
-            touching(&with)
-        );
-        assert!(
-            spacing(&with) > 1.15 * spacing(&without)
-                && 2 * touching(&with) < touching(&without)
-                && order(&with.1) < 0.3
-        );
-    }
+    // One moment's spacing varies by 2%, which is more than this test's margin, so it takes the mean of many.
+    let [without, with] = [0, 1].map(|weight| {
+        let mut gaps = Vec::new();
+        for seed in SEEDS {
+            let scene = scene("sandbox", &format!("seed={seed} separation={weight} alignment=0 cohesion=0"));
+            let mut simulation = start(&scene);
+            simulation.step(scene.steps_in(2.0)).unwrap();
+            for _ in 0..30 {
+                let boids = after(&mut simulation, scene.steps_in(1.0));
+                assert!(order(&boids) < 0.3);
+                gaps.extend(nearest(&scene, &boids).into_iter().map(|nearest| nearest.1));
+            }
+        }
+        gaps
+    });
+    let spacings = [&without, &with].map(|gaps| mean(gaps, |gap| *gap));
+    let touching = [&without, &with].map(|gaps| gaps.iter().filter(|gap| **gap < 0.3).count());
+    println!("without separation and with: spacings {spacings:.3?}, and {touching:?} touch");
+    assert!(spacings[1] > 1.15 * spacings[0] && 2 * touching[1] < touching[0]);
 }
 
 #[test]

@@ -34,18 +34,29 @@ fn a_flock_past_the_stated_capacity_is_refused() {
 }
 
 #[test]
-fn buffers_and_textures_find_the_same_neighbors_and_steer_alike() {
+fn every_form_of_the_search_finds_the_same_neighbors_and_steers_alike() {
     let folder = Folder::new();
     for name in ["fish", "starlings"] {
-        let [buffers, textures] = ["buffers", "Textures"].map(|store| {
-            let arguments = format!("run {name} --count 9000 --steps 1 --every 1 --out {store}.csv");
-            assert!(folder.command(&arguments).env("STORMO_SEARCH", store).status().unwrap().success());
-            folder.read(&format!("{store}.csv"))
+        let arguments = format!("run {name} --count 9000 --steps 1 --every 1 --out tracks.csv");
+        let forms = [("Textures", "two-phase"), ("buffers", "one-phase"), ("buffers", "subgroups")];
+        let [first, others @ ..] = forms.map(|(store, walk)| {
+            let form = [("STORMO_SEARCH", store), ("STORMO_WALK", walk)];
+            let output = folder.command(&arguments).envs(form).output().unwrap();
+            if walk == "subgroups" && !output.status.success() {
+                // They are optional. `.ci/run` checks this form on a driver that has them.
+                assert_fails(&output, 2, &["STORMO_WALK", "has none"]);
+                return None;
+            }
+            assert!(output.status.success(), "{output:?}");
+            Some(folder.read("tracks.csv"))
         });
-        assert!(buffers.lines().count() > 18_000 && buffers.lines().count() == textures.lines().count());
-        for (one, other) in buffers.split([',', '\n']).zip(textures.split([',', '\n'])) {
-            let gap = || (one.parse::<f64>().unwrap() - other.parse::<f64>().unwrap()).abs();
-            assert!(one == other || gap() < 1e-3, "{name}: {one} and {other}");
+        let first = first.unwrap();
+        for tracks in others.into_iter().flatten() {
+            assert!(first.lines().count() > 18_000 && first.lines().count() == tracks.lines().count());
+            for (one, other) in first.split([',', '\n']).zip(tracks.split([',', '\n'])) {
+                let gap = || (one.parse::<f64>().unwrap() - other.parse::<f64>().unwrap()).abs();
+                assert!(one == other || gap() < 1e-3, "{name}: {one} and {other}");
+            }
         }
     }
     let output = folder.command("run fish --steps 1").env("STORMO_SEARCH", "tiles").output().unwrap();
@@ -66,6 +77,8 @@ fn the_even_flock_is_searched_with_little_waste_in_little_memory() {
     assert!((1.0..=5.0).contains(&figure(radius, "candidates_per_neighbor")), "{radius}");
     assert_eq!(figure(nearest, "mean_neighbors"), 7.0);
     assert!([radius, nearest].iter().all(|report| (128.0..=160.0).contains(&figure(report, "bytes_per_boid"))));
+    // Steering alone reads and writes a whole state, and so does the sort.
+    assert!([radius, nearest].iter().all(|report| (256.0..450.0).contains(&figure(report, "bytes_moved_per_boid"))));
     // Only the nearest rule needs the tree.
     assert!(radius["stages"]["tree"]["dispatches"] == 0 && nearest["stages"]["tree"]["dispatches"] != 0);
 }

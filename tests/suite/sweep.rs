@@ -82,10 +82,11 @@ fn shards_run_by_gnu_parallel_add_up_to_the_whole() {
 #[test]
 fn a_killed_sweep_resumes_and_gives_the_same_bytes() {
     let folder = Folder::new();
-    let sweep = format!("{SWEEP} --steps 150 --every 2");
+    // Each of these has more runs than a batch holds.
+    let sweep = "sweep sandbox --count 20 --vary species.jitter=0,2.5,5 --seeds 230 --steps 12 --every 4";
     folder.run(&format!("{sweep} --out whole.parquet"));
     folder.write("s.parquet", "precious");
-    for stop in ["run 3 of 8", "run 6 of 8"] {
+    for stop in ["run 230 of 690", "run 460 of 690"] {
         let mut child = folder.command(&format!("{sweep} --out s.parquet")).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
         assert!(lines.any(|line| line.unwrap().starts_with(stop)));
@@ -104,4 +105,28 @@ fn a_killed_sweep_resumes_and_gives_the_same_bytes() {
     assert!(output.status.success() && log.contains("resuming") && !log.contains("run 4 of"), "{log}");
     assert!(std::fs::read(folder.path("s.parquet")).unwrap() == std::fs::read(folder.path("whole.parquet")).unwrap());
     assert_eq!(folder.files(), ["s.parquet", "whole.parquet"]);
+}
+
+#[test]
+fn small_and_large_runs_of_many_kinds_come_in_order_whatever_shares_their_batch() {
+    let folder = Folder::new();
+    let sweep =
+        "sweep sandbox --vary species.count=30,1100,50 --vary species.jitter=0,9 --vary rate=20,30 --seconds 0.2";
+    let whole = folder.run(sweep);
+    let header = whole.lines().next().unwrap().to_owned() + "\n";
+    let parts = (1..=5).map(|part| folder.run(&format!("{sweep} --shard {part}/5")).replace(&header, ""));
+    assert_eq!(header.clone() + &parts.collect::<String>(), whole);
+    assert_eq!(column(&whole, "count"), column(&whole, "species.count"));
+}
+
+#[test]
+fn a_run_that_fails_in_a_batch_is_named_and_those_before_it_are_kept() {
+    let folder = Folder::new();
+    folder.write("far.csv", "x,y,vx,vy\n0,0,1,0\n1,0,1,0\n2,0,1,0\n30000,0,1,0\n");
+    let slow = "--set world.edges=open --set species.min_speed=0 --vary species.cruise_speed=6,0.001,7";
+    let output = folder.command(&format!("sweep sandbox --init far.csv {slow} --steps 3")).output().unwrap();
+    let [table, log] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    assert!(!output.status.success() && log.contains("1 of 3 runs are done"), "{log}");
+    assert!(log.lines().last().unwrap().contains("cruise_speed=0.001"), "{log}");
+    assert_eq!(numbers(&table, "species.cruise_speed"), [6.0; 4]);
 }

@@ -339,7 +339,7 @@ fn the_viewer_survives_hidpi_resizing_and_minimizing() {
     desktop.wait_for("motion", |picture| picture.differences(&restored, 0) > 1000);
     let messages = desktop.close();
     assert!(
-        messages.contains(FEWER_BOIDS) && messages.contains("of 20000 boids"),
+        messages.contains(FEWER_BOIDS) && messages.contains("of 20000 animals"),
         "a slow adapter starts with fewer, and says so: {messages}"
     );
 }

@@ -71,9 +71,11 @@ impl Report<'_> {
             "mean_neighbors_after": self.per_boid(timing.last_search.neighbors), "hunters": timing.predators,
             "candidates_per_neighbor": self.candidates_per_neighbor(),
             "bytes_per_boid": self.per_boid(simulation.indexed.bytes()),
+            "bytes_moved_per_boid": self.per_boid(timing.bytes_moved),
             "dispatches": timing.dispatches.iter().sum::<usize>(),
             "adapter": gpu.name(), "driver": format!("{} {}", info.driver, info.driver_info).trim(),
-            "search": gpu.searched.word(), "timestamps": timing.has_timestamps,
+            "search": gpu.search_form.store.word(), "walk": gpu.search_form.walk.word(),
+            "timestamps": timing.has_timestamps,
             "steps": steps, "size": [size.width, size.height], "method": self.method(),
             "sort_ms": median(&[Stage::Grid, Stage::Sort, Stage::Tree]),
             "steer_ms": median(&[Stage::Steer]), "hunt_ms": median(&[Stage::Hunt]), "step_ms": timing.in_a_row,
@@ -89,11 +91,12 @@ impl Report<'_> {
         let tested =
             self.candidates_per_neighbor().map(|ratio| format!(", {ratio:.2} candidates tested for each found"));
         let [before, after] = [&timing.search, &timing.last_search].map(|search| self.per_boid(search.neighbors));
+        let [held, moved] = [simulation.indexed.bytes(), timing.bytes_moved].map(|bytes| self.per_boid(bytes));
         let mut lines = vec![
             format!("{name}: {} boids, by {}; predators: {}", self.count(), self.rules(), timing.predators),
-            format!("{}; searching {}", gpu.name(), gpu.searched.word()),
+            format!("{}; searching {}", gpu.name(), gpu.search_form),
             format!("{before:.1} neighbors a boid ({after:.1} by the end){}", tested.unwrap_or_default()),
-            format!("{:.1} bytes a boid", self.per_boid(simulation.indexed.bytes())),
+            format!("{held:.1} bytes a boid held, and about {moved:.0} moved in a step"),
             format!("{steps} steps; {}", self.method()),
             format!("{:8}{:>10}{:>10}{:>10}  dispatches", "", "median ms", "spread", "mean ms"),
         ];

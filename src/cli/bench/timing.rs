@@ -50,6 +50,8 @@ pub(super) struct Timing {
     steps: Vec<Vec<f64>>,
     /// For each of `Stage::ALL`, the most in any step.
     pub dispatches: Vec<usize>,
+    /// The mean for a step, by `Dispatch::bytes_moved`.
+    pub bytes_moved: u64,
     /// Wall milliseconds a step, for steps taken in a row as a run takes them.
     pub in_a_row: f64,
     pub draw: Option<Samples>,
@@ -77,6 +79,7 @@ impl Timing {
 
         let mut stopwatch = Stopwatch::new(gpu);
         let (mut timed, mut dispatches) = (Vec::new(), vec![0; Stage::ALL.len()]);
+        let mut bytes_moved = Vec::new();
         while timed.len() < steps as usize {
             let batch = STEPS_PER_BATCH.min(steps as usize - timed.len());
             let stages = std::iter::repeat_n(Stage::ALL, batch).flatten();
@@ -84,6 +87,8 @@ impl Timing {
             for (tasks, stage) in passes.iter().zip(Stage::ALL.into_iter().cycle()) {
                 dispatches[stage as usize] = tasks.len().max(dispatches[stage as usize]);
             }
+            let bytes = |step: &[Vec<Task>]| step.iter().flatten().map(|task| task.dispatch.bytes_moved()).sum::<u64>();
+            bytes_moved.extend(passes.chunks(Stage::ALL.len()).map(bytes));
             let times = if simulation.indexed.scheduler.workload.is_known_quick(SearchRange::Neighbors) {
                 let dispatches = |tasks: Vec<Task>| tasks.into_iter().map(|task| task.dispatch).collect();
                 stopwatch.time(&passes.into_iter().map(dispatches).collect::<Vec<_>>())?
@@ -108,6 +113,7 @@ impl Timing {
             has_timestamps: stopwatch.has_timestamps,
             steps: timed,
             dispatches,
+            bytes_moved: bytes_moved.iter().sum::<u64>() / bytes_moved.len() as u64,
             in_a_row,
             draw,
             search,

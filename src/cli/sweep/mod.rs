@@ -1,22 +1,20 @@
 //! `stormo sweep`.
 
 mod grid;
+mod runner;
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
 use self::grid::{Axis, Grid, Shard};
+use self::runner::Runner;
 use super::options::{SceneOptions, Setup};
-use super::progress::Progress;
 use super::times::Times;
 use super::{init, interrupt, open_gpu, tell};
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
 use crate::io::rows::{self, Measured, Tallies};
 use crate::io::{Claim, Journal, Provenance, TABLE_FORMATS, Table, is_numbered, quoted, remove_partials};
-use crate::measure::Meter;
 use crate::scene::Scene;
 use crate::sim::{InitialState, Simulation};
 
@@ -61,6 +59,8 @@ impl Sweep {
         grid.check_effects(self.options.has_init(), self.times.is_filmed())?;
         let _claim = Claim::take(&target)?;
         let gpu = open_gpu(self.options.adapter.as_deref())?;
+        let for_batches = pollster::block_on(gpu.reopen_for_batches())?;
+        let (can_batch, gpu) = (for_batches.is_some(), for_batches.unwrap_or(gpu));
         for run in grid.combinations() {
             interrupt::check()?;
             let scene = grid.scene(run)?;
@@ -83,8 +83,9 @@ impl Sweep {
             table()?;
         }
         let mut journal = Journal::open(&target, provenance.text() + &self.options.start_stamp())?;
-        let runs = grid.runs_of(self.shard);
-        let outcome = self.finish_runs(&gpu, &grid, runs.clone(), &mut journal);
+        let (runs, times, options) = (grid.runs_of(self.shard), &self.times, &self.options);
+        let outcome =
+            Runner { gpu: &gpu, can_batch, grid: &grid, times, options, runs: runs.clone() }.finish(&mut journal);
         if outcome.is_err() && journal.finished_runs == 0 {
             return journal.remove().and(outcome);
         } else if matches!(outcome, Err(Error::Output { .. })) {
@@ -123,49 +124,27 @@ impl Sweep {
         command.extend(self.seeds.map(|seeds| format!(" --seeds {seeds}")));
         command + &format!(" --shard {}/{}", self.shard.index, self.shard.count)
     }
-
-    fn finish_runs(&self, gpu: &Gpu, grid: &Grid, runs: Range<u64>, journal: &mut Journal) -> Result<()> {
-        let (count, left) = (runs.end - runs.start, runs.start + journal.finished_runs..runs.end);
-        if journal.finished_runs > 0 {
-            tell(&format!("resuming after run {} of {count}", journal.finished_runs));
-        }
-        let steps = left.clone().map(|run| Ok(u64::from(self.times.schedule(&grid.scene(run)?).all_steps())));
-        let progress = Progress::of(steps.sum::<Result<u64>>()?, "", "steps");
-        for run in left {
-            let name = format!("run {} of {count}", run - runs.start + 1);
-            interrupt::check()?;
-            progress.announce(&name, &grid.describe(run));
-            self.measure(gpu, &grid.scene(run)?, &progress, journal)
-                .map_err(|error| grid.name_run_in_error(run, error))?;
-        }
-        Ok(())
-    }
-
-    fn measure(&self, gpu: &Gpu, scene: &Scene, progress: &Progress, journal: &mut Journal) -> Result<()> {
-        let mut simulation = Simulation::start_from(gpu, scene, &self.options.initial_state(scene)?)?;
-        let (schedule, meter) = (self.times.schedule(scene), Meter::new(&simulation.indexed));
-        progress.warm_up(&mut simulation, schedule.warmup)?;
-        for step in schedule.written_steps() {
-            let steps = step - simulation.steps();
-            progress.step(&mut simulation, steps)?;
-            journal.add_row(step, meter.measure(&mut simulation.indexed.search_newest()?)?.wait()?)?;
-        }
-        journal.end_run()
-    }
 }
 
 #[test]
 fn a_run_with_other_numbers_compiles_no_shader() {
     use clap::Parser;
-    let line =
-        "stormo sweep fish --count 40 --steps 2 --seeds 2 --vary species.jitter=0,3 --vary species.count=40,3000";
-    let Some(super::Command::Sweep(sweep)) = super::Cli::parse_from(line.split(' ')).command else { panic!() };
-    let gpu = pollster::block_on(Gpu::new(None)).unwrap();
-    let grid = Grid::new(Scene::built_in("fish").unwrap(), &sweep.vary, sweep.seeds).unwrap();
-    let mut journal = Journal::open(&crate::io::Target::Stdout, String::new()).unwrap();
-    let [first, all] = [1, grid.runs].map(|runs| {
-        sweep.finish_runs(&gpu, &grid, 0..runs, &mut journal).unwrap();
-        gpu.compiled().len()
-    });
-    assert!(journal.finished_runs == 8 && first > 10 && all == first, "{first} and then {all}");
+    let gpu = pollster::block_on(crate::Gpu::new(None)).unwrap();
+    let gpu = &pollster::block_on(gpu.reopen_for_batches()).unwrap().unwrap();
+    // In batches, and alone.
+    for counts in ["70,120", "1100,3000"] {
+        let line =
+            format!("stormo sweep fish --steps 2 --seeds 2 --vary species.jitter=0,3 --vary species.count={counts}");
+        let Some(super::Command::Sweep(sweep)) = super::Cli::parse_from(line.split(' ')).command else { panic!() };
+        let grid = &Grid::new(Scene::built_in("fish").unwrap(), &sweep.vary, sweep.seeds).unwrap();
+        let (mut journal, before) =
+            (Journal::open(&crate::io::Target::Stdout, String::new()).unwrap(), gpu.compiled().len());
+        let [first, all] = [2, grid.runs].map(|runs| {
+            let runner =
+                Runner { gpu, can_batch: true, grid, times: &sweep.times, options: &sweep.options, runs: 0..runs };
+            runner.finish(&mut journal).unwrap();
+            gpu.compiled().len()
+        });
+        assert!(journal.finished_runs == 8 && first > before + 10 && all == first, "{first} and then {all}");
+    }
 }

@@ -76,13 +76,8 @@ struct Events {
 fn agrees(twin: &Twin, expected: &Arrival, next: &Animal) -> bool {
     let speed = expected.velocity.length();
     // A ten-thousandth of the most that the ordinary rules can do in a step, and the velocity's own rounding.
-    let mut velocity_tolerance = 1e-4 * twin.key("max_force") / twin.world.rate + 1e-6 * speed;
-    let mut position_tolerance = 1e-5;
-    if expected.has_glanced {
-        // Where a line meets a surface at a shallow angle, a little rounding moves the contact a long way.
-        velocity_tolerance += 1e-4 * speed;
-        position_tolerance += 1e-3 * speed / twin.world.rate;
-    }
+    let velocity_tolerance = 1e-4 * twin.key("max_force") / twin.world.rate + (1e-6 + expected.angular_play) * speed;
+    let position_tolerance = 1e-5 + expected.play;
     velocity(next).distance(expected.velocity) < velocity_tolerance
         && twin.offset_to(next).distance(expected.moved) < position_tolerance
 }

@@ -5,6 +5,9 @@ use glam::DVec3;
 use super::twin::Twin;
 use crate::support::*;
 
+/// How far 32 bits may misplace a surface, as a share of a step's length.
+const ROUNDING: f64 = 1e-4;
+
 pub struct Obstacle {
     pub center: DVec3,
     pub radius: f64,
@@ -21,6 +24,9 @@ impl Obstacle {
 struct Contact {
     distance: f64,
     normal: DVec3,
+    /// How far rounding can move it along the line, which is far where the line only grazes the surface.
+    play: f64,
+    radius: f64,
 }
 
 /// The end of a step.
@@ -29,6 +35,9 @@ pub struct Arrival {
     pub moved: DVec3,
     pub velocity: DVec3,
     pub has_glanced: bool,
+    /// How far rounding can move its contacts, in meters, and how far that turns their normals, in radians.
+    pub play: f64,
+    pub angular_play: f64,
 }
 
 impl Twin<'_> {
@@ -76,15 +85,17 @@ impl Twin<'_> {
         if ahead <= 0.0 || beside + rounding >= radius {
             return None;
         }
-        let distance = (ahead - (radius * radius - beside * beside).max(0.0).sqrt()).max(0.0);
+        let half_chord = |radius: f64| (radius * radius - beside * beside).max(0.0).sqrt();
+        let distance = (ahead - half_chord(radius)).max(0.0);
+        let play = half_chord(radius + ROUNDING * reach) - half_chord(radius - ROUNDING * reach);
         let normal = (distance * direction - offset).normalize();
-        (distance + rounding < reach).then_some(Contact { distance, normal })
+        (distance + rounding < reach).then_some(Contact { distance, normal, play, radius })
     }
 
     /// The ways in which a step can end. They differ only where a line grazes a surface, or meets it at the very end
     /// of the step or of its first quarter, so that 32 bits may decide either way.
     pub fn arrivals(&self, velocity: DVec3) -> [Arrival; 3] {
-        let rounding = 1e-4 * velocity.length() / self.world.rate;
+        let rounding = ROUNDING * velocity.length() / self.world.rate;
         [0.0, -rounding, rounding].map(|rounding| self.travel(velocity, rounding))
     }
 
@@ -92,7 +103,7 @@ impl Twin<'_> {
     /// `rounding` meters farther than it is.
     fn travel(&self, velocity: DVec3, rounding: f64) -> Arrival {
         let reach = velocity.length() / self.world.rate;
-        let mut arrival = Arrival { moved: DVec3::ZERO, velocity, has_glanced: false };
+        let mut arrival = Arrival { moved: DVec3::ZERO, velocity, has_glanced: false, play: 0.0, angular_play: 0.0 };
         // A boid that is stopped in the first quarter of its step tries again from its start, along the surface.
         for _ in 0..3 {
             let direction = arrival.velocity.normalize();
@@ -106,6 +117,8 @@ impl Twin<'_> {
                 moved: direction * contact.distance,
                 velocity: (along + 0.1 * contact.normal).normalize() * velocity.length(),
                 has_glanced: true,
+                play: arrival.play + contact.play,
+                angular_play: arrival.angular_play + contact.play / contact.radius,
             };
             if contact.distance + rounding >= 0.25 * reach {
                 break;

@@ -20,7 +20,8 @@ impl TestApp {
 #[test]
 fn a_way_back_is_offered_only_when_the_flock_is_too_far_or_out_of_the_picture() {
     let mut app = TestApp::on_a_laptop("starlings");
-    let moves: [(fn(&mut Camera), bool); 5] = [
+    type Move = fn(&mut Camera);
+    let moves: [(Move, bool); 5] = [
         (|camera| camera.zoom(0.1), true),
         (|camera| camera.zoom(0.5), false),
         (|camera| camera.zoom(20.0), false),
