@@ -22,7 +22,7 @@ fn fill_slots_from_grid(visitor: ptr<function, Visitor>, wanted: u32, first_radi
         if far_indices.w != NOBODY {
             return budget >= 0;
         }
-        radius *= 1.5;
+        radius *= 1.4;
     }
     return false;
 }
@@ -37,7 +37,7 @@ fn guess_radius(count: u32) -> f32 {
 // Reports the `count` nearest, nearest first, and returns the distance to the last, or FAR if there are fewer.
 // `reach` is what this returned for the same boid at the last step, or 0.
 fn see_nearest(visitor: ptr<function, Visitor>, count: u32, reach: f32) -> f32 {
-    var radius = 1.1 * reach;
+    var radius = 1.07 * reach;
     is_radius_guessed = reach == 0.0;
     if is_radius_guessed {
         radius = guess_radius(count);

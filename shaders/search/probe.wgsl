@@ -9,7 +9,7 @@ import package::flock::wrap::WRAP;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 import package::gpu::loop_limit::has_reached_loop_limit;
 import package::search::eye::{eye, image_across, next_image, walls_within};
-import package::search::grid::{block_coords, grid, row_major, sample_index};
+import package::search::grid::{block_cells, block_coords, block_index, grid, row_major, sample_index};
 import package::search::rows::{Ball, ball_across, next_block, next_row, next_run, rows_in};
 import package::search::tree::{LONG_RUN, first_part_in_ball};
 
@@ -25,7 +25,7 @@ struct Radii {
 
 // The boids that a search from one sampled boid would test.
 struct Tests {
-    // Not a search's: the boids in its own cell.
+    // Not a search's: the boids that its own cell holds, or might hold at another step.
     cell: u32,
     // Within each of `Radii`.
     neighbors: u32,
@@ -72,6 +72,16 @@ fn tests_within(radius: f32) -> u32 {
     return total;
 }
 
+// The grid is laid by samples, so at one step it may fit a small clump closely, and at the next miss it. The cells are
+// then of the flock's mean size, and this is how many of the clump one of those would hold.
+fn boids_in_a_mean_cell(position: vec3f) -> u32 {
+    let block = grid.blocks[block_index(bounds, position)];
+    let cells = block_cells(block);
+    let cells_across_flock = block.cells_per_meter * vec3f(bounds.blocks - 2u) / bounds.blocks_per_meter;
+    let boids = cells_across_flock.x * cells_across_flock.y * cells_across_flock.z / f32(max(params.count, 1u));
+    return u32(min(boids, f32(cells.x * cells.y * cells.z)));
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let probe = thread_index(thread);
@@ -90,6 +100,7 @@ fn main(thread: Thread) {
         }
         // No search by radius is made where there is none.
         tests = vec4u(tests.x, select(vec3u(), tests.yzw, queue.yzw > vec3f()));
+        tests.x = max(tests.x, boids_in_a_mean_cell(eye.position));
     }
     if has_reached_loop_limit(params.seed) {
         // The sums are incomplete, so it assumes the worst.

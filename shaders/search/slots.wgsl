@@ -72,13 +72,13 @@ fn keep_if_among_nearest(index: u32, image: Image) {
     if !((square <= far_squares.w) & is_seen) || is_in_earlier_batch(index) {
         return;
     }
-    // Among many at one point, most lose this tie, and it is quicker to settle than all eight.
-    if square == far_squares.w && place_at(index).id > id_at(far_indices.w) {
-        return;
-    }
     var near = vec4f(square) < near_squares;
     var far = vec4f(square) < far_squares;
     if any(vec4f(square) == near_squares) | any(vec4f(square) == far_squares) {
+        // Among many at one point, most lose the tie with the last, which is quicker to settle than all eight.
+        if square == far_squares.w && place_at(index).id > id_at(far_indices.w) {
+            return;
+        }
         near = comes_before(index, square, near_indices, near_squares);
         far = comes_before(index, square, far_indices, far_squares);
     }

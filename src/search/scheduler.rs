@@ -60,7 +60,9 @@ impl Scheduler {
 
     /// Takes in the probes' answer, if it has come.
     pub fn poll_probes(&mut self) -> Result<()> {
-        if let Some(density) = self.probes.answer()? {
+        if let Some(mut density) = self.probes.answer()? {
+            // Crowding comes and goes as the grid is laid anew, so it is forgotten only by degrees.
+            density.most.cell = density.most.cell.max(self.workload.density.map_or(0, |last| last.most.cell / 2));
             self.workload.density = Some(density);
         }
         Ok(())

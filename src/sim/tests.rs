@@ -130,6 +130,27 @@ fn crowded_cells_give_the_same_bits_whether_they_are_merged_or_ranked_and_with_t
 }
 
 #[test]
+fn a_small_clump_counts_as_crowded_even_at_a_step_whose_grid_fits_it_and_an_even_flock_never_does() {
+    let (gpu, mut random) = (gpu(), fastrand::Rng::with_seed(1));
+    let still = "[[species]]\nradius = 0\npersonal_space = 0\nmin_speed = 0\nmax_speed = 0";
+    let scene = Scene::from_toml(still).unwrap();
+    for tenths_in_clump in [0, 3, 5, 8] {
+        let boid = |id: u32| {
+            let side = if id % 10 < tenths_in_clump { 0.001 } else { 30.0 };
+            Animal::new(id, [0; 3].map(|_| 1.0 + side * (random.f32() - 0.5)), [0.0; 3])
+        };
+        let mut simulation = Simulation::with_boids(&gpu, &scene, &(0..50_000).map(boid).collect::<Vec<_>>()).unwrap();
+        for step in 0..12 {
+            simulation.indexed.scheduler.forget_density();
+            simulation.step(1).and_then(|()| simulation.wait()).unwrap();
+            let scheduler = &mut simulation.indexed.scheduler;
+            scheduler.poll_probes().unwrap();
+            assert_eq!(scheduler.workload.may_be_crowded(), tenths_in_clump > 0, "{tenths_in_clump} at step {step}");
+        }
+    }
+}
+
+#[test]
 fn each_run_of_a_batch_has_the_measures_that_it_has_alone() {
     let gpu = pollster::block_on(gpu().reopen_for_batches()).unwrap().unwrap();
     let every_rule = "species.neighbors=nearest species.group_limit=20 species.leadership=1 species.far_sight=1 \
