@@ -14,6 +14,8 @@ import package::search::rows::{Ball, ball_across, next_block, next_row, next_run
 import package::search::tree::{LONG_RUN, first_part_in_ball};
 
 const PROBES: u32 = 512u;
+// A cell that only might be crowded counts for this many times less. So only a step that would be very slow is feared.
+const RISK_DISCOUNT: u32 = 16u;
 
 // In meters.
 struct Radii {
@@ -72,14 +74,13 @@ fn tests_within(radius: f32) -> u32 {
     return total;
 }
 
-// The grid is laid by samples, so at one step it may fit a small clump closely, and at the next miss it. The cells are
-// then of the flock's mean size, and this is how many of the clump one of those would hold.
-fn boids_in_a_mean_cell(position: vec3f) -> u32 {
+// A block's cells span its samples. So at one step they may fit a small clump closely, and at the next span the whole
+// block, when another boid is sampled too. This is how many of the clump one cell would then hold.
+fn boids_in_a_widened_cell(position: vec3f) -> u32 {
     let block = grid.blocks[block_index(bounds, position)];
-    let cells = block_cells(block);
-    let cells_across_flock = block.cells_per_meter * vec3f(bounds.blocks - 2u) / bounds.blocks_per_meter;
-    let boids = cells_across_flock.x * cells_across_flock.y * cells_across_flock.z / f32(max(params.count, 1u));
-    return u32(min(boids, f32(cells.x * cells.y * cells.z)));
+    let cells = vec3f(block_cells(block));
+    let widening = block.cells_per_meter / (cells * bounds.blocks_per_meter);
+    return u32(min(widening.x * widening.y * widening.z, cells.x * cells.y * cells.z));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -100,7 +101,7 @@ fn main(thread: Thread) {
         }
         // No search by radius is made where there is none.
         tests = vec4u(tests.x, select(vec3u(), tests.yzw, queue.yzw > vec3f()));
-        tests.x = max(tests.x, boids_in_a_mean_cell(eye.position));
+        tests.x = max(tests.x, boids_in_a_widened_cell(eye.position) / RISK_DISCOUNT);
     }
     if has_reached_loop_limit(params.seed) {
         // The sums are incomplete, so it assumes the worst.
