@@ -143,7 +143,7 @@ struct SplatVaryings {
 // A corner of one triangle around a splat's ellipse.
 fn splat_corner(splat: Splat, vertex: u32) -> SplatVaryings {
     let corner = select(vec2f(1.7321 * (2.0 * f32(vertex % 3u) - 1.0), -1.0), vec2f(0.0, 2.0), vertex % 3u == 2u);
-    let pixels = mat2x2f(unpack2x16float(splat.data.x), unpack2x16float(splat.data.y).yx) * corner;
+    let pixels = mat2x2f(unpack2x16float(splat.data.x), vec2f(0.0, unpack2x16float(splat.data.y).x)) * corner;
     let color = vec4f(unpack2x16float(splat.data.z), unpack2x16float(splat.data.w).x, splat.placement.w);
     return SplatVaryings(vec4f(splat.placement.xy + 2.0 * pixels / view.pixels, splat.placement.z, 1.0), corner, color);
 }
