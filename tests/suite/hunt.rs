@@ -55,19 +55,21 @@ fn a_predator_turns_toward_the_nearest_boid_ahead() {
     assert!(turns > 20 && nearest_was_behind > 5, "{turns} turns, {nearest_was_behind} past a nearer boid");
 }
 
+/// How many boids are close to the predator, summed over every tenth of a second in half a minute.
+fn close_to_predator(name: &str, settings: &str) -> usize {
+    let scene = scene(name, &format!("count=2000 predator.enabled=true {settings}"));
+    let close = Settings::of(&scene).number("predator.0.scare_radius") / 3.0;
+    let mut simulation = start(&scene);
+    simulation.warm_up(120).unwrap();
+    (0..300).flat_map(|_| distances_to_predator(&mut simulation, 6)).filter(|&distance| distance < close).count()
+}
+
 #[test]
 fn fleeing_empties_the_space_around_the_predator() {
-    for name in ["fish", "starlings"] {
-        let [fleeing, heedless] = ["", "flee=0"].map(|flee| {
-            let scene = scene(name, &format!("count=2000 predator.enabled=true {flee}"));
-            let close = Settings::of(&scene).number("predator.0.scare_radius") / 3.0;
-            let mut simulation = start(&scene);
-            simulation.warm_up(120).unwrap();
-            (0..300)
-                .flat_map(|_| distances_to_predator(&mut simulation, 6))
-                .filter(|&distance| distance < close)
-                .count()
-        });
+    // A falcon strikes only a few times in a run, and by chance through a thick part of the flock or a thin one.
+    for (name, seeds) in [("fish", 1), ("starlings", 3)] {
+        let [fleeing, heedless]: [usize; 2] = ["", "flee=0"]
+            .map(|flee| (1..=seeds).map(|seed| close_to_predator(name, &format!("seed={seed} {flee}"))).sum());
         println!("{name}: {fleeing} close to the predator, against {heedless} with no fleeing");
         assert!(heedless > 100 && 3 * fleeing < heedless, "{name}: {fleeing} against {heedless}");
     }
