@@ -4,23 +4,20 @@ import package::common::math::{Y_AXIS, unit_or};
 import package::render::bend::{FLIES, SWIMS, Surface, flap, swim};
 import package::render::instance::{Instance, tone_of, unpack_instance, world_from_body};
 import package::render::light::{dapple, shade};
+import package::render::model::{TEXTURED, model_texel, play};
 import package::render::skin::{FIN_RAYS, FIRST_TEXTURE, SCALES, patterned};
 import package::render::specks::speck;
-import package::render::splat::Splat;
+import package::render::splat::{PackedSplat, Splat, unpack_splat};
 import package::render::tint::shade_tint;
 import package::render::tone::tone_map;
 import package::render::view::{clip_from_offset, view};
 
-// Whether any body has a texture.
-override TEXTURED: bool = false;
 // How far a fish's scales are turned from the curve of its body to face straight out, as upright mirrors.
 const MIRROR_FLATNESS: f32 = 0.6;
 
 var<storage> placements: array<vec4f>;
 var<storage> instance_data: array<vec4u>;
 var<storage> bin_starts: array<u32>;
-var textures: texture_2d_array<f32>;
-var repeating: sampler;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -33,6 +30,8 @@ struct Vertex {
     @location(4) back: vec4f,
     // x: its bin. y: 1 on a thin, two-sided surface. z: SWIMS or FLIES. w: its pattern, from skin.wgsl.
     @location(5) flags: vec4u,
+    // Where its model's animation is.
+    @location(6) keys: vec2u,
 }
 
 // A vertex of an animal as it is in this frame.
@@ -46,7 +45,7 @@ struct Point {
 fn point_of(vertex: Vertex, instance_index: u32) -> Point {
     let slot = bin_starts[vertex.flags.x] + instance_index;
     let instance = unpack_instance(placements[slot], instance_data[slot]);
-    var surface = Surface(vertex.position, vertex.normal);
+    var surface = play(Surface(vertex.position, vertex.normal), vertex.flags.z, vertex.keys, instance);
     if vertex.flags.w == SCALES {
         surface.normal.y *= 1.0 - MIRROR_FLATNESS * vertex.front.a;
     } else if vertex.flags.w == FIN_RAYS {
@@ -118,7 +117,7 @@ fn fine_vertex(vertex: Vertex, @builtin(instance_index) instance_index: u32) -> 
 fn fine_fragment(fine: FineVaryings) -> @location(0) vec4f {
     var skin = patterned(fine.flags.w, saturate(fine.paint), fine.place, fine.body.w, fine.body.z);
     if TEXTURED {
-        let texel = textureSample(textures, repeating, fine.place, max(fine.flags.w, FIRST_TEXTURE) - FIRST_TEXTURE);
+        let texel = model_texel(max(fine.flags.w, FIRST_TEXTURE) - FIRST_TEXTURE, fine.place);
         if fine.flags.w >= FIRST_TEXTURE {
             if texel.a < 0.5 {
                 discard;
@@ -143,15 +142,15 @@ struct SplatVaryings {
 // A corner of one triangle around a splat's ellipse.
 fn splat_corner(splat: Splat, vertex: u32) -> SplatVaryings {
     let corner = select(vec2f(1.7321 * (2.0 * f32(vertex % 3u) - 1.0), -1.0), vec2f(0.0, 2.0), vertex % 3u == 2u);
-    let pixels = mat2x2f(unpack2x16float(splat.data.x), vec2f(0.0, unpack2x16float(splat.data.y).x)) * corner;
-    let color = vec4f(unpack2x16float(splat.data.z), unpack2x16float(splat.data.w).x, splat.placement.w);
-    return SplatVaryings(vec4f(splat.placement.xy + 2.0 * pixels / view.pixels, splat.placement.z, 1.0), corner, color);
+    let pixels = mat2x2f(splat.width, splat.shear, 0.0, splat.height) * corner;
+    let clip = vec4f(splat.center + vec3f(2.0 * pixels / view.pixels, 0.0), 1.0);
+    return SplatVaryings(clip, corner, vec4f(splat.color, splat.opacity));
 }
 
 @vertex
 fn splat_vertex(@builtin(vertex_index) vertex: u32) -> SplatVaryings {
     let slot = bin_starts[view.bin_count - 1u] + vertex / 3u;
-    return splat_corner(Splat(placements[slot], instance_data[slot]), vertex);
+    return splat_corner(unpack_splat(PackedSplat(placements[slot], instance_data[slot])), vertex);
 }
 
 @vertex

@@ -16,7 +16,7 @@ import package::render::drawn::{offset_between, place_between};
 import package::render::instance::{Instance, MESH_LEVELS, PREDATOR_BIN, pack_instance};
 import package::render::light::{NIGHT, WATER};
 import package::render::shadow::{add_shadow, daylight};
-import package::render::splat::splat_of;
+import package::render::splat::{pack_splat, splat_of};
 import package::render::tint::{BY_LEADER, tint_of};
 import package::render::view::{clip_from_offset, view};
 
@@ -33,7 +33,7 @@ struct Draw {
 }
 
 // These two list the animals in the picture, bin by bin. For one that is drawn as a mesh, they hold its offset from the
-// eye and its length, and the rest of its `Instance` as `pack_instance` gives it. For a splat, they hold a `Splat`.
+// eye and its length, and the rest of its `Instance` as `pack_instance` gives it. For a splat, they hold a `PackedSplat`.
 // Between `list` and `pose_instances`, the second holds the boid's index, id and daylight.
 var<storage, read_write> placements: array<vec4f>;
 var<storage, read_write> instance_data: array<vec4u>;
@@ -144,7 +144,7 @@ fn pose_instances(thread: Thread) {
     if slot < bin_starts[view.bin_count - 1u] {
         instance_data[slot] = pack_instance(instance);
     } else {
-        let splat = splat_of(instance, look);
+        let splat = pack_splat(splat_of(instance, look));
         placements[slot] = splat.placement;
         instance_data[slot] = splat.data;
     }

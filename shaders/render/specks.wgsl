@@ -3,7 +3,7 @@
 import package::common::math::largest;
 import package::common::random::random_in_cube;
 import package::render::noise::fade;
-import package::render::splat::{SPLAT_BLUR, Splat, pack_splat};
+import package::render::splat::{SPLAT_BLUR, Splat};
 import package::render::tone::tone_map;
 import package::render::view::{clip_from_offset, view};
 
@@ -24,6 +24,6 @@ fn speck(number: u32) -> Splat {
     let presence = fade(0.3, 0.5, length(within)) * smoothstep(0.01 * size, 0.04 * size, clip.w);
     let color = tone_map(vec3f(0.35, 0.7, 0.85) * (0.8 + 0.5 * own.y));
     let opacity = 1.6 * presence * radius * radius / (blurred * blurred);
-    let axes = vec3f(blurred, 0.0, blurred) * f32(opacity > 0.0);
-    return pack_splat(vec4f(clip.xyz / depth, opacity), axes, 0.0, color);
+    let size_if_seen = blurred * f32(opacity > 0.0);
+    return Splat(clip.xyz / depth, opacity, size_if_seen, 0.0, size_if_seen, 0.0, color);
 }

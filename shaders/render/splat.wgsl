@@ -11,18 +11,36 @@ import package::render::view::{Look, clip_from_offset, view};
 // The least radius in pixels, so that a splat does not twinkle as it moves.
 const SPLAT_BLUR: f32 = 1.25;
 
-// `placement` is its place in clip space and its opacity. `data` is its axes in pixels, its boid's seed and its
-// color, as 16-bit floats.
 struct Splat {
+    // In clip space.
+    center: vec3f,
+    opacity: f32,
+    // In pixels. Its axes are (width, shear) and (0, height).
+    width: f32,
+    shear: f32,
+    height: f32,
+    // Its boid's own random number, from 0 to 1.
+    seed: f32,
+    color: vec3f,
+}
+
+// As it is listed: its center and opacity, and the rest as 16-bit floats.
+struct PackedSplat {
     placement: vec4f,
     data: vec4u,
 }
 
-// `axes` are its width, shear and height.
-fn pack_splat(placement: vec4f, axes: vec3f, seed: f32, color: vec3f) -> Splat {
-    let size = clamp(axes, vec3f(-6e4), vec3f(6e4));
-    let shape = vec2u(pack2x16float(size.xy), pack2x16float(vec2f(size.z, seed)));
-    return Splat(placement, vec4u(shape, pack2x16float(color.rg), pack2x16float(color.bb)));
+fn pack_splat(splat: Splat) -> PackedSplat {
+    let size = clamp(vec3f(splat.width, splat.shear, splat.height), vec3f(-6e4), vec3f(6e4));
+    let shape = vec2u(pack2x16float(size.xy), pack2x16float(vec2f(size.z, splat.seed)));
+    let color = vec2u(pack2x16float(splat.color.rg), pack2x16float(splat.color.bb));
+    return PackedSplat(vec4f(splat.center, splat.opacity), vec4u(shape, color));
+}
+
+fn unpack_splat(listed: PackedSplat) -> Splat {
+    let shape = vec4f(unpack2x16float(listed.data.x), unpack2x16float(listed.data.y));
+    let color = vec3f(unpack2x16float(listed.data.z), unpack2x16float(listed.data.w).x);
+    return Splat(listed.placement.xyz, listed.placement.w, shape.x, shape.y, shape.z, shape.w, color);
 }
 
 fn splat_of(instance: Instance, look: Look) -> Splat {
@@ -66,5 +84,5 @@ fn splat_of(instance: Instance, look: Look) -> Splat {
     let tinted = shade_tint(instance.tint.rgb, normal, instance.offset, instance.daylight);
     let color = mix(natural, tinted, instance.tint.a);
     // The seed itself also sets how light the boid is, which must have no part in whether it shows.
-    return pack_splat(vec4f(clip.xyz / clip.w, opacity), vec3f(width, shear, height), fract(37.0 * instance.seed), color);
+    return Splat(clip.xyz / clip.w, opacity, width, shear, height, fract(37.0 * instance.seed), color);
 }

@@ -2,6 +2,7 @@
 // rasterizer's work, and some GPUs have hardly any rasterizer.
 
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
+import package::render::splat::{PackedSplat, unpack_splat};
 import package::render::splat_sums::{COLOR_LEVELS, COLOR_SHIFTS, PARTS, PRIORITY_SHIFT, pixel_index};
 import package::render::view::view;
 
@@ -47,34 +48,29 @@ fn main(thread: Thread) {
     if slot >= bin_starts[view.bin_count] {
         return;
     }
-    // A `Splat`, as splat.wgsl packs it.
-    let placement = placements[slot];
-    let data = instance_data[slot];
-    let width_and_shear = unpack2x16float(data.x);
-    let height = unpack2x16float(data.y).x;
-    let seed = unpack2x16float(data.y).y;
-    let color = saturate(vec3f(unpack2x16float(data.z), unpack2x16float(data.w).x));
+    let splat = unpack_splat(PackedSplat(placements[slot], instance_data[slot]));
+    let color = saturate(splat.color);
 
     // In pixels, with y downward.
-    let center = (0.5 + vec2f(0.5, -0.5) * placement.xy) * view.pixels - 0.5;
-    let reach = vec2f(width_and_shear.x, length(vec2f(width_and_shear.y, height)));
+    let center = (0.5 + vec2f(0.5, -0.5) * splat.center.xy) * view.pixels - 0.5;
+    let reach = vec2f(splat.width, length(vec2f(splat.shear, splat.height)));
     let low = vec2u(clamp(ceil(center - reach), vec2f(), view.pixels));
     let end = vec2u(clamp(floor(center + reach) + 1.0, vec2f(), view.pixels));
     // Nearer than the near plane, nothing is drawn.
-    let is_drawn = all(low < end) & (placement.z <= 1.0);
+    let is_drawn = all(low < end) & (splat.center.z <= 1.0);
     // A random number for each sample. They are the boid's own, so that it does not flicker as it moves.
-    let chances = clamp(fract(seed + vec3f(0.0, 1.0, 2.0) / 3.0), vec3f(1e-3), vec3f(0.999));
+    let chances = clamp(fract(splat.seed + vec3f(0.0, 1.0, 2.0) / 3.0), vec3f(1e-3), vec3f(0.999));
     let colors = vec3u(pack_color(color, chances.y), pack_color(color, chances.z), pack_color(color, chances.x));
-    let nearness = clamp(MOST_PRIORITY + PRIORITIES_PER_OCTAVE * log2(placement.z), COVERS, MOST_PRIORITY);
+    let nearness = clamp(MOST_PRIORITY + PRIORITIES_PER_OCTAVE * log2(splat.center.z), COVERS, MOST_PRIORITY);
 
     var pixel = low;
     while is_drawn & (pixel.y < end.y) {
         let offset = vec2f(pixel) - center;
-        let across = offset.x / width_and_shear.x;
-        let upward = (-offset.y - across * width_and_shear.y) / height;
+        let across = offset.x / splat.width;
+        let upward = (-offset.y - across * splat.shear) / splat.height;
         let falloff = 1.0 - across * across - upward * upward;
-        if falloff > 0.0 && !is_hidden(pixel, placement.z) {
-            let opacity = min(placement.w * falloff * falloff, MOST_OPACITY);
+        if falloff > 0.0 && !is_hidden(pixel, splat.center.z) {
+            let opacity = min(splat.opacity * falloff * falloff, MOST_OPACITY);
             let priorities = select(COVERS * opacity / chances, vec3f(nearness), vec3f(opacity) >= chances);
             let samples = (vec3u(priorities) << vec3u(PRIORITY_SHIFT)) | colors;
             let index = pixel_index(pixel);

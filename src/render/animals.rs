@@ -5,17 +5,17 @@ use super::cull::Cull;
 use super::meshes::Meshes;
 use super::pipeline::{Depth, DrawPipeline, Material};
 use super::style::Style;
-use crate::gpu::{Gpu, PipelineSpec};
-use crate::shaders::render::animals::{self, TEXTURED};
+use crate::gpu::Gpu;
+use crate::shaders::render::animals;
 use crate::shaders::render::cull::Draw;
 use crate::shaders::render::view::{self, View};
-use crate::shaders::{BindingSet, Buffer, EntryPoint};
+use crate::shaders::{Buffer, EntryPoint};
 
 const MESH: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![
-        0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Uint8x4
+        0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Uint8x4, 6 => Uint32x2
     ],
 };
 
@@ -32,16 +32,10 @@ pub(super) struct Animals {
 impl Animals {
     pub fn new(gpu: &Gpu, style: Style, view: &Buffer<View>, meshes: &Meshes, cull: &Cull) -> Self {
         let Cull { placements, instance_data, bin_starts, .. } = cull;
-        let (textures, repeating) = (&meshes.textures.array, &meshes.textures.sampler);
-        let bindings = BindingSet::from(view::Bindings { view }).with(animals::Bindings {
-            placements,
-            instance_data,
-            bin_starts,
-            textures,
-            repeating,
-        });
+        let own = animals::Bindings { placements, instance_data, bin_starts };
+        let bindings = meshes.bindings().with(view::Bindings { view }).with(own);
         let mesh = |vertex: EntryPoint, fragment: EntryPoint| {
-            let vertex = PipelineSpec::from(vertex).switch(TEXTURED, meshes.textures.are_used);
+            let vertex = meshes.with_switches(vertex.into());
             let material = Material { vertex, fragment, depth: Depth::Opaque, vertex_buffer: Some(MESH) };
             DrawPipeline::new(gpu, style, material, &bindings)
         };

@@ -5,11 +5,12 @@ use glam::Vec2;
 use super::bodies::{self, Mesh, Outline, Vertex};
 use super::textures::Textures;
 use crate::error::Result;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, PipelineSpec};
 use crate::scene::Scene;
-use crate::shaders::Buffer;
 use crate::shaders::render::cull::Draw;
 use crate::shaders::render::instance::{MESH_LEVELS, PREDATOR_BIN};
+use crate::shaders::render::model::{self, TEXTURED};
+use crate::shaders::{BindingSet, Buffer};
 
 const _: () = assert!(bodies::Detail::ALL.len() == MESH_LEVELS as usize);
 
@@ -56,6 +57,16 @@ impl Meshes {
             boids,
             predators,
         })
+    }
+
+    /// What shaders/render/model.wgsl reads.
+    pub(super) fn bindings(&self) -> BindingSet<'_> {
+        model::Bindings { textures: &self.textures.array, repeating: &self.textures.sampler }.into()
+    }
+
+    /// Compiles a shader with only what these bodies need.
+    pub(super) fn with_switches(&self, spec: PipelineSpec) -> PipelineSpec {
+        spec.switch(TEXTURED, self.textures.are_used)
     }
 
     /// Boids are drawn in bins: one for each of `boids`, and one more for all splats.

@@ -131,7 +131,7 @@ impl View {
             };
         }
         for (slot, predator) in view.predator_sizes.iter_mut().zip(&scene.predators) {
-            slot.x = predator.body.length() * scene.look.predator_size;
+            slot.x = predator.length() * scene.look.predator_size;
         }
         view
     }

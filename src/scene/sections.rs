@@ -384,6 +384,13 @@ impl Species {
     }
 }
 
+impl Predator {
+    /// From nose to tail, in meters.
+    pub fn length(&self) -> f32 {
+        self.body.length()
+    }
+}
+
 impl PredatorBody {
     /// From nose to tail, in meters: a blacktip and a peregrine.
     pub fn length(self) -> f32 {

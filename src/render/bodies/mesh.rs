@@ -5,6 +5,8 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{Vec2, Vec3, Vec4};
 
+use crate::scene::Stroke;
+
 /// A linear RGB color, and in `w` the reflectivity, from 0 to 1.
 pub(super) type Paint = Vec4;
 
@@ -45,6 +47,8 @@ pub(crate) struct Vertex {
     pub is_sheet: u8,
     pub stroke: u8,
     pub skin: u8,
+    /// Where its model's animation is, as shaders/render/model.wgsl reads it.
+    pub keys: [u32; 2],
 }
 
 /// Stores square roots, which give dark colors more of the 8 bits' precision.
@@ -183,6 +187,11 @@ impl Mesh {
         }
     }
 
+    pub(super) fn with_stroke(mut self, stroke: Stroke) -> Self {
+        self.vertices.iter_mut().for_each(|vertex| vertex.stroke = stroke as u8);
+        self
+    }
+
     pub(super) fn corners(&self, triangle: [u32; 3]) -> [&Vertex; 3] {
         triangle.map(|corner| &self.vertices[corner as usize])
     }
@@ -203,3 +212,15 @@ pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
+
+// The shaders tell strokes and skins apart by these numbers.
+const _: () = {
+    use crate::shaders::render::{bend, skin};
+    assert!(Stroke::Swim as u32 == bend::SWIMS && Stroke::Flap as u32 == bend::FLIES);
+    assert!(
+        Skin::Scales as u32 == skin::SCALES
+            && Skin::Hide as u32 == skin::SHARK_SKIN
+            && Skin::Rays as u32 == skin::FIN_RAYS
+    );
+    assert!(Skin::Feathers as u32 == skin::FEATHERS && Skin::FirstTexture as u32 == skin::FIRST_TEXTURE);
+};

@@ -1,18 +1,15 @@
 //! The animals' bodies: procedural ones, and the user's own models.
 
-mod falcon;
+mod built_in;
 mod glb;
 mod mesh;
 mod model;
 mod outline;
-mod sardine;
 mod sculpture;
-mod shark;
-mod starling;
 
+use built_in::{arrow, falcon, sardine, shark, starling};
 use glam::Vec2;
 use image::RgbaImage;
-use mesh::{Fin, Paint, Skin};
 pub(super) use mesh::{Mesh, Vertex};
 pub(super) use outline::Outline;
 pub(crate) use sculpture::Sculpture;
@@ -59,40 +56,13 @@ pub(super) fn boid(species: &Species, textures: &mut Vec<RgbaImage>) -> Result<L
     if species.stroke() == Stroke::Swim {
         levels.outline.area.z += SWAY_SHARE * levels.outline.area.x;
     }
-    levels.meshes = levels.meshes.map(|mesh| with_stroke(mesh, species.stroke()));
+    levels.meshes = levels.meshes.map(|mesh| mesh.with_stroke(species.stroke()));
     Ok(levels)
 }
 
 pub(super) fn predator(body: PredatorBody) -> Mesh {
     match body {
-        PredatorBody::Shark => with_stroke(shark::mesh(), Stroke::Swim),
-        PredatorBody::Falcon => with_stroke(falcon::mesh(), Stroke::Flap),
+        PredatorBody::Shark => shark::mesh().with_stroke(Stroke::Swim),
+        PredatorBody::Falcon => falcon::mesh().with_stroke(Stroke::Flap),
     }
 }
-
-fn with_stroke(mut mesh: Mesh, stroke: Stroke) -> Mesh {
-    mesh.vertices.iter_mut().for_each(|vertex| vertex.stroke = stroke as u8);
-    mesh
-}
-
-/// A paper dart, whose keel shows which way is down.
-fn arrow(_: Detail) -> Mesh {
-    let mut mesh = Mesh::default();
-    let blue = |_: f32, _: f32| [Paint::new(0.03, 0.16, 0.42, 0.0), Paint::new(0.02, 0.09, 0.25, 0.0)];
-    let spine = [[0.0, 0.0, 0.0], [0.0, 0.0, 0.8]];
-    mesh.fin(Fin::Pair, &[spine, [[0.3, 0.05, 1.0]; 2]], 1, Skin::Bare, blue);
-    mesh.fin(Fin::Single, &[spine, [[0.0, -0.2, 0.95]; 2]], 1, Skin::Bare, blue);
-    mesh
-}
-
-// The shaders tell strokes and skins apart by these numbers.
-const _: () = {
-    use crate::shaders::render::{bend, skin};
-    assert!(Stroke::Swim as u32 == bend::SWIMS && Stroke::Flap as u32 == bend::FLIES);
-    assert!(
-        Skin::Scales as u32 == skin::SCALES
-            && Skin::Hide as u32 == skin::SHARK_SKIN
-            && Skin::Rays as u32 == skin::FIN_RAYS
-    );
-    assert!(Skin::Feathers as u32 == skin::FEATHERS && Skin::FirstTexture as u32 == skin::FIRST_TEXTURE);
-};

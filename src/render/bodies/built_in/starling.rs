@@ -1,7 +1,7 @@
 //! A common starling.
 
-use super::Detail;
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
+use crate::render::bodies::Detail;
+use crate::render::bodies::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
 
 const TRUNK: [Section; 10] = [
     [0.0, 0.02, 0.0, 0.0],
@@ -40,7 +40,7 @@ fn feathers(_: f32, across: f32) -> [Paint; 2] {
         .map(|quills| coverts.lerp(quills, across))
 }
 
-pub(super) fn mesh(detail: Detail) -> Mesh {
+pub fn mesh(detail: Detail) -> Mesh {
     let mut mesh = Mesh::default();
     match detail {
         Detail::Fine => {

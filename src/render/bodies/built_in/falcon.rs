@@ -1,6 +1,6 @@
 //! A peregrine falcon.
 
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
+use crate::render::bodies::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
 
 const TRUNK: [Section; 11] = [
     [0.004, -0.012, 0.0, 0.0],
@@ -56,7 +56,7 @@ fn wing(out: f32, across: f32) -> [Paint; 2] {
     [SLATE, barred(out * 15.0 + across)].map(|paint| paint.lerp(DARK, tip))
 }
 
-pub(super) fn mesh() -> Mesh {
+pub fn mesh() -> Mesh {
     let mut mesh = Mesh::default();
     mesh.trunk(&TRUNK, [10, 20], Skin::Bare, plumage);
     mesh.fin(Fin::Wings, &WING, 10, Skin::Feathers, wing);

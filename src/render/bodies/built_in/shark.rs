@@ -1,6 +1,6 @@
 //! A blacktip shark.
 
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
+use crate::render::bodies::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
 
 const TRUNK: [Section; 12] = [
     [0.0, 0.0, 0.0, 0.0],
@@ -44,7 +44,7 @@ fn upright(ribs: &[[f32; 4]]) -> Vec<Rib> {
     ribs.iter().map(|rib| [[0.0, rib[0], rib[1]], [0.0, rib[2], rib[3]]]).collect()
 }
 
-pub(super) fn mesh() -> Mesh {
+pub fn mesh() -> Mesh {
     let mut mesh = Mesh::default();
     mesh.trunk(&TRUNK, [18, 32], Skin::Hide, skin);
     let dorsal = [

@@ -1,7 +1,7 @@
 //! A sardine.
 
-use super::Detail;
-use super::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
+use crate::render::bodies::Detail;
+use crate::render::bodies::mesh::{Fin, Mesh, Paint, Rib, Section, Skin, smoothstep};
 
 const TRUNK: [Section; 10] = [
     [0.0, 0.004, 0.0, 0.0],
@@ -30,7 +30,7 @@ fn membrane(out: f32, _: f32) -> [Paint; 2] {
     [Paint::new(0.3, 0.42, 0.48, 0.6).lerp(Paint::new(0.07, 0.16, 0.24, 0.4), out); 2]
 }
 
-pub(super) fn mesh(detail: Detail) -> Mesh {
+pub fn mesh(detail: Detail) -> Mesh {
     let mut mesh = Mesh::default();
     match detail {
         Detail::Fine => mesh.trunk(&TRUNK, [2, 16], Skin::Scales, scales),
