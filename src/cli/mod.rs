@@ -124,7 +124,11 @@ fn parse() -> Result<Option<Cli>> {
 
 /// Opens the GPU for a command with no window. From then on, Ctrl-C stops the command between two parts of its work.
 fn open_gpu(adapter: Option<&str>) -> Result<Gpu> {
-    let mut gpu = pollster::block_on(Gpu::new(adapter))?;
+    watched(pollster::block_on(Gpu::new(adapter))?)
+}
+
+/// Has a device warn of slow work, and heed Ctrl+C.
+fn watched(mut gpu: Gpu) -> Result<Gpu> {
     gpu.watch = Watch { warn: |why| tell(&format!("warning: {why}")), is_interrupted: interrupt::has_arrived };
     interrupt::check().map(|()| gpu)
 }

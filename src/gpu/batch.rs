@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
 
+use super::old_mesa::Faults;
 use super::pipelines::locked;
 use super::{Gpu, Pending, adapter};
 use crate::error::Result;
@@ -81,14 +82,19 @@ impl Membership {
 }
 
 impl Gpu {
-    /// The same adapter, opened with the limits that batches need. `None` if it cannot meet them.
-    pub(crate) async fn reopen_for_batches(&self) -> Result<Option<Self>> {
-        let mut limits = adapter::limits(&self.adapter);
-        limits.max_storage_buffers_per_shader_stage = STORAGE_BUFFERS + self.faults.extra_buffers();
-        if !limits.check_limits(&self.adapter.limits()) {
-            return Ok(None);
+    /// As `new`, and with the limits that batches need if the adapter can meet them.
+    pub(crate) async fn for_batches(name: Option<&str>) -> Result<Self> {
+        let adapter = adapter::choose(&adapter::instance(), name, None).await?;
+        let mut limits = adapter::limits(&adapter);
+        let needed = STORAGE_BUFFERS + Faults::of(&adapter).extra_buffers();
+        if needed <= adapter.limits().max_storage_buffers_per_shader_stage {
+            limits.max_storage_buffers_per_shader_stage = needed;
         }
-        Ok(Some(Self { watch: self.watch, ..Self::within(limits, self.adapter.clone()).await? }))
+        Self::within(limits, adapter).await
+    }
+
+    pub(crate) fn can_batch(&self) -> bool {
+        self.device.limits().max_storage_buffers_per_shader_stage >= STORAGE_BUFFERS + self.faults.extra_buffers()
     }
 
     /// One for each member of a new batch, the leader last.

@@ -179,7 +179,9 @@ impl Gpu {
 
     /// The linked names of the variables that a kernel must have bound.
     pub(super) fn variable_names(&self, spec: &PipelineSpec) -> Vec<String> {
-        self.stage(spec, spec.entry).variables.into_iter().map(|variable| variable.linked_name).collect()
+        let used = reachable_from(&self.module(spec).parsed, &linked_name(spec.entry.module, spec.entry.name));
+        let bound = used.global_variables.iter().filter(|(_, variable)| variable.binding.is_some());
+        bound.filter_map(|(_, variable)| variable.name.clone()).collect()
     }
 
     fn module(&self, spec: &PipelineSpec) -> Arc<Module> {

@@ -11,6 +11,7 @@ use super::meshes::Meshes;
 use super::pipeline::LayerPass;
 use super::screen::Screen;
 use super::size::Size;
+use super::splats::SplatSums;
 use super::style::Style;
 use super::{dimming, haze, lines, obstacles, splats};
 use crate::error::Result;
@@ -91,7 +92,10 @@ impl Renderer {
         let (is_summed, sums_splats) = (exposure.count > 1, splats::are_summed(flock, size));
         self.layers
             .take_if(|old| (old.size, old.sums.is_some(), old.splat_sums.is_some()) != (size, is_summed, sums_splats));
-        let layers = self.layers.get_or_insert_with(|| Layers::new(gpu, style, size, is_summed, sums_splats));
+        let layers = self.layers.get_or_insert_with(|| {
+            let splat_sums = |depth: &wgpu::TextureView| SplatSums::new(flock, &self.view, &self.cull, depth);
+            Layers::new(gpu, style, size, is_summed, sums_splats.then_some(splat_sums))
+        });
 
         gpu.write(&self.view, &[View::new(flock, camera, exposure, size, style, &self.meshes)]);
         if camera.is_mounted() {
@@ -126,7 +130,9 @@ impl Renderer {
             lines::draw_highlight(&mut layer, inspector);
         }
         drop(layer);
-        splats::record(encoder, flock, &self.view, &self.cull, layers);
+        if let Some(sums) = &layers.splat_sums {
+            sums.record(encoder);
+        }
         self.screen.record(encoder, &self.view, layers, camera.viewpoint(), exposure, target);
     }
 }

@@ -80,11 +80,10 @@ impl Workload {
     fn scaled(&self, Density { most, settings: old, .. }: Density, range: SearchRange) -> u32 {
         let growth = |old: f32, new: f32| if new > old { new / old } else { 1.0 };
         let new = self.settings;
-        let (tests, widening) = match range {
-            SearchRange::Nearest | SearchRange::Neighbors => {
-                (most.neighbors, growth(old.radii.neighbors, new.radii.neighbors))
-            }
-            SearchRange::Groups => (most.groups, growth(old.radii.groups, new.radii.groups)),
+        let (tests, widening) = if range == SearchRange::Groups {
+            (most.groups, growth(old.radii.groups, new.radii.groups))
+        } else {
+            (most.neighbors, growth(old.radii.neighbors, new.radii.neighbors))
         };
         (f64::from(tests.max(1)) * f64::from(widening.powi(3) * growth(old.boids, new.boids))) as u32
     }

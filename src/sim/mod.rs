@@ -72,9 +72,10 @@ impl Simulation {
     }
 
     /// Refuses what `new` or `with_boids` would, and allocates nothing on the GPU. Returns the scene as it would be run.
-    pub(crate) fn check_start(gpu: &Gpu, mut scene: Scene, state: InitialState) -> Result<Scene> {
-        if let InitialState::Boids(mut boids) = state {
-            start::adopt(&mut scene, &mut boids)?;
+    pub(crate) fn check_start(gpu: &Gpu, scene: &Scene, state: &InitialState) -> Result<Scene> {
+        let mut scene = scene.clone();
+        if let InitialState::Boids(boids) = state {
+            start::adopt(&mut scene, &mut boids.clone())?;
         }
         Capacity::check(gpu, &scene).map(|()| scene)
     }

@@ -152,7 +152,7 @@ fn a_small_clump_counts_as_crowded_even_at_a_step_whose_grid_fits_it_and_an_even
 
 #[test]
 fn each_run_of_a_batch_has_the_measures_that_it_has_alone() {
-    let gpu = pollster::block_on(gpu().reopen_for_batches()).unwrap().unwrap();
+    let gpu = pollster::block_on(Gpu::for_batches(None)).unwrap();
     let every_rule = "species.neighbors=nearest species.group_limit=20 species.leadership=1 species.far_sight=1 \
                       flow.gusts=1 flow.current=[1,0,0] pheromone.enabled=true pheromone.resolution=16";
     for (name, counts, settings) in [("fish", [100, 1, 128], ""), ("evolution", [140, 200, 170], every_rule)] {

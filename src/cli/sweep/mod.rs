@@ -11,8 +11,9 @@ use self::grid::{Axis, Grid, Shard};
 use self::runner::Runner;
 use super::options::{SceneOptions, Setup};
 use super::times::Times;
-use super::{init, interrupt, open_gpu, tell};
+use super::{init, interrupt, tell, watched};
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 use crate::io::rows::{self, Measured, Tallies};
 use crate::io::{Claim, Journal, Provenance, TABLE_FORMATS, Table, is_numbered, quoted, remove_partials};
 use crate::scene::Scene;
@@ -58,9 +59,7 @@ impl Sweep {
         grid.check_options(&self.options.overrides(), self.seeds.is_some())?;
         grid.check_effects(self.options.has_init(), self.times.is_filmed())?;
         let _claim = Claim::take(&target)?;
-        let gpu = open_gpu(self.options.adapter.as_deref())?;
-        let for_batches = pollster::block_on(gpu.reopen_for_batches())?;
-        let (can_batch, gpu) = (for_batches.is_some(), for_batches.unwrap_or(gpu));
+        let gpu = watched(pollster::block_on(Gpu::for_batches(self.options.adapter.as_deref()))?)?;
         for run in grid.combinations() {
             interrupt::check()?;
             let scene = grid.scene(run)?;
@@ -71,7 +70,7 @@ impl Sweep {
                     "the wrapped world is smaller than the flock of --init; choose its size with --set world.size";
                 return Err(grid.name_run_in_error(run, Error::option(why)));
             }
-            Simulation::check_start(&gpu, scene, state).map_err(|error| grid.name_run_in_error(run, error))?;
+            Simulation::check_start(&gpu, &scene, &state).map_err(|error| grid.name_run_in_error(run, error))?;
         }
 
         let provenance = Provenance::new(&gpu, &base, &self.command());
@@ -84,8 +83,7 @@ impl Sweep {
         }
         let mut journal = Journal::open(&target, provenance.text() + &self.options.start_stamp())?;
         let (runs, times, options) = (grid.runs_of(self.shard), &self.times, &self.options);
-        let outcome =
-            Runner { gpu: &gpu, can_batch, grid: &grid, times, options, runs: runs.clone() }.finish(&mut journal);
+        let outcome = Runner { gpu: &gpu, grid: &grid, times, options, runs: runs.clone() }.finish(&mut journal);
         if outcome.is_err() && journal.finished_runs == 0 {
             return journal.remove().and(outcome);
         } else if matches!(outcome, Err(Error::Output { .. })) {
@@ -129,8 +127,8 @@ impl Sweep {
 #[test]
 fn a_run_with_other_numbers_compiles_no_shader() {
     use clap::Parser;
-    let gpu = pollster::block_on(crate::Gpu::new(None)).unwrap();
-    let gpu = &pollster::block_on(gpu.reopen_for_batches()).unwrap().unwrap();
+    let gpu = &pollster::block_on(Gpu::for_batches(None)).unwrap();
+    assert!(gpu.can_batch());
     // In batches, and alone.
     for counts in ["70,120", "1100,3000"] {
         let line =
@@ -140,8 +138,7 @@ fn a_run_with_other_numbers_compiles_no_shader() {
         let (mut journal, before) =
             (Journal::open(&crate::io::Target::Stdout, String::new()).unwrap(), gpu.compiled().len());
         let [first, all] = [2, grid.runs].map(|runs| {
-            let runner =
-                Runner { gpu, can_batch: true, grid, times: &sweep.times, options: &sweep.options, runs: 0..runs };
+            let runner = Runner { gpu, grid, times: &sweep.times, options: &sweep.options, runs: 0..runs };
             runner.finish(&mut journal).unwrap();
             gpu.compiled().len()
         });

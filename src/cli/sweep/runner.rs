@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::gpu::{Gpu, MOST_MEMBERS};
 use crate::io::{Journal, Schedule};
 use crate::measure::{Measures, Meter};
-use crate::sim::{Batch, BatchKind, Simulation};
+use crate::scene::Scene;
+use crate::sim::{Batch, BatchKind, InitialState, Simulation};
 
 /// The runs that are taken together keep their rows in memory. They have at most this many, unless there is just one.
 const MOST_ROWS_HELD: u64 = 1 << 20;
@@ -25,12 +26,11 @@ struct SmallRun {
     number: u64,
     /// Runs for which these are the same share a batch.
     shape: (BatchKind, Schedule),
+    start: (Scene, InitialState),
 }
 
 pub(super) struct Runner<'a> {
     pub gpu: &'a Gpu,
-    /// Whether the device was opened for batches.
-    pub can_batch: bool,
     pub grid: &'a Grid,
     pub times: &'a Times,
     pub options: &'a SceneOptions,
@@ -85,16 +85,16 @@ impl Runner<'_> {
     /// a slow adapter takes few at a time. Even one alone is a batch, so that its rows never depend on the others.
     fn first_small_runs(&self, runs: Range<u64>) -> Result<Vec<SmallRun>> {
         let (mut small, mut work, mut rows) = (Vec::new(), 0, 0);
-        for number in runs.take(if self.can_batch { MOST_MEMBERS as usize } else { 0 }) {
+        for number in runs.take(if self.gpu.can_batch() { MOST_MEMBERS as usize } else { 0 }) {
             let scene = self.grid.scene(number)?;
             let (schedule, state) = (self.times.schedule(&scene), self.options.initial_state(&scene)?);
-            let Some(kind) = BatchKind::of(&Simulation::check_start(self.gpu, scene, state)?) else { break };
+            let Some(kind) = BatchKind::of(&Simulation::check_start(self.gpu, &scene, &state)?) else { break };
             let own_rows = u64::from(schedule.last_frame()) + 1;
             (work, rows) = (work + kind.most_work, rows + own_rows);
             if !small.is_empty() && (work > self.gpu.budget.tests() || rows > MOST_ROWS_HELD) {
                 break;
             }
-            small.push(SmallRun { number, shape: (kind, schedule) });
+            small.push(SmallRun { number, shape: (kind, schedule), start: (scene, state) });
         }
         Ok(small)
     }
@@ -103,9 +103,10 @@ impl Runner<'_> {
     fn take_in_batches(&self, mut runs: Vec<SmallRun>, progress: &Progress) -> Result<Vec<(u64, Rows)>> {
         let mut finished = Vec::new();
         while let Some(shape) = runs.first().map(|run| run.shape) {
-            let numbers: Vec<u64> = runs.extract_if(.., |run| run.shape == shape).map(|run| run.number).collect();
+            let (numbers, starts): (Vec<u64>, Vec<_>) =
+                runs.extract_if(.., |run| run.shape == shape).map(|run| (run.number, run.start)).unzip();
             numbers.iter().for_each(|run| self.announce(*run, progress));
-            finished.extend(numbers.iter().copied().zip(self.take_batch(&numbers, shape, progress)?));
+            finished.extend(numbers.iter().copied().zip(self.take_batch(&starts, shape, progress)?));
         }
         finished.sort_by_key(|(number, _)| *number);
         Ok(finished)
@@ -113,15 +114,11 @@ impl Runner<'_> {
 
     fn take_batch(
         &self,
-        runs: &[u64],
+        runs: &[(Scene, InitialState)],
         (kind, schedule): (BatchKind, Schedule),
         progress: &Progress,
     ) -> Result<Vec<Rows>> {
-        let start = |run: &u64| {
-            let scene = self.grid.scene(*run)?;
-            self.options.initial_state(&scene).map(|state| (scene, state))
-        };
-        let mut batch = Batch::start(self.gpu, kind, &runs.iter().map(start).collect::<Result<Vec<_>>>()?)?;
+        let mut batch = Batch::start(self.gpu, kind, runs)?;
         let take_steps = |batch: &mut Batch, steps: u32| {
             (0..steps).step_by(STEPS_PER_UPDATE as usize).try_for_each(|first| {
                 let steps = STEPS_PER_UPDATE.min(steps - first);
