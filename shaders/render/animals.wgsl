@@ -2,18 +2,23 @@
 
 import package::common::math::{Y_AXIS, unit_or};
 import package::render::bend::{FLIES, SWIMS, Surface, flap, swim};
-import package::render::instance::{Instance, tone_of, unpack_instance, world_from_body};
-import package::render::light::{dapple, shade};
+import package::render::instance::{Instance, PREDATOR_BIN, tone_of, unpack_instance, world_from_body};
+import package::render::light::{WATER, dapple, reflected, seen_from_eye, shade, transmitted};
 import package::render::model::{TEXTURED, model_texel, play};
-import package::render::skin::{FIN_RAYS, FIRST_TEXTURE, SCALES, patterned};
+import package::render::near_shadow::{NEAR_SHADOWS, sunshine};
+import package::render::skin::{FIN_RAYS, FIRST_TEXTURE, Patch, SCALES, patterned};
 import package::render::specks::speck;
-import package::render::splat::{PackedSplat, Splat, unpack_splat};
+import package::render::splat::{PackedSplat, Splat, splat_of, unpack_splat};
 import package::render::tint::shade_tint;
 import package::render::tone::tone_map;
 import package::render::view::{clip_from_offset, view};
 
 // How far a fish's scales are turned from the curve of its body to face straight out, as upright mirrors.
 const MIRROR_FLATNESS: f32 = 0.6;
+// No two fish are equally deep in the body. They differ by up to this share, either way.
+const DEPTH_VARIETY: f32 = 0.07;
+// The share of a splat that its own mesh hides, at the mesh's full size.
+const HIDDEN_BY_MESH: f32 = 0.8;
 
 var<storage> placements: array<vec4f>;
 var<storage> instance_data: array<vec4u>;
@@ -32,6 +37,12 @@ struct Vertex {
     @location(5) flags: vec4u,
     // Where its model's animation is.
     @location(6) keys: vec2u,
+    // Its thinness, markings, suppleness and feather, as src/render/bodies/mesh.rs says.
+    @location(7) traits: vec4f,
+    // How far it moves in each of a bird's poses.
+    @location(8) flexed: vec4f,
+    @location(9) tucked: vec4f,
+    @location(10) flaring: vec4f,
 }
 
 // A vertex of an animal as it is in this frame.
@@ -53,12 +64,14 @@ fn point_of(vertex: Vertex, instance_index: u32) -> Point {
         surface.normal = vec3f(1.0, 0.0, 0.0);
     }
     if vertex.flags.z == SWIMS {
-        surface = swim(surface, instance);
-    } else if vertex.flags.z == FLIES && vertex.place.z > 0.0 {
-        surface = flap(surface, instance, vertex.place.z, vertex.place.w);
+        surface.position.y *= 1.0 + DEPTH_VARIETY * (2.0 * fract(13.0 * instance.seed + 0.5) - 1.0);
+        surface = swim(surface, instance, vertex.traits.z);
+    } else if vertex.flags.z == FLIES {
+        let shifts = mat3x3f(vertex.flexed.xyz, vertex.tucked.xyz, vertex.flaring.xyz);
+        surface = flap(surface, instance, vertex.place.z, vertex.place.w, shifts);
     }
     let body = world_from_body(instance);
-    let from_middle = body * surface.position * instance.length;
+    let from_middle = body * surface.position * instance.length * sqrt(instance.mesh_share);
     let offset = instance.offset + from_middle;
     let normal = body * surface.normal;
     let paint = select(vertex.front, vertex.back, dot(normal, offset) > 0.0);
@@ -93,29 +106,37 @@ struct FineVaryings {
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(perspective, centroid) paint: vec4f,
     @location(3) place: vec2f,
-    // Its body's daylight, opacity and seed, and the body lengths across a pixel.
-    @location(4) @interpolate(flat) body: vec4f,
-    @location(5) @interpolate(flat) heading: vec3f,
-    @location(6) @interpolate(flat) flags: vec4u,
-    @location(7) @interpolate(flat) tint: vec4f,
+    // Its thinness, its markings, and the share of the sunlight that near boids let through to it.
+    @location(4) @interpolate(perspective, centroid) shares: vec3f,
+    // Its body's daylight, opacity and seed, and its feather's number.
+    @location(5) @interpolate(flat) body: vec4f,
+    @location(6) @interpolate(flat) heading: vec3f,
+    @location(7) @interpolate(flat) flags: vec4u,
+    @location(8) @interpolate(flat) tint: vec4f,
 }
 
 @vertex
 fn fine_vertex(vertex: Vertex, @builtin(instance_index) instance_index: u32) -> FineVaryings {
     let point = point_of(vertex, instance_index);
     let instance = point.instance;
-    let pixel_size = length(instance.offset) / (view.focal_pixels * max(instance.length, 1e-9));
-    let body = vec4f(instance.daylight, instance.opacity, instance.seed, pixel_size);
+    var shares = vec3f(vertex.traits.xy, 1.0);
+    if NEAR_SHADOWS {
+        // A predator is too large for the grid, and casts no shadow there.
+        shares.z = sunshine(point.offset, select(instance.offset, point.offset, vertex.flags.x == PREDATOR_BIN));
+    }
+    let body = vec4f(instance.daylight, instance.opacity, instance.seed, vertex.traits.w);
     let clip = clip_from_offset(point.offset);
     let place = vertex.place.xy;
     return FineVaryings(
-        clip, point.offset, point.normal, point.paint, place, body, instance.heading, vertex.flags, instance.tint,
+        clip, point.offset, point.normal, point.paint, place, shares, body, instance.heading, vertex.flags, instance.tint,
     );
 }
 
 @fragment
 fn fine_fragment(fine: FineVaryings) -> @location(0) vec4f {
-    var skin = patterned(fine.flags.w, saturate(fine.paint), fine.place, fine.body.w, fine.body.z);
+    let shares = saturate(fine.shares);
+    let blur = fwidth(fine.place);
+    var skin = patterned(fine.flags.w, Patch(saturate(fine.paint), fine.place, blur, shares.y, fine.body.z, fine.body.w));
     if TEXTURED {
         let texel = model_texel(max(fine.flags.w, FIRST_TEXTURE) - FIRST_TEXTURE, fine.place);
         if fine.flags.w >= FIRST_TEXTURE {
@@ -128,7 +149,13 @@ fn fine_fragment(fine: FineVaryings) -> @location(0) vec4f {
     let is_back_face = fine.flags.y != 0u && dot(fine.normal, fine.offset) > 0.0;
     let smooth_normal = unit_or(select(fine.normal, -fine.normal, is_back_face), Y_AXIS);
     let normal = normalize(smooth_normal + skin.tilt.x * fine.heading + skin.tilt.y * Y_AXIS);
-    let light = shade(skin.paint, normal, fine.offset, fine.body.x, dapple(fine.offset));
+
+    let direction = unit_or(fine.offset, Y_AXIS);
+    let sun = fine.body.x * dapple(fine.offset) * shares.z;
+    var light = reflected(skin.paint, normal, direction, sun) + shares.x * transmitted(skin.paint, normal, direction, sun);
+    // What hides the sun also hides some of the sky around it. Under water, that is where nearly all light comes from.
+    light *= mix(select(0.75, 0.15, WATER), 1.0, shares.z);
+    light = seen_from_eye(light, skin.paint, normal, fine.offset, fine.body.x);
     let tinted = saturate(shade_tint(fine.tint.rgb, normal, fine.offset, fine.body.x));
     return vec4f(mix(tone_map(light), tinted, fine.tint.a), 1.0) * fine.body.y;
 }
@@ -151,6 +178,18 @@ fn splat_corner(splat: Splat, vertex: u32) -> SplatVaryings {
 fn splat_vertex(@builtin(vertex_index) vertex: u32) -> SplatVaryings {
     let slot = bin_starts[view.bin_count - 1u] + vertex / 3u;
     return splat_corner(unpack_splat(PackedSplat(placements[slot], instance_data[slot])), vertex);
+}
+
+// The splat around a mesh that is small in the picture. It takes over the area that the mesh gives up as it shrinks.
+@vertex
+fn halo_vertex(@builtin(vertex_index) vertex: u32) -> SplatVaryings {
+    let instance = unpack_instance(placements[vertex / 3u], instance_data[vertex / 3u]);
+    if instance.mesh_share == 1.0 || instance.length == 0.0 {
+        return SplatVaryings();
+    }
+    var splat = splat_of(instance, view.looks[instance.species]);
+    splat.opacity *= instance.opacity * (1.0 - instance.mesh_share) / (1.0 - HIDDEN_BY_MESH * instance.mesh_share);
+    return splat_corner(splat, vertex);
 }
 
 @vertex

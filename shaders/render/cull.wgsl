@@ -10,18 +10,23 @@ import package::flock::run_state::{AWAY, previous_run_state, run_state};
 import package::flock::sorted::{motion_at, pose_at};
 import package::flock::variety::size_factor;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
+import package::render::bend::FLIES;
 import package::render::between::previous_position;
 import package::render::bins::{NO_BIN, bin_of, counts, members, slot_of, word_of};
 import package::render::drawn::{offset_between, place_between};
-import package::render::instance::{Instance, MESH_LEVELS, PREDATOR_BIN, pack_instance};
+import package::render::instance::{Instance, MESH_LEVELS, PREDATOR_BIN, pack_instance, unpack_instance};
 import package::render::light::{NIGHT, WATER};
-import package::render::shadow::{add_shadow, daylight};
+import package::render::maneuver::{curl_in_turn, flare_in_pull_out, flare_in_turn};
+import package::render::near_shadow::{NEAR_SHADOWS, can_cast_near_shadow, cast_near_shadow};
+import package::render::shadow::{add_shadow, daylight, daylight_past};
 import package::render::splat::{pack_splat, splat_of};
 import package::render::tint::{BY_LEADER, tint_of};
-import package::render::view::{clip_from_offset, view};
+import package::render::view::{Look, clip_from_offset, view};
 
 // When the colors show leaders, they are also drawn this many times as large.
 const LEADER_SIZE: f32 = 2.0;
+// A splat gives way to a mesh gradually, until the boid is this many times as large as the smallest mesh.
+const ALL_MESH: f32 = 1.7;
 
 struct Draw {
     index_count: u32,
@@ -37,20 +42,50 @@ struct Draw {
 // Between `list` and `pose_instances`, the second holds the boid's index, id and daylight.
 var<storage, read_write> placements: array<vec4f>;
 var<storage, read_write> instance_data: array<vec4u>;
-// The arguments of an indirect draw for each bin.
+// The arguments of an indirect draw for each bin, and then of one for the splats that small meshes fade into.
 var<storage, read_write> draws: array<Draw>;
 // Where each bin's animals start in the lists.
 var<storage, read_write> bin_starts: array<u32>;
 // For each boid, the value that colors it: the lowest id in its group, or the bits of a float from color_values.wgsl.
 var<storage> color_values: array<u32>;
 
+fn level_instance(offset: vec3f, length: f32, velocity: vec3f) -> Instance {
+    var instance = Instance();
+    instance.offset = offset;
+    instance.length = length;
+    instance.heading = unit_or(velocity, vec3f(1.0, 0.0, 0.0));
+    instance.daylight = 1.0;
+    instance.opacity = 1.0;
+    instance.mesh_share = 1.0;
+    return instance;
+}
+
 // Takes velocities, and (bank, beat, effort).
-fn instance_between(offset: vec3f, length: f32, velocities: mat2x3f, poses: mat2x3f) -> Instance {
+fn instance_between(offset: vec3f, body_length: f32, flies: bool, velocities: mat2x3f, poses: mat2x3f) -> Instance {
     let weights = vec2f(1.0 - view.blend, view.blend);
     let pose = poses * weights;
     let beat = fract(poses[0].y + view.blend * fract(poses[1].y - poses[0].y));
-    let heading = unit_or(velocities * weights, vec3f(1.0, 0.0, 0.0));
-    return Instance(offset, length, heading, pose.x, beat, pose.z, 1.0, 1.0, 1.0, vec4f());
+    var instance = level_instance(offset, body_length, velocities * weights);
+    instance.bank = pose.x;
+    instance.beat = beat;
+    instance.effort = pose.z;
+    let curl = curl_in_turn(pose.x, length(velocities * weights), body_length);
+    instance.maneuver = select(curl, flare_in_turn(pose.x), flies);
+    return instance;
+}
+
+// The size in pixels by which a boid's level of detail is chosen, times its depth.
+fn size_in_picture(look: Look) -> f32 {
+    return 2.0 * largest(look.half_size) * look.length * view.focal_pixels;
+}
+
+// The share of the light that the predators let through to a place. They are posed before the boids are.
+fn daylight_past_predators(offset: vec3f) -> f32 {
+    var light = 1.0;
+    for (var slot = view.slot_count; slot < view.slot_count + view.predator_count; slot++) {
+        light *= daylight_past(unpack_instance(placements[slot], instance_data[slot]), offset);
+    }
+    return light;
 }
 
 // Puts each boid that is in the picture into a bin.
@@ -68,14 +103,18 @@ fn classify(thread: Thread) {
     if WATER {
         add_shadow(place_between(earlier, place.position), view.looks[species]);
     }
+    if NEAR_SHADOWS && can_cast_near_shadow(offset) {
+        cast_near_shadow(level_instance(offset, view.looks[species].length, motions[index].velocity), view.looks[species]);
+    }
     let clip = clip_from_offset(offset);
     let margin = (2.0 * size * view.focal_pixels + 4.0 * abs(clip.w)) / view.pixels + size;
     if any(abs(clip.xy) > clip.w + margin) || clip.w < -size {
         return;
     }
-    // Each changes level at a size of its own, so that no line of change runs through the flock.
-    let pixels = size * view.focal_pixels * (1.0 + 0.15 * random_in_cube(place.id).z);
-    let level = dot(vec3u(vec3f(pixels) < view.looks[species].level_pixels * clip.w), vec3u(1u));
+    // Each changes from mesh to mesh at a size of its own, so that no line of change runs through the flock.
+    let least = view.looks[species].level_pixels;
+    let own_least = max(least * vec3f(vec2f(1.0 + 0.15 * random_in_cube(place.id).z), 1.0), least.zzz);
+    let level = dot(vec3u(vec3f(size * view.focal_pixels) < own_least * clip.w), vec3u(1u));
     let bin = select(species * MESH_LEVELS + level, view.bin_count - 1u, level == MESH_LEVELS);
     atomicOr(&members[word_of(bin, index)], 1u << (index % 32u));
     atomicAdd(&counts[word_of(bin, index)], 1u);
@@ -121,15 +160,20 @@ fn pose_instances(thread: Thread) {
         earlier = pose_at(listed.x);
         earlier_velocity = motion_at(listed.x).velocity;
     }
+    let look = view.looks[motion.tag & SPECIES_MASK];
     var instance = instance_between(
         placement.xyz,
         placement.w,
+        look.stroke == FLIES,
         mat2x3f(earlier_velocity, later_velocity),
         mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
     );
-    let look = view.looks[motion.tag & SPECIES_MASK];
     let own = random_in_cube(listed.y);
+    instance.species = motion.tag & SPECIES_MASK;
     instance.daylight = bitcast<f32>(listed.z);
+    if WATER {
+        instance.daylight *= daylight_past_predators(instance.offset);
+    }
     let color_value = color_values[min(listed.x, arrayLength(&color_values) - 1u)];
     instance.tint = tint_of(motion.velocity, motion.tag & SPECIES_MASK, color_value);
     instance.length *= select(1.0, LEADER_SIZE, view.color_by == BY_LEADER && bitcast<f32>(color_value) == 1.0);
@@ -142,6 +186,8 @@ fn pose_instances(thread: Thread) {
         instance.length *= smoothstep(0.6 * view.shrink_within, view.shrink_within, length(instance.offset));
     }
     if slot < bin_starts[view.bin_count - 1u] {
+        let least = max(look.level_pixels.z * dot(instance.offset, view.forward), 1e-9);
+        instance.mesh_share = smoothstep(1.0, ALL_MESH, size_in_picture(look) / least);
         instance_data[slot] = pack_instance(instance);
     } else {
         let splat = pack_splat(splat_of(instance, look));
@@ -163,6 +209,7 @@ fn write_draws_and_predators(@builtin(local_invocation_index) lane: u32) {
         } else {
             // Splats are not indexed, so these are read as: vertices, instances, first vertex and first instance.
             draws[lane] = Draw(3u * count, 1u, 0u, 0u, 0u);
+            draws[lane + 1u] = Draw(3u * atomicLoad(&counts[word_of(lane, 0u)]), 1u, 0u, 0u, 0u);
         }
     }
     if lane == PREDATOR_BIN {
@@ -175,12 +222,16 @@ fn write_draws_and_predators(@builtin(local_invocation_index) lane: u32) {
         if earlier.phase == AWAY {
             earlier = later;
         }
+        let flies = view.predator_sizes[lane].y != 0.0;
         var instance = instance_between(
             offset_between(earlier.position, later.position),
             select(view.predator_sizes[lane].x, 0.0, later.phase == AWAY),
+            flies,
             mat2x3f(earlier.velocity, later_velocity),
             mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
         );
+        let pull_out = mix(flare_in_pull_out(earlier, instance.heading), flare_in_pull_out(later, instance.heading), view.blend);
+        instance.maneuver = select(instance.maneuver, max(instance.maneuver, pull_out), flies);
         instance.daylight = daylight(place_between(earlier.position, later.position));
         // Their own colors would be lost in the dark.
         instance.tint = vec4f(f32(NIGHT));

@@ -17,8 +17,9 @@ fn dusk_sky(direction: vec3f) -> vec3f {
     return mix(mix(mix(overhead, middle, exp(-3.4 * rise)), low, exp(-7.5 * rise)), horizon, exp(-36.0 * rise));
 }
 
+// The lake mirrors the sky, and so lights a bird from below.
 fn dusk_surroundings(direction: vec3f) -> vec3f {
-    return mix(vec3f(0.05, 0.04, 0.04), dusk_sky(direction), smoothstep(-0.2, 0.1, direction.y));
+    return mix(vec3f(0.2, 0.15, 0.14), dusk_sky(direction), smoothstep(-0.2, 0.1, direction.y));
 }
 
 // Blue in the shade, and lit from behind toward the sun.

@@ -17,6 +17,8 @@ struct Instance {
     bank: f32,
     beat: f32,
     effort: f32,
+    // From -1 to 1: how hard it turns, to its left or its right. A swimmer curls by this, and a flier flares.
+    maneuver: f32,
     // The share of the light that reaches it.
     daylight: f32,
     opacity: f32,
@@ -24,6 +26,9 @@ struct Instance {
     seed: f32,
     // As `tint_of` gives it.
     tint: vec4f,
+    species: u32,
+    // The share of its area that its mesh draws. A splat draws the rest.
+    mesh_share: f32,
 }
 
 // Scales its paint.
@@ -42,24 +47,54 @@ fn unpack_tint(bits: u32) -> vec4f {
     return vec4f(vec3f((vec3u(bits) >> vec3u(11u, 5u, 0u)) & most) / vec3f(most), f32(bits != 0u));
 }
 
+// Two numbers for a direction: its place on an octahedron that is unfolded into a square.
+fn pack_direction(direction: vec3f) -> u32 {
+    let point = direction / dot(abs(direction), vec3f(1.0));
+    let folded = (1.0 - abs(point.yx)) * select(vec2f(-1.0), vec2f(1.0), point.xy >= vec2f());
+    return pack2x16snorm(select(point.xy, folded, point.z < 0.0));
+}
+
+fn unpack_direction(bits: u32) -> vec3f {
+    let square = unpack2x16snorm(bits);
+    let z = 1.0 - abs(square.x) - abs(square.y);
+    return normalize(vec3f(square - sign(square) * max(-z, 0.0), z));
+}
+
+// The bank, the beat and the maneuver share a word. Each has an even number of steps, so that 0 is exact.
+const POSE_SHIFTS: vec3u = vec3u(0u, 11u, 22u);
+const POSE_MASKS: vec3u = vec3u(2047u, 2047u, 1023u);
+const POSE_STEPS: vec3f = vec3f(2046.0, 2046.0, 1022.0);
+
 // An instance is stored in two arrays. `placements` has its offset and length, and `instance_data` has the rest, packed
 // so.
 fn pack_instance(instance: Instance) -> vec4u {
+    let pose = saturate(vec3f(0.5 + instance.bank * 2.0 / TAU, instance.beat, 0.5 + 0.5 * instance.maneuver));
     return vec4u(
-        pack2x16snorm(instance.heading.xy),
-        pack2x16snorm(vec2f(instance.heading.z, instance.bank * 2.0 / TAU)),
-        pack2x16unorm(vec2f(instance.beat, 0.0)) | (pack_tint(instance.tint) << 16u),
+        pack_direction(instance.heading),
+        pack4x8unorm(vec4f(instance.mesh_share, 0.0, 0.0, 0.0)) | (instance.species << 8u) | (pack_tint(instance.tint) << 16u),
+        dot(vec3u(round(pose * POSE_STEPS)) << POSE_SHIFTS, vec3u(1u)),
         pack4x8unorm(vec4f(instance.effort, sqrt(instance.daylight), instance.opacity, instance.seed)),
     );
 }
 
 fn unpack_instance(first: vec4f, second: vec4u) -> Instance {
-    let attitude = vec4f(unpack2x16snorm(second.x), unpack2x16snorm(second.y));
-    let beat = unpack2x16unorm(second.z).x;
+    let pose = vec3f((vec3u(second.z) >> POSE_SHIFTS) & POSE_MASKS) / POSE_STEPS;
     let rest = unpack4x8unorm(second.w);
-    let tint = unpack_tint(second.z >> 16u);
-    let bank = attitude.w * 0.5 * TAU;
-    return Instance(first.xyz, first.w, attitude.xyz, bank, beat, rest.x, rest.y * rest.y, rest.z, rest.w, tint);
+    var instance = Instance();
+    instance.offset = first.xyz;
+    instance.length = first.w;
+    instance.heading = unpack_direction(second.x);
+    instance.bank = (pose.x - 0.5) * 0.5 * TAU;
+    instance.beat = pose.y;
+    instance.effort = rest.x;
+    instance.maneuver = 2.0 * pose.z - 1.0;
+    instance.daylight = rest.y * rest.y;
+    instance.opacity = rest.z;
+    instance.seed = rest.w;
+    instance.tint = unpack_tint(second.y >> 16u);
+    instance.species = (second.y >> 8u) & 255u;
+    instance.mesh_share = unpack4x8unorm(second.y).x;
+    return instance;
 }
 
 // Its columns are the directions of the body's left, up and forward.

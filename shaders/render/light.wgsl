@@ -1,6 +1,7 @@
 // Light, in linear units, for the backdrop that the pipeline was compiled for. With no switch set, that is the one
 // named `plain`.
 
+import package::common::math::{Y_AXIS, unit_or};
 import package::render::dusk::{TO_DUSK_SUN, DUSK_SUNLIGHT, dusk_surroundings, dusk_veil};
 import package::render::view::view;
 import package::render::water::{
@@ -11,7 +12,17 @@ override WATER: bool = false;
 override DUSK: bool = false;
 override NIGHT: bool = false;
 
-const TO_NIGHT_LAMP: vec3f = vec3f(-0.36, 0.56, 0.746);
+const TO_LAMP: vec3f = vec3f(-0.36, 0.7, 0.617);
+// The color that light takes on as it comes through a feather or a fin.
+const TRANSMITTED: vec3f = vec3f(0.3, 0.2, 0.12);
+
+fn to_sun() -> vec3f {
+    return select(select(TO_LAMP, TO_WATER_SUN, WATER), TO_DUSK_SUN, DUSK);
+}
+
+fn sunlight() -> vec3f {
+    return select(select(vec3f(select(1.7, 4.0, NIGHT)), WATER_SUNLIGHT, WATER), DUSK_SUNLIGHT, DUSK);
+}
 
 // The backdrop without its detail, as a body mirrors it.
 fn surroundings(direction: vec3f) -> vec3f {
@@ -19,8 +30,11 @@ fn surroundings(direction: vec3f) -> vec3f {
         return water_surroundings(direction);
     } else if DUSK {
         return dusk_surroundings(direction);
+    } else if NIGHT {
+        return vec3f(0.9 + 0.75 * direction.y);
     }
-    return select(1.0, 3.0, NIGHT) * vec3f(0.3 + 0.25 * direction.y);
+    // A studio, with a pale floor, a gray wall and a bright ceiling.
+    return vec3f(0.3 + 0.75 * smoothstep(0.0, 0.6, direction.y) + 0.3 * smoothstep(0.2, 0.7, -direction.y));
 }
 
 // How much brighter than usual the sunlight is at a place.
@@ -31,26 +45,43 @@ fn dapple(offset: vec3f) -> f32 {
     return 1.0;
 }
 
-// What reaches the eye from a surface at `offset`, whose normal faces the eye. `daylight` is the share of the
-// light that the rest of the flock lets through to it.
-fn shade(paint: vec4f, normal: vec3f, offset: vec3f, daylight: f32, dappling: f32) -> vec3f {
+// The light that a surface sends toward the eye, which its normal faces. `sun` is the share of the sunlight on it.
+fn reflected(paint: vec4f, normal: vec3f, direction: vec3f, sun: f32) -> vec3f {
+    let sunward = dot(normal, to_sun());
+    let ambient = 0.6 * surroundings(normal * 0.55) + select(0.14, 0.02, WATER || DUSK || NIGHT);
+    let diffuse = ambient + 0.35 * sun * sunlight() * max(sunward, 0.0);
+    let bounced = reflect(direction, normal);
+    let gleam = max(dot(bounced, to_sun()), 1e-6);
+    let mirrored = surroundings(bounced) + 3.0 * sun * sunlight() * pow(gleam, 30.0);
+    // Scales mirror in their own color. Feathers and skin only have a sheen, which is strong where the sun grazes them.
+    let grazing = 1.0 - saturate(-dot(normal, direction));
+    let rim = 14.0 * sun * sunlight() * pow(gleam * grazing + 1e-6, 4.0) * saturate(5.0 * sunward);
+    return paint.rgb * mix(diffuse, mirrored, paint.a) + min(paint.a, 0.012) * (mirrored + rim);
+}
+
+// The light that comes through a thin surface from behind it. Most goes nearly straight on.
+fn transmitted(paint: vec4f, normal: vec3f, direction: vec3f, sun: f32) -> vec3f {
+    let onward = max(dot(direction, to_sun()), 0.0);
+    let from_sun = sun * sunlight() * sqrt(max(-dot(normal, to_sun()), 0.0)) * (0.25 + 1.6 * pow(onward + 1e-6, 6.0));
+    return TRANSMITTED * sqrt(paint.rgb) * (from_sun + 0.6 * surroundings(direction));
+}
+
+// What is left of a surface's light at the eye. `daylight` is the share of the light that the rest of the flock lets
+// through to it.
+fn seen_from_eye(light: vec3f, paint: vec4f, normal: vec3f, offset: vec3f, daylight: f32) -> vec3f {
     let distance = max(length(offset), 1e-12);
     let direction = offset / distance;
-    let sun = select(select(TO_WATER_SUN, TO_DUSK_SUN, DUSK), TO_NIGHT_LAMP, NIGHT);
-    let lamp = vec3f(select(1.2, 4.0, NIGHT));
-    let sunlight = select(select(lamp, WATER_SUNLIGHT, WATER), DUSK_SUNLIGHT, DUSK) * daylight * dappling;
-    let ambient = 0.6 * surroundings(normal * 0.55) + 0.02;
-    let diffuse = ambient + 0.35 * sunlight * max(dot(normal, sun), 0.0);
-    let bounced = reflect(direction, normal);
-    let mirrored = surroundings(bounced) + 3.0 * sunlight * pow(max(dot(bounced, sun), 1e-6), 30.0);
-    // Scales mirror in their own color. Feathers and skin only have a sheen.
-    let sheen = min(paint.a, 0.012) * mirrored;
-    let color = paint.rgb * mix(diffuse, mirrored, paint.a) + sheen;
     if WATER {
-        let seen = color * water_dimming(direction, daylight) + paint.rgb * lamplight(paint.a, normal, offset);
+        let seen = light * water_dimming(direction, daylight) + paint.rgb * lamplight(paint.a, normal, offset);
         return water_veil(seen, direction, distance, daylight);
     } else if DUSK {
-        return dusk_veil(color, direction, distance);
+        return dusk_veil(light, direction, distance);
     }
-    return color;
+    return light;
+}
+
+// What reaches the eye from an opaque surface at `offset`.
+fn shade(paint: vec4f, normal: vec3f, offset: vec3f, daylight: f32, dappling: f32) -> vec3f {
+    let light = reflected(paint, normal, unit_or(offset, Y_AXIS), daylight * dappling);
+    return seen_from_eye(light, paint, normal, offset, daylight);
 }

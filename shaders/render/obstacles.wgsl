@@ -100,7 +100,7 @@ fn obstacle_fragment(point: CapPoint) -> @location(0) vec4f {
     if HOLDOUT {
         return vec4f();
     }
-    var light = shade(vec4f(vec3f(0.75, 0.8, 0.9), 0.0), outward, offset, 1.0, 1.0) + 0.25 * head_on;
+    var light = shade(vec4f(vec3f(0.75, 0.8, 0.9) * select(0.6, 1.0, NIGHT), 0.0), outward, offset, 1.0, 1.0) + 0.25 * head_on;
     if WATER {
         light = rock(point.ball, outward, offset);
     } else if DUSK {

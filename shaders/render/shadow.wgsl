@@ -2,7 +2,9 @@
 // each column then say how much light is left. The grid is fixed to the world, and repeats beyond its sides.
 
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
-import package::render::light::WATER;
+import package::render::instance::Instance;
+import package::render::light::{WATER, to_sun};
+import package::render::noise::fade;
 import package::render::view::{Look, no_unroll, view};
 
 // Cells along each axis. They span the world's width and depth, and twice its height.
@@ -11,6 +13,9 @@ const SHADOW_CELLS: u32 = 64u;
 const SHADOW_PARTS: f32 = 4096.0;
 // Light from all round the sky crosses more fish than a vertical ray does.
 const SHADOW_SLANT: f32 = 5.0;
+// In its own lengths: the half-width of a predator's shadow, and how much that grows for each length below it.
+const PREDATOR_GIRTH: f32 = 0.12;
+const SHADOW_SPREAD: f32 = 0.07;
 
 // These two are bound to one buffer. The boids add to the first, and the second is then summed and read.
 var<storage, read_write> added_shadow: array<atomic<u32>>;
@@ -65,4 +70,16 @@ fn daylight(position: vec3f) -> f32 {
         depth += weights.x * weights.y * weights.z * f32(shadow[shadow_index(cell)]);
     }
     return exp(-depth / SHADOW_PARTS);
+}
+
+// The share of the light that a predator lets through to an offset. Its shadow is a soft line, which widens and pales.
+fn daylight_past(predator: Instance, offset: vec3f) -> f32 {
+    let from_predator = (offset - predator.offset) / max(predator.length, 1e-9);
+    let below = -dot(from_predator, to_sun());
+    let aside = from_predator + below * to_sun();
+    let spine = predator.heading - dot(predator.heading, to_sun()) * to_sun();
+    let along = clamp(dot(aside, spine) / max(dot(spine, spine), 1e-6), -0.3, 0.4);
+    let radius = PREDATOR_GIRTH + SHADOW_SPREAD * max(below, 0.0);
+    let cover = fade(0.5, 1.5, distance(aside, along * spine) / radius) * min(1.5 * PREDATOR_GIRTH / radius, 0.95);
+    return 1.0 - cover * predator.opacity * smoothstep(0.0, PREDATOR_GIRTH, below) * f32(predator.length > 0.0);
 }

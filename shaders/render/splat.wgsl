@@ -1,7 +1,7 @@
 // A boid too small for a mesh becomes a soft ellipse that covers as much as its body does at its attitude.
 
 import package::common::math::{TAU, Y_AXIS, unit_or};
-import package::render::bend::wing_of;
+import package::render::bend::{wing_of, wing_spread};
 import package::render::instance::{Instance, tone_of, world_from_body};
 import package::render::light::shade;
 import package::render::tint::shade_tint;
@@ -43,6 +43,14 @@ fn unpack_splat(listed: PackedSplat) -> Splat {
     return Splat(listed.placement.xyz, listed.placement.w, shape.x, shape.y, shape.z, shape.w, color);
 }
 
+// The width, shear and height of the ellipse around a body, given how far each of its half-axes reaches across and upward.
+// They are a Cholesky factor of those reaches' covariance.
+fn ellipse_of(across: vec3f, upward: vec3f, blur: f32) -> vec3f {
+    let width = sqrt(dot(across, across) + blur * blur);
+    let shear = dot(across, upward) / width;
+    return vec3f(width, shear, sqrt(max(dot(upward, upward) - shear * shear, 0.0) + blur * blur));
+}
+
 fn splat_of(instance: Instance, look: Look) -> Splat {
     let clip = clip_from_offset(instance.offset);
     let body = world_from_body(instance);
@@ -55,26 +63,23 @@ fn splat_of(instance: Instance, look: Look) -> Splat {
     if look.wing_area > 0.0 {
         let wing = wing_of(instance);
         let tilt = 0.5 * (wing.arm + wing.hand);
-        let spread = 1.0 - 0.6 * wing.fold;
+        let spread = wing_spread(wing);
         let flat = cos(tilt) * to_eye.y + vec2f(1.0, -1.0) * sin(tilt) * to_eye.x - 0.8 * wing.twist * to_eye.z;
         // An arched and jointed wing is never quite edge on.
         let facing = sqrt(flat * flat + 0.006 * to_eye.z * to_eye.z + 0.01 * to_eye.x * to_eye.x);
         // Seen from the side, the far wing is hidden behind the near one.
         let wings = mix(0.5 * (facing.x + facing.y), 0.5 * max(facing.x, facing.y), to_eye.x * to_eye.x);
-        area += look.wing_area * spread * wings;
-        half_size.y += 0.5 * half_size.x * spread * abs(sin(tilt));
-        half_size.x *= spread * cos(tilt);
+        area += look.wing_area * spread.y * wings;
+        half_size.y += 0.5 * half_size.x * spread.x * abs(sin(tilt));
+        half_size.x *= spread.x * cos(tilt);
     }
 
-    // The body's axes on the screen give the ellipse, by a Cholesky factor of their covariance.
     let pixels = instance.length * view.focal_pixels / clip.w;
     let across = (view.right - view.forward * dot(instance.offset, view.right) / clip.w) * body * half_size * pixels;
     let upward = (view.up - view.forward * dot(instance.offset, view.up) / clip.w) * body * half_size * pixels;
-    let width = sqrt(dot(across, across) + SPLAT_BLUR * SPLAT_BLUR);
-    let shear = dot(across, upward) / width;
-    let height = sqrt(max(dot(upward, upward) - shear * shear, 0.0) + SPLAT_BLUR * SPLAT_BLUR);
+    let ellipse = ellipse_of(across, upward, SPLAT_BLUR);
     // The kernel (1 - r^2)^2 covers a third of its ellipse.
-    let opacity = area * pixels * pixels * (distance / clip.w) / (TAU / 6.0 * width * height);
+    let opacity = area * pixels * pixels * (distance / clip.w) / (TAU / 6.0 * ellipse.x * ellipse.z);
 
     let paint = mix(look.paints[0], look.paints[1], saturate(1.5 * to_eye.y)) * vec4f(vec3f(tone_of(instance)), 1.0);
     // Scales are upright mirrors, and so show the deep to an eye above and the sky to one below.
@@ -84,5 +89,5 @@ fn splat_of(instance: Instance, look: Look) -> Splat {
     let tinted = shade_tint(instance.tint.rgb, normal, instance.offset, instance.daylight);
     let color = mix(natural, tinted, instance.tint.a);
     // The seed itself also sets how light the boid is, which must have no part in whether it shows.
-    return Splat(clip.xyz / clip.w, opacity, width, shear, height, fract(37.0 * instance.seed), color);
+    return Splat(clip.xyz / clip.w, opacity, ellipse.x, ellipse.y, ellipse.z, fract(37.0 * instance.seed), color);
 }

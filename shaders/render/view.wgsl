@@ -19,7 +19,9 @@ struct Look {
     // A color in place of its own, in sRGB, unless its alpha is 0.
     tint: vec4f,
     // In radians: about how far it rocks from side to side.
-    @size(16) rocking: f32,
+    rocking: f32,
+    // As in bend.wgsl.
+    @size(12) stroke: u32,
 }
 
 const PALETTE: u32 = 9u;
@@ -72,10 +74,13 @@ struct View {
     // Whether a wrapped world is drawn about the point that the camera follows, and the offset to that point.
     recenters: u32,
     to_middle: vec3f,
+    // How far from the eye boids shade one another; 0 if they do not.
+    shadow_reach: f32,
+    @size(16) predator_count: u32,
     // In sRGB: the stops of the color scale, or the colors of the groups and then that of no group.
     palette: array<vec4f, PALETTE>,
     looks: array<Look, MAX_SPECIES>,
-    // x is the length; a uniform array's items must be 16 bytes.
+    // x is the length, and y is 1 for one that flies. A uniform array's items must be 16 bytes.
     predator_sizes: array<vec4f, MAX_PREDATORS>,
 }
 

@@ -15,7 +15,8 @@ const MESH: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![
-        0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Uint8x4, 6 => Uint32x2
+        0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Uint8x4, 6 => Uint32x2,
+        7 => Unorm8x4, 8 => Snorm16x4, 9 => Snorm16x4, 10 => Snorm16x4
     ],
 };
 
@@ -25,6 +26,8 @@ pub(super) struct Animals {
     /// Lit at each vertex.
     simple: DrawPipeline,
     splats: DrawPipeline,
+    /// The splats that small meshes fade into.
+    halos: DrawPipeline,
     specks: DrawPipeline,
     speck_count: u32,
 }
@@ -33,7 +36,7 @@ impl Animals {
     pub fn new(gpu: &Gpu, style: Style, view: &Buffer<View>, meshes: &Meshes, cull: &Cull) -> Self {
         let Cull { placements, instance_data, bin_starts, .. } = cull;
         let own = animals::Bindings { placements, instance_data, bin_starts };
-        let bindings = meshes.bindings().with(view::Bindings { view }).with(own);
+        let bindings = meshes.bindings().with(view::Bindings { view }).with(own).with(cull.near_shadow_bindings());
         let mesh = |vertex: EntryPoint, fragment: EntryPoint| {
             let vertex = meshes.with_switches(vertex.into());
             let material = Material { vertex, fragment, depth: Depth::Opaque, vertex_buffer: Some(MESH) };
@@ -47,6 +50,7 @@ impl Animals {
             fine: mesh(animals::FINE_VERTEX, animals::FINE_FRAGMENT),
             simple: mesh(animals::SIMPLE_VERTEX, animals::SIMPLE_FRAGMENT),
             splats: splat(animals::SPLAT_VERTEX),
+            halos: splat(animals::HALO_VERTEX),
             specks: splat(animals::SPECK_VERTEX),
             speck_count: style.specks(),
         }
@@ -66,6 +70,8 @@ impl Animals {
             let indices = mesh.first_index..mesh.first_index + mesh.index_count;
             pass.draw_indexed(indices, mesh.base_vertex as i32, slot..slot + 1);
         }
+        self.halos.set(pass);
+        pass.draw_indirect(&cull.draws, draw_at(meshes.boids.len() + 1));
         if with_splats {
             self.splats.set(pass);
             pass.draw_indirect(&cull.draws, draw_at(meshes.boids.len()));

@@ -10,10 +10,11 @@ use crate::scene::{Backdrop, ColorBy};
 use crate::shaders::flock::boid::MAX_PREDATORS;
 use crate::shaders::render::cull::{self, Draw};
 use crate::shaders::render::instance::PREDATOR_BIN;
+use crate::shaders::render::near_shadow::{self, NEAR_CELLS, NEAR_SLICES};
 use crate::shaders::render::shadow::{self, SHADOW_CELLS};
 use crate::shaders::render::view::{self, View};
 use crate::shaders::render::{bins, color_values};
-use crate::shaders::{Buffer, EntryPoint};
+use crate::shaders::{BindingSet, Buffer, EntryPoint};
 
 /// cull.wgsl and bins.wgsl in shaders/render/ say what each buffer holds.
 pub(super) struct Cull {
@@ -24,6 +25,7 @@ pub(super) struct Cull {
     pub bin_starts: Buffer<u32>,
     pub draws: Buffer<Draw>,
     pub color_values: Buffer<u32>,
+    near_shadow: Buffer<u32>,
     /// The buffers that the kernels add to, which must start each frame at zero.
     counters: Vec<Buffer<u32>>,
     dispatches: Vec<Dispatch>,
@@ -39,6 +41,10 @@ fn color_kernel(color_by: ColorBy) -> Option<EntryPoint> {
     }
 }
 
+fn near_shadow_bindings(buffer: &Buffer<u32>) -> BindingSet<'_> {
+    near_shadow::Bindings { added_near_shadow: buffer, near_shadow: buffer }.into()
+}
+
 impl Cull {
     pub fn new(flock: &Flock, style: Style, view: &Buffer<View>, meshes: &Meshes) -> Self {
         let (gpu, slots, color_by) = (&flock.gpu, flock.slots(), flock.scene.look.color_by);
@@ -48,8 +54,10 @@ impl Cull {
         let placements = gpu.storage("placements", slots + MAX_PREDATORS);
         let instance_data = gpu.storage("instance data", slots + MAX_PREDATORS);
         let bin_starts = gpu.storage("bin starts", PREDATOR_BIN + 1);
-        let draws = gpu.buffer("draws", meshes.bin_count(), wgpu::BufferUsages::INDIRECT);
+        let draws = gpu.buffer("draws", meshes.bin_count() + 1, wgpu::BufferUsages::INDIRECT);
         let shadow = gpu.storage("shadow", SHADOW_CELLS.pow(3));
+        let near_cells = if style.has_near_shadows() { NEAR_CELLS.pow(2) * NEAR_SLICES } else { 0 };
+        let near_shadow = gpu.storage("near shadow", near_cells);
         let has_color_values = color_by == ColorBy::Group || color_kernel(color_by).is_some();
         let color_values = gpu.storage("color values", if has_color_values { slots } else { 0 });
         gpu.write(&draws, &meshes.boids);
@@ -57,6 +65,7 @@ impl Cull {
         let bindings = (flock.buffers.bindings())
             .with(view::Bindings { view })
             .with(shadow::Bindings { added_shadow: &shadow, shadow: &shadow })
+            .with(near_shadow_bindings(&near_shadow))
             .with(color_values::Bindings { color_values: &color_values })
             .with(bins::Bindings { members: &members, counts: &counts })
             .with(cull::Bindings {
@@ -67,7 +76,7 @@ impl Cull {
                 color_values: &color_values,
             });
         let kernel = |entry: EntryPoint| Kernel::new(gpu, style.with_light(entry.into()), &bindings);
-        let mut counters = vec![members.clone(), counts.clone()];
+        let mut counters = vec![members.clone(), counts.clone(), near_shadow.clone()];
         let mut dispatches = Vec::from_iter(color_kernel(color_by).map(|entry| kernel(entry).on(slots)));
         dispatches.push(kernel(cull::CLASSIFY).on(slots));
         if style.backdrop == Backdrop::Water {
@@ -78,7 +87,22 @@ impl Cull {
         dispatches.push(kernel(cull::WRITE_DRAWS_AND_PREDATORS).on(1));
         dispatches.push(kernel(cull::LIST).on(slots));
         dispatches.push(kernel(cull::POSE_INSTANCES).on(slots));
-        Self { members, counts, placements, instance_data, bin_starts, draws, color_values, counters, dispatches }
+        Self {
+            members,
+            counts,
+            placements,
+            instance_data,
+            bin_starts,
+            draws,
+            color_values,
+            near_shadow,
+            counters,
+            dispatches,
+        }
+    }
+
+    pub fn near_shadow_bindings(&self) -> BindingSet<'_> {
+        near_shadow_bindings(&self.near_shadow)
     }
 
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {

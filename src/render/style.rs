@@ -5,6 +5,7 @@ use wgpu::TextureFormat;
 use crate::gpu::{Gpu, PipelineSpec};
 use crate::scene::{Backdrop, Look, Quality};
 use crate::shaders::render::light::{DUSK, NIGHT, WATER};
+use crate::shaders::render::near_shadow::NEAR_SHADOWS;
 use crate::shaders::render::view::ROLLS_LOOPS;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,9 +59,13 @@ impl Style {
         self.by_quality([1, 4, 4])
     }
 
-    /// The size in pixels below which a boid is a splat. With no multisampling, meshes break up sooner.
+    pub(super) fn has_near_shadows(self) -> bool {
+        self.by_quality([false, true, true])
+    }
+
+    /// The size in pixels below which a boid is only a splat. With no multisampling, meshes break up sooner.
     pub(super) fn splat_pixels(self) -> f32 {
-        self.by_quality([10.0, 6.0, 6.0])
+        self.by_quality([7.0, 4.6, 4.6])
     }
 
     pub(super) fn layer_format(self) -> TextureFormat {
@@ -73,7 +78,7 @@ impl Style {
 
     /// Compiles a shader for this style's light.
     pub(super) fn with_light(self, spec: PipelineSpec) -> PipelineSpec {
-        let spec = spec.switch(ROLLS_LOOPS, self.rolls_loops);
+        let spec = spec.switch(ROLLS_LOOPS, self.rolls_loops).switch(NEAR_SHADOWS, self.has_near_shadows());
         let spec = spec.switch(NIGHT, self.backdrop == Backdrop::Night);
         spec.switch(WATER, self.backdrop == Backdrop::Water).switch(DUSK, self.backdrop == Backdrop::Dusk)
     }

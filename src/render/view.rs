@@ -1,5 +1,7 @@
 //! What the drawing shaders are told about the camera and the scene.
 
+use std::ops::RangeInclusive;
+
 use glam::{Vec2, Vec3, Vec4};
 
 use super::bodies::Outline;
@@ -15,6 +17,9 @@ use crate::shaders::render::view::{Look, View};
 const FISH_ROCKING: f32 = 0.12;
 /// Exposures are spread over this much of a pixel, which fills the gaps between its multisamples.
 const JITTER: f32 = 0.6;
+/// The reach of the near shadows, in body lengths. With less, no neighbor would be in their grid, and with more, its cells
+/// would be wider than a body.
+const SHADOW_LENGTHS: RangeInclusive<f32> = 8.0..=16.0;
 
 // The shaders tell the ways to color apart by these numbers.
 const _: () = {
@@ -56,6 +61,16 @@ fn level_pixels(scene: &Scene, style: Style, mesh_pixels: Vec2) -> Vec3 {
         Level::Coarse => Vec3::new(NEVER, NEVER, 0.0),
         Level::Splat => Vec3::splat(NEVER),
     }
+}
+
+/// How far from the eye boids shade one another. Only fine meshes take shadows, so these end before the largest body's
+/// fine mesh does, and nothing pops there.
+fn shadow_reach(looks: &[Look], focal_pixels: f32) -> f32 {
+    let reach = |look: &Look| {
+        let last_fine = 0.87 * 2.0 * look.half_size.max_element() * focal_pixels / look.level_pixels.x;
+        look.length * last_fine.clamp(*SHADOW_LENGTHS.start(), *SHADOW_LENGTHS.end())
+    };
+    looks.iter().map(reach).fold(0.0, f32::max)
 }
 
 /// From the middle of the pixel, and spread evenly however many there are (Roberts's sequence).
@@ -107,6 +122,7 @@ impl View {
             dt: 1.0 / scene.run.rate as f32,
             trail_segment: flock.trails.as_ref().map_or(0, |trails| trails.steps),
             trail_span: flock.trails.as_ref().map_or(0, |trails| trails.span),
+            predator_count: scene.predators.len() as u32,
             palette: palette::palette(scene.look.color_by).map(opaque),
             ..Self::default()
         };
@@ -127,12 +143,15 @@ impl View {
                 variety: species.variety,
                 tint,
                 rocking,
+                stroke: species.stroke() as u32,
                 ..Look::default()
             };
         }
         for (slot, predator) in view.predator_sizes.iter_mut().zip(&scene.predators) {
             slot.x = predator.length() * scene.look.predator_size;
+            slot.y = f32::from(predator.body == crate::scene::PredatorBody::Falcon);
         }
+        view.shadow_reach = shadow_reach(&view.looks[..scene.species.len()], view.focal_pixels);
         view
     }
 }

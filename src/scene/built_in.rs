@@ -71,3 +71,11 @@ fn fish_see_300_degrees_and_starlings_270_and_all_count_7_nearest() {
     }
     assert_eq!(held, ["fish", "starlings", "bait-ball", "obstacles", "escape", "migration", "leaders"]);
 }
+
+#[test]
+fn every_animal_is_drawn_at_life_size() {
+    for BuiltIn { name, .. } in BUILT_IN {
+        let look = Scene::built_in(name).unwrap().look;
+        assert_eq!([look.boid_size, look.predator_size], [1.0; 2], "{name}");
+    }
+}

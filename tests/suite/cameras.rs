@@ -60,7 +60,8 @@ fn a_film_begins_at_the_cameras_start_with_the_predator_under_way() {
     let calm = folder.render(&late.replace("enabled=true", "enabled=false"));
     assert!(whole.differences(&calm, 0) > 5, "the predator leaves no mark on the picture");
     assert!(
-        off_center(&folder.render("starlings --count 300 --transparent --set camera.start=2")) < 20.0,
+        off_center(&folder.render("starlings --count 300 --transparent --set camera.start=2 --set look.boid_size=1.8"))
+            < 20.0,
         "with no target"
     );
 }

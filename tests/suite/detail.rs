@@ -6,7 +6,7 @@ use crate::support::*;
 fn a_flock_covers_the_same_at_each_level_of_detail() {
     let folder = Folder::new();
     // From these distances the animals are about as large as when they turn into splats.
-    for (name, distance) in [("fish", 11), ("starlings", 40)] {
+    for (name, distance) in [("fish", 11), ("starlings", 22)] {
         folder.run(&format!("run {name} --count 600 --seconds 1 --every 60 --out flock.csv"));
         for (yaw, pitch) in [(0, -10), (90, 0), (45, -45), (0, 85)] {
             let view = format!("--set camera.distance={distance} --set camera.yaw={yaw} --set camera.pitch={pitch}");
@@ -104,5 +104,33 @@ fn the_nearer_of_two_dense_schools_of_splats_hides_the_other_from_either_side() 
         let options = format!("--set look.backdrop=plain --set look.color_by=species --set camera.yaw={yaw}");
         let middle = folder.render(&format!("two.toml {options}")).pixels[100 * 300 + 150];
         assert!(middle[nearer] > 100 && middle[farther] < middle[nearer] / 3, "from {yaw}: {middle:?}");
+    }
+}
+
+#[test]
+fn a_mesh_fades_into_its_splat_with_no_jump_in_cover_or_in_sharpness() {
+    let folder = Folder::new();
+    // A lattice of gliding birds, seen from above through so long a lens that all are the same size.
+    let bird =
+        |number: u32| format!("{},0,{},10,0,0\n", 0.613 * (number % 8) as f32 - 2.1, 0.617 * (number / 8) as f32 - 1.5);
+    folder.write("birds.csv", "x,y,z,vx,vy,effort\n".to_owned() + &(0..48).map(bird).collect::<String>());
+    let view = format!(
+        "{FIXED_CAMERA} --set camera.pitch=89 --set camera.fov=1 --set species.variety=0 --set look.quality=low"
+    );
+    // Their wings span from 13 pixels down to 6.
+    let looks: Vec<[f64; 2]> = (0..9)
+        .map(|step| {
+            let distance = 325.0 * 1.1_f64.powi(step);
+            let image = folder
+                .render(&format!("starlings --init birds.csv --transparent {view} --set camera.distance={distance}"));
+            let sum = |power: i32| image.alpha.iter().map(|alpha| (f64::from(*alpha) / 255.0).powi(power)).sum::<f64>();
+            [sum(1) * distance * distance, sum(2) / sum(1)]
+        })
+        .collect();
+    let (first, last) = (looks[0][1], looks[8][1]);
+    assert!(first > 0.95 && last < 0.6, "{looks:?}");
+    for pair in looks.windows(2) {
+        let is_gradual = (pair[0][1] - pair[1][1]).abs() < 0.35 * (first - last);
+        assert!(is_gradual && (pair[0][0] / pair[1][0] - 1.0).abs() < 0.15, "{looks:?}");
     }
 }

@@ -1,6 +1,7 @@
 //! Every integration test, in one binary, since each further binary would link all of wgpu again.
 
 mod analyze;
+mod bodies;
 mod cameras;
 mod check;
 mod checkpoints;

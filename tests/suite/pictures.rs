@@ -11,7 +11,7 @@ fn inked(image: &Image) -> Vec<(f64, f64)> {
 #[test]
 fn each_scene_shows_its_animals_and_its_predator_in_its_setting() {
     let folder = Folder::new();
-    for (name, distance) in [("fish", 12), ("starlings", 50)] {
+    for (name, distance) in [("fish", 12), ("starlings", 28)] {
         let options = format!("{name} --count 1000 --seconds 1 --set species.flee=0 --set camera.distance={distance}");
         let calm = folder.render(&options);
         assert_eq!((calm.width, calm.height), (300, 200));

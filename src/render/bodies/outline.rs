@@ -47,10 +47,7 @@ impl Outline {
 }
 
 fn stretch(mesh: &mut Mesh, width: f32, height: f32) {
-    for vertex in &mut mesh.vertices {
-        vertex.position *= Vec3::new(width, height, 1.0);
-        (vertex.wing, vertex.wrist) = (vertex.wing * width, vertex.wrist * width);
-    }
+    mesh.vertices.iter_mut().for_each(|vertex| vertex.stretch(width, height));
 }
 
 fn slanted_area(mesh: &Mesh) -> f32 {
@@ -111,7 +108,7 @@ fn an_ellipsoid_covers_an_ellipse_from_every_side() {
     let turns = (0..=32).map(|step| (PI * step as f32 / 32.0).sin_cos());
     let sections: Vec<_> = turns.map(|(sine, cosine)| [0.5 - 0.5 * cosine, 0.0, 0.1 * sine, 0.2 * sine]).collect();
     let mut mesh = Mesh::default();
-    mesh.trunk(&sections, [1, 48], super::mesh::Skin::Bare, |_, _| Paint::ONE);
+    mesh.trunk(&sections, [1, 48], |_, _| super::mesh::Vertex::default());
     let ratios = Outline::of(&mesh).area / (PI * Vec3::new(0.5 * 0.2, 0.5 * 0.1, 0.1 * 0.2));
     assert!(ratios.abs_diff_eq(Vec3::ONE, 0.02), "{ratios}");
 }
