@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::io::read::Tracker;
 use crate::io::{Frames, read_boids, recorded_scene};
 use crate::render::Sculpture;
-use crate::scene::{Body, Scene, Species};
+use crate::scene::{Body, ModelFile, Scene, Species};
 
 /// The fuzzer ends at any panic, so those that Stormo catches must not reach its hook.
 pub fn prepare() {
@@ -71,7 +71,7 @@ pub fn model(bytes: &[u8]) -> Result<()> {
         gltf::Glb { header, json: bytes[..zero].into(), bin: Some(bytes[zero + 1..].into()) }.to_vec().unwrap()
     });
     as_file("model.glb", packed.as_deref().unwrap_or(bytes), |path| {
-        let sculpture = Sculpture::of_boid(&Species { body: Body::Model(path.into()), ..Species::default() })?;
+        let sculpture = Sculpture::of_boid(&Species { body: Body::Model(ModelFile::at(path)), ..Species::default() })?;
         assert!(sculpture.corners.iter().all(|corner| (corner.position + corner.normal + corner.color).is_finite()));
         Ok(())
     })

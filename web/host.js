@@ -2,8 +2,9 @@
 
 import { Recording } from "./recording.js";
 
-/** The same limit as on a desktop. One byte more is read, so that the Rust code sees a longer file and refuses it. */
+/** The same limits as on a desktop. One byte more is read, so that the Rust code sees a longer file and refuses it. */
 const MAX_SCENE_BYTES = 1 << 20;
+const MAX_MODEL_BYTES = 64 << 20;
 /** A checkpoint is held three times over while it opens, and WebAssembly has 4 GiB. */
 const MAX_CHECKPOINT_BYTES = 1 << 30;
 
@@ -40,7 +41,8 @@ export async function receive(file) {
   if (!file) return;
   const isCheckpoint = /\.stormo$/i.test(file.name);
   if (isCheckpoint && file.size > MAX_CHECKPOINT_BYTES) return tell("A page opens checkpoints of up to 1 GiB.");
-  const part = isCheckpoint ? file : file.slice(0, MAX_SCENE_BYTES + 1);
+  const limit = /\.glb$/i.test(file.name) ? MAX_MODEL_BYTES : MAX_SCENE_BYTES;
+  const part = isCheckpoint ? file : file.slice(0, limit + 1);
   arrivedFile = { name: file.name, bytes: new Uint8Array(await part.arrayBuffer()) };
 }
 

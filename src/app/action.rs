@@ -1,12 +1,19 @@
 //! What the user can ask for, by a key, the pointer or a button.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use glam::Vec2;
 
-use crate::io::CHECKPOINT_EXTENSION;
-use crate::scene::Viewpoint;
+use crate::io::{CHECKPOINT_EXTENSION, has_extension};
+use crate::scene::{ModelFile, Viewpoint};
+
+/// Only the first can be read. The others are known so that the user is told to export them as that.
+const MODEL_EXTENSIONS: [&str; 8] = ["glb", "gltf", "obj", "fbx", "blend", "dae", "stl", "usdz"];
+
+pub(super) fn is_model(path: &Path) -> bool {
+    MODEL_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
 
 /// What a save writes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +81,8 @@ pub(super) enum Action {
     /// Opens a checkpoint that a browser has read, with its file's name.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     OpenCheckpoint(String, Rc<[u8]>),
+    /// Makes a model the body of a species, which the panel chooses, or of the predator that the camera rides.
+    OpenModel(ModelFile),
     Save(SaveKind, PathBuf),
     CancelVideo,
     /// Saves a picture, with no question about its name.
@@ -94,4 +103,11 @@ pub(super) enum Action {
     AskForName(SaveKind),
     /// Makes the panel larger or smaller by this many notches, or with 0 its usual size.
     ScalePanel(i32),
+}
+
+impl Action {
+    /// Opens a file of any kind, or a link.
+    pub fn open(path: PathBuf) -> Self {
+        if is_model(&path) { Self::OpenModel(ModelFile::at(path)) } else { Self::OpenFile(path) }
+    }
 }

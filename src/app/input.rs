@@ -70,7 +70,7 @@ impl Input {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Focused(false) => self.press = None,
             WindowEvent::CursorLeft { .. } => self.is_hovering = false,
-            WindowEvent::DroppedFile(ref path) => return Some(Action::OpenFile(path.clone())),
+            WindowEvent::DroppedFile(ref path) => return Some(Action::open(path.clone())),
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } if !keys::is_only_for(gui, event) => {
                 return keys::action(event, self.modifiers);
             }

@@ -190,7 +190,7 @@ impl Viewer {
         if let Some(Poll::Ready(file)) = self.dialog.as_mut().map(|dialog| dialog.as_mut().poll(&mut context)) {
             self.dialog = None;
             match file {
-                Some(file) => self.act(Action::OpenFile(file), false)?,
+                Some(file) => self.act(Action::open(file), false)?,
                 None if platform::HAS_PATHS => self.panel.note_that_no_file_was_chosen(),
                 None => {}
             }

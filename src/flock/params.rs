@@ -6,7 +6,7 @@ use super::clock::Clock;
 use super::flow::{gusts, turbulence};
 use super::origin::{Origin, slowest_cruise};
 use crate::law::Law;
-use crate::scene::{self, Combine, Edges, Neighbors, PredatorBody, Scene, Stroke};
+use crate::scene::{self, Combine, Edges, Neighbors, Scene, Stroke};
 use crate::shaders::flock::params::{
     EDDIES, Evolution, FarSight, Gait, Goal, Params, Pointer, PredatorSettings, Species, Vortex,
 };
@@ -118,8 +118,8 @@ impl Species {
         let cruise_speed = species.cruising_speed();
         let steps_in = |seconds: f32| scene.steps_in(seconds.into()).clamp(1, MOST_STEPS);
         let gait = match species.stroke() {
-            Stroke::Flap => Gait::bird(scene, species.length),
-            _ => Gait::fish(species.length, species.max_speed, 1.0),
+            Stroke::Flap => Gait::bird(scene, species.length, species.stroke_rate),
+            _ => Gait::fish(species.length, species.max_speed, species.stroke_rate),
         };
         let is_flat = scene.world.is_flat();
         let upward = |value: f32| if is_flat { 0.0 } else { value };
@@ -213,11 +213,11 @@ fn view_bias(fov: f32, is_flat: bool) -> f32 {
 
 impl PredatorSettings {
     fn new(scene: &Scene, predator: &scene::Predator, step_at: impl Fn(f32) -> u32) -> Self {
-        let length = predator.body.length();
-        let gait = match predator.body {
-            PredatorBody::Falcon => Gait::bird(scene, length),
+        let length = predator.length();
+        let gait = match predator.stroke() {
+            Stroke::Flap => Gait::bird(scene, length, predator.stroke_rate),
             // A shark gets more from each stroke than a small fish does.
-            PredatorBody::Shark => Gait::fish(length, 1.5 * predator.speed, 0.4),
+            _ => Gait::fish(length, 1.5 * predator.speed, 0.4 * predator.stroke_rate),
         };
         Self {
             gait: gait.with_bank_lag(scene, BANK_LAG),
@@ -231,7 +231,7 @@ impl PredatorSettings {
             attack_seconds: predator.attack,
             overshoot_seconds: predator.overshoot,
             length,
-            cruise_speed: predator.cruise_speed.map_or(predator.speed, |cruise| cruise.min(predator.speed)),
+            cruise_speed: predator.cruising_speed(),
             shadow_seconds: predator.shadow,
             dive: if scene.world.is_flat() { Vec2::X } else { Vec2::from_angle(predator.dive.to_radians()) },
             ..Self::default()
@@ -241,8 +241,8 @@ impl PredatorSettings {
 
 impl Gait {
     /// A starling of 0.2 m beats 13 times a second, and a longer bird more slowly in proportion.
-    fn bird(scene: &Scene, length: f32) -> Self {
-        let beat_rate = 2.6 / length;
+    fn bird(scene: &Scene, length: f32, tempo: f32) -> Self {
+        let beat_rate = tempo * 2.6 / length;
         let bout_steps = scene.steps_in((BEATS_PER_BOUT / beat_rate).into());
         Self { flies: 1, beat_rate, bout_steps, ..Self::default() }
     }

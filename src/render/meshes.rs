@@ -2,15 +2,15 @@
 
 use glam::Vec2;
 
-use super::bodies::{self, Mesh, Outline, Vertex};
-use super::textures::Textures;
+use super::bodies::{self, Mesh, ModelData, Outline, Vertex};
+use super::textures::{Textures, key_texture};
 use crate::error::Result;
 use crate::gpu::{Gpu, PipelineSpec};
-use crate::scene::Scene;
+use crate::scene::{ModelFile, Scene};
 use crate::shaders::render::cull::Draw;
 use crate::shaders::render::instance::{MESH_LEVELS, PREDATOR_BIN};
-use crate::shaders::render::model::{self, TEXTURED};
-use crate::shaders::{BindingSet, Buffer};
+use crate::shaders::render::model::{self, ANIMATED, HAS_SAMPLINGS, TEXTURED};
+use crate::shaders::{Array, BindingSet, Buffer};
 
 const _: () = assert!(bodies::Detail::ALL.len() == MESH_LEVELS as usize);
 
@@ -19,6 +19,10 @@ pub(crate) struct Meshes {
     pub(super) vertices: Buffer<Vertex>,
     pub(super) indices: Buffer<[u32; 3]>,
     pub(super) textures: Textures,
+    baked_keys: Array,
+    is_animated: bool,
+    /// Each model's file, with the names of its animations.
+    clip_names: Vec<(ModelFile, Vec<String>)>,
     /// For each species: its outline, and the least size in pixels for its fine mesh and its medium one.
     pub(super) shapes: Vec<(Outline, Vec2)>,
     /// One for each species at each level of detail.
@@ -41,32 +45,54 @@ impl Meshes {
             triangles.extend(mesh.triangles);
             draw
         };
-        let (mut textures, mut shapes, mut boids) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut data, mut clip_names) = (ModelData::default(), Vec::new());
+        let (mut shapes, mut boids, mut predators) = (Vec::new(), Vec::new(), Vec::new());
         for species in &scene.species {
-            let levels = bodies::boid(species, &mut textures)?;
+            let (levels, names) = bodies::boid(species, &mut data)?;
+            clip_names.extend(species.model().map(|model| (model.file.clone(), names)));
             shapes.push((levels.outline, levels.mesh_pixels));
             levels.meshes.into_iter().for_each(|mesh| boids.push(add(mesh, boids.len() as u32)));
         }
-        let predators =
-            scene.predators.iter().map(|predator| add(bodies::predator(predator.body), PREDATOR_BIN)).collect();
+        for (index, predator) in scene.predators.iter().enumerate() {
+            // A pack of one model shares its mesh, its textures and its animation.
+            if let Some(alike) = scene.predators[..index].iter().position(|other| other.looks_like(predator)) {
+                predators.push(predators[alike]);
+                continue;
+            }
+            let (mesh, names) = bodies::predator(predator, &mut data)?;
+            clip_names.extend(predator.model().map(|model| (model.file.clone(), names)));
+            predators.push(add(mesh, PREDATOR_BIN));
+        }
         Ok(Self {
             vertices: gpu.filled("vertices", &vertices, wgpu::BufferUsages::VERTEX),
             indices: gpu.filled("indices", &triangles, wgpu::BufferUsages::INDEX),
-            textures: Textures::new(gpu, textures),
+            textures: Textures::new(gpu, data.textures),
+            is_animated: !data.keys.is_empty(),
+            baked_keys: key_texture(gpu, data.keys),
+            clip_names,
             shapes,
             boids,
             predators,
         })
     }
 
+    /// The animations that a model of the scene can play.
+    pub fn clip_names(&self, file: &ModelFile) -> &[String] {
+        let known = self.clip_names.iter().find(|(own, names)| own == file && !names.is_empty());
+        known.map_or(&[], |(_, names)| names)
+    }
+
     /// What shaders/render/model.wgsl reads.
     pub(super) fn bindings(&self) -> BindingSet<'_> {
-        model::Bindings { textures: &self.textures.array, repeating: &self.textures.sampler }.into()
+        let Textures { array, sampler, samplings, .. } = &self.textures;
+        model::Bindings { textures: array, repeating: sampler, samplings, baked_keys: &self.baked_keys }.into()
     }
 
     /// Compiles a shader with only what these bodies need.
     pub(super) fn with_switches(&self, spec: PipelineSpec) -> PipelineSpec {
         spec.switch(TEXTURED, self.textures.are_used)
+            .switch(HAS_SAMPLINGS, self.textures.have_samplings)
+            .switch(ANIMATED, self.is_animated)
     }
 
     /// Boids are drawn in bins: one for each of `boids`, and one more for all splats.

@@ -1,30 +1,44 @@
-//! The textures of a scene's models, as the layers of one array.
+//! The textures of a scene's models: their images as the layers of one array, and their baked animations.
 
+use glam::Vec4;
+use gltf::texture::WrappingMode;
 use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 use wgpu::util::DeviceExt;
 
+use super::bodies::{Key, Sampling, Texture};
 use crate::gpu::Gpu;
+use crate::shaders::gpu::texels::ROW_ITEMS;
+use crate::shaders::render::model::{CLAMP, MAX_TEXTURES, MIRROR, REPEAT};
+use crate::shaders::{Array, Buffer};
 
 #[derive(Clone)]
 pub(super) struct Textures {
     pub are_used: bool,
+    /// Whether any is sampled in another way than the sampler's.
+    pub have_samplings: bool,
+    pub samplings: Buffer<Vec4>,
     pub array: wgpu::TextureView,
     pub sampler: wgpu::Sampler,
 }
 
 impl Textures {
-    pub fn new(gpu: &Gpu, mut images: Vec<RgbaImage>) -> Self {
-        let are_used = !images.is_empty();
-        let side = images.iter().map(|image| image.width().max(image.height())).max().unwrap_or(1).next_power_of_two();
+    pub fn new(gpu: &Gpu, mut textures: Vec<Texture>) -> Self {
+        let are_used = !textures.is_empty();
+        let have_samplings = textures.iter().any(|texture| texture.sampling != Sampling::default());
+        let mut samplings: Vec<Vec4> = textures.iter().map(sampling_for_shader).collect();
+        samplings.resize(MAX_TEXTURES as usize, Vec4::ZERO);
         // There must be something to bind.
-        images.resize(images.len().max(1), RgbaImage::new(1, 1));
+        textures.resize(textures.len().max(1), Texture { image: RgbaImage::new(1, 1), sampling: Sampling::default() });
+        let sides = textures.iter().map(|texture| texture.image.width().max(texture.image.height()));
+        let side = sides.max().unwrap_or(1).next_power_of_two();
         let mip_level_count = side.ilog2() + 1;
-        let size = wgpu::Extent3d { width: side, height: side, depth_or_array_layers: images.len() as u32 };
+        let size = wgpu::Extent3d { width: side, height: side, depth_or_array_layers: textures.len() as u32 };
         let mut bytes = Vec::new();
-        for mut image in images {
+        for Texture { mut image, sampling } in textures {
             for level in 0..mip_level_count {
-                image = resize(&image, side >> level, side >> level, FilterType::Triangle);
+                let filter = if level == 0 && sampling.is_blocky { FilterType::Nearest } else { FilterType::Triangle };
+                image = resize(&image, side >> level, side >> level, filter);
                 bytes.extend_from_slice(&image);
             }
         }
@@ -50,6 +64,38 @@ impl Textures {
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
             ..Default::default()
         });
-        Self { are_used, array, sampler }
+        let samplings = gpu.filled("samplings", &samplings, wgpu::BufferUsages::UNIFORM);
+        Self { are_used, have_samplings, samplings, array, sampler }
     }
+}
+
+/// As `samplings` in shaders/render/model.wgsl has it.
+fn sampling_for_shader(Texture { image, sampling }: &Texture) -> Vec4 {
+    let [across, down] = sampling.wraps.map(|wrap| match wrap {
+        WrappingMode::Repeat => REPEAT,
+        WrappingMode::MirroredRepeat => MIRROR,
+        WrappingMode::ClampToEdge => CLAMP,
+    });
+    let (width, height) = if sampling.is_blocky { image.dimensions() } else { (0, 0) };
+    Vec4::from([across, down, width, height].map(|number| number as f32))
+}
+
+/// The keys of the baked animations, in rows.
+pub(super) fn key_texture(gpu: &Gpu, mut keys: Vec<Key>) -> Array {
+    let count = keys.len().max(1) as u32;
+    let (width, height) = (count.min(ROW_ITEMS), count.div_ceil(ROW_ITEMS));
+    keys.resize((width * height) as usize, Key::default());
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("animations"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba32Uint,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let (order, bytes) = (wgpu::util::TextureDataOrder::LayerMajor, bytemuck::cast_slice(&keys));
+    let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, order, bytes);
+    Array::Texture(texture.create_view(&Default::default()))
 }

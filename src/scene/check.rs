@@ -13,6 +13,7 @@ const NARROWEST_WORLD: f32 = 0.001;
 const MOST_LAPS: f32 = 50.0;
 /// Past this, summed over the axes, a cell would give away more pheromone than it has.
 const MOST_DIFFUSION: f32 = 0.5;
+const RIGID_BUT_ANIMATED: &str = "a rigid body plays no animation; set `stroke` or `animation` to auto";
 
 impl Scene {
     /// Checks the rules that involve several keys. Call it once all keys are set, so that their order does not matter.
@@ -33,12 +34,19 @@ impl Scene {
                 let why = format!("two species are named `{name}`; give each its own");
                 return refuse(&["species", &index.to_string(), "name"], why);
             }
+            if species.model().is_some_and(|model| model.is_rigid_but_animated()) {
+                return refuse(&["species", name, "animation"], RIGID_BUT_ANIMATED.into());
+            }
             if species.leadership > 0.0 && self.steps_in(species.lead_duration.into()) > MOST_LEAD_STEPS {
                 let why = format!("it is over {MOST_LEAD_STEPS} steps; lower it or `rate`");
                 return refuse(&["species", name, "lead_duration"], why);
             }
         }
-        for (index, Predator { start, stop, .. }) in self.predators.iter().enumerate() {
+        for (index, predator) in self.predators.iter().enumerate() {
+            if predator.model().is_some_and(|model| model.is_rigid_but_animated()) {
+                return refuse(&["predator", &index.to_string(), "animation"], RIGID_BUT_ANIMATED.into());
+            }
+            let Predator { start, stop, .. } = predator;
             if let Some(stop) = stop.filter(|stop| stop < start) {
                 let why = format!("stop ({stop}) is before start ({start}); both count from the end of the warm-up");
                 return refuse(&["predator", &index.to_string(), "stop"], why);

@@ -1,5 +1,6 @@
 //! A scene: all the settings of a run, as plain data.
 
+mod anatomy;
 mod body;
 mod built_in;
 mod check;
@@ -18,7 +19,8 @@ pub(crate) mod setting;
 mod unused;
 mod write;
 
-pub(crate) use body::Body;
+pub(crate) use anatomy::{ClipChoice, ModelSettings};
+pub(crate) use body::{AUTO_CLIP, Body, ModelFile, PredatorBody};
 pub(crate) use built_in::{BUILT_IN, BuiltIn};
 pub(crate) use color::Color;
 pub(crate) use further::*;
@@ -28,6 +30,7 @@ pub(crate) use sections::*;
 pub(crate) use setting::{Section, Setting};
 pub(crate) use write::on_one_line;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use self::check::check_count;
@@ -147,11 +150,24 @@ impl Scene {
 
     /// Makes the models' paths absolute, taking relative ones to start from `folder`.
     pub(crate) fn anchor_models(&mut self, folder: &Path) {
-        for species in &mut self.species {
-            if let Body::Model(path) = &mut species.body {
-                *path = std::path::absolute(folder.join(&path)).unwrap_or_else(|_| folder.join(&path));
-            }
-        }
+        self.model_files_mut().for_each(|file| file.anchor(folder));
+    }
+
+    /// Those of the species, and then those of the predators.
+    pub(crate) fn models(&self) -> impl Iterator<Item = ModelSettings<'_>> {
+        self.species.iter().filter_map(Species::model).chain(self.predators.iter().filter_map(Predator::model))
+    }
+
+    /// The names of some of its models' files, each once, for a message. It is `None` if there are none.
+    pub(crate) fn model_names(&self, is_wanted: impl Fn(&ModelFile) -> bool) -> Option<String> {
+        let names: BTreeSet<&str> =
+            self.models().filter(|model| is_wanted(model.file)).map(|model| model.file.name()).collect();
+        (!names.is_empty()).then(|| Vec::from_iter(names).join(" and "))
+    }
+
+    pub(crate) fn model_files_mut(&mut self) -> impl Iterator<Item = &mut ModelFile> {
+        let species = self.species.iter_mut().filter_map(|species| species.body.file_mut());
+        species.chain(self.predators.iter_mut().filter_map(|predator| predator.body.file_mut()))
     }
 
     /// This scene, with another's values for all the settings that only look at a run and cannot change it.

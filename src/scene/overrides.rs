@@ -3,7 +3,7 @@
 use toml::Value;
 
 use super::read::table_named;
-use super::{Run, Scene, Section};
+use super::{Predator, Run, Scene, Section};
 use crate::error::{Error, Result};
 use crate::message::suggest;
 
@@ -74,7 +74,7 @@ impl Scene {
         let (table, rest) = key.trim().split_once('.').unwrap_or((key, ""));
         let names: Vec<&str> = match table {
             "species" => self.species.iter().map(|species| species.name.as_str()).collect(),
-            "predator" => self.predators.iter().map(|predator| predator.body.word()).collect(),
+            "predator" => self.predators.iter().map(Predator::name).collect(),
             "obstacle" => vec![""; self.obstacles.len()],
             "goal" => vec![""; self.goals.len()],
             "vortex" => vec![""; self.vortices.len()],
@@ -91,7 +91,7 @@ impl Scene {
             (key, "") if Run::setting(key).is_ok() => self.run.assign(path, value),
             ("format" | "base", _) => Err("only a scene file can give this key".into()),
             ("species", rest) => assign_in_list(&mut self.species, rest, value, |species| &species.name),
-            ("predator", rest) => assign_in_list(&mut self.predators, rest, value, |predator| predator.body.word()),
+            ("predator", rest) => assign_in_list(&mut self.predators, rest, value, Predator::name),
             ("obstacle", rest) => assign_in_list(&mut self.obstacles, rest, value, |_| ""),
             ("goal", rest) => assign_in_list(&mut self.goals, rest, value, |_| ""),
             ("vortex", rest) => assign_in_list(&mut self.vortices, rest, value, |_| ""),

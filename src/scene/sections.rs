@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::body::{AUTO_CLIP, Body, PredatorBody};
+use super::color::Color;
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
-use super::{Body, Color};
 use crate::shaders::flock::{boid, params};
 
 pub(crate) const MAX_COUNT: u32 = 200_000_000;
@@ -15,10 +16,10 @@ pub(crate) const MAX_LENGTH: f64 = 1e6;
 /// In seconds.
 pub(crate) const MAX_TIME: f64 = 1e6;
 
-/// Birds cruise at 20 body lengths a second or more, and fish at a few.
-const FLYING_LENGTHS_PER_SECOND: f32 = 12.0;
-
 const WEIGHT: Range = 0.0..=1000.0;
+const BODY_LENGTH: Range = 0.0001..=1000.0;
+const CLIP_NAME: Range = 1.0..=1000.0;
+const STROKE_RATE: Range = 0.01..=10.0;
 const LENGTH: Range = 0.0..=MAX_LENGTH;
 pub(super) const PLACE: Range = -MAX_LENGTH..=MAX_LENGTH;
 pub(super) const SPEED: Range = 0.0..=10_000.0;
@@ -27,7 +28,7 @@ pub(super) const TIME: Range = 0.0..=MAX_TIME;
 
 choice!(Edges { Steer = "steer", Wrap = "wrap", Open = "open" });
 choice!(Stroke { Auto = "auto", Swim = "swim", Flap = "flap", Rigid = "rigid" });
-choice!(PredatorBody { Shark = "shark", Falcon = "falcon" });
+choice!(Forward { PlusZ = "+z", MinusZ = "-z", PlusX = "+x", MinusX = "-x" });
 choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
 choice!(Combine { Sum = "sum", Precedence = "precedence" });
 choice!(Start { Flock = "flock", Scattered = "scattered", Mill = "mill" });
@@ -63,16 +64,22 @@ section! {
     Species {
         /// Names the species in tracks and in --set.
         name: String = "sardine".into(), "", 1.0..=100.0;
-        /// How it is drawn. A model faces +z with +y up, and its path counts from the scene file's folder.
+        /// How it is drawn. A model's path counts from the scene file's folder.
         ["Body or model"] body: Body = Body::Fish;
-        /// How its body moves. With auto, a model flaps if it cruises at over 12 lengths a second, and else swims.
+        /// How its body moves. With auto, a model plays its own animation, or with none flaps or swims as suits its speed.
         ["Body motion"] stroke: Stroke = Stroke::Auto;
+        /// Where a model's nose points in its file. Its back must be toward +y.
+        ["Model's nose"] forward: Forward = Forward::PlusZ;
+        /// The name of the model's animation to play. With auto, one for flying, swimming or walking, or else the first.
+        ["Model's animation"] animation: String = AUTO_CLIP.into(), "", CLIP_NAME;
+        /// How fast its body beats, as a multiple of what suits its length and speed. An animation takes one beat.
+        ["Rate of body motion"] stroke_rate: f32 = 1.0, "", STROKE_RATE;
         /// Draws it in one color, in place of its body's own.
         color: Color = Color(None);
         /// How many there are.
         count: u32 = 2000, "", 0.0..=MAX_COUNT as f64;
         /// From nose to tail.
-        ["Body length"] length: f32 = 0.2, "m", 0.0001..=1000.0;
+        ["Body length"] length: f32 = 0.2, "m", BODY_LENGTH;
         /// How much individuals differ in size, cruise speed and beat: each by up to this share, either way.
         ["Individual differences"] variety: f32 = 0.0, "", 0.0..=0.5;
 
@@ -225,7 +232,7 @@ section! {
 
 section! {
     Predator {
-        /// How it is drawn, and whether it swims or flies.
+        /// How it is drawn. A model's path counts from the scene file's folder.
         ["Kind of predator"] body: PredatorBody = PredatorBody::Shark;
         /// Whether it hunts in this run.
         ["Hunts"] enabled: bool = false;
@@ -253,6 +260,17 @@ section! {
         ["Wait between attacks"] shadow: f32 = 0.0, "s", TIME;
         /// How steeply above the flock it waits, and so attacks from; below 0, from beneath.
         ["Angle of its dive"] dive: f32 = 0.0, "degrees", -80.0..=80.0;
+
+        /// From nose to tail. Left out, a shark is 2.2 m, a falcon 0.46 m, and a model as long as whichever suits its speed.
+        ["Body length"] length: Option<f32> = None, "m", BODY_LENGTH;
+        /// How its body moves. With auto, a model plays its own animation, or with none flaps or swims as suits its speed.
+        ["Body motion"] stroke: Stroke = Stroke::Auto;
+        /// Where a model's nose points in its file. Its back must be toward +y.
+        ["Model's nose"] forward: Forward = Forward::PlusZ;
+        /// The name of the model's animation to play. With auto, one for flying, swimming or walking, or else the first.
+        ["Model's animation"] animation: String = AUTO_CLIP.into(), "", CLIP_NAME;
+        /// How fast its body beats, as a multiple of what suits its length and speed. An animation takes one beat.
+        ["Rate of body motion"] stroke_rate: f32 = 1.0, "", STROKE_RATE;
     }
 }
 
@@ -368,36 +386,6 @@ impl Species {
     /// `cruise_speed`, within the limits.
     pub fn cruising_speed(&self) -> f32 {
         self.cruise_speed.max(self.min_speed).min(self.max_speed)
-    }
-
-    /// Its stroke, with `auto` replaced by the stroke that suits its body.
-    pub fn stroke(&self) -> Stroke {
-        match (self.stroke, &self.body) {
-            (Stroke::Auto, Body::Starling) => Stroke::Flap,
-            (Stroke::Auto, Body::Arrow) => Stroke::Rigid,
-            (Stroke::Auto, Body::Model(_)) if self.cruise_speed > FLYING_LENGTHS_PER_SECOND * self.length => {
-                Stroke::Flap
-            }
-            (Stroke::Auto, _) => Stroke::Swim,
-            (chosen, _) => chosen,
-        }
-    }
-}
-
-impl Predator {
-    /// From nose to tail, in meters.
-    pub fn length(&self) -> f32 {
-        self.body.length()
-    }
-}
-
-impl PredatorBody {
-    /// From nose to tail, in meters: a blacktip and a peregrine.
-    pub fn length(self) -> f32 {
-        match self {
-            Self::Shark => 2.2,
-            Self::Falcon => 0.46,
-        }
     }
 }
 

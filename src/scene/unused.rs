@@ -46,7 +46,7 @@ impl Scene {
     fn unused_keys(&self, species: &Species) -> Vec<(bool, &'static str)> {
         let has_no_predators = !self.has_predators();
         vec![
-            (true, "name color"),
+            (true, "name color forward animation stroke_rate"),
             (species.neighbors == Neighbors::Nearest, "radius"),
             (species.neighbors == Neighbors::Radius, "nearest"),
             (species.jitter == 0.0, "jitter_gain jitter_period"),

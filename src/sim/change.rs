@@ -81,11 +81,11 @@ fn start_alike(old: &Scene, new: &Scene) -> bool {
 }
 
 fn have_same_bodies(old: &Scene, new: &Scene) -> bool {
-    let [old, new] = [old, new].map(|scene| {
-        let boids: Vec<_> = scene.species.iter().map(|species| (&species.body, species.stroke())).collect();
-        (boids, scene.predators.iter().map(|predator| predator.body).collect::<Vec<_>>())
-    });
-    old == new
+    let mut species = old.species.iter().zip(&new.species);
+    let mut predators = old.predators.iter().zip(&new.predators);
+    (old.species.len(), old.predators.len()) == (new.species.len(), new.predators.len())
+        && species.all(|(old, new)| old.looks_like(new))
+        && predators.all(|(old, new)| old.looks_like(new))
 }
 
 #[test]
@@ -102,6 +102,9 @@ fn each_edit_invalidates_what_it_must_and_no_more() {
         ("world.edges", "wrap", "motion world index kernels meter renderer"),
         ("measures.group_min", "9", "meter renderer"),
         ("species.body", "starling", "motion meshes renderer"),
+        ("species.forward", "-x", "motion"),
+        ("predator.body", "orca.glb", "motion meshes renderer"),
+        ("predator.length", "3", "motion"),
         ("look.trails", "1", "trails frame_time"),
         ("species.count", "7", "motion boids index kernels genes trails meter renderer frame_time"),
     ];

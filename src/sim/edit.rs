@@ -87,7 +87,7 @@ impl Simulation {
         // When one is removed, those after it move into other slots.
         let have_moved = scene.predators.len() < flock.scene.predators.len();
         for (slot, old) in flock.scene.predators.iter().enumerate() {
-            if scene.predators.get(slot).is_none_or(|new| new.body != old.body || have_moved && new != old) {
+            if scene.predators.get(slot).is_none_or(|new| new.name() != old.name() || have_moved && new != old) {
                 let offset = offset_of!(RunState, predators) + slot * size_of::<Predator>();
                 flock.gpu.write_field(&flock.buffers.run_state, offset, &Predator::default());
             }

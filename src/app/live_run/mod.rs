@@ -27,7 +27,7 @@ use crate::flock::{FlockBounds, Pointer};
 use crate::gpu::{CAN_WAIT, Gpu};
 use crate::measure::Inspection;
 use crate::render::{Camera, Exposure, Framing, Meshes, Renderer, Size};
-use crate::scene::{Quality, Scene, Viewpoint};
+use crate::scene::{ModelFile, Quality, Scene, Viewpoint};
 use crate::search::SearchRange;
 use crate::sim::{Change, InitialState, Simulation};
 
@@ -183,6 +183,11 @@ impl LiveRun {
 
     pub fn meshes(&self) -> Meshes {
         self.drawing.renderer.meshes.clone()
+    }
+
+    /// The animations that a model of the scene can play.
+    pub fn clip_names(&self, file: &ModelFile) -> &[String] {
+        self.drawing.renderer.meshes.clip_names(file)
     }
 
     /// Whether the searches for the plots, the groups' colors and the highlight can finish within a frame.

@@ -8,7 +8,8 @@ use crate::render::palette::{Rgb, palette};
 use crate::scene::{Body, Color, ColorBy, MAX_PREDATORS, MAX_SPECIES, Predator, PredatorBody, Scene, Section, Species};
 
 /// The keys that tell one species from another, and so are never set for all species at once.
-pub(super) const OWN_KEYS: &[&str] = &["count", "name", "body", "color", "length", "variety", "stroke"];
+pub(super) const OWN_KEYS: &[&str] =
+    &["count", "name", "body", "color", "length", "variety", "stroke", "stroke_rate", "forward", "animation"];
 
 /// The defaults for a species: the default species of the same name, or else the one at its index, or else the first.
 pub(super) fn defaults_of<'a>(species: &Species, index: usize, defaults: &'a Scene) -> &'a Species {
@@ -56,7 +57,7 @@ fn another_species(scene: &Scene) -> Species {
 pub(super) fn predators(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
     let (default, mut removed) = (default_predator(defaults), None);
     for (index, predator) in scene.predators.iter_mut().enumerate() {
-        let title = format!("{} {index}", capitalized(predator.body.word()));
+        let title = format!("{} {index}", capitalized(predator.name()));
         let defaults = defaults.predators.get(index).unwrap_or(&default);
         let is_removed = entry(ui, index, &title, true, |ui| Form::one(predator, defaults).rows_but(ui, &[]));
         if is_removed {

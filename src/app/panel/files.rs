@@ -156,7 +156,7 @@ impl Files {
                 let field = TextEdit::singleline(&mut self.path_to_open).hint_text("a path or link, then Enter");
                 let field = ui.add(field.desired_width(ui.available_width() - 78.0)).labelled_by(label.id);
                 if was_entered(ui, &field) && !self.path_to_open.trim().is_empty() {
-                    draft.actions.push(Action::OpenFile(with_saved_ending(typed_path(&self.path_to_open))));
+                    draft.actions.push(Action::open(with_saved_ending(typed_path(&self.path_to_open))));
                 }
             }
             if ui.button("Browse").clicked() {
@@ -169,7 +169,7 @@ impl Files {
             let cure = if cfg!(target_os = "linux") { ", or install xdg-desktop-portal or zenity" } else { "" };
             ui.colored_label(theme::WARNING, format!("No file was chosen. If no dialog opened, type the path{cure}."));
         } else if workspace.run.canvas.takes_drops {
-            note(ui, "Or drop a saved moment or a scene file on the window.");
+            note(ui, "Or drop a saved moment, a scene file or a .glb model on the window.");
         }
     }
 }

@@ -4,17 +4,17 @@ use egui::{Button, ProgressBar, RichText, Sides, Ui};
 
 use super::settings::species_form;
 use super::widgets::{Form, capitalized, choices, note};
-use super::{Draft, Page, Panel, gallery, theme};
+use super::{Draft, Page, Panel, gallery, models, theme};
 use crate::app::action::Action;
 use crate::app::comparison::{self, Comparison};
 use crate::app::experiments::{EXPERIMENTS, Experiment};
 use crate::app::workspace::Workspace;
-use crate::scene::{BUILT_IN, Neighbors, Scene, Section, Species};
+use crate::scene::{BUILT_IN, Neighbors, Predator, Scene, Section, Species};
 
 const WEIGHTS: [&str; 3] = ["separation", "alignment", "cohesion"];
 
-pub(super) fn predator_name(scene: &Scene) -> Option<&'static str> {
-    scene.predators.first().map(|predator| predator.body.word())
+pub(super) fn predator_name(scene: &Scene) -> Option<&str> {
+    scene.predators.first().map(Predator::name)
 }
 
 pub(super) fn rule_name(rule: Neighbors, scene: &Scene) -> String {
@@ -36,7 +36,8 @@ pub(super) fn first_controls(ui: &mut Ui, workspace: &Workspace, draft: &mut Dra
         });
         if let Some(name) = predator_name(workspace.scene()) {
             ui.add_space(4.0);
-            let label = capitalized(name) + if workspace.scene().predators.len() > 1 { "s" } else { "" };
+            let label = capitalized(name).chars().take(12).collect::<String>()
+                + if workspace.scene().predators.len() > 1 { "s" } else { "" };
             let switch = ui.checkbox(&mut workspace.scene().has_predators(), label);
             draft.on_click(switch, "Brings it in, or sends it off (H)", Action::TogglePredators);
         }
@@ -46,6 +47,9 @@ pub(super) fn first_controls(ui: &mut Ui, workspace: &Workspace, draft: &mut Dra
 pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &Workspace, draft: &mut Draft) {
     first_controls(ui, workspace, draft);
     what_to_watch(ui, workspace, draft);
+    if draft.scene.models().next().is_some() {
+        ui.push_id("models", |ui| models::show(ui, workspace, draft));
+    }
     if let Some(index) = Experiment::index_of(&workspace.source).filter(|index| !EXPERIMENTS[*index].compares_rules) {
         ui.push_id("experiment", |ui| settings_on_trial(ui, index, panel, workspace, draft));
     }

@@ -49,11 +49,11 @@ pub(super) fn hunters(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &
     let is_on_a_card = |point: Pos2| ui.ctx().layer_id_at(point).is_some_and(|layer| layer.order != Order::Background);
     let is_uncovered = |point: Pos2| layout.window.contains(point) && !is_on_a_card(point);
     for Hunter { slot, position, .. } in hunters.iter().filter(|hunter| !is_ridden(hunter.slot)) {
-        let (body, seen) = (scene.predators[*slot].body, camera.in_view(*position));
+        let (predator, seen) = (&scene.predators[*slot], camera.in_view(*position));
         let point = camera.place_in_view(seen).map(|place| layout.point_at(place));
         let name_at = match point.filter(|point| is_uncovered(*point)) {
             Some(point) => {
-                let length = body.length() * scene.look.predator_size / (seen.z * camera.picture_height());
+                let length = predator.length() * scene.look.predator_size / (seen.z * camera.picture_height());
                 let radius = (0.55 * length).min(LARGEST_RING) * layout.window.height();
                 // A hunter that is large in the picture needs little help.
                 let (radius, opacity) = (radius.max(LEAST_RADIUS), (2.5 * LEAST_RADIUS / radius).clamp(0.45, 1.0));
@@ -69,7 +69,7 @@ pub(super) fn hunters(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &
             None => arrow(&over_cards(ui), layout.clear.shrink(ARROW_INSET), vec2(seen.x, seen.y).normalized()),
         };
         if hunters.len() <= MOST_NAMED {
-            tag(ui, name_at, &capitalized(body.word()), layout.window);
+            tag(ui, name_at, &capitalized(predator.name()), layout.window);
         }
     }
 }

@@ -12,6 +12,7 @@ mod legend;
 mod list;
 mod markers;
 mod messages;
+mod models;
 mod plots;
 mod search;
 mod settings;
@@ -41,7 +42,7 @@ use crate::flock::Capacity;
 use crate::gpu::Gpu;
 use crate::message::{brief, tell};
 use crate::render::Framing;
-use crate::scene::{Scene, Section, Species};
+use crate::scene::{ModelFile, Scene, Section, Species};
 
 /// In percent, for each press of Ctrl and plus.
 const SCALE_NOTCH: i32 = 10;
@@ -168,6 +169,9 @@ impl Panel {
 
     /// A button shows for itself what it has done. For a key, a message says so.
     pub fn act(&mut self, action: Action, is_by_key: bool, workspace: &mut Workspace) -> Result<()> {
+        if let Action::OpenModel(file) = action {
+            return self.use_model(file, workspace);
+        }
         self.act_on_panel(&action, workspace);
         let before = workspace.scene().clone();
         workspace.act(action.clone())?;
@@ -184,6 +188,18 @@ impl Panel {
         let is_said = is_by_key || matches!(action, Action::Undo | Action::Redo | Action::Reset);
         if let Some(text) = messages::describe(&action, &before, workspace).filter(|_| is_said) {
             self.message = Some(Message::new(text));
+        }
+        Ok(())
+    }
+
+    /// The model goes to the species whose rules are shown, or else to the first. The first page has its controls.
+    fn use_model(&mut self, file: ModelFile, workspace: &mut Workspace) -> Result<()> {
+        let species = self.chosen.filter(|chosen| *chosen < workspace.scene().species.len()).unwrap_or(0);
+        self.is_shown = true;
+        if let Some(done) = workspace.use_model(file, species)? {
+            self.go_home();
+            self.open(Page::Home);
+            self.message = Some(Message::new(done));
         }
         Ok(())
     }

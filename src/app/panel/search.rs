@@ -78,7 +78,7 @@ impl Search {
             self.rows(ui, &title, species_form(scene, defaults, Some(index)), |key| is_own(key) && key != "count");
         }
         let usual = animals::default_predator(defaults);
-        let title = format!("Predator: {}", scene.predators.first().map_or("", |first| first.body.word()));
+        let title = format!("Predator: {}", scene.predators.first().map_or("", Predator::name));
         let predators = scene.predators.iter_mut().enumerate();
         let sections: Vec<(&mut Predator, &Predator)> =
             predators.map(|(index, predator)| (predator, defaults.predators.get(index).unwrap_or(&usual))).collect();

@@ -7,6 +7,7 @@ use super::widgets::note;
 use super::{messages, theme};
 use crate::app::workspace::Workspace;
 use crate::message::brief;
+use crate::scene::ModelFile;
 
 pub(super) fn figures(ui: &mut Ui, workspace: &Workspace, adapter: &str) {
     let (run, frame_rate) = (&workspace.run, workspace.run.clock.frames_per_second());
@@ -44,6 +45,9 @@ pub(super) fn warnings(ui: &mut Ui, workspace: &Workspace, notices: &mut Vec<Str
         run.earlier_settings().map(|then| {
             let changed = messages::difference(then, &run.scene);
             format!("This moment is from before you changed {changed}. It plays, and is saved, as it was then.")
+        }),
+        run.scene.model_names(ModelFile::is_awaited).map(|names| {
+            format!("A page cannot keep or fetch {names}. Drop it here; until then it is drawn as an arrow.")
         }),
         run.density_warning(),
         run.distance_warning(),

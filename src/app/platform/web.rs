@@ -9,14 +9,14 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
-use crate::app::action::Action;
+use crate::app::action::{Action, is_model};
 use crate::app::live_run::LiveRun;
 use crate::app::save::{Save, Saved, Screenshot, checkpoint_with_view};
 use crate::app::{App, Opened};
 use crate::error::{Error, Result};
 use crate::io::{Clip, Provenance, Target, encode_png, is_checkpoint, quoted_path};
 use crate::render::Size;
-use crate::scene::link;
+use crate::scene::{ModelFile, link};
 
 pub(in crate::app) const HAS_PATHS: bool = false;
 pub(in crate::app) const COPY_LINK: Option<Save> = Some(copy_link);
@@ -112,9 +112,10 @@ pub(in crate::app) async fn browse() -> Option<PathBuf> {
 
 /// Opens a new link in the address bar, or a file that was picked or dropped. A scene file becomes a link.
 pub(in crate::app) fn take_link_or_file() -> Option<Action> {
-    let open = |file: host::File| match is_checkpoint(Path::new(&file.name())) {
-        true => Action::OpenCheckpoint(file.name(), file.bytes().into()),
-        false => Action::OpenFile((file.name() + &link::fragment(&file.bytes())).into()),
+    let open = |file: host::File| match PathBuf::from(file.name()) {
+        path if is_checkpoint(&path) => Action::OpenCheckpoint(file.name(), file.bytes().into()),
+        path if is_model(&path) => Action::OpenModel(ModelFile { path, contents: Some(file.bytes().into()) }),
+        _ => Action::OpenFile((file.name() + &link::fragment(&file.bytes())).into()),
     };
     let link = host::take_link().filter(|fragment| link::is_link(fragment));
     link.map(|link| Action::OpenFile(link.into())).or_else(|| host::take_file().map(open))

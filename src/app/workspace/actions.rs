@@ -3,6 +3,7 @@
 use glam::Vec2;
 use web_time::Instant;
 
+use super::models::note_on_models;
 use super::{Workspace, input_error_message};
 use crate::app::action::{Action, SaveKind};
 use crate::app::easing::CameraEasing;
@@ -12,7 +13,7 @@ use crate::app::save::Saved;
 use crate::app::source::Source;
 use crate::app::tools::Tool;
 use crate::app::video::VideoExport;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::scene::{BUILT_IN, Neighbors, Overrides, Scene, Viewpoint};
 
 impl Workspace {
@@ -23,10 +24,9 @@ impl Workspace {
         let outcome = match action {
             Action::Browse | Action::CheckGpu | Action::ToggleFullScreen | Action::TogglePanel => return Ok(()),
             Action::ToggleHelp | Action::Back | Action::FocusPanel | Action::FindSetting => return Ok(()),
-            Action::AskForName(_) | Action::ScalePanel(_) => return Ok(()),
+            Action::AskForName(_) | Action::ScalePanel(_) | Action::OpenModel(_) => return Ok(()),
             Action::CancelVideo => self.end_video(Ok(Saved::with_message("The video was canceled."))),
-            _ if self.video.is_some() => Err(Error::conflict("a video is being saved; wait for it, or cancel it")),
-            _ => self.perform(action),
+            _ => self.check_no_video().and_then(|()| self.perform(action)),
         };
         self.refusal = input_error_message(outcome)?;
         Ok(())
@@ -96,15 +96,17 @@ impl Workspace {
             Action::OpenExperiment(index) => return self.open_experiment(index),
             Action::OpenFile(path) => return self.switch_to(Source::file(&path, Overrides::default())),
             Action::OpenCheckpoint(name, bytes) => return self.switch_to(Source::in_memory(name, bytes)),
-            Action::Save(SaveKind::Moment, path) => return self.save(|run| platform::save_moment(run, &path)),
-            Action::Save(SaveKind::Settings, path) => return self.save(|run| platform::save_settings(run, &path)),
+            Action::Save(SaveKind::Moment, path) => return self.save_scene(|run| platform::save_moment(run, &path)),
+            Action::Save(SaveKind::Settings, path) => {
+                return self.save_scene(|run| platform::save_settings(run, &path));
+            }
             Action::Save(SaveKind::Picture, path) => return self.save(|run| platform::save_picture(run, &path)),
             Action::Save(SaveKind::Video, path) => match VideoExport::start(&mut self.run, &path) {
                 Ok(video) => self.video = Some(video),
                 Err(error) => self.report(Err(error)),
             },
             Action::Screenshot => return self.save(platform::screenshot),
-            Action::CopyLink => return platform::COPY_LINK.map_or(Ok(()), |copy_link| self.save(copy_link)),
+            Action::CopyLink => return platform::COPY_LINK.map_or(Ok(()), |copy_link| self.save_scene(copy_link)),
             edit => {
                 let scene = self.scene_after(&edit)?;
                 return self.undoably(|workspace| workspace.change(scene));
@@ -138,6 +140,15 @@ impl Workspace {
             _ => {}
         }
         Ok(scene)
+    }
+
+    /// `save`, for a file or a link that holds the scene but not its models.
+    fn save_scene(&mut self, write: impl FnOnce(&mut LiveRun) -> Result<Saved>) -> Result<()> {
+        self.save(|run| {
+            let mut saved = write(run)?;
+            saved.message.extend(note_on_models(&run.scene).map(|note| format!(" {note}")));
+            Ok(saved)
+        })
     }
 
     fn save(&mut self, write: impl FnOnce(&mut LiveRun) -> Result<Saved>) -> Result<()> {

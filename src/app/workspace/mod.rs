@@ -5,6 +5,7 @@
 
 mod actions;
 mod edits;
+mod models;
 mod scenes;
 
 use std::rc::Rc;
@@ -99,6 +100,14 @@ impl Workspace {
     /// Whether the world grew for more boids than there now are.
     pub fn is_world_oversized(&self) -> bool {
         self.count.smaller_world_count(self.scene(), self.source.world_sized_for).is_some()
+    }
+
+    fn check_no_video(&self) -> Result<()> {
+        if self.video.is_some() {
+            Err(Error::conflict("a video is being saved; wait for it, or cancel it"))
+        } else {
+            Ok(())
+        }
     }
 
     fn set_paused(&mut self, paused: bool) {

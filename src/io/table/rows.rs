@@ -147,7 +147,7 @@ pub(crate) fn measures(tallies: Tallies, measured: &[Measured]) -> Rows<'static>
 impl Table {
     pub fn write_tracks(&mut self, scene: &Scene, origin: Origin, moment: Moment, animals: &Animals) -> Result<()> {
         let species: Vec<Arc<str>> = scene.species.iter().map(|species| species.name.as_str().into()).collect();
-        let bodies: Vec<Arc<str>> = scene.predators.iter().map(|predator| predator.body.word().into()).collect();
+        let bodies: Vec<Arc<str>> = scene.predators.iter().map(|predator| predator.name().into()).collect();
         for (role, names, animals) in [("boid", species, &animals.boids), ("predator", bodies, &animals.predators)] {
             animals
                 .chunks(BATCH_ROWS)

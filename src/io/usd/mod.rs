@@ -138,6 +138,8 @@ pub(super) struct Usd {
     origin: Origin,
     /// The body of each species.
     bodies: Vec<Sculpture>,
+    /// The body of each predator that is enabled.
+    predator_bodies: Vec<Sculpture>,
     tracks: Tracks,
     fps: f64,
     end: f64,
@@ -146,10 +148,12 @@ pub(super) struct Usd {
 impl Usd {
     pub fn create(target: &Target, scene: &Scene, origin: Origin, fps: f64) -> Result<Self> {
         let bodies = scene.species.iter().map(Sculpture::of_boid).collect::<Result<_>>()?;
+        let enabled = scene.predators.iter().filter(|predator| predator.enabled);
+        let predator_bodies = enabled.map(Sculpture::of_predator).collect::<Result<_>>()?;
         let output = Output::create(target)?;
         let folder = target.path().map_or(Path::new("."), folder_of);
         let tracks = Tracks::new(folder, scene).map_err(|error| target.failed(error))?;
-        Ok(Self { output, scene: scene.clone(), origin, bodies, tracks, fps, end: 0.0 })
+        Ok(Self { output, scene: scene.clone(), origin, bodies, predator_bodies, tracks, fps, end: 0.0 })
     }
 
     pub fn write(&mut self, moment: Moment, animals: &Animals, shot: Option<Shot>) -> Result<()> {
@@ -160,7 +164,7 @@ impl Usd {
     }
 
     pub fn close(self, provenance: &Provenance) -> Result<Output> {
-        let Self { mut output, scene, origin, bodies, tracks, fps, end } = self;
+        let Self { mut output, scene, origin, bodies, predator_bodies, tracks, fps, end } = self;
         let write = |out: &mut BufWriter<&mut Output>| {
             write_header(out, fps, end, provenance)?;
             if !origin.is_zero() {
@@ -169,7 +173,9 @@ impl Usd {
                 writeln!(out, r#"    uniform token[] xformOpOrder = ["xformOp:translate"]"#)?;
             }
             write_flock(out, &scene, &bodies, tracks.flock.into_iter().chain(tracks.scales).collect())?;
-            tracks.predators.into_iter().try_for_each(|(id, prim)| write_predator(out, &scene, id, prim))?;
+            for ((id, prim), body) in tracks.predators.into_iter().zip(&predator_bodies) {
+                write_predator(out, &scene, id, prim, body)?;
+            }
             write_camera(out, &scene, tracks.camera)?;
             writeln!(out, "{}{}}}", static_prims::obstacles(&scene, origin), static_prims::MATERIAL)?;
             out.flush()
@@ -229,16 +235,20 @@ fn write_flock(out: &mut impl Write, scene: &Scene, bodies: &[Sculpture], flock:
     writeln!(out, "        }}\n    }}")
 }
 
-fn write_predator(out: &mut impl Write, scene: &Scene, id: usize, prim: MovingPrim) -> io::Result<()> {
-    let body = scene.predators[id].body;
+fn write_predator(
+    out: &mut impl Write,
+    scene: &Scene,
+    id: usize,
+    prim: MovingPrim,
+    body: &Sculpture,
+) -> io::Result<()> {
+    let predator = &scene.predators[id];
     writeln!(out, "\n    def Xform \"Predator_{id}\"\n    {{")?;
     prim.copy_to(out)?;
-    let sculpture = Sculpture::of_predator(body);
-    writeln!(
-        out,
-        "{}    }}",
-        static_prims::mesh(body.word(), body.word(), &sculpture, body.length(), scene.look.predator_size)
-    )
+    // A model is named after its file, whose name may have any letters.
+    let name = predator.name();
+    let mesh_prim = if predator.model().is_some() { static_prims::identifier(name, id) } else { name.into() };
+    writeln!(out, "{}    }}", static_prims::mesh(&mesh_prim, name, body, predator.length(), scene.look.predator_size))
 }
 
 fn write_camera(out: &mut impl Write, scene: &Scene, prim: MovingPrim) -> io::Result<()> {

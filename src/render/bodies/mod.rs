@@ -6,16 +6,19 @@ mod mesh;
 mod model;
 mod outline;
 mod sculpture;
+mod texture;
 
 use built_in::{arrow, falcon, sardine, shark, starling};
 use glam::Vec2;
-use image::RgbaImage;
 pub(super) use mesh::{Mesh, Vertex};
+use model::ModelBody;
+pub(super) use model::{Key, ModelData};
 pub(super) use outline::Outline;
 pub(crate) use sculpture::Sculpture;
+pub(super) use texture::{Sampling, Texture};
 
 use crate::error::Result;
-use crate::scene::{Body, PredatorBody, Species, Stroke};
+use crate::scene::{Body, ModelSettings, Predator, PredatorBody, Species, Stroke};
 
 /// The smallest sizes on screen, in pixels, at which a boid is drawn as a fine mesh and as a medium one.
 const MESH_PIXELS: Vec2 = Vec2::new(70.0, 20.0);
@@ -40,29 +43,47 @@ pub(super) struct Levels {
     pub mesh_pixels: Vec2,
 }
 
-/// Builds or loads a species' body. If it is a user's model, its textures are added to `textures`.
-pub(super) fn boid(species: &Species, textures: &mut Vec<RgbaImage>) -> Result<Levels> {
-    let built_in = |mesh: fn(Detail) -> Mesh| {
-        let meshes = Detail::ALL.map(mesh);
-        Levels { outline: Outline::of(&meshes[0]), meshes, mesh_pixels: MESH_PIXELS }
+/// Builds or reads a species' body. A model adds to `data`, and comes with the names of its animations.
+pub(super) fn boid(species: &Species, data: &mut ModelData) -> Result<(Levels, Vec<String>)> {
+    let (mut levels, stroke, clip_names) = match read_model(species.model())? {
+        Some(model) => (model.levels(data)?, model.stroke, model.clip_names),
+        None => (built_in_boid(species), species.stroke(), Vec::new()),
     };
-    let mut levels = match &species.body {
-        Body::Fish => built_in(sardine::mesh),
-        Body::Starling => built_in(starling::mesh),
-        Body::Arrow => built_in(arrow),
-        Body::Model(path) => model::load(path, species.stroke() == Stroke::Flap, textures)?,
-    };
-    levels.meshes[1..].iter_mut().for_each(|mesh| levels.outline.stretch_to_match(mesh));
-    if species.stroke() == Stroke::Swim {
+    if stroke == Stroke::Swim {
         levels.outline.area.z += SWAY_SHARE * levels.outline.area.x;
     }
-    levels.meshes = levels.meshes.map(|mesh| mesh.with_stroke(species.stroke()));
-    Ok(levels)
+    levels.meshes = levels.meshes.map(|mesh| mesh.with_stroke(stroke));
+    Ok((levels, clip_names))
 }
 
-pub(super) fn predator(body: PredatorBody) -> Mesh {
-    match body {
-        PredatorBody::Shark => shark::mesh().with_stroke(Stroke::Swim),
-        PredatorBody::Falcon => falcon::mesh().with_stroke(Stroke::Flap),
+/// The same for a predator, which is always drawn in full detail.
+pub(super) fn predator(predator: &Predator, data: &mut ModelData) -> Result<(Mesh, Vec<String>)> {
+    Ok(match read_model(predator.model())? {
+        Some(model) => (model.fine(data)?.with_stroke(model.stroke), model.clip_names),
+        None => (built_in_predator(predator).with_stroke(predator.stroke()), Vec::new()),
+    })
+}
+
+/// Returns `None` for a model that a web page has yet to be given. A built-in body then stands in for it.
+fn read_model(settings: Option<ModelSettings<'_>>) -> Result<Option<ModelBody>> {
+    settings.filter(|settings| !settings.file.is_awaited()).as_ref().map(ModelBody::read).transpose()
+}
+
+fn built_in_boid(species: &Species) -> Levels {
+    let mut meshes = Detail::ALL.map(match species.body {
+        Body::Fish => sardine::mesh,
+        Body::Starling => starling::mesh,
+        Body::Arrow | Body::Model(_) => arrow,
+    });
+    let outline = Outline::of(&meshes[0]);
+    meshes[1..].iter_mut().for_each(|mesh| outline.stretch_to_match(mesh));
+    Levels { meshes, outline, mesh_pixels: MESH_PIXELS }
+}
+
+fn built_in_predator(predator: &Predator) -> Mesh {
+    match predator.body {
+        PredatorBody::Shark => shark::mesh(),
+        PredatorBody::Falcon => falcon::mesh(),
+        PredatorBody::Model(_) => arrow(Detail::Fine),
     }
 }

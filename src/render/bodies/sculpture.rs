@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use glam::Vec3;
-use image::RgbaImage;
 
 use super::mesh::{Mesh, unpack};
-use super::model::texel_near;
+use super::texture::{Texture, texel_near};
+use super::{built_in_boid, built_in_predator, read_model};
 use crate::error::Result;
-use crate::scene::{PredatorBody, Species};
+use crate::scene::{Predator, Species};
 
 pub(crate) struct Corner {
     pub position: Vec3,
@@ -26,9 +26,10 @@ pub(crate) struct Sculpture {
 impl Sculpture {
     /// Reads the species' model, if it has one.
     pub fn of_boid(species: &Species) -> Result<Self> {
-        let mut textures = Vec::new();
-        let [fine, ..] = super::boid(species, &mut textures)?.meshes;
-        let mut sculpture = Self::new(fine, &textures);
+        let mut sculpture = match read_model(species.model())? {
+            Some(model) => Self::new(&model.mesh, &model.textures),
+            None => Self::new(&built_in_boid(species).meshes[0], &[]),
+        };
         if let Some(color) = species.color.0 {
             let linear = Vec3::from(color.map(|part| (f32::from(part) / 255.0).powf(2.2)));
             sculpture.corners.iter_mut().for_each(|corner| corner.color = linear);
@@ -36,11 +37,15 @@ impl Sculpture {
         Ok(sculpture)
     }
 
-    pub fn of_predator(body: PredatorBody) -> Self {
-        Self::new(super::predator(body), &[])
+    /// Reads the predator's model, if it has one.
+    pub fn of_predator(predator: &Predator) -> Result<Self> {
+        Ok(match read_model(predator.model())? {
+            Some(model) => Self::new(&model.mesh, &model.textures),
+            None => Self::new(&built_in_predator(predator), &[]),
+        })
     }
 
-    fn new(mesh: Mesh, textures: &[RgbaImage]) -> Self {
+    fn new(mesh: &Mesh, textures: &[Texture]) -> Self {
         let corners = mesh.vertices.iter().map(|vertex| Corner {
             position: vertex.position,
             normal: vertex.normal,

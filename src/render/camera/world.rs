@@ -28,7 +28,7 @@ pub(super) struct World {
 impl World {
     pub fn of(scene: &Scene, ride: u32) -> Self {
         let boid = scene.species.iter().map(|species| species.length).fold(0.0, f32::max);
-        let predator = scene.predators.get(ride as usize).map_or(boid, |predator| predator.body.length());
+        let predator = scene.predators.get(ride as usize).map_or(boid, |predator| predator.length());
         Self {
             floor: floor(scene),
             width: scene.world.size[0].max(scene.world.size[2]),

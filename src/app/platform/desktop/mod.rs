@@ -54,9 +54,10 @@ pub(in crate::app) fn copy_text(context: &egui::Context, text: &str) {
     context.copy_text(text.into());
 }
 
-/// Asks the user for a scene file or a checkpoint.
+/// Asks the user for a scene file, a checkpoint or a model.
 pub(in crate::app) async fn browse() -> Option<PathBuf> {
-    let dialog = rfd::AsyncFileDialog::new().add_filter("Scene or moment", &["toml", CHECKPOINT_EXTENSION]);
+    let dialog =
+        rfd::AsyncFileDialog::new().add_filter("Scene, moment or model", &["toml", CHECKPOINT_EXTENSION, "glb"]);
     Some(dialog.pick_file().await?.path().into())
 }
 

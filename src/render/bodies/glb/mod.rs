@@ -1,0 +1,106 @@
+//! Reads a binary glTF file as one mesh that can be posed. The gltf crate panics on some broken files, so what it
+//! assumes is checked.
+
+mod accessors;
+mod channel;
+mod clips;
+mod file;
+mod materials;
+mod part;
+mod rig;
+
+use glam::Vec3;
+
+use self::accessors::Accessors;
+use self::clips::Clip;
+use self::materials::Materials;
+use self::part::Part;
+use self::rig::Rig;
+use super::mesh::Mesh;
+use super::texture::Texture;
+use crate::scene::ModelSettings;
+
+pub(super) const MAX_TRIANGLES: usize = 100_000;
+
+pub(super) type Checked<T> = Result<T, String>;
+
+/// Where a vertex is in one pose, and which way it faces.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Point {
+    pub position: Vec3,
+    pub normal: Vec3,
+}
+
+pub(super) struct Model {
+    /// Its triangles, each listed once, and its vertices' paint. A pose gives their positions and normals.
+    pub mesh: Mesh,
+    pub textures: Vec<Texture>,
+    /// The names of all its animations.
+    pub clip_names: Vec<String>,
+    /// The animation that is to play.
+    clip: Option<Clip>,
+    rig: Rig,
+    parts: Vec<Part>,
+}
+
+fn broken(why: impl std::fmt::Display) -> String {
+    format!("not a sound glTF 2.0 binary ({why}); export it again as .glb, with its data and textures inside")
+}
+
+fn too_detailed() -> String {
+    format!("a model may have at most {MAX_TRIANGLES} triangles; decimate it, since a few thousand are plenty")
+}
+
+/// Adds the way round a fault in an animation to its message.
+pub(super) fn unplayable(why: impl std::fmt::Display) -> String {
+    format!("{why}. To use the model without its animation, set `stroke` to swim, flap or rigid")
+}
+
+impl Model {
+    pub fn read(settings: &ModelSettings<'_>) -> Checked<Self> {
+        let file = file::read(settings.file)?;
+        let accessors = Accessors::new(&file.blob, file.is_quantized);
+        let (clip_names, clip) = clips::choose(&file, &accessors, settings)?;
+        let rig = Rig::read(&file.document, &accessors, clip.is_some())?;
+
+        let (mut mesh, mut materials, mut parts) = (Mesh::default(), Materials::default(), Vec::new());
+        let morphed_nodes = clip.as_ref().map(Clip::morphed_nodes).unwrap_or_default();
+        for node in file.document.nodes().filter(|node| rig.is_shown(node.index())) {
+            let is_morphed = morphed_nodes.contains(&node.index());
+            for primitive in node.mesh().into_iter().flat_map(|mesh| mesh.primitives()) {
+                let Some(part) = Part::read(&node, &primitive, &accessors, is_morphed)? else { continue };
+                part.add_to(&mut mesh, &materials.paint(&primitive, &accessors)?);
+                if mesh.triangles.len() > MAX_TRIANGLES {
+                    return Err(too_detailed());
+                }
+                parts.push(part);
+            }
+        }
+        if mesh.triangles.is_empty() {
+            return Err("it has no triangles; export a mesh, rather than curves or points".into());
+        }
+        Ok(Self { mesh, textures: materials.textures, clip_names, clip, rig, parts })
+    }
+
+    /// How long the animation that is to play lasts, in seconds.
+    pub fn clip_seconds(&self) -> Option<f32> {
+        self.clip.as_ref().map(|clip| clip.seconds)
+    }
+
+    /// A point for each vertex of `mesh`, at a phase of the animation from 0 to 1, or with `None` as the file has it.
+    pub fn pose(&self, phase: Option<f32>) -> Checked<Vec<Point>> {
+        let mut nodes = self.rig.at_rest();
+        if let (Some(clip), Some(phase)) = (&self.clip, phase) {
+            clip.apply(phase, &mut nodes);
+        }
+        let posed = self.rig.pose(nodes);
+        let points: Vec<Point> = self.parts.iter().flat_map(|part| part.pose(&posed)).collect();
+        if points.iter().all(|point| point.position.length().is_finite()) {
+            Ok(points)
+        } else if phase.is_some() {
+            Err(unplayable("its animation takes a vertex to a place that is not a finite number"))
+        } else {
+            Err(broken("a vertex is not a finite number"))
+        }
+    }
+}
