@@ -3,7 +3,9 @@
 import functools
 import http.server
 import io
+import json
 import shutil
+import struct
 import subprocess
 import sys
 import threading
@@ -76,6 +78,14 @@ class Visit:
 
         return self.until(what, attempt)
 
+    def drop(self, name, contents):
+        script = """([name, bytes]) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+            dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        }"""
+        self.page.evaluate(script, [name, list(contents)])
+
     def click(self, place):
         self.page.mouse.move(*place)
         self.page.wait_for_timeout(500)
@@ -98,6 +108,37 @@ def is_dusk(picture):
 
 def is_dark(picture):
     return max(ImageStat.Stat(picture).mean) < 100
+
+
+def has_red_animals(picture):
+    red, _, blue = picture.split()
+    return sum(ImageChops.subtract(red, blue).histogram()[30:]) > 100
+
+
+def red_model():
+    """A .glb file of one upright triangle, which an animation rocks."""
+    data = struct.pack("<9f2f8f", 0, 0, 2, 0, 2, -2, 0, -2, -2, 0, 1, 0, 0, 0, 1, 0, 0.28, 0, 0.96)
+    floats = {"bufferView": 0, "componentType": 5126}
+    channel = {"sampler": 0, "target": {"node": 0, "path": "rotation"}}
+    document = {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}],
+        "animations": [{"channels": [channel], "samplers": [{"input": 1, "output": 2}]}],
+        "accessors": [
+            {**floats, "type": "VEC3", "count": 3, "min": [0, -2, -2], "max": [0, 2, 2]},
+            {**floats, "byteOffset": 36, "type": "SCALAR", "count": 2},
+            {**floats, "byteOffset": 44, "type": "VEC4", "count": 2},
+        ],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+        "buffers": [{"byteLength": len(data)}],
+    }
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN") + data
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
 def new_context(browser, **options):
@@ -196,6 +237,27 @@ def opens_files_and_saves_a_video(context, moment):
     page.close()
 
 
+def takes_a_dropped_model_and_asks_for_it_again_after_a_reload(context):
+    visit = Visit(context, origin)
+    visit.has_title("Stormo: fish")
+    visit.page.keyboard.press("p")
+    visit.drop("white.toml", b"base = 'fish'\nlook.backdrop = 'plain'\nspecies.count = 200")
+    visit.has_title("Stormo: white.toml")
+    assert not has_red_animals(visit.settled())
+    visit.drop("koi.glb", red_model())
+    visit.sees("the dropped model", has_red_animals)
+    visit.kept("the model in the settings", lambda scene: scene["species"][0]["body"] == "koi.glb")
+
+    visit.page.reload()
+    visit.has_title("Stormo: white.toml")
+    visit.page.keyboard.press("p")
+    assert not has_red_animals(visit.settled())
+    visit.save_picture("the request for the model")
+    visit.drop("koi.glb", red_model())
+    visit.sees("the model again", has_red_animals)
+    visit.page.close()
+
+
 def restores_on_a_phone(context, link, shared):
     visit, sky = Visit(context, link), (0, 60, 360, 300)
     page = visit.page
@@ -279,6 +341,7 @@ with sync_playwright() as playwright:
     link, shared, moment = plays_and_shares(desktop)
     opens_offline_as_it_was_left(desktop)
     opens_files_and_saves_a_video(desktop, moment)
+    takes_a_dropped_model_and_asks_for_it_again_after_a_reload(new_context(browser, viewport=SIZE))
     phone = new_context(browser, viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True)
     restores_on_a_phone(phone, link, shared)
     checks_the_gpu_and_names_a_pipeline_that_fails(new_context(browser, viewport=SIZE))

@@ -2,6 +2,7 @@
 
 mod controls;
 mod layout;
+mod models;
 mod rewind;
 mod scenes;
 mod view;

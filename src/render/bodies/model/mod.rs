@@ -1,12 +1,14 @@
 //! Makes a body, at each level of detail, from a user's model.
 
 mod bake;
+mod collapses;
 mod keys;
 mod simplify;
 
 use glam::{Vec2, Vec3};
 
 use self::bake::{Baked, Pose, bake};
+use self::collapses::Collapses;
 pub(crate) use self::keys::Key;
 use self::keys::add_keys;
 use self::simplify::Simplified;
@@ -25,14 +27,18 @@ const WRIST: f32 = 0.45;
 /// A model is drawn in full detail from the size at which it has a pixel for each triangle. That size, in pixels, is
 /// clamped to this range.
 const FINE_PIXELS: [f32; 2] = [24.0, 160.0];
-/// The width of a cell of the grid that simplifies a mesh, at the largest size that the result is drawn.
-const PIXELS_PER_CELL: f32 = 3.5;
+/// A simpler mesh has a triangle for each so many square pixels of the largest square that it is drawn in.
+const PIXELS_PER_TRIANGLE: f32 = 4.0;
+const FEWEST_TRIANGLES: usize = 48;
+/// A simpler mesh is stretched to cover as much as the fine one. If it would then be wider or higher by more than this
+/// share of the body's greatest dimension, it gets more triangles.
+const MOST_OVERHANG: f32 = 0.1;
+/// How many frames of an animation, beside the neutral pose, decide which edges are collapsed first.
+const COLLAPSE_FRAMES: usize = 3;
 /// The levels of an animated model are matched in size this many times in its cycle.
 const MATCHES: usize = 8;
 /// About how much of its time a bird spends gliding.
 const GLIDING_SHARE: f32 = 0.4;
-/// In all of a scene's animations. They then take 512 MiB.
-const MAX_KEYS: usize = 32 << 20;
 
 /// What the shaders read beside the meshes, for all of a scene's models.
 #[derive(Default)]
@@ -86,16 +92,11 @@ impl ModelBody {
             let why = format!("a scene's models may have at most {MAX_TEXTURES} textures in all; bake some together");
             return Err(Error::limit(why));
         }
-        if data.keys.len() + self.baked.frames.len() * self.mesh.vertices.len() > MAX_KEYS {
-            return Err(Error::limit(
-                "a scene's baked animations may take at most 512 MiB in all; decimate its models",
-            ));
-        }
         let mut fine = self.drawable(&self.mesh, &self.baked.neutral);
         let textured = fine.vertices.iter_mut().filter(|vertex| vertex.skin >= Skin::FirstTexture as u8);
         textured.for_each(|vertex| vertex.skin += data.textures.len() as u8);
         data.textures.extend_from_slice(&self.textures);
-        add_keys(&mut fine, &self.baked.frames, &mut data.keys);
+        add_keys(&mut fine, &self.baked.frames, &mut data.keys)?;
         Ok(fine)
     }
 
@@ -110,7 +111,13 @@ impl ModelBody {
 
         let fine_pixels = (self.mesh.triangles.len() as f32).sqrt().clamp(FINE_PIXELS[0], FINE_PIXELS[1]);
         let mesh_pixels = Vec2::new(fine_pixels, 2.5 * fine_pixels.sqrt());
-        let [medium, coarse] = mesh_pixels.to_array().map(|pixels| self.simpler(pixels, &neutral, &moving, data));
+        let frames = self.baked.frames.iter().step_by(self.baked.frames.len().div_ceil(COLLAPSE_FRAMES).max(1));
+        let collapses = Collapses::new(&self.mesh.triangles, &Vec::from_iter(frames.chain([&self.baked.neutral])));
+        let [medium, coarse] = mesh_pixels.to_array().map(|pixels| {
+            let (simple, mut mesh) = self.simplify(&collapses, pixels, &neutral);
+            add_keys(&mut mesh, &self.frames_of(&simple, &moving), &mut data.keys).map(|()| mesh)
+        });
+        let (medium, coarse) = (medium?, coarse?);
         let outline = Outline { paints: Outline::of(&medium).paints, ..self.mean_outline(neutral, &moving) };
         // Only the fine mesh has textures. Fins that are cut out by alpha would turn solid without them, so such a
         // model is never simplified.
@@ -118,15 +125,23 @@ impl ModelBody {
         Ok(Levels { meshes: [fine, medium, coarse], outline, mesh_pixels })
     }
 
-    /// A mesh for sizes of up to so many pixels. It covers as much as the fine one, whose outlines are given for the
-    /// neutral pose and for the `matched_frames`.
-    fn simpler(&self, pixels: f32, neutral: &Outline, moving: &[Outline], data: &mut ModelData) -> Mesh {
-        // An odd number puts a cell on the middle plane, where fins are.
-        let cells = ((pixels / PIXELS_PER_CELL) as u32).max(5) | 1;
-        let simple = Simplified::new(&self.mesh, &self.textures, cells);
-        let mut mesh = self.drawable(&simple.mesh, &simple.pose(&self.baked.neutral));
-        neutral.stretch_to_match(&mut mesh);
+    /// A mesh for sizes of up to so many pixels, and that mesh in its neutral pose, whose outline is to be `neutral`.
+    fn simplify(&self, collapses: &Collapses, pixels: f32, neutral: &Outline) -> (Simplified, Mesh) {
+        let mut most_triangles = ((pixels * pixels / PIXELS_PER_TRIANGLE) as usize).max(FEWEST_TRIANGLES);
+        loop {
+            let simple = Simplified::new(&self.mesh, &self.textures, collapses, most_triangles);
+            let mut mesh = self.drawable(&simple.mesh, &simple.pose(&self.baked.neutral));
+            neutral.stretch_to_match(&mut mesh);
+            let overhang = (mesh.half_size() - neutral.half_size).abs().max_element() / neutral.half_size.max_element();
+            if overhang <= MOST_OVERHANG || most_triangles >= self.mesh.triangles.len() {
+                return (simple, mesh);
+            }
+            most_triangles += most_triangles / 2;
+        }
+    }
 
+    /// The animation of a simpler mesh. `moving` has the fine mesh's outlines in the `matched_frames`.
+    fn frames_of(&self, simple: &Simplified, moving: &[Outline]) -> Vec<Pose> {
         // What a simple mesh lacks in a wing is width while the wing is level, and height while it is raised.
         let stretch_for = |(pose, outline): (&Pose, &Outline)| {
             let mut mesh = self.drawable(&simple.mesh, pose);
@@ -143,8 +158,7 @@ impl ModelBody {
             let stretch = stretches[before].lerp(stretches[before + 1], place - before as f32);
             frame.iter_mut().for_each(|point| point.position *= stretch);
         }
-        add_keys(&mut mesh, &frames, &mut data.keys);
-        mesh
+        frames
     }
 
     /// A splat cannot play an animation, and so has the size that the body has on average.

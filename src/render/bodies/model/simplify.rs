@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 
 use super::bake::Pose;
+use super::collapses::Collapses;
 use crate::render::bodies::glb::Point;
 use crate::render::bodies::mesh::{Mesh, Paint, Vertex, pack, unpack};
 use crate::render::bodies::texture::{Texture, texel_near};
 
-/// The vertices in one cell of the grid, which become one.
+/// Vertices that have been collapsed into one.
 #[derive(Default)]
 struct Cluster {
+    /// The one whose position it keeps.
+    survivor: usize,
     members: Vec<Member>,
     normal: Vec3,
     paint: Paint,
@@ -33,50 +36,58 @@ pub(super) struct Simplified {
 }
 
 impl Simplified {
-    /// Merges the vertices in each cell of a grid over the mesh, and bakes its textures into them.
-    pub fn new(mesh: &Mesh, textures: &[Texture], cells: u32) -> Self {
-        let half_size = mesh.half_size().max(Vec3::splat(1e-6));
-        let (mut cluster_of_cell, mut clusters, mut triangles) =
-            (BTreeMap::new(), Vec::<Cluster>::new(), BTreeSet::new());
-        for &triangle in &mesh.triangles {
-            let (mut corners, weight) = (mesh.corners(triangle), mesh.normal(triangle).length() + 1e-12);
-            let mut merged = triangle.map(|index| {
-                let vertex = corners[0];
-                let cell = ((0.5 + 0.499 * vertex.position / half_size) * cells as f32).as_uvec3();
-                let number = *cluster_of_cell.entry(cell.to_array()).or_insert(clusters.len());
-                clusters.resize_with(cluster_of_cell.len(), Cluster::default);
-                let cluster = &mut clusters[number];
-                let side = cluster.normal.dot(vertex.normal).signum();
-                cluster.members.push(Member { vertex: index as usize, weight, side });
-                cluster.normal += vertex.normal * weight * side;
-                cluster.paint += unpack(vertex.front) * texel_near(corners, textures).with_w(1.0) * weight;
+    /// Collapses edges until a mesh has no more than so many triangles, and bakes its textures into its vertices.
+    pub fn new(mesh: &Mesh, textures: &[Texture], collapses: &Collapses, most_triangles: usize) -> Self {
+        let counts: Vec<usize> = (0..collapses.count()).collect();
+        let is_too_few = |count: &usize| triangles_left(mesh, &collapses.survivors(*count)).len() > most_triangles;
+        let survivors = collapses.survivors(counts.partition_point(is_too_few));
+
+        let (mut numbers, mut clusters) = (BTreeMap::new(), Vec::new());
+        let mut number_of = |survivor: u32| {
+            *numbers.entry(survivor).or_insert_with(|| {
+                clusters.push(Cluster { survivor: survivor as usize, ..Cluster::default() });
+                clusters.len() as u32 - 1
+            })
+        };
+        let triangles =
+            triangles_left(mesh, &survivors).into_iter().map(|corners| corners.map(&mut number_of)).collect();
+        for &[a, b, c] in &mesh.triangles {
+            let weight = mesh.normal([a, b, c]).length() + 1e-12;
+            for triangle in [[a, b, c], [b, c, a], [c, a, b]] {
+                // A small part that is apart from the rest may have gone altogether.
+                let Some(&number) = numbers.get(&survivors[triangle[0] as usize]) else { continue };
+                let (cluster, corners) = (&mut clusters[number as usize], mesh.corners(triangle));
+                let side = cluster.normal.dot(corners[0].normal).signum();
+                cluster.members.push(Member { vertex: triangle[0] as usize, weight, side });
+                cluster.normal += corners[0].normal * weight * side;
+                cluster.paint += unpack(corners[0].front) * texel_near(corners, textures).with_w(1.0) * weight;
                 cluster.weight += weight;
-                corners.rotate_left(1);
-                number as u32
-            });
-            merged.sort_unstable();
-            if merged[0] != merged[1] && merged[1] != merged[2] {
-                triangles.insert(merged);
             }
         }
         let vertex = |cluster: &Cluster| {
             let paint = pack(cluster.paint / cluster.weight);
             Vertex { front: paint, back: paint, ..Vertex::default() }
         };
-        let mesh = Mesh { vertices: clusters.iter().map(vertex).collect(), triangles: triangles.into_iter().collect() };
+        let mesh = Mesh { vertices: clusters.iter().map(vertex).collect(), triangles };
         Self { mesh, clusters }
     }
 
     /// Its own pose, from one of the full mesh.
     pub fn pose(&self, full: &Pose) -> Pose {
-        let mean = |cluster: &Cluster| {
-            let mut sum = Point::default();
-            for &Member { vertex, weight, side } in &cluster.members {
-                sum.position += full[vertex].position * weight;
-                sum.normal += full[vertex].normal * weight * side;
-            }
-            Point { position: sum.position / cluster.weight, normal: sum.normal.normalize_or(Vec3::Y) }
+        let point = |cluster: &Cluster| {
+            let normals = cluster.members.iter().map(|member| full[member.vertex].normal * member.weight * member.side);
+            Point { position: full[cluster.survivor].position, normal: normals.sum::<Vec3>().normalize_or(Vec3::Y) }
         };
-        self.clusters.iter().map(mean).collect()
+        self.clusters.iter().map(point).collect()
     }
+}
+
+/// The triangles that still have three corners, each once whichever way it winds.
+fn triangles_left(mesh: &Mesh, survivors: &[u32]) -> BTreeSet<[u32; 3]> {
+    let left = |triangle: &[u32; 3]| {
+        let mut corners = triangle.map(|corner| survivors[corner as usize]);
+        corners.sort_unstable();
+        (corners[0] != corners[1] && corners[1] != corners[2]).then_some(corners)
+    };
+    mesh.triangles.iter().filter_map(left).collect()
 }

@@ -1,99 +1,47 @@
 //! Bodies from .glb files, which these tests make.
 
-use std::f32::consts::{PI, TAU};
+mod animation;
+mod builder;
+mod predators;
+mod reading;
 
 use serde_json::{Value, json};
 
+use self::builder::Model;
 use crate::support::*;
 
 const SIDE_VIEW: &str = "fish --init one.csv --transparent --set look.backdrop=plain --set camera.distance=0.5";
-
-struct Model {
-    document: Value,
-    data: Vec<u8>,
-}
-
-impl Model {
-    /// An ellipsoid, 14 long and off center, whose texture is red in front, and behind green with an alpha of 0.
-    fn new(half_width: f32, half_height: f32) -> Self {
-        const STEPS: u32 = 24;
-        let grid = || (0..=STEPS).flat_map(|row| (0..=STEPS).map(move |column| [row, column]));
-        let places: Vec<[f32; 2]> = grid().map(|point| point.map(|step| step as f32 / STEPS as f32)).collect();
-        let position = |&[back, round]: &[f32; 2]| {
-            let ((girth, along), (across, up)) = ((PI * back).sin_cos(), (TAU * round).sin_cos());
-            // The node turns x to z.
-            [7.0 * along + 30.0, 14.0 * half_height * girth * up, 14.0 * half_width * girth * across]
-        };
-        let positions: Vec<[f32; 3]> = places.iter().map(position).collect();
-        let cells = grid().filter(|point| !point.contains(&STEPS)).map(|[row, column]| row * (STEPS + 1) + column);
-        let indices: Vec<u32> =
-            cells.flat_map(|first| [0, 1, STEPS + 1, 1, STEPS + 2, STEPS + 1].map(|step| first + step)).collect();
-        let mut texture = std::io::Cursor::new(Vec::new());
-        let halves = image::RgbaImage::from_fn(64, 8, |x, _| {
-            image::Rgba(if x < 32 { [255, 0, 0, 255] } else { [0, 255, 0, 0] })
-        });
-        halves.write_to(&mut texture, image::ImageFormat::Png).unwrap();
-        let colors = vec![[0.0_f32, 0.0, 1.0]; places.len()];
-
-        let (mut data, mut views) = (Vec::new(), Vec::new());
-        let parts: [&[u8]; 5] = [
-            bytemuck::cast_slice(&positions),
-            bytemuck::cast_slice(&places),
-            bytemuck::cast_slice(&indices),
-            bytemuck::cast_slice(&colors),
-            texture.get_ref(),
-        ];
-        for part in parts {
-            views.push(json!({"buffer": 0, "byteOffset": data.len(), "byteLength": part.len()}));
-            data.extend(part);
-        }
-        let count = places.len();
-        let document = json!({
-            "asset": {"version": "2.0"},
-            "scenes": [{"nodes": [0]}],
-            "nodes": [{"children": [1], "rotation": [0, -(0.5_f32.sqrt()), 0, 0.5_f32.sqrt()]}, {"mesh": 0}],
-            "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2, "material": 0}]}],
-            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
-            "textures": [{"source": 0}],
-            "images": [{"bufferView": 4, "mimeType": "image/png"}],
-            "accessors": [
-                {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": count, "min": [23, -14, -14], "max": [37, 14, 14]},
-                {"bufferView": 1, "componentType": 5126, "type": "VEC2", "count": count},
-                {"bufferView": 2, "componentType": 5125, "type": "SCALAR", "count": indices.len()},
-                {"bufferView": 3, "componentType": 5126, "type": "VEC3", "count": count},
-            ],
-            "bufferViews": views,
-            "buffers": [{"byteLength": data.len()}],
-        });
-        Self { document, data }
-    }
-
-    fn fish() -> Self {
-        Self::new(0.08, 0.15)
-    }
-
-    fn with(mut self, pointer: &str, value: Value) -> Self {
-        let (parent, key) = pointer.rsplit_once('/').unwrap();
-        match self.document.pointer_mut(parent).unwrap() {
-            Value::Array(items) => items[key.parse::<usize>().unwrap()] = value,
-            parent => parent[key] = value,
-        }
-        self
-    }
-
-    fn bytes(&self) -> Vec<u8> {
-        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-        gltf::Glb { header, json: self.document.to_string().into_bytes().into(), bin: Some((&self.data).into()) }
-            .to_vec()
-            .unwrap()
-    }
-}
 
 fn folder_with(model: &Model) -> Folder {
     let folder = Folder::new();
     folder.write("one.csv", "x,y,vx,vy,beat,effort\n0,0,1,0,0,0\n");
     folder.write("model.glb", model.bytes());
     folder
+}
+
+/// A model that fills much of the picture, seen from its right as it goes along x, at a beat and with an effort.
+fn picture_of(model: &Model, beat: f32, effort: f32, options: &str) -> Image {
+    let folder = folder_with(model);
+    folder.write("one.csv", format!("x,y,vx,vy,beat,effort\n0,0,1,0,{beat},{effort}\n"));
+    folder
+        .render(&format!("{SIDE_VIEW} {FIXED_CAMERA} --set species.body=model.glb --set species.length=0.4 {options}"))
+}
+
+/// How many pixels differ by more than rounding would explain.
+fn mismatches(one: &Image, other: &Image) -> usize {
+    let is_mismatch = |index: &usize| {
+        let (alphas, colors) = ([one.alpha[*index], other.alpha[*index]], [one.pixels[*index], other.pixels[*index]]);
+        let has_other_color = (0..3).any(|channel| colors[0][channel].abs_diff(colors[1][channel]) > 6);
+        alphas[0].abs_diff(alphas[1]) > 70 || alphas == [255; 2] && has_other_color
+    };
+    (0..one.pixels.len()).filter(is_mismatch).count()
+}
+
+/// The numbers in a line of a USD file, such as its first body's `point3f[] points`, in threes.
+fn usd_vectors(usd: &str, attribute: &str) -> Vec<glam::Vec3> {
+    let line = usd.lines().find_map(|line| line.trim().strip_prefix(attribute)).unwrap();
+    let numbers: Vec<f32> = line.split(['(', ')', ',']).filter_map(|word| word.trim().parse().ok()).collect();
+    numbers.chunks(3).map(glam::Vec3::from_slice).collect()
 }
 
 /// The channel that is much the brightest at a place along the middle row.
