@@ -262,15 +262,15 @@ section! {
         ["Angle of its dive"] dive: f32 = 0.0, "degrees", -80.0..=80.0;
 
         /// From nose to tail. Left out, a shark is 2.2 m, a falcon 0.46 m, and a model as long as whichever suits its speed.
-        ["Body length"] length: Option<f32> = None, "m", BODY_LENGTH;
+        ["Predator's length"] length: Option<f32> = None, "m", BODY_LENGTH;
         /// How its body moves. With auto, a model plays its own animation, or with none flaps or swims as suits its speed.
-        ["Body motion"] stroke: Stroke = Stroke::Auto;
+        ["Predator's body motion"] stroke: Stroke = Stroke::Auto;
         /// Where a model's nose points in its file. Its back must be toward +y.
-        ["Model's nose"] forward: Forward = Forward::PlusZ;
+        ["Predator model's nose"] forward: Forward = Forward::PlusZ;
         /// The name of the model's animation to play. With auto, one for flying, swimming or walking, or else the first.
-        ["Model's animation"] animation: String = AUTO_CLIP.into(), "", CLIP_NAME;
+        ["Predator model's animation"] animation: String = AUTO_CLIP.into(), "", CLIP_NAME;
         /// How fast its body beats, as a multiple of what suits its length and speed. An animation takes one beat.
-        ["Rate of body motion"] stroke_rate: f32 = 1.0, "", STROKE_RATE;
+        ["Rate of predator's motion"] stroke_rate: f32 = 1.0, "", STROKE_RATE;
     }
 }
 
