@@ -253,6 +253,9 @@ impl Panel {
         let is_dragging = context.dragged_id().or(context.drag_stopped_id()).is_some();
         workspace.undo.note_drag(is_dragging, context.drag_started_id().is_some());
         workspace.frame_within(if self.is_shown { layout.framing() } else { Framing::WHOLE });
+        if let Some(notice) = workspace.notice.take() {
+            self.tell(notice);
+        }
         if let Some(saved) = workspace.saved.take() {
             if saved.is_failure {
                 self.open(Page::Files);

@@ -51,6 +51,8 @@ pub(super) struct Workspace {
     pub saved: Option<Saved>,
     /// Why the last change was refused.
     pub refusal: Option<String>,
+    /// Something that the user has yet to be told.
+    pub notice: Option<String>,
     /// Why the scene's file could not be reloaded. The next save of the file replaces this.
     pub file_error: Option<String>,
     /// Where the pointer hovers over the picture, or is held on it.

@@ -14,7 +14,7 @@ use crate::app::settings::{KeptScene, SceneState};
 use crate::app::source::{InitialScene, Opened, Source};
 use crate::app::tools::{Tool, Tools};
 use crate::app::undo::{UndoHistory, Version};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::Meshes;
 use crate::scene::Scene;
@@ -82,6 +82,7 @@ impl Workspace {
             comparison: None,
             saved: None,
             refusal: None,
+            notice: None,
             file_error: None,
             pointing: None,
             count,
@@ -143,13 +144,19 @@ impl Workspace {
         let opened = source.read()?;
         let index = self.visited.iter().position(|visited| visited.kept.state.opened == address);
         let left = index.map(|index| &self.visited[index].kept).or(is_open.then_some(&leaving));
-        let reopens = |left: &&KeptScene| source.reopens_as_left() && left.state.stamp == source.stamp;
-        let replaced_edits = left.filter(|left| left.state.edited && !reopens(left));
+        // A model that was dropped on it may have gone since, which must not keep the scene from opening.
+        let as_left = left.filter(|left| source.reopens_as_left() && left.state.stamp == source.stamp);
+        let (meshes, model_fault) = match as_left.map(|left| Meshes::new(&self.run.gpu, &left.scene)).transpose() {
+            Err(Error::Input(why)) => (None, Some(why)),
+            meshes => (meshes?, None),
+        };
+        let reopened = as_left.filter(|_| model_fault.is_none());
+        let replaced_edits = left.filter(|left| left.state.edited && reopened.is_none());
         let replaced_edits = replaced_edits.map(|left| version_of_kept(&self.run.gpu, left));
 
         let defaults = opened.scene.clone();
-        let moment = left.filter(reopens).and(index).and_then(|index| self.visited[index].moment.clone());
-        let mut version = match left.filter(reopens) {
+        let moment = reopened.and(index).and_then(|index| self.visited[index].moment.clone());
+        let mut version = match reopened {
             Some(left) => version_of_kept(&self.run.gpu, left),
             None => self.version_of_source(opened, source.world_sized_for),
         };
@@ -157,7 +164,7 @@ impl Workspace {
             version.scene.look.quality = self.scene().look.quality;
         }
         let (left_moment, state) = (self.moment_to_keep(), Rc::clone(&version.state));
-        self.restart(Version { state: moment.unwrap_or(version.state), ..version }, None)?;
+        self.restart(Version { state: moment.unwrap_or(version.state), ..version }, meshes)?;
         // Starting again goes back to the scene's beginning, not to the moment that it was left at.
         self.state = state;
 
@@ -171,6 +178,7 @@ impl Workspace {
         }
         replaced_edits.into_iter().for_each(|edits| self.undo.record(edits));
         (self.source, self.defaults, self.file_error, self.comparison) = (source, defaults, None, None);
+        self.notice = model_fault.map(|why| format!("Opened without your changes, which are one undo away: {why}."));
         self.tools.tool = Tool::default_for(self.scene());
         self.end_temporary_pause();
         Ok(())

@@ -116,3 +116,17 @@ fn a_model_that_a_browser_has_read_needs_no_file_and_undo_brings_back_its_earlie
     assert!(app.scene().species[0].body == Body::Model(first) && app.workspace().refusal.is_none());
     assert!(app.workspace().run.scene_for_new_run().to_toml().contains("body = \"koi.glb\""));
 }
+
+#[test]
+fn a_scene_whose_dropped_model_has_gone_still_opens_and_keeps_its_changes_one_undo_away() {
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), TestApp::open("fish", 20));
+    let path = folder.path().join("koi.glb");
+    app.drop_file(&path, &triangle(Vec3::AXES));
+    app.click(&["Starlings"]);
+    std::fs::remove_file(&path).unwrap();
+    app.click(&["Fish"]);
+    assert!(app.scene().species[0].body == Body::Fish && app.says("Opened without your changes"));
+    std::fs::write(&path, triangle(Vec3::AXES)).unwrap();
+    app.click(&["Undo"]);
+    assert_eq!(app.scene().species[0].body, Body::Model(ModelFile::at(path)));
+}
