@@ -61,3 +61,26 @@ fn a_predators_model_names_it_in_tracks_and_goes_with_a_checkpoint() {
     let renamed = scene("fish", "predator.shark.length=3 predator.shark.body=models/orca.glb predator.orca.speed=9");
     assert_eq!(["length", "speed"].map(|key| Settings::of(&renamed).number(&format!("predator.0.{key}"))), [3.0, 9.0]);
 }
+
+#[test]
+fn a_pack_shares_one_models_textures_and_a_scene_has_a_limit_on_them() {
+    // Each cutoff makes another texture of the one image.
+    let material = |index: u32| {
+        let base = json!({"baseColorTexture": {"index": 0}});
+        json!({"pbrMetallicRoughness": base, "alphaMode": "MASK", "alphaCutoff": f64::from(index) / 16.0})
+    };
+    let part = |index: u32| json!({"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": index});
+    let model = Model::fish()
+        .with("/materials", (0..16).map(material).collect())
+        .with("/meshes/0/primitives", (0..16).map(part).collect());
+    let folder = Folder::new();
+    let write_scene = |files: usize| {
+        (0..files).for_each(|file| folder.write(&format!("{file}.glb"), model.bytes()));
+        let predators = (0..16).map(|slot| format!("[[predator]]\nbody = '{}.glb'\n", slot % files));
+        folder.write("pack.toml", format!("species.count = 1\n{}", predators.collect::<String>()));
+    };
+    write_scene(12);
+    folder.render("pack.toml");
+    write_scene(13);
+    folder.refuses("render pack.toml --out a.png", &["at most 192 textures"]);
+}
