@@ -5,6 +5,7 @@
 
 mod actions;
 mod edits;
+mod models;
 mod scenes;
 
 use std::rc::Rc;
@@ -50,6 +51,8 @@ pub(super) struct Workspace {
     pub saved: Option<Saved>,
     /// Why the last change was refused.
     pub refusal: Option<String>,
+    /// Something that the user has yet to be told.
+    pub notice: Option<String>,
     /// Why the scene's file could not be reloaded. The next save of the file replaces this.
     pub file_error: Option<String>,
     /// Where the pointer hovers over the picture, or is held on it.
@@ -99,6 +102,14 @@ impl Workspace {
     /// Whether the world grew for more boids than there now are.
     pub fn is_world_oversized(&self) -> bool {
         self.count.smaller_world_count(self.scene(), self.source.world_sized_for).is_some()
+    }
+
+    fn check_no_video(&self) -> Result<()> {
+        if self.video.is_some() {
+            Err(Error::conflict("a video is being saved; wait for it, or cancel it"))
+        } else {
+            Ok(())
+        }
     }
 
     fn set_paused(&mut self, paused: bool) {
