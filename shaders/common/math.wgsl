@@ -43,3 +43,16 @@ fn sin_turns(turns: f32) -> f32 {
 fn largest(vector: vec3f) -> f32 {
     return max(vector.x, max(vector.y, vector.z));
 }
+
+// Two numbers for a direction: its place on an octahedron that is unfolded into a square.
+fn to_octahedral(direction: vec3f) -> vec2f {
+    let point = direction / dot(abs(direction), vec3f(1.0));
+    let folded = (1.0 - abs(point.yx)) * select(vec2f(-1.0), vec2f(1.0), point.xy >= vec2f());
+    return select(point.xy, folded, point.z < 0.0);
+}
+
+// The direction is not of unit length.
+fn from_octahedral(point: vec2f) -> vec3f {
+    let z = 1.0 - abs(point.x) - abs(point.y);
+    return vec3f(point + sign(point) * min(z, 0.0), z);
+}

@@ -13,10 +13,11 @@ import package::render::tint::shade_tint;
 import package::render::tone::tone_map;
 import package::render::view::{clip_from_offset, view};
 
+// Which strokes the bodies have. A software adapter pays for every branch, taken or not.
+override ANY_SWIMS: bool = true;
+override ANY_FLIES: bool = true;
 // How far a fish's scales are turned from the curve of its body to face straight out, as upright mirrors.
 const MIRROR_FLATNESS: f32 = 0.6;
-// No two fish are equally deep in the body. They differ by up to this share, either way.
-const DEPTH_VARIETY: f32 = 0.07;
 // The share of a splat that its own mesh hides, at the mesh's full size.
 const HIDDEN_BY_MESH: f32 = 0.8;
 
@@ -56,17 +57,16 @@ struct Point {
 fn point_of(vertex: Vertex, instance_index: u32) -> Point {
     let slot = bin_starts[vertex.flags.x] + instance_index;
     let instance = unpack_instance(placements[slot], instance_data[slot]);
-    var surface = play(Surface(vertex.position, vertex.normal), vertex.flags.z, vertex.keys, instance);
+    var surface = play(Surface(vertex.position, vertex.normal), vertex.keys, instance);
     if vertex.flags.w == SCALES {
         surface.normal.y *= 1.0 - MIRROR_FLATNESS * vertex.front.a;
     } else if vertex.flags.w == FIN_RAYS {
         // A fin is clear, and so takes the light of the flank behind it.
         surface.normal = vec3f(1.0, 0.0, 0.0);
     }
-    if vertex.flags.z == SWIMS {
-        surface.position.y *= 1.0 + DEPTH_VARIETY * (2.0 * fract(13.0 * instance.seed + 0.5) - 1.0);
+    if ANY_SWIMS && vertex.flags.z == SWIMS {
         surface = swim(surface, instance, vertex.traits.z);
-    } else if vertex.flags.z == FLIES {
+    } else if ANY_FLIES && vertex.flags.z == FLIES {
         let shifts = mat3x3f(vertex.flexed.xyz, vertex.tucked.xyz, vertex.flaring.xyz);
         surface = flap(surface, instance, vertex.place.z, vertex.place.w, shifts);
     }
@@ -170,7 +170,8 @@ struct SplatVaryings {
 fn splat_corner(splat: Splat, vertex: u32) -> SplatVaryings {
     let corner = select(vec2f(1.7321 * (2.0 * f32(vertex % 3u) - 1.0), -1.0), vec2f(0.0, 2.0), vertex % 3u == 2u);
     let pixels = mat2x2f(splat.width, splat.shear, 0.0, splat.height) * corner;
-    let clip = vec4f(splat.center + vec3f(2.0 * pixels / view.pixels, 0.0), 1.0);
+    let center = splat.center;
+    let clip = vec4f(center + vec3f(2.0 * pixels / view.pixels, 0.0), 1.0);
     return SplatVaryings(clip, corner, vec4f(splat.color, splat.opacity));
 }
 

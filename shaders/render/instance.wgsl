@@ -1,7 +1,7 @@
 // An instance is one animal as it is drawn in this frame. Instances are sorted into bins, by species and level of
 // detail.
 
-import package::common::math::{TAU, unit_or};
+import package::common::math::{TAU, from_octahedral, to_octahedral, unit_or};
 import package::render::view::view;
 
 const MESH_LEVELS: u32 = 3u;
@@ -47,19 +47,6 @@ fn unpack_tint(bits: u32) -> vec4f {
     return vec4f(vec3f((vec3u(bits) >> vec3u(11u, 5u, 0u)) & most) / vec3f(most), f32(bits != 0u));
 }
 
-// Two numbers for a direction: its place on an octahedron that is unfolded into a square.
-fn pack_direction(direction: vec3f) -> u32 {
-    let point = direction / dot(abs(direction), vec3f(1.0));
-    let folded = (1.0 - abs(point.yx)) * select(vec2f(-1.0), vec2f(1.0), point.xy >= vec2f());
-    return pack2x16snorm(select(point.xy, folded, point.z < 0.0));
-}
-
-fn unpack_direction(bits: u32) -> vec3f {
-    let square = unpack2x16snorm(bits);
-    let z = 1.0 - abs(square.x) - abs(square.y);
-    return normalize(vec3f(square - sign(square) * max(-z, 0.0), z));
-}
-
 // The bank, the beat and the maneuver share a word. Each has an even number of steps, so that 0 is exact.
 const POSE_SHIFTS: vec3u = vec3u(0u, 11u, 22u);
 const POSE_MASKS: vec3u = vec3u(2047u, 2047u, 1023u);
@@ -70,8 +57,8 @@ const POSE_STEPS: vec3f = vec3f(2046.0, 2046.0, 1022.0);
 fn pack_instance(instance: Instance) -> vec4u {
     let pose = saturate(vec3f(0.5 + instance.bank * 2.0 / TAU, instance.beat, 0.5 + 0.5 * instance.maneuver));
     return vec4u(
-        pack_direction(instance.heading),
-        pack4x8unorm(vec4f(instance.mesh_share, 0.0, 0.0, 0.0)) | (instance.species << 8u) | (pack_tint(instance.tint) << 16u),
+        pack2x16snorm(to_octahedral(instance.heading)),
+        u32(255.0 * instance.mesh_share + 0.5) | (instance.species << 8u) | (pack_tint(instance.tint) << 16u),
         dot(vec3u(round(pose * POSE_STEPS)) << POSE_SHIFTS, vec3u(1u)),
         pack4x8unorm(vec4f(instance.effort, sqrt(instance.daylight), instance.opacity, instance.seed)),
     );
@@ -83,7 +70,7 @@ fn unpack_instance(first: vec4f, second: vec4u) -> Instance {
     var instance = Instance();
     instance.offset = first.xyz;
     instance.length = first.w;
-    instance.heading = unpack_direction(second.x);
+    instance.heading = normalize(from_octahedral(unpack2x16snorm(second.x)));
     instance.bank = (pose.x - 0.5) * 0.5 * TAU;
     instance.beat = pose.y;
     instance.effort = rest.x;

@@ -1,6 +1,6 @@
 // What only a user's model has: textures, and an animation of its own.
 
-import package::common::math::unit_or;
+import package::common::math::{from_octahedral, unit_or};
 import package::gpu::texels::texel_of;
 import package::render::bend::Surface;
 import package::render::instance::Instance;
@@ -56,14 +56,8 @@ fn model_texel(layer: u32, place: vec2f) -> vec4f {
     return textureSampleGrad(textures, repeating, moved, layer, across, down);
 }
 
-// A direction, not of unit length, from a point of an unfolded octahedron.
-fn from_octahedral(point: vec2f) -> vec3f {
-    let z = 1.0 - abs(point.x) - abs(point.y);
-    return vec3f(point + sign(point) * min(z, 0.0), z);
-}
-
 // A vertex as its model's own animation moves it. `rest` is its neutral pose, which it keeps with no effort.
-fn play(rest: Surface, stroke: u32, keys: vec2u, instance: Instance) -> Surface {
+fn play(rest: Surface, keys: vec2u, instance: Instance) -> Surface {
     if !ANIMATED || keys.y == 0u {
         return rest;
     }

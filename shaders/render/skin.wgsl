@@ -3,6 +3,7 @@
 import package::common::math::{largest, sin_turns};
 import package::render::noise::{cell_value, coverage, fade, sloped_noise};
 
+const BARE: u32 = 0u;
 const SCALES: u32 = 1u;
 const SHARK_SKIN: u32 = 2u;
 const FIN_RAYS: u32 = 3u;
@@ -11,6 +12,10 @@ const BARRED_PLUMAGE: u32 = 5u;
 const FRINGED_FEATHER: u32 = 6u;
 const BARRED_FEATHER: u32 = 7u;
 const FIRST_TEXTURE: u32 = 8u;
+
+// Whether any body has the skin of a fish or a shark, and whether any has feathers.
+override ANY_FISH_SKIN: bool = true;
+override ANY_FEATHERS: bool = true;
 
 const BUFF: vec3f = vec3f(0.5, 0.38, 0.24);
 
@@ -165,12 +170,12 @@ fn flight_feather(at: Patch, is_barred: bool) -> Skin {
 }
 
 fn patterned(skin: u32, at: Patch) -> Skin {
-    if skin == FRINGED_FEATHER || skin == BARRED_FEATHER {
+    if ANY_FEATHERS && (skin == FRINGED_FEATHER || skin == BARRED_FEATHER) {
         return flight_feather(at, skin == BARRED_FEATHER);
-    } else if skin == FIN_RAYS {
+    } else if ANY_FISH_SKIN && skin == FIN_RAYS {
         let rays = sin_turns(8.0 * at.place.y) * fade(0.035, 0.08, at.blur.y) * (1.0 - 0.6 * at.place.x);
         return Skin(at.paint * vec4f(vec3f(1.0 + 0.35 * rays), 1.0), vec2f());
-    } else if skin == 0u || skin >= FIRST_TEXTURE {
+    } else if !(ANY_FISH_SKIN || ANY_FEATHERS) || skin == BARE || skin >= FIRST_TEXTURE {
         return Skin(at.paint, vec2f());
     }
     var tiles = vec2f(44.0, 5.5);
@@ -180,12 +185,14 @@ fn patterned(skin: u32, at: Patch) -> Skin {
     let mottle = sloped_noise(at.place * vec2f(16.0, 2.6) + 100.0 * at.seed);
     // No rows are quite straight.
     let tile = tile_at(at.place * tiles + select(0.22, 0.4, skin >= SPOTTED_PLUMAGE) * mottle.yz + 100.0 * at.seed, at.blur * tiles);
-    if skin == SCALES {
+    if ANY_FISH_SKIN && skin == SCALES {
         return scales(at, tile, mottle);
-    } else if skin == SHARK_SKIN {
+    } else if ANY_FISH_SKIN && skin == SHARK_SKIN {
         return shark_skin(at, tile, mottle);
-    } else if skin == SPOTTED_PLUMAGE {
+    } else if ANY_FEATHERS && skin == SPOTTED_PLUMAGE {
         return spotted_plumage(at, tile, mottle);
+    } else if ANY_FEATHERS {
+        return barred_plumage(at, tile);
     }
-    return barred_plumage(at, tile);
+    return Skin(at.paint, vec2f());
 }

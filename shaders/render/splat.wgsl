@@ -34,7 +34,8 @@ fn pack_splat(splat: Splat) -> PackedSplat {
     let size = clamp(vec3f(splat.width, splat.shear, splat.height), vec3f(-6e4), vec3f(6e4));
     let shape = vec2u(pack2x16float(size.xy), pack2x16float(vec2f(size.z, splat.seed)));
     let color = vec2u(pack2x16float(splat.color.rg), pack2x16float(splat.color.bb));
-    return PackedSplat(vec4f(splat.center, splat.opacity), vec4u(shape, color));
+    let center = splat.center;
+    return PackedSplat(vec4f(center, splat.opacity), vec4u(shape, color));
 }
 
 fn unpack_splat(listed: PackedSplat) -> Splat {

@@ -67,7 +67,7 @@ fn a_run_that_stands_still_fails() {
 
 #[test]
 fn a_picture_with_no_splats_fails() {
-    assert_fails(Check::Picture, &[("clip.xyz / clip.w, opacity)", "clip.xyz / clip.w, 0.0)")], "at the splat level");
+    assert_fails(Check::Picture, &[("clip.xyz / clip.w, opacity,", "clip.xyz / clip.w, 0.0,")], "at the splat level");
 }
 
 #[test]

@@ -6,11 +6,13 @@ use super::bodies::{self, Mesh, ModelData, Outline, Vertex};
 use super::textures::{Textures, key_texture};
 use crate::error::Result;
 use crate::gpu::{Gpu, PipelineSpec};
-use crate::scene::{ModelFile, Scene};
+use crate::scene::{ModelFile, Scene, Stroke};
+use crate::shaders::render::animals::{ANY_FLIES, ANY_SWIMS};
 use crate::shaders::render::cull::Draw;
 use crate::shaders::render::instance::{MESH_LEVELS, PREDATOR_BIN};
 use crate::shaders::render::model::{self, ANIMATED, HAS_SAMPLINGS, TEXTURED};
-use crate::shaders::{Array, BindingSet, Buffer};
+use crate::shaders::render::skin::{self, ANY_FEATHERS, ANY_FISH_SKIN};
+use crate::shaders::{Array, BindingSet, Buffer, Switch};
 
 const _: () = assert!(bodies::Detail::ALL.len() == MESH_LEVELS as usize);
 
@@ -20,7 +22,8 @@ pub(crate) struct Meshes {
     pub(super) indices: Buffer<[u32; 3]>,
     pub(super) textures: Textures,
     baked_keys: Array,
-    is_animated: bool,
+    /// What these bodies need of the shaders.
+    switches: Vec<(Switch, bool)>,
     /// Each model's file, with the names of its animations.
     clip_names: Vec<(ModelFile, Vec<String>)>,
     /// For each species: its outline, and the least size in pixels for its fine mesh and its medium one.
@@ -63,11 +66,23 @@ impl Meshes {
             clip_names.extend(predator.model().map(|model| (model.file.clone(), names)));
             predators.push(add(mesh, PREDATOR_BIN));
         }
+        let textures = Textures::new(gpu, data.textures);
+        let has_stroke = |stroke: Stroke| vertices.iter().any(|vertex| vertex.stroke == stroke as u8);
+        let has_skin = |skins: &[u32]| vertices.iter().any(|vertex| skins.contains(&vertex.skin.into()));
+        let switches = vec![
+            (TEXTURED, textures.are_used),
+            (HAS_SAMPLINGS, textures.have_samplings),
+            (ANIMATED, !data.keys.is_empty()),
+            (ANY_SWIMS, has_stroke(Stroke::Swim)),
+            (ANY_FLIES, has_stroke(Stroke::Flap)),
+            (ANY_FISH_SKIN, has_skin(&[skin::SCALES, skin::SHARK_SKIN])),
+            (ANY_FEATHERS, has_skin(&[skin::FRINGED_FEATHER, skin::BARRED_FEATHER])),
+        ];
         Ok(Self {
             vertices: gpu.filled("vertices", &vertices, wgpu::BufferUsages::VERTEX),
             indices: gpu.filled("indices", &triangles, wgpu::BufferUsages::INDEX),
-            textures: Textures::new(gpu, data.textures),
-            is_animated: !data.keys.is_empty(),
+            textures,
+            switches,
             baked_keys: key_texture(gpu, data.keys),
             clip_names,
             shapes,
@@ -90,9 +105,7 @@ impl Meshes {
 
     /// Compiles a shader with only what these bodies need.
     pub(super) fn with_switches(&self, spec: PipelineSpec) -> PipelineSpec {
-        spec.switch(TEXTURED, self.textures.are_used)
-            .switch(HAS_SAMPLINGS, self.textures.have_samplings)
-            .switch(ANIMATED, self.is_animated)
+        self.switches.iter().fold(spec, |spec, &(switch, is_on)| spec.switch(switch, is_on))
     }
 
     /// Boids are drawn in bins: one for each of `boids`, and one more for all splats.

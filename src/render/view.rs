@@ -9,7 +9,7 @@ use super::floor::floor;
 use super::palette::{self, Rgb};
 use super::{Camera, Exposure, Meshes, Size, Style};
 use crate::flock::{Animal, Flock};
-use crate::scene::{Backdrop, Body, ColorBy, Level, Scene};
+use crate::scene::{Backdrop, Body, ColorBy, Level, Scene, Stroke};
 use crate::shaders::render::tint;
 use crate::shaders::render::view::{Look, View};
 
@@ -149,7 +149,7 @@ impl View {
         }
         for (slot, predator) in view.predator_sizes.iter_mut().zip(&scene.predators) {
             slot.x = predator.length() * scene.look.predator_size;
-            slot.y = f32::from(predator.body == crate::scene::PredatorBody::Falcon);
+            slot.y = f32::from(predator.stroke() == Stroke::Flap);
         }
         view.shadow_reach = shadow_reach(&view.looks[..scene.species.len()], view.focal_pixels);
         view

@@ -12,7 +12,7 @@ pub(super) type Paint = Vec4;
 /// The fine pattern on a surface, as in shaders/render/skin.wgsl.
 #[derive(Clone, Copy)]
 pub(super) enum Skin {
-    Bare = 0,
+    Bare = skin::BARE as isize,
     Scales = skin::SCALES as isize,
     Hide = skin::SHARK_SKIN as isize,
     Rays = skin::FIN_RAYS as isize,
