@@ -1,15 +1,19 @@
 // A boid too small for a mesh becomes a soft ellipse that covers as much as its body does at its attitude.
 
-import package::common::math::{TAU, Y_AXIS, unit_or};
+import package::common::math::{TAU, Y_AXIS, largest, unit_or};
 import package::render::bend::{wing_of, wing_spread};
 import package::render::instance::{Instance, tone_of, world_from_body};
-import package::render::light::shade;
+import package::render::light::{DUSK, shade};
 import package::render::tint::shade_tint;
 import package::render::tone::tone_map;
 import package::render::view::{Look, clip_from_offset, view};
 
 // The least radius in pixels, so that a splat does not twinkle as it moves.
 const SPLAT_BLUR: f32 = 1.25;
+// A camera sharpens dark specks against a bright sky, and without that a distant flock looks washed out. So at dusk a
+// boid's opacity is raised, by up to this many times as its size falls through this range of pixels.
+const SPECK_CONTRAST: f32 = 2.8;
+const SPECK_PIXELS: vec2f = vec2f(1.5, 4.4);
 
 struct Splat {
     // In clip space.
@@ -80,7 +84,10 @@ fn splat_of(instance: Instance, look: Look) -> Splat {
     let upward = (view.up - view.forward * dot(instance.offset, view.up) / clip.w) * body * half_size * pixels;
     let ellipse = ellipse_of(across, upward, SPLAT_BLUR);
     // The kernel (1 - r^2)^2 covers a third of its ellipse.
-    let opacity = area * pixels * pixels * (distance / clip.w) / (TAU / 6.0 * ellipse.x * ellipse.z);
+    var opacity = area * pixels * pixels * (distance / clip.w) / (TAU / 6.0 * ellipse.x * ellipse.z);
+    if DUSK {
+        opacity *= mix(SPECK_CONTRAST, 1.0, smoothstep(SPECK_PIXELS.x, SPECK_PIXELS.y, 2.0 * largest(look.half_size) * pixels));
+    }
 
     let paint = mix(look.paints[0], look.paints[1], saturate(1.5 * to_eye.y)) * vec4f(vec3f(tone_of(instance)), 1.0);
     // Scales are upright mirrors, and so show the deep to an eye above and the sky to one below.

@@ -134,3 +134,15 @@ fn a_mesh_fades_into_its_splat_with_no_jump_in_cover_or_in_sharpness() {
         assert!(is_gradual && (pair[0][0] / pair[1][0] - 1.0).abs() < 0.15, "{looks:?}");
     }
 }
+
+#[test]
+fn only_at_dusk_are_the_smallest_birds_darker_than_their_area() {
+    let folder = Folder::new();
+    let cover = |backdrop: &str, distance: u32| {
+        let view = format!("--set look.backdrop={backdrop} --set camera.distance={distance}");
+        let image = folder.render(&format!("starlings --count 300 --transparent {view}"));
+        image.alpha.iter().map(|alpha| -(1.0 - f64::from((*alpha).min(254)) / 255.0).ln()).sum::<f64>()
+    };
+    let [near, far] = [12, 90].map(|distance| cover("dusk", distance) / cover("plain", distance));
+    assert!((near - 1.0).abs() < 0.05 && (far - 2.8).abs() < 0.15, "{near} {far}");
+}

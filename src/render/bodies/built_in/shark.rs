@@ -43,7 +43,7 @@ fn skin(back: f32, up: f32) -> Vertex {
 
 /// How black a fin is: at its tip, and thinly along its trailing edge.
 fn blackness(out: f32, across: f32) -> f32 {
-    smoothstep(0.6, 0.85, out + 0.12 * across).max(0.7 * smoothstep(0.75, 1.0, across) * smoothstep(0.0, 0.3, out))
+    smoothstep(0.52, 0.68, out + 0.12 * across).max(0.7 * smoothstep(0.75, 1.0, across) * smoothstep(0.0, 0.3, out))
 }
 
 fn upright_fin(out: f32, across: f32) -> Vertex {
@@ -87,7 +87,7 @@ pub fn mesh() -> Mesh {
     for ribs in [&dorsal[..], &lower_tail, &second_dorsal, &anal] {
         mesh.thick_fin(Fin::Single, &upright(ribs), 0.055, upright_fin);
     }
-    mesh.thick_fin(Fin::Single, &upright(&upper_tail), 0.04, |out, across| upright_fin(0.6 * out, across));
+    mesh.thick_fin(Fin::Single, &upright(&upper_tail), 0.04, |out, across| upright_fin(0.48 * out, across));
     let pectoral = [
         [[0.045, -0.028, 0.205], [0.04, -0.045, 0.325]],
         [[0.12, -0.064, 0.256], [0.088, -0.066, 0.345]],
