@@ -42,7 +42,8 @@ struct Draw {
 // Between `list` and `pose_instances`, the second holds the boid's index, id and daylight.
 var<storage, read_write> placements: array<vec4f>;
 var<storage, read_write> instance_data: array<vec4u>;
-// The arguments of an indirect draw for each bin, and then of one for the splats that small meshes fade into.
+// The arguments of an indirect draw for each bin. After that of the splats comes one for the splats that small meshes
+// fade into.
 var<storage, read_write> draws: array<Draw>;
 // Where each bin's animals start in the lists.
 var<storage, read_write> bin_starts: array<u32>;
@@ -196,6 +197,34 @@ fn pose_instances(thread: Thread) {
     }
 }
 
+fn predator_instance(slot: u32) -> Instance {
+    let later = run_state.predators[slot];
+    let later_velocity = later.velocity;
+    var earlier = previous_run_state.predators[slot];
+    if earlier.phase == AWAY {
+        earlier = later;
+    }
+    let flies = view.predators[slot].stroke == FLIES;
+    var instance = instance_between(
+        offset_between(earlier.position, later.position),
+        select(view.predators[slot].length, 0.0, later.phase == AWAY),
+        flies,
+        mat2x3f(earlier.velocity, later_velocity),
+        mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
+    );
+    let heading = instance.heading;
+    let pull_out = mix(flare_in_pull_out(earlier, heading), flare_in_pull_out(later, heading), view.blend);
+    instance.maneuver = select(instance.maneuver, max(instance.maneuver, pull_out), flies);
+    instance.daylight = daylight(place_between(earlier.position, later.position));
+    // Their own colors would be lost in the dark.
+    instance.tint = vec4f(f32(NIGHT));
+    instance.opacity = mix(earlier.presence, later.presence, view.blend);
+    return instance;
+}
+
+// NO_BIN for one that is away.
+var<workgroup> predator_bins: array<u32, MAX_PREDATORS>;
+
 // One workgroup. Each thread writes the draw of one bin, and poses one predator. Predators are listed after the boids.
 @compute @workgroup_size(WORKGROUP)
 fn write_draws_and_predators(@builtin(local_invocation_index) lane: u32) {
@@ -212,31 +241,30 @@ fn write_draws_and_predators(@builtin(local_invocation_index) lane: u32) {
             draws[lane + 1u] = Draw(3u * atomicLoad(&counts[word_of(lane, 0u)]), 1u, 0u, 0u, 0u);
         }
     }
-    if lane == PREDATOR_BIN {
-        bin_starts[lane] = view.slot_count;
+    var instance = Instance();
+    if lane < MAX_PREDATORS {
+        instance = predator_instance(lane);
+        let is_small = instance.length * view.focal_pixels < view.predators[lane].fine_pixels * length(instance.offset);
+        predator_bins[lane] = select(NO_BIN, view.predators[lane].first_bin + u32(is_small), instance.length > 0.0);
+    }
+    workgroupBarrier();
+
+    var rank = 0u;
+    var start = view.slot_count;
+    var count = 0u;
+    let own_bin = predator_bins[min(lane, MAX_PREDATORS - 1u)];
+    for (var other = 0u; other < MAX_PREDATORS; other++) {
+        let bin = predator_bins[other];
+        rank += u32((bin < own_bin) | ((bin == own_bin) & (other < lane)));
+        start += u32(bin < lane);
+        count += u32(bin == lane);
     }
     if lane < MAX_PREDATORS {
-        let later = run_state.predators[lane];
-        let later_velocity = later.velocity;
-        var earlier = previous_run_state.predators[lane];
-        if earlier.phase == AWAY {
-            earlier = later;
-        }
-        let flies = view.predator_sizes[lane].y != 0.0;
-        var instance = instance_between(
-            offset_between(earlier.position, later.position),
-            select(view.predator_sizes[lane].x, 0.0, later.phase == AWAY),
-            flies,
-            mat2x3f(earlier.velocity, later_velocity),
-            mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
-        );
-        let pull_out = mix(flare_in_pull_out(earlier, instance.heading), flare_in_pull_out(later, instance.heading), view.blend);
-        instance.maneuver = select(instance.maneuver, max(instance.maneuver, pull_out), flies);
-        instance.daylight = daylight(place_between(earlier.position, later.position));
-        // Their own colors would be lost in the dark.
-        instance.tint = vec4f(f32(NIGHT));
-        instance.opacity = mix(earlier.presence, later.presence, view.blend);
-        placements[view.slot_count + lane] = vec4f(instance.offset, instance.length);
-        instance_data[view.slot_count + lane] = pack_instance(instance);
+        placements[view.slot_count + rank] = vec4f(instance.offset, instance.length);
+        instance_data[view.slot_count + rank] = pack_instance(instance);
+    }
+    if lane >= PREDATOR_BIN && lane < arrayLength(&draws) {
+        bin_starts[lane] = start;
+        draws[lane].instance_count = count;
     }
 }

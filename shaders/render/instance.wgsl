@@ -6,7 +6,7 @@ import package::render::view::view;
 
 const MESH_LEVELS: u32 = 3u;
 // Each species has a bin for each level of mesh, and after those comes one bin for all splats.
-// The predators use this fixed bin, which is above all of those.
+// The predators' bins start at this one, which is above all of those. Each of their bodies has two: fine, and simpler.
 const PREDATOR_BIN: u32 = 31u;
 
 struct Instance {

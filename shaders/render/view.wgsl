@@ -24,6 +24,15 @@ struct Look {
     @size(12) stroke: u32,
 }
 
+struct PredatorLook {
+    length: f32,
+    // As in bend.wgsl.
+    stroke: u32,
+    // The bin of its body's finest mesh, and the least length in pixels for that.
+    first_bin: u32,
+    fine_pixels: f32,
+}
+
 const PALETTE: u32 = 9u;
 
 struct View {
@@ -80,8 +89,7 @@ struct View {
     // In sRGB: the stops of the color scale, or the colors of the groups and then that of no group.
     palette: array<vec4f, PALETTE>,
     looks: array<Look, MAX_SPECIES>,
-    // x is the length, and y is 1 for one that flies. A uniform array's items must be 16 bytes.
-    predator_sizes: array<vec4f, MAX_PREDATORS>,
+    predators: array<PredatorLook, MAX_PREDATORS>,
 }
 
 var<uniform> view: View;

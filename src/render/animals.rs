@@ -8,6 +8,7 @@ use super::style::Style;
 use crate::gpu::Gpu;
 use crate::shaders::render::animals;
 use crate::shaders::render::cull::Draw;
+use crate::shaders::render::instance::PREDATOR_BIN;
 use crate::shaders::render::view::{self, View};
 use crate::shaders::{Buffer, EntryPoint};
 
@@ -66,9 +67,8 @@ impl Animals {
         }
         // After the boid meshes, so that those show through a predator that is fading in or out.
         self.fine.set(pass);
-        for (slot, mesh) in (0..).zip(&meshes.predators) {
-            let indices = mesh.first_index..mesh.first_index + mesh.index_count;
-            pass.draw_indexed(indices, mesh.base_vertex as i32, slot..slot + 1);
+        for bin in 0..meshes.predators.len() {
+            pass.draw_indexed_indirect(&cull.draws, draw_at(PREDATOR_BIN as usize + bin));
         }
         self.halos.set(pass);
         pass.draw_indirect(&cull.draws, draw_at(meshes.boids.len() + 1));

@@ -53,14 +53,16 @@ impl Cull {
         let counts = gpu.storage("bin counts", Scan::padded(words + 1));
         let placements = gpu.storage("placements", slots + MAX_PREDATORS);
         let instance_data = gpu.storage("instance data", slots + MAX_PREDATORS);
-        let bin_starts = gpu.storage("bin starts", PREDATOR_BIN + 1);
-        let draws = gpu.buffer("draws", meshes.bin_count() + 1, wgpu::BufferUsages::INDIRECT);
+        let last_bin = PREDATOR_BIN + meshes.predators.len() as u32;
+        let bin_starts = gpu.storage("bin starts", last_bin + 1);
+        let draws = gpu.buffer("draws", last_bin, wgpu::BufferUsages::INDIRECT);
         let shadow = gpu.storage("shadow", SHADOW_CELLS.pow(3));
         let near_cells = if style.has_near_shadows() { NEAR_CELLS.pow(2) * NEAR_SLICES } else { 0 };
         let near_shadow = gpu.storage("near shadow", near_cells);
         let has_color_values = color_by == ColorBy::Group || color_kernel(color_by).is_some();
         let color_values = gpu.storage("color values", if has_color_values { slots } else { 0 });
         gpu.write(&draws, &meshes.boids);
+        gpu.write(&draws.skip(PREDATOR_BIN), &meshes.predators);
 
         let bindings = (flock.buffers.bindings())
             .with(view::Bindings { view })

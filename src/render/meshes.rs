@@ -30,7 +30,10 @@ pub(crate) struct Meshes {
     pub(super) shapes: Vec<(Outline, Vec2)>,
     /// One for each species at each level of detail.
     pub(super) boids: Vec<Draw>,
+    /// One for each level of each of the predators' different bodies.
     pub(super) predators: Vec<Draw>,
+    /// For each predator: the bin of its fine mesh, and the least length in pixels for that.
+    pub(super) predator_bins: Vec<(u32, f32)>,
 }
 
 impl Meshes {
@@ -56,15 +59,17 @@ impl Meshes {
             shapes.push((levels.outline, levels.mesh_pixels));
             levels.meshes.into_iter().for_each(|mesh| boids.push(add(mesh, boids.len() as u32)));
         }
+        let mut predator_bins = Vec::new();
         for (index, predator) in scene.predators.iter().enumerate() {
             // A pack of one model shares its mesh, its textures and its animation.
             if let Some(alike) = scene.predators[..index].iter().position(|other| other.looks_like(predator)) {
-                predators.push(predators[alike]);
+                predator_bins.push(predator_bins[alike]);
                 continue;
             }
-            let (mesh, names) = bodies::predator(predator, &mut data)?;
+            let (levels, names) = bodies::predator(predator, &mut data)?;
             clip_names.extend(predator.model().map(|model| (model.file.clone(), names)));
-            predators.push(add(mesh, PREDATOR_BIN));
+            predator_bins.push((PREDATOR_BIN + predators.len() as u32, levels.fine_pixels));
+            levels.meshes.into_iter().for_each(|mesh| predators.push(add(mesh, PREDATOR_BIN + predators.len() as u32)));
         }
         let textures = Textures::new(gpu, data.textures);
         let has_stroke = |stroke: Stroke| vertices.iter().any(|vertex| vertex.stroke == stroke as u8);
@@ -88,6 +93,7 @@ impl Meshes {
             shapes,
             boids,
             predators,
+            predator_bins,
         })
     }
 

@@ -9,9 +9,9 @@ use super::floor::floor;
 use super::palette::{self, Rgb};
 use super::{Camera, Exposure, Meshes, Size, Style};
 use crate::flock::{Animal, Flock};
-use crate::scene::{Backdrop, Body, ColorBy, Level, Scene, Stroke};
+use crate::scene::{Backdrop, Body, ColorBy, Level, Scene};
 use crate::shaders::render::tint;
-use crate::shaders::render::view::{Look, View};
+use crate::shaders::render::view::{Look, PredatorLook, View};
 
 /// About how far a fish in water is drawn rocking from side to side, in radians.
 const FISH_ROCKING: f32 = 0.12;
@@ -147,9 +147,15 @@ impl View {
                 ..Look::default()
             };
         }
-        for (slot, predator) in view.predator_sizes.iter_mut().zip(&scene.predators) {
-            slot.x = predator.length() * scene.look.predator_size;
-            slot.y = f32::from(predator.stroke() == Stroke::Flap);
+        for (index, (predator, &(first_bin, fine_pixels))) in
+            scene.predators.iter().zip(&meshes.predator_bins).enumerate()
+        {
+            view.predators[index] = PredatorLook {
+                length: predator.length() * scene.look.predator_size,
+                stroke: predator.stroke() as u32,
+                first_bin,
+                fine_pixels: fine_pixels / (scene.look.detail * style.detail()),
+            };
         }
         view.shadow_reach = shadow_reach(&view.looks[..scene.species.len()], view.focal_pixels);
         view

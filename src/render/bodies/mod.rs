@@ -22,6 +22,8 @@ use crate::scene::{Body, ModelSettings, Predator, PredatorBody, Species, Stroke}
 
 /// The smallest sizes on screen, in pixels, at which a boid is drawn as a fine mesh and as a medium one.
 const MESH_PIXELS: Vec2 = Vec2::new(70.0, 20.0);
+/// The same for a built-in predator's length.
+const FINE_PREDATOR_PIXELS: f32 = 130.0;
 /// A swimming body bends, so this share of its side area is also visible from the front.
 const SWAY_SHARE: f32 = 0.04;
 
@@ -43,6 +45,13 @@ pub(super) struct Levels {
     pub mesh_pixels: Vec2,
 }
 
+pub(super) struct PredatorLevels {
+    /// Fine, and simpler.
+    pub meshes: [Mesh; 2],
+    /// The least length on screen at which it is fine.
+    pub fine_pixels: f32,
+}
+
 /// Builds or reads a species' body. A model adds to `data`, and comes with the names of its animations.
 pub(super) fn boid(species: &Species, data: &mut ModelData) -> Result<(Levels, Vec<String>)> {
     let (mut levels, stroke, clip_names) = match read_model(species.model())? {
@@ -56,11 +65,18 @@ pub(super) fn boid(species: &Species, data: &mut ModelData) -> Result<(Levels, V
     Ok((levels, clip_names))
 }
 
-/// The same for a predator, which is always drawn in full detail.
-pub(super) fn predator(predator: &Predator, data: &mut ModelData) -> Result<(Mesh, Vec<String>)> {
+/// The same for a predator. A model is always drawn in full detail.
+pub(super) fn predator(predator: &Predator, data: &mut ModelData) -> Result<(PredatorLevels, Vec<String>)> {
     Ok(match read_model(predator.model())? {
-        Some(model) => (model.fine(data)?.with_stroke(model.stroke), model.clip_names),
-        None => (built_in_predator(predator).with_stroke(predator.stroke()), Vec::new()),
+        Some(model) => {
+            let meshes = [model.fine(data)?.with_stroke(model.stroke), Mesh::default()];
+            (PredatorLevels { meshes, fine_pixels: 0.0 }, model.clip_names)
+        }
+        None => {
+            let meshes = [Detail::Fine, Detail::Medium]
+                .map(|detail| built_in_predator(predator, detail).with_stroke(predator.stroke()));
+            (PredatorLevels { meshes, fine_pixels: FINE_PREDATOR_PIXELS }, Vec::new())
+        }
     })
 }
 
@@ -80,10 +96,10 @@ fn built_in_boid(species: &Species) -> Levels {
     Levels { meshes, outline, mesh_pixels: MESH_PIXELS }
 }
 
-fn built_in_predator(predator: &Predator) -> Mesh {
+fn built_in_predator(predator: &Predator, detail: Detail) -> Mesh {
     match predator.body {
-        PredatorBody::Shark => shark::mesh(),
-        PredatorBody::Falcon => falcon::mesh(),
-        PredatorBody::Model(_) => arrow(Detail::Fine),
+        PredatorBody::Shark => shark::mesh(detail),
+        PredatorBody::Falcon => falcon::mesh(detail),
+        PredatorBody::Model(_) => arrow(detail),
     }
 }

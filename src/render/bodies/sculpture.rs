@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::mesh::{Mesh, unpack};
 use super::texture::{Texture, texel_near};
-use super::{built_in_boid, built_in_predator, read_model};
+use super::{Detail, built_in_boid, built_in_predator, read_model};
 use crate::error::Result;
 use crate::scene::{Predator, Species};
 
@@ -41,7 +41,7 @@ impl Sculpture {
     pub fn of_predator(predator: &Predator) -> Result<Self> {
         Ok(match read_model(predator.model())? {
             Some(model) => Self::new(&model.mesh, &model.textures),
-            None => Self::new(&built_in_predator(predator), &[]),
+            None => Self::new(&built_in_predator(predator, Detail::Fine), &[]),
         })
     }
 

@@ -148,13 +148,16 @@ fn add_foot(mesh: &mut Mesh) {
     }
 }
 
-pub fn mesh() -> Mesh {
+/// It has all its feathers at any level of detail.
+pub fn mesh(detail: Detail) -> Mesh {
     let mut mesh = Mesh::default();
-    mesh.trunk(&TRUNK, [9, 72], plumage);
-    mesh.eyes(&TRUNK, &EYE);
+    mesh.trunk(&TRUNK, if detail == Detail::Fine { [9, 72] } else { [3, 20] }, plumage);
     add_beak(&mut mesh);
-    mesh.mirrored(add_face);
-    mesh.mirrored(add_foot);
+    if detail == Detail::Fine {
+        mesh.eyes(&TRUNK, &EYE);
+        mesh.mirrored(add_face);
+        mesh.mirrored(add_foot);
+    }
     BIRD.add_to(&mut mesh, Detail::Fine);
     mesh
 }

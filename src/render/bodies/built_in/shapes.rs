@@ -186,15 +186,21 @@ impl Mesh {
     }
 
     /// As `fin`, but with the section of an airfoil, whose half-thickness is this share of its chord.
-    pub(super) fn thick_fin(&mut self, fin: Fin, ribs: &[Rib], thickness: f32, look: impl Fn(f32, f32) -> Vertex) {
-        const POINTS: usize = 17;
-        let edges = edges(ribs, 6);
+    pub(super) fn thick_fin(
+        &mut self,
+        fin: Fin,
+        ribs: &[Rib],
+        [subdivisions, points]: [usize; 2],
+        thickness: f32,
+        look: impl Fn(f32, f32) -> Vertex,
+    ) {
+        let edges = edges(ribs, subdivisions);
         let ([leading, trailing], tip) = (edges[0], edges[edges.len() - 1][0]);
         let upward = (tip - leading).cross(trailing - leading).normalize();
         self.once_or_mirrored(fin, |mesh| {
             let first = mesh.vertices.len();
-            mesh.surface(edges.len(), POINTS, Form::Tube, |row, point| {
-                let (out, (across, face)) = (row as f32 / (edges.len() - 1) as f32, round_airfoil(point, POINTS));
+            mesh.surface(edges.len(), points, Form::Tube, |row, point| {
+                let (out, (across, face)) = (row as f32 / (edges.len() - 1) as f32, round_airfoil(point, points));
                 let [leading, trailing] = edges[row];
                 // It swells at the root, and so blends into the trunk.
                 let swelling = 1.0 + 1.6 * (1.0 - out).powi(5);

@@ -1,6 +1,7 @@
 //! A blacktip shark.
 
 use super::shapes::{Eye, Fin, Rib, Section, painted, smoothstep, two_sided};
+use crate::render::bodies::Detail;
 use crate::render::bodies::mesh::{Mesh, Paint, Skin, Vertex};
 
 const TRUNK: [Section; 13] = [
@@ -59,9 +60,10 @@ fn upright(ribs: &[[f32; 4]]) -> Vec<Rib> {
     ribs.iter().map(|rib| [[0.0, rib[0], rib[1]], [0.0, rib[2], rib[3]]]).collect()
 }
 
-pub fn mesh() -> Mesh {
+pub fn mesh(detail: Detail) -> Mesh {
+    let (trunk_grid, fin_grid) = if detail == Detail::Fine { ([10, 64], [6, 17]) } else { ([3, 16], [2, 7]) };
     let mut mesh = Mesh::default();
-    mesh.trunk(&TRUNK, [10, 64], skin);
+    mesh.trunk(&TRUNK, trunk_grid, skin);
     let dorsal = [
         [0.066, 0.265, 0.072, 0.485],
         [0.115, 0.32, 0.1, 0.425],
@@ -85,9 +87,9 @@ pub fn mesh() -> Mesh {
     let second_dorsal = [[0.038, 0.615, 0.03, 0.705], [0.06, 0.645, 0.048, 0.675], [0.072, 0.672, 0.072, 0.672]];
     let anal = [[-0.028, 0.62, -0.018, 0.7], [-0.05, 0.65, -0.038, 0.675], [-0.064, 0.685, -0.064, 0.685]];
     for ribs in [&dorsal[..], &lower_tail, &second_dorsal, &anal] {
-        mesh.thick_fin(Fin::Single, &upright(ribs), 0.055, upright_fin);
+        mesh.thick_fin(Fin::Single, &upright(ribs), fin_grid, 0.055, upright_fin);
     }
-    mesh.thick_fin(Fin::Single, &upright(&upper_tail), 0.04, |out, across| upright_fin(0.48 * out, across));
+    mesh.thick_fin(Fin::Single, &upright(&upper_tail), fin_grid, 0.04, |out, across| upright_fin(0.48 * out, across));
     let pectoral = [
         [[0.045, -0.028, 0.205], [0.04, -0.045, 0.325]],
         [[0.12, -0.064, 0.256], [0.088, -0.066, 0.345]],
@@ -100,8 +102,8 @@ pub fn mesh() -> Mesh {
         [[0.052, -0.072, 0.53], [0.04, -0.066, 0.577]],
         [[0.07, -0.088, 0.572], [0.07, -0.088, 0.572]],
     ];
-    mesh.thick_fin(Fin::Pair, &pectoral, 0.065, paired_fin);
-    mesh.thick_fin(Fin::Pair, &pelvic, 0.07, paired_fin);
+    mesh.thick_fin(Fin::Pair, &pectoral, fin_grid, 0.065, paired_fin);
+    mesh.thick_fin(Fin::Pair, &pelvic, fin_grid, 0.07, paired_fin);
     mesh.eyes(&TRUNK, &EYE);
     mesh.vertices.iter_mut().for_each(|vertex| vertex.suppleness = u8::MAX);
     mesh
