@@ -43,6 +43,7 @@ mod scene;
 mod search;
 mod shaders;
 mod sim;
+mod solids;
 mod task;
 mod text;
 

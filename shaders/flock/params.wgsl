@@ -143,6 +143,26 @@ struct Pointer {
     @size(16) effect: u32,
 }
 
+// An obstacle that is not a plain ball.
+struct Solid {
+    // For a mesh, this and `half_size` are those of its distance field.
+    center: vec3f,
+    // As in flock/solids.wgsl.
+    shape: u32,
+    half_size: vec3f,
+    // No part of it is farther from its center.
+    reach: f32,
+    x_axis: vec3f,
+    // 1, or -1 for a container.
+    side: f32,
+    y_axis: vec3f,
+    // These three are of a mesh's field, and otherwise 0.
+    cell_size: f32,
+    z_axis: vec3f,
+    first_texel: u32,
+    @size(16) cells: vec3u,
+}
+
 struct Goal {
     // Of length 1, or 0 for a goal with a path.
     direction: vec3f,
@@ -188,6 +208,7 @@ const SCARES: u32 = 1u;
 const ATTRACTS: u32 = 2u;
 
 const MAX_OBSTACLES: u32 = 256u;
+const MAX_SOLIDS: u32 = 64u;
 const MAX_GOALS: u32 = 8u;
 const MAX_PATH_POINTS: u32 = 32u;
 const MAX_VORTICES: u32 = 8u;
@@ -222,7 +243,8 @@ struct Params {
     pheromone_dose: f32,
     // Whether boids store which band they are in: a subgroup under `group_limit`. See rules/shun.wgsl.
     has_bands: u32,
-    @size(8) has_gusts: u32,
+    has_gusts: u32,
+    solid_count: u32,
     pheromone: PheromoneGrid,
     evolution: Evolution,
     pointer: Pointer,
@@ -230,8 +252,9 @@ struct Params {
     far_sight: array<FarSight, MAX_SPECIES>,
     rule_settings: array<array<vec4f, RULE_SETTING_VECTORS>, MAX_SPECIES>,
     predators: array<PredatorSettings, MAX_PREDATORS>,
-    // A center and a radius.
+    // The plain balls, each a center and a radius.
     obstacles: array<vec4f, MAX_OBSTACLES>,
+    solids: array<Solid, MAX_SOLIDS>,
     goals: array<Goal, MAX_GOALS>,
     vortices: array<Vortex, MAX_VORTICES>,
     eddies: array<Eddy, EDDIES>,

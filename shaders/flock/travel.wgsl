@@ -4,6 +4,7 @@ import package::common::math::{flatten_if_2d, largest, right_of, unit_or, up};
 import package::common::random::random_direction;
 import package::flock::flow::flow_at;
 import package::flock::params::{OPTIONAL_FEATURES, params};
+import package::flock::solids::{SOLIDS, Touch, outside_solids, touch_solids};
 import package::flock::wrap::{WRAP, wrap};
 
 // The slope at which an animal leaves a surface that it has touched.
@@ -19,6 +20,10 @@ fn margin_of(obstacle: vec4f, span: f32) -> f32 {
     return 1e-5 * obstacle.w + 1e-6 * (largest(abs(obstacle.xyz)) + span);
 }
 
+fn has_obstacles() -> bool {
+    return SOLIDS || params.obstacle_count > 0u;
+}
+
 fn to_obstacle(obstacle: vec4f, position: vec3f) -> vec3f {
     return wrap(obstacle.xyz - position);
 }
@@ -31,8 +36,8 @@ fn chord(offset: vec3f, direction: vec3f, radius: f32) -> vec2f {
     return vec2f(ahead, (radius - beside) * (radius + beside));
 }
 
-// Moves a point that is inside obstacles along a straight line until it is outside all of them. A line leaves each ball
-// only once, so this ends.
+// Moves a point that is inside balls along a straight line until it is outside all of them, and then out of any solids. A
+// line leaves each ball only once, so this ends.
 fn outside_obstacles(start: vec3f, seed: u32) -> vec3f {
     var position = start;
     var direction = vec3f();
@@ -53,12 +58,7 @@ fn outside_obstacles(start: vec3f, seed: u32) -> vec3f {
         // In a wrapped world obstacles could cover the whole line, so there it is bent a little each time.
         direction += f32(WRAP) * 0.3 * random_direction(seed + round) * length(direction);
     }
-    return position;
-}
-
-struct Touch {
-    distance: f32,
-    normal: vec3f,
+    return outside_solids(position, seed);
 }
 
 // Where a line first touches an obstacle. If it touches none within `reach`, the distance is `reach` and the normal 0.
@@ -86,7 +86,7 @@ fn first_touch(start: vec3f, direction: vec3f, reach: f32) -> Touch {
             gone += exit;
         }
     }
-    return touch;
+    return touch_solids(start, direction, touch);
 }
 
 // Along a surface and a little off it, at the same speed.
@@ -106,7 +106,7 @@ struct Arrival {
 // One step. It is always one straight line, which ends at the first surface that it meets.
 fn travel(start: vec3f, velocity: vec3f, seed: u32) -> Arrival {
     var arrival = Arrival(wrap(start + velocity * params.dt), velocity);
-    if params.obstacle_count == 0u {
+    if !has_obstacles() {
         return arrival;
     }
     let freed = flatten_if_2d(outside_obstacles(start, seed));

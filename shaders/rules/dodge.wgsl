@@ -4,7 +4,7 @@
 //! order = 30
 //! color = 0xcc79a7
 
-import package::flock::params::params;
+import package::flock::travel::has_obstacles;
 import package::law::boid::Boid;
 import package::law::swerve::{Caution, swerve};
 
@@ -17,7 +17,7 @@ struct Settings {
 }
 
 fn is_on() -> bool {
-    return params.obstacle_count > 0u;
+    return has_obstacles();
 }
 
 fn steer(me: Boid, settings: Settings) -> vec3f {

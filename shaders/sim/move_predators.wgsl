@@ -11,7 +11,7 @@ import package::flock::run_state::{
 };
 import package::flock::run_state_mut::{previous_run_state, run_state};
 import package::flock::sorted::{motion_at, place_at};
-import package::flock::travel::{outside_obstacles, travel_with_flow};
+import package::flock::travel::{has_obstacles, outside_obstacles, travel_with_flow};
 import package::flock::wrap::wrap;
 import package::law::gait::{GRAVITY, animate, bout_phase};
 import package::law::swerve::{Caution, swerve};
@@ -174,7 +174,7 @@ fn turn(velocity: vec3f, toward: vec3f, force: f32, settings: PredatorSettings) 
 
 // With more force than it has for the chase, which would otherwise hold it on course for prey behind an obstacle.
 fn round_obstacles(position: vec3f, velocity: vec3f, settings: PredatorSettings) -> vec3f {
-    if params.obstacle_count == 0u {
+    if !has_obstacles() {
         return velocity;
     }
     let force = DODGING * settings.max_force;

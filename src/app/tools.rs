@@ -3,10 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use crate::error::{Error, Result};
-use crate::flock::{ATTRACTS, Origin, Pointer, SCARES};
+use crate::flock::{ATTRACTS, Flock, Pointer, SCARES};
 use crate::render::{Camera, Ray};
 use crate::scene::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 use crate::scene::{MAX_LENGTH, MAX_OBSTACLES, Obstacle, Scene};
+use crate::solids::Placed;
 
 /// The largest radius of a new obstacle, as a share of its distance, so that the eye is never inside it.
 const LARGEST_SHARE: f32 = 0.5;
@@ -46,20 +47,27 @@ fn on_plane(Ray { origin, direction, .. }: Ray) -> Vec3 {
 }
 
 /// The index of the first obstacle that a ray meets.
-pub(super) fn obstacle_hit(scene: &Scene, origin: Origin, ray: Ray) -> Option<usize> {
-    let world = &scene.world;
+pub(super) fn obstacle_hit(flock: &Flock, ray: Ray) -> Option<usize> {
+    let (scene, origin, world) = (&flock.scene, flock.origin, &flock.scene.world);
     let depth = |obstacle: &Obstacle| {
         let center = origin.to_local(world.project(obstacle.center));
         if world.is_flat() {
             let distance = world.short_way(on_plane(ray) - center).length();
-            return (distance <= obstacle.radius).then_some(distance);
+            return (distance <= obstacle.ball_radius()).then_some(distance);
         }
         let offset = ray.middle + world.short_way(center - ray.middle) - ray.origin;
         let half_chord =
-            (obstacle.radius.powi(2) - offset.reject_from_normalized(ray.direction).length_squared()).sqrt();
+            (obstacle.ball_radius().powi(2) - offset.reject_from_normalized(ray.direction).length_squared()).sqrt();
         Some(offset.dot(ray.direction) - half_chord).filter(|depth| *depth > 0.0)
     };
-    let hits = scene.obstacles.iter().enumerate().filter_map(|(index, obstacle)| Some((index, depth(obstacle)?)));
+    let solid_depth = |solid: &Placed| match world.is_flat() {
+        true => solid.hit(on_plane(ray), Vec3::ZERO),
+        false => solid.hit(ray.origin, ray.direction),
+    };
+    let balls = scene.obstacles.iter().enumerate().filter(|(_, obstacle)| obstacle.is_plain_ball());
+    let solids =
+        flock.solids.placed(scene, origin).into_iter().filter_map(|solid| Some((solid.index, solid_depth(&solid)?)));
+    let hits = balls.filter_map(|(index, ball)| Some((index, depth(ball)?))).chain(solids);
     hits.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
 }
 
@@ -68,6 +76,7 @@ impl Tools {
     pub(super) fn toggle_obstacle(
         &self,
         scene: &mut Scene,
+        flock: &Flock,
         camera: &Camera,
         place: Vec2,
         flock_center: Vec3,
@@ -77,7 +86,7 @@ impl Tools {
         if world.is_flat() && world.wraps() && world.short_way(from_middle) != from_middle {
             return Ok(());
         }
-        match obstacle_hit(scene, camera.origin, ray) {
+        match obstacle_hit(flock, ray) {
             Some(index) => {
                 scene.obstacles.remove(index);
             }
@@ -110,7 +119,7 @@ impl Tools {
                 "an obstacle must be within {MAX_LENGTH} m of zero; move the flock there"
             )));
         }
-        scene.obstacles.push(Obstacle { center: center.as_vec3().into(), radius });
+        scene.obstacles.push(Obstacle { center: center.as_vec3().into(), radius, ..Obstacle::default() });
         Ok(())
     }
 

@@ -27,7 +27,7 @@ impl Flock {
     pub fn ground_motions(&self, slots: u32) -> Option<GroundMotions> {
         self.scene.has_flow().then(|| {
             let motions = self.gpu.storage("ground motions", slots + MAX_PREDATORS);
-            let bindings = self.buffers.bindings().with(ground_velocity::Bindings { over_ground: &motions });
+            let bindings = self.bindings().with(ground_velocity::Bindings { over_ground: &motions });
             let kernel = Kernel::new(&self.gpu, self.variant().of(ground_velocity::MAIN), &bindings);
             GroundMotions { dispatch: kernel.on(slots + MAX_PREDATORS), motions }
         })

@@ -41,11 +41,12 @@ pub(crate) use variety::size_factor;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::scene::Scene;
-use crate::shaders::Buffer;
 pub(crate) use crate::shaders::flock::bounds::FlockBounds;
 use crate::shaders::flock::params::Params;
 pub(crate) use crate::shaders::flock::params::{ATTRACTS, Pointer, SCARES};
 use crate::shaders::flock::run_state::RunState;
+use crate::shaders::{BindingSet, Buffer};
+use crate::solids::Solids;
 
 /// The names of those of `Flock::state_arrays` that other code looks for.
 pub(crate) const PLACES: &str = "places";
@@ -73,6 +74,7 @@ pub(crate) struct Flock {
     pub origin: Origin,
     pub clock: Clock,
     pub buffers: Buffers,
+    pub solids: Solids,
     pub sorted_copy: SortedCopy,
     /// Only for a flock that is drawn with trails.
     pub trails: Option<Trails>,
@@ -90,6 +92,7 @@ impl Flock {
         let layout = if gpu.is_in_batch() { Layout::new(&scene).in_batch() } else { Layout::new(&scene) };
         let flock = Self {
             buffers: Buffers::new(&gpu, layout),
+            solids: Solids::new(&gpu, &scene)?,
             has_turnover: scene.has_turnover(),
             gpu,
             scene,
@@ -112,9 +115,14 @@ impl Flock {
         Ok(())
     }
 
+    /// For a kernel that moves animals, and so needs the obstacles as well as the flock's own buffers.
+    pub fn bindings(&self) -> BindingSet<'_> {
+        self.buffers.bindings().with(self.solids.bindings())
+    }
+
     /// Sends the scene's settings to the GPU.
     pub fn write_settings(&self, pointer: Pointer) {
-        let params = Params::new(&self.scene, self.origin, &self.clock, pointer);
+        let params = Params::new(&self.scene, self.origin, &self.clock, &self.solids, pointer);
         self.gpu.write(&self.buffers.params.cast(), params.settings());
     }
 

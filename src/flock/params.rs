@@ -11,6 +11,7 @@ use crate::shaders::flock::params::{
     EDDIES, Evolution, FarSight, Gait, Goal, Params, Pointer, PredatorSettings, Species, Vortex,
 };
 use crate::shaders::flock::pheromone_grid::PheromoneGrid;
+use crate::solids::Solids;
 
 /// Fleeing at weight 1, as a multiple of the most that all the ordinary rules together may steer.
 const FLEE_GAIN: f32 = 8.0 / 3.0;
@@ -31,7 +32,7 @@ const BEATS_PER_BOUT: f32 = 20.0;
 const WHITE_JITTER_PERIOD: f32 = 1.0 / 60.0;
 
 impl Params {
-    pub fn new(scene: &Scene, origin: Origin, clock: &Clock, pointer: Pointer) -> Self {
+    pub fn new(scene: &Scene, origin: Origin, clock: &Clock, solids: &Solids, pointer: Pointer) -> Self {
         // A scene's times count from the end of the warm-up, and the GPU counts steps from its start.
         let (first_step, time_shift) = (if clock.is_warming_up { NEVER } else { clock.warmup_steps }, clock.time_shift);
         let step_at = |seconds: f32| first_step.saturating_add(clock.step_at(seconds.into(), scene.run.rate));
@@ -46,7 +47,8 @@ impl Params {
             seed: fastrand::Rng::with_seed(scene.run.seed as u64).u32(..),
             dt: 1.0 / scene.run.rate as f32,
             predator_count: scene.predators.len() as u32,
-            obstacle_count: scene.obstacles.len() as u32,
+            obstacle_count: scene.balls().count() as u32,
+            solid_count: scene.solids().count() as u32,
             goal_count: scene.goals.len() as u32,
             vortex_count: scene.vortices.len() as u32,
             eddy_count: if scene.flow.turbulence > 0.0 { EDDIES } else { 0 },
@@ -80,8 +82,11 @@ impl Params {
         for (slot, predator) in params.predators.iter_mut().zip(&scene.predators) {
             *slot = PredatorSettings::new(scene, predator, step_at);
         }
-        for (slot, obstacle) in params.obstacles.iter_mut().zip(&scene.obstacles) {
-            *slot = origin.place(scene, obstacle.center).extend(obstacle.radius);
+        for (slot, obstacle) in params.obstacles.iter_mut().zip(scene.balls()) {
+            *slot = origin.place(scene, obstacle.center).extend(obstacle.ball_radius());
+        }
+        for (slot, solid) in params.solids.iter_mut().zip(solids.placed(scene, origin)) {
+            *slot = solid.on_gpu;
         }
         for (slot, vortex) in params.vortices.iter_mut().zip(&scene.vortices) {
             *slot = Vortex::new(scene, origin, vortex);

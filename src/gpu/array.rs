@@ -1,5 +1,8 @@
 //! Makes arrays of 16-byte items, in buffers or in textures.
 
+use bytemuck::Pod;
+use wgpu::util::DeviceExt;
+
 use super::Gpu;
 use crate::shaders::Array;
 use crate::shaders::gpu::texels::ROW_ITEMS;
@@ -36,17 +39,30 @@ impl Gpu {
         })
     }
 
+    /// In a texture, which kernels only read. Each item must be 16 bytes.
+    pub(crate) fn filled_array<T: Pod>(&self, label: &str, mut items: Vec<T>) -> Array {
+        let descriptor = describe(label, items.len() as u32, 1);
+        items.resize((descriptor.size.width * descriptor.size.height) as usize, T::zeroed());
+        let (order, bytes) = (wgpu::util::TextureDataOrder::LayerMajor, bytemuck::cast_slice(&items));
+        let texture = self.device.create_texture_with_data(&self.queue, &descriptor, order, bytes);
+        Array::Texture(texture.create_view(&Default::default()))
+    }
+
     fn texture(&self, label: &str, count: u32, layers: u32) -> wgpu::Texture {
-        let (width, height) = (count.clamp(1, ROW_ITEMS), count.max(1).div_ceil(ROW_ITEMS));
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba32Uint,
-            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        })
+        self.device.create_texture(&describe(label, count, layers))
+    }
+}
+
+fn describe(label: &str, count: u32, layers: u32) -> wgpu::TextureDescriptor<'_> {
+    let (width, height) = (count.clamp(1, ROW_ITEMS), count.max(1).div_ceil(ROW_ITEMS));
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba32Uint,
+        usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
     }
 }

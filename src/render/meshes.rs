@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::bodies::{self, Mesh, ModelData, Outline, Vertex};
-use super::textures::{Textures, key_texture};
+use super::textures::Textures;
 use crate::error::Result;
 use crate::gpu::{Gpu, PipelineSpec};
 use crate::scene::{ModelFile, Scene, Stroke};
@@ -88,7 +88,7 @@ impl Meshes {
             indices: gpu.filled("indices", &triangles, wgpu::BufferUsages::INDEX),
             textures,
             switches,
-            baked_keys: key_texture(gpu, data.keys),
+            baked_keys: gpu.filled_array("animations", data.keys),
             clip_names,
             shapes,
             boids,

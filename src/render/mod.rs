@@ -22,12 +22,13 @@ mod pipeline;
 mod renderer;
 mod screen;
 mod size;
+mod solids;
 mod splats;
 mod style;
 mod textures;
 mod view;
 
-pub(crate) use bodies::Sculpture;
+pub(crate) use bodies::{Sculpture, read_glb_geometry};
 pub(crate) use camera::{Camera, Framing, Ray, Shot, camera_step};
 pub(crate) use exposure::Exposure;
 pub(crate) use finder::AnimalFinder;

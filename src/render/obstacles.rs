@@ -1,4 +1,4 @@
-//! Draws the obstacles.
+//! Draws the obstacles that are plain balls.
 
 use glam::{Vec3, Vec4};
 
@@ -21,12 +21,12 @@ const BALL: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
 /// wall.
 fn balls(flock: &Flock, camera: &Camera) -> Vec<Vec4> {
     let (world, mut balls) = (&flock.scene.world, Vec::new());
-    for obstacle in &flock.scene.obstacles {
+    for obstacle in flock.scene.balls() {
         let first = balls.len();
         let center = world.short_way(flock.origin.place(&flock.scene, obstacle.center));
-        balls.push(center.extend(obstacle.radius));
+        balls.push(center.extend(obstacle.ball_radius()));
         for axis in (0..world.dimensions as usize).filter(|_| world.wraps() && !camera.recenters()) {
-            if center[axis].abs() + obstacle.radius > 0.5 * world.extent()[axis] {
+            if center[axis].abs() + obstacle.ball_radius() > 0.5 * world.extent()[axis] {
                 let shift = (Vec3::AXES[axis] * world.extent() * center.signum()).extend(0.0);
                 balls.extend(balls[first..].iter().map(|ball| ball - shift).collect::<Vec<_>>());
             }

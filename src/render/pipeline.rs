@@ -9,6 +9,8 @@ use crate::shaders::{BindingSet, EntryPoint};
 pub(super) enum Depth {
     /// It hides what is behind it, and its back faces are culled.
     Opaque,
+    /// As `Opaque`, but both faces are drawn.
+    TwoSided,
     /// It is hidden by what is opaque, and hides nothing.
     Translucent,
     OnTop,
@@ -66,7 +68,7 @@ impl DrawPipeline {
                     },
                     depth_stencil: Some(wgpu::DepthStencilState {
                         format: layers::DEPTH,
-                        depth_write_enabled: Some(depth == Depth::Opaque),
+                        depth_write_enabled: Some(matches!(depth, Depth::Opaque | Depth::TwoSided)),
                         depth_compare: Some(compare),
                         stencil: Default::default(),
                         bias: Default::default(),

@@ -13,7 +13,7 @@ use super::screen::Screen;
 use super::size::Size;
 use super::splats::SplatSums;
 use super::style::Style;
-use super::{dimming, haze, lines, obstacles, splats};
+use super::{dimming, haze, lines, obstacles, solids, splats};
 use crate::error::Result;
 use crate::flock::Flock;
 use crate::measure::{GroupNames, Inspector};
@@ -117,6 +117,7 @@ impl Renderer {
 
         let bindings = flock.buffers.bindings().with(view::Bindings { view: &self.view });
         let mut layer = LayerPass { pass: layers.begin_foreground(encoder), gpu, style, bindings };
+        solids::draw(&mut layer, flock);
         obstacles::draw(&mut layer, flock, camera);
         if !style.is_transparent {
             self.streaks.draw(&mut layer);

@@ -1,4 +1,4 @@
-//! The textures of a scene's models: their images as the layers of one array, and their baked animations.
+//! The textures of a scene's models, as the layers of one array.
 
 use glam::Vec4;
 use gltf::texture::WrappingMode;
@@ -6,11 +6,10 @@ use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 use wgpu::util::DeviceExt;
 
-use super::bodies::{Key, Sampling, Texture};
+use super::bodies::{Sampling, Texture};
 use crate::gpu::Gpu;
-use crate::shaders::gpu::texels::ROW_ITEMS;
+use crate::shaders::Buffer;
 use crate::shaders::render::model::{CLAMP, MAX_TEXTURES, MIRROR, REPEAT};
-use crate::shaders::{Array, Buffer};
 
 #[derive(Clone)]
 pub(super) struct Textures {
@@ -78,24 +77,4 @@ fn sampling_for_shader(Texture { image, sampling }: &Texture) -> Vec4 {
     });
     let (width, height) = if sampling.is_blocky { image.dimensions() } else { (0, 0) };
     Vec4::from([across, down, width, height].map(|number| number as f32))
-}
-
-/// The keys of the baked animations, in rows.
-pub(super) fn key_texture(gpu: &Gpu, mut keys: Vec<Key>) -> Array {
-    let count = keys.len().max(1) as u32;
-    let (width, height) = (count.min(ROW_ITEMS), count.div_ceil(ROW_ITEMS));
-    keys.resize((width * height) as usize, Key::default());
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("animations"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba32Uint,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let (order, bytes) = (wgpu::util::TextureDataOrder::LayerMajor, bytemuck::cast_slice(&keys));
-    let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, order, bytes);
-    Array::Texture(texture.create_view(&Default::default()))
 }

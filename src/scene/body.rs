@@ -1,5 +1,7 @@
 //! What a species or a predator is drawn as.
 
+use std::borrow::Cow;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,7 +27,7 @@ pub(crate) enum PredatorBody {
     Model(ModelFile),
 }
 
-/// A binary glTF file.
+/// A binary glTF file, or for an obstacle also a Wavefront OBJ file.
 #[derive(Clone)]
 pub(crate) struct ModelFile {
     pub path: PathBuf,
@@ -62,12 +64,43 @@ impl ModelFile {
         if self.contents.is_some() { self.name() == other.name() } else { self.path == other.path }
     }
 
-    fn from_toml(value: &Value) -> Option<Self> {
-        value.as_str().filter(|text| text.to_lowercase().ends_with(".glb")).map(Self::at)
+    pub fn is_obj(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"))
     }
 
-    fn to_toml(&self) -> Value {
-        self.path.to_string_lossy().as_ref().into()
+    /// Its bytes. `key` is the scene's key that names it.
+    pub fn read(&self, key: &str, most_mib: u64) -> Result<Cow<'_, [u8]>, String> {
+        let bytes = match &self.contents {
+            Some(contents) => Cow::Borrowed(&contents[..]),
+            None => {
+                let (mut bytes, opened) = (Vec::new(), std::fs::File::open(&self.path));
+                let read = opened.and_then(|opened| opened.take((most_mib << 20) + 1).read_to_end(&mut bytes));
+                read.map_err(|error| format!("{error}; check the path that `{key}` gives"))?;
+                Cow::Owned(bytes)
+            }
+        };
+        if bytes.len() as u64 > most_mib << 20 {
+            return Err(format!("it may take at most {most_mib} MiB; shrink its textures, or decimate it"));
+        }
+        Ok(bytes)
+    }
+
+    fn glb_from_toml(value: &Value) -> Option<Self> {
+        value.as_str().filter(|text| text.to_lowercase().ends_with(".glb")).map(Self::at)
+    }
+}
+
+impl Kind for ModelFile {
+    fn allowed(_: &Range) -> String {
+        "a path to a .glb or an .obj file".into()
+    }
+
+    fn from_toml(value: &Value, _: &Range) -> Option<Self> {
+        Self::glb_from_toml(value).or_else(|| value.as_str().map(Self::at).filter(Self::is_obj))
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        Some(self.path.to_string_lossy().as_ref().into())
     }
 }
 
@@ -109,7 +142,7 @@ impl Kind for Body {
     fn from_toml(value: &Value, _: &Range) -> Option<Self> {
         let built_in =
             position_in(Self::WORDS, value).map(|index| [Self::Fish, Self::Starling, Self::Arrow][index].clone());
-        built_in.or_else(|| ModelFile::from_toml(value).map(Self::Model))
+        built_in.or_else(|| ModelFile::glb_from_toml(value).map(Self::Model))
     }
 
     fn to_toml(&self) -> Option<Value> {
@@ -117,7 +150,7 @@ impl Kind for Body {
             Self::Fish => "fish".into(),
             Self::Starling => "starling".into(),
             Self::Arrow => "arrow".into(),
-            Self::Model(file) => file.to_toml(),
+            Self::Model(file) => file.to_toml()?,
         })
     }
 }
@@ -146,10 +179,10 @@ impl Kind for PredatorBody {
 
     fn from_toml(value: &Value, _: &Range) -> Option<Self> {
         let built_in = position_in(Self::WORDS, value).map(|index| [Self::Shark, Self::Falcon][index].clone());
-        built_in.or_else(|| ModelFile::from_toml(value).map(Self::Model))
+        built_in.or_else(|| ModelFile::glb_from_toml(value).map(Self::Model))
     }
 
     fn to_toml(&self) -> Option<Value> {
-        Some(if let Self::Model(file) = self { file.to_toml() } else { self.name().into() })
+        Some(if let Self::Model(file) = self { file.to_toml()? } else { self.name().into() })
     }
 }

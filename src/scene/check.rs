@@ -1,7 +1,8 @@
 //! What a scene's keys must satisfy together.
 
 use super::key_error::{Checked, KeyError};
-use super::{MAX_COUNT, Predator, Scene, Species, Viewpoint};
+use super::obstacle::{MAX_MESHES, MAX_SOLIDS};
+use super::{MAX_COUNT, Predator, Scene, Shape, Species, Viewpoint};
 use crate::error::{Error, Result};
 
 /// The longest lead, in steps, that shaders/rules/lead.wgsl can count.
@@ -52,7 +53,42 @@ impl Scene {
                 return refuse(&["predator", &index.to_string(), "stop"], why);
             }
         }
+        self.check_solids()?;
         self.check_world()
+    }
+
+    fn check_solids(&self) -> Checked<()> {
+        if self.solids().count() > MAX_SOLIDS {
+            return refuse(
+                &["obstacle"],
+                format!("at most {MAX_SOLIDS} may be other than plain balls; join some into one mesh"),
+            );
+        } else if self.obstacle_meshes().len() > MAX_MESHES {
+            return refuse(
+                &["obstacle"],
+                format!("they may have at most {MAX_MESHES} different meshes; join some into one file"),
+            );
+        }
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            let is_upright = obstacle.rotation[..2] == [0.0; 2];
+            let (key, why) = match (obstacle.shape, &obstacle.mesh) {
+                (Shape::Mesh, None) => ("mesh", "the shape is `mesh`, so give the path of a .glb or an .obj file"),
+                (Shape::Ball | Shape::Box | Shape::Cylinder, Some(_)) => {
+                    ("shape", "it names a mesh, so set this to `mesh`")
+                }
+                _ if obstacle.is_plain_ball() => continue,
+                _ if self.world.wraps() => {
+                    ("shape", "a wrapped world can hold only plain balls; set world.edges to steer or open")
+                }
+                (Shape::Mesh | Shape::Cylinder, _) if self.world.is_flat() => {
+                    ("shape", "in a 2D world, use a ball or a box")
+                }
+                _ if self.world.is_flat() && !is_upright => ("rotation", "in a 2D world, turn it only about z"),
+                _ => continue,
+            };
+            return refuse(&["obstacle", &index.to_string(), key], why.into());
+        }
+        Ok(())
     }
 
     fn check_world(&self) -> Checked<()> {
@@ -78,7 +114,7 @@ impl Scene {
         if !self.world.wraps() || self.obstacles.is_empty() {
             return Ok(());
         }
-        if let Some(index) = self.obstacles.iter().position(|obstacle| 2.0 * obstacle.radius >= narrowest) {
+        if let Some(index) = self.obstacles.iter().position(|obstacle| 2.0 * obstacle.ball_radius() >= narrowest) {
             let most = 0.5 * narrowest;
             return refuse(
                 &["obstacle", &index.to_string(), "radius"],

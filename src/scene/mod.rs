@@ -8,6 +8,7 @@ mod color;
 mod further;
 mod key_error;
 pub(crate) mod link;
+mod obstacle;
 mod overrides;
 #[cfg(test)]
 pub(crate) mod random;
@@ -24,6 +25,7 @@ pub(crate) use body::{AUTO_CLIP, Body, ModelFile, PredatorBody};
 pub(crate) use built_in::{BUILT_IN, BuiltIn};
 pub(crate) use color::Color;
 pub(crate) use further::*;
+pub(crate) use obstacle::{MAX_OBSTACLES, Obstacle, Shape};
 pub(crate) use overrides::Overrides;
 pub(crate) use read::{LoadedScene, read_text};
 pub(crate) use sections::*;
@@ -121,7 +123,11 @@ impl Scene {
     pub(crate) fn scale_for_count(&mut self, times: f32) {
         let (factor, limit) = (self.world.growth(times), MAX_LENGTH as f32);
         for obstacle in &mut self.obstacles {
-            obstacle.radius = Obstacle::clamped("radius", obstacle.radius * factor);
+            if obstacle.is_plain_ball() {
+                obstacle.radius = Obstacle::clamped("radius", obstacle.radius * factor);
+            } else {
+                obstacle.scale = Obstacle::clamped("scale", obstacle.scale * factor);
+            }
         }
         for vortex in &mut self.vortices {
             vortex.radius = Vortex::clamped("radius", vortex.radius * factor);
@@ -131,8 +137,8 @@ impl Scene {
         for goal in &mut self.goals {
             goal.seconds = Goal::clamped("seconds", goal.seconds * factor);
         }
-        let balls = self.obstacles.iter_mut().map(|obstacle| &mut obstacle.center);
-        let centers = balls.chain(self.vortices.iter_mut().map(|vortex| &mut vortex.center)).flatten();
+        let obstacles = self.obstacles.iter_mut().map(|obstacle| &mut obstacle.center);
+        let centers = obstacles.chain(self.vortices.iter_mut().map(|vortex| &mut vortex.center)).flatten();
         let paths = self.goals.iter_mut().flat_map(|goal| goal.path.as_flattened_mut());
         let starts = self.species.iter_mut().flat_map(|species| &mut species.start_center);
         let lengths = starts.chain(centers).chain(paths).chain(&mut self.world.size).chain(&mut self.camera.target);
@@ -160,14 +166,15 @@ impl Scene {
 
     /// The names of some of its models' files, each once, for a message. It is `None` if there are none.
     pub(crate) fn model_names(&self, is_wanted: impl Fn(&ModelFile) -> bool) -> Option<String> {
-        let names: BTreeSet<&str> =
-            self.models().filter(|model| is_wanted(model.file)).map(|model| model.file.name()).collect();
+        let files = self.models().map(|model| model.file).chain(self.solids().filter_map(|solid| solid.mesh.as_ref()));
+        let names: BTreeSet<&str> = files.filter(|file| is_wanted(file)).map(ModelFile::name).collect();
         (!names.is_empty()).then(|| Vec::from_iter(names).join(" and "))
     }
 
     pub(crate) fn model_files_mut(&mut self) -> impl Iterator<Item = &mut ModelFile> {
         let species = self.species.iter_mut().filter_map(|species| species.body.file_mut());
-        species.chain(self.predators.iter_mut().filter_map(|predator| predator.body.file_mut()))
+        let predators = self.predators.iter_mut().filter_map(|predator| predator.body.file_mut());
+        species.chain(predators).chain(self.obstacles.iter_mut().filter_map(|obstacle| obstacle.mesh.as_mut()))
     }
 
     /// This scene, with another's values for all the settings that only look at a run and cannot change it.

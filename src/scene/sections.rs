@@ -5,12 +5,11 @@ use glam::Vec3;
 use super::body::{AUTO_CLIP, Body, PredatorBody};
 use super::color::Color;
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
-use crate::shaders::flock::{boid, params};
+use crate::shaders::flock::boid;
 
 pub(crate) const MAX_COUNT: u32 = 200_000_000;
 pub(crate) const MAX_SPECIES: usize = boid::MAX_SPECIES as usize;
 pub(crate) const MAX_PREDATORS: usize = boid::MAX_PREDATORS as usize;
-pub(crate) const MAX_OBSTACLES: usize = params::MAX_OBSTACLES as usize;
 /// In meters. The limit keeps squared distances far from overflowing a 32-bit float.
 pub(crate) const MAX_LENGTH: f64 = 1e6;
 /// In seconds.
@@ -271,15 +270,6 @@ section! {
         ["Predator model's animation"] animation: String = AUTO_CLIP.into(), "", CLIP_NAME;
         /// How fast its body beats, as a multiple of what suits its length and speed. An animation takes one beat.
         ["Rate of predator's motion"] stroke_rate: f32 = 1.0, "", STROKE_RATE;
-    }
-}
-
-section! {
-    Obstacle {
-        /// The middle of a ball, or in 2D of a disc, that no animal enters.
-        center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
-        /// From its middle to its surface.
-        radius: f32 = 2.0, "m", 0.001..=MAX_LENGTH;
     }
 }
 

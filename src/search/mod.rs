@@ -45,7 +45,7 @@ impl IndexedFlock {
 
     /// For the flock and for its index.
     pub fn bindings(&self) -> BindingSet<'_> {
-        self.flock.buffers.bindings().with(self.index.bindings())
+        self.flock.bindings().with(self.index.bindings())
     }
 
     /// Of the GPU's memory that the flock and its index take.

@@ -29,11 +29,12 @@ pub(crate) struct BatchKind {
 }
 
 impl BatchKind {
-    /// `None` for a run that is too large to gain by a batch.
+    /// `None` for a run that is too large for a batch.
     pub fn of(scene: &Scene) -> Option<Self> {
         let layout = Layout::new(scene);
         let is_small = layout.slots <= SMALL_FLOCK && layout.pheromone_cells.element_product() <= MOST_PHEROMONE_CELLS;
-        is_small.then(|| Self {
+        // A mesh's field is too large to have one for each run.
+        (is_small && !Variant::new(scene).has_mesh_solids).then(|| Self {
             layout: layout.in_batch(),
             variant: Variant::new(scene),
             rate: scene.run.rate,

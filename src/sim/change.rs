@@ -46,16 +46,22 @@ impl Change {
         let groups = boids || world || old.measures != new.measures;
         let evolution = old.evolution.enabled != new.evolution.enabled;
         let meshes = !have_same_bodies(old, new);
+        // Kernels that move animals are compiled for the kinds of obstacle, and bound to the meshes' fields.
+        let solids = old.obstacle_meshes() != new.obstacle_meshes()
+            || old.solids().next().is_some() != new.solids().next().is_some();
         Self {
             start: !start_alike(old, new),
             motion: old.with_display_of(new) != *new,
             boids,
             world,
             index: boids || old.world.wraps() != new.world.wraps(),
-            kernels: boids || Variant::new(old) != Variant::new(new) || old.has_turnover() != new.has_turnover(),
+            kernels: boids
+                || solids
+                || Variant::new(old) != Variant::new(new)
+                || old.has_turnover() != new.has_turnover(),
             genes: boids || evolution,
             trails: boids || old.look.trails != new.look.trails || old.run.rate != new.run.rate,
-            meter: groups || evolution || old.has_flow() != new.has_flow(),
+            meter: groups || solids || evolution || old.has_flow() != new.has_flow(),
             meshes,
             renderer: groups || meshes || old.look.color_by != new.look.color_by,
             frame_time: boids || old.look != new.look,

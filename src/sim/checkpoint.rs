@@ -197,6 +197,7 @@ impl Simulation {
     pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) -> Result<Change> {
         self.cancel_step();
         let (scene, header) = (checkpoint.scene.with_display_of(self.scene()), &checkpoint.header);
+        let solids = self.flock().solids.for_scene(&self.flock().gpu, &scene)?;
         let (flock, layout) = (&mut self.indexed.flock, Layout { slots: header.slots, ..Layout::new(&scene) });
         let change = Change::with_buffers(&flock.scene, &scene, layout != flock.buffers.layout);
         if layout != flock.buffers.layout {
@@ -204,7 +205,7 @@ impl Simulation {
         }
         (flock.clock, flock.has_turnover, flock.sorted_copy) = (header.clock, header.has_turnover, SortedCopy::Stale);
         (self.ids, self.stepper.last_step) = (checkpoint.ids.clone(), header.last_step);
-        self.use_scene(&scene, change);
+        self.use_scene(&scene, solids, change);
         self.indexed.scheduler.forget_density();
         self.copy_arrays_from(checkpoint)?;
         kernels::publish_pheromone(self.flock());

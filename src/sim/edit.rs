@@ -10,17 +10,19 @@ use crate::flock::{Capacity, FlockBounds, Pointer, SortedCopy};
 use crate::scene::Scene;
 use crate::search::{NeighborIndex, Scheduler};
 use crate::shaders::flock::run_state::{Predator, RunState};
+use crate::solids::Solids;
 
 impl Simulation {
     /// A scene that is refused changes nothing. The number of dimensions must stay as it is. A species that shrinks
     /// loses its newest boids, and added boids start within `bounds`.
     pub(crate) fn edit(&mut self, scene: &Scene, bounds: &FlockBounds) -> Result<()> {
         Capacity::check(&self.flock().gpu, scene)?;
+        let solids = self.flock().solids.for_scene(&self.flock().gpu, scene)?;
         self.cancel_step();
         self.indexed.restore_order();
         let change = Change::between(self.scene(), scene);
         if change.boids {
-            resize::resize_flock(&mut self.indexed.flock, &mut self.ids, scene, bounds)?;
+            resize::resize_flock(&mut self.indexed.flock, &mut self.ids, scene, &solids, bounds)?;
         }
         self.remove_replaced_predators(scene);
 
@@ -31,7 +33,7 @@ impl Simulation {
         if change.motion && !flock.has_previous() {
             flock.sorted_copy = SortedCopy::Stale;
         }
-        self.use_scene(scene, change);
+        self.use_scene(scene, solids, change);
         if change.genes {
             kernels::assign_genes(&mut self.indexed.flock);
         }
@@ -42,10 +44,10 @@ impl Simulation {
     }
 
     /// Takes a scene's settings, and makes again whatever they invalidate. The buffers must suit it already.
-    pub(super) fn use_scene(&mut self, scene: &Scene, change: Change) {
+    pub(super) fn use_scene(&mut self, scene: &Scene, solids: Solids, change: Change) {
         let indexed = &mut self.indexed;
         let flock = &mut indexed.flock;
-        flock.scene = scene.clone();
+        (flock.scene, flock.solids) = (scene.clone(), solids);
         flock.write_settings(self.pointer);
         if change.trails {
             flock.keep_trails();

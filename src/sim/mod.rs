@@ -29,6 +29,7 @@ use crate::gpu::Gpu;
 use crate::scene::Scene;
 use crate::search::{IndexedFlock, Link, Task};
 use crate::shaders::flock::run_state::RunState;
+use crate::solids::Solids;
 
 /// What a run starts from.
 #[derive(Default)]
@@ -52,7 +53,7 @@ impl Simulation {
     /// Starts a scene from its seed.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         let origin = Origin::of_scene(scene);
-        Self::start(gpu, scene.clone(), origin, start::random_boids(scene, origin))
+        Self::start(gpu, scene.clone(), origin, |solids| start::random_boids(scene, origin, solids))
     }
 
     /// Starts a scene from the given boids, which replace its counts.
@@ -60,7 +61,7 @@ impl Simulation {
         let (mut scene, mut boids) = (scene.clone(), boids.to_vec());
         start::adopt(&mut scene, &mut boids)?;
         let origin = Origin::of_positions(&scene, boids.iter().map(|boid| boid.precise_position().into()));
-        Self::start(gpu, scene.clone(), origin, boids.into_iter().map(|boid| boid.into_local(origin, &scene)))
+        Self::start(gpu, scene.clone(), origin, |_| boids.into_iter().map(|boid| boid.into_local(origin, &scene)))
     }
 
     pub(crate) fn start_from(gpu: &Gpu, scene: &Scene, state: &InitialState) -> Result<Self> {
@@ -80,9 +81,24 @@ impl Simulation {
         Capacity::check(gpu, &scene).map(|()| scene)
     }
 
-    fn start(gpu: &Gpu, scene: Scene, origin: Origin, boids: impl Iterator<Item = Animal>) -> Result<Self> {
+    fn start<B: Iterator<Item = Animal>>(
+        gpu: &Gpu,
+        scene: Scene,
+        origin: Origin,
+        boids: impl FnOnce(&Solids) -> B,
+    ) -> Result<Self> {
         let (mut flock, mut ids) = (Flock::new(gpu, scene, origin)?, IdRanges::default());
-        flock.fill(0, boids.inspect(|boid| ids.add(boid.id, boid.species)))?;
+        let (is_blocked, mut blocked) = (flock.solids.blocking(&flock.scene, origin), 0);
+        let boids = boids(&flock.solids).inspect(|boid| {
+            ids.add(boid.id, boid.species);
+            blocked += u32::from(is_blocked(boid.position.into()));
+        });
+        flock.fill(0, boids)?;
+        if blocked > 0 {
+            (gpu.watch.warn)(&format!(
+                "{blocked} of the boids start inside an obstacle or outside a container, and the first step moves them clear"
+            ));
+        }
         ids.write_next_id(&flock);
         let indexed = IndexedFlock::new(flock);
         let mut simulation = Self { stepper: Stepper::new(&indexed), indexed, ids, pointer: Pointer::default() };

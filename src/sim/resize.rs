@@ -11,6 +11,7 @@ use crate::gpu::{Gpu, Kernel, Scan};
 use crate::scene::{MAX_SPECIES, Scene};
 use crate::shaders::sim::resize::{self, Fate, GONE};
 use crate::shaders::{Buffer, EntryPoint};
+use crate::solids::Solids;
 
 /// What becomes of one species of the new scene.
 struct Plan {
@@ -40,7 +41,13 @@ fn plan(old: &Scene, new: &Scene, ids: &IdRanges) -> Vec<Plan> {
 
 /// Gives a flock the boids of a new scene, but not its settings. Added boids start within `bounds`. If the new scene is
 /// refused, the flock stays as it was.
-pub(super) fn resize_flock(flock: &mut Flock, ids: &mut IdRanges, scene: &Scene, bounds: &FlockBounds) -> Result<()> {
+pub(super) fn resize_flock(
+    flock: &mut Flock,
+    ids: &mut IdRanges,
+    scene: &Scene,
+    solids: &Solids,
+    bounds: &FlockBounds,
+) -> Result<()> {
     if flock.has_turnover {
         ids.read_from(flock)?;
     }
@@ -74,7 +81,7 @@ pub(super) fn resize_flock(flock: &mut Flock, ids: &mut IdRanges, scene: &Scene,
         first_id: ids.next_id as u32,
         flock: had_boids.then_some((bounds.center, bounds.velocity)),
     };
-    flock.fill(kept, born(scene, flock.origin, births).inspect(|boid| ids.add(boid.id, boid.species)))?;
+    flock.fill(kept, born(scene, flock.origin, solids, births).inspect(|boid| ids.add(boid.id, boid.species)))?;
     ids.write_next_id(flock);
     Ok(())
 }

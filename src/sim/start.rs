@@ -8,6 +8,7 @@ use glam::{Vec3, Vec3Swizzles};
 use crate::error::{Error, Result};
 use crate::flock::{Animal, MAX_COORDINATE, MAX_VELOCITY, Origin};
 use crate::scene::{Scene, Species, Start, World};
+use crate::solids::Solids;
 
 /// The starting flock's half-axes, relative to each other.
 const FLOCK_SHAPE: Vec3 = Vec3::new(1.25, 0.36, 0.8);
@@ -26,12 +27,22 @@ pub(super) struct Births {
     pub flock: Option<(Vec3, Vec3)>,
 }
 
-pub(super) fn random_boids(scene: &Scene, origin: Origin) -> impl Iterator<Item = Animal> {
-    born(scene, origin, Births { counts: scene.counts(), first_id: 0, flock: None })
+pub(super) fn random_boids<'a>(
+    scene: &'a Scene,
+    origin: Origin,
+    solids: &Solids,
+) -> impl Iterator<Item = Animal> + use<'a> {
+    born(scene, origin, solids, Births { counts: scene.counts(), first_id: 0, flock: None })
 }
 
 /// New boids at random, with local positions.
-pub(super) fn born(scene: &Scene, origin: Origin, births: Births) -> impl Iterator<Item = Animal> {
+pub(super) fn born<'a>(
+    scene: &'a Scene,
+    origin: Origin,
+    solids: &Solids,
+    births: Births,
+) -> impl Iterator<Item = Animal> + use<'a> {
+    let is_blocked = solids.blocking(scene, origin);
     let Births { counts, first_id, flock } = births;
     let mut random = Rng::with_seed(scene.run.seed as u64 ^ u64::from(first_id) << 32);
     let kinds = scene.species.iter().zip(counts).zip(0..).flat_map(move |((species, count), index)| {
@@ -54,7 +65,7 @@ pub(super) fn born(scene: &Scene, origin: Origin, births: Births) -> impl Iterat
                 (position, random_velocity(world, species, &mut random))
             }
         };
-        let free = (0..PLACES_TRIED).map(|_| draw()).find(|(position, _)| !is_in_obstacle(scene, origin, *position));
+        let free = (0..PLACES_TRIED).map(|_| draw()).find(|(position, _)| !is_blocked(*position));
         let (position, velocity) = free.unwrap_or_else(draw);
         Animal { species: index, beat: random.f32(), effort: 0.5, ..Animal::new(id, position.into(), velocity.into()) }
     })
@@ -68,13 +79,6 @@ fn half_axes(world: &World, species: &Species) -> Vec3 {
         true => shape.xzy() * (volume / (PI * shape.x * shape.z)).sqrt(),
         false => shape * (volume / (4.0 / 3.0 * PI * shape.element_product())).cbrt(),
     }
-}
-
-fn is_in_obstacle(scene: &Scene, origin: Origin, position: Vec3) -> bool {
-    scene.obstacles.iter().any(|obstacle| {
-        let center = origin.place(scene, obstacle.center);
-        scene.world.short_way(position - center).length() < 1.001 * obstacle.radius
-    })
 }
 
 /// Any heading, at cruise speed.

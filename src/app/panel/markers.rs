@@ -107,7 +107,7 @@ pub(super) fn pointer(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &
         Tool::Scare | Tool::Attract => {
             ring(ui.painter(), center, tools.pointer_reach * percent, LINE.gamma_multiply(0.6))
         }
-        Tool::Obstacle if obstacle_hit(workspace.scene(), camera.origin, camera.ray(place)).is_some() => {
+        Tool::Obstacle if obstacle_hit(workspace.run.simulation.flock(), camera.ray(place)).is_some() => {
             for slope in [-1.0, 1.0] {
                 let ends = [-9.0, 9.0].map(|x| center + vec2(x, slope * x));
                 ui.painter().extend([(4.5, OUTLINE), (2.5, REMOVING)].map(|stroke| Shape::line_segment(ends, stroke)));

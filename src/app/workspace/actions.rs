@@ -119,7 +119,9 @@ impl Workspace {
     fn scene_after(&self, action: &Action) -> Result<Scene> {
         let (mut scene, center) = (self.scene().clone(), self.run.bounds().center);
         match (action, &self.run.camera) {
-            (Action::Click(place), Some(camera)) => self.tools.toggle_obstacle(&mut scene, camera, *place, center)?,
+            (Action::Click(place), Some(camera)) => {
+                self.tools.toggle_obstacle(&mut scene, self.run.simulation.flock(), camera, *place, center)?
+            }
             (Action::DropObstacle, Some(camera)) => {
                 let offset = 0.8 * camera.framing.scale * (Vec2::new(fastrand::f32(), fastrand::f32()) - 0.5);
                 self.tools.place_obstacle(&mut scene, camera, camera.framing.center + offset, center)?;

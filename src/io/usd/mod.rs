@@ -140,6 +140,8 @@ pub(super) struct Usd {
     bodies: Vec<Sculpture>,
     /// The body of each predator that is enabled.
     predator_bodies: Vec<Sculpture>,
+    /// Their prims.
+    obstacles: String,
     tracks: Tracks,
     fps: f64,
     end: f64,
@@ -150,10 +152,11 @@ impl Usd {
         let bodies = scene.species.iter().map(Sculpture::of_boid).collect::<Result<_>>()?;
         let enabled = scene.predators.iter().filter(|predator| predator.enabled);
         let predator_bodies = enabled.map(Sculpture::of_predator).collect::<Result<_>>()?;
+        let obstacles = static_prims::obstacles(scene, origin)?;
         let output = Output::create(target)?;
         let folder = target.path().map_or(Path::new("."), folder_of);
         let tracks = Tracks::new(folder, scene).map_err(|error| target.failed(error))?;
-        Ok(Self { output, scene: scene.clone(), origin, bodies, predator_bodies, tracks, fps, end: 0.0 })
+        Ok(Self { output, scene: scene.clone(), origin, bodies, predator_bodies, obstacles, tracks, fps, end: 0.0 })
     }
 
     pub fn write(&mut self, moment: Moment, animals: &Animals, shot: Option<Shot>) -> Result<()> {
@@ -164,7 +167,7 @@ impl Usd {
     }
 
     pub fn close(self, provenance: &Provenance) -> Result<Output> {
-        let Self { mut output, scene, origin, bodies, predator_bodies, tracks, fps, end } = self;
+        let Self { mut output, scene, origin, bodies, predator_bodies, obstacles, tracks, fps, end } = self;
         let write = |out: &mut BufWriter<&mut Output>| {
             write_header(out, fps, end, provenance)?;
             if !origin.is_zero() {
@@ -177,7 +180,7 @@ impl Usd {
                 write_predator(out, &scene, id, prim, body)?;
             }
             write_camera(out, &scene, tracks.camera)?;
-            writeln!(out, "{}{}}}", static_prims::obstacles(&scene, origin), static_prims::MATERIAL)?;
+            writeln!(out, "{obstacles}{}}}", static_prims::MATERIAL)?;
             out.flush()
         };
         let written = write(&mut BufWriter::with_capacity(1 << 16, &mut output));

@@ -1,10 +1,14 @@
 //! The parts of a USD file that do not move: the bodies, their material, and the obstacles.
 
+use glam::Vec3;
+
 use super::samples::{List, Tuple};
 use super::string;
+use crate::error::Result;
 use crate::flock::Origin;
 use crate::render::Sculpture;
-use crate::scene::Scene;
+use crate::scene::{Obstacle, Scene};
+use crate::solids::Geometry;
 
 /// Shows a mesh's own colors in any renderer.
 pub(super) const MATERIAL: &str = r#"
@@ -38,7 +42,15 @@ pub(super) fn identifier(name: &str, number: usize) -> String {
 /// A body's mesh. Its points are at life size, and its transform scales it to the size that the scene draws.
 pub(super) fn mesh(prim: &str, name: &str, body: &Sculpture, length: f32, drawn_size: f32) -> String {
     let points = || body.corners.iter().map(|corner| corner.position * length);
-    let extent = [points().reduce(glam::Vec3::min), points().reduce(glam::Vec3::max)].map(Option::unwrap_or_default);
+    let extent = [points().reduce(Vec3::min), points().reduce(Vec3::max)].map(Option::unwrap_or_default);
+    // With no normals, its faces are flat.
+    let normals = List(body.corners.iter().map(|corner| Tuple(corner.normal.into())));
+    let has_normals = body.corners.iter().all(|corner| corner.normal != Vec3::ZERO);
+    let normals = if has_normals {
+        format!(r#"normal3f[] normals = {normals} (interpolation = "vertex")"#)
+    } else {
+        String::new()
+    };
     format!(
         r#"
             def Mesh "{prim}" (
@@ -55,7 +67,7 @@ pub(super) fn mesh(prim: &str, name: &str, body: &Sculpture, length: f32, drawn_
                 int[] faceVertexCounts = {counts}
                 int[] faceVertexIndices = {indices}
                 point3f[] points = {points}
-                normal3f[] normals = {normals} (interpolation = "vertex")
+                {normals}
                 color3f[] primvars:displayColor = {colors} (interpolation = "vertex")
             }}
 "#,
@@ -65,15 +77,19 @@ pub(super) fn mesh(prim: &str, name: &str, body: &Sculpture, length: f32, drawn_
         counts = List(body.triangles.iter().map(|_| 3)),
         indices = List(body.triangles.iter().flatten()),
         points = List(points().map(|point| Tuple(point.into()))),
-        normals = List(body.corners.iter().map(|corner| Tuple(corner.normal.into()))),
         colors = List(body.corners.iter().map(|corner| Tuple(corner.color.into()))),
     )
 }
 
-pub(super) fn obstacles(scene: &Scene, origin: Origin) -> String {
-    let spheres = scene.obstacles.iter().enumerate().map(|(number, obstacle)| {
-        let (center, radius) = (Tuple(origin.to_local(scene.world.project(obstacle.center)).into()), obstacle.radius);
-        format!(
+/// Reads any meshes.
+pub(super) fn obstacles(scene: &Scene, origin: Origin) -> Result<String> {
+    let prims = scene.obstacles.iter().enumerate().map(|(number, obstacle)| {
+        let center = origin.place(scene, obstacle.center);
+        if !obstacle.is_plain_ball() {
+            return solid(&format!("Obstacle_{number}"), obstacle, center);
+        }
+        let (center, radius) = (Tuple(center.into()), obstacle.ball_radius());
+        Ok(format!(
             r#"
     def Sphere "Obstacle_{number}"
     {{
@@ -85,7 +101,16 @@ pub(super) fn obstacles(scene: &Scene, origin: Origin) -> String {
 "#,
             Tuple([-radius; 3]),
             Tuple([radius; 3]),
-        )
+        ))
     });
-    spheres.collect()
+    prims.collect()
+}
+
+fn solid(prim: &str, obstacle: &Obstacle, center: Vec3) -> Result<String> {
+    let (Geometry { mut corners, triangles }, transform) = (Geometry::of(obstacle)?, obstacle.transform(center));
+    for corner in &mut corners {
+        (corner.position, corner.normal) =
+            (transform.transform_point3(corner.position), obstacle.turn() * corner.normal);
+    }
+    Ok(mesh(prim, prim, &Sculpture { corners, triangles }, 1.0, 1.0))
 }

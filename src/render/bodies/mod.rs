@@ -10,9 +10,10 @@ mod texture;
 
 use built_in::{arrow, falcon, sardine, shark, starling};
 use glam::Vec2;
+pub(crate) use glb::read_geometry as read_glb_geometry;
 pub(super) use mesh::{Mesh, Vertex};
 use model::ModelBody;
-pub(super) use model::{Key, ModelData};
+pub(super) use model::ModelData;
 pub(super) use outline::Outline;
 pub(crate) use sculpture::Sculpture;
 pub(super) use texture::{Sampling, Texture};

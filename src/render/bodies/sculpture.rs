@@ -4,18 +4,12 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
-use super::mesh::{Mesh, unpack};
-use super::texture::{Texture, texel_near};
+use super::mesh::Mesh;
+use super::texture::{Texture, color_of};
 use super::{Detail, built_in_boid, built_in_predator, read_model};
 use crate::error::Result;
 use crate::scene::{Predator, Species};
-
-pub(crate) struct Corner {
-    pub position: Vec3,
-    pub normal: Vec3,
-    /// In linear RGB.
-    pub color: Vec3,
-}
+use crate::solids::Corner;
 
 /// A mesh of length 1, with its nose toward +z. Each triangle is listed once, and is visible from both sides.
 pub(crate) struct Sculpture {
@@ -49,7 +43,7 @@ impl Sculpture {
         let corners = mesh.vertices.iter().map(|vertex| Corner {
             position: vertex.position,
             normal: vertex.normal,
-            color: (unpack(vertex.front) * texel_near([vertex; 3], textures)).truncate(),
+            color: color_of(vertex, textures),
         });
         let mut seen = HashSet::new();
         let is_new = |triangle: &[u32; 3]| {

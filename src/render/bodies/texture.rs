@@ -43,3 +43,8 @@ pub(super) fn texel_near(corners: [&Vertex; 3], textures: &[Texture]) -> Vec4 {
     let places = [[0.08, 0.08], [0.35, 0.1], [0.1, 0.35], [0.27, 0.27]];
     places.map(texel).iter().sum::<Vec4>() / places.len() as f32
 }
+
+/// A vertex's paint with its texture, in linear RGB.
+pub(super) fn color_of(vertex: &Vertex, textures: &[Texture]) -> glam::Vec3 {
+    (super::mesh::unpack(vertex.front) * texel_near([vertex; 3], textures)).truncate()
+}

@@ -1,17 +1,13 @@
 //! Opens a .glb file, and checks its JSON.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::Read;
 
 use gltf::Document;
 use gltf::json::validation::{Error as Fault, Validate};
 use serde_json::value::RawValue;
 
 use super::{Checked, broken};
-use crate::scene::ModelFile;
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
 /// Lets positions, normals and texture coordinates be integers.
 const QUANTIZATION: &str = "KHR_mesh_quantization";
 const KNOWN_EXTENSIONS: [&str; 3] = ["KHR_materials_unlit", "KHR_texture_transform", QUANTIZATION];
@@ -26,24 +22,7 @@ pub(super) struct File {
     pub is_quantized: bool,
 }
 
-pub(super) fn read(file: &ModelFile) -> Checked<File> {
-    let bytes = match &file.contents {
-        Some(contents) => Cow::Borrowed(&contents[..]),
-        None => {
-            let mut bytes = Vec::new();
-            let opened = std::fs::File::open(&file.path);
-            let read = opened.and_then(|opened| opened.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-            read.map_err(|error| format!("{error}; check the path that `body` gives"))?;
-            Cow::Owned(bytes)
-        }
-    };
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err("a model may take at most 64 MiB; shrink its textures, or decimate it".into());
-    }
-    parse(&bytes)
-}
-
-fn parse(bytes: &[u8]) -> Checked<File> {
+pub(super) fn parse(bytes: &[u8]) -> Checked<File> {
     let stated_length = bytes.get(8..12).map(bytemuck::pod_read_unaligned).map(u32::from_le);
     if !bytes.starts_with(b"glTF") || stated_length.is_none_or(|length| length < 12) {
         return Err(broken("it has no glTF header"));

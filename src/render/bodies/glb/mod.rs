@@ -17,10 +17,13 @@ use self::materials::Materials;
 use self::part::Part;
 use self::rig::Rig;
 use super::mesh::Mesh;
-use super::texture::Texture;
+use super::texture::{Texture, color_of};
 use crate::scene::ModelSettings;
+use crate::solids::Geometry;
 
 pub(super) const MAX_TRIANGLES: usize = 100_000;
+
+const MAX_FILE_MIB: u64 = 64;
 
 pub(super) type Checked<T> = Result<T, String>;
 
@@ -47,8 +50,8 @@ fn broken(why: impl std::fmt::Display) -> String {
     format!("not a sound glTF 2.0 binary ({why}); export it again as .glb, with its data and textures inside")
 }
 
-fn too_detailed() -> String {
-    format!("a model may have at most {MAX_TRIANGLES} triangles; decimate it, since a few thousand are plenty")
+fn too_detailed(most_triangles: usize) -> String {
+    format!("it may have at most {most_triangles} triangles; decimate it")
 }
 
 /// Adds the way round a fault in an animation to its message.
@@ -56,9 +59,31 @@ pub(super) fn unplayable(why: impl std::fmt::Display) -> String {
     format!("{why}. To use the model without its animation, set `stroke` to swim, flap or rigid")
 }
 
+/// Reads a file as an obstacle: in the pose that it gives, and with its textures' colors taken at its vertices.
+pub(crate) fn read_geometry(bytes: &[u8], most_triangles: usize) -> Checked<Geometry> {
+    let file = file::parse(bytes)?;
+    let accessors = Accessors::new(&file.blob, file.is_quantized);
+    let rig = Rig::read(&file.document, &accessors, false)?;
+    let (posed, mut materials, mut geometry) = (rig.pose(rig.at_rest()), Materials::default(), Geometry::default());
+    for node in file.document.nodes().filter(|node| rig.is_shown(node.index())) {
+        for primitive in node.mesh().into_iter().flat_map(|mesh| mesh.primitives()) {
+            let Some(part) = Part::read(&node, &primitive, &accessors, false, most_triangles)? else { continue };
+            let paints = materials.paint(&primitive, &accessors)?;
+            let is_painted =
+                primitive.material().index().is_some() || primitive.get(&gltf::Semantic::Colors(0)).is_some();
+            let color = |source: usize| is_painted.then(|| color_of(&paints.vertex(source), &materials.textures));
+            part.add_to_geometry(&mut geometry, &posed, color);
+            if geometry.triangles.len() > most_triangles {
+                return Err(too_detailed(most_triangles));
+            }
+        }
+    }
+    Ok(geometry)
+}
+
 impl Model {
     pub fn read(settings: &ModelSettings<'_>) -> Checked<Self> {
-        let file = file::read(settings.file)?;
+        let file = file::parse(&settings.file.read("body", MAX_FILE_MIB)?)?;
         let accessors = Accessors::new(&file.blob, file.is_quantized);
         let (clip_names, clip) = clips::choose(&file, &accessors, settings)?;
         let rig = Rig::read(&file.document, &accessors, clip.is_some())?;
@@ -68,10 +93,12 @@ impl Model {
         for node in file.document.nodes().filter(|node| rig.is_shown(node.index())) {
             let is_morphed = morphed_nodes.contains(&node.index());
             for primitive in node.mesh().into_iter().flat_map(|mesh| mesh.primitives()) {
-                let Some(part) = Part::read(&node, &primitive, &accessors, is_morphed)? else { continue };
+                let Some(part) = Part::read(&node, &primitive, &accessors, is_morphed, MAX_TRIANGLES)? else {
+                    continue;
+                };
                 part.add_to(&mut mesh, &materials.paint(&primitive, &accessors)?);
                 if mesh.triangles.len() > MAX_TRIANGLES {
-                    return Err(too_detailed());
+                    return Err(too_detailed(MAX_TRIANGLES));
                 }
                 parts.push(part);
             }

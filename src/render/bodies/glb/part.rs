@@ -10,8 +10,9 @@ use gltf::{Accessor, Node, Primitive};
 use super::accessors::Accessors;
 use super::materials::Paints;
 use super::rig::PosedRig;
-use super::{Checked, MAX_TRIANGLES, Point, broken, too_detailed, unplayable};
+use super::{Checked, Point, broken, too_detailed, unplayable};
 use crate::render::bodies::mesh::Mesh;
+use crate::solids::{Corner, Geometry};
 
 /// In a mesh whose morph targets are animated.
 const MAX_MORPH_TARGETS: usize = 256;
@@ -163,12 +164,13 @@ impl Part {
         primitive: &Primitive<'_>,
         accessors: &Accessors<'_>,
         is_morphed: bool,
+        most_triangles: usize,
     ) -> Checked<Option<Self>> {
         let has_faces = matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
         let Some(positions) = primitive.get(&Semantic::Positions).filter(|_| has_faces) else { return Ok(None) };
         let count = positions.count();
-        if count.max(primitive.indices().map_or(0, |indices| indices.count())) > 3 * MAX_TRIANGLES {
-            return Err(too_detailed());
+        if count.max(primitive.indices().map_or(0, |indices| indices.count())) > 3 * most_triangles {
+            return Err(too_detailed(most_triangles));
         }
         let positions = accessors.vectors(&positions, "POSITION")?;
         let corners = match primitive.indices() {
@@ -208,8 +210,26 @@ impl Part {
         }
     }
 
-    /// Morphs its vertices, and then moves them by their joints or else by its node.
+    /// `color` takes a vertex's number in the file.
+    pub fn add_to_geometry(&self, geometry: &mut Geometry, rig: &PosedRig, color: impl Fn(usize) -> Option<Vec3>) {
+        let first = geometry.corners.len() as u32;
+        let corner = |(Point { position, normal }, source): (Point, &usize)| Corner {
+            position,
+            normal,
+            color: color(*source).unwrap_or(Corner::STONE),
+        };
+        geometry.corners.extend(self.points(rig).into_iter().zip(&self.sources).map(corner));
+        geometry.triangles.extend(self.triangles.iter().map(|triangle| triangle.map(|corner| first + corner)));
+    }
+
+    /// A point for each vertex that `add_to` adds.
     pub fn pose(&self, rig: &PosedRig) -> Vec<Point> {
+        let points = self.points(rig);
+        if self.normals.is_some() { self.fill_in_normals(points) } else { self.with_flat_faces(&points) }
+    }
+
+    /// Morphs its vertices, and then moves them by their joints or else by its node.
+    fn points(&self, rig: &PosedRig) -> Vec<Point> {
         let (mut positions, mut normals) = (self.positions.clone(), self.normals.clone().unwrap_or_default());
         for target in &self.targets {
             let animated = rig.nodes[self.node].weights.as_ref().and_then(|weights| weights.get(target.index));
@@ -227,8 +247,7 @@ impl Part {
             let normal = normals.get(vertex).map_or(Vec3::ZERO, |normal| normal_matrix(&transform) * *normal);
             Point { position: transform.transform_point3(position), normal: normal.normalize_or_zero() }
         };
-        let points = positions.into_iter().enumerate().map(point).collect();
-        if self.normals.is_some() { self.fill_in_normals(points) } else { self.with_flat_faces(&points) }
+        positions.into_iter().enumerate().map(point).collect()
     }
 
     fn with_flat_faces(&self, points: &[Point]) -> Vec<Point> {
