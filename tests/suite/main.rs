@@ -37,6 +37,7 @@ mod sandbox;
 mod scale;
 mod scene_files;
 mod seam;
+mod solids;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "signals and windows are tested only on Linux"))]
 mod support;
 mod sweep;

@@ -1,7 +1,7 @@
 //! Bodies from .glb files, which these tests make.
 
 mod animation;
-mod builder;
+pub mod builder;
 mod predators;
 mod reading;
 
