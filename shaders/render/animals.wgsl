@@ -122,7 +122,9 @@ fn fine_vertex(vertex: Vertex, @builtin(instance_index) instance_index: u32) -> 
     var shares = vec3f(vertex.traits.xy, 1.0);
     if NEAR_SHADOWS {
         // A predator is too large for the grid, and casts no shadow there.
-        shares.z = sunshine(point.offset, select(instance.offset, point.offset, vertex.flags.x >= PREDATOR_BIN));
+        let offset = point.offset;
+        let middle = instance.offset;
+        shares.z = sunshine(offset, select(middle, offset, vertex.flags.x >= PREDATOR_BIN));
     }
     let body = vec4f(instance.daylight, instance.opacity, instance.seed, vertex.traits.w);
     let clip = clip_from_offset(point.offset);

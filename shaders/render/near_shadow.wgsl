@@ -68,7 +68,8 @@ fn cast_near_shadow(instance: Instance, look: Look) {
     let half_size = look.half_size * instance.length;
     let ellipse = ellipse_of(axes[0] * body * half_size, axes[1] * body * half_size, BLUR);
     let cells = instance.length * length(axes[0]);
-    let area = length((look.area + vec3f(0.0, look.wing_area, 0.0)) * (to_sun() * body)) * cells * cells;
+    let areas = look.area + vec3f(0.0, look.wing_area, 0.0);
+    let area = length(areas * (to_sun() * body)) * cells * cells;
     let presence = saturate(depth_in_grid(coords));
     let depth = presence * DARKEST * min(area / (TAU / 6.0 * ellipse.x * ellipse.z), 1.0) * PARTS;
 

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::flock::{ATTRACTS, Flock, Pointer, SCARES};
 use crate::render::{Camera, Ray};
 use crate::scene::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
-use crate::scene::{MAX_LENGTH, MAX_OBSTACLES, Obstacle, Scene};
+use crate::scene::{MAX_LENGTH, Obstacle, Scene};
 use crate::solids::Placed;
 
 /// The largest radius of a new obstacle, as a share of its distance, so that the eye is never inside it.
@@ -103,9 +103,6 @@ impl Tools {
         place: Vec2,
         flock_center: Vec3,
     ) -> Result<()> {
-        if scene.obstacles.len() >= MAX_OBSTACLES {
-            return Err(Error::limit(format!("a scene holds at most {MAX_OBSTACLES} obstacles; remove one first")));
-        }
         let (world, ray) = (&scene.world, camera.ray(place));
         let flock_center = ray.middle + world.short_way(flock_center - ray.middle);
         let depth = (flock_center - ray.origin).dot(ray.direction).max(0.25 * camera.distance());
@@ -119,8 +116,7 @@ impl Tools {
                 "an obstacle must be within {MAX_LENGTH} m of zero; move the flock there"
             )));
         }
-        scene.obstacles.push(Obstacle { center: center.as_vec3().into(), radius, ..Obstacle::default() });
-        Ok(())
+        scene.add_obstacle(Obstacle { center: center.as_vec3().into(), radius, ..Obstacle::default() })
     }
 
     /// In 3D, the pointer acts in a cone about the line of sight, so it covers the same circle in the picture at any

@@ -31,10 +31,12 @@ pub(super) async fn draw(gpu: &Gpu, simulation: &mut Simulation, is_transparent:
 pub(super) async fn inspect(gpu: &Gpu) -> Result<String> {
     let mut found = Vec::new();
     for (name, backdrop, is_warm) in [("fish", "water", false), ("starlings", "dusk", true)] {
-        let start = |level: &str| Simulation::new(gpu, &scene(name, 300, &format!("look.level={level}"))?);
+        let start = |look: &str| Simulation::new(gpu, &scene(name, 300, look)?);
         let mut covered = Vec::new();
         for level in ["fine", "coarse", "splat"] {
-            let (share, middle) = coverage(&draw(gpu, &mut start(level)?, true, 1).await?);
+            // At dusk, the smallest splats are darker than their area.
+            let look = format!("look.level={level} look.backdrop=plain");
+            let (share, middle) = coverage(&draw(gpu, &mut start(&look)?, true, 1).await?);
             covered.push(share);
             require((0.002..0.5).contains(&share) && (0.6..1.6).contains(&(share / covered[0])), || {
                 format!(
@@ -44,11 +46,11 @@ pub(super) async fn inspect(gpu: &Gpu) -> Result<String> {
             })?;
             require(middle.distance(Vec2::splat(0.5)) < 0.25, || format!("{name} are drawn about {middle:.2}"))?;
         }
-        let color = mean_color(&draw(gpu, &mut start("auto")?, false, 1).await?);
+        let color = mean_color(&draw(gpu, &mut start("")?, false, 1).await?);
         require((color.x > color.z) == is_warm && (40.0..240.0).contains(&color.max_element()), || {
             format!("the {backdrop} has the mean color {color:.0}")
         })?;
-        found.push(format!("{name} cover {:.1}% of the {backdrop}", 100.0 * covered[0]));
+        found.push(format!("{name} cover {:.1}% of the picture", 100.0 * covered[0]));
     }
     Ok(found.join(", and ") + ", as meshes and about as much as splats")
 }

@@ -21,6 +21,7 @@ pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
     let scenes = [
         fish.clone(),
         scene("starlings", 200, "predator.enabled=true look.trails=1 look.color_by=fear camera.view=ground")?,
+        scene("tank", 200, "predator.enabled=true")?,
         scene("evolution", 200, ALL_RULES)?,
         scene("evolution", 200, &format!("{ALL_RULES} look.color_by=leader look.backdrop=plain"))?,
     ];

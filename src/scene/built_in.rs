@@ -16,7 +16,7 @@ macro_rules! built_in {
     };
 }
 
-pub(crate) const BUILT_IN: [BuiltIn; 15] = built_in! {
+pub(crate) const BUILT_IN: [BuiltIn; 17] = built_in! {
     "fish": "a school of sardines in open water, and a shark",
     "starlings": "a flock of starlings over their roost at dusk, and a falcon",
     "bait-ball": "sardines that mill in a ball, and a shark that cuts through it",
@@ -32,6 +32,8 @@ pub(crate) const BUILT_IN: [BuiltIn; 15] = built_in! {
     "leaders": "birds at the edge break away, and the flock follows",
     "small-flocks": "groups that split when they grow past a limit",
     "evolution": "sharks that eat breed a flock that flees",
+    "tower": "starlings that part round a bell tower",
+    "tank": "sardines that circle in a ring-shaped tank",
 };
 
 impl BuiltIn {
@@ -69,7 +71,10 @@ fn fish_see_300_degrees_and_starlings_270_and_all_count_7_nearest() {
             held.push(name);
         }
     }
-    assert_eq!(held, ["fish", "starlings", "bait-ball", "obstacles", "escape", "migration", "leaders"]);
+    assert_eq!(
+        held,
+        ["fish", "starlings", "bait-ball", "obstacles", "escape", "migration", "leaders", "tower", "tank"]
+    );
 }
 
 #[test]

@@ -123,11 +123,7 @@ impl Scene {
     pub(crate) fn scale_for_count(&mut self, times: f32) {
         let (factor, limit) = (self.world.growth(times), MAX_LENGTH as f32);
         for obstacle in &mut self.obstacles {
-            if obstacle.is_plain_ball() {
-                obstacle.radius = Obstacle::clamped("radius", obstacle.radius * factor);
-            } else {
-                obstacle.scale = Obstacle::clamped("scale", obstacle.scale * factor);
-            }
+            obstacle.enlarge(factor);
         }
         for vortex in &mut self.vortices {
             vortex.radius = Vortex::clamped("radius", vortex.radius * factor);

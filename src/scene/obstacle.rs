@@ -5,6 +5,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use super::sections::{MAX_LENGTH, PLACE};
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 use super::{ModelFile, Scene};
+use crate::error::{Error, Result};
 use crate::shaders::flock::params;
 
 pub(crate) const MAX_OBSTACLES: usize = params::MAX_OBSTACLES as usize;
@@ -60,6 +61,14 @@ impl Obstacle {
         unscaled * self.scale
     }
 
+    /// Makes it larger by a factor, as far as its keys allow, and returns the factor by which it grew.
+    pub fn enlarge(&mut self, factor: f32) -> f32 {
+        let (key, size) = if self.is_plain_ball() { ("radius", &mut self.radius) } else { ("scale", &mut self.scale) };
+        let before = *size;
+        *size = Self::clamped(key, before * factor);
+        *size / before
+    }
+
     pub fn turn(&self) -> Quat {
         let [x, y, z] = self.rotation.map(f32::to_radians);
         Quat::from_euler(EulerRot::ZYX, z, y, x)
@@ -72,6 +81,14 @@ impl Obstacle {
 }
 
 impl Scene {
+    pub(crate) fn add_obstacle(&mut self, obstacle: Obstacle) -> Result<()> {
+        if self.obstacles.len() >= MAX_OBSTACLES {
+            return Err(Error::limit(format!("a scene holds at most {MAX_OBSTACLES} obstacles; remove one first")));
+        }
+        self.obstacles.push(obstacle);
+        Ok(())
+    }
+
     pub(crate) fn balls(&self) -> impl Iterator<Item = &Obstacle> {
         self.obstacles.iter().filter(|obstacle| obstacle.is_plain_ball())
     }

@@ -44,6 +44,8 @@ pub(super) const EXHIBITS: [Exhibit; BUILT_IN.len()] = exhibits! {
     "leaders": "A bird at the edge breaks away, and its color spreads as others follow.",
     "small-flocks": "Flocks merge when they meet, and split again once they are too large.",
     "evolution": "Those that flee live to breed. Watch the colors and the plot of fleeing rise.",
+    "tower": "The flock sees the tower coming, and parts round it. Some birds cut through the belfry.",
+    "tank": "Only the walls hold them. They see each one coming, and turn along it.",
 };
 
 #[derive(Default)]

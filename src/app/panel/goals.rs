@@ -1,8 +1,9 @@
 //! Goals: their list in the panel, and their paths over the scene, with points to drag.
 
-use egui::{Area, Color32, Pos2, Rect, Sense, Shape, Ui, WidgetInfo};
+use egui::{Color32, Pos2, Shape, Ui};
 use glam::Vec3;
 
+use super::handle::handle;
 use super::layout::Layout;
 use super::list::list;
 use super::theme::OUTLINE;
@@ -11,7 +12,6 @@ use crate::render::Camera;
 use crate::scene::{Goal, MAX_GOALS, MAX_LENGTH, MAX_PATH_POINTS, Scene};
 
 const LINE_COLOR: Color32 = Color32::WHITE;
-const HANDLE_SIZE: f32 = 20.0;
 const LINES_PER_LEG: usize = 16;
 
 pub(super) fn settings(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
@@ -48,23 +48,10 @@ pub(super) fn paths(ui: &Ui, layout: &Layout, scene: &mut Scene, camera: &Camera
             let Some(center) = on_screen((*point).into()).filter(|center| layout.clear.contains(*center)) else {
                 continue;
             };
-            if let Some(pointer) = handle(ui, &format!("Goal {index}, point {number}"), center) {
+            if let Some(pointer) = handle(ui, &format!("Goal {index}, point {number}"), center, 7.0).dragged_to {
                 let moved = world.project(camera.point_at(layout.place_of(pointer), world.project(*point)));
                 *point = moved.clamp_length_max(0.999 * MAX_LENGTH as f32).into();
             }
         }
     }
-}
-
-/// Draws a ring that can be dragged. Returns where the pointer has dragged it to.
-fn handle(ui: &Ui, label: &str, center: Pos2) -> Option<Pos2> {
-    let corner = Rect::from_center_size(center, egui::Vec2::splat(HANDLE_SIZE)).min;
-    let area = Area::new(egui::Id::unique(label)).fixed_pos(corner).constrain(false).fade_in(false);
-    let shown = area.show(ui.ctx(), |ui| {
-        let (response, painter) = ui.allocate_painter(egui::Vec2::splat(HANDLE_SIZE), Sense::drag());
-        response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, label));
-        painter.circle(center, 7.0, OUTLINE, (if response.hovered() { 2.5 } else { 1.5 }, LINE_COLOR));
-        response.interact_pointer_pos().filter(|_| response.drag_delta() != egui::Vec2::ZERO)
-    });
-    shown.inner
 }

@@ -4,6 +4,7 @@ mod animals;
 mod files;
 mod gallery;
 mod goals;
+mod handle;
 mod help;
 mod home;
 mod icons;
@@ -13,6 +14,7 @@ mod list;
 mod markers;
 mod messages;
 mod models;
+mod obstacles;
 mod plots;
 mod search;
 mod settings;
@@ -289,6 +291,9 @@ impl Panel {
         }
         if let Some(camera) = &workspace.run.camera {
             goals::paths(ui, layout, &mut draft.scene, camera, workspace.run.simulation.time() as f32);
+            if workspace.tools.tool == super::tools::Tool::Obstacle {
+                obstacles::rings(ui, layout, &mut draft.scene, workspace.run.simulation.flock(), camera);
+            }
             markers::pointer(ui, layout, workspace, camera);
             markers::way_back(ui, layout, workspace, camera, draft);
             if workspace.tools.marks_hunters {

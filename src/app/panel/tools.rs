@@ -22,7 +22,9 @@ pub(super) fn view_name(view: Viewpoint) -> &'static str {
 pub(super) fn describe(tool: Tool) -> (&'static str, &'static str) {
     match tool {
         Tool::Inspect => ("Inspect", "Click an animal to see its neighbors, and the forces on it."),
-        Tool::Obstacle => ("Obstacle", "Click to place an obstacle, or to remove one."),
+        Tool::Obstacle => {
+            ("Obstacle", "Click to place an obstacle, or to remove one. Drag its rings to move and resize it.")
+        }
         Tool::Scare => ("Scare", "Hover over the animals, or touch and hold, to scare them."),
         Tool::Attract => ("Attract", "Hover near the animals, or touch and hold, to draw them."),
     }

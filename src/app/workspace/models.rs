@@ -1,14 +1,18 @@
-//! Makes a model that the user has dropped or opened into an animal's body.
+//! Makes a model that the user has dropped or opened into an animal's body, or an obstacle.
 
 use super::{Workspace, input_error_message};
+use crate::app::tools::Tool;
 use crate::error::{Error, Result};
 use crate::io::has_extension;
 use crate::render::Meshes;
-use crate::scene::{AUTO_CLIP, Body, Forward, ModelFile, PredatorBody, Scene, Stroke, Viewpoint};
+use crate::scene::{
+    AUTO_CLIP, Body, Forward, ModelFile, Obstacle, PredatorBody, Scene, Section, Shape, Stroke, Viewpoint,
+};
+use crate::solids::Geometry;
 
 impl Workspace {
     /// Gives a model to the predator that the camera rides, or else to the species at an index. A model that the scene
-    /// has already is read again, and keeps its settings. Returns what was done, or `None` if it was refused.
+    /// has already is read again, and keeps its settings. With the obstacle tool, it becomes an obstacle. Returns what was done, or `None` if it was refused.
     pub fn use_model(&mut self, file: ModelFile, species: usize) -> Result<Option<String>> {
         let mut done = None;
         let outcome = self.undoably(|workspace| {
@@ -22,12 +26,16 @@ impl Workspace {
     fn take_model(&mut self, mut file: ModelFile, species: usize) -> Result<String> {
         self.check_no_video()?;
         let refusal = |why: &str| Err(Error::file(format!("{}: {why}", file.path.display())));
-        if !has_extension(&file.path, "glb") {
+        let is_obstacle = self.tools.tool == Tool::Obstacle && !self.scene().world.is_flat();
+        if !(has_extension(&file.path, "glb") || is_obstacle && file.is_obj()) {
             return refusal("a model must be a binary glTF file; export it as .glb");
         } else if file.path.to_str().is_none() {
             return refusal("a scene cannot hold a path that is not UTF-8; rename it");
         }
         file.anchor("".as_ref());
+        if is_obstacle {
+            return self.add_obstacle(file);
+        }
 
         let (mut scene, name) = (self.scene().clone(), file.name().to_owned());
         let ridden = self.run.camera.as_ref().filter(|camera| camera.viewpoint() == Viewpoint::Predator);
@@ -51,6 +59,20 @@ impl Workspace {
         };
         // A flat model that faces along x has no length along z, and could not be turned if it were refused.
         try_facing(Forward::PlusZ).or_else(|error| try_facing(Forward::PlusX).map_err(|_| error))
+    }
+
+    /// Puts it at the flock's center, and scales it to half of the world's height.
+    fn add_obstacle(&mut self, file: ModelFile) -> Result<String> {
+        let (mut scene, done) = (self.scene().clone(), format!("{} is now an obstacle", file.name()));
+        let mut obstacle = Obstacle { shape: Shape::Mesh, mesh: Some(file), ..Obstacle::default() };
+        let [low, high] = Geometry::of(&obstacle)?.bounds();
+        let scale = obstacle.enlarge(0.5 * scene.world.size[1] / (high - low).max_element());
+        let flock_center = self.run.simulation.flock().origin.to_scene(self.run.bounds().center).as_vec3();
+        obstacle.center =
+            (flock_center - scale * low.midpoint(high)).to_array().map(|along| Obstacle::clamped("center", along));
+        scene.add_obstacle(obstacle)?;
+        scene.check()?;
+        self.run.edit(&scene, None).map(|()| done)
     }
 
     /// Reads the models again whether or not the scene has changed, since their files may have.

@@ -130,3 +130,38 @@ fn a_scene_whose_dropped_model_has_gone_still_opens_and_keeps_its_changes_one_un
     app.click(&["Undo"]);
     assert_eq!(app.scene().species[0].body, Body::Model(ModelFile::at(path)));
 }
+
+#[test]
+fn with_the_obstacle_tool_a_dropped_model_is_an_obstacle_that_can_be_moved_resized_and_removed() {
+    let (folder, source) =
+        (tempfile::tempdir().unwrap(), Source::named("fish", Overrides { count: Some(20), ..Default::default() }));
+    let mut app = TestApp::launch(InitialScene::of(source).unwrap(), &[], [1280.0, 720.0]);
+    app.click(&["Tools", "Obstacle"]);
+    app.drop_file(&folder.path().join("sail.obj"), b"v 10 0 0\nv 12 0 0\nv 10 2 1\nf 1 2 3\n");
+    assert!(app.says("sail.obj is now an obstacle") && app.scene().species[0].body == Body::Fish);
+    assert_eq!(app.scene().obstacles[0].scale, 3.0);
+    app.take_steps(2);
+
+    let ring = |app: &TestApp, verb: &str| app.find(&format!("{verb} obstacle 0")).rect().center();
+    let drag = |app: &mut TestApp, from: egui::Pos2, to: egui::Pos2| {
+        app.0.drag_at(from);
+        app.settle();
+        app.0.hover_at(to);
+        app.settle();
+        app.0.drop_at(to);
+        app.settle();
+    };
+    app.act(Action::Zoom(0.1));
+    let (start, aside) = (ring(&app, "Move"), egui::vec2(-60.0, 40.0));
+    drag(&mut app, start, start + aside);
+    assert!(ring(&app, "Move").distance(start + aside) < 2.0, "{:?}", ring(&app, "Move"));
+    let (middle, rim) = (ring(&app, "Move"), ring(&app, "Resize"));
+    drag(&mut app, rim, middle.lerp(rim, 0.5));
+    assert!((app.scene().obstacles[0].scale - 1.5).abs() < 0.05 && ring(&app, "Move").distance(middle) < 2.0);
+
+    app.click(&["Move obstacle 0"]);
+    assert!(app.scene().obstacles.is_empty());
+    app.act(Action::Undo);
+    assert_eq!(app.scene().obstacles.len(), 1);
+    app.take_steps(2);
+}
