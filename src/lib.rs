@@ -36,6 +36,7 @@ mod guard;
 mod io;
 mod law;
 mod measure;
+mod mesh;
 mod message;
 #[cfg(feature = "formats")]
 mod render;
@@ -43,7 +44,6 @@ mod scene;
 mod search;
 mod shaders;
 mod sim;
-mod solids;
 mod task;
 mod text;
 

@@ -38,7 +38,7 @@ struct Vertex {
     @location(5) flags: vec4u,
     // Where its model's animation is.
     @location(6) keys: vec2u,
-    // Its thinness, markings, suppleness and feather, as src/render/bodies/mesh.rs says.
+    // Its thinness, markings, suppleness and feather, as src/mesh/body.rs says.
     @location(7) traits: vec4f,
     // How far it moves in each of a bird's poses.
     @location(8) flexed: vec4f,

@@ -3,11 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use crate::error::{Error, Result};
-use crate::flock::{ATTRACTS, Flock, Pointer, SCARES};
+use crate::flock::{ATTRACTS, Flock, Placed, Pointer, SCARES};
 use crate::render::{Camera, Ray};
 use crate::scene::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 use crate::scene::{MAX_LENGTH, Obstacle, Scene};
-use crate::solids::Placed;
 
 /// The largest radius of a new obstacle, as a share of its distance, so that the eye is never inside it.
 const LARGEST_SHARE: f32 = 0.5;

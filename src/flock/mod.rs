@@ -18,6 +18,7 @@ mod origin;
 mod params;
 mod pheromone;
 mod snapshot;
+mod solids;
 mod trails;
 mod variant;
 mod variety;
@@ -34,6 +35,7 @@ pub(crate) use extra::Extra;
 pub(crate) use layout::Layout;
 pub(crate) use origin::{Origin, bounding_box};
 pub(crate) use snapshot::{Animals, Snapshot};
+pub(crate) use solids::{Placed, Solids};
 pub(crate) use trails::{MOST_FOLLOWED, Trails};
 pub(crate) use variant::Variant;
 pub(crate) use variety::size_factor;
@@ -46,7 +48,6 @@ use crate::shaders::flock::params::Params;
 pub(crate) use crate::shaders::flock::params::{ATTRACTS, Pointer, SCARES};
 use crate::shaders::flock::run_state::RunState;
 use crate::shaders::{BindingSet, Buffer};
-use crate::solids::Solids;
 
 /// The names of those of `Flock::state_arrays` that other code looks for.
 pub(crate) const PLACES: &str = "places";

@@ -5,13 +5,13 @@ use glam::{Vec2, Vec3};
 use super::clock::Clock;
 use super::flow::{gusts, turbulence};
 use super::origin::{Origin, slowest_cruise};
+use super::solids::Solids;
 use crate::law::Law;
 use crate::scene::{self, Combine, Edges, Neighbors, Scene, Stroke};
 use crate::shaders::flock::params::{
     EDDIES, Evolution, FarSight, Gait, Goal, Params, Pointer, PredatorSettings, Species, Vortex,
 };
 use crate::shaders::flock::pheromone_grid::PheromoneGrid;
-use crate::solids::Solids;
 
 /// Fleeing at weight 1, as a multiple of the most that all the ordinary rules together may steer.
 const FLEE_GAIN: f32 = 8.0 / 3.0;

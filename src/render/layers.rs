@@ -1,10 +1,11 @@
 //! The textures that a picture is built up in.
 
+use glam::UVec4;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::splats::SplatSums;
 use super::{Size, Style};
 use crate::gpu::Gpu;
+use crate::shaders::Buffer;
 
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SUM: TextureFormat = TextureFormat::Rgba32Float;
@@ -20,6 +21,12 @@ pub(super) struct Layers {
     pub splat_sums: Option<SplatSums>,
     pub depth: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
+}
+
+pub(super) struct SplatSums {
+    pub buffer: Buffer<UVec4>,
+    /// The kernel binds a depth texture with multisampling and one without. This is the one that the layer's is not.
+    pub unused_depth: wgpu::TextureView,
 }
 
 pub(super) fn texture(
@@ -43,27 +50,26 @@ pub(super) fn texture(
 }
 
 impl Layers {
-    /// `splat_sums` makes the sums from the depth texture.
-    pub fn new(
-        gpu: &Gpu,
-        style: Style,
-        size: Size,
-        is_summed: bool,
-        splat_sums: Option<impl FnOnce(&wgpu::TextureView) -> SplatSums>,
-    ) -> Self {
+    pub fn new(gpu: &Gpu, style: Style, size: Size, is_summed: bool, sums_splats: bool) -> Self {
         let (format, samples, scale) = (style.layer_format(), style.multisamples(), style.backdrop_scale());
         let readable =
             |size: Size, format: TextureFormat| texture(gpu, size, format, 1, TextureUsages::TEXTURE_BINDING);
-        let depth_usage = if splat_sums.is_some() { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
-        let depth = texture(gpu, size, DEPTH, samples, depth_usage);
+        let splat_sums = sums_splats.then(|| {
+            let (one_pixel, other_samples) = (Size { width: 1, height: 1 }, if samples > 1 { 1 } else { 4 });
+            SplatSums {
+                buffer: gpu.storage("splat sums", size.width * size.height),
+                unused_depth: texture(gpu, one_pixel, DEPTH, other_samples, TextureUsages::TEXTURE_BINDING),
+            }
+        });
+        let depth_usage = if sums_splats { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
         Self {
-            splat_sums: splat_sums.map(|make| make(&depth)),
+            splat_sums,
             size,
             backdrop: readable(Size { width: size.width.div_ceil(scale), height: size.height.div_ceil(scale) }, format),
             foreground: readable(size, format),
             sums: is_summed.then(|| [SUM; 2].map(|format| readable(size, format))),
             multisampled: (samples > 1).then(|| texture(gpu, size, format, samples, TextureUsages::empty())),
-            depth,
+            depth: texture(gpu, size, DEPTH, samples, depth_usage),
         }
     }
 

@@ -28,7 +28,7 @@ mod style;
 mod textures;
 mod view;
 
-pub(crate) use bodies::{Sculpture, read_glb_geometry};
+pub(crate) use bodies::Sculpture;
 pub(crate) use camera::{Camera, Framing, Ray, Shot, camera_step};
 pub(crate) use exposure::Exposure;
 pub(crate) use finder::AnimalFinder;

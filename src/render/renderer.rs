@@ -11,11 +11,11 @@ use super::meshes::Meshes;
 use super::pipeline::LayerPass;
 use super::screen::Screen;
 use super::size::Size;
-use super::splats::SplatSums;
 use super::style::Style;
 use super::{dimming, haze, lines, obstacles, solids, splats};
 use crate::error::Result;
 use crate::flock::Flock;
+use crate::gpu::{Dispatch, dispatch_all};
 use crate::measure::{GroupNames, Inspector};
 use crate::scene::{ColorBy, Scene};
 use crate::search::Search;
@@ -39,6 +39,8 @@ pub(crate) struct Renderer {
     streaks: Streaks,
     screen: Screen,
     layers: Option<Layers>,
+    /// Bound to those layers.
+    adding_splats: Option<Dispatch>,
 }
 
 impl Renderer {
@@ -58,6 +60,7 @@ impl Renderer {
             cull,
             streaks: Streaks::default(),
             layers: None,
+            adding_splats: None,
         }
     }
 
@@ -93,8 +96,9 @@ impl Renderer {
         self.layers
             .take_if(|old| (old.size, old.sums.is_some(), old.splat_sums.is_some()) != (size, is_summed, sums_splats));
         let layers = self.layers.get_or_insert_with(|| {
-            let splat_sums = |depth: &wgpu::TextureView| SplatSums::new(flock, &self.view, &self.cull, depth);
-            Layers::new(gpu, style, size, is_summed, sums_splats.then_some(splat_sums))
+            let layers = Layers::new(gpu, style, size, is_summed, sums_splats);
+            self.adding_splats = splats::adding(flock, &self.view, &self.cull, &layers);
+            layers
         });
 
         gpu.write(&self.view, &[View::new(flock, camera, exposure, size, style, &self.meshes)]);
@@ -132,7 +136,8 @@ impl Renderer {
         }
         drop(layer);
         if let Some(sums) = &layers.splat_sums {
-            sums.record(encoder);
+            encoder.clear_buffer(&sums.buffer, 0, None);
+            dispatch_all(&mut encoder.begin_compute_pass(&Default::default()), &self.adding_splats);
         }
         self.screen.record(encoder, &self.view, layers, camera.viewpoint(), exposure, target);
     }

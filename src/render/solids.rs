@@ -3,12 +3,12 @@
 use glam::Vec3;
 
 use super::pipeline::{Depth, LayerPass, Material};
-use crate::flock::Flock;
+use crate::flock::{Flock, Placed};
 use crate::gpu::PipelineSpec;
+use crate::mesh::Corner;
 use crate::shaders::common::math::FLAT;
 use crate::shaders::render::obstacles::HOLDOUT;
 use crate::shaders::render::solids::{self, Placement, SOLID_FRAGMENT, SOLID_VERTEX};
-use crate::solids::{Corner, Placed};
 
 const CORNER: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
     array_stride: size_of::<Corner>() as u64,

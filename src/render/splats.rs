@@ -3,10 +3,10 @@
 use glam::UVec4;
 
 use super::cull::Cull;
-use super::layers::{DEPTH, texture};
+use super::layers::Layers;
 use super::size::Size;
 use crate::flock::Flock;
-use crate::gpu::{Dispatch, Kernel, PipelineSpec, dispatch_all};
+use crate::gpu::{Dispatch, Kernel, PipelineSpec};
 use crate::scene::Level;
 use crate::shaders::render::sum_splats::{self, MULTISAMPLED};
 use crate::shaders::render::view::{self, View};
@@ -25,32 +25,22 @@ pub(super) fn are_summed(flock: &Flock, size: Size) -> bool {
     look.level == Level::Auto && !has_lines && fits && pixels <= MOST_PIXELS_PER_BOID * u64::from(flock.slots())
 }
 
-/// The sums of one picture's splats, and the kernel that adds to them.
-pub(super) struct SplatSums {
-    pub buffer: Buffer<UVec4>,
-    adding: Dispatch,
-}
-
-impl SplatSums {
-    /// `depth` is the foreground layer's, which hides splats.
-    pub fn new(flock: &Flock, view: &Buffer<View>, cull: &Cull, depth: &wgpu::TextureView) -> Self {
-        let (gpu, Cull { placements, instance_data, bin_starts, .. }) = (&flock.gpu, cull);
-        let buffer = gpu.storage("splat sums", depth.texture().width() * depth.texture().height());
-        // The kernel binds a depth texture with multisampling and one without, and reads only one of them.
-        let is_multisampled = depth.texture().sample_count() > 1;
-        let (one_pixel, other_samples) = (Size { width: 1, height: 1 }, if is_multisampled { 1 } else { 4 });
-        let unused = &texture(gpu, one_pixel, DEPTH, other_samples, wgpu::TextureUsages::TEXTURE_BINDING);
-        let (depth, multisampled_depth) = if is_multisampled { (unused, depth) } else { (depth, unused) };
-        let sums = &buffer.cast();
-        let own = sum_splats::Bindings { placements, instance_data, bin_starts, sums, depth, multisampled_depth };
-        let spec = PipelineSpec::from(sum_splats::MAIN).switch(MULTISAMPLED, is_multisampled);
-        let kernel = Kernel::new(gpu, spec, &BindingSet::from(own).with(view::Bindings { view }));
-        Self { buffer, adding: kernel.on(flock.slots()) }
-    }
-
-    /// It must come after the foreground layer.
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
-        encoder.clear_buffer(&self.buffer, 0, None);
-        dispatch_all(&mut encoder.begin_compute_pass(&Default::default()), [&self.adding]);
-    }
+/// Adds the splats to the layers' sums, if they have any. It must run after the foreground layer, whose depth hides splats.
+pub(super) fn adding(flock: &Flock, view: &Buffer<View>, cull: &Cull, layers: &Layers) -> Option<Dispatch> {
+    let sums = layers.splat_sums.as_ref()?;
+    let Cull { placements, instance_data, bin_starts, .. } = cull;
+    let is_multisampled = layers.depth.texture().sample_count() > 1;
+    let (depth, multisampled_depth) =
+        if is_multisampled { (&sums.unused_depth, &layers.depth) } else { (&layers.depth, &sums.unused_depth) };
+    let own = sum_splats::Bindings {
+        placements,
+        instance_data,
+        bin_starts,
+        sums: &sums.buffer.cast(),
+        depth,
+        multisampled_depth,
+    };
+    let spec = PipelineSpec::from(sum_splats::MAIN).switch(MULTISAMPLED, is_multisampled);
+    let kernel = Kernel::new(&flock.gpu, spec, &BindingSet::from(own).with(view::Bindings { view }));
+    Some(kernel.on(flock.slots()))
 }

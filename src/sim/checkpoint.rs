@@ -8,8 +8,9 @@ use super::ids::IdRanges;
 use super::stepper::{LastStep, Stepper};
 use super::{Change, Simulation, kernels};
 use crate::error::{Error, Result};
-use crate::flock::{Clock, Flock, FlockBounds, Layout, MOTIONS, Origin, PLACES, PendingBounds, RUN_STATE};
-use crate::flock::{SortedCopy, TRAILS};
+use crate::flock::{
+    Clock, Flock, FlockBounds, Layout, MOTIONS, Origin, PLACES, PendingBounds, RUN_STATE, SortedCopy, TRAILS,
+};
 use crate::gpu::{Gpu, Pending};
 use crate::scene::Scene;
 use crate::search::IndexedFlock;

@@ -6,11 +6,10 @@ use super::change::Change;
 use super::kernels::{self, StepKernels};
 use super::{Simulation, resize};
 use crate::error::Result;
-use crate::flock::{Capacity, FlockBounds, Pointer, SortedCopy};
+use crate::flock::{Capacity, FlockBounds, Pointer, Solids, SortedCopy};
 use crate::scene::Scene;
 use crate::search::{NeighborIndex, Scheduler};
 use crate::shaders::flock::run_state::{Predator, RunState};
-use crate::solids::Solids;
 
 impl Simulation {
     /// A scene that is refused changes nothing. The number of dimensions must stay as it is. A species that shrinks

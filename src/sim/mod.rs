@@ -24,12 +24,11 @@ pub(crate) use stepper::Stage;
 use self::ids::IdRanges;
 use self::stepper::Stepper;
 use crate::error::Result;
-use crate::flock::{Animal, Capacity, Flock, Layout, Origin, Pointer};
+use crate::flock::{Animal, Capacity, Flock, Layout, Origin, Pointer, Solids};
 use crate::gpu::Gpu;
 use crate::scene::Scene;
 use crate::search::{IndexedFlock, Link, Task};
 use crate::shaders::flock::run_state::RunState;
-use crate::solids::Solids;
 
 /// What a run starts from.
 #[derive(Default)]

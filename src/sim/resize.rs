@@ -6,12 +6,11 @@ use super::change::old_indices;
 use super::ids::IdRanges;
 use super::start::{Births, born};
 use crate::error::{Error, Result};
-use crate::flock::{Buffers, Capacity, Flock, FlockBounds, Layout};
+use crate::flock::{Buffers, Capacity, Flock, FlockBounds, Layout, Solids};
 use crate::gpu::{Gpu, Kernel, Scan};
 use crate::scene::{MAX_SPECIES, Scene};
 use crate::shaders::sim::resize::{self, Fate, GONE};
 use crate::shaders::{Buffer, EntryPoint};
-use crate::solids::Solids;
 
 /// What becomes of one species of the new scene.
 struct Plan {

@@ -6,9 +6,8 @@ use fastrand::Rng;
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::error::{Error, Result};
-use crate::flock::{Animal, MAX_COORDINATE, MAX_VELOCITY, Origin};
+use crate::flock::{Animal, MAX_COORDINATE, MAX_VELOCITY, Origin, Solids};
 use crate::scene::{Scene, Species, Start, World};
-use crate::solids::Solids;
 
 /// The starting flock's half-axes, relative to each other.
 const FLOCK_SHAPE: Vec3 = Vec3::new(1.25, 0.36, 0.8);

@@ -19,7 +19,8 @@ pub(super) fn handle(ui: &Ui, label: &str, center: Pos2, radius: f32) -> Handled
         let (response, painter) = ui.allocate_painter(egui::Vec2::splat(SIZE), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, label));
         painter.circle(center, radius, OUTLINE, (if response.hovered() { 2.5 } else { 1.5 }, Color32::WHITE));
-        let dragged_to = response.interact_pointer_pos().filter(|_| response.drag_delta() != egui::Vec2::ZERO);
+        let has_moved = response.drag_started() || response.drag_delta() != egui::Vec2::ZERO;
+        let dragged_to = response.interact_pointer_pos().filter(|_| has_moved);
         Handled { dragged_to, is_clicked: response.clicked() }
     });
     shown.inner

@@ -4,11 +4,11 @@ use super::{Workspace, input_error_message};
 use crate::app::tools::Tool;
 use crate::error::{Error, Result};
 use crate::io::has_extension;
+use crate::mesh::Geometry;
 use crate::render::Meshes;
 use crate::scene::{
     AUTO_CLIP, Body, Forward, ModelFile, Obstacle, PredatorBody, Scene, Section, Shape, Stroke, Viewpoint,
 };
-use crate::solids::Geometry;
 
 impl Workspace {
     /// Gives a model to the predator that the camera rides, or else to the species at an index. A model that the scene

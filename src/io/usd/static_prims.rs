@@ -6,9 +6,9 @@ use super::samples::{List, Tuple};
 use super::string;
 use crate::error::Result;
 use crate::flock::Origin;
+use crate::mesh::Geometry;
 use crate::render::Sculpture;
 use crate::scene::{Obstacle, Scene};
-use crate::solids::Geometry;
 
 /// Shows a mesh's own colors in any renderer.
 pub(super) const MATERIAL: &str = r#"

@@ -1,22 +1,18 @@
 //! The animals' bodies: procedural ones, and the user's own models.
 
 mod built_in;
-mod glb;
-mod mesh;
 mod model;
 mod outline;
 mod sculpture;
-mod texture;
 
+pub(super) use crate::mesh::body::{Mesh, Vertex};
+pub(super) use crate::mesh::texture::{Sampling, Texture};
 use built_in::{arrow, falcon, sardine, shark, starling};
 use glam::Vec2;
-pub(crate) use glb::read_geometry as read_glb_geometry;
-pub(super) use mesh::{Mesh, Vertex};
 use model::ModelBody;
 pub(super) use model::ModelData;
 pub(super) use outline::Outline;
 pub(crate) use sculpture::Sculpture;
-pub(super) use texture::{Sampling, Texture};
 
 use crate::error::Result;
 use crate::scene::{Body, ModelSettings, Predator, PredatorBody, Species, Stroke};

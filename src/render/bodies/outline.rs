@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-use super::mesh::{Mesh, Paint, unpack};
+use crate::mesh::body::{Mesh, Paint, unpack};
 
 /// Points along each side of the grid that areas are counted on.
 const GRID: usize = 128;
@@ -108,7 +108,7 @@ fn an_ellipsoid_covers_an_ellipse_from_every_side() {
     let turns = (0..=32).map(|step| (PI * step as f32 / 32.0).sin_cos());
     let sections: Vec<_> = turns.map(|(sine, cosine)| [0.5 - 0.5 * cosine, 0.0, 0.1 * sine, 0.2 * sine]).collect();
     let mut mesh = Mesh::default();
-    mesh.trunk(&sections, [1, 48], |_, _| super::mesh::Vertex::default());
+    mesh.trunk(&sections, [1, 48], |_, _| crate::mesh::body::Vertex::default());
     let ratios = Outline::of(&mesh).area / (PI * Vec3::new(0.5 * 0.2, 0.5 * 0.1, 0.1 * 0.2));
     assert!(ratios.abs_diff_eq(Vec3::ONE, 0.02), "{ratios}");
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
-use super::mesh::Mesh;
-use super::texture::{Texture, color_of};
 use super::{Detail, built_in_boid, built_in_predator, read_model};
 use crate::error::Result;
+use crate::mesh::Corner;
+use crate::mesh::body::Mesh;
+use crate::mesh::texture::{Texture, color_of};
 use crate::scene::{Predator, Species};
-use crate::solids::Corner;
 
 /// A mesh of length 1, with its nose toward +z. Each triangle is listed once, and is visible from both sides.
 pub(crate) struct Sculpture {

@@ -6,8 +6,8 @@ use std::f32::consts::PI;
 use glam::{FloatExt, Vec2, Vec3};
 
 use super::shapes::{Form, airfoil_thickness, from_nose, round_airfoil, smoothstep};
+use crate::mesh::body::{Mesh, Vertex, pack_shift, share};
 use crate::render::bodies::Detail;
-use crate::render::bodies::mesh::{Mesh, Vertex, pack_shift, share};
 
 /// The flight feathers of the arm, and of the hand.
 const SECONDARIES: usize = 10;

@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::bird::{Bird, Pose};
 use super::shapes::{Eye, Section, painted, smoothstep, two_sided};
+use crate::mesh::body::{Mesh, Paint, Skin, Vertex, share};
 use crate::render::bodies::Detail;
-use crate::render::bodies::mesh::{Mesh, Paint, Skin, Vertex, share};
 
 const TRUNK: [Section; 12] = [
     [0.026, 0.018, 0.0, 0.0],

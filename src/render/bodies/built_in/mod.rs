@@ -9,7 +9,7 @@ pub(super) mod starling;
 
 use self::shapes::{Fin, two_sided};
 use super::Detail;
-use super::mesh::{Mesh, Paint, Skin, Vertex};
+use crate::mesh::body::{Mesh, Paint, Skin, Vertex};
 
 /// A paper dart, whose keel shows which way is down.
 pub(super) fn arrow(_: Detail) -> Mesh {

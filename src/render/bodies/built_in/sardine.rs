@@ -1,8 +1,8 @@
 //! A sardine.
 
 use super::shapes::{Eye, Fin, Rib, Section, painted, smoothstep};
+use crate::mesh::body::{Mesh, Paint, Skin, Vertex, share};
 use crate::render::bodies::Detail;
-use crate::render::bodies::mesh::{Mesh, Paint, Skin, Vertex, share};
 
 const TRUNK: [Section; 10] = [
     [0.0, 0.006, 0.0, 0.0],

@@ -6,7 +6,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use crate::render::bodies::mesh::{Mesh, Paint, Skin, Vertex, pack};
+use crate::mesh::body::{Mesh, Paint, Skin, Vertex, pack};
 
 /// A cross-section of a trunk: how far back from the nose, its height, its half-width and its half-height.
 pub type Section = [f32; 4];

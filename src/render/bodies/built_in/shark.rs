@@ -1,8 +1,8 @@
 //! A blacktip shark.
 
 use super::shapes::{Eye, Fin, Rib, Section, painted, smoothstep, two_sided};
+use crate::mesh::body::{Mesh, Paint, Skin, Vertex};
 use crate::render::bodies::Detail;
-use crate::render::bodies::mesh::{Mesh, Paint, Skin, Vertex};
 
 const TRUNK: [Section; 13] = [
     [0.0, -0.008, 0.0, 0.0],

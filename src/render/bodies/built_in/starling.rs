@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::bird::{Bird, Pose};
 use super::shapes::{Eye, Section, painted, smoothstep, two_sided};
+use crate::mesh::body::{Mesh, Paint, Skin, Vertex, share};
 use crate::render::bodies::Detail;
-use crate::render::bodies::mesh::{Mesh, Paint, Skin, Vertex, share};
 
 const UPPER_BILL: [Section; 4] =
     [[0.0, 0.013, 0.0, 0.0], [0.03, 0.02, 0.0065, 0.005], [0.08, 0.027, 0.013, 0.01], [0.135, 0.031, 0.021, 0.016]];

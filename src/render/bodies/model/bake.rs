@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
-use crate::render::bodies::glb::{Checked, MAX_TRIANGLES, Model, Point, unplayable};
+use crate::mesh::glb::{Checked, MAX_TRIANGLES, Model, Point, unplayable};
 use crate::scene::{ClipChoice, Forward, ModelSettings, Stroke};
 use crate::shaders::render::model::KEY_REACH;
 

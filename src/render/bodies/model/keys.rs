@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::bake::Pose;
 use crate::error::{Error, Result};
-use crate::render::bodies::mesh::Mesh;
+use crate::mesh::body::Mesh;
 use crate::shaders::render::model::{KEY_REACH, VERTEX_COUNT_BITS};
 
 /// In all of a scene's animations.

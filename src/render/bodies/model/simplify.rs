@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use super::bake::Pose;
 use super::collapses::Collapses;
-use crate::render::bodies::glb::Point;
-use crate::render::bodies::mesh::{Mesh, Paint, Vertex, pack, unpack};
-use crate::render::bodies::texture::{Texture, texel_near};
+use crate::mesh::body::{Mesh, Paint, Vertex, pack, unpack};
+use crate::mesh::glb::Point;
+use crate::mesh::texture::{Texture, texel_near};
 
 /// Vertices that have been collapsed into one.
 #[derive(Default)]

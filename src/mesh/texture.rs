@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4};
 use gltf::texture::WrappingMode;
 use image::RgbaImage;
 
-use super::mesh::{Skin, Vertex};
+use super::body::{Skin, Vertex};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Sampling {
@@ -36,7 +36,7 @@ impl Texture {
 }
 
 /// The mean of a texture over the part of a triangle that is nearest its first corner, with its alpha.
-pub(super) fn texel_near(corners: [&Vertex; 3], textures: &[Texture]) -> Vec4 {
+pub(crate) fn texel_near(corners: [&Vertex; 3], textures: &[Texture]) -> Vec4 {
     let Some(texture) = corners[0].skin.checked_sub(Skin::FirstTexture as u8) else { return Vec4::ONE };
     let (texture, [a, b, c]) = (&textures[usize::from(texture)], corners.map(|corner| corner.pattern));
     let texel = |[toward_b, toward_c]: [f32; 2]| texture.texel(a + (b - a) * toward_b + (c - a) * toward_c);
@@ -45,6 +45,6 @@ pub(super) fn texel_near(corners: [&Vertex; 3], textures: &[Texture]) -> Vec4 {
 }
 
 /// A vertex's paint with its texture, in linear RGB.
-pub(super) fn color_of(vertex: &Vertex, textures: &[Texture]) -> glam::Vec3 {
-    (super::mesh::unpack(vertex.front) * texel_near([vertex; 3], textures)).truncate()
+pub(crate) fn color_of(vertex: &Vertex, textures: &[Texture]) -> glam::Vec3 {
+    (super::body::unpack(vertex.front) * texel_near([vertex; 3], textures)).truncate()
 }

@@ -7,11 +7,11 @@ use crate::shaders::render::bend::{self, FARTHEST_SHIFT};
 use crate::shaders::render::skin;
 
 /// A linear RGB color, and in `w` the reflectivity, from 0 to 1.
-pub(super) type Paint = Vec4;
+pub(crate) type Paint = Vec4;
 
 /// The fine pattern on a surface, as in shaders/render/skin.wgsl.
 #[derive(Clone, Copy)]
-pub(super) enum Skin {
+pub(crate) enum Skin {
     Bare = skin::BARE as isize,
     Scales = skin::SCALES as isize,
     Hide = skin::SHARK_SKIN as isize,
@@ -58,25 +58,25 @@ pub(crate) struct Vertex {
 }
 
 /// Stores square roots, which give dark colors more of the 8 bits' precision.
-pub(super) fn pack(paint: Paint) -> [u8; 4] {
+pub(crate) fn pack(paint: Paint) -> [u8; 4] {
     paint.to_array().map(|part| share(part.max(0.0).sqrt()))
 }
 
-pub(super) fn unpack(paint: [u8; 4]) -> Paint {
+pub(crate) fn unpack(paint: [u8; 4]) -> Paint {
     paint.map(|root| (f32::from(root) / 255.0).powi(2)).into()
 }
 
-pub(super) fn share(share: f32) -> u8 {
+pub(crate) fn share(share: f32) -> u8 {
     (share * 255.0).round() as u8
 }
 
-pub(super) fn pack_shift(shift: Vec3) -> [i16; 4] {
+pub(crate) fn pack_shift(shift: Vec3) -> [i16; 4] {
     (shift / FARTHEST_SHIFT * f32::from(i16::MAX)).extend(0.0).round().as_i16vec4().into()
 }
 
 impl Vertex {
     /// Stretches it in every pose.
-    pub(super) fn stretch(&mut self, width: f32, height: f32) {
+    pub(crate) fn stretch(&mut self, width: f32, height: f32) {
         let scale = Vec3::new(width, height, 1.0);
         (self.position, self.wing, self.wrist) = (self.position * scale, self.wing * width, self.wrist * width);
         let stretched = |shift: [i16; 4]| (Vec4::from(shift.map(f32::from)) * scale.extend(0.0)).as_i16vec4().into();
@@ -100,7 +100,7 @@ pub(crate) struct Mesh {
 }
 
 impl Mesh {
-    pub(super) fn with_stroke(mut self, stroke: Stroke) -> Self {
+    pub(crate) fn with_stroke(mut self, stroke: Stroke) -> Self {
         let needs_poses = stroke == Stroke::Flap && self.vertices.iter().all(|vertex| vertex.shifts == [[0; 4]; 3]);
         for vertex in &mut self.vertices {
             vertex.stroke = stroke as u8;
@@ -111,17 +111,17 @@ impl Mesh {
         self
     }
 
-    pub(super) fn corners(&self, triangle: [u32; 3]) -> [&Vertex; 3] {
+    pub(crate) fn corners(&self, triangle: [u32; 3]) -> [&Vertex; 3] {
         triangle.map(|corner| &self.vertices[corner as usize])
     }
 
     /// A triangle's normal, whose length is the triangle's area.
-    pub(super) fn normal(&self, triangle: [u32; 3]) -> Vec3 {
+    pub(crate) fn normal(&self, triangle: [u32; 3]) -> Vec3 {
         let [a, b, c] = self.corners(triangle).map(|corner| corner.position);
         0.5 * (b - a).cross(c - a)
     }
 
-    pub(super) fn half_size(&self) -> Vec3 {
+    pub(crate) fn half_size(&self) -> Vec3 {
         self.vertices.iter().map(|vertex| vertex.position.abs()).fold(Vec3::ZERO, Vec3::max)
     }
 }

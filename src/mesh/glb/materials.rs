@@ -12,8 +12,8 @@ use image::RgbaImage;
 
 use super::accessors::Accessors;
 use super::{Checked, broken};
-use crate::render::bodies::mesh::{Skin, Vertex, pack};
-use crate::render::bodies::texture::{Sampling, Texture};
+use crate::mesh::body::{Skin, Vertex, pack};
+use crate::mesh::texture::{Sampling, Texture};
 
 const MAX_TEXTURES: usize = 16;
 const MAX_TEXTURE_SIDE: u32 = 8192;

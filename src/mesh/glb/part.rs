@@ -11,8 +11,8 @@ use super::accessors::Accessors;
 use super::materials::Paints;
 use super::rig::PosedRig;
 use super::{Checked, Point, broken, too_detailed, unplayable};
-use crate::render::bodies::mesh::Mesh;
-use crate::solids::{Corner, Geometry};
+use crate::mesh::body::Mesh;
+use crate::mesh::{Corner, Geometry};
 
 /// In a mesh whose morph targets are animated.
 const MAX_MORPH_TARGETS: usize = 256;

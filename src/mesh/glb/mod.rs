@@ -16,25 +16,25 @@ use self::clips::Clip;
 use self::materials::Materials;
 use self::part::Part;
 use self::rig::Rig;
-use super::mesh::Mesh;
+use super::body::Mesh;
 use super::texture::{Texture, color_of};
+use crate::mesh::Geometry;
 use crate::scene::ModelSettings;
-use crate::solids::Geometry;
 
-pub(super) const MAX_TRIANGLES: usize = 100_000;
+pub(crate) const MAX_TRIANGLES: usize = 100_000;
 
 const MAX_FILE_MIB: u64 = 64;
 
-pub(super) type Checked<T> = Result<T, String>;
+pub(crate) type Checked<T> = Result<T, String>;
 
 /// Where a vertex is in one pose, and which way it faces.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub position: Vec3,
     pub normal: Vec3,
 }
 
-pub(super) struct Model {
+pub(crate) struct Model {
     /// Its triangles, each listed once, and its vertices' paint. A pose gives their positions and normals.
     pub mesh: Mesh,
     pub textures: Vec<Texture>,
@@ -55,7 +55,7 @@ fn too_detailed(most_triangles: usize) -> String {
 }
 
 /// Adds the way round a fault in an animation to its message.
-pub(super) fn unplayable(why: impl std::fmt::Display) -> String {
+pub(crate) fn unplayable(why: impl std::fmt::Display) -> String {
     format!("{why}. To use the model without its animation, set `stroke` to swim, flap or rigid")
 }
 

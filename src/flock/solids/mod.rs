@@ -1,21 +1,18 @@
 //! The obstacles other than plain balls: their triangles, the meshes' distance fields, and where each stands.
 
 mod field;
-mod geometry;
 mod placed;
-#[cfg(feature = "formats")]
-mod read;
 
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
 use self::field::Field;
-pub(crate) use self::geometry::{Corner, Geometry};
 pub(crate) use self::placed::Placed;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::flock::Origin;
 use crate::gpu::{Gpu, Store};
+use crate::mesh::{Corner, Geometry, mesh_error};
 use crate::scene::{ModelFile, Obstacle, Scene, Shape};
 use crate::shaders::flock::solids;
 use crate::shaders::{Array, BindingSet, Buffer};
@@ -52,10 +49,6 @@ impl Form {
     fn suits(&self, obstacle: &Obstacle) -> bool {
         (self.shape, &self.file, self.is_container) == (obstacle.shape, &obstacle.mesh, obstacle.inside)
     }
-}
-
-fn mesh_error(file: &ModelFile, why: &str) -> Error {
-    Error::file(format!("{}: {why}", file.path.display()))
 }
 
 #[derive(Clone)]

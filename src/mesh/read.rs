@@ -18,7 +18,7 @@ impl Geometry {
         }
         let bytes = file.read("mesh", MAX_FILE_MIB)?;
         let geometry =
-            if file.is_obj() { from_obj(&bytes)? } else { crate::render::read_glb_geometry(&bytes, MAX_TRIANGLES)? };
+            if file.is_obj() { from_obj(&bytes)? } else { super::glb::read_geometry(&bytes, MAX_TRIANGLES)? };
         if geometry.triangles.len() > MAX_TRIANGLES {
             return Err(format!("a mesh may have at most {MAX_TRIANGLES} triangles; decimate it"));
         }

@@ -4,7 +4,7 @@
 
 use glam::{IVec3, UVec3, Vec3};
 
-use super::Geometry;
+use crate::mesh::Geometry;
 use crate::shaders::flock::solids::{FIELD_PARTS, WALL_CELLS};
 
 const MOST_CELLS: f32 = (1 << 20) as f32;

@@ -1,11 +1,11 @@
-//! A solid's triangles.
+//! An obstacle's triangles.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use crate::error::Result;
-use crate::scene::{Obstacle, Shape};
+use crate::error::{Error, Result};
+use crate::scene::{ModelFile, Obstacle, Shape};
 
 /// The sides of a round shape.
 const SIDES: u32 = 64;
@@ -26,6 +26,10 @@ pub(crate) struct Geometry {
     pub triangles: Vec<[u32; 3]>,
 }
 
+pub(crate) fn mesh_error(file: &ModelFile, why: &str) -> Error {
+    Error::file(format!("{}: {why}", file.path.display()))
+}
+
 impl Corner {
     /// The color of whatever has none of its own.
     pub const STONE: Vec3 = Vec3::new(0.42, 0.38, 0.33);
@@ -40,7 +44,7 @@ impl Geometry {
     pub fn of(obstacle: &Obstacle) -> Result<Self> {
         let mut geometry = Self::default();
         match (obstacle.shape, &obstacle.mesh) {
-            (_, Some(file)) => return Self::read(file).map_err(|why| super::mesh_error(file, &why)),
+            (_, Some(file)) => return Self::read(file).map_err(|why| mesh_error(file, &why)),
             (Shape::Ball, _) => {
                 let meridian =
                     (0..=SIDES / 2).map(|ring| Vec2::from((2.0 * PI * ring as f32 / SIDES as f32).sin_cos()));
@@ -63,7 +67,7 @@ impl Geometry {
     }
 
     #[cfg(not(feature = "formats"))]
-    fn read(_: &crate::scene::ModelFile) -> std::result::Result<Self, String> {
+    fn read(_: &ModelFile) -> std::result::Result<Self, String> {
         Err("this build cannot read meshes; turn on the Cargo feature `formats`".into())
     }
 
@@ -92,7 +96,7 @@ impl Geometry {
     }
 
     /// Winds each triangle so that its front is on the side where `room` is greater, whichever way its file had it.
-    pub(super) fn face_toward(&mut self, room: impl Fn(Vec3) -> f32) {
+    pub(crate) fn face_toward(&mut self, room: impl Fn(Vec3) -> f32) {
         let [low, high] = self.bounds();
         let step = 0.02 * (high - low).element_product().cbrt();
         for index in 0..self.triangles.len() {
