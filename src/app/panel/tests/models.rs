@@ -152,9 +152,11 @@ fn with_the_obstacle_tool_a_dropped_model_is_an_obstacle_that_can_be_moved_resiz
         app.settle();
     };
     app.act(Action::Zoom(0.1));
+    // The camera eases out.
+    app.0.run_steps(200);
     let (start, aside) = (ring(&app, "Move"), egui::vec2(-60.0, 40.0));
     drag(&mut app, start, start + aside);
-    assert!(ring(&app, "Move").distance(start + aside) < 2.0, "{:?}", ring(&app, "Move"));
+    assert!(ring(&app, "Move").distance(start + aside) < 2.0, "{:?} from {start:?}", ring(&app, "Move"));
     let (middle, rim) = (ring(&app, "Move"), ring(&app, "Resize"));
     drag(&mut app, rim, middle.lerp(rim, 0.5));
     assert!((app.scene().obstacles[0].scale - 1.5).abs() < 0.05 && ring(&app, "Move").distance(middle) < 2.0);
