@@ -65,7 +65,7 @@ impl Style {
 
     /// The size in pixels below which a boid is only a splat. With no multisampling, meshes break up sooner.
     pub(super) fn splat_pixels(self) -> f32 {
-        self.by_quality([7.0, 4.6, 4.6])
+        self.by_quality([7.6, 6.0, 6.0])
     }
 
     pub(super) fn layer_format(self) -> TextureFormat {
