@@ -208,7 +208,7 @@ fn touch_solids(start: vec3f, direction: vec3f, known: Touch) -> Touch {
     return touch;
 }
 
-// Moves a point out of the solids that it is in, and into the containers that it is not in.
+// Moves a point out of the solids that it is in, and into any container.
 fn outside_solids(start: vec3f, seed: u32) -> vec3f {
     var position = start;
     var has_moved = SOLIDS;
@@ -221,7 +221,8 @@ fn outside_solids(start: vec3f, seed: u32) -> vec3f {
                 let surface = surface_of(solid, position);
                 if surface.distance < 0.5 * margin {
                     // Two solids can pass it back and forth, so each round after the first few goes farther astray.
-                    let astray = f32(round / 4u) * (solid.cell_size + abs(surface.distance)) * random_direction(seed + round);
+                    let depth = min(solid.cell_size + abs(surface.distance), solid.reach);
+                    let astray = f32(round / 4u) * depth * random_direction(seed + round);
                     position = flatten_if_2d(position + surface.normal * (3.0 * margin - surface.distance) + astray);
                     has_moved = true;
                 }

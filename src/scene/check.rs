@@ -71,7 +71,11 @@ impl Scene {
         }
         for (index, obstacle) in self.obstacles.iter().enumerate() {
             let is_upright = obstacle.rotation[..2] == [0.0; 2];
+            let is_second_container = obstacle.inside && self.obstacles[..index].iter().any(|earlier| earlier.inside);
             let (key, why) = match (obstacle.shape, &obstacle.mesh) {
+                _ if is_second_container => {
+                    ("inside", "a scene can have only one container; divide it with thin boxes")
+                }
                 (Shape::Mesh, None) => ("mesh", "the shape is `mesh`, so give the path of a .glb or an .obj file"),
                 (Shape::Ball | Shape::Box | Shape::Cylinder, Some(_)) => {
                     ("shape", "it names a mesh, so set this to `mesh`")

@@ -83,7 +83,9 @@ fn scenes_and_adapters_are_listed() {
             "panic",
             "leaders",
             "small-flocks",
-            "evolution"
+            "evolution",
+            "tower",
+            "tank"
         ]
     );
     folder.write("saved.toml", folder.run("scenes starlings"));

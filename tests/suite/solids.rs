@@ -298,10 +298,18 @@ fn a_bad_mesh_or_a_shape_that_its_world_cannot_hold_is_refused_with_the_cause() 
         ("{ shape = 'box' }".into(), "world.edges = 'wrap'", "only plain balls"),
         ("{ shape = 'cylinder' }".into(), "world.dimensions = 2", "a ball or a box"),
         ("{ shape = 'box', rotation = [5, 0, 0] }".into(), "world.dimensions = 2", "only about z"),
+        ("{ inside = true },".repeat(2), "", "only one container"),
         ("{ shape = 'box' },".repeat(65), "", "at most 64"),
         ((0..9).map(|number| format!("{{ shape = 'mesh', mesh = '{number}.obj' }},")).collect(), "", "at most 8"),
     ] {
         folder.write("scene.toml", format!("{more}\nobstacle = [{obstacles}]"));
         folder.refuses("run scene.toml --count 10 --steps 1", &[words]);
     }
+}
+
+#[test]
+fn animals_with_no_room_at_all_stay_near_their_container() {
+    let shapes = "{ shape = 'box', inside = true }, { shape = 'cylinder', radius = 50, height = 50 }";
+    let mut simulation = start(&open(&Folder::new(), shapes, "count=50"));
+    assert!(after(&mut simulation, 20).iter().all(|boid| position(boid).length() < 1000.0));
 }
