@@ -43,6 +43,13 @@ struct Sight {
     place: u32,
 }
 
+// A boid that has landed stays where it is. It keeps this speed, in meters a second, only so that it has a heading.
+const RESTING_SPEED: f32 = 1e-9;
+
+fn is_resting(velocity: vec3f) -> bool {
+    return abs(length(velocity) - RESTING_SPEED) < 0.5 * RESTING_SPEED;
+}
+
 const SPECIES_MASK: u32 = 7u;
 const LONG_AGO: u32 = 0x40000000u;
 const MAX_SPECIES: u32 = 8u;

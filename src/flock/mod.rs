@@ -12,6 +12,7 @@ mod clock;
 mod extra;
 mod far_sight;
 mod flow;
+mod gait;
 mod ground;
 mod layout;
 mod origin;

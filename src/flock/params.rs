@@ -7,7 +7,7 @@ use super::flow::{gusts, turbulence};
 use super::origin::{Origin, slowest_cruise};
 use super::solids::Solids;
 use crate::law::Law;
-use crate::scene::{self, Combine, Edges, Neighbors, Scene, Stroke};
+use crate::scene::{self, Combine, Edges, Neighbors, Scene};
 use crate::shaders::flock::params::{
     EDDIES, Evolution, FarSight, Gait, Goal, Params, Pointer, PredatorSettings, Species, Vortex,
 };
@@ -20,14 +20,10 @@ const CLEARANCE_LENGTHS: f32 = 2.0;
 /// An acceleration beyond any that the rules can give.
 const UNLIMITED: f32 = 1e18;
 const NEVER: u32 = u32::MAX;
-/// Seconds for the bank of an animal with no inertia to follow its turning.
-const BANK_LAG: f32 = 0.1;
 /// Seconds after a startle in which a boid cannot have another.
 const ALARM_REST: f32 = 1.0;
 /// So that the kernels can add and multiply numbers of steps.
 const MOST_STEPS: u32 = 1 << 28;
-/// A bout of flapping and the glide after it last about as long as this many wingbeats.
-const BEATS_PER_BOUT: f32 = 20.0;
 /// Jitter with no period is white noise, which spreads the headings as fast as jitter of this period does.
 const WHITE_JITTER_PERIOD: f32 = 1.0 / 60.0;
 
@@ -60,7 +56,7 @@ impl Params {
             eddies: turbulence(scene, origin),
             gusts: gusts(scene, origin),
             pheromone_diffusion: scene.pheromone_diffusion(),
-            pheromone_kept: left_after_a_step(scene, scene.pheromone.fade),
+            pheromone_kept: scene.left_after_a_step(scene.pheromone.fade),
             pheromone_dose: 1.0 / (cell * scene.run.rate as f32),
             pheromone,
             evolution: Evolution {
@@ -122,10 +118,6 @@ impl Species {
     fn new(scene: &Scene, species: &scene::Species) -> Self {
         let cruise_speed = species.cruising_speed();
         let steps_in = |seconds: f32| scene.steps_in(seconds.into()).clamp(1, MOST_STEPS);
-        let gait = match species.stroke() {
-            Stroke::Flap => Gait::bird(scene, species.length, species.stroke_rate),
-            _ => Gait::fish(species.length, species.max_speed, species.stroke_rate),
-        };
         let is_flat = scene.world.is_flat();
         let upward = |value: f32| if is_flat { 0.0 } else { value };
         // A flock's edge holds about count^(2/3) boids, so flocks of any size start turns about equally often.
@@ -139,8 +131,7 @@ impl Species {
         };
         let startle_seconds = (2 * species.alarm_pulses - 1) as f32 * species.alarm_duration;
         Self {
-            // With inertia the turning already lags, and the bank is just what that turning needs.
-            gait: gait.with_bank_lag(scene, if species.inertia > 0.0 { 0.0 } else { BANK_LAG }),
+            gait: Gait::of_species(scene, species),
             min_speed: species.min_speed,
             cruise_speed,
             max_speed: species.max_speed,
@@ -165,7 +156,7 @@ impl Species {
             view_bias: view_bias(species.fov, is_flat),
             max_acceleration: species.max_acceleration.unwrap_or(UNLIMITED),
             headway: 1.0 - 1.0 / species.headway,
-            inertia: left_after_a_step(scene, species.inertia),
+            inertia: scene.left_after_a_step(species.inertia),
             sink: upward(species.sink),
             turn: species.turn * species.turn_gain,
             turn_angle: species.turn_angle.to_radians(),
@@ -194,11 +185,6 @@ impl Species {
     }
 }
 
-/// The share that one step leaves of something that fades exponentially, with a time constant of `seconds`.
-fn left_after_a_step(scene: &Scene, seconds: f32) -> f32 {
-    if seconds > 0.0 { (-1.0 / (seconds * scene.run.rate as f32)).exp() } else { 0.0 }
-}
-
 /// c * |c| for c = cos(fov / 2). It uses the double-angle formula, which is exact at 90, 180 and 270 degrees.
 fn fov_cos_square(fov: f32) -> f32 {
     let square = ((1.0 + f64::from(fov).to_radians().cos()) / 2.0) as f32;
@@ -218,14 +204,8 @@ fn view_bias(fov: f32, is_flat: bool) -> f32 {
 
 impl PredatorSettings {
     fn new(scene: &Scene, predator: &scene::Predator, step_at: impl Fn(f32) -> u32) -> Self {
-        let length = predator.length();
-        let gait = match predator.stroke() {
-            Stroke::Flap => Gait::bird(scene, length, predator.stroke_rate),
-            // A shark gets more from each stroke than a small fish does.
-            _ => Gait::fish(length, 1.5 * predator.speed, 0.4 * predator.stroke_rate),
-        };
         Self {
-            gait: gait.with_bank_lag(scene, BANK_LAG),
+            gait: Gait::of_predator(scene, predator),
             start: if predator.enabled { step_at(predator.start) } else { NEVER },
             stop: predator.stop.map_or(NEVER, step_at),
             speed: predator.speed,
@@ -235,29 +215,11 @@ impl PredatorSettings {
             catch_radius: predator.catch_radius,
             attack_seconds: predator.attack,
             overshoot_seconds: predator.overshoot,
-            length,
+            length: predator.length(),
             cruise_speed: predator.cruising_speed(),
             shadow_seconds: predator.shadow,
             dive: if scene.world.is_flat() { Vec2::X } else { Vec2::from_angle(predator.dive.to_radians()) },
             ..Self::default()
         }
-    }
-}
-
-impl Gait {
-    /// A starling of 0.2 m beats 13 times a second, and a longer bird more slowly in proportion.
-    fn bird(scene: &Scene, length: f32, tempo: f32) -> Self {
-        let beat_rate = tempo * 2.6 / length;
-        let bout_steps = scene.steps_in((BEATS_PER_BOUT / beat_rate).into());
-        Self { flies: 1, beat_rate, bout_steps, ..Self::default() }
-    }
-
-    /// Bainbridge's line: at f beats a second, a fish swims 0.75 f - 1 body lengths a second.
-    fn fish(length: f32, max_speed: f32, tempo: f32) -> Self {
-        Self { beat_rate: tempo / 0.75, beat_rate_per_speed: tempo / (0.75 * length), max_speed, ..Self::default() }
-    }
-
-    fn with_bank_lag(self, scene: &Scene, seconds: f32) -> Self {
-        Self { bank_follow: 1.0 - left_after_a_step(scene, seconds), ..self }
     }
 }

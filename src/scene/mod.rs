@@ -183,6 +183,11 @@ impl Scene {
         self.predators.iter().any(|predator| predator.enabled)
     }
 
+    /// The share that one step leaves of something that fades exponentially, with a time constant of `seconds`.
+    pub(crate) fn left_after_a_step(&self, seconds: f32) -> f32 {
+        if seconds > 0.0 { (-1.0 / (seconds * self.run.rate as f32)).exp() } else { 0.0 }
+    }
+
     /// The nearest whole number of steps in a time.
     pub fn steps_in(&self, seconds: f64) -> u32 {
         (seconds * f64::from(self.run.rate)).round() as u32

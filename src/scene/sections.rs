@@ -26,7 +26,8 @@ pub(super) const FORCE: Range = 0.0..=1e6;
 pub(super) const TIME: Range = 0.0..=MAX_TIME;
 
 choice!(Edges { Steer = "steer", Wrap = "wrap", Open = "open" });
-choice!(Stroke { Auto = "auto", Swim = "swim", Flap = "flap", Rigid = "rigid" });
+choice!(Stroke { Auto = "auto", Swim = "swim", Flap = "flap", Rigid = "rigid", Walk = "walk" });
+choice!(Moves { Free = "free", Ground = "ground" });
 choice!(Forward { PlusZ = "+z", MinusZ = "-z", PlusX = "+x", MinusX = "-x" });
 choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
 choice!(Combine { Sum = "sum", Precedence = "precedence" });
@@ -82,6 +83,8 @@ section! {
         /// How much individuals differ in size, cruise speed and beat: each by up to this share, either way.
         ["Individual differences"] variety: f32 = 0.0, "", 0.0..=0.5;
 
+        /// It swims or flies freely, or walks on the scene's ground.
+        ["Free or on the ground"] moves: Moves = Moves::Free;
         /// It never moves slower.
         ["Slowest speed"] min_speed: f32 = 0.15, "m/s", SPEED;
         /// The speed it returns to, as far as its limits allow.
@@ -239,6 +242,8 @@ section! {
         ["Enters at"] start: f32 = 0.0, "s", TIME;
         /// When it gives up and leaves. With no time given, it never does.
         ["Leaves at"] stop: Option<f32> = None, "s", TIME;
+        /// It swims or flies freely, or walks on the scene's ground.
+        ["Hunts free or on the ground"] moves: Moves = Moves::Free;
         /// Its speed in an attack.
         ["Attack speed"] speed: f32 = 2.5, "m/s", SPEED;
         /// Its speed between attacks. With none given, it never slows.
