@@ -1,11 +1,12 @@
 // Each animal's velocity over the ground: its own, and what the flow adds.
 
-import package::flock::boid::{MAX_PREDATORS, Motion, Place, SPECIES_MASK};
+import package::flock::boid::{MAX_PREDATORS, Motion, Place, SPECIES_MASK, is_resting};
 import package::flock::flow::flow_at;
 import package::flock::newest::{motions, places};
 import package::flock::params::params;
 import package::flock::run_state_storage::run_state;
 import package::flock::travel::travel;
+import package::flock::walk::walks;
 import package::flock::wrap::wrap;
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
 
@@ -19,7 +20,7 @@ fn ground_velocity(position: vec3f, velocity: vec3f, carry: f32, seed: u32) -> v
     let halfway = position - 0.5 * params.dt * (velocity + carry * flow_at(position, step));
     let carried = velocity + carry * flow_at(halfway, step);
     // An animal that the flow presses against an obstacle slides along it.
-    return travel(wrap(position), carried, seed).velocity;
+    return travel(wrap(position), carried, false, seed).velocity;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -29,15 +30,21 @@ fn main(thread: Thread) {
     var place = Place();
     var motion = Motion();
     var carry = 1.0;
+    var is_grounded = false;
     if index < min(params.count, slots) {
         place = places[index];
         motion = motions[index];
         carry = params.species[motion.tag & SPECIES_MASK].carry;
+        is_grounded = walks(params.species[motion.tag & SPECIES_MASK].legs) || is_resting(motion.velocity);
     } else if index >= slots && index < slots + MAX_PREDATORS {
         place = Place(run_state.predators[index - slots].position, index - slots);
         motion.velocity = run_state.predators[index - slots].velocity;
+        is_grounded = walks(params.predators[index - slots].legs);
     } else {
         return;
     }
-    over_ground[index] = Motion(ground_velocity(place.position, motion.velocity, carry, place.id), motion.tag);
+    if !is_grounded {
+        motion.velocity = ground_velocity(place.position, motion.velocity, carry, place.id);
+    }
+    over_ground[index] = motion;
 }

@@ -17,8 +17,19 @@ struct Gait {
     @size(12) bout_steps: u32,
 }
 
+// How an animal walks. It is all 0 for one that swims or flies.
+struct Legs {
+    // Its body's, over which it feels the slope.
+    length: f32,
+    // The tangent of `max_slope`.
+    steepest: f32,
+    // Its position is this far above the ground, so that a floor that lies on the ground is no obstacle to it.
+    @size(8) lift: f32,
+}
+
 struct Species {
     gait: Gait,
+    legs: Legs,
     // The weights of separation, alignment, cohesion and flee, without their gains. Measures of evolution need them.
     weights: vec4f,
     min_speed: f32,
@@ -87,7 +98,14 @@ struct Species {
     // How many times it swerves when it is startled.
     alarm_pulses: u32,
     // The strength of noise that is new at each step. It is used in place of `jitter` when `jitter_period` is 0.
-    @size(16) white_jitter: f32,
+    white_jitter: f32,
+    // The weight of steer-back from the top and the bottom of the world.
+    vertical_edges: f32,
+    land: f32,
+    // How long it flies before it lands.
+    flight_steps: u32,
+    // Out of 2^32, for each resting boid at each step.
+    @size(16) waking_chance: u32,
 }
 
 // One of the two grids by which a species sees the flock beyond its neighbors.
@@ -114,6 +132,7 @@ struct FarSight {
 
 struct PredatorSettings {
     gait: Gait,
+    legs: Legs,
     // It hunts from this step until that one.
     start: u32,
     stop: u32,
@@ -163,6 +182,41 @@ struct Solid {
     @size(16) cells: vec3u,
 }
 
+// Where the cells lie that list a scene's obstacles, if it has many.
+struct ObstacleGrid {
+    low: vec3f,
+    // Whether all is open beyond the grid, as it is unless the scene has a container.
+    is_free_beyond: u32,
+    @size(16) cell_size: vec3f,
+    @size(16) cells: vec3u,
+}
+
+struct Ground {
+    // The x and z of the middle of its map's first pixel, and those from one pixel to the next.
+    first_pixel: vec2f,
+    pixel_size: vec2f,
+    pixels: vec2u,
+    // The height of black, and how much higher white is.
+    base: f32,
+    relief: f32,
+    // The most that it rises in a meter.
+    steepest: f32,
+    // None of the map is farther than this from zero, along any axis.
+    span: f32,
+    // Whether the map repeats beyond the world, and is not mirrored.
+    @size(8) repeats: u32,
+}
+
+// Where a species streams out.
+struct Source {
+    center: vec3f,
+    radius: f32,
+    direction: vec3f,
+    // How many come out in a step: a whole number, and a fraction out of 2^32.
+    whole: u32,
+    @size(16) fraction: u32,
+}
+
 struct Goal {
     // Of length 1, or 0 for a goal with a path.
     direction: vec3f,
@@ -207,8 +261,8 @@ struct Evolution {
 const SCARES: u32 = 1u;
 const ATTRACTS: u32 = 2u;
 
-const MAX_OBSTACLES: u32 = 256u;
-const MAX_SOLIDS: u32 = 64u;
+// This many obstacles fit here, and an animal steers by no more at a time. See flock/nearby.wgsl.
+const FEW_OBSTACLES: u32 = 8u;
 const MAX_GOALS: u32 = 8u;
 const MAX_PATH_POINTS: u32 = 32u;
 const MAX_VORTICES: u32 = 8u;
@@ -227,7 +281,7 @@ struct Params {
     seed: u32,
     dt: f32,
     predator_count: u32,
-    obstacle_count: u32,
+    ball_count: u32,
     goal_count: u32,
     vortex_count: u32,
     eddy_count: u32,
@@ -245,16 +299,20 @@ struct Params {
     has_bands: u32,
     has_gusts: u32,
     solid_count: u32,
+    @size(16) largest_ball: f32,
+    obstacle_grid: ObstacleGrid,
+    ground: Ground,
     pheromone: PheromoneGrid,
     evolution: Evolution,
     pointer: Pointer,
     species: array<Species, MAX_SPECIES>,
     far_sight: array<FarSight, MAX_SPECIES>,
+    sources: array<Source, MAX_SPECIES>,
     rule_settings: array<array<vec4f, RULE_SETTING_VECTORS>, MAX_SPECIES>,
     predators: array<PredatorSettings, MAX_PREDATORS>,
     // The plain balls, each a center and a radius.
-    obstacles: array<vec4f, MAX_OBSTACLES>,
-    solids: array<Solid, MAX_SOLIDS>,
+    balls: array<vec4f, FEW_OBSTACLES>,
+    solids: array<Solid, FEW_OBSTACLES>,
     goals: array<Goal, MAX_GOALS>,
     vortices: array<Vortex, MAX_VORTICES>,
     eddies: array<Eddy, EDDIES>,
@@ -271,6 +329,8 @@ var<uniform> params: Params;
 override OPTIONAL_FEATURES: bool = false;
 // Whether any species has far sight. It is apart from the above, since the built-in flocks use it and none of those.
 override FAR_SIGHT: bool = false;
+// Whether any species lands.
+override LANDING: bool = false;
 
 // In place of `thread_index`, for a kernel that the scheduler may dispatch a slice at a time.
 fn sliced_thread_index(thread: Thread) -> u32 {

@@ -3,11 +3,10 @@
 
 import package::common::math::{FLAT, Y_AXIS, flatten_if_2d, largest, unit_or};
 import package::common::random::random_direction;
-import package::flock::params::{Solid, params};
+import package::flock::nearby::{Nearby, SOLIDS, obstacles_within, solid_among};
+import package::flock::params::Solid;
 import package::gpu::texels::texel_of;
 
-// Whether the scene has any. Without, none of this is compiled.
-override SOLIDS: bool = false;
 // Whether any is a mesh.
 override MESH_SOLIDS: bool = false;
 
@@ -42,10 +41,6 @@ struct Touch {
     distance: f32,
     // 0 if nothing was touched.
     normal: vec3f,
-}
-
-fn solid_count() -> u32 {
-    return select(0u, params.solid_count, SOLIDS);
 }
 
 // `beyond` is how far the point is outside each pair of faces, and `ways` has the normal of the nearer of each pair.
@@ -192,11 +187,11 @@ fn touch_of(solid: Solid, start: vec3f, direction: vec3f, reach: f32, gap: f32, 
     return touch_convex(solid, start, direction, reach, gap);
 }
 
-// The nearer of a touch that is known already and the first of any solid.
-fn touch_solids(start: vec3f, direction: vec3f, known: Touch) -> Touch {
+// The nearer of a touch that is known already and the first of some solids.
+fn touch_solids(nearby: Nearby, start: vec3f, direction: vec3f, known: Touch) -> Touch {
     var touch = known;
-    for (var index = 0u; index < solid_count(); index++) {
-        let solid = params.solids[index];
+    for (var index = 0u; SOLIDS && index < nearby.solids; index++) {
+        let solid = solid_among(nearby, index);
         let gap = 2.0 * solid_margin(solid, largest(abs(start)) + known.distance);
         if is_near(solid, start, touch.distance + gap) {
             let own = touch_of(solid, start, direction, touch.distance, gap, surface_of(solid, start));
@@ -214,8 +209,9 @@ fn outside_solids(start: vec3f, seed: u32) -> vec3f {
     var has_moved = SOLIDS;
     for (var round = 0u; has_moved && round < 24u; round++) {
         has_moved = false;
-        for (var index = 0u; index < solid_count(); index++) {
-            let solid = params.solids[index];
+        let nearby = obstacles_within(position, 0.0);
+        for (var index = 0u; index < nearby.solids; index++) {
+            let solid = solid_among(nearby, index);
             let margin = solid_margin(solid, largest(abs(position)));
             if is_near(solid, position, margin) {
                 let surface = surface_of(solid, position);

@@ -1,92 +1,60 @@
-// Moves any animal through one step: with the flow, and never into an obstacle.
+// Moves an animal that swims or flies through one step: with the flow, and never into an obstacle or the ground.
 
-import package::common::math::{flatten_if_2d, largest, right_of, unit_or, up};
+import package::common::math::{flatten_if_2d, largest, level_part, right_of, unit_or, up};
 import package::common::random::random_direction;
+import package::flock::balls::{outside_balls, touch_balls};
+import package::flock::boid::{RESTING_SPEED, is_resting};
 import package::flock::flow::flow_at;
-import package::flock::params::{OPTIONAL_FEATURES, params};
-import package::flock::solids::{SOLIDS, Touch, outside_solids, touch_solids};
-import package::flock::wrap::{WRAP, wrap};
+import package::flock::ground::{GROUND, ground_height, ground_margin, touch_ground};
+import package::flock::nearby::{Nearby, SOLIDS, obstacles_within};
+import package::flock::params::{LANDING, Legs, OPTIONAL_FEATURES, params};
+import package::flock::solids::{Touch, outside_solids, touch_solids};
+import package::flock::wrap::wrap;
 
 // The slope at which an animal leaves a surface that it has touched.
 const REBOUND: f32 = 0.1;
 // An animal that would hit a surface within this share of its step takes the whole step along the surface instead.
 const SLIDES_WITHIN: f32 = 0.25;
-// The most walls of a wrapped world that one step can cross.
-const MOST_WALLS: u32 = 160u;
-
-// A margin around an obstacle that is wider than the rounding error of a point `span` meters away. An animal is stopped
-// two margins from the surface, and counts as inside within one.
-fn margin_of(obstacle: vec4f, span: f32) -> f32 {
-    return 1e-5 * obstacle.w + 1e-6 * (largest(abs(obstacle.xyz)) + span);
-}
+// A boid can land on a surface whose normal points at least this far up, which is a slope of 50 degrees.
+const LEVEL_ENOUGH: f32 = 0.64;
 
 fn has_obstacles() -> bool {
-    return SOLIDS || params.obstacle_count > 0u;
+    return SOLIDS || params.ball_count > 0u;
 }
 
-fn to_obstacle(obstacle: vec4f, position: vec3f) -> vec3f {
-    return wrap(obstacle.xyz - position);
+// Whether there is anything to run into.
+fn has_surfaces() -> bool {
+    return GROUND || has_obstacles();
 }
 
-// Where a line passes a ball: how far along it is nearest, and the square of half its chord, which is negative for a
-// miss.
-fn chord(offset: vec3f, direction: vec3f, radius: f32) -> vec2f {
-    let ahead = dot(offset, direction);
-    let beside = length(offset - ahead * direction);
-    return vec2f(ahead, (radius - beside) * (radius + beside));
+// Where a line first touches one of some obstacles. If it touches none within `reach`, the distance is `reach` and the
+// normal 0.
+fn touch_obstacles(nearby: Nearby, start: vec3f, direction: vec3f, reach: f32) -> Touch {
+    return touch_solids(nearby, start, direction, touch_balls(nearby, start, direction, reach));
 }
 
-// Moves a point that is inside balls along a straight line until it is outside all of them, and then out of any solids. A
-// line leaves each ball only once, so this ends.
-fn outside_obstacles(start: vec3f, seed: u32) -> vec3f {
+// Moves a point to where an animal may be: out of the obstacles, into any container, and above the ground, or for a
+// walker onto it.
+fn in_the_open(start: vec3f, legs: Legs, seed: u32) -> vec3f {
     var position = start;
-    var direction = vec3f();
-    var has_moved = params.obstacle_count > 0u;
-    for (var round = 0u; has_moved && round < params.obstacle_count + 32u; round++) {
-        has_moved = false;
-        for (var index = 0u; index < params.obstacle_count; index++) {
-            let obstacle = params.obstacles[index];
-            let offset = to_obstacle(obstacle, position);
-            let margin = margin_of(obstacle, largest(abs(position)));
-            if length(offset) < obstacle.w + margin {
-                direction = unit_or(direction, unit_or(-offset, random_direction(seed)));
-                let passing = chord(offset, direction, obstacle.w + 2.0 * margin + 2e-6 * obstacle.w);
-                position = wrap(position + direction * (passing.x + sqrt(max(passing.y, 0.0))));
-                has_moved = true;
-            }
+    for (var round = 0u; round < select(1u, 24u, GROUND); round++) {
+        if GROUND {
+            let height = ground_height(position.xz);
+            let margin = ground_margin(largest(abs(position)));
+            let lifted = select(position.y, height + 2.0 * margin, position.y < height + 0.5 * margin);
+            position.y = select(lifted, height + legs.lift, legs.length > 0.0);
         }
-        // In a wrapped world obstacles could cover the whole line, so there it is bent a little each time.
-        direction += f32(WRAP) * 0.3 * random_direction(seed + round) * length(direction);
+        let freed = outside_solids(outside_balls(position, seed), seed);
+        if !GROUND {
+            return flatten_if_2d(freed);
+        } else if all(freed == position) || round == 23u {
+            break;
+        }
+        // The ground can put it back where it was, so each round also goes farther to one side.
+        let aside = unit_or(level_part(random_direction(seed)), vec3f(1.0, 0.0, 0.0));
+        position = wrap(freed + aside * f32(round) * max(abs(freed.y - position.y), legs.length));
     }
-    return outside_solids(position, seed);
-}
-
-// Where a line first touches an obstacle. If it touches none within `reach`, the distance is `reach` and the normal 0.
-fn first_touch(start: vec3f, direction: vec3f, reach: f32) -> Touch {
-    var touch = Touch(reach, vec3f());
-    for (var index = 0u; index < params.obstacle_count; index++) {
-        let obstacle = params.obstacles[index];
-        var offset = to_obstacle(obstacle, start);
-        let radius = obstacle.w + 2.0 * margin_of(obstacle, largest(abs(start)) + length(offset) + reach);
-        if length(offset) > radius + reach {
-            continue;
-        }
-        // In a wrapped world, the line goes from the box about one copy of the obstacle into the next.
-        var gone = 0.0;
-        for (var walls = 0u; walls < select(1u, MOST_WALLS, WRAP) && gone < touch.distance; walls++) {
-            let passing = chord(offset, direction, radius);
-            let distance = max(passing.x - sqrt(max(passing.y, 0.0)), 0.0);
-            if passing.x > 0.0 && passing.y > 0.0 && gone + distance < touch.distance {
-                touch = Touch(gone + distance, unit_or(distance * direction - offset, -direction));
-            }
-            let ways = select(vec3f(-1.0), vec3f(1.0), direction >= vec3f());
-            let exits = (0.5 * params.world_size + ways * offset) / max(abs(direction), vec3f(1e-20));
-            let exit = -largest(-exits);
-            offset += select(vec3f(), ways * params.world_size, exits == vec3f(exit)) - exit * direction;
-            gone += exit;
-        }
-    }
-    return touch_solids(start, direction, touch);
+    return position;
 }
 
 // Along a surface and a little off it, at the same speed.
@@ -103,23 +71,27 @@ struct Arrival {
     velocity: vec3f,
 }
 
-// One step. It is always one straight line, which ends at the first surface that it meets.
-fn travel(start: vec3f, velocity: vec3f, seed: u32) -> Arrival {
+// One step. It is always one straight line, which ends at the first surface that it meets. An animal that `may_land` comes to
+// rest there, if that is level enough.
+fn travel(start: vec3f, velocity: vec3f, may_land: bool, seed: u32) -> Arrival {
     var arrival = Arrival(wrap(start + velocity * params.dt), velocity);
-    if !has_obstacles() {
+    if !has_surfaces() {
         return arrival;
     }
-    let freed = flatten_if_2d(outside_obstacles(start, seed));
+    let freed = in_the_open(start, Legs(), seed);
     if any(freed != start) {
         return Arrival(freed, glancing(velocity, unit_or(wrap(freed - start), up())));
     }
     let reach = length(velocity) * params.dt;
+    let nearby = obstacles_within(start, reach);
     var tries = 3u;
     while tries > 0u {
         let direction = unit_or(arrival.velocity, vec3f());
-        let touch = first_touch(start, direction, reach);
+        let touch = touch_ground(start, direction, touch_obstacles(nearby, start, direction, reach));
         arrival.position = wrap(start + direction * touch.distance);
-        if touch.distance < reach {
+        if LANDING && may_land && touch.distance < reach && touch.normal.y > LEVEL_ENOUGH {
+            return Arrival(arrival.position, RESTING_SPEED * unit_or(level_part(velocity), vec3f(1.0, 0.0, 0.0)));
+        } else if touch.distance < reach {
             arrival.velocity = glancing(arrival.velocity, touch.normal);
         }
         tries = select(0u, tries - 1u, touch.distance < SLIDES_WITHIN * reach);
@@ -128,14 +100,17 @@ fn travel(start: vec3f, velocity: vec3f, seed: u32) -> Arrival {
 }
 
 // `travel` in a flow. The velocity is its own, through the water or the air.
-fn travel_with_flow(start: vec3f, velocity: vec3f, carry: f32, step: u32, seed: u32) -> Arrival {
+fn travel_with_flow(start: vec3f, velocity: vec3f, carry: f32, may_land: bool, step: u32, seed: u32) -> Arrival {
     if !OPTIONAL_FEATURES {
-        return travel(start, velocity, seed);
+        return travel(start, velocity, may_land, seed);
     }
     // From the middle of the step, or a vortex would fling it outward.
     let flow = carry * flow_at(start + 0.5 * params.dt * (velocity + carry * flow_at(start, step)), step);
     let carried = velocity + flow;
-    let arrival = travel(start, carried, seed);
+    let arrival = travel(start, carried, may_land, seed);
+    if LANDING && is_resting(arrival.velocity) {
+        return arrival;
+    }
     let glanced = unit_or(arrival.velocity, vec3f()) * length(velocity);
     return Arrival(arrival.position, select(glanced, velocity, all(arrival.velocity == carried)));
 }

@@ -34,6 +34,12 @@ struct Boid {
     fleeing: vec3f,
     // From 0 to 1: how much the pheromone frightens it. rules/smell.wgsl sets it.
     smelled_fear: f32,
+    // rules/land.wgsl sets these three. From 0 to 1: how far it means to land.
+    landing: f32,
+    // Its height above whatever is below it.
+    drop: f32,
+    // Whether it has landed, and stays where it is.
+    is_resting: bool,
 }
 
 // A boid that the search found.

@@ -2,8 +2,9 @@
 // groups. The ordinary rules share the species' `max_force`. The added rules are added after that limit. The escape
 // rules get the boid away from danger, and only `max_acceleration` limits them.
 
-import package::common::math::{Y_AXIS, flatten_if_2d, limit_length, right_of, unit_or};
+import package::common::math::{Y_AXIS, flatten_if_2d, level_part, limit_length, right_of, unit_or};
 import package::flock::params::{OPTIONAL_FEATURES, params};
+import package::flock::walk::walks;
 import package::law::boid::{Boid, Neighborhood};
 import package::law::forces::{Arrows, Total};
 import package::law::gait::GRAVITY;
@@ -33,7 +34,8 @@ fn steer(me: ptr<function, Boid>, neighborhood: Neighborhood, sums: Sums, arrows
     let usual = total.acceleration;
     let urgency = select(0.0, (*me).urgency, (*me).settings.flee > 0.0);
     let wanted = escape.acceleration + mix(usual, limit_length(usual, max_force), urgency);
-    return limit_length(in_flight(*me, wanted), (*me).settings.max_acceleration);
+    let possible = select(in_flight(*me, wanted), level_part(wanted), walks((*me).settings.legs));
+    return limit_length(possible, (*me).settings.max_acceleration);
 }
 
 // To accelerate sideways an animal must first roll. That takes time, and tilts its lift, so it also sinks.

@@ -2,6 +2,7 @@
 // named `plain`.
 
 import package::common::math::{Y_AXIS, unit_or};
+import package::render::daylight::{DAY_SUNLIGHT, TO_DAY_SUN, cloud_shadows, day_surroundings, day_veil};
 import package::render::dusk::{TO_DUSK_SUN, DUSK_SUNLIGHT, dusk_surroundings, dusk_veil};
 import package::render::view::view;
 import package::render::water::{
@@ -11,17 +12,24 @@ import package::render::water::{
 override WATER: bool = false;
 override DUSK: bool = false;
 override NIGHT: bool = false;
+override DAY: bool = false;
 
 const TO_LAMP: vec3f = vec3f(-0.36, 0.7, 0.617);
 // The color that light takes on as it comes through a feather or a fin.
 const TRANSMITTED: vec3f = vec3f(0.3, 0.2, 0.12);
 
+// Whether the backdrop is a place. The others are for figures.
+fn is_scenery() -> bool {
+    return WATER || DUSK || DAY;
+}
+
 fn to_sun() -> vec3f {
-    return select(select(TO_LAMP, TO_WATER_SUN, WATER), TO_DUSK_SUN, DUSK);
+    return select(select(select(TO_LAMP, TO_WATER_SUN, WATER), TO_DUSK_SUN, DUSK), TO_DAY_SUN, DAY);
 }
 
 fn sunlight() -> vec3f {
-    return select(select(vec3f(select(1.7, 4.0, NIGHT)), WATER_SUNLIGHT, WATER), DUSK_SUNLIGHT, DUSK);
+    let lamp = vec3f(select(1.7, 4.0, NIGHT));
+    return select(select(select(lamp, WATER_SUNLIGHT, WATER), DUSK_SUNLIGHT, DUSK), DAY_SUNLIGHT, DAY);
 }
 
 // The backdrop without its detail, as a body mirrors it.
@@ -30,6 +38,8 @@ fn surroundings(direction: vec3f) -> vec3f {
         return water_surroundings(direction);
     } else if DUSK {
         return dusk_surroundings(direction);
+    } else if DAY {
+        return day_surroundings(direction);
     } else if NIGHT {
         return vec3f(0.9 + 0.75 * direction.y);
     }
@@ -41,6 +51,8 @@ fn surroundings(direction: vec3f) -> vec3f {
 fn dapple(offset: vec3f) -> f32 {
     if WATER {
         return caustics(view.eye + offset, length(offset) / view.focal_pixels);
+    } else if DAY {
+        return cloud_shadows(view.eye + offset);
     }
     return 1.0;
 }
@@ -48,7 +60,7 @@ fn dapple(offset: vec3f) -> f32 {
 // The light that a surface sends toward the eye, which its normal faces. `sun` is the share of the sunlight on it.
 fn reflected(paint: vec4f, normal: vec3f, direction: vec3f, sun: f32) -> vec3f {
     let sunward = dot(normal, to_sun());
-    let ambient = 0.6 * surroundings(normal * 0.55) + select(0.14, 0.02, WATER || DUSK || NIGHT);
+    let ambient = 0.6 * surroundings(normal * 0.55) + select(0.14, 0.02, is_scenery() || NIGHT);
     let diffuse = ambient + 0.35 * sun * sunlight() * max(sunward, 0.0);
     let bounced = reflect(direction, normal);
     let gleam = max(dot(bounced, to_sun()), 1e-6);
@@ -76,6 +88,8 @@ fn seen_from_eye(light: vec3f, paint: vec4f, normal: vec3f, offset: vec3f, dayli
         return water_veil(seen, direction, distance, daylight);
     } else if DUSK {
         return dusk_veil(light, direction, distance);
+    } else if DAY {
+        return day_veil(light, direction, distance);
     }
     return light;
 }

@@ -1,9 +1,9 @@
-// Obstacles: rocks in water, balloons at dusk, and otherwise plain balls. Each is the cap that faces the eye, or in 2D
+// Obstacles: rocks in water and by day, balloons at dusk, and otherwise plain balls. Each is the cap that faces the eye, or in 2D
 // a disc that is shaded as one.
 
 import package::common::math::{FLAT, TAU, Y_AXIS, right_of, sin_turns, unit_or};
 import package::render::dusk::{TO_DUSK_SUN, DUSK_SUNLIGHT};
-import package::render::light::{DUSK, NIGHT, WATER, dapple, shade};
+import package::render::light::{DAY, DUSK, NIGHT, WATER, dapple, shade};
 import package::render::noise::{coverage, fade, sloped_noise};
 import package::render::tone::tone_map;
 import package::render::view::{clip_from_offset, nearest_copy, view};
@@ -67,7 +67,7 @@ fn rock(ball: vec4f, outward: vec3f, offset: vec3f) -> vec3f {
     let weed = smoothstep(0.45, 0.8, outward.y + 0.9 * surface.w);
     let paint = mix(vec3f(0.36, 0.29, 0.24), vec3f(0.2, 0.18, 0.07), weed) * (0.8 + 0.7 * surface.w);
     // Tilted to the sun, or from below it would be a flat disc.
-    let lit = normalize(normal + 0.75 * TO_WATER_SUN);
+    let lit = normalize(normal + select(0.75, 0.0, DAY) * TO_WATER_SUN);
     return shade(vec4f(max(paint, vec3f(0.02)), 0.0), lit, offset, 1.0, dapple(offset));
 }
 
@@ -101,7 +101,7 @@ fn obstacle_fragment(point: CapPoint) -> @location(0) vec4f {
         return vec4f();
     }
     var light = shade(vec4f(vec3f(0.75, 0.8, 0.9) * select(0.6, 1.0, NIGHT), 0.0), outward, offset, 1.0, 1.0) + 0.25 * head_on;
-    if WATER {
+    if WATER || DAY {
         light = rock(point.ball, outward, offset);
     } else if DUSK {
         light = balloon(point.ball, outward, offset);

@@ -2,11 +2,12 @@
 
 import package::common::math::FLAT;
 import package::render::backdrop::marsh::marsh;
+import package::render::backdrop::plains::plains;
 import package::render::backdrop::sea::sea;
-import package::render::light::{DUSK, NIGHT, WATER};
-import package::render::noise::{coverage, lattice_value};
+import package::render::light::{DAY, DUSK, NIGHT, WATER};
+import package::render::noise::coverage;
 import package::render::splat_sums::splats_at;
-import package::render::tone::{linear_from_srgb, tone_map};
+import package::render::tone::{dither, linear_from_srgb, tone_map, vignette};
 import package::render::view::{ray_through, view};
 
 // Whether the target encodes sRGB by itself.
@@ -30,17 +31,17 @@ fn cover_screen(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f 
 fn paint_backdrop(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     let pixel = texel.xy * view.backdrop_scale;
     let direction = ray_through(pixel);
-    // A lens passes less light to the corners.
-    let from_middle = length(pixel - 0.5 * view.pixels) / length(0.5 * view.pixels);
-    let vignette = 1.0 - 0.25 * from_middle * from_middle;
     var light = vec3f(1.0);
     if WATER {
-        light = sea(direction) * vignette;
+        light = sea(direction);
     } else if DUSK {
-        light = marsh(direction) * vignette;
+        light = marsh(direction);
+    } else if DAY {
+        light = plains(direction);
     } else if NIGHT {
-        light = vec3f(0.0075, 0.0125, 0.026) * (1.0 - 0.6 * from_middle * from_middle);
+        light = vec3f(0.0075, 0.0125, 0.026);
     }
+    light *= vignette(pixel);
     if FLAT {
         // Dimmer outside the world.
         let place = view.eye.xy - direction.xy * view.eye.z / direction.z;
@@ -48,9 +49,7 @@ fn paint_backdrop(@builtin(position) texel: vec4f) -> @location(0) vec4f {
         let blur = view.backdrop_scale * view.eye.z / view.focal_pixels;
         light *= mix(select(0.8, 0.4, NIGHT), 1.0, coverage(min(inside.x, inside.y), blur));
     }
-    // Noise of one level in 255 hides the bands in smooth skies.
-    let dither = select(0.0, (lattice_value(vec2u(texel.xy)) - 0.5) / 255.0, WATER || DUSK || NIGHT);
-    return vec4f(tone_map(light) + dither, 1.0);
+    return vec4f(tone_map(light) + dither(texel.xy), 1.0);
 }
 
 fn over_backdrop(pixel: vec2f) -> vec4f {

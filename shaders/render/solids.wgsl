@@ -1,7 +1,7 @@
-// Draws an obstacle that is not a plain ball. Of a container only the far walls are drawn, so that one can see in.
+// Draws the obstacles that are not plain balls. Of a container only the far walls are drawn, so that one can see in.
 
 import package::common::math::{FLAT, Y_AXIS, unit_or};
-import package::render::light::{DUSK, NIGHT, WATER, dapple, shade};
+import package::render::light::{NIGHT, dapple, is_scenery, shade};
 import package::render::noise::fade;
 import package::render::obstacles::{HOLDOUT, lumps};
 import package::render::tone::tone_map;
@@ -17,7 +17,7 @@ struct Placement {
     grain: f32,
 }
 
-var<uniform> placement: Placement;
+var<storage> solid_placements: array<Placement>;
 
 struct SolidPoint {
     @builtin(position) clip: vec4f,
@@ -26,24 +26,30 @@ struct SolidPoint {
     @location(2) @interpolate(perspective, centroid) color: vec3f,
     // Not at the centroid, since its derivatives give a flat face's normal.
     @location(3) offset: vec3f,
+    @location(4) @interpolate(flat) center: vec3f,
+    @location(5) @interpolate(flat) grain: f32,
 }
 
 @vertex
-fn solid_vertex(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) color: vec3f) -> SolidPoint {
+fn solid_vertex(
+    @location(0) position: vec3f, @location(1) normal: vec3f, @location(2) color: vec3f, @builtin(instance_index) index: u32,
+) -> SolidPoint {
+    let placement = solid_placements[index];
     let axes = mat3x3f(placement.x_axis.xyz, placement.y_axis.xyz, placement.z_axis.xyz);
     let center = placement.center;
     let from_center = axes * position;
     let offset = center - view.eye + from_center;
-    return SolidPoint(clip_from_offset(offset), from_center, unit_or(axes * normal, vec3f()), color, offset);
+    let turned = unit_or(axes * normal, vec3f());
+    return SolidPoint(clip_from_offset(offset), from_center, turned, color, offset, center, placement.grain);
 }
 
 @fragment
 fn solid_fragment(point: SolidPoint) -> @location(0) vec4f {
     let face = unit_or(cross(dpdx(point.offset), dpdy(point.offset)), Y_AXIS);
-    let center = placement.center;
+    let center = point.center;
     let offset = center - view.eye + point.from_center;
     // The backdrop's ground has no depth, so what is below it must be cut off here.
-    if (WATER || DUSK) && !FLAT && center.y + point.from_center.y < view.floor {
+    if is_scenery() && !FLAT && center.y + point.from_center.y < view.floor {
         discard;
     }
     if HOLDOUT {
@@ -53,10 +59,10 @@ fn solid_fragment(point: SolidPoint) -> @location(0) vec4f {
     let either_way = unit_or(point.normal, toward_eye);
     let outward = select(either_way, -either_way, dot(either_way, toward_eye) < 0.0);
 
-    // Under water and at dusk it is weathered. For figures it is plain.
+    // In a place it is weathered. For figures it is plain.
     var surface = vec4f();
-    var size = placement.grain;
-    for (var octave = 0u; (WATER || DUSK) && octave < 4u; octave++) {
+    var size = point.grain;
+    for (var octave = 0u; is_scenery() && octave < 4u; octave++) {
         let sharpness = fade(0.15, 0.5, length(offset) / (view.focal_pixels * size));
         surface += lumps(point.from_center / size + 13.0 * f32(octave), outward) * sharpness * vec4f(vec3f(0.07), 0.3);
         size *= 0.35;

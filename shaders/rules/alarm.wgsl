@@ -9,7 +9,7 @@
 import package::common::math::{right_of, sin_turns};
 import package::common::random::hash;
 import package::flock::boid::LONG_AGO;
-import package::flock::params::params;
+import package::flock::params::{LANDING, params};
 import package::flock::run_state::run_state;
 import package::law::boid::{Boid, Neighbor};
 import package::law::signal::{aged, bearing_of, direction_of};
@@ -62,7 +62,8 @@ fn is_on(me: Boid) -> bool {
 
 fn next_alarm(me: Boid, sum: Sum) -> Alarm {
     var alarm = unpack_alarm(me.tag, min(me.memory.since_alarm + 1u, LONG_AGO));
-    if !is_on(me) {
+    // One that lands must know when to take off, even if a startle gives it no push.
+    if !is_on(me) && !(LANDING && me.settings.land > 0.0) {
         return alarm;
     }
     if alarm.steps >= me.settings.alarm_rest {

@@ -36,7 +36,7 @@ fn edge(me: Boid) -> vec3f {
     // The world is an upright cylinder, or in 2D a rectangle.
     let across = share * vec3f(1.0, 0.0, 1.0);
     let speed_square = max(dot(me.velocity, me.velocity), me.settings.cruise_speed * me.settings.cruise_speed);
-    let outward = vec2f(length(across), abs(share.y));
+    let outward = vec2f(length(across), abs(share.y) * me.settings.vertical_edges);
     let past = clamp((outward - EDGE_STARTS_AT) / (1.0 - EDGE_STARTS_AT), vec2f(), vec2f(4.0));
     let inward = -unit_or(across, vec3f()) * past.x / level_half_size()
         - sign(share.y) * Y_AXIS * past.y / params.world_size.y;

@@ -1,15 +1,17 @@
 // One step for each boid: it finds its neighbors, steers and moves. It reads only the sorted state and writes only the
 // newest, so all boids move at once.
 
-import package::flock::boid::{Memory, Motion, Place, Pose};
+import package::flock::boid::{Memory, Motion, Place, Pose, is_resting};
 import package::flock::life::{Life, pack_life};
 import package::flock::newest_mut::{memories, motions, places, poses};
-import package::flock::params::{OPTIONAL_FEATURES, params, sliced_thread_index};
+import package::flock::params::{LANDING, OPTIONAL_FEATURES, params, sliced_thread_index};
 import package::flock::run_state::run_state;
 import package::flock::sorted::pose_at;
-import package::flock::travel::travel_with_flow;
+import package::flock::travel::{Arrival, travel_with_flow};
+import package::flock::walk::{lean_at, walk, walks};
 import package::gpu::dispatch::{Thread, WORKGROUP};
 import package::gpu::texels::texel_of;
+import package::law::boid::Boid;
 import package::law::condition::{next_energy, next_fear};
 import package::law::forces::Arrows;
 import package::law::gait::{animate, bout_phase};
@@ -31,6 +33,28 @@ fn avoid(visitor: ptr<function, Visitor>, index: u32, offset: vec3f, distance: f
     avoid_boid(visitor, index, offset, distance);
 }
 
+fn arrive(me: Boid, velocity: vec3f) -> Arrival {
+    if walks(me.settings.legs) {
+        return walk(me.position, velocity, me.settings.legs, me.id);
+    } else if LANDING && me.is_resting {
+        return Arrival(me.position, me.velocity);
+    }
+    // A frightened boid glances off what it would otherwise land on.
+    let may_land = me.landing > 0.5 && me.urgency == 0.0;
+    return travel_with_flow(me.position, velocity, me.settings.carry, may_land, run_state.step, me.id);
+}
+
+// Its bank, beat and effort.
+fn pose_on_arrival(me: Boid, before: Pose, arrival: Arrival) -> vec3f {
+    let bout = bout_phase(me.settings.gait, me.id, run_state.step);
+    let gait = me.settings.gait;
+    var pose = animate(vec3f(before.bank, before.beat, before.effort), gait, bout, me.velocity, arrival.velocity);
+    if walks(me.settings.legs) {
+        pose.x = lean_at(arrival.position, arrival.velocity, me.settings.legs);
+    }
+    return select(pose, vec3f(), LANDING && is_resting(arrival.velocity));
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = sliced_thread_index(thread);
@@ -44,12 +68,9 @@ fn main(thread: Thread) {
     var me = perception.me;
     var arrows = Arrows();
     let acceleration = steer(&me, perception.neighborhood, perception.sums, &arrows);
-    let wanted_velocity = next_velocity(me, acceleration);
-    let arrival = travel_with_flow(me.position, wanted_velocity, me.settings.carry, run_state.step, me.id);
+    let arrival = arrive(me, next_velocity(me, acceleration));
     let velocity = arrival.velocity;
-    let pose = pose_at(index);
-    let bout = bout_phase(me.settings.gait, me.id, run_state.step);
-    let next_pose = animate(vec3f(pose.bank, pose.beat, pose.effort), me.settings.gait, bout, me.velocity, velocity);
+    let next_pose = pose_on_arrival(me, pose_at(index), arrival);
 
     places[index] = Place(arrival.position, me.id);
     motions[index] = Motion(velocity, me.tag);

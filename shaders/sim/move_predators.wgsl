@@ -11,7 +11,8 @@ import package::flock::run_state::{
 };
 import package::flock::run_state_mut::{previous_run_state, run_state};
 import package::flock::sorted::{motion_at, place_at};
-import package::flock::travel::{has_obstacles, outside_obstacles, travel_with_flow};
+import package::flock::travel::{Arrival, has_surfaces, in_the_open, travel_with_flow};
+import package::flock::walk::{lean_at, pace_on, walk, walks};
 import package::flock::wrap::wrap;
 import package::law::gait::{GRAVITY, animate, bout_phase};
 import package::law::swerve::{Caution, swerve};
@@ -59,7 +60,7 @@ fn enter(slot: u32, settings: PredatorSettings) -> Predator {
         position = wrap(place_at(nearest).position - gap * heading);
     }
     var predator = Predator();
-    predator.position = flatten_if_2d(outside_obstacles(position, slot));
+    predator.position = in_the_open(position, settings.legs, slot);
     predator.phase = APPROACHING;
     predator.velocity = flatten_if_2d(heading * settings.speed);
     predator.effort = 0.5;
@@ -174,12 +175,31 @@ fn turn(velocity: vec3f, toward: vec3f, force: f32, settings: PredatorSettings) 
 
 // With more force than it has for the chase, which would otherwise hold it on course for prey behind an obstacle.
 fn round_obstacles(position: vec3f, velocity: vec3f, settings: PredatorSettings) -> vec3f {
-    if !has_obstacles() {
+    if !has_surfaces() {
         return velocity;
     }
     let force = DODGING * settings.max_force;
-    let push = limit_length(swerve(position, velocity, Caution(0.5 * settings.length, FORESIGHT, force, 0.0)), force);
+    let caution = Caution(0.5 * settings.length, FORESIGHT, force, 0.0, 0.0, settings.legs);
+    let push = limit_length(swerve(position, velocity, caution), force);
     return unit_or(velocity + push * params.dt, vec3f()) * length(velocity);
+}
+
+// A walker steers on the level, and is slower uphill.
+fn run_toward(before: Predator, toward: vec3f, force: f32, settings: PredatorSettings, slot: u32) -> Arrival {
+    let velocity = before.velocity;
+    let speed = pace_on(unit_or(velocity, vec3f())) * length(toward);
+    let level = unit_or(level_part(velocity), vec3f(1.0, 0.0, 0.0)) * length(velocity);
+    let turned = turn(level, unit_or(level_part(toward), vec3f(1.0, 0.0, 0.0)) * speed, force, settings);
+    let position = before.position;
+    return walk(position, round_obstacles(position, turned, settings), settings.legs, slot);
+}
+
+fn move_toward(before: Predator, toward: vec3f, force: f32, settings: PredatorSettings, slot: u32) -> Arrival {
+    if walks(settings.legs) {
+        return run_toward(before, toward, force, settings, slot);
+    }
+    let velocity = round_obstacles(before.position, turn(before.velocity, toward, force, settings), settings);
+    return travel_with_flow(before.position, flatten_if_2d(velocity), 1.0, false, run_state.step, slot);
 }
 
 fn advance(before: Predator, settings: PredatorSettings, slot: u32, bout: f32) -> Predator {
@@ -187,13 +207,15 @@ fn advance(before: Predator, settings: PredatorSettings, slot: u32, bout: f32) -
     predator.timer += params.dt;
     let toward = aim(&predator, settings);
     let force = settings.max_force * select(1.0, LUNGE_TURNING, predator.phase == ATTACKING);
-    let velocity = round_obstacles(before.position, turn(before.velocity, toward, force, settings), settings);
-    let arrival = travel_with_flow(before.position, flatten_if_2d(velocity), 1.0, run_state.step, slot);
+    let arrival = move_toward(before, toward, force, settings, slot);
     predator.position = arrival.position;
     predator.velocity = arrival.velocity;
     var pose = vec3f(before.bank, before.beat, before.effort);
     pose = animate(pose, settings.gait, bout, before.velocity, predator.velocity);
     predator.bank = pose.x;
+    if walks(settings.legs) {
+        predator.bank = lean_at(arrival.position, arrival.velocity, settings.legs);
+    }
     predator.beat = pose.y;
     predator.effort = pose.z;
     predator.presence = min(before.presence + params.dt / FADE_IN_SECONDS, 1.0);

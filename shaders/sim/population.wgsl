@@ -5,7 +5,7 @@
 // So no thread writes a slot that another reads.
 
 import package::common::random::{hash, random_in_cube};
-import package::flock::boid::SPECIES_MASK;
+import package::flock::boid::{SPECIES_MASK, is_resting};
 import package::flock::flow::flow_at;
 import package::flock::life::{Life, MOST_GENE, pack_life, unpack_life};
 import package::flock::newest_mut::{lives, memories, motions, places, poses};
@@ -26,13 +26,14 @@ var<storage, read_write> writable_params: Params;
 
 // Tests the whole of the coming step, so that a fast predator cannot jump over its prey.
 fn is_caught(index: u32) -> bool {
-    // The predator is carried by all of the flow, and its prey by only its own share.
-    let carry = params.species[motions[index].tag & SPECIES_MASK].carry;
-    let lag = (1.0 - carry) * flow_at(places[index].position, run_state.step);
+    let carry = params.species[motions[index].tag & SPECIES_MASK].carry * f32(!is_resting(motions[index].velocity));
+    let flow = flow_at(places[index].position, run_state.step);
     var is_caught = false;
     for (var slot = 0u; slot < params.predator_count; slot++) {
         let predator = run_state.predators[slot];
         let offset = wrap(places[index].position - predator.position);
+        // A predator that does not walk is carried by all of the flow, and its prey by only its own share.
+        let lag = (f32(params.predators[slot].legs.length == 0.0) - carry) * flow;
         let closing = (predator.velocity + lag - motions[index].velocity) * params.dt;
         let gap = length(offset - closing * saturate(dot(offset, closing) / max(dot(closing, closing), 1e-30)));
         is_caught |= predator.phase != AWAY && predator.phase != LEAVING && gap < params.predators[slot].catch_radius;

@@ -60,7 +60,7 @@ pub(super) fn obstacle_hit(flock: &Flock, ray: Ray) -> Option<usize> {
         Some(offset.dot(ray.direction) - half_chord).filter(|depth| *depth > 0.0)
     };
     let solid_depth = |solid: &Placed| match world.is_flat() {
-        true => solid.hit(on_plane(ray), Vec3::ZERO),
+        true => (solid.on_gpu.side > 0.0 && solid.distance(on_plane(ray)) <= 0.0).then_some(0.0),
         false => solid.hit(ray.origin, ray.direction),
     };
     let balls = scene.obstacles.iter().enumerate().filter(|(_, obstacle)| obstacle.is_plain_ball());

@@ -6,6 +6,7 @@ use super::far_sight::SightCells;
 use super::layout::Layout;
 use super::pheromone::Pheromone;
 use crate::gpu::Gpu;
+use crate::shaders::flock::boid::MAX_SPECIES;
 use crate::shaders::flock::bounds::FlockBounds;
 use crate::shaders::flock::params::Params;
 use crate::shaders::flock::run_state::RunState;
@@ -22,6 +23,8 @@ pub(crate) struct Buffers {
     pub sights: Extra,
     pub sight_cells: SightCells,
     pub pheromone: Pheromone,
+    /// For each species, how many have yet to come out of its source.
+    pub waiting: Buffer<u32>,
     pub run_state: Buffer<RunState>,
     /// As it was before the last step.
     pub previous_run_state: Buffer<RunState>,
@@ -42,6 +45,7 @@ impl Buffers {
             sights: Extra::read_only(gpu, sight_slots),
             sight_cells: SightCells::new(gpu, sight_slots),
             pheromone: Pheromone::new(gpu, layout.pheromone_cells),
+            waiting: gpu.storage("waiting", MAX_SPECIES),
             run_state: gpu.uniform("run state"),
             previous_run_state: gpu.uniform("previous run state"),
             bounds: gpu.uniform("bounds"),

@@ -32,7 +32,7 @@ impl Capacity {
     pub fn for_scene(gpu: &Gpu, scene: &Scene) -> Self {
         let extra_bytes = (u64::from(scene.has_lives()) + u64::from(scene.has_bands())) * extra::BYTES_PER_BOID
             + u64::from(scene.has_far_sight()) * far_sight::BYTES_PER_BOID
-            + u64::from(scene.has_turnover()) * TURNOVER_BYTES_PER_BOID
+            + u64::from(scene.has_deaths()) * TURNOVER_BYTES_PER_BOID
             + u64::from(scene.has_flow()) * ground::BYTES_PER_BOID;
         Self { extra_bytes, ..Self::of(gpu.memory_limits()) }
     }

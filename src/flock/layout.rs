@@ -13,6 +13,7 @@ pub(crate) struct Layout {
     pub has_lives: bool,
     pub has_bands: bool,
     pub has_far_sight: bool,
+    pub has_sources: bool,
     pub pheromone_cells: UVec3,
 }
 
@@ -23,6 +24,7 @@ impl Layout {
             has_lives: scene.has_lives(),
             has_bands: scene.has_bands(),
             has_far_sight: scene.has_far_sight(),
+            has_sources: scene.has_sources(),
             pheromone_cells: scene.pheromone_cells().0,
         }
     }

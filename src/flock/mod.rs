@@ -80,7 +80,7 @@ pub(crate) struct Flock {
     pub sorted_copy: SortedCopy,
     /// Only for a flock that is drawn with trails.
     pub trails: Option<Trails>,
-    /// Whether boids may have died or been born. If so, only the GPU knows how many there are.
+    /// Whether boids may have come or gone. If so, only the GPU knows how many there are.
     pub has_turnover: bool,
     /// Whether it is an error to read the flock once an animal is too far away for its steps to be resolved.
     pub refuses_far_animals: bool,
@@ -94,7 +94,7 @@ impl Flock {
         let layout = if gpu.is_in_batch() { Layout::new(&scene).in_batch() } else { Layout::new(&scene) };
         let flock = Self {
             buffers: Buffers::new(&gpu, layout),
-            solids: Solids::new(&gpu, &scene)?,
+            solids: Solids::new(&gpu, &scene, origin)?,
             has_turnover: scene.has_turnover(),
             gpu,
             scene,
@@ -159,7 +159,7 @@ impl Flock {
 
     /// All of the run's state that is on the GPU, by the names that a checkpoint's file gives it.
     pub fn state_arrays(&self) -> Vec<(&'static str, Buffer<u8>)> {
-        let Buffers { newest, lives, bands, sights, pheromone, run_state, layout, .. } = &self.buffers;
+        let Buffers { newest, lives, bands, sights, pheromone, run_state, waiting, layout, .. } = &self.buffers;
         let arrays = [
             Some((PLACES, newest.places.cast())),
             Some((MOTIONS, newest.motions.cast())),
@@ -169,6 +169,7 @@ impl Flock {
             layout.has_lives.then(|| ("lives", lives.newest.cast())),
             layout.has_bands.then(|| ("bands", bands.newest.cast())),
             layout.has_far_sight.then(|| ("sights", sights.newest.cast())),
+            layout.has_sources.then(|| ("waiting", waiting.cast())),
             (pheromone.cell_count > 0).then(|| ("pheromone", pheromone.cells.cast())),
             self.trails.as_ref().map(|trails| (TRAILS, trails.points.cast())),
         ];

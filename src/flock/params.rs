@@ -5,11 +5,11 @@ use glam::{Vec2, Vec3};
 use super::clock::Clock;
 use super::flow::{gusts, turbulence};
 use super::origin::{Origin, slowest_cruise};
-use super::solids::Solids;
+use super::solids::{Solids, balls};
 use crate::law::Law;
-use crate::scene::{self, Combine, Edges, Neighbors, Scene};
+use crate::scene::{self, Combine, Edges, Moves, Neighbors, Scene};
 use crate::shaders::flock::params::{
-    EDDIES, Evolution, FarSight, Gait, Goal, Params, Pointer, PredatorSettings, Species, Vortex,
+    EDDIES, Evolution, FarSight, Gait, Goal, Legs, Params, Pointer, PredatorSettings, Source, Species, Vortex,
 };
 use crate::shaders::flock::pheromone_grid::PheromoneGrid;
 
@@ -17,6 +17,8 @@ use crate::shaders::flock::pheromone_grid::PheromoneGrid;
 const FLEE_GAIN: f32 = 8.0 / 3.0;
 /// The distance that a boid keeps from an obstacle, in its own lengths.
 const CLEARANCE_LENGTHS: f32 = 2.0;
+/// How far a walker's position is above the ground, in its own lengths.
+const LIFT_LENGTHS: f32 = 0.005;
 /// An acceleration beyond any that the rules can give.
 const UNLIMITED: f32 = 1e18;
 const NEVER: u32 = u32::MAX;
@@ -43,8 +45,11 @@ impl Params {
             seed: fastrand::Rng::with_seed(scene.run.seed as u64).u32(..),
             dt: 1.0 / scene.run.rate as f32,
             predator_count: scene.predators.len() as u32,
-            obstacle_count: scene.balls().count() as u32,
+            ball_count: scene.balls().count() as u32,
             solid_count: scene.solids().count() as u32,
+            largest_ball: scene.balls().map(|ball| ball.ball_radius()).fold(0.0, f32::max),
+            obstacle_grid: solids.grid(),
+            ground: solids.terrain.as_ref().map(|terrain| terrain.on_gpu).unwrap_or_default(),
             goal_count: scene.goals.len() as u32,
             vortex_count: scene.vortices.len() as u32,
             eddy_count: if scene.flow.turbulence > 0.0 { EDDIES } else { 0 },
@@ -73,13 +78,14 @@ impl Params {
         for (index, species) in scene.species.iter().enumerate() {
             params.species[index] = Species::new(scene, species);
             params.far_sight[index] = FarSight::new(&scene.world, species);
+            params.sources[index] = Source::new(scene, origin, species);
             params.rule_settings[index] = Law::built_in().settings(species);
         }
         for (slot, predator) in params.predators.iter_mut().zip(&scene.predators) {
             *slot = PredatorSettings::new(scene, predator, step_at);
         }
-        for (slot, obstacle) in params.obstacles.iter_mut().zip(scene.balls()) {
-            *slot = origin.place(scene, obstacle.center).extend(obstacle.ball_radius());
+        for (slot, ball) in params.balls.iter_mut().zip(balls(scene, origin)) {
+            *slot = ball;
         }
         for (slot, solid) in params.solids.iter_mut().zip(solids.placed(scene, origin)) {
             *slot = solid.on_gpu;
@@ -114,12 +120,39 @@ impl Goal {
     }
 }
 
+impl Source {
+    fn new(scene: &Scene, origin: Origin, species: &scene::Species) -> Self {
+        let each_step = f64::from(species.source_rate) / f64::from(scene.run.rate);
+        Self {
+            center: origin.start_at(scene, scene.world.project(species.start_center).as_dvec3()),
+            radius: species.source_radius,
+            direction: scene.world.project(species.source_direction).normalize_or_zero(),
+            whole: each_step.min(scene::MAX_COUNT.into()) as u32,
+            fraction: (each_step.fract() * 2_f64.powi(32)).ceil() as u32,
+            ..Self::default()
+        }
+    }
+}
+
+impl Legs {
+    /// `max_slope` is in degrees.
+    pub(crate) fn new(moves: Moves, length: f32, max_slope: f32) -> Self {
+        match moves {
+            Moves::Free => Self::default(),
+            Moves::Ground => {
+                Self { length, steepest: max_slope.to_radians().tan(), lift: LIFT_LENGTHS * length, ..Self::default() }
+            }
+        }
+    }
+}
+
 impl Species {
     fn new(scene: &Scene, species: &scene::Species) -> Self {
         let cruise_speed = species.cruising_speed();
         let steps_in = |seconds: f32| scene.steps_in(seconds.into()).clamp(1, MOST_STEPS);
         let is_flat = scene.world.is_flat();
-        let upward = |value: f32| if is_flat { 0.0 } else { value };
+        let unless_walking = |value: f32| if species.moves == Moves::Ground { 0.0 } else { value };
+        let upward = |value: f32| if is_flat { 0.0 } else { unless_walking(value) };
         // A flock's edge holds about count^(2/3) boids, so flocks of any size start turns about equally often.
         let edge = f64::from(species.count).powf(if is_flat { 0.5 } else { 2.0 / 3.0 });
         let draws = edge * f64::from(steps_in(species.turn_interval));
@@ -132,6 +165,7 @@ impl Species {
         let startle_seconds = (2 * species.alarm_pulses - 1) as f32 * species.alarm_duration;
         Self {
             gait: Gait::of_species(scene, species),
+            legs: Legs::new(species.moves, species.length, species.max_slope),
             min_speed: species.min_speed,
             cruise_speed,
             max_speed: species.max_speed,
@@ -156,7 +190,7 @@ impl Species {
             view_bias: view_bias(species.fov, is_flat),
             max_acceleration: species.max_acceleration.unwrap_or(UNLIMITED),
             headway: 1.0 - 1.0 / species.headway,
-            inertia: scene.left_after_a_step(species.inertia),
+            inertia: unless_walking(scene.left_after_a_step(species.inertia)),
             sink: upward(species.sink),
             turn: species.turn * species.turn_gain,
             turn_angle: species.turn_angle.to_radians(),
@@ -165,7 +199,7 @@ impl Species {
             alarm_swerve: species.alarm * species.alarm_swerve,
             clearance: CLEARANCE_LENGTHS * species.length,
             weights: species.evolving_weights(),
-            carry: species.carry,
+            carry: unless_walking(species.carry),
             leadership: species.leadership * species.turn_gain,
             lead_chance: (f64::from(u32::MAX) / (edge * f64::from(steps_in(species.lead_interval)))) as u32,
             has_force_budget: (species.combine == Combine::Precedence).into(),
@@ -180,6 +214,10 @@ impl Species {
             // again.
             alarm_rest: steps_in(startle_seconds + ALARM_REST.max(3.0 * species.alarm_delay)),
             alarm_pulses: species.alarm_pulses,
+            vertical_edges: unless_walking(1.0),
+            land: species.land,
+            flight_steps: steps_in(species.flight_time),
+            waking_chance: species.rest_time.map_or(0, |seconds| u32::MAX / steps_in(seconds)),
             ..Self::default()
         }
     }
@@ -206,6 +244,7 @@ impl PredatorSettings {
     fn new(scene: &Scene, predator: &scene::Predator, step_at: impl Fn(f32) -> u32) -> Self {
         Self {
             gait: Gait::of_predator(scene, predator),
+            legs: Legs::new(predator.moves, predator.length(), predator.max_slope),
             start: if predator.enabled { step_at(predator.start) } else { NEVER },
             stop: predator.stop.map_or(NEVER, step_at),
             speed: predator.speed,
@@ -218,7 +257,11 @@ impl PredatorSettings {
             length: predator.length(),
             cruise_speed: predator.cruising_speed(),
             shadow_seconds: predator.shadow,
-            dive: if scene.world.is_flat() { Vec2::X } else { Vec2::from_angle(predator.dive.to_radians()) },
+            dive: if scene.world.is_flat() || predator.moves == Moves::Ground {
+                Vec2::X
+            } else {
+                Vec2::from_angle(predator.dive.to_radians())
+            },
             ..Self::default()
         }
     }

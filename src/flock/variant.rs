@@ -4,8 +4,11 @@ use crate::gpu::PipelineSpec;
 use crate::law::Law;
 use crate::scene::{Combine, Neighbors, Scene};
 use crate::shaders::common::math::FLAT;
-use crate::shaders::flock::params::{FAR_SIGHT, OPTIONAL_FEATURES};
-use crate::shaders::flock::solids::{MESH_SOLIDS, SOLIDS};
+use crate::shaders::flock::ground::{GROUND, HILLS};
+use crate::shaders::flock::nearby::{MANY_OBSTACLES, SOLIDS};
+use crate::shaders::flock::params::{FAR_SIGHT, LANDING, OPTIONAL_FEATURES};
+use crate::shaders::flock::solids::MESH_SOLIDS;
+use crate::shaders::flock::walk::WALKERS;
 use crate::shaders::flock::wrap::WRAP;
 use crate::shaders::search::walk_ball::ANY_NEAREST;
 
@@ -17,7 +20,12 @@ pub(crate) struct Variant {
     pub any_nearest: bool,
     has_far_sight: bool,
     has_solids: bool,
-    pub has_mesh_solids: bool,
+    has_mesh_solids: bool,
+    has_many_obstacles: bool,
+    has_ground: bool,
+    has_hills: bool,
+    has_walkers: bool,
+    has_landing: bool,
     /// Whether it uses anything else that is off by default.
     has_optional_features: bool,
 }
@@ -32,8 +40,18 @@ impl Variant {
             has_far_sight: scene.has_far_sight(),
             has_solids: scene.solids().next().is_some(),
             has_mesh_solids: !scene.obstacle_meshes().is_empty(),
+            has_many_obstacles: scene.has_many_obstacles(),
+            has_ground: scene.has_ground(),
+            has_hills: scene.ground.is_hilly(),
+            has_walkers: scene.has_walkers(),
+            has_landing: scene.has_landing(),
             has_optional_features: has_precedence || scene.has_flow() || Law::built_in().has_optional_rules_on(scene),
         }
+    }
+
+    /// Whether its kernels read any of the textures that `Solids` fills.
+    pub fn has_solid_textures(self) -> bool {
+        self.has_mesh_solids || self.has_many_obstacles || self.has_hills
     }
 
     /// An entry point, compiled for this variant.
@@ -41,6 +59,8 @@ impl Variant {
         let spec =
             spec.into().switch(WRAP, self.wraps).switch(FLAT, self.is_flat).switch(FAR_SIGHT, self.has_far_sight);
         let spec = spec.switch(SOLIDS, self.has_solids).switch(MESH_SOLIDS, self.has_mesh_solids);
+        let spec = spec.switch(MANY_OBSTACLES, self.has_many_obstacles).switch(LANDING, self.has_landing);
+        let spec = spec.switch(GROUND, self.has_ground).switch(HILLS, self.has_hills).switch(WALKERS, self.has_walkers);
         spec.switch(OPTIONAL_FEATURES, self.has_optional_features).switch(ANY_NEAREST, self.any_nearest)
     }
 }

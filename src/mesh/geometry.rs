@@ -2,8 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
+use super::cave;
 use crate::error::{Error, Result};
 use crate::scene::{ModelFile, Obstacle, Shape};
 
@@ -44,6 +45,10 @@ impl Geometry {
     pub fn of(obstacle: &Obstacle) -> Result<Self> {
         let mut geometry = Self::default();
         match (obstacle.shape, &obstacle.mesh) {
+            (_, Some(file)) if file.is_cave() => geometry.add_grid(cave::CELLS, |node| {
+                let (position, color) = cave::point_at(node);
+                Corner { color, ..Corner::at(position) }
+            }),
             (_, Some(file)) => return Self::read(file).map_err(|why| mesh_error(file, &why)),
             (Shape::Ball, _) => {
                 let meridian =
@@ -82,6 +87,17 @@ impl Geometry {
         for (ring, side) in (0..outline.len() as u32 - 1).flat_map(|ring| (0..SIDES).map(move |side| (ring, side))) {
             let at = |down: u32, along: u32| first + (ring + down) * SIDES + (side + along) % SIDES;
             self.triangles.extend([[at(0, 0), at(1, 0), at(0, 1)], [at(0, 1), at(1, 0), at(1, 1)]]);
+        }
+    }
+
+    /// Adds a sheet of so many cells along each side, given the corner at each node.
+    pub(super) fn add_grid(&mut self, cells: UVec2, corner_at: impl Fn(UVec2) -> Corner) {
+        let first = self.corners.len() as u32;
+        let every = |counts: UVec2| (0..counts.y).flat_map(move |y| (0..counts.x).map(move |x| UVec2::new(x, y)));
+        self.corners.extend(every(cells + 1).map(corner_at));
+        for cell in every(cells) {
+            let at = |x: u32, y: u32| first + cell.x + x + (cells.x + 1) * (cell.y + y);
+            self.triangles.extend([[at(0, 0), at(0, 1), at(1, 0)], [at(1, 0), at(0, 1), at(1, 1)]]);
         }
     }
 

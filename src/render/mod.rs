@@ -9,6 +9,7 @@ mod exposure;
 mod finder;
 mod floor;
 mod flow;
+mod ground;
 mod haze;
 mod layers;
 mod lines;

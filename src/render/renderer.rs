@@ -12,7 +12,7 @@ use super::pipeline::LayerPass;
 use super::screen::Screen;
 use super::size::Size;
 use super::style::Style;
-use super::{dimming, haze, lines, obstacles, solids, splats};
+use super::{dimming, ground, haze, lines, obstacles, solids, splats};
 use crate::error::Result;
 use crate::flock::Flock;
 use crate::gpu::{Dispatch, dispatch_all};
@@ -49,7 +49,7 @@ impl Renderer {
         let cull = Cull::new(flock, style, &view, &meshes);
         Self {
             animals: Animals::new(&flock.gpu, style, &view, &meshes, &cull),
-            screen: Screen::new(&flock.gpu, style, flock.scene.world.is_flat()),
+            screen: Screen::new(&flock.gpu, style, &flock.scene),
             finder: AnimalFinder::new(flock),
             style,
             meshes,
@@ -101,7 +101,8 @@ impl Renderer {
             layers
         });
 
-        gpu.write(&self.view, &[View::new(flock, camera, exposure, size, style, &self.meshes)]);
+        let view = View::new(flock, camera, exposure, size, style, &self.meshes);
+        gpu.write(&self.view, &[view]);
         if camera.is_mounted() {
             self.finder.move_eye(encoder, flock, camera, exposure.blend, &self.view);
         }
@@ -121,6 +122,10 @@ impl Renderer {
 
         let bindings = flock.buffers.bindings().with(view::Bindings { view: &self.view });
         let mut layer = LayerPass { pass: layers.begin_foreground(encoder), gpu, style, bindings };
+        ground::draw(&mut layer, flock, view.scale);
+        if !style.is_transparent {
+            ground::draw_shadows(&mut layer, flock, &self.meshes, &self.cull);
+        }
         solids::draw(&mut layer, flock);
         obstacles::draw(&mut layer, flock, camera);
         if !style.is_transparent {

@@ -6,8 +6,9 @@ use super::exposure::Exposure;
 use super::layers::Layers;
 use super::style::Style;
 use crate::gpu::{Gpu, Pipeline, PipelineSpec};
-use crate::scene::Viewpoint;
+use crate::scene::{Scene, Viewpoint};
 use crate::shaders::common::math::FLAT;
+use crate::shaders::flock::ground::GROUND;
 use crate::shaders::render::backdrop::marsh::STANDING;
 use crate::shaders::render::screen::{self, SPLATS_ARE_SUMMED, TARGET_IS_SRGB, TRANSPARENT};
 use crate::shaders::render::splat_sums;
@@ -18,24 +19,27 @@ pub(super) struct Screen {
     gpu: Gpu,
     style: Style,
     is_flat: bool,
+    has_ground: bool,
     sampler: wgpu::Sampler,
     /// Bound where the splats are not summed.
     no_splat_sums: Buffer<UVec4>,
 }
 
-fn backdrop(viewpoint: Viewpoint, is_flat: bool) -> PipelineSpec {
-    PipelineSpec::from(screen::PAINT_BACKDROP).switch(STANDING, viewpoint == Viewpoint::Ground).switch(FLAT, is_flat)
-}
-
 impl Screen {
-    pub fn new(gpu: &Gpu, style: Style, is_flat: bool) -> Self {
+    pub fn new(gpu: &Gpu, style: Style, scene: &Scene) -> Self {
+        let (is_flat, has_ground) = (scene.world.is_flat(), scene.has_ground());
         let linear = wgpu::FilterMode::Linear;
         let sampler = wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() };
         let (sampler, no_splat_sums) = (gpu.device.create_sampler(&sampler), gpu.storage("no splat sums", 0));
-        let screen = Self { gpu: gpu.clone(), style, is_flat, sampler, no_splat_sums };
+        let screen = Self { gpu: gpu.clone(), style, is_flat, has_ground, sampler, no_splat_sums };
         // Compiled now, while the GPU is busy with the start of the run.
-        screen.pipeline(backdrop(Viewpoint::Free, is_flat), style.layer_format());
+        screen.pipeline(screen.backdrop(Viewpoint::Free), style.layer_format());
         screen
+    }
+
+    fn backdrop(&self, viewpoint: Viewpoint) -> PipelineSpec {
+        let spec = PipelineSpec::from(screen::PAINT_BACKDROP).switch(STANDING, viewpoint == Viewpoint::Ground);
+        spec.switch(FLAT, self.is_flat).switch(GROUND, self.has_ground)
     }
 
     fn pipeline(&self, fragment: PipelineSpec, format: wgpu::TextureFormat) -> Pipeline<wgpu::RenderPipeline> {
@@ -96,7 +100,7 @@ impl Screen {
         // The passes that read no sum ignore this.
         let no_sum = &layers.foreground;
         if !self.style.is_transparent {
-            full_screen_pass(backdrop(viewpoint, self.is_flat), &layers.backdrop, no_sum);
+            full_screen_pass(self.backdrop(viewpoint), &layers.backdrop, no_sum);
         }
         let Some(sums) = &layers.sums else {
             return full_screen_pass(over_backdrop(screen::COMPOSITE), target, no_sum);

@@ -31,23 +31,26 @@ fn placement(flock: &Flock, solid: &Placed) -> Placement {
     }
 }
 
+/// All of one form are drawn together.
 pub(super) fn draw(layer: &mut LayerPass<'_>, flock: &Flock) {
-    let gpu = &flock.gpu;
-    for solid in flock.solids.placed(&flock.scene, flock.origin) {
-        let geometry = &solid.form.geometry;
-        let (corners, triangles) = solid.form.buffers.get_or_init(|| {
+    let (gpu, mut all) = (&flock.gpu, flock.solids.placed(&flock.scene, flock.origin));
+    all.sort_by_key(|solid| solid.form_number);
+    for alike in all.chunk_by(|one, next| one.form_number == next.form_number) {
+        let (form, geometry) = (&alike[0].form, &alike[0].form.geometry);
+        let (corners, triangles) = form.buffers.get_or_init(|| {
             let corners = gpu.filled("solid's corners", &geometry.corners, wgpu::BufferUsages::VERTEX);
             (corners, gpu.filled("solid's triangles", &geometry.triangles, wgpu::BufferUsages::INDEX))
         });
         let vertex = PipelineSpec::from(SOLID_VERTEX).switch(FLAT, flock.scene.world.is_flat());
         let vertex = vertex.switch(HOLDOUT, layer.style.is_transparent);
         // A container's triangles face inward, so culling leaves out the near walls.
-        let depth = if flock.scene.obstacles[solid.index].inside { Depth::Opaque } else { Depth::TwoSided };
-        let placement = &gpu.constant("placement", placement(flock, &solid));
+        let depth = if flock.scene.obstacles[alike[0].index].inside { Depth::Opaque } else { Depth::TwoSided };
+        let placements: Vec<Placement> = alike.iter().map(|solid| placement(flock, solid)).collect();
+        let solid_placements = &gpu.filled("solids' placements", &placements, wgpu::BufferUsages::STORAGE);
         let material = Material { vertex, fragment: SOLID_FRAGMENT, depth, vertex_buffer: Some(CORNER) };
-        layer.set(material, solids::Bindings { placement }.into());
+        layer.set(material, solids::Bindings { solid_placements }.into());
         layer.pass.set_vertex_buffer(0, corners.slice(..));
         layer.pass.set_index_buffer(triangles.slice(..), wgpu::IndexFormat::Uint32);
-        layer.pass.draw_indexed(0..3 * geometry.triangles.len() as u32, 0, 0..1);
+        layer.pass.draw_indexed(0..3 * geometry.triangles.len() as u32, 0, 0..alike.len() as u32);
     }
 }

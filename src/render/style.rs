@@ -4,7 +4,7 @@ use wgpu::TextureFormat;
 
 use crate::gpu::{Gpu, PipelineSpec};
 use crate::scene::{Backdrop, Look, Quality};
-use crate::shaders::render::light::{DUSK, NIGHT, WATER};
+use crate::shaders::render::light::{DAY, DUSK, NIGHT, WATER};
 use crate::shaders::render::near_shadow::NEAR_SHADOWS;
 use crate::shaders::render::view::ROLLS_LOOPS;
 
@@ -55,6 +55,11 @@ impl Style {
         self.by_quality([0.35, 0.7, 1.0])
     }
 
+    /// Along each side of one of the grids that hills are drawn with.
+    pub(super) fn ground_cells(self) -> u32 {
+        self.by_quality([32, 64, 128])
+    }
+
     pub(super) fn multisamples(self) -> u32 {
         self.by_quality([1, 4, 4])
     }
@@ -79,7 +84,7 @@ impl Style {
     /// Compiles a shader for this style's light.
     pub(super) fn with_light(self, spec: PipelineSpec) -> PipelineSpec {
         let spec = spec.switch(ROLLS_LOOPS, self.rolls_loops).switch(NEAR_SHADOWS, self.has_near_shadows());
-        let spec = spec.switch(NIGHT, self.backdrop == Backdrop::Night);
+        let spec = spec.switch(NIGHT, self.backdrop == Backdrop::Night).switch(DAY, self.backdrop == Backdrop::Day);
         spec.switch(WATER, self.backdrop == Backdrop::Water).switch(DUSK, self.backdrop == Backdrop::Dusk)
     }
 }

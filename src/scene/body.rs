@@ -64,6 +64,11 @@ impl ModelFile {
         if self.contents.is_some() { self.name() == other.name() } else { self.path == other.path }
     }
 
+    /// Whether it is the obstacle's mesh that Stormo makes itself.
+    pub fn is_cave(&self) -> bool {
+        self.path.as_os_str().eq_ignore_ascii_case("cave")
+    }
+
     pub fn is_obj(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"))
     }
@@ -80,7 +85,7 @@ impl ModelFile {
             }
         };
         if bytes.len() as u64 > most_mib << 20 {
-            return Err(format!("it may take at most {most_mib} MiB; shrink its textures, or decimate it"));
+            return Err(format!("it may take at most {most_mib} MiB; save it with less detail"));
         }
         Ok(bytes)
     }
@@ -92,11 +97,12 @@ impl ModelFile {
 
 impl Kind for ModelFile {
     fn allowed(_: &Range) -> String {
-        "a path to a .glb or an .obj file".into()
+        "a path to a .glb or an .obj file, or cave".into()
     }
 
     fn from_toml(value: &Value, _: &Range) -> Option<Self> {
-        Self::glb_from_toml(value).or_else(|| value.as_str().map(Self::at).filter(Self::is_obj))
+        Self::glb_from_toml(value)
+            .or_else(|| value.as_str().map(Self::at).filter(|file| file.is_obj() || file.is_cave()))
     }
 
     fn to_toml(&self) -> Option<Value> {

@@ -16,7 +16,7 @@ macro_rules! built_in {
     };
 }
 
-pub(crate) const BUILT_IN: [BuiltIn; 17] = built_in! {
+pub(crate) const BUILT_IN: [BuiltIn; 20] = built_in! {
     "fish": "a school of sardines in open water, and a shark",
     "starlings": "a flock of starlings over their roost at dusk, and a falcon",
     "bait-ball": "sardines that mill in a ball, and a shark that cuts through it",
@@ -34,6 +34,9 @@ pub(crate) const BUILT_IN: [BuiltIn; 17] = built_in! {
     "evolution": "sharks that eat breed a flock that flees",
     "tower": "starlings that part round a bell tower",
     "tank": "sardines that circle in a ring-shaped tank",
+    "roost": "starlings that settle on a field and a barn, and burst up from a falcon",
+    "bats": "bats that stream out of a cave at dusk",
+    "herd": "wildebeest that run over hills, and two lions",
 };
 
 impl BuiltIn {
@@ -73,7 +76,7 @@ fn fish_see_300_degrees_and_starlings_270_and_all_count_7_nearest() {
     }
     assert_eq!(
         held,
-        ["fish", "starlings", "bait-ball", "obstacles", "escape", "migration", "leaders", "tower", "tank"]
+        ["fish", "starlings", "bait-ball", "obstacles", "escape", "migration", "leaders", "tower", "tank", "roost"]
     );
 }
 

@@ -1,8 +1,8 @@
 //! What a scene's keys must satisfy together.
 
 use super::key_error::{Checked, KeyError};
-use super::obstacle::{MAX_MESHES, MAX_SOLIDS};
-use super::{MAX_COUNT, Predator, Scene, Shape, Species, Viewpoint};
+use super::obstacle::MAX_MESHES;
+use super::{MAX_COUNT, Moves, Predator, Scene, Shape, Species, Viewpoint};
 use crate::error::{Error, Result};
 
 /// The longest lead, in steps, that shaders/rules/lead.wgsl can count.
@@ -10,7 +10,7 @@ const MOST_LEAD_STEPS: u32 = 130_000;
 /// In meters.
 const NARROWEST_WORLD: f32 = 0.001;
 /// The most times that an animal may go round a wrapped world in a step. This many laps on all three axes cross fewer
-/// walls than `MOST_WALLS` in shaders/flock/travel.wgsl.
+/// walls than `MOST_WALLS` in shaders/flock/balls.wgsl.
 const MOST_LAPS: f32 = 50.0;
 /// Past this, summed over the axes, a cell would give away more pheromone than it has.
 const MOST_DIFFUSION: f32 = 0.5;
@@ -54,16 +54,12 @@ impl Scene {
             }
         }
         self.check_solids()?;
+        self.check_ground()?;
         self.check_world()
     }
 
     fn check_solids(&self) -> Checked<()> {
-        if self.solids().count() > MAX_SOLIDS {
-            return refuse(
-                &["obstacle"],
-                format!("at most {MAX_SOLIDS} may be other than plain balls; join some into one mesh"),
-            );
-        } else if self.obstacle_meshes().len() > MAX_MESHES {
+        if self.obstacle_meshes().len() > MAX_MESHES {
             return refuse(
                 &["obstacle"],
                 format!("they may have at most {MAX_MESHES} different meshes; join some into one file"),
@@ -93,6 +89,37 @@ impl Scene {
             return refuse(&["obstacle", &index.to_string(), key], why.into());
         }
         Ok(())
+    }
+
+    fn check_ground(&self) -> Checked<()> {
+        let is_walker = |moves: Moves| moves == Moves::Ground;
+        if let Some(species) = self.species.iter().find(|species| is_walker(species.moves) && species.land > 0.0) {
+            return refuse(&["species", &species.name, "land"], "one that walks cannot land; set this to 0".into());
+        }
+        let Some(base) = self.ground_base() else {
+            let why = || "the scene has no ground to walk on; give `ground.height`".into();
+            if let Some(species) = self.species.iter().find(|species| is_walker(species.moves)) {
+                return refuse(&["species", &species.name, "moves"], why());
+            }
+            let walker = self.predators.iter().position(|predator| predator.enabled && is_walker(predator.moves));
+            return walker.map_or(Ok(()), |index| refuse(&["predator", &index.to_string(), "moves"], why()));
+        };
+        let (top, half) =
+            (base + if self.ground.is_hilly() { self.ground.relief } else { 0.0 }, 0.5 * self.world.size[1]);
+        if self.world.is_flat() {
+            refuse(&["ground"], "a 2D world has no ground; remove it, or set world.dimensions to 3".into())
+        } else if self.ground.image.is_some() && self.ground.hills.is_some() {
+            refuse(&["ground", "hills"], "the ground has an image already; give only one of the two".into())
+        } else if self.world.wraps() && (base < -half || top > 0.9 * half) {
+            let why = format!(
+                "in this wrapped world it must lie from {} up to {}; move it, or make the world higher",
+                -half,
+                0.9 * half
+            );
+            refuse(&["ground", "height"], why)
+        } else {
+            Ok(())
+        }
     }
 
     fn check_world(&self) -> Checked<()> {

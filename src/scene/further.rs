@@ -151,8 +151,13 @@ impl Scene {
         if self.evolution.enabled { limit.clamp(1, MAX_COUNT) } else { 0 }
     }
 
-    /// Whether boids may die or be born.
+    /// Whether the number of boids may change as it runs.
     pub(crate) fn has_turnover(&self) -> bool {
+        self.has_deaths() || self.has_sources()
+    }
+
+    /// Whether boids may be eaten, starve or breed.
+    pub(crate) fn has_deaths(&self) -> bool {
         self.evolution.enabled || self.predators.iter().any(|predator| predator.catch_radius > 0.0)
     }
 

@@ -6,6 +6,7 @@ mod built_in;
 mod check;
 mod color;
 mod further;
+mod ground;
 mod key_error;
 pub(crate) mod link;
 mod obstacle;
@@ -25,6 +26,7 @@ pub(crate) use body::{AUTO_CLIP, Body, ModelFile, PredatorBody};
 pub(crate) use built_in::{BUILT_IN, BuiltIn};
 pub(crate) use color::Color;
 pub(crate) use further::*;
+pub(crate) use ground::{Ground, ImageFile};
 pub(crate) use obstacle::{MAX_OBSTACLES, Obstacle, Shape};
 pub(crate) use overrides::Overrides;
 pub(crate) use read::{LoadedScene, read_text};
@@ -49,6 +51,7 @@ pub struct Scene {
     pub(crate) species: Vec<Species>,
     pub(crate) predators: Vec<Predator>,
     pub(crate) obstacles: Vec<Obstacle>,
+    pub(crate) ground: Ground,
     pub(crate) goals: Vec<Goal>,
     pub(crate) flow: Flow,
     pub(crate) vortices: Vec<Vortex>,
@@ -68,6 +71,7 @@ impl Default for Scene {
             species: vec![Species::default()],
             predators: vec![Predator::default()],
             obstacles: Vec::new(),
+            ground: Ground::default(),
             goals: Vec::new(),
             flow: Flow::default(),
             vortices: Vec::new(),
@@ -92,7 +96,7 @@ impl Scene {
     }
 
     /// Shares `count` boids among the species in their present proportions, as `--count` does.
-    /// A larger flock gets a world, a camera, obstacles, goals, a flow, `far_range` and the times of turns scaled with it.
+    /// A larger flock gets a world, a camera, obstacles, ground, sources, goals, a flow, `far_range` and the times of turns scaled with it.
     pub fn set_count(&mut self, count: u32) -> Result<()> {
         check_count(count)?;
         let before = self.count();
@@ -128,6 +132,17 @@ impl Scene {
         for vortex in &mut self.vortices {
             vortex.radius = Vortex::clamped("radius", vortex.radius * factor);
         }
+        let ground = &mut self.ground;
+        ground.height = ground.height.map(|height| Ground::clamped("height", height * factor));
+        ground.hills = ground.hills.map(|width| Ground::clamped("hills", width * factor));
+        if ground.is_hilly() {
+            ground.relief = Ground::clamped("relief", ground.relief * factor);
+        }
+        // A stream keeps its density.
+        for species in self.species.iter_mut().filter(|species| species.start == Start::Source) {
+            species.source_radius = Species::clamped("source_radius", species.source_radius * factor);
+            species.source_rate = Species::clamped("source_rate", species.source_rate * times / factor);
+        }
         self.flow.eddy_size = Flow::clamped("eddy_size", self.flow.eddy_size * factor);
         // A goal keeps its speed, so that the boids can still follow it.
         for goal in &mut self.goals {
@@ -162,7 +177,9 @@ impl Scene {
 
     /// The names of some of its models' files, each once, for a message. It is `None` if there are none.
     pub(crate) fn model_names(&self, is_wanted: impl Fn(&ModelFile) -> bool) -> Option<String> {
-        let files = self.models().map(|model| model.file).chain(self.solids().filter_map(|solid| solid.mesh.as_ref()));
+        let meshes = self.solids().filter_map(|solid| solid.mesh.as_ref()).filter(|mesh| !mesh.is_cave());
+        let files =
+            self.models().map(|model| model.file).chain(meshes).chain(self.ground.image.iter().map(|image| &image.0));
         let names: BTreeSet<&str> = files.filter(|file| is_wanted(file)).map(ModelFile::name).collect();
         (!names.is_empty()).then(|| Vec::from_iter(names).join(" and "))
     }
@@ -170,7 +187,9 @@ impl Scene {
     pub(crate) fn model_files_mut(&mut self) -> impl Iterator<Item = &mut ModelFile> {
         let species = self.species.iter_mut().filter_map(|species| species.body.file_mut());
         let predators = self.predators.iter_mut().filter_map(|predator| predator.body.file_mut());
-        species.chain(predators).chain(self.obstacles.iter_mut().filter_map(|obstacle| obstacle.mesh.as_mut()))
+        let meshes =
+            self.obstacles.iter_mut().filter_map(|obstacle| obstacle.mesh.as_mut()).filter(|mesh| !mesh.is_cave());
+        species.chain(predators).chain(meshes).chain(self.ground.image.iter_mut().map(|image| &mut image.0))
     }
 
     /// This scene, with another's values for all the settings that only look at a run and cannot change it.

@@ -6,11 +6,10 @@ use super::sections::{MAX_LENGTH, PLACE};
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 use super::{ModelFile, Scene};
 use crate::error::{Error, Result};
-use crate::shaders::flock::params;
+use crate::shaders::flock::params::FEW_OBSTACLES;
 
-pub(crate) const MAX_OBSTACLES: usize = params::MAX_OBSTACLES as usize;
-/// Of those, how many may be other than plain balls, and how many different meshes they may have.
-pub(crate) const MAX_SOLIDS: usize = params::MAX_SOLIDS as usize;
+pub(crate) const MAX_OBSTACLES: usize = 2048;
+/// How many different meshes they may have.
 pub(crate) const MAX_MESHES: usize = 8;
 
 const SIZE: Range = 0.001..=MAX_LENGTH;
@@ -29,7 +28,7 @@ section! {
         height: f32 = 2.0, "m", SIZE;
         /// A box's width, height and depth.
         size: [f32; 3] = [2.0, 2.0, 2.0], "m", SIZE;
-        /// A mesh's file, whose path counts from the scene file's folder.
+        /// A mesh's file, whose path counts from the scene file's folder, or the built-in `cave`.
         mesh: Option<ModelFile> = None;
         /// Multiplies its size.
         scale: f32 = 1.0, "", 0.0001..=10_000.0;
@@ -87,6 +86,11 @@ impl Scene {
         }
         self.obstacles.push(obstacle);
         Ok(())
+    }
+
+    /// Whether animals find the obstacles by a grid, as shaders/flock/nearby.wgsl says.
+    pub(crate) fn has_many_obstacles(&self) -> bool {
+        self.obstacles.len() > FEW_OBSTACLES as usize
     }
 
     pub(crate) fn balls(&self) -> impl Iterator<Item = &Obstacle> {

@@ -63,6 +63,7 @@ impl Scene {
             14..=15 => change_setting(random, &mut self.camera),
             16..=17 => change_setting(random, &mut self.look),
             18 => change_setting(random, &mut self.measures),
+            19 => change_setting(random, &mut self.ground),
             _ => change_list(random, &mut self.species, 1),
         }
     }

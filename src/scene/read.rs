@@ -132,8 +132,9 @@ fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Ch
 type Assign = fn(&mut Scene, &str, &Value) -> std::result::Result<(), String>;
 
 /// The tables that a scene has one of.
-const TABLES: [(&str, Assign); 7] = [
+const TABLES: [(&str, Assign); 8] = [
     ("world", |scene, key, value| scene.world.assign(key, value)),
+    ("ground", |scene, key, value| scene.ground.assign(key, value)),
     ("flow", |scene, key, value| scene.flow.assign(key, value)),
     ("pheromone", |scene, key, value| scene.pheromone.assign(key, value)),
     ("evolution", |scene, key, value| scene.evolution.assign(key, value)),

@@ -18,6 +18,7 @@ pub(crate) const MAX_TIME: f64 = 1e6;
 const WEIGHT: Range = 0.0..=1000.0;
 const BODY_LENGTH: Range = 0.0001..=1000.0;
 const CLIP_NAME: Range = 1.0..=1000.0;
+const SLOPE: Range = 1.0..=89.0;
 const STROKE_RATE: Range = 0.01..=10.0;
 const LENGTH: Range = 0.0..=MAX_LENGTH;
 pub(super) const PLACE: Range = -MAX_LENGTH..=MAX_LENGTH;
@@ -31,8 +32,8 @@ choice!(Moves { Free = "free", Ground = "ground" });
 choice!(Forward { PlusZ = "+z", MinusZ = "-z", PlusX = "+x", MinusX = "-x" });
 choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
 choice!(Combine { Sum = "sum", Precedence = "precedence" });
-choice!(Start { Flock = "flock", Scattered = "scattered", Mill = "mill" });
-choice!(Backdrop { Water = "water", Dusk = "dusk", Plain = "plain", Night = "night" });
+choice!(Start { Flock = "flock", Scattered = "scattered", Mill = "mill", Source = "source" });
+choice!(Backdrop { Water = "water", Dusk = "dusk", Plain = "plain", Night = "night", Day = "day" });
 choice!(ColorBy { Natural = "natural", Heading = "heading", Speed = "speed", Species = "species", Group = "group",
     Fear = "fear", Leader = "leader", Flee = "flee" });
 choice!(Viewpoint { Free = "free", Ground = "ground", Boid = "boid", Predator = "predator" });
@@ -85,7 +86,9 @@ section! {
 
         /// It swims or flies freely, or walks on the scene's ground.
         ["Free or on the ground"] moves: Moves = Moves::Free;
-        /// It never moves slower.
+        /// A walker keeps off ground that is steeper than this.
+        ["Steepest ground"] max_slope: f32 = 35.0, "degrees", SLOPE;
+        /// It never moves slower, unless it lands.
         ["Slowest speed"] min_speed: f32 = 0.15, "m/s", SPEED;
         /// The speed it returns to, as far as its limits allow.
         ["Cruising speed"] cruise_speed: f32 = 0.45, "m/s", SPEED;
@@ -135,7 +138,7 @@ section! {
         ["Pass on a startle"] alarm: f32 = 0.0, "", WEIGHT;
         /// Weight of closing in again behind a predator, relative to fleeing.
         ["Regroup behind a predator"] regroup: f32 = 1.0, "", WEIGHT;
-        /// Weight of steering round obstacles. At 0 it still glances off them.
+        /// Weight of steering round obstacles and clear of the ground. At 0 it still glances off them.
         ["Dodge obstacles"] dodge: f32 = 1.0, "", WEIGHT;
         /// Weight of the gentle pull to the middle of a world with steer edges.
         ["Pull to the middle"] home: f32 = 1.0, "", WEIGHT;
@@ -222,13 +225,25 @@ section! {
         ["Leader's extra speed"] lead_dash: f32 = 0.4, "", 0.0..=1.0;
         /// A group that senses that it has more than this tends to split; 0 for no limit.
         ["Largest group before it splits"] group_limit: u32 = 0, "", 0.0..=50_000.0;
+        /// Weight of coming down to rest on the ground or on an obstacle. At 0 it never lands.
+        ["Come down to rest"] land: f32 = 0.0, "", WEIGHT;
+        /// About how long it flies before it lands, from the start, a scare or taking off.
+        ["Time in the air"] flight_time: f32 = 10.0, "s", TIME;
+        /// How long it rests on average. With none given, it rests until it is scared.
+        ["Time at rest"] rest_time: Option<f32> = None, "s", TIME;
 
-        /// It starts as one flock heading along x, scattered over the world, or as a ball that mills.
+        /// It starts as one flock heading along x, scattered over the world or as a ball that mills, or streams out of a source.
         ["Starting shape"] start: Start = Start::Flock;
-        /// The middle of the starting flock.
+        /// The middle of the starting flock, or of the source.
         ["Starting place"] start_center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;
-        /// How tightly the starting flock is packed; in 2D, for each square meter.
+        /// How tightly the starting flock is packed; in 2D or on the ground, for each square meter.
         ["Starting density"] start_density: f32 = 80.0, "1/m^3", 1e-9..=1e12;
+        /// How many come out of its source in a second, until all have.
+        ["Flow from its source"] source_rate: f32 = 200.0, "1/s", 0.001..=1e9;
+        /// They come out anywhere within this distance of the source's middle.
+        ["Radius of its source"] source_radius: f32 = 1.0, "m", LENGTH;
+        /// Which way they set off; with all three at 0, every way.
+        ["Way out of its source"] source_direction: [f32; 3] = [1.0, 0.0, 0.0], "", PLACE;
     }
 }
 
@@ -244,6 +259,8 @@ section! {
         ["Leaves at"] stop: Option<f32> = None, "s", TIME;
         /// It swims or flies freely, or walks on the scene's ground.
         ["Hunts free or on the ground"] moves: Moves = Moves::Free;
+        /// If it walks, it keeps off ground that is steeper than this.
+        ["Predator's steepest ground"] max_slope: f32 = 35.0, "degrees", SLOPE;
         /// Its speed in an attack.
         ["Attack speed"] speed: f32 = 2.5, "m/s", SPEED;
         /// Its speed between attacks. With none given, it never slows.

@@ -1,7 +1,8 @@
 //! Which keys can change a run's measures, given the others.
 
 use super::{
-    Camera, Edges, Evolution, Flow, Look, Neighbors, Pheromone, Predator, Scene, Section, Species, Start, World,
+    Camera, Edges, Evolution, Flow, Ground, Look, Moves, Neighbors, Pheromone, Predator, Scene, Section, Species,
+    Start, World,
 };
 
 /// Puts keys back to their defaults.
@@ -31,7 +32,11 @@ impl Scene {
             scene.flow = Flow { current: self.flow.current, ..Flow::default() };
         }
         let is_scattered = self.species.iter().any(|species| species.start == Start::Scattered);
-        if self.world.edges == Edges::Open && !self.pheromone.enabled && !is_scattered {
+        if !self.ground.is_hilly() {
+            scene.ground.relief = Ground::default().relief;
+        }
+        let spans_world = self.pheromone.enabled || is_scattered || self.ground.is_hilly() || self.has_landing();
+        if self.world.edges == Edges::Open && !spans_world {
             scene.world.size = World::default().size;
         }
         for species in &mut scene.species {
@@ -60,11 +65,16 @@ impl Scene {
             (has_no_predators, "regroup alarm smell"),
             (has_no_predators && !self.evolution.enabled, "flee"),
             (
-                has_no_predators || species.alarm == 0.0,
+                has_no_predators || species.alarm + species.land == 0.0,
                 "alarm_burst alarm_swerve alarm_duration alarm_pulses alarm_delay alarm_life",
             ),
             (!self.pheromone.enabled, "smell"),
-            (self.obstacles.is_empty(), "dodge foresight"),
+            (self.obstacles.is_empty() && !self.has_ground(), "dodge foresight"),
+            (species.moves == Moves::Free, "max_slope"),
+            (species.moves == Moves::Ground, "level height height_swing sink inertia carry"),
+            (species.land == 0.0, "flight_time rest_time"),
+            (species.start != Start::Source, "source_rate source_radius source_direction"),
+            (species.start == Start::Source, "start_density"),
             (self.goals.is_empty(), "goal"),
             (!self.has_flow(), "carry flow"),
             (self.world.edges != Edges::Steer, "home height height_swing"),

@@ -4,6 +4,9 @@ use toml::Value;
 
 use super::{FORMAT, Scene, Section};
 
+/// The obstacles after these are written in short, so that the most that a scene can have fit in a scene file.
+const MOST_IN_FULL: usize = 16;
+
 /// A setting and its value, in words.
 pub(super) struct Entry {
     pub key: &'static str,
@@ -25,7 +28,11 @@ impl Scene {
             text += &if heading.is_empty() { "\n".into() } else { format!("\n{heading}\n") };
             for Entry { key, value, help, allowed } in entries {
                 let assignment = value.map_or_else(|| format!("# {key} ="), |value| format!("{key} = {value}"));
-                text += &format!("{assignment:<28} # {help} ({allowed})\n");
+                text += &if help.is_empty() {
+                    assignment + "\n"
+                } else {
+                    format!("{assignment:<28} # {help} ({allowed})\n")
+                };
             }
         }
         text
@@ -36,7 +43,11 @@ impl Scene {
         let mut tables = vec![table("", &self.run), table("[world]", &self.world)];
         tables.extend(self.species.iter().map(|species| table("[[species]]", species)));
         tables.extend(self.predators.iter().map(|predator| table("[[predator]]", predator)));
-        tables.extend(self.obstacles.iter().map(|obstacle| table("[[obstacle]]", obstacle)));
+        tables.push(table("[ground]", &self.ground));
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            let table = if index < MOST_IN_FULL { table } else { short_table };
+            tables.push(table("[[obstacle]]", obstacle));
+        }
         tables.extend(self.goals.iter().map(|goal| table("[[goal]]", goal)));
         tables.push(table("[flow]", &self.flow));
         tables.extend(self.vortices.iter().map(|vortex| table("[[vortex]]", vortex)));
@@ -61,6 +72,17 @@ fn table<S: Section>(heading: &'static str, section: &S) -> (&'static str, Vec<E
         Entry { key: setting.key, value, help: setting.help, allowed: (setting.allowed)(&setting.range) + &unit }
     });
     (heading, entries.collect())
+}
+
+/// With no help, and no key that is at its default.
+fn short_table<S: Section>(heading: &'static str, section: &S) -> (&'static str, Vec<Entry>) {
+    let default = S::default();
+    let changed = S::SETTINGS.iter().filter(|setting| (setting.get)(section) != (setting.get)(&default));
+    let entry = |setting: &super::Setting<S>| {
+        let value = (setting.get)(section).as_ref().map(on_one_line);
+        Entry { key: setting.key, value, help: "", allowed: String::new() }
+    };
+    (heading, changed.map(entry).collect())
 }
 
 /// Prints a value as TOML on one line, so that it can stand in a command or another file's header. Text is escaped as

@@ -21,7 +21,7 @@ pub(crate) struct BatchKind {
     rate: u32,
     needs_fine_sight: bool,
     has_predators: bool,
-    has_turnover: bool,
+    has_deaths: bool,
     has_genes: bool,
     has_flow: bool,
     /// The work of one step, if every boid meets every other.
@@ -33,14 +33,14 @@ impl BatchKind {
     pub fn of(scene: &Scene) -> Option<Self> {
         let layout = Layout::new(scene);
         let is_small = layout.slots <= SMALL_FLOCK && layout.pheromone_cells.element_product() <= MOST_PHEROMONE_CELLS;
-        // A mesh's field is too large to have one for each run.
-        (is_small && !Variant::new(scene).has_mesh_solids).then(|| Self {
+        // A mesh's field, a map or a grid of obstacles is too large to have one for each run.
+        (is_small && !Variant::new(scene).has_solid_textures()).then(|| Self {
             layout: layout.in_batch(),
             variant: Variant::new(scene),
             rate: scene.run.rate,
             needs_fine_sight: scene.needs_fine_sight(),
             has_predators: scene.has_predators(),
-            has_turnover: scene.has_turnover(),
+            has_deaths: scene.has_deaths(),
             has_genes: scene.evolution.enabled,
             has_flow: scene.has_flow(),
             most_work: most_work(layout.in_batch().slots, &scene.world),
@@ -74,7 +74,7 @@ impl Batch {
             leader,
             meter,
             most_work: kind.most_work * runs.len() as u64,
-            least_work: if kind.has_turnover { 0 } else { work(boids, 0) },
+            least_work: if kind.has_deaths || kind.layout.has_sources { 0 } else { work(boids, 0) },
         })
     }
 

@@ -1,7 +1,7 @@
 //! Works out what a change of scene invalidates. Every edit goes by this, whether a slider or a reloaded file made it.
 
 use crate::flock::{Layout, Variant};
-use crate::scene::{Scene, Species};
+use crate::scene::{Scene, Species, Start};
 
 /// What must be redone when one scene takes the place of another in a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,9 +46,11 @@ impl Change {
         let groups = boids || world || old.measures != new.measures;
         let evolution = old.evolution.enabled != new.evolution.enabled;
         let meshes = !have_same_bodies(old, new);
-        // Kernels that move animals are compiled for the kinds of obstacle, and bound to the meshes' fields.
-        let solids = old.obstacle_meshes() != new.obstacle_meshes()
-            || old.solids().next().is_some() != new.solids().next().is_some();
+        // Kernels that move animals are compiled for what is in their way, and bound to its textures.
+        let has_other_grid = new.has_many_obstacles() && (world || old.obstacles != new.obstacles);
+        let has_other_map = new.ground.is_hilly() && (world || old.ground != new.ground);
+        let solids = has_other_grid || has_other_map || old.obstacle_meshes() != new.obstacle_meshes();
+        let variant = Variant::new(old) != Variant::new(new);
         Self {
             start: !start_alike(old, new),
             motion: old.with_display_of(new) != *new,
@@ -57,14 +59,18 @@ impl Change {
             index: boids || old.world.wraps() != new.world.wraps(),
             kernels: boids
                 || solids
-                || Variant::new(old) != Variant::new(new)
-                || old.has_turnover() != new.has_turnover(),
+                || variant
+                || old.has_deaths() != new.has_deaths()
+                || new.has_sources() && evolution,
             genes: boids || evolution,
             trails: boids || old.look.trails != new.look.trails || old.run.rate != new.run.rate,
-            meter: groups || solids || evolution || old.has_flow() != new.has_flow(),
+            meter: groups || evolution || new.has_flow() && (solids || variant) || old.has_flow() != new.has_flow(),
             meshes,
-            renderer: groups || meshes || old.look.color_by != new.look.color_by,
-            frame_time: boids || old.look != new.look,
+            renderer: groups
+                || meshes
+                || old.has_ground() != new.has_ground()
+                || old.look.color_by != new.look.color_by,
+            frame_time: boids || old.has_ground() != new.has_ground() || old.look != new.look,
         }
     }
 }
@@ -81,7 +87,10 @@ pub(super) fn old_indices(old: &Scene, new: &Scene) -> Vec<Option<usize>> {
 }
 
 fn start_alike(old: &Scene, new: &Scene) -> bool {
-    let start = |species: &Species| (species.start, species.start_center, species.start_density);
+    // A source can be moved while it flows.
+    let start = |species: &Species| {
+        (species.start, (species.start != Start::Source).then_some((species.start_center, species.start_density)))
+    };
     let is_alike = |one: &Species| old.species.iter().all(|other| one.name != other.name || start(one) == start(other));
     old.run.seed == new.run.seed && old.world.dimensions == new.world.dimensions && new.species.iter().all(is_alike)
 }

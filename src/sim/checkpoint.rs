@@ -198,7 +198,7 @@ impl Simulation {
     pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) -> Result<Change> {
         self.cancel_step();
         let (scene, header) = (checkpoint.scene.with_display_of(self.scene()), &checkpoint.header);
-        let solids = self.flock().solids.for_scene(&self.flock().gpu, &scene)?;
+        let solids = self.flock().solids.for_scene(&self.flock().gpu, &scene, self.flock().origin)?;
         let (flock, layout) = (&mut self.indexed.flock, Layout { slots: header.slots, ..Layout::new(&scene) });
         let change = Change::with_buffers(&flock.scene, &scene, layout != flock.buffers.layout);
         if layout != flock.buffers.layout {

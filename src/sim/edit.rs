@@ -16,7 +16,7 @@ impl Simulation {
     /// loses its newest boids, and added boids start within `bounds`.
     pub(crate) fn edit(&mut self, scene: &Scene, bounds: &FlockBounds) -> Result<()> {
         Capacity::check(&self.flock().gpu, scene)?;
-        let solids = self.flock().solids.for_scene(&self.flock().gpu, scene)?;
+        let solids = self.flock().solids.for_scene(&self.flock().gpu, scene, self.flock().origin)?;
         self.cancel_step();
         self.indexed.restore_order();
         let change = Change::between(self.scene(), scene);

@@ -1,6 +1,7 @@
 //! The kernels that change a flock, compiled for what its scene uses.
 
 use super::far_sight::FarSightKernels;
+use super::sources::release_tasks;
 use crate::flock::{Buffers, Flock, SortedCopy};
 use crate::gpu::{Kernel, PipelineSpec, Scan};
 use crate::law::Law;
@@ -11,7 +12,7 @@ use crate::shaders::sim::{move_boids, move_predators, population};
 use crate::shaders::{BindingSet, EntryPoint};
 
 pub(super) struct StepKernels {
-    /// Empty for a scene in which no boid dies or is born.
+    /// Empty for a scene in which no boid comes or goes.
     pub deaths_and_births: Vec<Task>,
     /// Moves the boids, and then spreads the pheromone.
     pub move_boids: Vec<Task>,
@@ -32,7 +33,7 @@ impl StepKernels {
             task
         };
         Self {
-            deaths_and_births: if flock.scene.has_turnover() { deaths_and_births(flock) } else { Vec::new() },
+            deaths_and_births: [deaths_and_births(flock), from_sources(flock)].concat(),
             move_boids: [steering(indexed), pheromone(flock)].concat(),
             far_sight: flock.scene.has_far_sight().then(|| FarSightKernels::new(flock)),
             move_predators: predators(move_predators::MAIN),
@@ -77,7 +78,18 @@ pub(super) fn publish_pheromone(flock: &Flock) {
     }
 }
 
+fn from_sources(flock: &Flock) -> Vec<Task> {
+    let mut tasks = release_tasks(flock);
+    if flock.scene.has_sources() && flock.scene.evolution.enabled {
+        tasks.push(task(flock, population::ASSIGN_GENES, &flock.buffers.bindings(), flock.slots()));
+    }
+    tasks
+}
+
 fn deaths_and_births(flock: &Flock) -> Vec<Task> {
+    if !flock.scene.has_deaths() {
+        return Vec::new();
+    }
     let (gpu, slots) = (&flock.gpu, flock.slots());
     let ranks = &gpu.storage("ranks", Scan::padded(2 * slots.max(1) + 1));
     let (holes, caught) = (&gpu.storage("holes", slots), &gpu.storage("caught", 1));

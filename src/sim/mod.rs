@@ -8,6 +8,7 @@ mod far_sight;
 mod ids;
 mod kernels;
 mod resize;
+mod sources;
 mod start;
 mod stepper;
 #[cfg(test)]
@@ -52,7 +53,8 @@ impl Simulation {
     /// Starts a scene from its seed.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         let origin = Origin::of_scene(scene);
-        Self::start(gpu, scene.clone(), origin, |solids| start::random_boids(scene, origin, solids))
+        let waiting = sources::waiting_at_start(scene);
+        Self::start(gpu, scene.clone(), origin, &waiting, |solids| start::random_boids(scene, origin, solids))
     }
 
     /// Starts a scene from the given boids, which replace its counts.
@@ -60,7 +62,7 @@ impl Simulation {
         let (mut scene, mut boids) = (scene.clone(), boids.to_vec());
         start::adopt(&mut scene, &mut boids)?;
         let origin = Origin::of_positions(&scene, boids.iter().map(|boid| boid.precise_position().into()));
-        Self::start(gpu, scene.clone(), origin, |_| boids.into_iter().map(|boid| boid.into_local(origin, &scene)))
+        Self::start(gpu, scene.clone(), origin, &[], |_| boids.into_iter().map(|boid| boid.into_local(origin, &scene)))
     }
 
     pub(crate) fn start_from(gpu: &Gpu, scene: &Scene, state: &InitialState) -> Result<Self> {
@@ -80,25 +82,40 @@ impl Simulation {
         Capacity::check(gpu, &scene).map(|()| scene)
     }
 
+    /// `waiting` has, for each species, how many more are to come out of its source.
     fn start<B: Iterator<Item = Animal>>(
         gpu: &Gpu,
         scene: Scene,
         origin: Origin,
+        waiting: &[u32],
         boids: impl FnOnce(&Solids) -> B,
     ) -> Result<Self> {
         let (mut flock, mut ids) = (Flock::new(gpu, scene, origin)?, IdRanges::default());
         let (is_blocked, mut blocked) = (flock.solids.blocking(&flock.scene, origin), 0);
-        let boids = boids(&flock.solids).inspect(|boid| {
+        let (set_down, mut unsettled) = (start::setting_down(&flock.scene, &flock.solids), 0);
+        let boids = boids(&flock.solids).map(|mut boid| {
+            unsettled += u32::from(set_down(&mut boid));
             ids.add(boid.id, boid.species);
             blocked += u32::from(is_blocked(boid.position.into()));
+            boid
         });
         flock.fill(0, boids)?;
+        if unsettled > 0 {
+            (gpu.watch.warn)(&format!(
+                "{unsettled} of the boids walk but were not on the ground, and have been put on it"
+            ));
+        }
         if blocked > 0 {
             (gpu.watch.warn)(&format!(
-                "{blocked} of the boids start inside an obstacle or outside a container, and the first step moves them clear"
+                "{blocked} of the boids start inside an obstacle, outside a container or below the ground, \
+                 and the first step moves them clear"
             ));
         }
         ids.write_next_id(&flock);
+        if waiting.iter().any(|count| *count > 0) {
+            flock.gpu.write(&flock.buffers.waiting, waiting);
+            flock.gpu.dispatch(sources::release_tasks(&flock).iter().map(|task| &task.dispatch));
+        }
         let indexed = IndexedFlock::new(flock);
         let mut simulation = Self { stepper: Stepper::new(&indexed), indexed, ids, pointer: Pointer::default() };
         simulation.make_step_zero()?;
@@ -224,7 +241,7 @@ impl Simulation {
         self.flock().bounds().map(drop)
     }
 
-    /// The number of boids now, which eating and evolution change. In a run with those, it waits for the GPU.
+    /// The number of boids now, which sources, eating and evolution change. In a run with those, it waits for the GPU.
     pub fn count(&self) -> Result<u32> {
         self.flock().count()
     }

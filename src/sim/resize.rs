@@ -4,11 +4,12 @@ use std::cmp::Ordering;
 
 use super::change::old_indices;
 use super::ids::IdRanges;
+use super::sources::read_waiting;
 use super::start::{Births, born};
 use crate::error::{Error, Result};
 use crate::flock::{Buffers, Capacity, Flock, FlockBounds, Layout, Solids};
 use crate::gpu::{Gpu, Kernel, Scan};
-use crate::scene::{MAX_SPECIES, Scene};
+use crate::scene::{MAX_SPECIES, Scene, Start};
 use crate::shaders::sim::resize::{self, Fate, GONE};
 use crate::shaders::{Buffer, EntryPoint};
 
@@ -19,21 +20,25 @@ struct Plan {
     /// How many of its boids stay, and how many are added.
     kept: u32,
     added: u32,
+    /// How many more are to come out of its source.
+    waiting: u32,
 }
 
 /// Deaths and births can make the number alive differ from the scene's count. Lowering a species' count then never adds
 /// boids, and raising it never removes any.
-fn plan(old: &Scene, new: &Scene, ids: &IdRanges) -> Vec<Plan> {
+fn plan(old: &Scene, new: &Scene, ids: &IdRanges, were_waiting: &[u32]) -> Vec<Plan> {
     let mut plans = Vec::new();
     for (species, old_index) in new.species.iter().zip(old_indices(old, new)) {
         let alive = old_index.map_or(0, |index| ids.count(index));
+        let all = alive + old_index.map_or(0, |index| were_waiting[index]);
         let wanted = match old_index.map(|index| species.count.cmp(&old.species[index].count)) {
-            Some(Ordering::Less) => alive.min(species.count),
-            Some(Ordering::Equal) => alive,
-            Some(Ordering::Greater) | None => alive.max(species.count),
+            Some(Ordering::Less) => all.min(species.count),
+            Some(Ordering::Equal) => all,
+            Some(Ordering::Greater) | None => all.max(species.count),
         };
         let kept = alive.min(wanted);
-        plans.push(Plan { old_index, kept, added: wanted - kept });
+        let waiting = if species.start == Start::Source { wanted - kept } else { 0 };
+        plans.push(Plan { old_index, kept, added: wanted - kept - waiting, waiting });
     }
     plans
 }
@@ -50,11 +55,11 @@ pub(super) fn resize_flock(
     if flock.has_turnover {
         ids.read_from(flock)?;
     }
-    let plans = plan(&flock.scene, scene, ids);
+    let plans = plan(&flock.scene, scene, ids, &read_waiting(flock)?);
     let (kept, added): (u32, u32) =
         (plans.iter().map(|plan| plan.kept).sum(), plans.iter().map(|plan| plan.added).sum());
     let mut layout = Layout::new(scene);
-    layout.slots = layout.slots.max(kept + added);
+    layout.slots = layout.slots.max(kept + added + plans.iter().map(|plan| plan.waiting).sum::<u32>());
     if ids.next_id + u64::from(added) > 1 << 32 {
         return Err(Error::limit("this run has used up its ids, which are never reused; reset it"));
     }
@@ -74,6 +79,7 @@ pub(super) fn resize_flock(
     let new_buffers = flock.buffers.resized(&flock.gpu, layout);
     move_boids(&flock.gpu, &flock.buffers, &new_buffers, &fates);
     flock.buffers = new_buffers;
+    flock.gpu.write(&flock.buffers.waiting, &plans.iter().map(|plan| plan.waiting).collect::<Vec<_>>());
 
     let births = Births {
         counts: plans.iter().map(|plan| plan.added).collect(),

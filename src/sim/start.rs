@@ -5,9 +5,12 @@ use std::f32::consts::PI;
 use fastrand::Rng;
 use glam::{Vec3, Vec3Swizzles};
 
+use super::sources::waiting_at_start;
 use crate::error::{Error, Result};
 use crate::flock::{Animal, MAX_COORDINATE, MAX_VELOCITY, Origin, Solids};
-use crate::scene::{Scene, Species, Start, World};
+use crate::mesh::Terrain;
+use crate::scene::{Moves, Scene, Species, Start, World};
+use crate::shaders::flock::params::Legs;
 
 /// The starting flock's half-axes, relative to each other.
 const FLOCK_SHAPE: Vec3 = Vec3::new(1.25, 0.36, 0.8);
@@ -31,7 +34,8 @@ pub(super) fn random_boids<'a>(
     origin: Origin,
     solids: &Solids,
 ) -> impl Iterator<Item = Animal> + use<'a> {
-    born(scene, origin, solids, Births { counts: scene.counts(), first_id: 0, flock: None })
+    let counts = scene.counts().into_iter().zip(waiting_at_start(scene)).map(|(count, waiting)| count - waiting);
+    born(scene, origin, solids, Births { counts: counts.collect(), first_id: 0, flock: None })
 }
 
 /// New boids at random, with local positions.
@@ -41,7 +45,7 @@ pub(super) fn born<'a>(
     solids: &Solids,
     births: Births,
 ) -> impl Iterator<Item = Animal> + use<'a> {
-    let is_blocked = solids.blocking(scene, origin);
+    let (is_blocked, terrain) = (solids.blocking(scene, origin), solids.terrain.clone());
     let Births { counts, first_id, flock } = births;
     let mut random = Rng::with_seed(scene.run.seed as u64 ^ u64::from(first_id) << 32);
     let kinds = scene.species.iter().zip(counts).zip(0..).flat_map(move |((species, count), index)| {
@@ -52,7 +56,7 @@ pub(super) fn born<'a>(
         let world = &scene.world;
         let (center, onward) = flock.unwrap_or((center, Vec3::X));
         let mut draw = || match species.start {
-            Start::Flock | Start::Mill => {
+            Start::Flock | Start::Mill | Start::Source => {
                 let offset = half_axes * in_ball(world, &mut random);
                 let round = offset.cross(if world.is_flat() { Vec3::Z } else { Vec3::Y });
                 let course = if species.start == Start::Mill { round } else { onward }.normalize_or(Vec3::X);
@@ -64,19 +68,54 @@ pub(super) fn born<'a>(
                 (position, random_velocity(world, species, &mut random))
             }
         };
-        let free = (0..PLACES_TRIED).map(|_| draw()).find(|(position, _)| !is_blocked(*position));
+        let footing =
+            terrain.as_ref().filter(|_| species.moves == Moves::Ground).map(|terrain| (terrain, legs(species)));
+        let mut draw = || {
+            let (position, velocity) = draw();
+            footing.map_or((position, velocity), |(terrain, legs)| on_ground(terrain, legs, position, velocity))
+        };
+        let is_on_cliff = |position: Vec3| {
+            footing.is_some_and(|(terrain, legs)| terrain.slope_at(position.xz(), legs.length).length() > legs.steepest)
+        };
+        let mut places = (0..PLACES_TRIED).map(|_| draw());
+        let free = places.find(|(position, _)| !is_blocked(*position) && !is_on_cliff(*position));
         let (position, velocity) = free.unwrap_or_else(draw);
         Animal { species: index, beat: random.f32(), effort: 0.5, ..Animal::new(id, position.into(), velocity.into()) }
     })
 }
 
+fn legs(species: &Species) -> Legs {
+    Legs::new(species.moves, species.length, species.max_slope)
+}
+
+/// A walker's position and velocity, moved onto the ground and turned along it.
+fn on_ground(terrain: &Terrain, legs: Legs, position: Vec3, velocity: Vec3) -> (Vec3, Vec3) {
+    let rise = terrain.slope_at(position.xz(), legs.length).dot(velocity.xz());
+    let position = position.with_y(terrain.height_at(position.xz()) + legs.lift);
+    (position, velocity.with_y(rise).normalize_or(Vec3::X) * velocity.length())
+}
+
+/// Puts a boid that walks on the ground, and tells whether it was more than a tenth of its length from there.
+pub(super) fn setting_down(scene: &Scene, solids: &Solids) -> impl Fn(&mut Animal) -> bool + use<> {
+    let (terrain, all_legs) = (solids.terrain.clone(), scene.species.iter().map(legs).collect::<Vec<_>>());
+    move |boid| {
+        let legs = all_legs[boid.species as usize];
+        let Some(terrain) = terrain.as_ref().filter(|_| legs.length > 0.0) else { return false };
+        let given = Vec3::from(boid.position);
+        let (position, _) = on_ground(terrain, legs, given, boid.velocity.into());
+        boid.position = position.into();
+        position.distance(given) > 0.1 * legs.length
+    }
+}
+
 fn half_axes(world: &World, species: &Species) -> Vec3 {
     let volume = species.count as f32 / species.start_density;
     let shape = if species.start == Start::Mill { MILL_SHAPE } else { FLOCK_SHAPE };
-    match world.is_flat() {
-        // As seen from above.
-        true => shape.xzy() * (volume / (PI * shape.x * shape.z)).sqrt(),
-        false => shape * (volume / (4.0 / 3.0 * PI * shape.element_product())).cbrt(),
+    let from_above = shape * (volume / (PI * shape.x * shape.z)).sqrt();
+    match species.moves {
+        _ if world.is_flat() => from_above.xzy(),
+        Moves::Ground => from_above,
+        Moves::Free => shape * (volume / (4.0 / 3.0 * PI * shape.element_product())).cbrt(),
     }
 }
 

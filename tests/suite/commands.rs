@@ -85,7 +85,10 @@ fn scenes_and_adapters_are_listed() {
             "small-flocks",
             "evolution",
             "tower",
-            "tank"
+            "tank",
+"roost",
+"bats",
+"herd"
         ]
     );
     folder.write("saved.toml", folder.run("scenes starlings"));

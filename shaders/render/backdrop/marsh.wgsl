@@ -2,6 +2,7 @@
 // curtain that stands in a ring about the world, so that the rows slide past each other as the camera moves.
 
 import package::common::math::{TAU, largest, sin_turns};
+import package::flock::ground::GROUND;
 import package::render::backdrop::sky::evening_sky;
 import package::render::dusk::dusk_haze;
 import package::render::noise::{NEXT_OCTAVE, cell_value, coverage, filtered_noise, noise, rough_noise};
@@ -71,7 +72,7 @@ fn tree_row(along: f32, height: f32, row: f32, blur: f32) -> f32 {
 fn meet_row(sight: Sight, row: f32) -> vec4f {
     let level = max(length(sight.direction.xz), 1e-4);
     let course = sight.direction.xz / level;
-    let radius = mere_radius() * exp2(0.63 * row);
+    let radius = mere_radius() * exp2(0.63 * row) * select(1.0, 3.0, GROUND);
     let start = sight.origin.xz + 0.3 * radius * (fract(vec2f(0.37, 0.61) * row + 0.5) - 0.5);
     let ahead = -dot(start, course);
     let square = ahead * ahead + radius * radius - dot(start, start);
@@ -205,7 +206,19 @@ fn near_reeds(direction: vec3f, height: f32, blur: f32) -> f32 {
     return 1.0 - clear;
 }
 
+// The scene's own ground takes the place of the mere, and reaches to the horizon. The trees stand beyond it.
+fn skyline(direction: vec3f) -> vec3f {
+    let sight = Sight(vec3f(), direction, view.backdrop_scale / view.focal_pixels, 4.0 * mere_radius());
+    if direction.y < 0.0 {
+        return dusk_haze(direction);
+    }
+    return behind_trees(far_distance(direction, sight.blur), sight);
+}
+
 fn marsh(direction: vec3f) -> vec3f {
+    if GROUND {
+        return skyline(direction);
+    }
     // The land gives way to a camera that sinks, so that it is never under ground.
     let height = max(view.eye.y - view.floor, select(9.0, 0.0, STANDING));
     let sight = Sight(vec3f(view.eye.x, height, view.eye.z), direction, view.backdrop_scale / view.focal_pixels, 0.0);

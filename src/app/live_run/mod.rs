@@ -221,13 +221,14 @@ impl LiveRun {
     pub fn reset_camera(&mut self) {
         if self.camera.is_some() {
             let (flock, aspect) = (self.simulation.flock(), self.canvas.size.aspect());
-            self.camera = Some(Camera::new(&flock.scene, flock.origin, &self.bounds(), aspect, false));
+            self.camera =
+                Some(Camera::new(&flock.scene, flock.origin, &self.bounds(), aspect, false).above_ground_of(flock));
         }
     }
 
     fn fit_camera(&mut self) {
         if let Some(camera) = &mut self.camera {
-            camera.fit_to_scene(self.simulation.scene(), self.canvas.size.aspect());
+            camera.fit_to_scene(self.simulation.flock(), self.canvas.size.aspect());
         }
     }
 

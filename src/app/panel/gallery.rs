@@ -46,6 +46,9 @@ pub(super) const EXHIBITS: [Exhibit; BUILT_IN.len()] = exhibits! {
     "evolution": "Those that flee live to breed. Watch the colors and the plot of fleeing rise.",
     "tower": "The flock sees the tower coming, and parts round it. Some birds cut through the belfry.",
     "tank": "Only the walls hold them. They see each one coming, and turn along it.",
+    "roost": "Wait until they have settled, and bring in the falcon. Each takes off as it sees its neighbors go.",
+    "bats": "They leave the cave as fast as it lets them out. The stream twists as each follows its nearest.",
+    "herd": "They slow on the way up, and go round what is too steep. Bring in the lions.",
 };
 
 #[derive(Default)]

@@ -80,6 +80,7 @@ pub(super) fn difference(one: &Scene, other: &Scene) -> String {
     }
     names.extend(in_lists("species", &one.species, &other.species));
     names.extend((one.obstacles != other.obstacles).then(|| "obstacles".into()));
+    names.extend(labels(&one.ground, &other.ground));
     names.extend(in_lists("goals", &one.goals, &other.goals));
     names.extend(in_lists("vortices", &one.vortices, &other.vortices));
     names.extend(

@@ -87,6 +87,7 @@ impl Search {
         self.rows(ui, "Display", Form::one(&mut scene.look, &defaults.look), |key| key != "highlight");
         self.rows(ui, "Camera", Form::one(&mut scene.camera, &defaults.camera), |key| CAMERA.contains(&key));
         self.rows(ui, "World", Form::one(&mut scene.world, &defaults.world), every);
+        self.rows(ui, "Ground", Form::one(&mut scene.ground, &defaults.ground), |key| key != "image");
         self.rows(ui, "Run", Form::one(&mut scene.run, &defaults.run), every);
         self.rows(ui, "Wind and current", Form::one(&mut scene.flow, &defaults.flow), every);
         self.rows(ui, "Pheromone", Form::one(&mut scene.pheromone, &defaults.pheromone), every);

@@ -14,6 +14,7 @@ const MOTION: &[&str] = &["min_speed", "cruise_speed", "max_speed", "max_force",
 const LEADING: &[&str] = &["leadership", "lead_duration", "lead_interval", "lead_dash"];
 /// Each of these weights is shown beside what it responds to: the goals, the flow or the pheromone.
 const RESPONSE_WEIGHTS: &[&str] = &["goal", "carry", "flow", "smell"];
+const ON_GROUND: &[&str] = &["moves", "max_slope", "land", "flight_time", "rest_time"];
 const WAVES: &[&str] = &["turn", "alarm", "shelter", "inertia"];
 /// The rest of the camera's keys are set by moving it.
 pub(super) const CAMERA: &[&str] = &["orbit", "fov"];
@@ -62,12 +63,19 @@ pub(super) fn show(ui: &mut Ui, panel: &Panel, workspace: &Workspace, draft: &mu
     });
     optional_features(ui, scene, defaults, chosen);
     group(ui, "Fine tuning", |ui| {
-        species_form(scene, defaults, chosen)
-            .rows_but(ui, &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, RESPONSE_WEIGHTS, animals::OWN_KEYS].concat());
+        species_form(scene, defaults, chosen).rows_but(
+            ui,
+            &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, ON_GROUND, RESPONSE_WEIGHTS, animals::OWN_KEYS].concat(),
+        );
     });
 }
 
 fn optional_features(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: Option<usize>) {
+    group(ui, "Ground and landing", |ui| {
+        // Only a scene file can name an image.
+        Form::one(&mut scene.ground, &defaults.ground).rows_but(ui, &["image"]);
+        species_form(scene, defaults, chosen).rows(ui, ON_GROUND);
+    });
     group(ui, "Goals", |ui| {
         species_form(scene, defaults, chosen).row(ui, "goal");
         goals::settings(ui, scene, defaults);

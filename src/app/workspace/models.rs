@@ -12,7 +12,8 @@ use crate::scene::{
 
 impl Workspace {
     /// Gives a model to the predator that the camera rides, or else to the species at an index. A model that the scene
-    /// has already is read again, and keeps its settings. With the obstacle tool, it becomes an obstacle. Returns what was done, or `None` if it was refused.
+    /// has already is read again, and keeps its settings. With the obstacle tool, it becomes an obstacle. Returns what was
+    /// done, or `None` if it was refused.
     pub fn use_model(&mut self, file: ModelFile, species: usize) -> Result<Option<String>> {
         let mut done = None;
         let outcome = self.undoably(|workspace| {

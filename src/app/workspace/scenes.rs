@@ -16,6 +16,7 @@ use crate::app::tools::{Tool, Tools};
 use crate::app::undo::{UndoHistory, Version};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::mesh::Geometry;
 use crate::render::Meshes;
 use crate::scene::Scene;
 use crate::sim::{Change, InitialState};
@@ -39,6 +40,18 @@ fn version_of(gpu: &Gpu, scene: Scene, is_chosen: bool, world_sized_for: u32) ->
 
 fn version_of_kept(gpu: &Gpu, KeptScene { state, scene }: &KeptScene) -> Version {
     version_of(gpu, scene.clone(), state.count_chosen, state.world_sized_for)
+}
+
+/// Reads every model that can have been dropped on a scene, and gives its bodies.
+fn read_files(gpu: &Gpu, scene: &Scene) -> Result<Meshes> {
+    let mut read = Vec::new();
+    for obstacle in scene.solids().filter(|obstacle| obstacle.mesh.as_ref().is_some_and(|mesh| !mesh.is_cave())) {
+        if !read.contains(&&obstacle.mesh) {
+            Geometry::of(obstacle)?;
+            read.push(&obstacle.mesh);
+        }
+    }
+    Meshes::new(gpu, scene)
 }
 
 impl Workspace {
@@ -146,7 +159,7 @@ impl Workspace {
         let left = index.map(|index| &self.visited[index].kept).or(is_open.then_some(&leaving));
         // A model that was dropped on it may have gone since, which must not keep the scene from opening.
         let as_left = left.filter(|left| source.reopens_as_left() && left.state.stamp == source.stamp);
-        let (meshes, model_fault) = match as_left.map(|left| Meshes::new(&self.run.gpu, &left.scene)).transpose() {
+        let (meshes, model_fault) = match as_left.map(|left| read_files(&self.run.gpu, &left.scene)).transpose() {
             Err(Error::Input(why)) => (None, Some(why)),
             meshes => (meshes?, None),
         };

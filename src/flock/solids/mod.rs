@@ -1,20 +1,26 @@
-//! The obstacles other than plain balls: their triangles, the meshes' distance fields, and where each stands.
+//! All that animals cannot pass through: the obstacles, with their triangles and the meshes' distance fields, and the ground.
 
+mod candidates;
 mod field;
+mod grid;
 mod placed;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles, Vec4Swizzles};
 
+use self::candidates::Candidates;
 use self::field::Field;
+use self::grid::Grid;
+pub(super) use self::grid::balls;
 pub(crate) use self::placed::Placed;
 use crate::error::Result;
 use crate::flock::Origin;
 use crate::gpu::{Gpu, Store};
-use crate::mesh::{Corner, Geometry, mesh_error};
+use crate::mesh::{Corner, Geometry, Terrain, mesh_error};
 use crate::scene::{ModelFile, Obstacle, Scene, Shape};
-use crate::shaders::flock::solids;
+use crate::shaders::flock::params::ObstacleGrid;
+use crate::shaders::flock::{ground, solids};
 use crate::shaders::{Array, BindingSet, Buffer};
 
 /// What obstacles of one shape share, wherever they stand and however large they are.
@@ -57,16 +63,22 @@ pub(crate) struct Solids {
     forms: Vec<Arc<Form>>,
     /// The fields of the meshes among those, one after another.
     fields: Array,
+    grid: Grid,
+    pub terrain: Option<Terrain>,
+    heights: Array,
 }
 
 impl Solids {
-    /// Reads the scene's meshes.
-    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        Self { forms: Vec::new(), fields: gpu.array("no fields", 1, Store::Texture) }.for_scene(gpu, scene)
+    /// Reads the scene's meshes and its ground's image.
+    pub fn new(gpu: &Gpu, scene: &Scene, origin: Origin) -> Result<Self> {
+        let none = gpu.array("no solids", 1, Store::Texture);
+        let empty =
+            Self { forms: Vec::new(), grid: Grid::unused(&none), terrain: None, heights: none.clone(), fields: none };
+        empty.for_scene(gpu, scene, origin)
     }
 
-    /// For another scene. It reads only the meshes that are new, and keeps the texture if the scene has the same ones.
-    pub fn for_scene(&self, gpu: &Gpu, scene: &Scene) -> Result<Self> {
+    /// For another scene with the same origin. It reads only the files that are new, and keeps each texture that still suits.
+    pub fn for_scene(&self, gpu: &Gpu, scene: &Scene, origin: Origin) -> Result<Self> {
         let mut forms: Vec<Arc<Form>> = Vec::new();
         for obstacle in scene.solids() {
             if !forms.iter().any(|form| form.suits(obstacle)) {
@@ -74,9 +86,16 @@ impl Solids {
                 forms.push(known.map_or_else(|| Form::new(obstacle).map(Arc::new), Ok)?);
             }
         }
-        let mut new = Self { forms, fields: self.fields.clone() };
+        let mut new = Self { forms, terrain: Terrain::of(scene, origin.0, self.terrain.as_ref())?, ..self.clone() };
         if !new.fields().map(std::ptr::from_ref).eq(self.fields().map(std::ptr::from_ref)) {
             new.fields = gpu.filled_array("fields", new.fields().flat_map(Field::texels).collect());
+        }
+        if scene.has_many_obstacles() && !self.grid.suits(scene) {
+            new.grid = Grid::bake(gpu, scene, origin, &new.placed(scene, origin), &new.fields);
+        }
+        let is_known = |terrain: &&Terrain| self.terrain.as_ref().is_some_and(|old| old.has_map_of(terrain));
+        if let Some(texels) = new.terrain.as_ref().filter(|terrain| !is_known(terrain)).and_then(Terrain::texels) {
+            new.heights = gpu.filled_array("heights", texels);
         }
         Ok(new)
     }
@@ -86,26 +105,33 @@ impl Solids {
     }
 
     pub fn bindings(&self) -> BindingSet<'_> {
-        solids::Bindings { solid_fields: &self.fields }.into()
+        (self.grid.bindings())
+            .with(solids::Bindings { solid_fields: &self.fields })
+            .with(ground::Bindings { ground_heights: &self.heights })
+    }
+
+    pub(super) fn grid(&self) -> ObstacleGrid {
+        self.grid.on_gpu
     }
 
     /// Each of a scene's solids, in local coordinates. It must be the scene that these are for.
     pub fn placed(&self, scene: &Scene, origin: Origin) -> Vec<Placed> {
-        let place = |(index, obstacle): (usize, &Obstacle)| {
-            let number = self.forms.iter().position(|form| form.suits(obstacle)).expect("the forms are the scene's");
-            let earlier = self.forms[..number].iter().filter_map(|form| form.field.as_ref());
-            Placed::new(scene, origin, index, self.forms[number].clone(), earlier.map(Field::cell_count).sum())
-        };
-        scene.obstacles.iter().enumerate().filter(|(_, obstacle)| !obstacle.is_plain_ball()).map(place).collect()
+        let indices = (0..scene.obstacles.len()).filter(|index| !scene.obstacles[*index].is_plain_ball());
+        indices.map(|index| Placed::new(scene, origin, index, &self.forms)).collect()
     }
 
-    /// Tells whether no animal may be at a local position, because of any obstacle, plain balls included.
+    /// Tells whether no animal may be at a local position, because of the ground or of any obstacle.
     pub fn blocking(&self, scene: &Scene, origin: Origin) -> impl Fn(Vec3) -> bool + use<> {
-        let (solids, world) = (self.placed(scene, origin), scene.world.clone());
-        let balls: Vec<_> = scene.balls().map(|ball| (origin.place(scene, ball.center), ball.ball_radius())).collect();
+        let (solids, world, terrain) = (self.placed(scene, origin), scene.world.clone(), self.terrain.clone());
+        let balls: Vec<_> = balls(scene, origin).collect();
+        let candidates = Candidates::new(&world, &balls, &solids);
+        let blocks = move |index: usize, position: Vec3| match balls.get(index) {
+            Some(ball) => world.short_way(position - ball.xyz()).length() < 1.001 * ball.w,
+            None => solids[index - balls.len()].distance(position) < 0.0,
+        };
         move |position| {
-            balls.iter().any(|(center, radius)| world.short_way(position - center).length() < 1.001 * radius)
-                || solids.iter().any(|solid| solid.distance(position) < 0.0)
+            terrain.as_ref().is_some_and(|terrain| position.y < terrain.height_at(position.xz()))
+                || candidates.at(position).any(|index| blocks(index, position))
         }
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Placed {
     /// Its obstacle's position in the scene's list.
     pub index: usize,
     pub form: Arc<Form>,
+    /// The same for all that share its form.
+    pub form_number: usize,
     /// From its geometry to local coordinates.
     pub transform: Affine3A,
     pub on_gpu: Solid,
@@ -30,9 +32,12 @@ pub(crate) struct Placed {
 }
 
 impl Placed {
-    /// `first_texel` is where its field starts, if it has one.
-    pub(super) fn new(scene: &Scene, origin: Origin, index: usize, form: Arc<Form>, first_texel: u32) -> Self {
+    /// Of the obstacle at an index. `forms` are the scene's.
+    pub(super) fn new(scene: &Scene, origin: Origin, index: usize, forms: &[Arc<Form>]) -> Self {
         let obstacle = &scene.obstacles[index];
+        let form_number = forms.iter().position(|form| form.suits(obstacle)).expect("the forms are the scene's");
+        let form = forms[form_number].clone();
+        let first_texel = forms[..form_number].iter().filter_map(|form| Some(form.field.as_ref()?.cell_count())).sum();
         let (transform, rotation) = (obstacle.transform(origin.place(scene, obstacle.center)), obstacle.turn());
         let mut on_gpu = Solid {
             shape: obstacle.shape as u32,
@@ -51,7 +56,7 @@ impl Placed {
             on_gpu.half_size = 0.5 * on_gpu.cell_size * field.cells().as_vec3();
         }
         on_gpu.reach = scene.world.project(on_gpu.half_size).length();
-        Self { index, form, transform, on_gpu, is_flat: scene.world.is_flat() }
+        Self { index, form, form_number, transform, on_gpu, is_flat: scene.world.is_flat() }
     }
 
     /// To its surface, and below 0 where no animal may be. shaders/flock/solids.wgsl gives the same.

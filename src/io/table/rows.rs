@@ -118,7 +118,7 @@ pub(crate) struct Tallies {
 impl Tallies {
     /// Adds the columns that a scene needs.
     pub fn with(self, scene: &Scene) -> Self {
-        Self { is_mortal: self.is_mortal || scene.has_turnover(), evolves: self.evolves || scene.evolution.enabled }
+        Self { is_mortal: self.is_mortal || scene.has_deaths(), evolves: self.evolves || scene.evolution.enabled }
     }
 }
 

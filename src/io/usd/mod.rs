@@ -111,7 +111,7 @@ impl Tracks {
             &List(boids().map(|boid| boid.effort)),
         ];
         self.flock.iter_mut().zip(values).try_for_each(|(samples, value)| samples.add(time_code, value))?;
-        // Sizes change only when boids die or are born.
+        // Sizes change only when boids come or go.
         if let Some(scales) = self.scales.as_mut().filter(|scales| scales.is_empty() || scene.has_turnover()) {
             let size = |boid: &Animal| size_factor(boid.id, scene.species[boid.species as usize].variety);
             scales.add(time_code, List(boids().map(|boid| Tuple([size(boid); 3]))))?;
@@ -152,7 +152,7 @@ impl Usd {
         let bodies = scene.species.iter().map(Sculpture::of_boid).collect::<Result<_>>()?;
         let enabled = scene.predators.iter().filter(|predator| predator.enabled);
         let predator_bodies = enabled.map(Sculpture::of_predator).collect::<Result<_>>()?;
-        let obstacles = static_prims::obstacles(scene, origin)?;
+        let obstacles = static_prims::obstacles(scene, origin)? + &static_prims::ground(scene, origin)?;
         let output = Output::create(target)?;
         let folder = target.path().map_or(Path::new("."), folder_of);
         let tracks = Tracks::new(folder, scene).map_err(|error| target.failed(error))?;

@@ -1,4 +1,4 @@
-//! The parts of a USD file that do not move: the bodies, their material, and the obstacles.
+//! The parts of a USD file that do not move: the bodies, their material, the obstacles and the ground.
 
 use glam::Vec3;
 
@@ -6,7 +6,7 @@ use super::samples::{List, Tuple};
 use super::string;
 use crate::error::Result;
 use crate::flock::Origin;
-use crate::mesh::Geometry;
+use crate::mesh::{Geometry, Terrain};
 use crate::render::Sculpture;
 use crate::scene::{Obstacle, Scene};
 
@@ -104,6 +104,13 @@ pub(super) fn obstacles(scene: &Scene, origin: Origin) -> Result<String> {
         ))
     });
     prims.collect()
+}
+
+/// Empty for a scene with none. Reads any image.
+pub(super) fn ground(scene: &Scene, origin: Origin) -> Result<String> {
+    let Some(terrain) = Terrain::of(scene, origin.0, None)? else { return Ok(String::new()) };
+    let Geometry { corners, triangles } = terrain.geometry();
+    Ok(mesh("Ground", "Ground", &Sculpture { corners, triangles }, 1.0, 1.0))
 }
 
 fn solid(prim: &str, obstacle: &Obstacle, center: Vec3) -> Result<String> {

@@ -1,6 +1,6 @@
 //! The ground view: the eye stands still, and turns and zooms to watch the flock.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Camera;
 use super::angles::{bearing, elevation};
@@ -17,8 +17,9 @@ pub(super) fn clamp_fov(angle: f32) -> f32 {
 
 impl Camera {
     pub(super) fn ground_eye(&self) -> Vec3 {
-        let (sine, cosine) = self.yaw.sin_cos();
-        Vec3::new(sine * self.distance(), self.world.floor + EYE_HEIGHT, cosine * self.distance())
+        let place = Vec2::from(self.yaw.sin_cos()) * self.distance();
+        let floor = self.terrain.as_ref().map_or(self.world.floor, |terrain| terrain.height_at(place));
+        Vec3::new(place.x, floor + EYE_HEIGHT, place.y)
     }
 
     /// The vertical field of view. Unless the scene sets a distance, it narrows to fit the flock and the horizon.

@@ -21,6 +21,7 @@ pub(crate) use settings::camera_step;
 use world::World;
 
 use crate::flock::Origin;
+use crate::mesh::Terrain;
 use crate::scene::Viewpoint;
 
 /// The default distance behind a ridden boid and a ridden predator, in their body lengths.
@@ -59,6 +60,8 @@ pub(crate) struct Camera {
     /// Where the ridden animal was last seen.
     animal_position: Vec3,
     world: World,
+    /// The eye keeps above it.
+    terrain: Option<Terrain>,
     /// The flock's velocity, smoothed.
     velocity: Vec3,
     /// The offset from the target to the flock's center, smoothed.

@@ -2,10 +2,14 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Camera;
+use super::angles::elevation;
 use crate::scene::Viewpoint;
+
+/// Above the ground, as a share of the camera's distance. It is more than the nearest that is drawn.
+const LEAST_EYE_HEIGHT: f32 = 0.02;
 
 /// The eye's position and axes. In a ride, the position is relative to the animal.
 pub(in crate::render) struct Pose {
@@ -36,7 +40,16 @@ impl Camera {
             None => (self.target, Vec2::ZERO),
         };
         let pose = Pose::new(center, trailing.x + self.yaw, (trailing.y + self.pitch).clamp(-FRAC_PI_2, FRAC_PI_2));
-        Pose { eye: center - pose.forward * self.distance(), ..pose }
+        let eye = center - pose.forward * self.distance();
+        let Some(lift) = self.depth_in_ground(eye).filter(|depth| *depth > 0.0) else { return Pose { eye, ..pose } };
+        let eye = eye + lift * Vec3::Y;
+        Pose::new(eye, trailing.x + self.yaw, -elevation(center - eye))
+    }
+
+    /// How far an eye must rise to be clear of the ground, if there is any.
+    fn depth_in_ground(&self, eye: Vec3) -> Option<f32> {
+        let eye = if self.is_mounted() { self.animal_position + eye } else { eye };
+        Some(self.terrain.as_ref()?.height_at(eye.xz()) + LEAST_EYE_HEIGHT * self.distance() - eye.y)
     }
 
     /// The offset from the eye to the target or the ridden animal.

@@ -17,7 +17,11 @@ impl Camera {
     /// The camera of a flock's scene, for the step that the flock is at.
     pub fn of_flock(flock: &Flock, bounds: &FlockBounds, aspect: f32) -> Self {
         let is_at_start = flock.clock.steps == camera_step(&flock.scene, flock.clock);
-        Self::new(&flock.scene, flock.origin, bounds, aspect, is_at_start)
+        Self::new(&flock.scene, flock.origin, bounds, aspect, is_at_start).above_ground_of(flock)
+    }
+
+    pub fn above_ground_of(self, flock: &Flock) -> Self {
+        Self { terrain: flock.solids.terrain.clone(), ..self }
     }
 
     /// The scene's camera. A following camera starts on the flock, unless the scene saved a target for this moment.
@@ -53,6 +57,7 @@ impl Camera {
             }),
             animal_position: Vec3::ZERO,
             world,
+            terrain: None,
             velocity: flock.velocity,
             lag: Vec3::ZERO,
         };
@@ -107,9 +112,9 @@ impl Camera {
         }
     }
 
-    /// Adapts to a change of the world, the backdrop, the drawn sizes or the picture's shape.
-    pub fn fit_to_scene(&mut self, scene: &Scene, aspect: f32) {
-        self.world = World::of(scene, self.ride);
+    /// Adapts to a change of the world, the ground, the backdrop, the drawn sizes or the picture's shape.
+    pub fn fit_to_scene(&mut self, flock: &Flock, aspect: f32) {
+        (self.world, self.terrain) = (World::of(&flock.scene, self.ride), flock.solids.terrain.clone());
         self.auto_distance = self.distance_to_fit_world(aspect).unwrap_or(self.auto_distance);
     }
 

@@ -183,7 +183,7 @@ fn a_click_places_and_removes_an_obstacle_or_picks_a_boid() {
 
         (0..MAX_OBSTACLES).for_each(|_| app.workspace().act(Action::DropObstacle).unwrap());
         app.click(&["Drop one"]);
-        assert!(app.scene().obstacles.len() == MAX_OBSTACLES && app.says("at most 256 obstacles"));
+        assert!(app.scene().obstacles.len() == MAX_OBSTACLES && app.says("at most 2048 obstacles"));
         app.click(&["Clear all", "Inspect"]);
         assert!(app.scene().obstacles.is_empty());
 

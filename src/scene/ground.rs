@@ -1,0 +1,70 @@
+//! The ground's keys, and what follows from them.
+
+use toml::Value;
+
+use super::sections::{MAX_LENGTH, PLACE};
+use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, section};
+use super::{ModelFile, Moves, Scene, Start};
+
+/// A PNG or a JPEG file.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ImageFile(pub ModelFile);
+
+section! {
+    Ground {
+        /// Of a flat ground, or of its lowest possible point. With none of these three keys given, there is no ground.
+        ["Height of the ground"] height: Option<f32> = None, "m", PLACE;
+        /// A picture of its heights, which spans the world with its top toward -z. Its path counts from the scene file's folder.
+        ["Picture of its heights"] image: Option<ImageFile> = None;
+        /// In place of an image: about how far apart the tops of its rolling hills are.
+        ["Width of its hills"] hills: Option<f32> = None, "m", 0.001..=MAX_LENGTH;
+        /// How much higher an image's white is than its black, or the highest hill than the lowest valley.
+        ["Height of its hills"] relief: f32 = 3.0, "m", 0.0..=MAX_LENGTH;
+    }
+}
+
+impl Kind for ImageFile {
+    fn allowed(_: &Range) -> String {
+        "a path to a .png or a .jpg file".into()
+    }
+
+    fn from_toml(value: &Value, _: &Range) -> Option<Self> {
+        let is_image = |path: &&str| [".png", ".jpg", ".jpeg"].iter().any(|end| path.to_lowercase().ends_with(end));
+        value.as_str().filter(is_image).map(ModelFile::at).map(Self)
+    }
+
+    fn to_toml(&self) -> Option<Value> {
+        self.0.to_toml()
+    }
+}
+
+impl Ground {
+    /// Whether its heights come from a map.
+    pub fn is_hilly(&self) -> bool {
+        self.image.is_some() || self.hills.is_some()
+    }
+}
+
+impl Scene {
+    /// The height of a flat ground, or of a map's black. Unless the scene says, a map stands on the bottom of the world.
+    pub(crate) fn ground_base(&self) -> Option<f32> {
+        self.ground.height.or(self.ground.is_hilly().then_some(-0.5 * self.world.size[1]))
+    }
+
+    pub(crate) fn has_ground(&self) -> bool {
+        self.ground_base().is_some()
+    }
+
+    pub(crate) fn has_walkers(&self) -> bool {
+        let predators = self.predators.iter().filter(|predator| predator.enabled).map(|predator| predator.moves);
+        self.species.iter().map(|species| species.moves).chain(predators).any(|moves| moves == Moves::Ground)
+    }
+
+    pub(crate) fn has_landing(&self) -> bool {
+        self.species.iter().any(|species| species.land > 0.0)
+    }
+
+    pub(crate) fn has_sources(&self) -> bool {
+        self.species.iter().any(|species| species.start == Start::Source)
+    }
+}
