@@ -34,8 +34,9 @@ struct Boid {
     fleeing: vec3f,
     // From 0 to 1: how much the pheromone frightens it. rules/smell.wgsl sets it.
     smelled_fear: f32,
-    // rules/land.wgsl sets these three. From 0 to 1: how far it means to land.
+    // rules/land.wgsl sets these four. From 0 to 1: how far it means to land, and how near it is to touchdown.
     landing: f32,
+    approach: f32,
     // Its height above whatever is below it.
     drop: f32,
     // Whether it has landed, and stays where it is.

@@ -3,7 +3,7 @@
 // rules get the boid away from danger, and only `max_acceleration` limits them.
 
 import package::common::math::{Y_AXIS, flatten_if_2d, level_part, limit_length, right_of, unit_or};
-import package::flock::params::{OPTIONAL_FEATURES, params};
+import package::flock::params::{LANDING, OPTIONAL_FEATURES, params};
 import package::flock::walk::walks;
 import package::law::boid::{Boid, Neighborhood};
 import package::law::forces::{Arrows, Total};
@@ -31,7 +31,9 @@ fn steer(me: ptr<function, Boid>, neighborhood: Neighborhood, sums: Sums, arrows
         total.acceleration += ordinary.acceleration;
     }
     // The closer a threat, the more the other rules are held to the maximum force, so that none can outweigh fleeing.
-    let usual = total.acceleration;
+    var usual = total.acceleration;
+    // Just before touchdown they cannot lift it, or it would hover over those that have landed.
+    usual.y *= select(1.0, 1.0 - saturate(1.5 * (*me).approach), LANDING);
     let urgency = select(0.0, (*me).urgency, (*me).settings.flee > 0.0);
     let wanted = escape.acceleration + mix(usual, limit_length(usual, max_force), urgency);
     let possible = select(in_flight(*me, wanted), level_part(wanted), walks((*me).settings.legs));

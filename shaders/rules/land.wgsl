@@ -65,6 +65,7 @@ fn prepare(me: ptr<function, Boid>) {
     let speed = length((*me).velocity);
     let change = (*own).max_force * params.dt;
     let slowing = landing * lowness(*me);
+    (*me).approach = slowing;
     (*own).cruise_speed *= mix(1.0, TOUCHDOWN_SPEED, slowing);
     let most = mix((*own).max_speed, (*own).cruise_speed, slowing);
     (*own).max_speed = min((*own).max_speed, max(most, speed - change));
@@ -74,6 +75,8 @@ fn prepare(me: ptr<function, Boid>) {
     (*own).height *= 1.0 - landing;
     (*own).vertical_edges *= 1.0 - landing;
     (*own).turn *= 1.0 - slowing;
+    (*own).cohesion *= 1.0 - slowing;
+    (*own).alignment *= 1.0 - slowing;
     (*own).room *= 1.0 - slowing;
 }
 

@@ -39,8 +39,9 @@ fn arrive(me: Boid, velocity: vec3f) -> Arrival {
     } else if LANDING && me.is_resting {
         return Arrival(me.position, me.velocity);
     }
-    // A frightened boid glances off what it would otherwise land on.
-    let may_land = me.landing > 0.5 && me.urgency == 0.0;
+    // A boid that is frightened or too fast glances off what it would otherwise land on.
+    let is_slow = length(velocity) <= 0.5 * params.species[me.species].cruise_speed;
+    let may_land = me.landing > 0.5 && me.urgency == 0.0 && is_slow;
     return travel_with_flow(me.position, velocity, me.settings.carry, may_land, run_state.step, me.id);
 }
 

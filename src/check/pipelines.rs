@@ -22,6 +22,8 @@ pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
         fish.clone(),
         scene("starlings", 200, "predator.enabled=true look.trails=1 look.color_by=fear camera.view=ground")?,
         scene("tank", 200, "predator.enabled=true")?,
+        scene("tower", 200, "ground.hills=90 species.land=1 species.start=source")?,
+        scene("herd", 200, "predator.enabled=true")?,
         scene("evolution", 200, ALL_RULES)?,
         scene("evolution", 200, &format!("{ALL_RULES} look.color_by=leader look.backdrop=plain"))?,
     ];

@@ -56,8 +56,10 @@ impl Scene {
     }
 
     pub(crate) fn has_walkers(&self) -> bool {
-        let predators = self.predators.iter().filter(|predator| predator.enabled).map(|predator| predator.moves);
-        self.species.iter().map(|species| species.moves).chain(predators).any(|moves| moves == Moves::Ground)
+        // A predator that has been switched off may still be leaving.
+        let predators = self.predators.iter().map(|predator| predator.moves);
+        let mut all = self.species.iter().map(|species| species.moves).chain(predators);
+        self.has_ground() && all.any(|moves| moves == Moves::Ground)
     }
 
     pub(crate) fn has_landing(&self) -> bool {

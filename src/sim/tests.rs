@@ -27,7 +27,8 @@ impl Simulation {
             let (speed, kind) = (boid.own_velocity().as_dvec3().length(), &scene.species[boid.species as usize]);
             // Adding the flow and taking it off again rounds.
             let slack = 1e-15 + 2e-7 * DVec3::from(boid.flow.map(f64::from)).length();
-            let allowed = f64::from(kind.min_speed) * 0.9999 - slack..=f64::from(kind.max_speed) * 1.0001 + slack;
+            let least = if kind.land > 0.0 { 0.0 } else { kind.min_speed };
+            let allowed = f64::from(least) * 0.9999 - slack..=f64::from(kind.max_speed) * 1.0001 + slack;
             assert!(allowed.contains(&speed), "{boid:?} at step {} of {scene:?}", self.steps());
         }
         assert!(boids.is_sorted_by(|one, next| one.id < next.id) && boids.len() == self.count().unwrap() as usize);
@@ -54,7 +55,8 @@ fn any_valid_scene_keeps_its_boids_finite_and_within_their_speeds() {
             simulation.assert_sound(true);
         }
         let all = measure(&mut simulation).unwrap();
-        assert_eq!(all.count + all.eaten + all.starved, scene.count() + all.born);
+        let waiting: u32 = sources::read_waiting(simulation.flock()).unwrap().iter().sum();
+        assert_eq!(all.count + waiting + all.eaten + all.starved, scene.count() + all.born);
         let means = [all.order, all.milling, all.speed, all.nearest_distance, all.largest_group];
         assert!(means.into_iter().flatten().all(|mean| mean.is_finite() && mean >= 0.0), "{all:?}");
     }

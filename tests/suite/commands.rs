@@ -86,9 +86,9 @@ fn scenes_and_adapters_are_listed() {
             "evolution",
             "tower",
             "tank",
-"roost",
-"bats",
-"herd"
+            "roost",
+            "bats",
+            "herd"
         ]
     );
     folder.write("saved.toml", folder.run("scenes starlings"));

@@ -40,7 +40,7 @@ fn no_animal_is_ever_inside_an_obstacle_or_crosses_one() {
         let mut random = fastrand::Rng::with_seed(seed);
         let (is_flat, edges) = (seed % 2 == 0, ["open", "steer", "wrap"][seed as usize % 3]);
         let plane = if is_flat { Vec3::new(1.0, 1.0, 0.0) } else { Vec3::ONE };
-        let count = [1, 5, 40, 256][seed as usize / 6];
+        let count = [1, 5, 40, 1000][seed as usize / 6];
         let largest = (if is_flat { 9.0 / (count as f32).sqrt() } else { 11.0 / (count as f32).cbrt() }).min(8.0);
         let ball = |_| Ball {
             center: (10.0 * plane * in_cube(&mut random)).into(),
@@ -155,10 +155,42 @@ fn a_flock_splits_round_an_obstacle_in_good_time_and_is_one_again() {
 }
 
 #[test]
+fn among_many_obstacles_a_boid_steers_by_those_near_it_just_as_if_they_were_alone() {
+    // Groups of a ball and a box, each out of sight of the others.
+    let center = |index: u32| 12.0 * Vec3::new((index % 10) as f32, (index / 10 % 10) as f32, (index / 100) as f32);
+    let pair = |index: u32| {
+        let (ball, block) = (center(index).to_array(), (center(index) + Vec3::Z).to_array());
+        format!(
+            "{{ center = {ball:?}, radius = 0.4 }}, {{ shape = 'box', center = {block:?}, size = [1, 2, 0.3], rotation = [0, {}, 0] }},",
+            index % 90
+        )
+    };
+    let scene = |obstacles: String| {
+        let scene = Scene::from_toml(&format!("obstacle = [{obstacles}]")).unwrap();
+        with(scene, "world.edges=open jitter=0 separation=0 alignment=0 cohesion=0")
+    };
+    let (all, mut random) = (scene((0..1000).map(pair).collect()), fastrand::Rng::with_seed(1));
+    for index in [0, 457, 999] {
+        let boid = |_| ((center(index) + 1.8 * in_cube(&mut random)).into(), (0.4 * in_cube(&mut random)).into());
+        let boids: Vec<_> = (0..100).map(boid).collect();
+        let [among, alone, free] = [&all, &scene(pair(index)), &scene(String::new())].map(|scene| {
+            after(&mut start_with(scene, &boids), 3)
+                .iter()
+                .flat_map(|boid| velocity(boid).to_array())
+                .collect::<Vec<_>>()
+        });
+        assert_close(&among, &alone, 1e-3);
+        assert!(alone.iter().zip(free).filter(|(alone, free)| (*alone - free).abs() > 5e-3).count() > 20);
+    }
+    assert_eq!(Scene::from_toml(&all.to_toml()).unwrap(), all);
+    assert!(all.to_toml().len() < 1 << 19, "it must fit in a scene file with room to spare");
+}
+
+#[test]
 fn wrong_obstacles_and_dimensions_are_refused() {
     let folder = Folder::new();
-    folder.write("many.toml", "[[obstacle]]\n".repeat(257));
-    folder.refuses("run many.toml --steps 1", &["obstacle", "at most 256"]);
+    folder.write("many.toml", "[[obstacle]]\n".repeat(2049));
+    folder.refuses("run many.toml --steps 1", &["obstacle", "at most 2048"]);
     folder.refuses("run obstacles --steps 1 --set obstacle.1.radius=0", &["obstacle.1.radius", "0.001"]);
     folder.refuses("run fish --steps 1 --set obstacle.radius=1", &["has none"]);
     folder.refuses("run obstacles --steps 1 --set world.edges=wrap --set obstacle.0.radius=99", &["meet itself"]);

@@ -139,9 +139,13 @@ fn no_hunted_animal_crosses_a_wall_of_no_thickness_or_leaves_a_container_at_any_
                 low.cmple(*most).all() && high.cmpge(*least).all() && crosses(from, to, *triangle)
             })
         };
-        for motion in motions {
+        // With the pebbles there are many obstacles, which are found by a grid.
+        let pebble =
+            |index: i32| format!(", {{ radius = 0.05, center = [{}, {}, 0.3] }}", index % 6 - 3, index / 6 - 1);
+        let pebbles: String = (0..18).map(pebble).collect();
+        for (motion, pebbles) in motions.into_iter().flat_map(|motion| [(motion, ""), (motion, &pebbles)]) {
             let settings = format!("count={count} start=scattered world.size=[9,5,7] predator.enabled=true {motion}");
-            let mut simulation = start(&open(&folder, &format!("{container}, {inner}"), &settings));
+            let mut simulation = start(&open(&folder, &format!("{container}, {inner}{pebbles}"), &settings));
             let (mut before, mut turned_back, mut traveled) = (animals(&simulation), 0, 0.0);
             assert!(before.iter().all(|animal| is_within(position(animal), &hull)), "{container}");
             for step in 0..steps {
@@ -299,7 +303,7 @@ fn a_bad_mesh_or_a_shape_that_its_world_cannot_hold_is_refused_with_the_cause() 
         ("{ shape = 'cylinder' }".into(), "world.dimensions = 2", "a ball or a box"),
         ("{ shape = 'box', rotation = [5, 0, 0] }".into(), "world.dimensions = 2", "only about z"),
         ("{ inside = true },".repeat(2), "", "only one container"),
-        ("{ shape = 'box' },".repeat(65), "", "at most 64"),
+        ("{ shape = 'box' },".repeat(2049), "", "at most 2048"),
         ((0..9).map(|number| format!("{{ shape = 'mesh', mesh = '{number}.obj' }},")).collect(), "", "at most 8"),
     ] {
         folder.write("scene.toml", format!("{more}\nobstacle = [{obstacles}]"));

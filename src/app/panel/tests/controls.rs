@@ -181,7 +181,9 @@ fn a_click_places_and_removes_an_obstacle_or_picks_a_boid() {
         app.act(Action::Click(place + 0.01));
         assert!(app.scene().obstacles.is_empty());
 
-        (0..MAX_OBSTACLES).for_each(|_| app.workspace().act(Action::DropObstacle).unwrap());
+        let nearly_full = Scene { obstacles: vec![obstacle; MAX_OBSTACLES - 1], ..app.scene().clone() };
+        app.workspace().run.edit(&nearly_full, None).unwrap();
+        app.click(&["Drop one"]);
         app.click(&["Drop one"]);
         assert!(app.scene().obstacles.len() == MAX_OBSTACLES && app.says("at most 2048 obstacles"));
         app.click(&["Clear all", "Inspect"]);

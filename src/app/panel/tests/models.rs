@@ -132,6 +132,19 @@ fn a_scene_whose_dropped_model_has_gone_still_opens_and_keeps_its_changes_one_un
 }
 
 #[test]
+fn a_scene_whose_dropped_obstacle_has_gone_still_opens() {
+    let (folder, mut app) = (tempfile::tempdir().unwrap(), TestApp::open("fish", 20));
+    let path = folder.path().join("sail.obj");
+    app.click(&["Tools", "Obstacle"]);
+    app.drop_file(&path, b"v 10 0 0\nv 12 0 0\nv 10 2 1\nf 1 2 3\n");
+    assert_eq!(app.scene().obstacles.len(), 1);
+    app.click(&["Home", "Starlings"]);
+    std::fs::remove_file(&path).unwrap();
+    app.click(&["Fish"]);
+    assert!(app.scene().obstacles.is_empty() && app.says("Opened without your changes"));
+}
+
+#[test]
 fn with_the_obstacle_tool_a_dropped_model_is_an_obstacle_that_can_be_moved_resized_and_removed() {
     let (folder, source) =
         (tempfile::tempdir().unwrap(), Source::named("fish", Overrides { count: Some(20), ..Default::default() }));
