@@ -7,14 +7,17 @@ import package::gpu::dispatch::{Thread, thread_index};
 
 struct Gait {
     flies: u32,
-    // Beats a second, at rest and for each meter a second of speed.
+    // Beats a second, at rest and for each meter a second of speed. A walker's goes by its `pace`, and not its speed.
     beat_rate: f32,
     beat_rate_per_speed: f32,
     max_speed: f32,
     // The share of the way that the bank goes, each step, to what the turn needs.
     bank_follow: f32,
     // From one bout of flapping to the next.
-    @size(12) bout_steps: u32,
+    bout_steps: u32,
+    walks: u32,
+    // 1 for a flier that never glides.
+    least_effort: f32,
 }
 
 struct Species {

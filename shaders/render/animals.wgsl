@@ -1,7 +1,7 @@
 // Draws the listed instances into the foreground layer, with premultiplied alpha.
 
 import package::common::math::{Y_AXIS, unit_or};
-import package::render::bend::{FLIES, SWIMS, Surface, flap, swim};
+import package::render::bend::{ANY_FLIES, ANY_SWIMS, ANY_WALKS, FARTHEST_SHIFT, FLIES, SWIMS, Surface, WALKS, flap, perch, swim};
 import package::render::instance::{Instance, PREDATOR_BIN, tone_of, unpack_instance, world_from_body};
 import package::render::light::{WATER, dapple, reflected, seen_from_eye, shade, transmitted};
 import package::render::model::{TEXTURED, model_texel, play};
@@ -9,13 +9,12 @@ import package::render::near_shadow::{NEAR_SHADOWS, sunshine};
 import package::render::skin::{FIN_RAYS, FIRST_TEXTURE, Patch, SCALES, patterned};
 import package::render::specks::speck;
 import package::render::splat::{PackedSplat, Splat, splat_of, unpack_splat};
+import package::render::stand::ANY_RESTS;
 import package::render::tint::shade_tint;
 import package::render::tone::tone_map;
 import package::render::view::{clip_from_offset, view};
+import package::render::walk::walk;
 
-// Which strokes the bodies have. A software adapter pays for every branch, taken or not.
-override ANY_SWIMS: bool = true;
-override ANY_FLIES: bool = true;
 // How far a fish's scales are turned from the curve of its body to face straight out, as upright mirrors.
 const MIRROR_FLATNESS: f32 = 0.6;
 // The share of a splat that its own mesh hides, at the mesh's full size.
@@ -34,16 +33,16 @@ struct Vertex {
     // The paint on each face, as square roots: rgb is its color, and a is how much it mirrors.
     @location(3) front: vec4f,
     @location(4) back: vec4f,
-    // x: its bin. y: 1 on a thin, two-sided surface. z: SWIMS or FLIES. w: its pattern, from skin.wgsl.
+    // x: its bin. y: 1 on a thin, two-sided surface. z: its stroke, from bend.wgsl. w: its pattern, from skin.wgsl.
     @location(5) flags: vec4u,
     // Where its model's animation is.
     @location(6) keys: vec2u,
     // Its thinness, markings, suppleness and feather, as src/mesh/body.rs says.
     @location(7) traits: vec4f,
-    // How far it moves in each of a bird's poses.
-    @location(8) flexed: vec4f,
-    @location(9) tucked: vec4f,
-    @location(10) flaring: vec4f,
+    // Its four shifts, as that file says too, along each axis.
+    @location(8) shifts_x: vec4f,
+    @location(9) shifts_y: vec4f,
+    @location(10) shifts_z: vec4f,
 }
 
 // A vertex of an animal as it is in this frame.
@@ -64,11 +63,16 @@ fn point_of(vertex: Vertex, instance_index: u32) -> Point {
         // A fin is clear, and so takes the light of the flank behind it.
         surface.normal = vec3f(1.0, 0.0, 0.0);
     }
-    if ANY_SWIMS && vertex.flags.z == SWIMS {
+    let all_shifts = transpose(mat3x4f(vertex.shifts_x, vertex.shifts_y, vertex.shifts_z));
+    let shifts = mat3x3f(all_shifts[0], all_shifts[1], all_shifts[2]);
+    if ANY_RESTS && instance.is_perched {
+        surface = perch(surface, vertex.place.z > 0.0, all_shifts[3]);
+    } else if ANY_SWIMS && vertex.flags.z == SWIMS {
         surface = swim(surface, instance, vertex.traits.z);
     } else if ANY_FLIES && vertex.flags.z == FLIES {
-        let shifts = mat3x3f(vertex.flexed.xyz, vertex.tucked.xyz, vertex.flaring.xyz);
         surface = flap(surface, instance, vertex.place.z, vertex.place.w, shifts);
+    } else if ANY_WALKS && vertex.flags.z == WALKS {
+        surface = walk(surface, instance, u32(255.0 * vertex.traits.w + 0.5), vertex.traits.z, FARTHEST_SHIFT * shifts);
     }
     let body = world_from_body(instance);
     let from_middle = body * surface.position * instance.length * sqrt(instance.mesh_share);

@@ -1,10 +1,15 @@
 // Bends a body by its beat, effort and turn. A body is 1 long, with its nose toward +z.
 
-import package::common::math::{TAU, sin_turns};
+import package::common::math::{TAU, Y_AXIS, sin_turns, unit_or};
 import package::render::instance::Instance;
 
 const SWIMS: u32 = 1u;
 const FLIES: u32 = 2u;
+const WALKS: u32 = 4u;
+// Which strokes the bodies have. A software adapter pays for every branch, taken or not.
+override ANY_SWIMS: bool = true;
+override ANY_FLIES: bool = true;
+override ANY_WALKS: bool = false;
 // The range of a vertex's shifts, in body lengths.
 const FARTHEST_SHIFT: f32 = 4.0;
 // How far ahead of the middle of a bird its wrists are.
@@ -75,6 +80,13 @@ fn wing_of(instance: Instance) -> Wing {
 // The wing's span and its area, as shares of those in a glide.
 fn wing_spread(wing: Wing) -> vec2f {
     return 1.0 + vec2f(dot(wing.poses, vec3f(-0.3, -0.82, 0.04)), dot(wing.poses, vec3f(-0.3, -0.8, 0.14)));
+}
+
+// A closed wing lies round the trunk, and so its upper face turns to look away from the spine.
+fn perch(rest: Surface, is_wing: bool, shift: vec3f) -> Surface {
+    let position = rest.position + FARTHEST_SHIFT * shift;
+    let outward = select(Y_AXIS, unit_or(vec3f(position.xy, 0.0), Y_AXIS), is_wing).xy;
+    return Surface(position, vec3f(mat2x2f(outward.y, -outward.x, outward.x, outward.y) * rest.normal.xy, rest.normal.z));
 }
 
 // At rest the point lies `out` past the shoulder, and the wrist lies `wrist` past it. `shifts` has a column for each pose.

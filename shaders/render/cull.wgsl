@@ -2,26 +2,27 @@
 // rest, lists them by bin, and works out each one's pose and color.
 // The lists keep the boids' order, so the same state always gives the same picture.
 
-import package::common::math::{largest, sin_turns, unit_or};
+import package::common::math::{sin_turns, unit_or};
 import package::common::random::random_in_cube;
 import package::flock::boid::{MAX_PREDATORS, SPECIES_MASK};
 import package::flock::newest::{motions, places, poses};
 import package::flock::run_state::{AWAY, previous_run_state, run_state};
 import package::flock::sorted::{motion_at, pose_at};
-import package::flock::variety::size_factor;
+import package::flock::variety::{beat_factor, size_factor};
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
-import package::render::bend::FLIES;
+import package::render::bend::{ANY_WALKS, FLIES, WALKS};
 import package::render::between::previous_position;
 import package::render::bins::{NO_BIN, bin_of, counts, members, slot_of, word_of};
 import package::render::drawn::{offset_between, place_between};
 import package::render::instance::{Instance, MESH_LEVELS, PREDATOR_BIN, pack_instance, unpack_instance};
 import package::render::light::{NIGHT, WATER};
-import package::render::maneuver::{curl_in_turn, flare_in_pull_out, flare_in_turn};
+import package::render::maneuver::{curl_in_turn, flare_in_pull_out, flare_in_turn, stride_at};
 import package::render::near_shadow::{NEAR_SHADOWS, can_cast_near_shadow, cast_near_shadow};
 import package::render::shadow::{add_shadow, daylight, daylight_past};
 import package::render::splat::{pack_splat, splat_of};
+import package::render::stand::{ANY_ON_GROUND, raised, stand};
 import package::render::tint::{BY_LEADER, tint_of};
-import package::render::view::{Look, clip_from_offset, view};
+import package::render::view::{clip_from_offset, size_in_lengths, view};
 
 // When the colors show leaders, they are also drawn this many times as large.
 const LEADER_SIZE: f32 = 2.0;
@@ -37,8 +38,9 @@ struct Draw {
     first_instance: u32,
 }
 
-// These two list the animals in the picture, bin by bin. For one that is drawn as a mesh, they hold its offset from the
-// eye and its length, and the rest of its `Instance` as `pack_instance` gives it. For a splat, they hold a `PackedSplat`.
+// These two list the animals in the picture, bin by bin. For one that is drawn as a mesh, they hold the offset from the
+// eye to its middle, its length, and the rest of its `Instance` as `pack_instance` gives it. For a splat, they hold a
+// `PackedSplat`.
 // Between `list` and `pose_instances`, the second holds the boid's index, id and daylight.
 var<storage, read_write> placements: array<vec4f>;
 var<storage, read_write> instance_data: array<vec4u>;
@@ -75,11 +77,6 @@ fn instance_between(offset: vec3f, body_length: f32, flies: bool, velocities: ma
     return instance;
 }
 
-// The size in pixels by which a boid's level of detail is chosen, times its depth.
-fn size_in_picture(look: Look) -> f32 {
-    return 2.0 * largest(look.half_size) * look.length * view.focal_pixels;
-}
-
 // The share of the light that the predators let through to a place. They are posed before the boids are.
 fn daylight_past_predators(offset: vec3f) -> f32 {
     var light = 1.0;
@@ -97,15 +94,17 @@ fn classify(thread: Thread) {
         return;
     }
     let species = motions[index].tag & SPECIES_MASK;
-    let size = 2.0 * largest(view.looks[species].half_size) * view.looks[species].length;
+    let look = view.looks[species];
+    let size = size_in_lengths(look) * look.length;
     let place = places[index];
     let earlier = previous_position(index, place.position, view.has_previous);
     let offset = offset_between(earlier, place.position);
     if WATER {
-        add_shadow(place_between(earlier, place.position), view.looks[species]);
+        add_shadow(place_between(earlier, place.position), look);
     }
     if NEAR_SHADOWS && can_cast_near_shadow(offset) {
-        cast_near_shadow(level_instance(offset, view.looks[species].length, motions[index].velocity), view.looks[species]);
+        let velocity = motions[index].velocity;
+        cast_near_shadow(stand(level_instance(offset, look.length, velocity), look, velocity), look);
     }
     let clip = clip_from_offset(offset);
     let margin = (2.0 * size * view.focal_pixels + 4.0 * abs(clip.w)) / view.pixels + size;
@@ -113,7 +112,7 @@ fn classify(thread: Thread) {
         return;
     }
     // Each changes from mesh to mesh at a size of its own, so that no line of change runs through the flock.
-    let least = view.looks[species].level_pixels;
+    let least = look.level_pixels;
     let own_least = max(least * vec3f(vec2f(1.0 + 0.15 * random_in_cube(place.id).z), 1.0), least.zzz);
     let level = dot(vec3u(vec3f(size * view.focal_pixels) < own_least * clip.w), vec3u(1u));
     let bin = select(species * MESH_LEVELS + level, view.bin_count - 1u, level == MESH_LEVELS);
@@ -186,9 +185,16 @@ fn pose_instances(thread: Thread) {
     if view.shrink_within > 0.0 {
         instance.length *= smoothstep(0.6 * view.shrink_within, view.shrink_within, length(instance.offset));
     }
+    let velocity = mix(earlier_velocity, later_velocity, view.blend);
+    if ANY_WALKS && look.stroke == WALKS {
+        let rate = look.beat_rate_per_speed * beat_factor(listed.y, look.variety);
+        instance.maneuver = stride_at(length(velocity), rate, instance.length);
+    }
+    instance = stand(instance, look, velocity);
     if slot < bin_starts[view.bin_count - 1u] {
-        let least = max(look.level_pixels.z * dot(instance.offset, view.forward), 1e-9);
-        instance.mesh_share = smoothstep(1.0, ALL_MESH, size_in_picture(look) / least);
+        let least = max(look.level_pixels.z * dot(placement.xyz, view.forward), 1e-9);
+        instance.mesh_share = smoothstep(1.0, ALL_MESH, size_in_lengths(look) * look.length * view.focal_pixels / least);
+        placements[slot] = vec4f(instance.offset, instance.length);
         instance_data[slot] = pack_instance(instance);
     } else {
         let splat = pack_splat(splat_of(instance, look));
@@ -204,10 +210,11 @@ fn predator_instance(slot: u32) -> Instance {
     if earlier.phase == AWAY {
         earlier = later;
     }
-    let flies = view.predators[slot].stroke == FLIES;
+    let look = view.predators[slot];
+    let flies = look.stroke == FLIES;
     var instance = instance_between(
         offset_between(earlier.position, later.position),
-        select(view.predators[slot].length, 0.0, later.phase == AWAY),
+        select(look.length, 0.0, later.phase == AWAY),
         flies,
         mat2x3f(earlier.velocity, later_velocity),
         mat2x3f(earlier.bank, earlier.beat, earlier.effort, later.bank, later.beat, later.effort),
@@ -215,6 +222,13 @@ fn predator_instance(slot: u32) -> Instance {
     let heading = instance.heading;
     let pull_out = mix(flare_in_pull_out(earlier, heading), flare_in_pull_out(later, heading), view.blend);
     instance.maneuver = select(instance.maneuver, max(instance.maneuver, pull_out), flies);
+    if ANY_WALKS && look.stroke == WALKS {
+        let speed = mix(length(earlier.velocity), length(later_velocity), view.blend);
+        instance.maneuver = stride_at(speed, look.beat_rate_per_speed, instance.length);
+    }
+    if ANY_ON_GROUND {
+        instance = raised(instance, look.lift);
+    }
     instance.daylight = daylight(place_between(earlier.position, later.position));
     // Their own colors would be lost in the dark.
     instance.tint = vec4f(f32(NIGHT));

@@ -18,6 +18,7 @@ struct Instance {
     beat: f32,
     effort: f32,
     // From -1 to 1: how hard it turns, to its left or its right. A swimmer curls by this, and a flier flares.
+    // A walker does neither, and has the length of its stride here, as walk.wgsl reads it.
     maneuver: f32,
     // The share of the light that reaches it.
     daylight: f32,
@@ -29,6 +30,8 @@ struct Instance {
     species: u32,
     // The share of its area that its mesh draws. A splat draws the rest.
     mesh_share: f32,
+    // Whether it stands with its wings closed.
+    is_perched: bool,
 }
 
 // Scales its paint.
@@ -56,9 +59,10 @@ const POSE_STEPS: vec3f = vec3f(2046.0, 2046.0, 1022.0);
 // so.
 fn pack_instance(instance: Instance) -> vec4u {
     let pose = saturate(vec3f(0.5 + instance.bank * 2.0 / TAU, instance.beat, 0.5 + 0.5 * instance.maneuver));
+    let kind = instance.species | (u32(instance.is_perched) << 7u);
     return vec4u(
         pack2x16snorm(to_octahedral(instance.heading)),
-        u32(255.0 * instance.mesh_share + 0.5) | (instance.species << 8u) | (pack_tint(instance.tint) << 16u),
+        u32(255.0 * instance.mesh_share + 0.5) | (kind << 8u) | (pack_tint(instance.tint) << 16u),
         dot(vec3u(round(pose * POSE_STEPS)) << POSE_SHIFTS, vec3u(1u)),
         pack4x8unorm(vec4f(instance.effort, sqrt(instance.daylight), instance.opacity, instance.seed)),
     );
@@ -79,7 +83,8 @@ fn unpack_instance(first: vec4f, second: vec4u) -> Instance {
     instance.opacity = rest.z;
     instance.seed = rest.w;
     instance.tint = unpack_tint(second.y >> 16u);
-    instance.species = (second.y >> 8u) & 255u;
+    instance.species = (second.y >> 8u) & 127u;
+    instance.is_perched = (second.y & (1u << 15u)) != 0u;
     instance.mesh_share = unpack4x8unorm(second.y).x;
     return instance;
 }

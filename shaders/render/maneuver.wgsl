@@ -1,9 +1,11 @@
 // How hard an animal is turning, as its body shows it. It comes from the bank, which the simulation has smoothed.
+// A walker shows its speed instead.
 
 import package::flock::run_state::{OVERSHOOTING, Predator, SHADOWING};
+import package::law::gait::{GRAVITY, pace};
 import package::render::bend::TIGHTEST_CURL;
+import package::render::walk::LONGEST_STRIDE;
 
-const GRAVITY: f32 = 9.81;
 // A swimmer's body curls by this share of the curve of its path.
 const CURL_SHARE: f32 = 0.7;
 
@@ -17,6 +19,12 @@ fn curl_in_turn(bank: f32, speed: f32, length: f32) -> f32 {
     let curvature = GRAVITY * tan(clamp(bank, -1.4, 1.4)) / (speed * speed + length * length + 1e-12);
     let curl = CURL_SHARE * curvature * length / TIGHTEST_CURL;
     return curl * inverseSqrt(1.0 + curl * curl);
+}
+
+// The ground that a walker covers in one beat. It goes by the length that is drawn, so that the feet of an animal that
+// is drawn enlarged do not slide either.
+fn stride_at(speed: f32, beat_rate_per_speed: f32, length: f32) -> f32 {
+    return saturate(speed / max(beat_rate_per_speed * pace(speed) * length * LONGEST_STRIDE, 1e-12));
 }
 
 // After a strike a falcon flares, until it has pulled out of its dive.

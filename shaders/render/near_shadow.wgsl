@@ -2,10 +2,10 @@
 // is made of slices that face the sun. A surface is shaded by the few slices between it and the sun.
 
 import package::common::math::{TAU, largest};
+import package::render::ellipse::{cells_within, ellipse_of, falloff_at, has_cell, next_cell, reach_of};
 import package::render::instance::{Instance, world_from_body};
 import package::render::light::to_sun;
 import package::render::noise::fade;
-import package::render::splat::ellipse_of;
 import package::render::view::{Look, no_unroll, view};
 
 override NEAR_SHADOWS: bool = false;
@@ -73,22 +73,15 @@ fn cast_near_shadow(instance: Instance, look: Look) {
     let presence = saturate(depth_in_grid(coords));
     let depth = presence * DARKEST * min(area / (TAU / 6.0 * ellipse.x * ellipse.z), 1.0) * PARTS;
 
-    let reach = min(vec2f(ellipse.x, length(ellipse.yz)), vec2f(WIDEST));
-    let low = vec2u(clamp(ceil(coords.xy - reach), vec2f(), vec2f(f32(NEAR_CELLS))));
-    let end = vec2u(clamp(floor(coords.xy + reach) + 1.0, vec2f(), vec2f(f32(NEAR_CELLS))));
-    var column = low;
-    while (presence > 0.0) & all(column < end) {
-        let offset = vec2f(column) - coords.xy;
-        let across = offset.x / ellipse.x;
-        let upward = (offset.y - across * ellipse.y) / ellipse.z;
-        let falloff = 1.0 - across * across - upward * upward;
+    let columns = cells_within(coords.xy, min(reach_of(ellipse), vec2f(WIDEST)), vec2f(f32(NEAR_CELLS)));
+    for (var column = columns.first; (presence > 0.0) & has_cell(columns, column); column = next_cell(columns, column)) {
+        let falloff = falloff_at(ellipse, vec2f(column) - coords.xy);
         if falloff > 0.0 {
             let shares = depth * falloff * falloff * vec2f(1.0 - fract(coords.z), fract(coords.z));
             let index = cell_index(column, u32(coords.z));
             atomicAdd(&added_near_shadow[index], u32(shares.x));
             atomicAdd(&added_near_shadow[index + 1u], u32(shares.y));
         }
-        column = select(vec2u(column.x + 1u, column.y), vec2u(low.x, column.y + 1u), column.x + 1u >= end.x);
     }
 }
 

@@ -1,7 +1,7 @@
 // The fine patterns on a body that is close. Each fades to the body's plain paint before it is too small for the pixels.
 
 import package::common::math::{largest, sin_turns};
-import package::render::noise::{cell_value, coverage, fade, sloped_noise};
+import package::render::noise::{cell_value, coverage, fade, filtered_noise, sloped_noise};
 
 const BARE: u32 = 0u;
 const SCALES: u32 = 1u;
@@ -11,11 +11,13 @@ const SPOTTED_PLUMAGE: u32 = 4u;
 const BARRED_PLUMAGE: u32 = 5u;
 const FRINGED_FEATHER: u32 = 6u;
 const BARRED_FEATHER: u32 = 7u;
-const FIRST_TEXTURE: u32 = 8u;
+const FUR: u32 = 8u;
+const FIRST_TEXTURE: u32 = 9u;
 
-// Whether any body has the skin of a fish or a shark, and whether any has feathers.
+// Whether any body has the skin of a fish or a shark, whether any has feathers, and whether any has fur.
 override ANY_FISH_SKIN: bool = true;
 override ANY_FEATHERS: bool = true;
+override ANY_FUR: bool = false;
 
 const BUFF: vec3f = vec3f(0.5, 0.38, 0.24);
 
@@ -23,7 +25,8 @@ const BUFF: vec3f = vec3f(0.5, 0.38, 0.24);
 struct Patch {
     paint: vec4f,
     // On a trunk: how far back from the nose, and how far round from the belly at -1 to the back at 1. On a fin: how far
-    // out and how far back. On a feather: how far along and how far across.
+    // out and how far back. On a feather: how far along and how far across. In fur: how far along the hair
+    // and how far across it.
     place: vec2f,
     // How much of each of those a pixel spans.
     blur: vec2f,
@@ -169,8 +172,21 @@ fn flight_feather(at: Patch, is_barred: bool) -> Skin {
     return Skin(vec4f(paint * (1.0 - 0.15 * sharp), at.paint.a), vec2f(0.1 * sharp * (at.feather - 0.5), 0.0));
 }
 
+// Short hair on a blotchy coat. Its markings are wavering dark stripes across the lie of the hair.
+fn fur(at: Patch) -> Skin {
+    let mottle = sloped_noise(at.place * vec2f(15.0, 13.0) + 100.0 * at.seed);
+    let hairs = vec2f(60.0, 380.0);
+    let hair = filtered_noise(at.place * hairs + 1.5 * mottle.yz, length(at.blur * hairs)) - 0.5;
+    let wave = sin_turns(36.0 * at.place.x + 5.0 * at.place.y + 0.7 * mottle.x + 0.3 * hair);
+    let stripe = mix(0.3, smoothstep(0.0, 0.9, wave), fade(0.006, 0.014, at.blur.x)) * (0.6 + 0.8 * mottle.x);
+    let tone = (1.0 + 0.16 * (mottle.x - 0.5) + 0.3 * hair) * (1.0 - at.markings * (0.75 * stripe - 0.22));
+    return Skin(at.paint * vec4f(vec3f(tone), 1.0), 0.035 * mottle.yz);
+}
+
 fn patterned(skin: u32, at: Patch) -> Skin {
-    if ANY_FEATHERS && (skin == FRINGED_FEATHER || skin == BARRED_FEATHER) {
+    if ANY_FUR && skin == FUR {
+        return fur(at);
+    } else if ANY_FEATHERS && (skin == FRINGED_FEATHER || skin == BARRED_FEATHER) {
         return flight_feather(at, skin == BARRED_FEATHER);
     } else if ANY_FISH_SKIN && skin == FIN_RAYS {
         let rays = sin_turns(8.0 * at.place.y) * fade(0.035, 0.08, at.blur.y) * (1.0 - 0.6 * at.place.x);

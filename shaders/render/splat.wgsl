@@ -1,12 +1,14 @@
 // A boid too small for a mesh becomes a soft ellipse that covers as much as its body does at its attitude.
 
-import package::common::math::{TAU, Y_AXIS, largest, unit_or};
+import package::common::math::{TAU, Y_AXIS, unit_or};
 import package::render::bend::{wing_of, wing_spread};
+import package::render::ellipse::ellipse_of;
 import package::render::instance::{Instance, tone_of, world_from_body};
 import package::render::light::{DUSK, shade};
+import package::render::stand::ANY_RESTS;
 import package::render::tint::shade_tint;
 import package::render::tone::tone_map;
-import package::render::view::{Look, clip_from_offset, view};
+import package::render::view::{Look, clip_from_offset, size_in_lengths, view};
 
 // The least radius in pixels, so that a splat does not twinkle as it moves.
 const SPLAT_BLUR: f32 = 1.25;
@@ -48,14 +50,6 @@ fn unpack_splat(listed: PackedSplat) -> Splat {
     return Splat(listed.placement.xyz, listed.placement.w, shape.x, shape.y, shape.z, shape.w, color);
 }
 
-// The width, shear and height of the ellipse around a body, given how far each of its half-axes reaches across and upward.
-// They are a Cholesky factor of those reaches' covariance.
-fn ellipse_of(across: vec3f, upward: vec3f, blur: f32) -> vec3f {
-    let width = sqrt(dot(across, across) + blur * blur);
-    let shear = dot(across, upward) / width;
-    return vec3f(width, shear, sqrt(max(dot(upward, upward) - shear * shear, 0.0) + blur * blur));
-}
-
 fn splat_of(instance: Instance, look: Look) -> Splat {
     let clip = clip_from_offset(instance.offset);
     let body = world_from_body(instance);
@@ -65,7 +59,10 @@ fn splat_of(instance: Instance, look: Look) -> Splat {
 
     var area = length(look.area * to_eye);
     var half_size = look.half_size;
-    if look.wing_area > 0.0 {
+    if ANY_RESTS && instance.is_perched {
+        area = length(look.perched_area * to_eye);
+        half_size = look.perched_half_size;
+    } else if look.wing_area > 0.0 {
         let wing = wing_of(instance);
         let tilt = 0.5 * (wing.arm + wing.hand);
         let spread = wing_spread(wing);
@@ -86,7 +83,7 @@ fn splat_of(instance: Instance, look: Look) -> Splat {
     // The kernel (1 - r^2)^2 covers a third of its ellipse.
     var opacity = area * pixels * pixels * (distance / clip.w) / (TAU / 6.0 * ellipse.x * ellipse.z);
     if DUSK {
-        opacity *= mix(SPECK_CONTRAST, 1.0, smoothstep(SPECK_PIXELS.x, SPECK_PIXELS.y, 2.0 * largest(look.half_size) * pixels));
+        opacity *= mix(SPECK_CONTRAST, 1.0, smoothstep(SPECK_PIXELS.x, SPECK_PIXELS.y, size_in_lengths(look) * pixels));
     }
 
     let paint = mix(look.paints[0], look.paints[1], saturate(1.5 * to_eye.y)) * vec4f(vec3f(tone_of(instance)), 1.0);

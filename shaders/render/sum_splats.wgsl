@@ -2,6 +2,7 @@
 // rasterizer's work, and some GPUs have hardly any rasterizer.
 
 import package::gpu::dispatch::{Thread, WORKGROUP, thread_index};
+import package::render::ellipse::{cells_within, falloff_at, has_cell, next_cell, reach_of};
 import package::render::splat::{PackedSplat, unpack_splat};
 import package::render::splat_sums::{COLOR_LEVELS, COLOR_SHIFTS, PARTS, PRIORITY_SHIFT, pixel_index};
 import package::render::view::view;
@@ -53,22 +54,17 @@ fn main(thread: Thread) {
 
     // In pixels, with y downward.
     let center = (0.5 + vec2f(0.5, -0.5) * splat.center.xy) * view.pixels - 0.5;
-    let reach = vec2f(splat.width, length(vec2f(splat.shear, splat.height)));
-    let low = vec2u(clamp(ceil(center - reach), vec2f(), view.pixels));
-    let end = vec2u(clamp(floor(center + reach) + 1.0, vec2f(), view.pixels));
+    let ellipse = vec3f(splat.width, -splat.shear, splat.height);
+    let pixels = cells_within(center, reach_of(ellipse), view.pixels);
     // Nearer than the near plane, nothing is drawn.
-    let is_drawn = all(low < end) & (splat.center.z <= 1.0);
+    let is_drawn = splat.center.z <= 1.0;
     // A random number for each sample. They are the boid's own, so that it does not flicker as it moves.
     let chances = clamp(fract(splat.seed + vec3f(0.0, 1.0, 2.0) / 3.0), vec3f(1e-3), vec3f(0.999));
     let colors = vec3u(pack_color(color, chances.y), pack_color(color, chances.z), pack_color(color, chances.x));
     let nearness = clamp(MOST_PRIORITY + PRIORITIES_PER_OCTAVE * log2(splat.center.z), COVERS, MOST_PRIORITY);
 
-    var pixel = low;
-    while is_drawn & (pixel.y < end.y) {
-        let offset = vec2f(pixel) - center;
-        let across = offset.x / splat.width;
-        let upward = (-offset.y - across * splat.shear) / splat.height;
-        let falloff = 1.0 - across * across - upward * upward;
+    for (var pixel = pixels.first; is_drawn & has_cell(pixels, pixel); pixel = next_cell(pixels, pixel)) {
+        let falloff = falloff_at(ellipse, vec2f(pixel) - center);
         if falloff > 0.0 && !is_hidden(pixel, splat.center.z) {
             let opacity = min(splat.opacity * falloff * falloff, MOST_OPACITY);
             let priorities = select(COVERS * opacity / chances, vec3f(nearness), vec3f(opacity) >= chances);
@@ -80,6 +76,5 @@ fn main(thread: Thread) {
             // Rounding at random keeps the sum right for boids that are each too faint to count.
             atomicAdd(&sums[index][3], u32(-log(1.0 - opacity) * PARTS + chances.x));
         }
-        pixel = select(vec2u(pixel.x + 1u, pixel.y), vec2u(low.x, pixel.y + 1u), pixel.x + 1u >= end.x);
     }
 }

@@ -1,5 +1,6 @@
 // What every drawing stage knows about the camera and the scene. Positions are offsets from the eye.
 
+import package::common::math::largest;
 import package::flock::boid::{MAX_PREDATORS, MAX_SPECIES};
 
 // A species as it is drawn.
@@ -21,7 +22,23 @@ struct Look {
     // In radians: about how far it rocks from side to side.
     rocking: f32,
     // As in bend.wgsl.
-    @size(12) stroke: u32,
+    stroke: u32,
+    // A walker's, as in its `Gait`.
+    beat_rate_per_speed: f32,
+    is_on_ground: u32,
+    // Its area and half of its size with its wings closed, and how far its middle is then above its feet.
+    perched_area: vec3f,
+    perched_lift: f32,
+    perched_half_size: vec3f,
+    // How far its middle is above its lowest point, at rest.
+    lift: f32,
+    // A flier that is slower than this is landing, or taking off.
+    @size(16) landing_speed: f32,
+}
+
+// Its length or its span, whichever is greater. A boid's level of detail goes by this.
+fn size_in_lengths(look: Look) -> f32 {
+    return 2.0 * largest(look.half_size);
 }
 
 struct PredatorLook {
@@ -31,6 +48,10 @@ struct PredatorLook {
     // The bin of its body's finest mesh, and the least length in pixels for that.
     first_bin: u32,
     fine_pixels: f32,
+    // A walker's, as in its `Gait`.
+    beat_rate_per_speed: f32,
+    // How far its middle is above its position, in its lengths.
+    @size(12) lift: f32,
 }
 
 const PALETTE: u32 = 9u;

@@ -20,8 +20,18 @@ pub(crate) enum Skin {
     BarredPlumage = skin::BARRED_PLUMAGE as isize,
     FringedFeather = skin::FRINGED_FEATHER as isize,
     BarredFeather = skin::BARRED_FEATHER as isize,
+    Fur = skin::FUR as isize,
     /// A model's texture number `n` has the skin `FirstTexture + n`.
     FirstTexture = skin::FIRST_TEXTURE as isize,
+}
+
+/// The poses of a flier, beside the glide that it has at rest.
+#[derive(Clone, Copy)]
+pub(crate) enum WingPose {
+    Flexed,
+    Tucked,
+    Flaring,
+    Perched,
 }
 
 #[repr(C)]
@@ -49,11 +59,13 @@ pub(crate) struct Vertex {
     pub thinness: u8,
     /// ...how boldly its skin's markings show...
     pub markings: u8,
-    /// ...and how much of the body takes part in a swimming stroke, from the tail alone to all of it.
+    /// ...and how much of the body takes part in a swimming stroke, from the tail alone to all of it. In a walker it
+    /// is how far down its limb the vertex is.
     pub suppleness: u8,
-    /// Tells one feather from the next.
+    /// Tells one feather from the next. In a walker it is the limb, as shaders/render/walk.wgsl numbers them.
     pub feather: u8,
-    /// How far it moves as a bird flexes its wings, tucks them and flares, as `pack_shift` gives it.
+    /// Four vectors, with a row for each axis. In a flier they are how far it moves in each `WingPose`. In a walker, they
+    /// are the way from it to each joint of its limb.
     pub shifts: [[i16; 4]; 3],
 }
 
@@ -70,25 +82,48 @@ pub(crate) fn share(share: f32) -> u8 {
     (share * 255.0).round() as u8
 }
 
-pub(crate) fn pack_shift(shift: Vec3) -> [i16; 4] {
-    (shift / FARTHEST_SHIFT * f32::from(i16::MAX)).extend(0.0).round().as_i16vec4().into()
-}
-
 impl Vertex {
+    pub(crate) fn shift(&self, index: usize) -> Vec3 {
+        Vec3::from(self.shifts.map(|row| f32::from(row[index]))) * FARTHEST_SHIFT / f32::from(i16::MAX)
+    }
+
+    pub(crate) fn set_shift(&mut self, index: usize, shift: Vec3) {
+        for (row, part) in self.shifts.iter_mut().zip(shift.to_array()) {
+            row[index] = (part / FARTHEST_SHIFT * f32::from(i16::MAX)).round() as i16;
+        }
+    }
+
+    pub(crate) fn position_in(&self, pose: WingPose) -> Vec3 {
+        self.position + self.shift(pose as usize)
+    }
+
+    pub(crate) fn set_position_in(&mut self, pose: WingPose, position: Vec3) {
+        self.set_shift(pose as usize, position - self.position);
+    }
+
     /// Stretches it in every pose.
     pub(crate) fn stretch(&mut self, width: f32, height: f32) {
         let scale = Vec3::new(width, height, 1.0);
         (self.position, self.wing, self.wrist) = (self.position * scale, self.wing * width, self.wrist * width);
-        let stretched = |shift: [i16; 4]| (Vec4::from(shift.map(f32::from)) * scale.extend(0.0)).as_i16vec4().into();
-        self.shifts = self.shifts.map(stretched);
+        (0..4).for_each(|index| self.set_shift(index, self.shift(index) * scale));
     }
 
-    /// How far a wing with no poses of its own moves as it closes by a share: the arm shortens, and the hand swings back.
-    fn shift_to_close(&self, closing: f32) -> Vec3 {
+    /// Gives poses to a wing that has none of its own.
+    pub(crate) fn pose_wing(&mut self) {
+        self.set_position_in(WingPose::Flexed, self.closed(0.5).0);
+        self.set_position_in(WingPose::Tucked, self.closed(1.0).0);
+        // What still stands out from the shoulder then hangs down the flank.
+        let (position, out) = self.closed(1.4);
+        self.set_position_in(WingPose::Perched, position - out * Vec3::new(0.7 * position.x.signum(), 0.8, 0.0));
+    }
+
+    /// Where it is as its wing closes by a share, and how far out from the shoulder. The arm shortens, and the hand
+    /// swings back.
+    fn closed(&self, closing: f32) -> (Vec3, f32) {
         let (arm, hand) = (self.wing.clamp(0.0, self.wrist), (self.wing - self.wrist).max(0.0));
         let (back, out) = (1.1 * closing).sin_cos();
         let inward = 0.5 * closing * arm + hand * (1.0 - out);
-        Vec3::new(-inward * self.position.x.signum(), 0.0, -hand * back)
+        (self.position - Vec3::new(inward * self.position.x.signum(), 0.0, hand * back), arm + hand - inward)
     }
 }
 
@@ -101,14 +136,31 @@ pub(crate) struct Mesh {
 
 impl Mesh {
     pub(crate) fn with_stroke(mut self, stroke: Stroke) -> Self {
+        // A body is built with joints or with poses, and neither must be read as the other.
+        let has_legs = self.vertices.iter().any(|vertex| vertex.stroke == Stroke::Walk as u8);
+        if has_legs && stroke != Stroke::Walk {
+            self.vertices.iter_mut().for_each(|vertex| (vertex.shifts, vertex.suppleness) = Default::default());
+        }
+        let stroke = if stroke == Stroke::Walk && !has_legs { Stroke::Rigid } else { stroke };
         let needs_poses = stroke == Stroke::Flap && self.vertices.iter().all(|vertex| vertex.shifts == [[0; 4]; 3]);
         for vertex in &mut self.vertices {
             vertex.stroke = stroke as u8;
             if needs_poses && vertex.wing > 0.0 {
-                vertex.shifts = [0.5, 1.0, 0.0].map(|closing| pack_shift(vertex.shift_to_close(closing)));
+                vertex.pose_wing();
             }
         }
         self
+    }
+
+    /// The same mesh, with every vertex where `place` puts it.
+    pub(crate) fn moved(&self, place: impl Fn(&Vertex) -> Vec3) -> Self {
+        let vertices = self.vertices.iter().map(|vertex| Vertex { position: place(vertex), ..*vertex }).collect();
+        Self { vertices, triangles: self.triangles.clone() }
+    }
+
+    /// How far its origin is above its lowest point.
+    pub(crate) fn lift(&self) -> f32 {
+        -self.vertices.iter().map(|vertex| vertex.position.y).reduce(f32::min).unwrap_or_default()
     }
 
     pub(crate) fn corners(&self, triangle: [u32; 3]) -> [&Vertex; 3] {
@@ -127,4 +179,7 @@ impl Mesh {
 }
 
 // The shaders tell strokes apart by these numbers.
-const _: () = assert!(Stroke::Swim as u32 == bend::SWIMS && Stroke::Flap as u32 == bend::FLIES);
+const _: () = {
+    assert!(Stroke::Swim as u32 == bend::SWIMS && Stroke::Flap as u32 == bend::FLIES);
+    assert!(Stroke::Walk as u32 == bend::WALKS);
+};

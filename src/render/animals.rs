@@ -44,6 +44,7 @@ impl Animals {
             DrawPipeline::new(gpu, style, material, &bindings)
         };
         let splat = |vertex: EntryPoint| {
+            let vertex = meshes.with_switches(vertex.into());
             let material = Material::procedural(vertex, animals::SPLAT_FRAGMENT, Depth::Translucent);
             DrawPipeline::new(gpu, style, material, &bindings)
         };

@@ -77,7 +77,8 @@ impl Cull {
                 bin_starts: &bin_starts,
                 color_values: &color_values,
             });
-        let kernel = |entry: EntryPoint| Kernel::new(gpu, style.with_light(entry.into()), &bindings);
+        let kernel =
+            |entry: EntryPoint| Kernel::new(gpu, meshes.with_switches(style.with_light(entry.into())), &bindings);
         let mut counters = vec![members.clone(), counts.clone(), near_shadow.clone()];
         let mut dispatches = Vec::from_iter(color_kernel(color_by).map(|entry| kernel(entry).on(slots)));
         dispatches.push(kernel(cull::CLASSIFY).on(slots));

@@ -2,19 +2,38 @@
 
 use glam::Vec2;
 
-use super::bodies::{self, Mesh, ModelData, Outline, Vertex};
+use super::bodies::{self, Mesh, ModelData, Outline, Stance, Vertex};
 use super::textures::Textures;
 use crate::error::Result;
 use crate::gpu::{Gpu, PipelineSpec};
-use crate::scene::{ModelFile, Scene, Stroke};
-use crate::shaders::render::animals::{ANY_FLIES, ANY_SWIMS};
+use crate::scene::{ModelFile, Moves, Scene, Stroke};
+use crate::shaders::render::bend::{ANY_FLIES, ANY_SWIMS, ANY_WALKS};
 use crate::shaders::render::cull::Draw;
 use crate::shaders::render::instance::{MESH_LEVELS, PREDATOR_BIN};
 use crate::shaders::render::model::{self, ANIMATED, HAS_SAMPLINGS, TEXTURED};
-use crate::shaders::render::skin::{self, ANY_FEATHERS, ANY_FISH_SKIN};
+use crate::shaders::render::skin::{self, ANY_FEATHERS, ANY_FISH_SKIN, ANY_FUR};
+use crate::shaders::render::stand::{ANY_ON_GROUND, ANY_RESTS};
 use crate::shaders::{Array, BindingSet, Buffer, Switch};
 
 const _: () = assert!(bodies::Detail::ALL.len() == MESH_LEVELS as usize);
+
+/// What the shaders must know of a species' meshes.
+#[derive(Clone, Copy)]
+pub(super) struct BoidShape {
+    pub outline: Outline,
+    pub stance: Stance,
+    /// The least size in pixels for its fine mesh and its medium one.
+    pub mesh_pixels: Vec2,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PredatorShape {
+    /// The bin of its fine mesh, and the least length in pixels for that.
+    pub first_bin: u32,
+    pub fine_pixels: f32,
+    /// How far its middle is above its lowest point, in its lengths.
+    pub lift: f32,
+}
 
 #[derive(Clone)]
 pub(crate) struct Meshes {
@@ -26,14 +45,14 @@ pub(crate) struct Meshes {
     switches: Vec<(Switch, bool)>,
     /// Each model's file, with the names of its animations.
     clip_names: Vec<(ModelFile, Vec<String>)>,
-    /// For each species: its outline, and the least size in pixels for its fine mesh and its medium one.
-    pub(super) shapes: Vec<(Outline, Vec2)>,
+    /// One for each species.
+    pub(super) shapes: Vec<BoidShape>,
     /// One for each species at each level of detail.
     pub(super) boids: Vec<Draw>,
     /// One for each level of each of the predators' different bodies.
     pub(super) predators: Vec<Draw>,
-    /// For each predator: the bin of its fine mesh, and the least length in pixels for that.
-    pub(super) predator_bins: Vec<(u32, f32)>,
+    /// One for each predator.
+    pub(super) predator_shapes: Vec<PredatorShape>,
 }
 
 impl Meshes {
@@ -54,32 +73,38 @@ impl Meshes {
         let (mut data, mut clip_names) = (ModelData::default(), Vec::new());
         let (mut shapes, mut boids, mut predators) = (Vec::new(), Vec::new(), Vec::new());
         for species in &scene.species {
-            let (levels, names) = bodies::boid(species, &mut data)?;
+            let (levels, stance, names) = bodies::boid(species, &mut data)?;
             clip_names.extend(species.model().map(|model| (model.file.clone(), names)));
-            shapes.push((levels.outline, levels.mesh_pixels));
+            shapes.push(BoidShape { outline: levels.outline, stance, mesh_pixels: levels.mesh_pixels });
             levels.meshes.into_iter().for_each(|mesh| boids.push(add(mesh, boids.len() as u32)));
         }
-        let mut predator_bins = Vec::new();
+        let mut predator_shapes = Vec::new();
         for (index, predator) in scene.predators.iter().enumerate() {
             // A pack of one model shares its mesh, its textures and its animation.
             if let Some(alike) = scene.predators[..index].iter().position(|other| other.looks_like(predator)) {
-                predator_bins.push(predator_bins[alike]);
+                predator_shapes.push(predator_shapes[alike]);
                 continue;
             }
             let (levels, names) = bodies::predator(predator, &mut data)?;
             clip_names.extend(predator.model().map(|model| (model.file.clone(), names)));
-            predator_bins.push((PREDATOR_BIN + predators.len() as u32, levels.fine_pixels));
+            let (first_bin, lift) = (PREDATOR_BIN + predators.len() as u32, levels.meshes[0].lift());
+            predator_shapes.push(PredatorShape { first_bin, fine_pixels: levels.fine_pixels, lift });
             levels.meshes.into_iter().for_each(|mesh| predators.push(add(mesh, PREDATOR_BIN + predators.len() as u32)));
         }
         let textures = Textures::new(gpu, data.textures);
         let has_stroke = |stroke: Stroke| vertices.iter().any(|vertex| vertex.stroke == stroke as u8);
         let has_skin = |skins: &[u32]| vertices.iter().any(|vertex| skins.contains(&vertex.skin.into()));
+        let mut moves = scene.species.iter().map(|one| one.moves).chain(scene.predators.iter().map(|one| one.moves));
         let switches = vec![
             (TEXTURED, textures.are_used),
             (HAS_SAMPLINGS, textures.have_samplings),
             (ANIMATED, !data.keys.is_empty()),
             (ANY_SWIMS, has_stroke(Stroke::Swim)),
             (ANY_FLIES, has_stroke(Stroke::Flap)),
+            (ANY_WALKS, has_stroke(Stroke::Walk)),
+            (ANY_ON_GROUND, moves.any(|moves| moves == Moves::Ground)),
+            (ANY_RESTS, scene.species.iter().any(|species| species.can_rest())),
+            (ANY_FUR, has_skin(&[skin::FUR])),
             (ANY_FISH_SKIN, has_skin(&[skin::SCALES, skin::SHARK_SKIN])),
             (ANY_FEATHERS, has_skin(&[skin::FRINGED_FEATHER, skin::BARRED_FEATHER])),
         ];
@@ -93,7 +118,7 @@ impl Meshes {
             shapes,
             boids,
             predators,
-            predator_bins,
+            predator_shapes,
         })
     }
 

@@ -4,17 +4,21 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::bodies::Outline;
+use super::bodies::{Outline, Stance};
 use super::floor::floor;
+use super::meshes::{BoidShape, PredatorShape};
 use super::palette::{self, Rgb};
 use super::{Camera, Exposure, Meshes, Size, Style};
 use crate::flock::{Animal, Flock};
-use crate::scene::{Backdrop, Body, ColorBy, Level, Scene};
+use crate::scene::{Backdrop, Body, ColorBy, Level, Moves, Scene};
+use crate::shaders::flock::params::Gait;
 use crate::shaders::render::tint;
 use crate::shaders::render::view::{Look, PredatorLook, View};
 
 /// About how far a fish in water is drawn rocking from side to side, in radians.
 const FISH_ROCKING: f32 = 0.12;
+/// A flier that can rest begins to flare below this share of its cruise speed.
+const LANDING_SPEED: f32 = 0.35;
 /// Exposures are spread over this much of a pixel, which fills the gaps between its multisamples.
 const JITTER: f32 = 0.6;
 /// The reach of the near shadows, in body lengths. With less, no neighbor would be in their grid, and with more, its cells
@@ -126,7 +130,9 @@ impl View {
             palette: palette::palette(scene.look.color_by).map(opaque),
             ..Self::default()
         };
-        for (index, (&(outline, mesh_pixels), species)) in meshes.shapes.iter().zip(&scene.species).enumerate() {
+        for (index, (&shape, species)) in meshes.shapes.iter().zip(&scene.species).enumerate() {
+            let BoidShape { outline, stance, mesh_pixels } = shape;
+            let Stance { lift, perched_lift, perched_area, perched_half_size } = stance;
             let Outline { area, wing_area, half_size, paints, .. } = outline;
             let (length, level_pixels) =
                 (species.length * scene.look.boid_size, level_pixels(scene, style, mesh_pixels));
@@ -144,17 +150,27 @@ impl View {
                 tint,
                 rocking,
                 stroke: species.stroke() as u32,
+                beat_rate_per_speed: Gait::of_species(scene, species).beat_rate_per_speed,
+                is_on_ground: (species.moves == Moves::Ground).into(),
+                lift,
+                perched_lift,
+                perched_area,
+                perched_half_size,
+                landing_speed: (if species.can_rest() { LANDING_SPEED * species.cruise_speed } else { 0.0 }).max(1e-6),
                 ..Look::default()
             };
         }
-        for (index, (predator, &(first_bin, fine_pixels))) in
-            scene.predators.iter().zip(&meshes.predator_bins).enumerate()
+        for (index, (predator, &PredatorShape { first_bin, fine_pixels, lift })) in
+            scene.predators.iter().zip(&meshes.predator_shapes).enumerate()
         {
             view.predators[index] = PredatorLook {
                 length: predator.length() * scene.look.predator_size,
                 stroke: predator.stroke() as u32,
                 first_bin,
                 fine_pixels: fine_pixels / (scene.look.detail * style.detail()),
+                beat_rate_per_speed: Gait::of_predator(scene, predator).beat_rate_per_speed,
+                lift: if predator.moves == Moves::Ground { lift } else { 0.0 },
+                ..PredatorLook::default()
             };
         }
         view.shadow_reach = shadow_reach(&view.looks[..scene.species.len()], view.focal_pixels);

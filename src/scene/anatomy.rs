@@ -1,13 +1,14 @@
 //! What follows from an animal's body: its length, its stroke, and how its model is to be read.
 
 use super::body::{AUTO_CLIP, Body, ModelFile, PredatorBody};
-use super::sections::{Forward, Predator, Species, Stroke};
+use super::sections::{Forward, Moves, Predator, Species, Stroke};
 
 /// Birds cruise at 20 body lengths a second or more, and fish at a few.
 const FLYING_LENGTHS_PER_SECOND: f32 = 12.0;
-/// From nose to tail, in meters: a blacktip and a peregrine.
+/// From nose to tail, in meters: a blacktip, a peregrine and a lioness.
 const SHARK_LENGTH: f32 = 2.2;
 const FALCON_LENGTH: f32 = 0.46;
+const LION_LENGTH: f32 = 2.4;
 
 /// Which of its own animations a model plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,9 +30,10 @@ pub(crate) struct ModelSettings<'a> {
 
 impl<'a> ClipChoice<'a> {
     /// A stroke that the scene asks for takes the place of the model's animation, unless the scene names that too.
+    /// But a model has no way to walk other than its own animation.
     fn new(animation: &'a str, stroke: Stroke) -> Self {
         match (animation, stroke) {
-            (AUTO_CLIP, Stroke::Auto) => Self::Auto,
+            (AUTO_CLIP, Stroke::Auto | Stroke::Walk) => Self::Auto,
             (AUTO_CLIP, _) => Self::None,
             (name, _) => Self::Named(name),
         }
@@ -53,8 +55,10 @@ impl Species {
     pub fn stroke(&self) -> Stroke {
         match (self.stroke, &self.body) {
             (Stroke::Auto, Body::Fish) => Stroke::Swim,
-            (Stroke::Auto, Body::Starling) => Stroke::Flap,
+            (Stroke::Auto, Body::Starling | Body::Bat) => Stroke::Flap,
+            (Stroke::Auto, Body::Wildebeest) => Stroke::Walk,
             (Stroke::Auto, Body::Arrow) => Stroke::Rigid,
+            (Stroke::Auto, Body::Model(_)) if self.moves == Moves::Ground => Stroke::Walk,
             (Stroke::Auto, Body::Model(_)) => stroke_at(self.cruise_speed, self.length),
             (chosen, _) => chosen,
         }
@@ -66,9 +70,15 @@ impl Species {
         Some(ModelSettings { file, forward: self.forward, clip, stroke: self.stroke() })
     }
 
-    /// Whether the same meshes serve both.
+    /// Whether one may come to rest. Only then is it drawn standing or perched when it has.
+    pub fn can_rest(&self) -> bool {
+        self.min_speed == 0.0
+    }
+
+    /// Whether the same meshes and shaders serve both.
     pub fn looks_like(&self, other: &Self) -> bool {
-        self.body == other.body && self.stroke() == other.stroke() && self.model() == other.model()
+        let stands_alike = self.moves == other.moves && self.can_rest() == other.can_rest();
+        self.body == other.body && self.stroke() == other.stroke() && self.model() == other.model() && stands_alike
     }
 }
 
@@ -87,6 +97,8 @@ impl Predator {
     pub fn length(&self) -> f32 {
         self.length.unwrap_or_else(|| match self.body {
             PredatorBody::Falcon => FALCON_LENGTH,
+            PredatorBody::Lion => LION_LENGTH,
+            PredatorBody::Model(_) if self.moves == Moves::Ground => LION_LENGTH,
             PredatorBody::Model(_) if stroke_at(self.cruising_speed(), FALCON_LENGTH) == Stroke::Flap => FALCON_LENGTH,
             PredatorBody::Shark | PredatorBody::Model(_) => SHARK_LENGTH,
         })
@@ -97,6 +109,8 @@ impl Predator {
         match (self.stroke, &self.body) {
             (Stroke::Auto, PredatorBody::Shark) => Stroke::Swim,
             (Stroke::Auto, PredatorBody::Falcon) => Stroke::Flap,
+            (Stroke::Auto, PredatorBody::Lion) => Stroke::Walk,
+            (Stroke::Auto, PredatorBody::Model(_)) if self.moves == Moves::Ground => Stroke::Walk,
             (Stroke::Auto, PredatorBody::Model(_)) => stroke_at(self.cruising_speed(), self.length()),
             (chosen, _) => chosen,
         }
@@ -108,8 +122,9 @@ impl Predator {
         Some(ModelSettings { file, forward: self.forward, clip, stroke: self.stroke() })
     }
 
-    /// Whether the same mesh serves both.
+    /// Whether the same mesh and shaders serve both.
     pub fn looks_like(&self, other: &Self) -> bool {
-        self.body == other.body && self.stroke() == other.stroke() && self.model() == other.model()
+        let stands_alike = self.moves == other.moves;
+        self.body == other.body && self.stroke() == other.stroke() && self.model() == other.model() && stands_alike
     }
 }

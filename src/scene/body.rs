@@ -16,6 +16,8 @@ pub(crate) const AUTO_CLIP: &str = "auto";
 pub(crate) enum Body {
     Fish,
     Starling,
+    Bat,
+    Wildebeest,
     Arrow,
     Model(ModelFile),
 }
@@ -24,6 +26,7 @@ pub(crate) enum Body {
 pub(crate) enum PredatorBody {
     Shark,
     Falcon,
+    Lion,
     Model(ModelFile),
 }
 
@@ -133,15 +136,15 @@ impl Body {
 }
 
 impl Kind for Body {
-    const WORDS: &'static [&'static str] = &["fish", "starling", "arrow"];
+    const WORDS: &'static [&'static str] = &["fish", "starling", "bat", "wildebeest", "arrow"];
 
     fn allowed(_: &Range) -> String {
         words_or_model(Self::WORDS)
     }
 
     fn from_toml(value: &Value, _: &Range) -> Option<Self> {
-        let built_in =
-            position_in(Self::WORDS, value).map(|index| [Self::Fish, Self::Starling, Self::Arrow][index].clone());
+        let bodies = [Self::Fish, Self::Starling, Self::Bat, Self::Wildebeest, Self::Arrow];
+        let built_in = position_in(Self::WORDS, value).map(|index| bodies[index].clone());
         built_in.or_else(|| ModelFile::glb_from_toml(value).map(Self::Model))
     }
 
@@ -149,6 +152,8 @@ impl Kind for Body {
         Some(match self {
             Self::Fish => "fish".into(),
             Self::Starling => "starling".into(),
+            Self::Bat => "bat".into(),
+            Self::Wildebeest => "wildebeest".into(),
             Self::Arrow => "arrow".into(),
             Self::Model(file) => file.to_toml()?,
         })
@@ -161,6 +166,7 @@ impl PredatorBody {
         match self {
             Self::Shark => "shark",
             Self::Falcon => "falcon",
+            Self::Lion => "lion",
             Self::Model(file) => Path::new(file.name()).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default(),
         }
     }
@@ -171,14 +177,15 @@ impl PredatorBody {
 }
 
 impl Kind for PredatorBody {
-    const WORDS: &'static [&'static str] = &["shark", "falcon"];
+    const WORDS: &'static [&'static str] = &["shark", "falcon", "lion"];
 
     fn allowed(_: &Range) -> String {
         words_or_model(Self::WORDS)
     }
 
     fn from_toml(value: &Value, _: &Range) -> Option<Self> {
-        let built_in = position_in(Self::WORDS, value).map(|index| [Self::Shark, Self::Falcon][index].clone());
+        let built_in =
+            position_in(Self::WORDS, value).map(|index| [Self::Shark, Self::Falcon, Self::Lion][index].clone());
         built_in.or_else(|| ModelFile::glb_from_toml(value).map(Self::Model))
     }
 

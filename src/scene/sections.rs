@@ -265,7 +265,7 @@ section! {
         /// How steeply above the flock it waits, and so attacks from; below 0, from beneath.
         ["Angle of its dive"] dive: f32 = 0.0, "degrees", -80.0..=80.0;
 
-        /// From nose to tail. Left out, a shark is 2.2 m, a falcon 0.46 m, and a model as long as whichever suits its speed.
+        /// From nose to tail. Left out, a shark is 2.2 m, a falcon 0.46 m, a lion 2.4 m, and a model like whichever it moves like.
         ["Predator's length"] length: Option<f32> = None, "m", BODY_LENGTH;
         /// How its body moves. With auto, a model plays its own animation, or with none flaps or swims as suits its speed.
         ["Predator's body motion"] stroke: Stroke = Stroke::Auto;

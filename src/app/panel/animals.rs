@@ -77,7 +77,12 @@ pub(super) fn predators(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
 pub(super) fn default_predator(scene: &Scene) -> Predator {
     let prey = &scene.species[0];
     let fitting = Predator {
-        body: if prey.body == Body::Starling { PredatorBody::Falcon } else { PredatorBody::Shark },
+        body: match prey.body {
+            Body::Starling | Body::Bat => PredatorBody::Falcon,
+            Body::Wildebeest => PredatorBody::Lion,
+            _ => PredatorBody::Shark,
+        },
+        moves: prey.moves,
         speed: Predator::clamped("speed", 1.25 * prey.max_speed),
         max_force: Predator::clamped("max_force", 2.0 * prey.max_force),
         scare_radius: prey.max_speed,

@@ -22,6 +22,7 @@ const MAX_KEYFRAMES: usize = 100_000;
 
 /// How the names of the clips of an animal on the move begin, with the most fitting first.
 const FLYING_WORDS: [&str; 8] = ["fly", "flap", "flight", "swim", "run", "gallop", "trot", "walk"];
+const WALKING_WORDS: [&str; 8] = ["run", "gallop", "trot", "walk", "swim", "fly", "flap", "flight"];
 const OTHER_WORDS: [&str; 8] = ["swim", "walk", "trot", "run", "gallop", "fly", "flap", "flight"];
 
 /// An animation, as the file's JSON has it.
@@ -137,7 +138,12 @@ fn find(name: &str, names: &[String]) -> Checked<usize> {
 /// The animation that is named for a way of traveling. Failing that, the first that moves, with each later one that
 /// moves only other things: Blender exports one for each object, such as each wing.
 fn default_clip(names: &[String], stroke: Stroke, read: impl Fn(usize) -> Checked<Clip>) -> Checked<Option<Clip>> {
-    for word in if stroke == Stroke::Flap { FLYING_WORDS } else { OTHER_WORDS } {
+    let words = match stroke {
+        Stroke::Flap => FLYING_WORDS,
+        Stroke::Walk => WALKING_WORDS,
+        _ => OTHER_WORDS,
+    };
+    for word in words {
         // The shortest name is the plainest: Swim, rather than Swim_Left.
         let named = (0..names.len()).filter(|index| has_word_starting(&names[*index], word));
         let clip = named.min_by_key(|index| names[*index].len()).map(&read).transpose()?;

@@ -4,18 +4,20 @@ mod built_in;
 mod model;
 mod outline;
 mod sculpture;
+mod stance;
 
 pub(super) use crate::mesh::body::{Mesh, Vertex};
 pub(super) use crate::mesh::texture::{Sampling, Texture};
-use built_in::{arrow, falcon, sardine, shark, starling};
+use built_in::{arrow, bat, falcon, lion, sardine, shark, starling, wildebeest};
 use glam::Vec2;
 use model::ModelBody;
 pub(super) use model::ModelData;
 pub(super) use outline::Outline;
 pub(crate) use sculpture::Sculpture;
+pub(super) use stance::Stance;
 
 use crate::error::Result;
-use crate::scene::{Body, ModelSettings, Predator, PredatorBody, Species, Stroke};
+use crate::scene::{Body, ModelSettings, Moves, Predator, PredatorBody, Species, Stroke};
 
 /// The smallest sizes on screen, in pixels, at which a boid is drawn as a fine mesh and as a medium one.
 const MESH_PIXELS: Vec2 = Vec2::new(70.0, 20.0);
@@ -50,7 +52,7 @@ pub(super) struct PredatorLevels {
 }
 
 /// Builds or reads a species' body. A model adds to `data`, and comes with the names of its animations.
-pub(super) fn boid(species: &Species, data: &mut ModelData) -> Result<(Levels, Vec<String>)> {
+pub(super) fn boid(species: &Species, data: &mut ModelData) -> Result<(Levels, Stance, Vec<String>)> {
     let (mut levels, stroke, clip_names) = match read_model(species.model())? {
         Some(model) => (model.levels(data)?, model.stroke, model.clip_names),
         None => (built_in_boid(species), species.stroke(), Vec::new()),
@@ -59,7 +61,11 @@ pub(super) fn boid(species: &Species, data: &mut ModelData) -> Result<(Levels, V
         levels.outline.area.z += SWAY_SHARE * levels.outline.area.x;
     }
     levels.meshes = levels.meshes.map(|mesh| mesh.with_stroke(stroke));
-    Ok((levels, clip_names))
+    let stance = Stance::of(&levels.meshes[0], species.can_rest());
+    if species.moves == Moves::Ground {
+        levels.meshes[1..].iter_mut().for_each(|mesh| *mesh = stance.level(mesh));
+    }
+    Ok((levels, stance, clip_names))
 }
 
 /// The same for a predator. A model is always drawn in full detail.
@@ -85,7 +91,10 @@ fn read_model(settings: Option<ModelSettings<'_>>) -> Result<Option<ModelBody>> 
 fn built_in_boid(species: &Species) -> Levels {
     let mut meshes = Detail::ALL.map(match species.body {
         Body::Fish => sardine::mesh,
+        Body::Starling if species.can_rest() => starling::mesh_that_perches,
         Body::Starling => starling::mesh,
+        Body::Bat => bat::mesh,
+        Body::Wildebeest => wildebeest::mesh,
         Body::Arrow | Body::Model(_) => arrow,
     });
     let outline = Outline::of(&meshes[0]);
@@ -97,6 +106,7 @@ fn built_in_predator(predator: &Predator, detail: Detail) -> Mesh {
     match predator.body {
         PredatorBody::Shark => shark::mesh(detail),
         PredatorBody::Falcon => falcon::mesh(detail),
+        PredatorBody::Lion => lion::mesh(detail),
         PredatorBody::Model(_) => arrow(detail),
     }
 }

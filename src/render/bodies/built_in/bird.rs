@@ -3,11 +3,12 @@
 
 use std::f32::consts::PI;
 
-use glam::{FloatExt, Vec2, Vec3};
+use glam::{FloatExt, Mat3, Vec2, Vec3};
 
-use super::shapes::{Form, airfoil_thickness, from_nose, round_airfoil, smoothstep};
-use crate::mesh::body::{Mesh, Vertex, pack_shift, share};
+use super::shapes::{Form, Section, airfoil_thickness, from_nose, round_airfoil, section_at, smoothstep};
+use crate::mesh::body::{Mesh, Vertex, WingPose, share};
 use crate::render::bodies::Detail;
+use crate::shaders::render::stand::PERCH_TILT;
 
 /// The flight feathers of the arm, and of the hand.
 const SECONDARIES: usize = 10;
@@ -82,15 +83,32 @@ impl Quill {
 impl Bird {
     /// Adds the wings and the tail.
     pub fn add_to(&self, mesh: &mut Mesh, detail: Detail) {
-        let [gliding, others @ ..] = self.poses.each_ref().map(|pose| {
+        let poses = self.poses.each_ref().map(|pose| {
             let mut posed = mesh.clone();
             posed.mirrored(|posed| self.wing(posed, pose, detail));
             self.tail(&mut posed, pose, detail);
             posed
         });
-        *mesh = gliding;
-        for (index, vertex) in mesh.vertices.iter_mut().enumerate() {
-            vertex.shifts = others.each_ref().map(|other| pack_shift(other.vertices[index].position - vertex.position));
+        *mesh = Mesh::from_poses(&poses);
+    }
+
+    /// Gives a whole bird its perched pose. The tucked wings wrap round the trunk, and the head bows to stay level.
+    pub fn perch(&self, mesh: &mut Mesh, trunk: &[Section]) {
+        let neck = from_nose([0.0, 0.02, self.shoulder.y - 0.04]);
+        for vertex in &mut mesh.vertices {
+            let tucked = vertex.position_in(WingPose::Tucked);
+            let perched = if vertex.wrist > 0.0 {
+                let back = self.shoulder.y.lerp(0.5 - tucked.z, 0.9);
+                // Behind the rump the wings' tips lie on the tail.
+                let [_, height, half_width, half_height] = section_at(trunk, back.min(self.tail[0] + 0.08));
+                let clearance = 0.014 + 0.35 * (tucked.y - self.height);
+                let (out, up) = (tucked.x * 1.5 / self.poses[2].wrist.x).sin_cos();
+                from_nose([(half_width + clearance) * out, height + (half_height + clearance) * up, back])
+            } else {
+                let bow = 0.8 * PERCH_TILT * smoothstep(neck.z - 0.08, neck.z + 0.06, tucked.z);
+                neck + Mat3::from_rotation_x(bow) * (tucked - neck)
+            };
+            vertex.set_position_in(WingPose::Perched, perched);
         }
     }
 

@@ -1,11 +1,16 @@
 //! The bodies that are made by code.
 
+pub(super) mod bat;
 mod bird;
 pub(super) mod falcon;
+pub(super) mod lion;
+mod loft;
+mod quadruped;
 pub(super) mod sardine;
 mod shapes;
 pub(super) mod shark;
 pub(super) mod starling;
+pub(super) mod wildebeest;
 
 use self::shapes::{Fin, two_sided};
 use super::Detail;

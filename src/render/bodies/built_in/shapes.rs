@@ -73,12 +73,17 @@ fn smooth(rows: &[[f32; 4]], subdivisions: usize) -> Vec<Vec4> {
     spline(&rows.iter().copied().map(Vec4::from).collect::<Vec<_>>(), subdivisions)
 }
 
-/// The point on a trunk's left side that is this far back, and this high within its section.
-fn on_trunk(sections: &[Section], [back, up]: [f32; 2]) -> Vec3 {
+/// A trunk's section at a distance from the nose.
+pub fn section_at(sections: &[Section], back: f32) -> Section {
     let sections = smooth(sections, 16);
     let after = sections.iter().position(|section| section.x > back).expect("the place is on the trunk");
     let [first, second] = [sections[after - 1], sections[after]];
-    let [_, height, half_width, half_height] = first.lerp(second, (back - first.x) / (second.x - first.x)).into();
+    first.lerp(second, (back - first.x) / (second.x - first.x)).into()
+}
+
+/// The point on a trunk's left side that is this far back, and this high within its section.
+fn on_trunk(sections: &[Section], [back, up]: [f32; 2]) -> Vec3 {
+    let [_, height, half_width, half_height] = section_at(sections, back);
     from_nose([half_width * (1.0 - up * up).sqrt(), height + half_height * up, back])
 }
 
@@ -95,6 +100,17 @@ pub fn round_airfoil(point: usize, points: usize) -> (f32, f32) {
 }
 
 impl Mesh {
+    /// Joins the same mesh as it glides, and then in each `WingPose` in turn.
+    pub(super) fn from_poses(poses: &[Self]) -> Self {
+        let mut mesh = poses[0].clone();
+        for (index, pose) in poses[1..].iter().enumerate() {
+            for (vertex, posed) in mesh.vertices.iter_mut().zip(&pose.vertices) {
+                vertex.set_shift(index, posed.position - vertex.position);
+            }
+        }
+        mesh
+    }
+
     /// Adds a tube through the sections. `look` takes a point's distance from the nose, and its height within the
     /// section from -1 to 1. The pattern's place is that distance, and the angle from -1 at the belly to 1 on the back.
     pub(in crate::render::bodies) fn trunk(

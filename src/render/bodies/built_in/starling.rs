@@ -1,11 +1,13 @@
 //! A common starling, in its spotted winter plumage.
 
-use glam::Vec2;
+use glam::{Mat3, Vec2, Vec3};
 
 use super::bird::{Bird, Pose};
+use super::loft::{Ring, Rings};
 use super::shapes::{Eye, Section, painted, smoothstep, two_sided};
-use crate::mesh::body::{Mesh, Paint, Skin, Vertex, share};
+use crate::mesh::body::{Mesh, Paint, Skin, Vertex, WingPose, share};
 use crate::render::bodies::Detail;
+use crate::shaders::render::stand::PERCH_TILT;
 
 const UPPER_BILL: [Section; 4] =
     [[0.0, 0.013, 0.0, 0.0], [0.03, 0.02, 0.0065, 0.005], [0.08, 0.027, 0.013, 0.01], [0.135, 0.031, 0.021, 0.016]];
@@ -114,4 +116,42 @@ pub fn mesh(detail: Detail) -> Mesh {
     }
     BIRD.add_to(&mut mesh, detail);
     mesh
+}
+
+/// With a perched pose, and legs that are hidden in the trunk in every other.
+pub fn mesh_that_perches(detail: Detail) -> Mesh {
+    let mut mesh = mesh(detail);
+    BIRD.perch(&mut mesh, &TRUNK);
+    let first = mesh.vertices.len();
+    mesh.mirrored(|mesh| add_leg(mesh, detail));
+    let nose_down = Mat3::from_rotation_x(PERCH_TILT);
+    for vertex in &mut mesh.vertices[first..] {
+        let standing = nose_down * vertex.position;
+        (vertex.position, vertex.normal) = (Vec3::ZERO, nose_down * vertex.normal);
+        vertex.set_position_in(WingPose::Perched, standing);
+    }
+    mesh
+}
+
+/// As it stands on level ground, under a trunk that is tilted nose up.
+fn add_leg(mesh: &mut Mesh, detail: Detail) {
+    const LEG: [Ring; 5] = [
+        [0.04, -0.06, 0.52, 0.04, 0.055],
+        [0.043, -0.145, 0.55, 0.021, 0.027],
+        [0.044, -0.185, 0.565, 0.009, 0.011],
+        [0.044, -0.24, 0.535, 0.007, 0.008],
+        [0.044, -0.295, 0.505, 0.008, 0.01],
+    ];
+    let scaly = painted(Skin::Bare, Paint::new(0.3, 0.13, 0.085, 0.02));
+    let look = |point: Vec3, _: Vec3| if point.y > -0.17 { painted(Skin::Bare, BROWN) } else { scaly };
+    match detail {
+        Detail::Fine => mesh.loft(&LEG, Rings::Level, [1, 6], look),
+        Detail::Medium => return mesh.loft(&[LEG[2], LEG[4]], Rings::Level, [1, 3], look),
+        Detail::Coarse => return,
+    }
+    let [out, height, back, ..] = LEG[4];
+    for [aside, ahead] in [[-0.035, 0.07], [0.005, 0.095], [0.045, 0.065], [0.0, -0.06]] {
+        let toe = [[out, height, back, 0.007, 0.006], [out + aside, height - 0.004, back - ahead, 0.003, 0.002]];
+        mesh.loft(&toe, Rings::Bent, [1, 4], look);
+    }
 }

@@ -57,8 +57,8 @@ pub(super) struct ModelBody {
     pub stroke: Stroke,
     baked: Baked,
     half_width: f32,
-    /// The share of its time that it spends in its neutral pose, if it is animated.
-    resting_share: f32,
+    /// Whether it flaps, by its own animation or by the shader's.
+    flies: bool,
 }
 
 fn posed(mesh: &Mesh, pose: &Pose) -> Mesh {
@@ -82,7 +82,7 @@ impl ModelBody {
             clip_names: model.clip_names,
             stroke: if baked.frames.is_empty() { settings.stroke } else { Stroke::Rigid },
             baked,
-            resting_share: if settings.stroke == Stroke::Flap { GLIDING_SHARE } else { 0.0 },
+            flies: settings.stroke == Stroke::Flap,
         })
     }
 
@@ -164,8 +164,9 @@ impl ModelBody {
     /// A splat cannot play an animation, and so has the size that the body has on average.
     fn mean_outline(&self, neutral: Outline, moving: &[Outline]) -> Outline {
         let Some((_, cycle)) = moving.split_first() else { return neutral };
+        let neutral_share = if self.flies { GLIDING_SHARE } else { 0.0 };
         let mean = |of: fn(&Outline) -> Vec3| {
-            (cycle.iter().map(of).sum::<Vec3>() / cycle.len() as f32).lerp(of(&neutral), self.resting_share)
+            (cycle.iter().map(of).sum::<Vec3>() / cycle.len() as f32).lerp(of(&neutral), neutral_share)
         };
         Outline { area: mean(|outline| outline.area), half_size: mean(|outline| outline.half_size), ..neutral }
     }
@@ -174,8 +175,15 @@ impl ModelBody {
     fn drawable(&self, mesh: &Mesh, pose: &Pose) -> Mesh {
         let (mut mesh, has_wings) = (posed(mesh, pose), self.stroke == Stroke::Flap);
         for vertex in &mut mesh.vertices {
-            vertex.wing = if has_wings { vertex.position.x.abs() - SHOULDER * self.half_width } else { -1.0 };
+            vertex.wing = vertex.position.x.abs() - SHOULDER * self.half_width;
             vertex.wrist = (WRIST - SHOULDER) * self.half_width;
+            if !has_wings {
+                // Its own animation does all but close its wings when it perches.
+                if self.flies {
+                    vertex.pose_wing();
+                }
+                vertex.wing = -1.0;
+            }
             // Many models have fins that are a single sheet, but do not mark them as double-sided.
             vertex.is_sheet = 1;
         }
