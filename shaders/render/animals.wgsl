@@ -3,10 +3,10 @@
 import package::common::math::{Y_AXIS, unit_or};
 import package::render::bend::{ANY_FLIES, ANY_SWIMS, ANY_WALKS, FARTHEST_SHIFT, FLIES, SWIMS, Surface, WALKS, flap, perch, swim};
 import package::render::instance::{Instance, PREDATOR_BIN, tone_of, unpack_instance, world_from_body};
-import package::render::light::{WATER, dapple, reflected, seen_from_eye, shade, transmitted};
+import package::render::light::{WATER, dapple, reflected, seen_from_eye, transmitted};
 import package::render::model::{TEXTURED, model_texel, play};
 import package::render::near_shadow::{NEAR_SHADOWS, sunshine};
-import package::render::skin::{FIN_RAYS, FIRST_TEXTURE, Patch, SCALES, patterned};
+import package::render::skin::{ANY_FUR, FIN_RAYS, FIRST_TEXTURE, FUR, Patch, SCALES, patterned};
 import package::render::specks::speck;
 import package::render::splat::{PackedSplat, Splat, splat_of, unpack_splat};
 import package::render::stand::ANY_RESTS;
@@ -93,7 +93,14 @@ fn simple_vertex(vertex: Vertex, @builtin(instance_index) instance_index: u32) -
     let point = point_of(vertex, instance_index);
     let is_back_face = vertex.flags.y != 0u && dot(point.normal, point.offset) > 0.0;
     let normal = unit_or(select(point.normal, -point.normal, is_back_face), Y_AXIS);
-    let light = shade(point.paint, normal, point.offset, point.instance.daylight, dapple(point.offset));
+    let direction = unit_or(point.offset, Y_AXIS);
+    let sun = point.instance.daylight * dapple(point.offset);
+    var light = reflected(point.paint, normal, direction, sun);
+    if ANY_FUR && vertex.flags.w == FUR {
+        // The whole of a bat's wing glows, and so that shows from farther off than the edge of a feather does.
+        light += vertex.traits.x * transmitted(point.paint, normal, direction, sun);
+    }
+    light = seen_from_eye(light, point.paint, normal, point.offset, point.instance.daylight);
     let tinted = shade_tint(point.instance.tint.rgb, normal, point.offset, point.instance.daylight);
     let color = mix(tone_map(light), tinted, point.instance.tint.a);
     return SimpleVaryings(clip_from_offset(point.offset), vec4f(color, point.instance.opacity));

@@ -175,11 +175,11 @@ fn flight_feather(at: Patch, is_barred: bool) -> Skin {
 // Short hair on a blotchy coat. Its markings are wavering dark stripes across the lie of the hair.
 fn fur(at: Patch) -> Skin {
     let mottle = sloped_noise(at.place * vec2f(15.0, 13.0) + 100.0 * at.seed);
-    let hairs = vec2f(60.0, 380.0);
+    let hairs = vec2f(110.0, 420.0);
     let hair = filtered_noise(at.place * hairs + 1.5 * mottle.yz, length(at.blur * hairs)) - 0.5;
-    let wave = sin_turns(36.0 * at.place.x + 5.0 * at.place.y + 0.7 * mottle.x + 0.3 * hair);
+    let wave = sin_turns(36.0 * at.place.x + 5.0 * at.place.y + 0.9 * mottle.x + 0.45 * hair);
     let stripe = mix(0.3, smoothstep(0.0, 0.9, wave), fade(0.006, 0.014, at.blur.x)) * (0.6 + 0.8 * mottle.x);
-    let tone = (1.0 + 0.16 * (mottle.x - 0.5) + 0.3 * hair) * (1.0 - at.markings * (0.75 * stripe - 0.22));
+    let tone = (1.0 + 0.16 * (mottle.x - 0.5) + 0.26 * hair) * (1.0 - at.markings * (0.75 * stripe - 0.22));
     return Skin(at.paint * vec4f(vec3f(tone), 1.0), 0.035 * mottle.yz);
 }
 

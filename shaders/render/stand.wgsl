@@ -25,14 +25,15 @@ fn raised(instance: Instance, lift: f32) -> Instance {
 fn landing(instance: Instance, look: Look, velocity: vec3f) -> Instance {
     var bird = instance;
     bird.is_perched = is_resting(velocity);
-    let share = select(fade(0.0, look.landing_speed, length(velocity)), 1.0, bird.is_perched);
+    let share = select(fade(0.3 * look.landing_speed, look.landing_speed, length(velocity)), 1.0, bird.is_perched);
     let heading = instance.heading;
     let upright = view.upright;
     let up = normalize(upright);
     let level = unit_or(heading - dot(heading, up) * up, vec3f(1.0, 0.0, 0.0));
     bird.heading = unit_or(mix(heading, cos(PERCH_TILT) * level + sin(PERCH_TILT) * up, share), level);
     bird.offset += share * look.perched_lift * instance.length * up;
-    bird.maneuver = max(instance.maneuver, share);
+    // One that climbs is taking off, and needs its whole wingbeat.
+    bird.maneuver = max(instance.maneuver, share * fade(0.0, 0.3, dot(heading, up)));
     return bird;
 }
 

@@ -85,7 +85,7 @@ fn neck_angle(stride: Stride) -> f32 {
 // The tail streams out in a gallop, and a wave runs down it.
 fn tail_angle(stride: Stride, along: f32) -> f32 {
     let wave = sin_turns(stride.beat - 0.5 * along);
-    return mix(stride.moving * (0.05 * wave - 0.08), 0.16 * wave - 0.7, stride.galloping);
+    return mix(stride.moving * (0.05 * wave - 0.08), 0.16 * wave - 0.6, stride.galloping);
 }
 
 // Where a foot is from its place at rest, and in z how far it is curled, from 0 to 1. While it is down it goes back just

@@ -25,13 +25,12 @@ pub(crate) enum Skin {
     FirstTexture = skin::FIRST_TEXTURE as isize,
 }
 
-/// The poses of a flier, beside the glide that it has at rest.
+/// The poses of a flier, beside the glide that it has at rest. Number 2 is its flare, which only `Mesh::from_poses` sets.
 #[derive(Clone, Copy)]
 pub(crate) enum WingPose {
-    Flexed,
-    Tucked,
-    Flaring,
-    Perched,
+    Flexed = 0,
+    Tucked = 1,
+    Perched = 3,
 }
 
 #[repr(C)]

@@ -8,10 +8,17 @@ use super::camera::Camera;
 use crate::error::Result;
 use crate::flock::Flock;
 use crate::gpu::Kernel;
-use crate::scene::Viewpoint;
+use crate::scene::{Moves, Viewpoint};
 use crate::shaders::Buffer;
 use crate::shaders::render::find_animal::{self, FoundAnimal, Wanted};
 use crate::shaders::render::view::View;
+
+/// The camera aims this share of a walker's length above its feet.
+const AIM_HEIGHT: f32 = 0.4;
+
+fn aim_height(moves: Moves, drawn_length: f32) -> f32 {
+    if moves == Moves::Ground { AIM_HEIGHT * drawn_length } else { 0.0 }
+}
 
 pub(crate) struct AnimalFinder {
     pub found: Buffer<FoundAnimal>,
@@ -30,6 +37,10 @@ impl AnimalFinder {
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder, flock: &Flock, camera: &Camera, blend: f32) {
         let (world, is_predator) = (&flock.scene.world, camera.viewpoint() == Viewpoint::Predator);
         let count = if is_predator { 1 } else { flock.slots() };
+        let (look, predator) = (&flock.scene.look, flock.scene.predators.get(camera.ride as usize));
+        let height_of = |index: usize| {
+            flock.scene.species.get(index).map_or(0.0, |one| aim_height(one.moves, one.length * look.boid_size))
+        };
         let wanted = Wanted {
             to_eye: camera.pose().eye,
             blend,
@@ -39,6 +50,9 @@ impl AnimalFinder {
             is_predator: is_predator.into(),
             has_previous: flock.has_previous().into(),
             wraps: world.wraps().into(),
+            heights: std::array::from_fn(height_of),
+            predator_height: predator.map_or(0.0, |one| aim_height(one.moves, one.length() * look.predator_size)),
+            ..Wanted::default()
         };
         flock.gpu.write(&self.wanted, &[wanted]);
         // The eye is not cleared, so that it stays where it was if the animal has just gone.

@@ -18,7 +18,7 @@ use crate::shaders::render::view::{Look, PredatorLook, View};
 /// About how far a fish in water is drawn rocking from side to side, in radians.
 const FISH_ROCKING: f32 = 0.12;
 /// A flier that can rest begins to flare below this share of its cruise speed.
-const LANDING_SPEED: f32 = 0.35;
+const LANDING_SPEED: f32 = 0.5;
 /// Exposures are spread over this much of a pixel, which fills the gaps between its multisamples.
 const JITTER: f32 = 0.6;
 /// The reach of the near shadows, in body lengths. With less, no neighbor would be in their grid, and with more, its cells

@@ -17,6 +17,26 @@ fn a_flock_covers_the_same_at_each_level_of_detail() {
 }
 
 #[test]
+fn bats_and_wildebeest_cover_the_same_at_each_level_of_detail() {
+    let folder = Folder::new();
+    for (body, length) in [("bat", 0.095), ("wildebeest", 2.2)] {
+        let mut random = fastrand::Rng::with_seed(1);
+        let animal = |_| {
+            let (place, beat) = (in_cube(&mut random) * 50.0 * length, random.f32());
+            format!("{},{},{},8,0,1,{beat}\n", place.x, place.y, place.z)
+        };
+        folder.write("all.csv", "x,y,z,vx,vy,effort,beat\n".to_owned() + &(0..200).map(animal).collect::<String>());
+        let species = format!("--set species.body={body} --set species.length={length} --set look.backdrop=plain");
+        for (yaw, pitch) in [(0, 10), (80, 10), (45, 45), (0, 85)] {
+            let view =
+                format!("--set camera.distance={} --set camera.yaw={yaw} --set camera.pitch={pitch}", 100.0 * length);
+            let covers = folder.coverage_by_level(&format!("starlings --init all.csv {species} {view}"));
+            assert!(covers[0] > 30.0 && is_steady(covers), "{body} from {yaw}, {pitch}: {covers:?}");
+        }
+    }
+}
+
+#[test]
 fn a_distant_flock_is_darker_from_the_side_when_it_banks() {
     let folder = Folder::new();
     let darkness = |bank: u32, effort: u32| {

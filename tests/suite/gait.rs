@@ -63,3 +63,28 @@ fn fish_beat_faster_and_harder_with_speed() {
     }
     assert!(next[1].effort > next[0].effort + 0.3);
 }
+
+/// Beats a second, between two states that are a step apart.
+fn beat_rate(before: &stormo::Animal, next: &stormo::Animal) -> f64 {
+    f64::from((next.beat - before.beat).rem_euclid(1.0) * 60.0)
+}
+
+#[test]
+fn a_walker_takes_longer_and_quicker_strides_with_speed_and_none_when_it_stands() {
+    let scene = still("fish", "species.body=wildebeest species.length=2.2 min_speed=0 max_speed=20");
+    let mut simulation = start_with(&scene, &[0.0, 1.0, 12.0].map(|speed| ([0.0; 3], [speed, 0.0, 0.0])));
+    let (before, next) = (after(&mut simulation, 60), after(&mut simulation, 1));
+    // Alexander's rule, for hips 0.924 m high.
+    let rates = [0, 1, 2].map(|index| beat_rate(&before[index], &next[index]));
+    assert_close(&rates, &[0.0, 1.0 / 1.097, 12.0 / 4.872], 0.01);
+    assert!(next[0].effort < 0.01 && next[2].effort > 0.5, "{next:?}");
+}
+
+#[test]
+fn a_bat_beats_ten_times_a_second_and_never_glides() {
+    let bats = [0.0, -3.0].map(|climb| ([0.0, 0.0, 99.0 * climb], [10.0, climb, 0.0]));
+    let mut simulation = start_with(&still("starlings", "species.body=bat species.length=0.095"), &bats);
+    let (before, next) = (after(&mut simulation, 60), after(&mut simulation, 1));
+    assert_close(&[beat_rate(&before[0], &next[0])], &[10.0], 0.01);
+    assert!((0..40).all(|_| after(&mut simulation, 5).iter().all(|bat| bat.effort > 0.95)));
+}

@@ -207,7 +207,7 @@ fn morph_targets_have_their_weights_at_rest_and_in_an_animation() {
 }
 
 /// Each clip takes the wedge to its own height halfway through.
-fn wedge_with_clips(clips: &[(&str, f32)]) -> Model {
+pub fn wedge_with_clips(clips: &[(&str, f32)]) -> Model {
     let mut model = Model::of_triangles(&wedge());
     for &(name, height) in clips {
         let values = model.accessor(&[Vec3::ZERO, Vec3::Y * height, Vec3::ZERO], FLOAT, "VEC3");
@@ -271,7 +271,7 @@ fn an_animation_that_travels_is_played_on_the_spot() {
 }
 
 /// A long, flat body across x, whose tips a morph target raises and lowers as wings.
-fn flapping_wing() -> Model {
+pub fn flapping_wing() -> Model {
     let mut model = Model::new(1.0, 0.06);
     let positions: Vec<Vec3> = bytemuck::pod_collect_to_vec(&model.data[..625 * size_of::<Vec3>()]);
     let lift = |point: &Vec3| vec3(0.0, 0.05 * point.z * point.z, -0.3 * point.z);

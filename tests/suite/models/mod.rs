@@ -4,6 +4,7 @@ mod animation;
 pub mod builder;
 mod predators;
 mod reading;
+mod standing;
 
 use serde_json::{Value, json};
 

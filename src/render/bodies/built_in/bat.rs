@@ -1,6 +1,6 @@
 //! A free-tailed bat. Places on a wing are (how far out from the middle, how far back from the nose).
 
-use glam::{Vec2, Vec3};
+use glam::{FloatExt, Vec2, Vec3};
 
 use super::loft::{Ring, Rings};
 use super::shapes::{Form, from_nose, painted, smoothstep};
@@ -79,7 +79,7 @@ const PERCHED: Pose = Pose {
 
 const BROWN: Paint = Paint::new(0.085, 0.052, 0.034, 0.0);
 const DARK_SKIN: Paint = Paint::new(0.03, 0.019, 0.016, 0.01);
-const MEMBRANE: Paint = Paint::new(0.07, 0.04, 0.03, 0.01);
+const MEMBRANE: Paint = Paint::new(0.042, 0.025, 0.02, 0.006);
 
 fn fur(point: Vec3, facing: Vec3) -> Vertex {
     let coat = BROWN * (1.0 + 0.7 * smoothstep(0.2, -0.8, facing.y));
@@ -94,20 +94,22 @@ fn point_on(spar: Spar, along: f32) -> Vec2 {
     if along < 0.5 { spar[0].lerp(spar[1], 2.0 * along) } else { spar[1].lerp(spar[2], 2.0 * along - 1.0) }
 }
 
-/// Adds the skin between two spars. Its trailing edge is hollow by this share of their length.
-fn membrane(mesh: &mut Mesh, [outer, inner]: [Spar; 2], hollow: f32, [rows, columns]: [usize; 2]) {
+/// Adds the skin between two spars. Its trailing edge is hollow by this share of their length, and its leading edge by
+/// a third as much.
+fn membrane(mesh: &mut Mesh, [outer, inner]: [Spar; 2], hollow: f32, [rows, columns]: [usize; 2], thinness: f32) {
     mesh.surface(rows, columns, Form::Sheet, |row, column| {
         let (back, across) = (row as f32 / (rows - 1) as f32, column as f32 / (columns - 1) as f32);
         let slack = 4.0 * across * (1.0 - across);
-        let along = back * (1.0 - hollow * slack);
+        let leading = if outer[0] == inner[0] { 0.0 } else { hollow * slack / 3.0 };
+        let along = leading.lerp(1.0 - hollow * slack, back);
         let place = point_on(outer, along).lerp(point_on(inner, along), across);
         let billow = 0.07 * outer[2].distance(inner[2]) * slack * back * back;
         // The fur's stripes serve as the fine creases that run from front to back.
-        let pattern = Vec2::new(0.3 * across * outer[2].distance(inner[2]) / 0.5, 0.03 * along);
+        let pattern = Vec2::new(0.6 * across * outer[2].distance(inner[2]), 0.03 * along);
         let look = painted(Skin::Fur, MEMBRANE * (0.75 + 0.35 * slack));
-        let thinness = share((0.55 + 0.45 * slack) * smoothstep(0.0, 0.3, place.x));
+        let thinness = share(thinness * (0.55 + 0.45 * slack) * smoothstep(0.0, 0.3, place.x));
         let position = from_nose([place.x, HEIGHT + billow, place.y]);
-        Vertex { position, pattern, thinness, markings: share(0.3), ..look }
+        Vertex { position, pattern, thinness, markings: share(0.18), ..look }
     });
 }
 
@@ -116,7 +118,7 @@ fn bone(mesh: &mut Mesh, ends: [Vec2; 2], radii: [f32; 2]) {
     let along = (ends[1] - ends[0]).normalize();
     mesh.surface(4, 4, Form::Tube, |row, side| {
         let share = row as f32 / 3.0;
-        let (center, radius) = (ends[0].lerp(ends[1], share), radii[0] + (radii[1] - radii[0]) * share);
+        let (center, radius) = (ends[0].lerp(ends[1], share), radii[0].lerp(radii[1], share));
         let [aside, up] = [[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]][side];
         let place = center + radius * aside * along.perp();
         let position = from_nose([place.x, HEIGHT + radius * up, place.y]);
@@ -128,10 +130,11 @@ fn wing(mesh: &mut Mesh, pose: &Pose, detail: Detail) {
     let (first, elbow, wrist) = (mesh.vertices.len(), Vec2::from(pose.elbow), Vec2::from(pose.wrist));
     let fingers = pose.fingers.map(|[knuckle, tip]| [wrist, knuckle.into(), tip.into()]);
     let panels = [[fingers[0], fingers[1]], [fingers[1], fingers[2]], [fingers[2], FLANK]];
+    // A splat lets no light through, so each simpler mesh lets through less.
     match detail {
         Detail::Fine => {
-            panels.into_iter().for_each(|spars| membrane(mesh, spars, 0.2, [7, 8]));
-            membrane(mesh, [FLANK, SPINE], 0.06, [3, 4]);
+            panels.into_iter().for_each(|spars| membrane(mesh, spars, 0.2, [7, 8], 0.85));
+            membrane(mesh, [FLANK, SPINE], 0.06, [3, 4], 0.85);
             bone(mesh, [SHOULDER, elbow], [0.036, 0.02]);
             bone(mesh, [elbow, wrist], [0.022, 0.014]);
             // The thumb, and the leg.
@@ -142,10 +145,10 @@ fn wing(mesh: &mut Mesh, pose: &Pose, detail: Detail) {
                 bone(mesh, [knuckle, tip], [0.009, 0.003]);
             }
         }
-        Detail::Medium => panels.into_iter().for_each(|spars| membrane(mesh, spars, 0.2, [2, 3])),
+        Detail::Medium => panels.into_iter().for_each(|spars| membrane(mesh, spars, 0.2, [2, 3], 0.65)),
         Detail::Coarse => {
-            membrane(mesh, [fingers[0], fingers[2]], 0.0, [2, 2]);
-            membrane(mesh, panels[2], 0.0, [2, 2]);
+            membrane(mesh, [fingers[0], fingers[2]], 0.0, [2, 2], 0.35);
+            membrane(mesh, panels[2], 0.0, [2, 2], 0.35);
         }
     }
     for vertex in &mut mesh.vertices[first..] {

@@ -101,7 +101,8 @@ impl Bird {
                 let back = self.shoulder.y.lerp(0.5 - tucked.z, 0.9);
                 // Behind the rump the wings' tips lie on the tail.
                 let [_, height, half_width, half_height] = section_at(trunk, back.min(self.tail[0] + 0.08));
-                let clearance = 0.014 + 0.35 * (tucked.y - self.height);
+                let bedded = smoothstep(self.shoulder.y + 0.08, self.shoulder.y, back);
+                let clearance = 0.013 - 0.016 * bedded + 0.35 * (tucked.y - self.height);
                 let (out, up) = (tucked.x * 1.5 / self.poses[2].wrist.x).sin_cos();
                 from_nose([(half_width + clearance) * out, height + (half_height + clearance) * up, back])
             } else {

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 
 use super::loft::{Ring, Rings};
 use super::shapes::{Form, from_nose, smoothstep, spline};
-use crate::mesh::body::{Mesh, Vertex, share};
+use crate::mesh::body::{Mesh, Paint, Vertex, pack, share, unpack};
 use crate::scene::Stroke;
 use crate::shaders::render::walk::{BONES, FORELEGS, NECK, TAIL};
 
@@ -23,8 +23,6 @@ pub struct Leg {
     pub rings: &'static [Ring],
     /// The height and the distance back of its top, of its knee or hock, and of its ankle.
     pub joints: [[f32; 2]; 3],
-    /// The rings that the medium mesh keeps, and the coarse.
-    pub simpler: [&'static [usize]; 2],
     pub is_fore: bool,
 }
 
@@ -94,9 +92,9 @@ impl Quadruped {
         let vertex = |lock: usize, row: usize| {
             // Every other lock is short, and no two lie quite alike.
             let own = (lock as f32 * 0.618).fract();
-            let length = if between == 0 { 0.85 } else { 1.0 - 0.2 * own - 0.22 * (lock % 2) as f32 };
+            let length = if between == 0 { 0.85 } else { 1.0 - 0.24 * own - 0.14 * (lock % 2) as f32 };
             let along = [0.0, 0.55, length][row];
-            let aside = if between == 0 { 0.0 } else { 0.16 * (own - 0.5) * roots[lock].distance(tips[lock]) };
+            let aside = if between == 0 { 0.0 } else { 0.3 * (own - 0.5) * roots[lock].distance(tips[lock]) };
             let point = roots[lock].lerp(tips[lock], along) + aside * along * Vec3::X;
             let pattern = Vec2::new(0.015 * along, 0.004 * lock as f32);
             Vertex { position: from_nose(self.to_lengths(point).into()), pattern, ..look(point, Vec3::X) }
@@ -109,21 +107,24 @@ impl Quadruped {
         });
     }
 
-    /// Near where a part comes out of another it is lit as that one is, which hides the seam.
+    /// Near where a part comes out of another it is lit and painted as that one is, which hides the seam.
     pub fn blend(&mut self, part: Range<usize>, into: Range<usize>) {
         let under = self.mesh.vertices[into].to_vec();
         for vertex in &mut self.mesh.vertices[part] {
             // The mean of the nearest few, so that it changes smoothly from one to the next.
-            let (mut normal, mut height, mut total) = (Vec3::ZERO, 0.0, 0.0);
+            let (mut normal, mut paint, mut height, mut total) = (Vec3::ZERO, Paint::ZERO, 0.0, 0.0);
             for other in &under {
                 let away = vertex.position - other.position;
                 let weight = (away.length_squared() / (SEAM * SEAM) + 0.1).powi(-4);
                 normal += weight * other.normal;
+                paint += weight * unpack(other.front);
                 height += weight * away.length() * away.normalize_or_zero().dot(other.normal).max(0.0).sqrt();
                 total += weight;
             }
             let own_share = smoothstep(0.0, 1.6 * SEAM, height / total);
             vertex.normal = normal.normalize_or(vertex.normal).lerp(vertex.normal, own_share).normalize_or(Vec3::Y);
+            vertex.front = pack((paint / total).lerp(unpack(vertex.front), own_share));
+            vertex.back = vertex.front;
         }
     }
 

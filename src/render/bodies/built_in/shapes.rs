@@ -100,7 +100,7 @@ pub fn round_airfoil(point: usize, points: usize) -> (f32, f32) {
 }
 
 impl Mesh {
-    /// Joins the same mesh as it glides, and then in each `WingPose` in turn.
+    /// Joins the same mesh as it glides, flexes its wings, tucks them, flares and, if it is given, perches.
     pub(super) fn from_poses(poses: &[Self]) -> Self {
         let mut mesh = poses[0].clone();
         for (index, pose) in poses[1..].iter().enumerate() {

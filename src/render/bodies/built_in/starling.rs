@@ -137,7 +137,7 @@ pub fn mesh_that_perches(detail: Detail) -> Mesh {
 fn add_leg(mesh: &mut Mesh, detail: Detail) {
     const LEG: [Ring; 5] = [
         [0.04, -0.06, 0.52, 0.04, 0.055],
-        [0.043, -0.145, 0.55, 0.021, 0.027],
+        [0.043, -0.135, 0.547, 0.023, 0.03],
         [0.044, -0.185, 0.565, 0.009, 0.011],
         [0.044, -0.24, 0.535, 0.007, 0.008],
         [0.044, -0.295, 0.505, 0.008, 0.01],
@@ -146,7 +146,7 @@ fn add_leg(mesh: &mut Mesh, detail: Detail) {
     let look = |point: Vec3, _: Vec3| if point.y > -0.17 { painted(Skin::Bare, BROWN) } else { scaly };
     match detail {
         Detail::Fine => mesh.loft(&LEG, Rings::Level, [1, 6], look),
-        Detail::Medium => return mesh.loft(&[LEG[2], LEG[4]], Rings::Level, [1, 3], look),
+        Detail::Medium => return mesh.loft(&[LEG[0], LEG[2], LEG[4]], Rings::Level, [1, 3], look),
         Detail::Coarse => return,
     }
     let [out, height, back, ..] = LEG[4];

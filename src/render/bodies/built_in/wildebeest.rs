@@ -25,6 +25,14 @@ const TRUNK: [Ring; 13] = [
     [0.0, 99.0, 209.0, 0.0, 0.0],
 ];
 
+/// It stands for the mane and the beard too.
+const COARSE_TRUNK: [Ring; 4] = [
+    [0.0, 110.0, 12.0, 0.0, 0.0],
+    [0.0, 106.0, 80.0, 24.0, 45.0],
+    [0.0, 98.0, 196.0, 28.0, 26.0],
+    [0.0, 99.0, 212.0, 0.0, 0.0],
+];
+
 /// From the poll down to the broad muzzle.
 const HEAD: [Ring; 9] = [
     [0.0, 134.0, 41.0, 0.0, 0.0],
@@ -82,7 +90,6 @@ const FORELEG: Leg = Leg {
         [11.7, 0.0, 90.0, 0.0, 0.0],
     ],
     joints: [[100.0, 92.0], [39.5, 92.8], [10.5, 93.5]],
-    simpler: [&[1, 3, 6, 8, 11], &[3, 6, 12]],
     is_fore: true,
 };
 
@@ -103,7 +110,6 @@ const HIND_LEG: Leg = Leg {
         [12.0, 0.0, 197.3, 0.0, 0.0],
     ],
     joints: [[100.0, 187.0], [45.5, 201.5], [10.5, 201.0]],
-    simpler: [&[1, 3, 6, 8, 11], &[3, 6, 12]],
     is_fore: false,
 };
 
@@ -117,21 +123,21 @@ const MANE: [[[f32; 3]; 2]; 5] = [
 
 const BEARD: [[[f32; 3]; 2]; 4] = [
     [[0.0, 88.0, 20.0], [0.0, 74.0, 23.0]],
-    [[0.0, 103.0, 37.0], [0.0, 72.0, 38.0]],
-    [[0.0, 100.0, 54.0], [0.0, 71.0, 56.0]],
-    [[0.0, 84.0, 75.0], [0.0, 68.0, 76.0]],
+    [[0.0, 103.0, 37.0], [0.0, 77.0, 38.0]],
+    [[0.0, 100.0, 54.0], [0.0, 76.0, 56.0]],
+    [[0.0, 84.0, 75.0], [0.0, 71.0, 76.0]],
 ];
 
-const SLATE: Paint = Paint::new(0.125, 0.112, 0.105, 0.012);
+const SLATE: Paint = Paint::new(0.125, 0.11, 0.1, 0.003);
 const BROWN: Paint = Paint::new(0.15, 0.098, 0.058, 0.004);
 const BLACK: Paint = Paint::new(0.011, 0.01, 0.01, 0.004);
-const CREAM: Paint = Paint::new(0.56, 0.48, 0.35, 0.0);
+const CREAM: Paint = Paint::new(0.42, 0.35, 0.25, 0.0);
 
 fn coat(point: Vec3, facing: Vec3) -> Vertex {
     // The back is sun-bleached, and the belly dark.
     let body = (SLATE * (0.95 + 0.5 * facing.y)).lerp(BROWN, 0.45 * smoothstep(110.0, 190.0, point.z));
     let paint = body.lerp(BROWN, smoothstep(70.0, 40.0, point.y)).lerp(BLACK, smoothstep(9.0, 6.0, point.y));
-    let stripes = smoothstep(160.0, 115.0, point.z) * smoothstep(78.0, 98.0, point.y);
+    let stripes = 0.8 * smoothstep(160.0, 110.0, point.z) * smoothstep(80.0, 112.0, point.y);
     Vertex { markings: share(stripes), ..painted(Skin::Fur, paint) }
 }
 
@@ -162,7 +168,7 @@ pub fn mesh(detail: Detail) -> Mesh {
     let trunk = match detail {
         Detail::Fine => body.tube(&TRUNK, Rings::Upright, [2, 16], coat),
         Detail::Medium => body.tube(&pick(&TRUNK, &[1, 3, 5, 7, 10, 12]), Rings::Upright, [1, 6], coat),
-        Detail::Coarse => body.tube(&pick(&TRUNK, &[0, 5, 9, 12]), Rings::Upright, [1, 4], coat),
+        Detail::Coarse => body.tube(&COARSE_TRUNK, Rings::Upright, [1, 6], coat),
     };
     add_head(&mut body, detail);
     body.join_neck([108.0, 92.0], 40.0);
@@ -181,11 +187,11 @@ pub fn mesh(detail: Detail) -> Mesh {
     for leg in [FORELEG, HIND_LEG] {
         match detail {
             Detail::Fine => {
-                let legs = body.tube(leg.rings, Rings::Level, [1, 10], coat);
+                let legs = body.tube(leg.rings, Rings::Level, [2, 8], coat);
                 body.blend(legs, trunk.clone());
             }
-            Detail::Medium => _ = body.tube(&pick(leg.rings, leg.simpler[0]), Rings::Level, [1, 4], coat),
-            Detail::Coarse => _ = body.tube(&pick(leg.rings, leg.simpler[1]), Rings::Level, [1, 3], coat),
+            Detail::Medium => _ = body.tube(&pick(leg.rings, &[0, 2, 4, 6, 9, 12]), Rings::Level, [1, 4], coat),
+            Detail::Coarse => _ = body.tube(&pick(leg.rings, &[0, 2, 6, 12]), Rings::Level, [1, 3], coat),
         }
         body.join_legs(&leg);
     }
@@ -200,8 +206,8 @@ fn add_head(body: &mut Quadruped, detail: Detail) {
             body.tube(&HORN, Rings::Sideways, [2, 6], horn);
             body.tube(&EAR, Rings::Sideways, [1, 6], face);
             body.ball([9.0, 120.5, 28.5], [1.7; 3], 6, |_, _| painted(Skin::Bare, Paint::new(0.01, 0.006, 0.004, 0.6)));
-            body.fringe(&MANE, 8, black_hair);
-            body.fringe(&BEARD, 8, beard);
+            body.fringe(&MANE, 11, black_hair);
+            body.fringe(&BEARD, 11, beard);
         }
         Detail::Medium => {
             body.tube(&pick(&HEAD, &[0, 2, 4, 7, 8]), Rings::Bent, [1, 4], face);
