@@ -136,7 +136,7 @@ pub(crate) struct Mesh {
 impl Mesh {
     pub(crate) fn with_stroke(mut self, stroke: Stroke) -> Self {
         // A body is built with joints or with poses, and neither must be read as the other.
-        let has_legs = self.vertices.iter().any(|vertex| vertex.stroke == Stroke::Walk as u8);
+        let has_legs = self.has_legs();
         if has_legs && stroke != Stroke::Walk {
             self.vertices.iter_mut().for_each(|vertex| (vertex.shifts, vertex.suppleness) = Default::default());
         }
@@ -149,6 +149,11 @@ impl Mesh {
             }
         }
         self
+    }
+
+    /// Whether it has joints for the shader to walk it by.
+    pub(crate) fn has_legs(&self) -> bool {
+        self.vertices.iter().any(|vertex| vertex.stroke == Stroke::Walk as u8)
     }
 
     /// The same mesh, with every vertex where `place` puts it.

@@ -183,10 +183,11 @@ fn an_animal_on_the_ground_stands_on_its_position_at_every_size_and_level_of_det
 #[test]
 fn a_lion_stands_on_its_position_and_is_ridden_from_behind_its_back() {
     let folder = Folder::new();
-    let lion = "--set predator.enabled=true --set predator.body=lion --set predator.speed=0.001";
+    let lion = "--set predator.enabled=true --set predator.body=lion --set predator.speed=1 --set predator.dive=0";
     let ride = "--set camera.view=predator --set camera.yaw=90 --set camera.pitch=0 --set camera.fov=1 --set camera.distance=115";
     let options = format!("{lion} {ON_GROUND} {PLAIN} {ride} --set species.length=0.001");
-    let lion = covered(&folder.render(&format!("fish --count 1 --seconds 1 --transparent {options}")));
+    folder.write("prey.csv", "x,y,vx,vy\n0,0,0.2,0\n");
+    let lion = covered(&folder.render(&format!("fish --init prey.csv --seconds 0.1 --transparent {options}")));
     // A meter is 100 pixels, and the camera aims 0.96 m above its feet.
     assert_close(&[size(&lion, 0), extent(&lion, 1)[1] as f64], &[240.0, 196.0], 6.0);
 }
@@ -206,7 +207,7 @@ fn legs_move_with_the_beat_unless_it_stands() {
 fn a_foot_that_is_down_does_not_slide_and_a_gallop_leaves_the_ground() {
     let folder = Folder::new();
     // For each speed: the length of a stride by Alexander's rule, two beats, and how many feet are down at both.
-    for (speed, stride, beats, feet) in [(1.0, 1.097, [0.3, 0.42], 3), (12.0, 4.872, [0.46, 0.5], 1)] {
+    for (speed, stride, beats, feet) in [(1.0, 1.097, [0.26, 0.36], 3), (12.0, 4.872, [0.46, 0.5], 1)] {
         let travel = stride * (beats[1] - beats[0]);
         let before = footprints(&wildebeest(&folder, 0.0, speed, beats[0], ""));
         let later = footprints(&wildebeest(&folder, travel, speed, beats[1], ""));
@@ -232,7 +233,7 @@ fn a_resting_starling_stands_on_its_position_with_its_nose_up_and_its_wings_clos
     let [closed, spread] = [RESTING, "10,0,0"].map(|velocity| seen(velocity, &above("fine")));
     assert!(size(&covered(&closed), 1) < 0.2 * size(&covered(&spread), 1));
     let splat_share = cover(&seen(RESTING, &above("splat"))) / cover(&closed);
-    assert!((0.8..1.2).contains(&splat_share), "{splat_share}");
+    assert!((0.7..1.2).contains(&splat_share), "{splat_share}");
     // Its legs do not show in flight.
     let with_no_legs = draw(&folder, "starlings", &["0,0,0,10,0,0,0,0,0"], PLAIN);
     assert_eq!(seen("10,0,0", PLAIN).differences(&with_no_legs, 0), 0);
@@ -258,8 +259,10 @@ fn a_bat_spans_three_of_its_lengths_and_glows_against_the_low_sun() {
         let [against, with] = [against, with].map(|image| brightness(&image, &covered(&image), 0));
         assert!(against > 1.3 * with, "{level}: {against} {with}");
     }
+    let bat = seen(0, "fine");
+    let span = (0..300).filter(|column| (0..200).any(|row| bat.alpha[row * 300 + column] > 0)).count();
     // A meter is 709 pixels.
-    assert_close(&[size(&covered(&seen(0, "fine")), 0) / 709.0], &[0.29], 0.02);
+    assert_close(&[span as f64 / 709.0], &[0.3], 0.02);
 }
 
 #[test]

@@ -25,6 +25,8 @@ const MESH_PIXELS: Vec2 = Vec2::new(70.0, 20.0);
 const FINE_PREDATOR_PIXELS: f32 = 130.0;
 /// A swimming body bends, so this share of its side area is also visible from the front.
 const SWAY_SHARE: f32 = 0.04;
+/// Legs that hide one another at rest are apart in a stride, and so the body covers this many times as much.
+const STRIDE_COVER: f32 = 1.08;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {
@@ -61,6 +63,9 @@ pub(super) fn boid(species: &Species, data: &mut ModelData) -> Result<(Levels, S
         levels.outline.area.z += SWAY_SHARE * levels.outline.area.x;
     }
     levels.meshes = levels.meshes.map(|mesh| mesh.with_stroke(stroke));
+    if levels.meshes[0].has_legs() {
+        levels.outline.area *= STRIDE_COVER;
+    }
     let stance = Stance::of(&levels.meshes[0], species.can_rest());
     if species.moves == Moves::Ground {
         levels.meshes[1..].iter_mut().for_each(|mesh| *mesh = stance.level(mesh));

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use self::builder::Model;
 use crate::support::*;
 
-const SIDE_VIEW: &str = "fish --init one.csv --transparent --set look.backdrop=plain --set camera.distance=0.5";
+const SIDE_VIEW: &str =
+    "fish --init one.csv --transparent --set look.backdrop=plain --set camera.distance=0.5 --set species.variety=0";
 
 fn folder_with(model: &Model) -> Folder {
     let folder = Folder::new();
