@@ -252,7 +252,7 @@ fn a_bat_spans_three_of_its_lengths_and_glows_against_the_low_sun() {
     let seen = |yaw: u32, level: &str| {
         let bat = "--set species.body=bat --set species.length=0.095 --set camera.distance=0.8";
         let options = format!("{bat} --set camera.yaw={yaw} --set look.level={level}");
-        draw(&folder, "starlings", &["0,0,0,0,10,0.5,0,0.25,1"], &options)
+        draw(&folder, "starlings", &["0,0,0,0,10,0.5,0,0,0"], &options)
     };
     for level in ["fine", "medium"] {
         let (against, with) = (seen(0, level), seen(180, level));

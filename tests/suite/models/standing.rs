@@ -17,7 +17,7 @@ fn a_model_on_the_ground_stands_on_its_position_in_a_picture_and_in_usd() {
     let bodies = "--set species.body=model.glb --set species.length=0.4 --set predator.body=lion";
     folder.run(&format!("run fish --count 1 --steps 1 {bodies} --set predator.enabled=true {ON_GROUND} --out a.usda"));
     let usd = folder.read("a.usda");
-    let (boid, lion) = usd.split_once("def Mesh \"lion_0\"").unwrap();
+    let (boid, lion) = usd.split_once("def Mesh \"lion\"").unwrap();
     for (mesh, height) in [(boid, 0.25), (lion, 0.98)] {
         let heights = || usd_vectors(mesh, "point3f[] points").into_iter().map(|point| f64::from(point.y));
         assert_close(&[heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max)], &[0.0, height], 0.005);
