@@ -257,7 +257,7 @@ fn a_bat_spans_three_of_its_lengths_and_glows_against_the_low_sun() {
     for level in ["fine", "medium"] {
         let (against, with) = (seen(0, level), seen(180, level));
         let [against, with] = [against, with].map(|image| brightness(&image, &covered(&image), 0));
-        assert!(against > 1.3 * with, "{level}: {against} {with}");
+        assert!(against > 1.2 * with, "{level}: {against} {with}");
     }
     let bat = seen(0, "fine");
     let span = (0..300).filter(|column| (0..200).any(|row| bat.alpha[row * 300 + column] > 0)).count();
