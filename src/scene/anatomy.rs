@@ -72,7 +72,7 @@ impl Species {
 
     /// Whether one may come to rest. Only then is it drawn standing or perched when it has.
     pub fn can_rest(&self) -> bool {
-        self.min_speed == 0.0
+        self.land > 0.0
     }
 
     /// Whether the same meshes and shaders serve both.

@@ -4,9 +4,9 @@ use crate::support::*;
 
 const PLAIN: &str = "--set look.backdrop=plain";
 /// Puts boids and predators on level ground, at a height of 0.
-pub const ON_GROUND: &str = "--set species.moves=ground --set predator.moves=ground";
+pub const ON_GROUND: &str = "--set species.moves=ground --set predator.moves=ground --set ground.height=0";
 /// Lets a boid be at rest. One that is has this velocity.
-pub const CAN_REST: &str = "--set species.min_speed=0";
+pub const CAN_REST: &str = "--set species.land=1";
 const RESTING: &str = "1e-9,0,0";
 const WILDEBEEST: &str = "--set species.body=wildebeest --set species.length=2.2";
 

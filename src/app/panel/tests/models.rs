@@ -138,7 +138,7 @@ fn a_scene_whose_dropped_obstacle_has_gone_still_opens() {
     app.click(&["Tools", "Obstacle"]);
     app.drop_file(&path, b"v 10 0 0\nv 12 0 0\nv 10 2 1\nf 1 2 3\n");
     assert_eq!(app.scene().obstacles.len(), 1);
-    app.click(&["Home", "Starlings"]);
+    app.click(&["Flock", "Starlings"]);
     std::fs::remove_file(&path).unwrap();
     app.click(&["Fish"]);
     assert!(app.scene().obstacles.is_empty() && app.says("Opened without your changes"));
