@@ -59,6 +59,9 @@ fn enter(slot: u32, settings: PredatorSettings) -> Predator {
         heading = unit_or(offset_to(nearest), heading);
         position = wrap(place_at(nearest).position - gap * heading);
     }
+    if walks(settings.legs) {
+        heading = unit_or(level_part(heading), -level);
+    }
     var predator = Predator();
     predator.position = in_the_open(position, settings.legs, slot);
     predator.phase = APPROACHING;

@@ -163,7 +163,8 @@ fn footprints(image: &Image) -> Vec<f64> {
 }
 
 fn wildebeest(folder: &Folder, x: f64, speed: f64, beat: f64, options: &str) -> Image {
-    let options = format!("{WILDEBEEST} {ON_GROUND} {} {options}", side_view(100.0));
+    // A walker's position is 0.005 of its length above the ground.
+    let options = format!("{WILDEBEEST} {ON_GROUND} --set ground.height=-0.011 {} {options}", side_view(100.0));
     draw(folder, "starlings", &[&format!("{x},0,0,{speed},0,0,0,{beat},1")], &options)
 }
 

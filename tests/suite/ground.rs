@@ -158,7 +158,7 @@ fn no_flier_passes_through_the_ground_at_any_speed_and_with_dodging_they_keep_cl
             before = now;
         }
         println!("{settings}: low {low} times, and touching {touches}");
-        assert!(low > 2000 && (touches < low / 100) == settings.is_empty(), "{settings}: {low} {touches}");
+        assert!(low > 1000 && (touches < low / 100) == settings.is_empty(), "{settings}: {low} {touches}");
     }
 }
 

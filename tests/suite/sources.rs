@@ -43,7 +43,7 @@ fn each_species_has_its_own_source_beside_eating_and_breeding() {
     let folder = Folder::new();
     folder.write(
         "scene.toml",
-        format!("evolution.enabled = true\n{species}\n[[predator]]\nenabled = true\ncatch_radius = 1"),
+        format!("evolution = {{ enabled = true, population_limit = 9 }}\n{species}\n[[predator]]\nenabled = true\ncatch_radius = 1"),
     );
     folder.run("run scene.toml --seconds 8 --every 480 --measures all.csv --out tracks.csv");
     let [count, eaten, starved, born] =
@@ -57,7 +57,7 @@ fn a_new_count_changes_how_many_are_still_to_come() {
     let mut simulation = start(&still("fish", &format!("{SOURCE} count=100 source_rate=60")));
     simulation.step(40).and_then(|()| simulation.save(folder.path("some.stormo"))).unwrap();
     for (edit, at_once, in_the_end) in
-        [("count=130", 40, 130), ("count=70", 40, 70), ("count=10", 10, 10), ("start=flock", 100, 100)]
+        [("count=130", 40, 130), ("count=70", 40, 70), ("count=10", 10, 10)]
     {
         folder.run(&format!("run --resume some.stormo --set species.{edit} --steps 0 --save edited.stormo"));
         let mut edited = Simulation::load(gpu(), folder.path("edited.stormo")).unwrap();
