@@ -7,8 +7,6 @@ use crate::scene::ImageFile;
 
 /// Along each side of a map of hills.
 const HILL_PIXELS: u32 = 512;
-/// With more hills than this across the world, each would be only a few pixels wide.
-pub(super) const MOST_HILLS: f32 = 64.0;
 
 pub(super) struct HeightMap {
     pub size: UVec2,

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::height_map::{HeightMap, MOST_HILLS};
+use super::height_map::HeightMap;
 use super::{Corner, Geometry, mesh_error};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::scene::{ImageFile, Scene};
 use crate::shaders::flock::params::Ground;
 
@@ -30,16 +30,9 @@ pub(crate) struct Terrain {
 }
 
 impl Maker {
-    fn of(scene: &Scene) -> Result<Option<Self>> {
-        let Some(width) = scene.ground.hills else { return Ok(scene.ground.image.clone().map(Self::Image)) };
-        let (size, count) = (scene.world.extent().xz(), (scene.world.extent().xz() / width).round());
-        if count.max_element() > MOST_HILLS {
-            let least = size.max_element() / MOST_HILLS;
-            return Err(Error::limit(format!(
-                "ground.hills: at most {MOST_HILLS} fit across the world; use a width of at least {least}, or an image"
-            )));
-        }
-        Ok(Some(Self::Hills(count.max(Vec2::ONE).as_ivec2())))
+    fn of(scene: &Scene) -> Option<Self> {
+        let hills = scene.hills_across().map(|count| Self::Hills(count.as_ivec2()));
+        hills.or_else(|| scene.ground.image.clone().map(Self::Image))
     }
 
     fn make(&self) -> Result<HeightMap> {
@@ -54,7 +47,7 @@ impl Terrain {
     /// `None` if the scene has no ground. It takes the map of `known` if that is the same, and otherwise makes or reads it.
     pub fn of(scene: &Scene, origin: DVec3, known: Option<&Self>) -> Result<Option<Self>> {
         let Some(base) = scene.ground_base() else { return Ok(None) };
-        let map = match (Maker::of(scene)?, known.and_then(|known| known.map.as_ref())) {
+        let map = match (Maker::of(scene), known.and_then(|known| known.map.as_ref())) {
             (Some(maker), Some(known)) if maker == known.0 => Some(known.clone()),
             (Some(maker), _) => Some((maker.clone(), Arc::new(maker.make()?))),
             (None, _) => None,

@@ -1,5 +1,6 @@
 //! What a scene's keys must satisfy together.
 
+use super::ground::MOST_HILLS;
 use super::key_error::{Checked, KeyError};
 use super::obstacle::MAX_MESHES;
 use super::{MAX_COUNT, Moves, Predator, Scene, Shape, Species, Viewpoint};
@@ -110,6 +111,11 @@ impl Scene {
             refuse(&["ground"], "a 2D world has no ground; remove it, or set world.dimensions to 3".into())
         } else if self.ground.image.is_some() && self.ground.hills.is_some() {
             refuse(&["ground", "hills"], "the ground has an image already; give only one of the two".into())
+        } else if self.hills_across().is_some_and(|count| count.max_element() > MOST_HILLS) {
+            let least = self.world.size[0].max(self.world.size[2]) / MOST_HILLS;
+            let why =
+                format!("at most {MOST_HILLS} fit across the world; use a width of at least {least}, or an image");
+            refuse(&["ground", "hills"], why)
         } else if self.world.wraps() && (base < -half || top > 0.9 * half) {
             let why = format!(
                 "in this wrapped world it must lie from {} up to {}; move it, or make the world higher",

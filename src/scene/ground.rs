@@ -1,10 +1,14 @@
 //! The ground's keys, and what follows from them.
 
+use glam::{Vec2, Vec3Swizzles};
 use toml::Value;
 
 use super::sections::{MAX_LENGTH, PLACE};
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, section};
 use super::{ModelFile, Moves, Scene, Start};
+
+/// With more hills than this across the world, each would be only a few pixels of their map wide.
+pub(super) const MOST_HILLS: f32 = 64.0;
 
 /// A PNG or a JPEG file.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +53,11 @@ impl Scene {
     /// The height of a flat ground, or of a map's black. Unless the scene says, a map stands on the bottom of the world.
     pub(crate) fn ground_base(&self) -> Option<f32> {
         self.ground.height.or(self.ground.is_hilly().then_some(-0.5 * self.world.size[1]))
+    }
+
+    /// How many hills there are along x and along z.
+    pub(crate) fn hills_across(&self) -> Option<Vec2> {
+        Some((self.world.extent().xz() / self.ground.hills?).round().max(Vec2::ONE))
     }
 
     pub(crate) fn has_ground(&self) -> bool {

@@ -56,9 +56,7 @@ fn a_new_count_changes_how_many_are_still_to_come() {
     let folder = Folder::new();
     let mut simulation = start(&still("fish", &format!("{SOURCE} count=100 source_rate=60")));
     simulation.step(40).and_then(|()| simulation.save(folder.path("some.stormo"))).unwrap();
-    for (edit, at_once, in_the_end) in
-        [("count=130", 40, 130), ("count=70", 40, 70), ("count=10", 10, 10)]
-    {
+    for (edit, at_once, in_the_end) in [("count=130", 40, 130), ("count=70", 40, 70), ("count=10", 10, 10)] {
         folder.run(&format!("run --resume some.stormo --set species.{edit} --steps 0 --save edited.stormo"));
         let mut edited = Simulation::load(gpu(), folder.path("edited.stormo")).unwrap();
         assert_eq!([0, 150].map(|steps| after(&mut edited, steps).len()), [at_once, in_the_end], "{edit}");
