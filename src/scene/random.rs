@@ -66,6 +66,10 @@ impl Scene {
             19 => change_setting(random, &mut self.ground),
             _ => change_list(random, &mut self.species, 1),
         }
+        // Only baking a mesh shows whether it is closed, so `check` would pass one that cannot be a container.
+        for obstacle in self.obstacles.iter_mut().filter(|obstacle| obstacle.mesh.is_some()) {
+            obstacle.inside = false;
+        }
     }
 
     /// A built-in scene with a few changes, or very many.
