@@ -13,7 +13,13 @@ struct FlockBounds {
     // the flock's edge.
     center: vec3f,
     velocity: vec3f,
-    spread: vec3f,
+    @size(16) spread: vec3f,
+    // For each of the scene's own rules, a bit for each fault that it has had.
+    @size(16) rule_faults: u32,
 }
+
+// In `rule_faults`, the bit of the first rule for a result that was not finite, and for a loop that did not end.
+const NOT_FINITE: u32 = 0u;
+const ENDLESS: u32 = 8u;
 
 var<uniform> bounds: FlockBounds;

@@ -108,7 +108,9 @@ struct Species {
     // How long it flies before it lands.
     flight_steps: u32,
     // Out of 2^32, for each resting boid at each step.
-    @size(16) waking_chance: u32,
+    waking_chance: u32,
+    // Whether the built-in rules steer it.
+    @size(12) has_law: u32,
 }
 
 // One of the two grids by which a species sees the flock beyond its neighbors.
@@ -260,17 +262,26 @@ struct Evolution {
     @size(16) mutation: f32,
 }
 
+// One of a scene's own rules.
+struct UserRule {
+    settings: array<vec4f, RULE_SETTING_VECTORS>,
+    // A bit for each species that it steers.
+    @size(16) species: u32,
+}
+
 // Values of `Pointer.effect`. At 0 it does nothing.
 const SCARES: u32 = 1u;
 const ATTRACTS: u32 = 2u;
 
 // This many obstacles fit here, and an animal steers by no more at a time. See flock/nearby.wgsl.
 const FEW_OBSTACLES: u32 = 8u;
+const MAX_USER_RULES: u32 = 8u;
 const MAX_GOALS: u32 = 8u;
 const MAX_PATH_POINTS: u32 = 32u;
 const MAX_VORTICES: u32 = 8u;
 const EDDIES: u32 = 8u;
-// The settings that rules ask for by name are stored four to a vector, in this many vectors for each species.
+// The settings that rules ask for by name are stored four to a vector, in this many vectors for each species, and
+// for each of a scene's own rules.
 const RULE_SETTING_VECTORS: u32 = 8u;
 
 struct Params {
@@ -302,7 +313,10 @@ struct Params {
     has_bands: u32,
     has_gusts: u32,
     solid_count: u32,
-    @size(16) largest_ball: f32,
+    largest_ball: f32,
+    // The step at which the scene's time starts, and what is added to that time after a change of rate.
+    warmup_steps: u32,
+    @size(8) time_shift: f32,
     obstacle_grid: ObstacleGrid,
     ground: Ground,
     pheromone: PheromoneGrid,
@@ -312,6 +326,7 @@ struct Params {
     far_sight: array<FarSight, MAX_SPECIES>,
     sources: array<Source, MAX_SPECIES>,
     rule_settings: array<array<vec4f, RULE_SETTING_VECTORS>, MAX_SPECIES>,
+    user_rules: array<UserRule, MAX_USER_RULES>,
     predators: array<PredatorSettings, MAX_PREDATORS>,
     // The plain balls, each a center and a radius.
     balls: array<vec4f, FEW_OBSTACLES>,
@@ -334,6 +349,9 @@ override OPTIONAL_FEATURES: bool = false;
 override FAR_SIGHT: bool = false;
 // Whether any species lands.
 override LANDING: bool = false;
+// Whether the built-in rules steer any species, and whether there is any that they do not.
+override ANY_LAW: bool = true;
+override ANY_LAWLESS: bool = false;
 
 // In place of `thread_index`, for a kernel that the scheduler may dispatch a slice at a time.
 fn sliced_thread_index(thread: Thread) -> u32 {

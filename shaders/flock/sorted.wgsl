@@ -23,6 +23,7 @@ var sorted_memories: texture_2d<u32>;
 var sorted_lives: texture_2d<u32>;
 var sorted_bands: texture_2d<u32>;
 var sorted_sights: texture_2d<u32>;
+var sorted_rule_memories: texture_2d<u32>;
 
 @if(!SEARCH_TEXTURES)
 fn place_at(index: u32) -> Place {
@@ -64,6 +65,11 @@ fn life_at(index: u32) -> Life {
 // As rules/shun.wgsl packs it.
 fn band_bits_at(index: u32) -> vec4u {
     return textureLoad(sorted_bands, texel_of(index), 0);
+}
+
+// The four numbers that a scene's own rules keep.
+fn rule_memory_at(index: u32) -> vec4f {
+    return bitcast<vec4f>(textureLoad(sorted_rule_memories, texel_of(index), 0));
 }
 
 fn sight_at(index: u32) -> Sight {

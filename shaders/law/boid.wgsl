@@ -1,9 +1,9 @@
-// What a rule is given. docs/your-own-rule.md says how to write one.
+// What a built-in rule is given. docs/built-in-rules.md says how to write one.
 
 import package::common::random::hash;
 import package::flock::boid::Memory;
 import package::flock::life::Life;
-import package::flock::params::{Species, params};
+import package::flock::params::{ANY_LAW, ANY_LAWLESS, Species, params};
 import package::flock::run_state::run_state;
 
 // The boid that is steering, as it was before this step. A rule's `prepare` and `update` may change it.
@@ -66,6 +66,11 @@ struct Neighborhood {
     velocity: vec3f,
     offset: vec3f,
     distance: f32,
+}
+
+// Whether the built-in rules steer it. Unless a scene has species of both kinds, the compiler knows.
+fn has_law(me: Boid) -> bool {
+    return ANY_LAW && (!ANY_LAWLESS || me.settings.has_law != 0u);
 }
 
 // Points toward a boid's flockmates. Its length is 0 when they are all round the boid, and 1 when they all lie one way,

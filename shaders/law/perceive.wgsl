@@ -5,8 +5,9 @@ import package::common::random::{hash, random_direction};
 import package::flock::boid::SPECIES_MASK;
 import package::flock::params::{OPTIONAL_FEATURES, params};
 import package::flock::sorted::{band_bits_at, life_at, memory_at, motion_at, place_at, pose_at};
-import package::law::boid::{Boid, Neighbor, Neighborhood};
+import package::law::boid::{Boid, Neighbor, Neighborhood, has_law};
 import all_rules::{Sums, avoid_all, flocks_with_all, prepare_all, see_all};
+import user_rules::{UserState, begin_user_rules, see_user_rules};
 
 // All that a boid knows when it steers.
 struct Perception {
@@ -14,6 +15,8 @@ struct Perception {
     neighborhood: Neighborhood,
     // The `Sum` of each rule that has one.
     sums: Sums,
+    // The same for the scene's own rules.
+    user: UserState,
 }
 
 // Of the sorted boid at `index`, before it has seen any neighbor.
@@ -40,8 +43,13 @@ fn begin_perception(index: u32) -> Perception {
     if OPTIONAL_FEATURES && params.has_bands != 0u {
         me.band_bits = band_bits_at(index);
     }
-    prepare_all(&me);
-    return Perception(me, Neighborhood(), Sums());
+    if has_law(me) {
+        prepare_all(&me);
+    } else {
+        // Nothing would ever end an alarm or a turn that it was passing on when its law was changed.
+        me.tag = me.species;
+    }
+    return Perception(me, Neighborhood(), Sums(), begin_user_rules(me));
 }
 
 fn neighbor_at(me: Boid, index: u32, offset: vec3f, distance: f32) -> Neighbor {
@@ -65,6 +73,7 @@ fn see_neighbor(perception: ptr<function, Perception>, index: u32, offset: vec3f
     (*neighborhood).offset += weight * offset;
     (*neighborhood).distance += weight * distance;
     (*perception).sums = see_all((*perception).me, other, (*perception).sums);
+    (*perception).user = see_user_rules((*perception).user, other);
 }
 
 fn avoid_boid(perception: ptr<function, Perception>, index: u32, offset: vec3f, distance: f32) {

@@ -5,7 +5,7 @@
 import package::common::math::{Y_AXIS, flatten_if_2d, level_part, limit_length, right_of, unit_or};
 import package::flock::params::{LANDING, OPTIONAL_FEATURES, params};
 import package::flock::walk::walks;
-import package::law::boid::{Boid, Neighborhood};
+import package::law::boid::{Boid, Neighborhood, has_law};
 import package::law::forces::{Arrows, Total};
 import package::law::gait::GRAVITY;
 import all_rules::{Sums, steer_added, steer_escape, steer_ordinary};
@@ -13,8 +13,11 @@ import all_rules::{Sums, steer_added, steer_escape, steer_ordinary};
 // In radians. It is short of a right angle, where the tangent is infinite.
 const STEEPEST_BANK: f32 = 1.5;
 
-// The boid's acceleration. The rules may also change its state.
+// The boid's acceleration by the built-in rules. They may also change its state.
 fn steer(me: ptr<function, Boid>, neighborhood: Neighborhood, sums: Sums, arrows: ptr<function, Arrows>) -> vec3f {
+    if !has_law(*me) {
+        return vec3f();
+    }
     let max_force = (*me).settings.max_force;
     let has_force_budget = OPTIONAL_FEATURES && (*me).settings.has_force_budget != 0u;
     var total = Total();

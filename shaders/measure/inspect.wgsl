@@ -10,6 +10,7 @@ import package::law::steer::steer;
 import package::measure::inspection::{Inspection, OTHER_LINES};
 import package::search::eye::FAR;
 import package::search::neighbors::find_neighbors;
+import user_rules::steer_user_rules;
 
 var<storage, read_write> inspection: Inspection;
 // The neighbors' indices.
@@ -37,6 +38,7 @@ fn main(thread: Thread) {
     var me = perception.me;
     var arrows = Arrows();
     steer(&me, perception.neighborhood, perception.sums, &arrows);
+    steer_user_rules(perception.user, &arrows);
     for (var arrow = 0u; arrow < MAX_ARROWS; arrow++) {
         inspection.forces[arrow].acceleration = arrows[arrow];
     }

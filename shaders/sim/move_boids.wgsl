@@ -1,6 +1,7 @@
 // One step for each boid: it finds its neighbors, steers and moves. It reads only the sorted state and writes only the
 // newest, so all boids move at once.
 
+import package::common::math::level_part;
 import package::flock::boid::{Memory, Motion, Place, Pose, is_resting};
 import package::flock::life::{Life, pack_life};
 import package::flock::newest_mut::{memories, motions, places, poses};
@@ -18,6 +19,7 @@ import package::law::gait::{animate, bout_phase};
 import package::law::perceive::{Perception, avoid_boid, begin_perception, see_neighbor};
 import package::law::steer::{next_velocity, steer};
 import package::search::neighbors::find_neighbors;
+import user_rules::{steer_user_rules, store_outcome};
 
 // This kernel binds as many buffers as WebGPU allows, so it writes these to textures, and a later one stores them.
 var next_lives: texture_storage_2d<rgba32uint, write>;
@@ -69,7 +71,9 @@ fn main(thread: Thread) {
     var me = perception.me;
     var arrows = Arrows();
     let acceleration = steer(&me, perception.neighborhood, perception.sums, &arrows);
-    let arrival = arrive(me, next_velocity(me, acceleration));
+    let outcome = steer_user_rules(perception.user, &arrows);
+    let added = select(outcome.acceleration, level_part(outcome.acceleration), walks(me.settings.legs));
+    let arrival = arrive(me, next_velocity(me, acceleration + added));
     let velocity = arrival.velocity;
     let next_pose = pose_on_arrival(me, pose_at(index), arrival);
 
@@ -77,6 +81,7 @@ fn main(thread: Thread) {
     motions[index] = Motion(velocity, me.tag);
     poses[index] = Pose(next_pose.x, next_pose.y, next_pose.z, neighbors);
     memories[index] = Memory(reach, next_fear(me), me.memory.since_turn, me.memory.since_alarm);
+    store_outcome(index, outcome);
     if OPTIONAL_FEATURES && params.has_lives != 0u {
         let life = Life(me.life.genes, next_energy(me, neighbors, velocity), me.life.lead);
         textureStore(next_lives, texel_of(index), pack_life(life));

@@ -4,8 +4,8 @@
 import package::common::math::{flatten_if_2d, unit_or};
 import package::common::random::{hash, random_direction, random_in_cube};
 import package::flock::boid::{LONG_AGO, MAX_SPECIES, Memory, Motion, Place, Pose};
-import package::flock::newest_mut::{lives, memories, motions, places, poses};
-import package::flock::params::{FAR_SIGHT, Params, Source, params};
+import package::flock::newest_mut::{memories, motions, places, poses};
+import package::flock::params::{Params, Source, params};
 import package::flock::run_state::run_state;
 import package::flock::run_state_mut::run_state as writable_run_state;
 import package::flock::travel::in_the_open;
@@ -17,8 +17,7 @@ const HEADING_SPREAD: f32 = 0.15;
 
 // For each species, how many have yet to come out.
 var<storage, read_write> waiting: array<u32>;
-var<storage, read_write> bands: array<vec4u>;
-var<storage, read_write> sights: array<vec4u>;
+var<storage, read_write> extra: array<vec4u>;
 var<storage, read_write> writable_params: Params;
 
 // How many come out at a step, if there are that many and there is room. The first comes at step 0.
@@ -45,15 +44,6 @@ fn add_boid(index: u32, id: u32, species: u32) {
     poses[index] = Pose(0.0, 0.999 * chances.y, 0.5, 0u);
     // One that lands counts its time in the air from now.
     memories[index] = Memory(0.0, 0.0, LONG_AGO, select(LONG_AGO, 0u, params.species[species].land > 0.0));
-    if params.has_lives != 0u {
-        lives[index] = vec4u();
-    }
-    if params.has_bands != 0u {
-        bands[index] = vec4u();
-    }
-    if FAR_SIGHT {
-        sights[index] = vec4u();
-    }
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -71,6 +61,15 @@ fn release(thread: Thread) {
     }
     if species < MAX_SPECIES {
         add_boid(params.count + rank, run_state.next_id + rank, species);
+    }
+}
+
+// Clears one array of optional state past the last boid, where the dead may have left theirs.
+@compute @workgroup_size(WORKGROUP)
+fn clear_extra(thread: Thread) {
+    let index = params.count + thread_index(thread);
+    if index < arrayLength(&extra) {
+        extra[index] = vec4u();
     }
 }
 

@@ -100,6 +100,8 @@ pub(super) enum Action {
     /// Moves the keyboard's focus into the panel.
     FocusPanel,
     FindSetting,
+    /// Opens the code of the rule at this index.
+    EditRule(usize),
     AskForName(SaveKind),
     /// Makes the panel larger or smaller by this many notches, or with 0 its usual size.
     ScalePanel(i32),

@@ -75,9 +75,11 @@ pub(crate) struct Source {
     link: Option<String>,
     /// A checkpoint that a browser has read.
     bytes: Option<Rc<[u8]>>,
-    /// The file's stamp when the file was last read.
+    /// Those of its scene's rules, which are watched too.
+    rule_files: Vec<PathBuf>,
+    /// The files' stamp when they were last read.
     pub(super) stamp: String,
-    /// The file's stamp at the last call of `was_saved`.
+    /// The files' stamp at the last call of `was_saved`.
     polled_stamp: Option<String>,
     pub(super) overrides: Overrides,
     /// The count that the source's world is sized for. `read` sets it.
@@ -114,9 +116,44 @@ impl Source {
     }
 
     fn new(name: String, file: Option<PathBuf>, overrides: Overrides) -> Self {
-        let stamp = file.as_deref().and_then(stamp).unwrap_or_default();
-        let world_sized_for = MIN_WORLD_SIZED_FOR;
-        Self { name, file, link: None, bytes: None, stamp, polled_stamp: None, overrides, world_sized_for }
+        let (world_sized_for, stamp, rule_files) = (MIN_WORLD_SIZED_FOR, String::new(), Vec::new());
+        let mut source = Self {
+            name,
+            file,
+            link: None,
+            bytes: None,
+            rule_files,
+            stamp,
+            polled_stamp: None,
+            overrides,
+            world_sized_for,
+        };
+        source.take_stamp();
+        source
+    }
+
+    /// Finds which files the scene's rules are in now, and notes the stamp.
+    fn take_stamp(&mut self) {
+        let loaded = match &self.file {
+            Some(path) => (path.is_file() && !is_checkpoint(path)).then(|| LoadedScene::open(path)),
+            None => Some(LoadedScene::built_in(&self.name)),
+        };
+        if let Some(Ok(scene)) = loaded.map(|loaded| self.overrides.apply_unchecked(loaded?.scene)) {
+            self.rule_files = scene.rule_files().map(Path::to_owned).collect();
+        }
+        self.stamp = self.present_stamp().unwrap_or_default();
+    }
+
+    /// `None` while any of the files is missing, or if there are none.
+    fn present_stamp(&self) -> Option<String> {
+        let stamps: Vec<String> =
+            self.file.iter().chain(&self.rule_files).map(|path| stamp(path)).collect::<Option<_>>()?;
+        match &stamps[..] {
+            [] => None,
+            [only] => Some(only.clone()),
+            // The remembered settings have room for only a short one.
+            _ => Some(format!("{:08x}", crc32fast::hash(stamps.join(" ").as_bytes()))),
+        }
     }
 
     /// Its name with no folder.
@@ -135,7 +172,7 @@ impl Source {
 
     /// Whether the file has been saved again since its stamp was taken.
     pub(super) fn has_changed(&self) -> bool {
-        self.file.as_deref().and_then(stamp).is_some_and(|now| now != self.stamp)
+        self.present_stamp().is_some_and(|now| now != self.stamp)
     }
 
     /// The name from which `named` makes this source again.
@@ -169,15 +206,15 @@ impl Source {
         Ok(Opened { scene, is_count_chosen: opened.is_count_chosen || self.overrides.sets_count(), ..opened })
     }
 
-    /// Returns true once for each save of the file. It waits until two calls in a row find the same stamp, so that a
+    /// Returns true once for each save of the scene's file or of a rule's. It waits until two calls in a row find the same stamp, so that a
     /// half-written file is not read. A checkpoint is not watched, since reading it again would end the run on screen.
     pub(super) fn was_saved(&mut self) -> bool {
-        let now = self.file.as_deref().filter(|path| !is_checkpoint(path)).and_then(stamp);
+        let now = self.present_stamp().filter(|_| !self.file.as_deref().is_some_and(is_checkpoint));
         let is_steady = now == self.polled_stamp;
         self.polled_stamp.clone_from(&now);
         match now {
             Some(now) if is_steady && now != self.stamp => {
-                self.stamp = now;
+                self.take_stamp();
                 true
             }
             _ => false,

@@ -24,6 +24,7 @@ pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
         scene("tank", 200, "predator.enabled=true")?,
         scene("tower", 200, "ground.hills=90 species.land=1 species.start=source")?,
         scene("herd", 200, "predator.enabled=true")?,
+        scene("drones", 30, "look.highlight=0")?,
         scene("evolution", 200, ALL_RULES)?,
         scene("evolution", 200, &format!("{ALL_RULES} look.color_by=leader look.backdrop=plain"))?,
     ];

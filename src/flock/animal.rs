@@ -40,6 +40,8 @@ pub struct Animal {
     pub is_leader: bool,
     /// Only for a boid in a run with evolution. A run ignores that of the boids it starts from.
     pub heritage: Option<Heritage>,
+    /// The four numbers that the scene's own rules keep for it.
+    pub memory: [f32; 4],
     /// What `position` was rounded from, if it was.
     pub(crate) unrounded: Option<DVec3>,
 }

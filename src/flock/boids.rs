@@ -1,6 +1,7 @@
 //! The two copies of every boid: the newest, and the one that is sorted by grid cell.
 
 use super::animal::Animal;
+use super::extra::Extra;
 use crate::error::Result;
 use crate::gpu::{Gpu, Store};
 use crate::shaders::flock::boid::{LONG_AGO, Memory, Motion, Place, Pose};
@@ -27,11 +28,22 @@ impl Boids {
     }
 
     /// Writes boids from the index `start` on, and returns how many there were.
-    pub(super) fn upload(&self, gpu: &Gpu, start: u32, mut boids: impl Iterator<Item = Animal>) -> Result<u32> {
+    pub(super) fn upload(
+        &self,
+        gpu: &Gpu,
+        rule_memories: &Extra,
+        start: u32,
+        mut boids: impl Iterator<Item = Animal>,
+    ) -> Result<u32> {
         let mut next = start;
         loop {
-            let (places, motions, poses): (Vec<Place>, Vec<Motion>, Vec<Pose>) =
-                boids.by_ref().take(BOIDS_PER_UPLOAD).map(Animal::into_boid).collect();
+            let mut remembered: Vec<[f32; 4]> = Vec::new();
+            let some = boids.by_ref().take(BOIDS_PER_UPLOAD);
+            let some = some.inspect(|boid| remembered.extend((rule_memories.slots > 0).then_some(boid.memory)));
+            let (places, motions, poses): (Vec<Place>, Vec<Motion>, Vec<Pose>) = some.map(Animal::into_boid).collect();
+            if !remembered.is_empty() {
+                gpu.write(&rule_memories.newest.skip(next).cast(), &remembered);
+            }
             let memory = Memory { since_turn: LONG_AGO, since_alarm: LONG_AGO, ..Memory::default() };
             gpu.write(&self.places.skip(next), &places);
             gpu.write(&self.motions.skip(next), &motions);

@@ -3,7 +3,8 @@
 use super::Flock;
 use super::origin::ResolvedRegion;
 use crate::error::{Error, Result};
-use crate::gpu::Pending;
+use crate::gpu::{Gpu, Pending};
+use crate::scene::Rule;
 use crate::shaders::flock::bounds::FlockBounds;
 
 impl FlockBounds {
@@ -11,10 +12,25 @@ impl FlockBounds {
     pub fn after(self, seconds: f32) -> Self {
         Self { center: self.center + self.velocity * seconds, ..self }
     }
+}
 
-    fn check(self, required: Option<ResolvedRegion>) -> Result<()> {
-        match required {
-            Some(region) if self.is_too_far != 0 => Err(Error::limit(region.why_too_far())),
+/// What a flock's bounds must show for its steps so far to have been exact.
+struct Requirements {
+    /// The region that every animal must be in, if that matters.
+    region: Option<ResolvedRegion>,
+    rules: Vec<Rule>,
+    refuses_endless_loops: bool,
+    gpu: Gpu,
+}
+
+impl Requirements {
+    fn check(&self, bounds: FlockBounds) -> Result<()> {
+        bounds.dropped_results(&self.rules).iter().for_each(|warning| self.gpu.warn_once(warning));
+        if let Some(why) = bounds.endless_loops(&self.rules).pop().filter(|_| self.refuses_endless_loops) {
+            return Err(Error::limit(why));
+        }
+        match &self.region {
+            Some(region) if bounds.is_too_far != 0 => Err(Error::limit(region.why_too_far())),
             _ => Ok(()),
         }
     }
@@ -23,33 +39,37 @@ impl FlockBounds {
 /// Bounds on their way to the CPU.
 pub(crate) struct PendingBounds {
     bounds: Pending<FlockBounds>,
-    /// The region that every animal must be in, if that matters.
-    required: Option<ResolvedRegion>,
+    requirements: Requirements,
 }
 
 impl PendingBounds {
     /// Fails if some step so far was not exact.
     pub fn wait(self) -> Result<FlockBounds> {
         let bounds = self.bounds.wait()?[0];
-        bounds.check(self.required).map(|()| bounds)
+        self.requirements.check(bounds).map(|()| bounds)
     }
 }
 
 impl Flock {
     /// Asks for the bounds as of the last sort. After a step, those are of the state before it.
     pub fn request_bounds(&self) -> PendingBounds {
-        PendingBounds { bounds: self.gpu.request(&self.buffers.bounds, 1), required: self.required_region() }
+        PendingBounds { bounds: self.gpu.request(&self.buffers.bounds, 1), requirements: self.requirements() }
     }
 
     /// Fails if the flock's bounds, read by other means, show that some step was not exact.
     pub fn check_bounds(&self, bounds: FlockBounds) -> Result<()> {
-        bounds.check(self.required_region())
+        self.requirements().check(bounds)
     }
 
-    fn required_region(&self) -> Option<ResolvedRegion> {
+    fn requirements(&self) -> Requirements {
         // Before any step, nothing has been rounded.
-        let matters = self.refuses_far_animals && self.clock.total_steps() > 0;
-        matters.then(|| ResolvedRegion::new(&self.scene, self.origin))
+        let has_region = self.refuses_far_animals && self.clock.total_steps() > 0;
+        Requirements {
+            region: has_region.then(|| ResolvedRegion::new(&self.scene, self.origin)),
+            rules: self.scene.rules.clone(),
+            refuses_endless_loops: self.refuses_endless_loops,
+            gpu: self.gpu.clone(),
+        }
     }
 
     /// Waits for the GPU.

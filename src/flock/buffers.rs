@@ -21,6 +21,8 @@ pub(crate) struct Buffers {
     pub lives: Extra,
     pub bands: Extra,
     pub sights: Extra,
+    /// The four numbers that the scene's own rules keep.
+    pub rule_memories: Extra,
     pub sight_cells: SightCells,
     pub pheromone: Pheromone,
     /// For each species, how many have yet to come out of its source.
@@ -43,6 +45,7 @@ impl Buffers {
             lives: Extra::new(gpu, if layout.has_lives { slots } else { 0 }),
             bands: Extra::new(gpu, if layout.has_bands { slots } else { 0 }),
             sights: Extra::read_only(gpu, sight_slots),
+            rule_memories: Extra::new(gpu, if layout.has_rule_memory { slots } else { 0 }),
             sight_cells: SightCells::new(gpu, sight_slots),
             pheromone: Pheromone::new(gpu, layout.pheromone_cells),
             waiting: gpu.storage("waiting", MAX_SPECIES),
@@ -65,9 +68,13 @@ impl Buffers {
         new
     }
 
+    pub fn all_extras(&self) -> [&Extra; 4] {
+        [&self.lives, &self.bands, &self.sights, &self.rule_memories]
+    }
+
     /// Those that the scene uses.
     pub fn extras(&self) -> impl Iterator<Item = &Extra> {
-        [&self.lives, &self.bands, &self.sights].into_iter().filter(|extra| extra.slots > 0)
+        self.all_extras().into_iter().filter(|extra| extra.slots > 0)
     }
 
     /// For every variable that holds the flock, in the files under shaders/flock/.
@@ -88,6 +95,7 @@ impl Buffers {
                 sorted_lives,
                 sorted_bands,
                 sorted_sights,
+                sorted_rule_memories: &self.rule_memories.sorted,
             })
             .with(flock::sorted_mut::Bindings { sorted_places, sorted_motions, sorted_poses, sorted_memories })
             .with(flock::run_state::Bindings { run_state, previous_run_state })
@@ -100,7 +108,7 @@ impl Buffers {
 
     pub fn bytes(&self) -> u64 {
         let small = self.params.size() + self.run_state.size() + self.previous_run_state.size() + self.bounds.size();
-        let extras = self.lives.bytes() + self.bands.bytes() + self.sights.bytes() + self.sight_cells.bytes();
+        let extras = self.all_extras().map(Extra::bytes).iter().sum::<u64>() + self.sight_cells.bytes();
         small + self.newest.bytes() + self.sorted.bytes() + extras + self.pheromone.bytes()
     }
 }

@@ -30,7 +30,8 @@ impl Capacity {
     }
 
     pub fn for_scene(gpu: &Gpu, scene: &Scene) -> Self {
-        let extra_bytes = (u64::from(scene.has_lives()) + u64::from(scene.has_bands())) * extra::BYTES_PER_BOID
+        let extras = [scene.has_lives(), scene.has_bands(), scene.has_rule_memory()].map(u64::from);
+        let extra_bytes = extras.iter().sum::<u64>() * extra::BYTES_PER_BOID
             + u64::from(scene.has_far_sight()) * far_sight::BYTES_PER_BOID
             + u64::from(scene.has_deaths()) * TURNOVER_BYTES_PER_BOID
             + u64::from(scene.has_flow()) * ground::BYTES_PER_BOID;

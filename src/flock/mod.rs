@@ -18,6 +18,7 @@ mod layout;
 mod origin;
 mod params;
 mod pheromone;
+mod rule_faults;
 mod snapshot;
 mod solids;
 mod trails;
@@ -84,6 +85,8 @@ pub(crate) struct Flock {
     pub has_turnover: bool,
     /// Whether it is an error to read the flock once an animal is too far away for its steps to be resolved.
     pub refuses_far_animals: bool,
+    /// The same, once a loop in one of the scene's own rules has been cut short.
+    pub refuses_endless_loops: bool,
 }
 
 impl Flock {
@@ -103,6 +106,7 @@ impl Flock {
             sorted_copy: SortedCopy::Stale,
             trails: None,
             refuses_far_animals: true,
+            refuses_endless_loops: true,
         };
         flock.write_settings(Pointer::default());
         flock.gpu.check().map(|()| flock)
@@ -111,7 +115,7 @@ impl Flock {
     /// Keeps the first `kept` boids, and puts these after them. Their positions must be local, and they must fit.
     pub fn fill(&mut self, kept: u32, boids: impl Iterator<Item = Animal>) -> Result<()> {
         self.sorted_copy = SortedCopy::Stale;
-        let count = kept + self.buffers.newest.upload(&self.gpu, kept, boids)?;
+        let count = kept + self.buffers.newest.upload(&self.gpu, &self.buffers.rule_memories, kept, boids)?;
         self.gpu.write_field(&self.buffers.params, offset_of!(Params, count), &count);
         self.gpu.write_field(&self.buffers.run_state, offset_of!(RunState, count), &count);
         Ok(())
@@ -159,7 +163,8 @@ impl Flock {
 
     /// All of the run's state that is on the GPU, by the names that a checkpoint's file gives it.
     pub fn state_arrays(&self) -> Vec<(&'static str, Buffer<u8>)> {
-        let Buffers { newest, lives, bands, sights, pheromone, run_state, waiting, layout, .. } = &self.buffers;
+        let Buffers { newest, lives, bands, sights, rule_memories, pheromone, run_state, waiting, layout, .. } =
+            &self.buffers;
         let arrays = [
             Some((PLACES, newest.places.cast())),
             Some((MOTIONS, newest.motions.cast())),
@@ -169,6 +174,7 @@ impl Flock {
             layout.has_lives.then(|| ("lives", lives.newest.cast())),
             layout.has_bands.then(|| ("bands", bands.newest.cast())),
             layout.has_far_sight.then(|| ("sights", sights.newest.cast())),
+            layout.has_rule_memory.then(|| ("rule_memories", rule_memories.newest.cast())),
             layout.has_sources.then(|| ("waiting", waiting.cast())),
             (pheromone.cell_count > 0).then(|| ("pheromone", pheromone.cells.cast())),
             self.trails.as_ref().map(|trails| (TRAILS, trails.points.cast())),

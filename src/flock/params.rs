@@ -1,15 +1,15 @@
 //! Turns a scene into the numbers that the kernels read.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::clock::Clock;
 use super::flow::{gusts, turbulence};
 use super::origin::{Origin, slowest_cruise};
 use super::solids::{Solids, balls};
 use crate::law::Law;
-use crate::scene::{self, Combine, Edges, Moves, Neighbors, Scene};
+use crate::scene::{self, Combine, Edges, Moves, Neighbors, Scene, Steering};
 use crate::shaders::flock::params::{
-    EDDIES, Evolution, FarSight, Gait, Goal, Legs, Params, Pointer, PredatorSettings, Source, Species, Vortex,
+    EDDIES, Evolution, FarSight, Gait, Goal, Legs, Params, Pointer, PredatorSettings, Source, Species, UserRule, Vortex,
 };
 use crate::shaders::flock::pheromone_grid::PheromoneGrid;
 
@@ -48,6 +48,8 @@ impl Params {
             ball_count: scene.balls().count() as u32,
             solid_count: scene.solids().count() as u32,
             largest_ball: scene.balls().map(|ball| ball.ball_radius()).fold(0.0, f32::max),
+            warmup_steps: first_step,
+            time_shift: time_shift as f32,
             obstacle_grid: solids.grid(),
             ground: solids.terrain.as_ref().map(|terrain| terrain.on_gpu).unwrap_or_default(),
             goal_count: scene.goals.len() as u32,
@@ -81,6 +83,9 @@ impl Params {
             params.sources[index] = Source::new(scene, origin, species);
             params.rule_settings[index] = Law::built_in().settings(species);
         }
+        for (slot, rule) in params.user_rules.iter_mut().zip(&scene.rules) {
+            *slot = UserRule::new(scene, rule);
+        }
         for (slot, predator) in params.predators.iter_mut().zip(&scene.predators) {
             *slot = PredatorSettings::new(scene, predator, step_at);
         }
@@ -102,6 +107,20 @@ impl Params {
     /// The bytes that an edit rewrites: all but the count, which the GPU may have changed, and what follows it.
     pub fn settings(&self) -> &[u8] {
         &bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, count)]
+    }
+}
+
+impl UserRule {
+    fn new(scene: &Scene, rule: &scene::Rule) -> Self {
+        let setting = |slot: usize| rule.settings.0.get(slot).map_or(0.0, |(_, number)| *number);
+        let bit = |(index, species): (usize, &scene::Species)| u32::from(rule.steers(&species.name)) << index;
+        Self {
+            settings: std::array::from_fn(|vector| {
+                Vec4::from(std::array::from_fn::<_, 4, _>(|part| setting(4 * vector + part)))
+            }),
+            species: scene.species.iter().enumerate().map(bit).sum(),
+            ..Self::default()
+        }
     }
 }
 
@@ -152,6 +171,8 @@ impl Species {
         let steps_in = |seconds: f32| scene.steps_in(seconds.into()).clamp(1, MOST_STEPS);
         let is_flat = scene.world.is_flat();
         let unless_walking = |value: f32| if species.moves == Moves::Ground { 0.0 } else { value };
+        let has_law = species.law == Steering::Flock;
+        let with_law = |value: f32| if has_law { value } else { 0.0 };
         let upward = |value: f32| if is_flat { 0.0 } else { unless_walking(value) };
         // A flock's edge holds about count^(2/3) boids, so flocks of any size start turns about equally often.
         let edge = f64::from(species.count).powf(if is_flat { 0.5 } else { 2.0 / 3.0 });
@@ -173,7 +194,7 @@ impl Species {
             nearest: if species.neighbors == Neighbors::Nearest { species.nearest } else { 0 },
             radius: species.radius,
             fov_cos_square: fov_cos_square(species.fov),
-            personal_space: species.personal_space,
+            personal_space: with_law(species.personal_space),
             spacing: species.spacing.max(species.personal_space).max(1e-18),
             separation: species.separation * species.separation_gain,
             alignment: species.alignment * species.alignment_gain,
@@ -199,7 +220,7 @@ impl Species {
             alarm_swerve: species.alarm * species.alarm_swerve,
             clearance: CLEARANCE_LENGTHS * species.length,
             weights: species.evolving_weights(),
-            carry: unless_walking(species.carry),
+            carry: with_law(unless_walking(species.carry)),
             leadership: species.leadership * species.turn_gain,
             lead_chance: (f64::from(u32::MAX) / (edge * f64::from(steps_in(species.lead_interval)))) as u32,
             has_force_budget: (species.combine == Combine::Precedence).into(),
@@ -215,6 +236,7 @@ impl Species {
             alarm_rest: steps_in(startle_seconds + ALARM_REST.max(3.0 * species.alarm_delay)),
             alarm_pulses: species.alarm_pulses,
             vertical_edges: unless_walking(1.0),
+            has_law: has_law.into(),
             land: species.land,
             flight_steps: steps_in(species.flight_time),
             waking_chance: species.rest_time.map_or(0, |seconds| u32::MAX / steps_in(seconds)),

@@ -23,6 +23,7 @@ pub(crate) struct Snapshot {
     poses: Pending<Pose>,
     memories: Pending<Memory>,
     lives: Pending<Life>,
+    rule_memories: Pending<[f32; 4]>,
     /// As `GroundMotions` has them, if there is a flow.
     over_ground: Option<Pending<Motion>>,
 }
@@ -46,6 +47,7 @@ impl Flock {
             poses: gpu.request(&buffers.newest.poses, slots),
             memories: gpu.request(&buffers.newest.memories, slots),
             lives: gpu.request(&buffers.lives.newest.cast(), buffers.lives.slots),
+            rule_memories: gpu.request(&buffers.rule_memories.newest.cast(), buffers.rule_memories.slots),
             over_ground: self.ground_motions(slots).map(|motions| motions.request(gpu)),
         }
     }
@@ -73,6 +75,7 @@ impl Snapshot {
         self.bounds.wait()?;
         let (run_state, places, motions) = (self.run_state.wait()?[0], self.places.wait()?, self.motions.wait()?);
         let (poses, memories, lives) = (self.poses.wait()?, self.memories.wait()?, self.lives.wait()?);
+        let rule_memories = self.rule_memories.wait()?;
         let over_ground = self.over_ground.map(Pending::wait).transpose()?.unwrap_or_default();
         let (boids_over_ground, predators_over_ground) =
             over_ground.split_at(over_ground.len().saturating_sub(MAX_PREDATORS));
@@ -85,6 +88,7 @@ impl Snapshot {
             if let Some(life) = lives.get(index) {
                 life.describe(&mut boid, &self.scene);
             }
+            boid.memory = rule_memories.get(index).copied().unwrap_or_default();
             boid.in_scene(self.origin, boids_over_ground.get(index))
         };
         Ok(Animals {

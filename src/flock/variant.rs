@@ -1,12 +1,14 @@
 //! The few facts about a scene that its kernels are compiled for. Any other setting changes with no compiling.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use crate::gpu::PipelineSpec;
 use crate::law::Law;
-use crate::scene::{Combine, Neighbors, Scene};
+use crate::scene::{Combine, Neighbors, Scene, Steering};
 use crate::shaders::common::math::FLAT;
 use crate::shaders::flock::ground::{GROUND, HILLS};
 use crate::shaders::flock::nearby::{MANY_OBSTACLES, SOLIDS};
-use crate::shaders::flock::params::{FAR_SIGHT, LANDING, OPTIONAL_FEATURES};
+use crate::shaders::flock::params::{ANY_LAW, ANY_LAWLESS, FAR_SIGHT, LANDING, OPTIONAL_FEATURES};
 use crate::shaders::flock::solids::MESH_SOLIDS;
 use crate::shaders::flock::walk::WALKERS;
 use crate::shaders::flock::wrap::WRAP;
@@ -26,6 +28,10 @@ pub(crate) struct Variant {
     has_hills: bool,
     has_walkers: bool,
     has_landing: bool,
+    any_law: bool,
+    any_lawless: bool,
+    /// A hash of the code of the scene's own rules, and of their settings' names.
+    user_code: u64,
     /// Whether it uses anything else that is off by default.
     has_optional_features: bool,
 }
@@ -33,7 +39,14 @@ pub(crate) struct Variant {
 impl Variant {
     pub fn new(scene: &Scene) -> Self {
         let has_precedence = scene.species.iter().any(|species| species.combine == Combine::Precedence);
+        let mut user_code = DefaultHasher::new();
+        for rule in &scene.rules {
+            (&rule.code.0, rule.settings.names()).hash(&mut user_code);
+        }
         Self {
+            any_law: scene.has_law(Steering::Flock),
+            any_lawless: scene.has_law(Steering::None),
+            user_code: user_code.finish(),
             wraps: scene.world.wraps(),
             is_flat: scene.world.is_flat(),
             any_nearest: scene.species.iter().any(|species| species.neighbors == Neighbors::Nearest),
@@ -61,6 +74,7 @@ impl Variant {
         let spec = spec.switch(SOLIDS, self.has_solids).switch(MESH_SOLIDS, self.has_mesh_solids);
         let spec = spec.switch(MANY_OBSTACLES, self.has_many_obstacles).switch(LANDING, self.has_landing);
         let spec = spec.switch(GROUND, self.has_ground).switch(HILLS, self.has_hills).switch(WALKERS, self.has_walkers);
+        let spec = spec.switch(ANY_LAW, self.any_law).switch(ANY_LAWLESS, self.any_lawless);
         spec.switch(OPTIONAL_FEATURES, self.has_optional_features).switch(ANY_NEAREST, self.any_nearest)
     }
 }

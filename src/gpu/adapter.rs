@@ -105,11 +105,15 @@ pub(super) fn limits(adapter: &Adapter) -> wgpu::Limits {
     let storage_buffers = wgpu::Limits::default().max_storage_buffers_per_shader_stage;
     wgpu::Limits {
         max_storage_buffers_per_shader_stage: storage_buffers + Faults::of(adapter).extra_buffers(),
+        max_storage_textures_per_shader_stage: own.max_storage_textures_per_shader_stage.min(SEARCH_TEXTURES),
         max_buffer_size: own.max_buffer_size,
         max_storage_buffer_binding_size: own.max_storage_buffer_binding_size,
         ..wgpu::Limits::default().using_resolution(own.clone()).or_worse_values_from(&own)
     }
 }
+
+/// The storage textures that steering binds with a scene's own rules, if the search reads textures too.
+pub(super) const SEARCH_TEXTURES: u32 = 6;
 
 pub(super) fn is_software(adapter: &Adapter) -> bool {
     adapter.get_info().device_type == DeviceType::Cpu

@@ -14,7 +14,8 @@ mod scan;
 mod search_form;
 mod stopwatch;
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use adapter::{adapters, describe, instance, missing_feature};
 pub(crate) use array::Store;
@@ -22,7 +23,7 @@ pub(crate) use batch::MOST_MEMBERS;
 pub(crate) use budget::Budget;
 pub(crate) use kernel::{Dispatch, Kernel, MOST_THREADS_IN_A_ROW, dispatch_all};
 pub(crate) use memory::MemoryLimits;
-pub(crate) use pipelines::{GeneratedModule, Pipeline, PipelineSpec};
+pub(crate) use pipelines::{GeneratedModule, Pipeline, PipelineSpec, Verdict};
 pub(crate) use readback::{Pending, Poller};
 pub(crate) use scan::Scan;
 pub(crate) use search_form::SearchForm;
@@ -71,6 +72,8 @@ pub struct Gpu {
     batch: Option<Arc<batch::Membership>>,
     pub(crate) budget: Budget,
     pub(crate) watch: Watch,
+    /// What `warn_once` has said.
+    warnings: Arc<Mutex<HashSet<String>>>,
     /// In bytes, if the driver tells.
     memory: Option<u64>,
     pipelines: Arc<pipelines::Pipelines>,
@@ -123,6 +126,7 @@ impl Gpu {
             budget: Budget::default(),
             memory: memory::memory(&adapter),
             watch: Watch { warn: |_| {}, is_interrupted: || false },
+            warnings: Arc::default(),
             adapter,
             device,
             queue,
@@ -153,6 +157,13 @@ impl Gpu {
 
     pub(crate) fn is_software(&self) -> bool {
         adapter::is_software(&self.adapter)
+    }
+
+    /// For a warning that every readback, or every run of a sweep, would repeat.
+    pub(crate) fn warn_once(&self, warning: &str) {
+        if pipelines::locked(&self.warnings).insert(warning.into()) {
+            (self.watch.warn)(warning);
+        }
     }
 
     /// Fails if the device has reported an error.

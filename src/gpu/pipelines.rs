@@ -1,19 +1,25 @@
 //! Compiles each shader and pipeline once, binds their variables by name, and reports any that fails.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{Gpu, old_mesa};
 use crate::shaders::syntax::linked_name;
 use crate::shaders::{BindingSet, EntryPoint, Library, SOURCES, Share, Switch, batched};
 use crate::task::spawn;
 
+/// Each edit of a rule's code makes another kernel, so no more than this many with generated modules are kept.
+const MOST_GENERATED: usize = 64;
+
+/// Once the compiler has answered: its words, if it refuses a shader.
+pub(crate) type Verdict = Arc<OnceLock<Option<String>>>;
+
 /// All that decides a compiled pipeline's code.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PipelineSpec {
     pub entry: EntryPoint,
     switches: Vec<(Switch, bool)>,
-    generated: Option<GeneratedModule>,
+    generated: Vec<GeneratedModule>,
     has_long_loops: bool,
     /// For a kernel of a batch: its variables that each flock has its own of.
     shares: Vec<(String, Share)>,
@@ -22,13 +28,13 @@ pub(crate) struct PipelineSpec {
 /// A module that is written at run time, which shaders import like any file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct GeneratedModule {
-    pub name: &'static str,
+    pub name: String,
     pub source: Arc<str>,
 }
 
 impl From<EntryPoint> for PipelineSpec {
     fn from(entry: EntryPoint) -> Self {
-        Self { entry, switches: Vec::new(), generated: None, has_long_loops: false, shares: Vec::new() }
+        Self { entry, switches: Vec::new(), generated: Vec::new(), has_long_loops: false, shares: Vec::new() }
     }
 }
 
@@ -39,8 +45,8 @@ impl PipelineSpec {
         self
     }
 
-    pub fn importing(self, module: GeneratedModule) -> Self {
-        Self { generated: Some(module), ..self }
+    pub fn importing(self, generated: Vec<GeneratedModule>) -> Self {
+        Self { generated, ..self }
     }
 
     /// For a kernel whose loops grow with the data, so that an old driver may end them early.
@@ -97,8 +103,8 @@ impl Stage {
     }
 }
 
-/// A shader file's name, the generated module that it imports, whether it checks its loops, and its batched variables.
-type ModuleKey = (&'static str, Option<GeneratedModule>, bool, Vec<(String, Share)>);
+/// A shader file's name, the generated modules that it imports, whether it checks its loops, and its batched variables.
+type ModuleKey = (&'static str, Vec<GeneratedModule>, bool, Vec<(String, Share)>);
 /// A render pipeline's spec, its other entry point, its target's format, and its number of samples.
 type RenderKey = (PipelineSpec, EntryPoint, wgpu::TextureFormat, u32);
 
@@ -198,7 +204,8 @@ impl Gpu {
             let checks =
                 wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
             // SAFETY: each loop counts toward a bound, clears bits, or walks a tree whose links lead one way. Bounds
-            // that come from the grid are at most the count of boids, and positions are kept finite.
+            // that come from the grid are at most the count of boids, and positions are kept finite. The loops of
+            // a scene's own rules count their turns.
             let compiled = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
             Arc::new(Module { compiled, parsed, info })
         };
@@ -213,7 +220,7 @@ impl Gpu {
     ) -> Result<(String, naga::Module, naga::valid::ModuleInfo), String> {
         let flags = self.search_form.flags();
         let mut library = Library { modules: SOURCES.to_vec(), flags: &flags };
-        library.modules.extend(spec.generated.iter().map(|module| (module.name, &*module.source)));
+        library.modules.extend(spec.generated.iter().map(|module| (&*module.name, &*module.source)));
         #[cfg(test)]
         library.modules.splice(..0, self.replaced_shaders.iter().map(|(name, source)| (*name, source.as_str())));
         let mut linked = library.link(spec.entry.module, checks_loops.then_some(old_mesa::LOOP_CHECK).as_slice())?;
@@ -245,7 +252,23 @@ impl Gpu {
                 Pipeline { raw, variables: stage.variables.into() }
             })
         };
-        locked(&self.pipelines.compute).entry(spec).or_insert_with_key(compile).clone()
+        let mut pipelines = locked(&self.pipelines.compute);
+        if pipelines.keys().filter(|spec| !spec.generated.is_empty()).count() > MOST_GENERATED {
+            pipelines.retain(|spec, _| spec.generated.is_empty());
+            locked(&self.pipelines.modules).retain(|(_, generated, ..), _| generated.is_empty());
+        }
+        pipelines.entry(spec).or_insert_with_key(compile).clone()
+    }
+
+    /// Has the compiler judge a shader. Unlike in a pipeline, a refusal does no harm.
+    pub(crate) fn try_shader(&self, wgsl: &str) -> Verdict {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+        _ = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("a rule"), source });
+        let (refusal, verdict) = (scope.pop(), Verdict::default());
+        let answer = Arc::clone(&verdict);
+        spawn(async move { _ = answer.set(refusal.await.map(|error| error.to_string())) });
+        verdict
     }
 
     /// `create` is given the spec's own stage and then the other.
@@ -352,7 +375,7 @@ mod tests {
             for declaration in Outline::parse(source).unwrap().declarations.iter().filter(|each| each.stage().is_some())
             {
                 let entry = EntryPoint { module: file, name: declaration.name };
-                let spec = PipelineSpec::from(entry).importing(Law::built_in().module.clone());
+                let spec = PipelineSpec::from(entry).importing(Law::built_in().modules(&crate::Scene::default()));
                 let module: &naga::Module = Box::leak(gpu.module(&spec).parsed.clone().into());
                 let names: Vec<&str> = module.overrides.iter().map(|(_, each)| each.name.as_deref().unwrap()).collect();
                 let spec = names.iter().fold(spec, |spec, name| spec.switch(Switch(name), true));

@@ -45,7 +45,8 @@ impl SearchForm {
 
     /// The form for an adapter's kind, with any part that the environment chooses.
     pub(super) fn choose(adapter: &wgpu::Adapter) -> Result<Self> {
-        let usual = if is_software(adapter) { Self::FOR_SOFTWARE } else { Self::FOR_GPUS };
+        let has_textures = adapter.limits().max_storage_textures_per_shader_stage >= super::adapter::SEARCH_TEXTURES;
+        let usual = if is_software(adapter) && has_textures { Self::FOR_SOFTWARE } else { Self::FOR_GPUS };
         let form = Self {
             store: named_by("STORMO_SEARCH", &Store::ALL, Store::word)?.unwrap_or(usual.store),
             walk: named_by("STORMO_WALK", &Walk::ALL, Walk::word)?.unwrap_or(usual.walk),

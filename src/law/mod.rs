@@ -1,34 +1,46 @@
-//! The steering law: the rules in shaders/rules/, and the shader code that calls them.
+//! The steering law: the rules in shaders/rules/, and the shader code that calls them and a scene's own.
 //!
-//! A rule is one file there, and nothing else lists it. docs/your-own-rule.md says how to write one.
+//! A built-in rule is one file there, and nothing else lists it. docs/built-in-rules.md says how to write one.
 
 mod calls;
 mod rule;
+mod user;
 
 use std::sync::LazyLock;
 
 use glam::Vec4;
 pub(crate) use rule::Rule;
+pub(crate) use user::slowdown;
 
 use crate::gpu::GeneratedModule;
-use crate::scene::{Scene, Species};
+use crate::scene::{MAX_RULES, Scene, Species};
 use crate::shaders::SOURCES;
 use crate::shaders::flock::params::RULE_SETTING_VECTORS;
 use crate::shaders::law::forces::MAX_ARROWS;
 
 const MAX_SETTINGS: usize = 4 * RULE_SETTING_VECTORS as usize;
+/// Of the arrows of a scene's own rules.
+const USER_COLORS: [u32; MAX_RULES] = [0xff3dbb, 0x2ee6d6, 0xffd21f, 0x9d7bff, 0x8ee000, 0xff7a45, 0x4d8dff, 0xffffff];
 
 static BUILT_IN: LazyLock<Law> = LazyLock::new(|| {
     let files = SOURCES.iter().filter(|(module, _)| module.starts_with("rules/"));
     Law::new(files.copied()).unwrap_or_else(|error| panic!("{error}"))
 });
 
+/// How a rule's force is shown on a highlighted boid.
+pub(crate) struct Arrow<'a> {
+    pub name: &'a str,
+    /// As 0xRRGGBB.
+    pub color: u32,
+    pub is_built_in: bool,
+}
+
 /// A set of rules, ready to be compiled into a kernel.
 pub(crate) struct Law {
     /// In the order in which they act.
     rules: Vec<Rule>,
     /// The module `all_rules`, which shaders/law/ imports.
-    pub module: GeneratedModule,
+    module: GeneratedModule,
 }
 
 impl Law {
@@ -44,16 +56,28 @@ impl Law {
         if settings > MAX_SETTINGS {
             return Err(format!("the rules have {settings} settings; raise RULE_SETTING_VECTORS in the shaders"));
         }
-        if rules.iter().filter(|rule| rule.arrow_color.is_some()).count() > MAX_ARROWS as usize {
-            return Err(format!("over {MAX_ARROWS} rules have an arrow; raise MAX_ARROWS in the shaders"));
+        if rules.iter().filter(|rule| rule.arrow_color.is_some()).count() + MAX_RULES > MAX_ARROWS as usize {
+            return Err("too many rules have an arrow; raise MAX_ARROWS in the shaders".into());
         }
-        let module = GeneratedModule { name: "all_rules", source: calls::module_source(&rules).into() };
+        let module = GeneratedModule { name: "all_rules".into(), source: calls::module_source(&rules).into() };
         Ok(Self { rules, module })
     }
 
-    /// The name and the color of each rule that steers, in the order of `Inspection::forces`.
-    pub fn arrows(&self) -> impl Iterator<Item = (&'static str, u32)> {
+    /// The modules that a kernel needs to steer a scene's boids.
+    pub fn modules(&self, scene: &Scene) -> Vec<GeneratedModule> {
+        [vec![self.module.clone()], user::modules(scene, self.arrows().count())].concat()
+    }
+
+    /// The name and the color of each rule that steers.
+    fn arrows(&self) -> impl Iterator<Item = (&'static str, u32)> {
         self.rules.iter().filter_map(|rule| Some((rule.name, rule.arrow_color?)))
+    }
+
+    /// In the order of `Inspection::forces`.
+    pub fn arrows_in<'a>(&self, scene: &'a Scene) -> Vec<Arrow<'a>> {
+        let built_in = self.arrows().map(|(name, color)| Arrow { name, color, is_built_in: true });
+        let own = scene.rules.iter().zip(USER_COLORS);
+        built_in.chain(own.map(|(rule, color)| Arrow { name: &rule.name, color, is_built_in: false })).collect()
     }
 
     /// Whether a scene uses any rule that is off by default.

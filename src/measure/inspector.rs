@@ -33,8 +33,8 @@ impl Inspector {
     pub fn inspect(&self, search: &mut Search<'_>, id: u32) -> Result<()> {
         let (flock, law) = (&search.flock, Law::built_in());
         let mut inspection = Inspection { id, ..Inspection::default() };
-        for (force, (_, rgb)) in inspection.forces.iter_mut().zip(law.arrows()) {
-            force.color = (rgb << 8 | 0xff).swap_bytes();
+        for (force, arrow) in inspection.forces.iter_mut().zip(law.arrows_in(&flock.scene)) {
+            force.color = (arrow.color << 8 | 0xff).swap_bytes();
         }
         flock.gpu.write(&self.inspection, &[inspection]);
 
@@ -43,7 +43,7 @@ impl Inspector {
         let run_state = if flock.has_previous() { previous_run_state } else { &flock.buffers.run_state };
         let own = BindingSet::from(inspect::Bindings { inspection: &self.inspection, neighbors: &self.neighbors })
             .with(run_state::Bindings { run_state, previous_run_state });
-        let spec = flock.variant().of(inspect::MAIN).importing(law.module.clone());
+        let spec = flock.variant().of(inspect::MAIN).importing(law.modules(&flock.scene));
         search.run([search.search_task(spec, SearchRange::Neighbors, own)])
     }
 }
@@ -59,7 +59,8 @@ mod tests {
     fn it_finds_the_true_neighbors_and_the_forces_that_made_the_step() {
         let gpu = pollster::block_on(Gpu::new(None)).unwrap();
         for rule in ["radius", "nearest"] {
-            let mut scene = Scene::built_in("sandbox").unwrap();
+            let own = "rule.code = 'fn steer(me: Boid) -> vec3f { return -me.velocity; }'";
+            let mut scene = Scene::from_toml(&format!("base = 'sandbox'\n{own}")).unwrap();
             for (key, value) in [("neighbors", rule), ("max_force", "1000"), ("min_speed", "0"), ("max_speed", "99")] {
                 scene.set(&format!("species.{key}"), value).unwrap();
             }

@@ -16,7 +16,7 @@ macro_rules! built_in {
     };
 }
 
-pub(crate) const BUILT_IN: [BuiltIn; 20] = built_in! {
+pub(crate) const BUILT_IN: [BuiltIn; 27] = built_in! {
     "fish": "a school of sardines in open water, and a shark",
     "starlings": "a flock of starlings over their roost at dusk, and a falcon",
     "bait-ball": "sardines that mill in a ball, and a shark that cuts through it",
@@ -37,6 +37,13 @@ pub(crate) const BUILT_IN: [BuiltIn; 20] = built_in! {
     "roost": "starlings that settle on a field and a barn, and burst up from a falcon",
     "bats": "bats that stream out of a cave at dusk",
     "herd": "wildebeest that run over hills, and two lions",
+    "vicsek": "Vicsek's particles, which fall into line when the noise is low",
+    "couzin": "Couzin's three zones, which make a swarm, a torus or a parallel group",
+    "cucker-smale": "Cucker and Smale's birds, which all come to one velocity",
+    "mill": "D'Orsogna's particles, which circle at a speed of their own",
+    "crowd": "Helbing's crowd, which leaves a room by one door",
+    "drones": "drones that flock inside a fence, by late and noisy reports",
+    "optimize": "a particle swarm that finds the lowest point of Rastrigin's function",
 };
 
 impl BuiltIn {

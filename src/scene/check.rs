@@ -54,6 +54,7 @@ impl Scene {
                 return refuse(&["predator", &index.to_string(), "stop"], why);
             }
         }
+        self.check_rules()?;
         self.check_solids()?;
         self.check_ground()?;
         self.check_world()

@@ -2,17 +2,26 @@
 
 use toml::de::{DeTable, DeValue};
 
+use crate::shaders::syntax::line_of;
+use crate::shaders::user_rule::Mistake;
+
 pub(super) type Checked<T> = Result<T, KeyError>;
 
 /// What is wrong with the value at a dotted path.
 pub(super) struct KeyError {
     path: Vec<String>,
     why: String,
+    /// For a mistake in code, its line and column within the value.
+    place: Option<(usize, usize)>,
 }
 
 impl KeyError {
     pub fn new(why: impl Into<String>) -> Self {
-        Self { path: Vec::new(), why: why.into() }
+        Self { path: Vec::new(), why: why.into(), place: None }
+    }
+
+    pub fn in_code(Mistake { message, place }: Mistake) -> Self {
+        Self { place, ..Self::new(message) }
     }
 
     pub fn under(mut self, key: impl ToString) -> Self {
@@ -23,8 +32,16 @@ impl KeyError {
     /// The message, with the line of the key in `text`. If `text` lacks the key, the line is that of the nearest table
     /// above it.
     pub fn in_text(&self, text: &str) -> String {
-        let line = self.start_in(text).map(|start| format!("line {}: ", text[..start].matches('\n').count() + 1));
-        format!("{}{self}", line.unwrap_or_default())
+        let Some(start) = self.start_in(text) else { return self.to_string() };
+        let line = line_of(text, start);
+        // Code that starts on a line of its own has the same columns in the file.
+        let has_own_lines = matches!(text[start..].lines().next(), Some("'''" | "\"\"\""));
+        match self.place.filter(|_| has_own_lines) {
+            Some((down, column)) => {
+                format!("line {}, column {column}: {}: {}", line + down, self.path.join("."), self.why)
+            }
+            None => format!("line {line}: {self}"),
+        }
     }
 
     fn start_in(&self, text: &str) -> Option<usize> {
@@ -49,6 +66,6 @@ impl KeyError {
 
 impl std::fmt::Display for KeyError {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}: {}", self.path.join("."), self.why)
+        write!(out, "{}: {}", self.path.join("."), Mistake { message: self.why.clone(), place: self.place })
     }
 }

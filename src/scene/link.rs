@@ -36,7 +36,9 @@ impl LoadedScene {
         let packed = link.split_once(MARK).and_then(|(_, packed)| BASE64.decode(packed).ok()).ok_or_else(damaged)?;
         let file = decompress_to_vec_zlib_with_limit(&packed, MAX_FILE_BYTES as usize)
             .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { refused(TOO_LONG) } else { damaged() })?;
-        Self::from_toml(&text_of(&file[..]).map_err(Error::scene)?)
+        // A link may come from anyone, so it reads none of the user's files into a scene.
+        let no_file = "a link or a web page cannot read a rule's file; put its text in `code`, as `stormo scenes` does";
+        Self::with_files(&text_of(&file[..]).map_err(Error::scene)?, &|_| Err(no_file.into()))
     }
 }
 
@@ -56,6 +58,14 @@ mod tests {
             let link = format!("https://example.org/stormo/{}", scene.to_fragment());
             assert_eq!(LoadedScene::from_link(&link).unwrap().scene.to_toml(), scene.to_toml());
         }
+    }
+
+    #[test]
+    fn a_link_reads_no_file_into_a_rule() {
+        let text = format!("rule.file = '{}/examples/match.wgsl'", env!("CARGO_MANIFEST_DIR"));
+        assert!(
+            Scene::from_toml(&text).is_ok() && refusal(&fragment(text.as_bytes())).contains("put its text in `code`")
+        );
     }
 
     #[test]

@@ -16,6 +16,7 @@ pub(crate) mod random;
 mod read;
 #[cfg(test)]
 mod reference;
+mod rule;
 mod sections;
 pub(crate) mod setting;
 mod unused;
@@ -30,6 +31,7 @@ pub(crate) use ground::{Ground, ImageFile};
 pub(crate) use obstacle::{MAX_OBSTACLES, Obstacle, Shape};
 pub(crate) use overrides::Overrides;
 pub(crate) use read::{LoadedScene, read_text};
+pub(crate) use rule::{Code, MAX_RULES, NamedNumbers, Rule, SETTING_RANGE};
 pub(crate) use sections::*;
 pub(crate) use setting::{Section, Setting};
 pub(crate) use write::on_one_line;
@@ -49,6 +51,7 @@ pub struct Scene {
     pub(crate) run: Run,
     pub(crate) world: World,
     pub(crate) species: Vec<Species>,
+    pub(crate) rules: Vec<Rule>,
     pub(crate) predators: Vec<Predator>,
     pub(crate) obstacles: Vec<Obstacle>,
     pub(crate) ground: Ground,
@@ -69,6 +72,7 @@ impl Default for Scene {
             run: Run::default(),
             world: World::default(),
             species: vec![Species::default()],
+            rules: Vec::new(),
             predators: vec![Predator::default()],
             obstacles: Vec::new(),
             ground: Ground::default(),

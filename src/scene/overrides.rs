@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::read::table_named;
+use super::read::{read_code, table_named};
 use super::{Predator, Run, Scene, Section};
 use crate::error::{Error, Result};
 use crate::message::suggest;
@@ -75,6 +75,7 @@ impl Scene {
         let names: Vec<&str> = match table {
             "species" => self.species.iter().map(|species| species.name.as_str()).collect(),
             "predator" => self.predators.iter().map(Predator::name).collect(),
+            "rule" => self.rules.iter().map(|rule| rule.name.as_str()).collect(),
             "obstacle" => vec![""; self.obstacles.len()],
             "goal" => vec![""; self.goals.len()],
             "vortex" => vec![""; self.vortices.len()],
@@ -92,6 +93,11 @@ impl Scene {
             ("format" | "base", _) => Err("only a scene file can give this key".into()),
             ("species", rest) => assign_in_list(&mut self.species, rest, value, |species| &species.name),
             ("predator", rest) => assign_in_list(&mut self.predators, rest, value, Predator::name),
+            ("rule", rest) => {
+                let (entries, key) = chosen(&Vec::from_iter(self.rules.iter().map(|rule| rule.name.as_str())), rest)?;
+                let read_file = |path: &std::path::Path| read_code("".as_ref(), path);
+                entries.into_iter().try_for_each(|index| self.rules[index].change(key, value, &read_file))
+            }
             ("obstacle", rest) => assign_in_list(&mut self.obstacles, rest, value, |_| ""),
             ("goal", rest) => assign_in_list(&mut self.goals, rest, value, |_| ""),
             ("vortex", rest) => assign_in_list(&mut self.vortices, rest, value, |_| ""),
@@ -115,7 +121,11 @@ fn chosen<'a>(names: &[&str], path: &'a str) -> std::result::Result<(Vec<usize>,
     if names.is_empty() {
         return Err("the scene has none to change; add one in a scene file".into());
     }
-    let Some((which, key)) = path.rsplit_once('.') else { return Ok(((0..names.len()).collect(), path)) };
+    // A rule's setting is a key with a dot of its own.
+    let before_last = path.rsplit_once('.').map(|(before, _)| before);
+    let table = before_last.filter(|before| before.rsplit('.').next() == Some("settings") && !names.contains(before));
+    let Some(dot) = table.unwrap_or(path).rfind('.') else { return Ok(((0..names.len()).collect(), path)) };
+    let (which, key) = (&path[..dot], &path[dot + 1..]);
     let mut chosen: Vec<usize> = (0..names.len()).filter(|&index| names[index] == which).collect();
     if chosen.is_empty() {
         chosen.push(which.parse().ok().filter(|&index| index < names.len()).ok_or_else(|| {

@@ -1,12 +1,14 @@
 //! Reads a scene file.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
 use super::key_error::{Checked, KeyError};
-use super::{FORMAT, MAX_GOALS, MAX_OBSTACLES, MAX_PREDATORS, MAX_SPECIES, MAX_VORTICES, Run, Scene, Section};
+use super::rule::ReadFile;
+use super::{FORMAT, MAX_GOALS, MAX_OBSTACLES, MAX_PREDATORS, MAX_RULES, MAX_SPECIES, MAX_VORTICES};
+use super::{Rule, Run, Scene, Section};
 use crate::error::{Error, Result};
 use crate::message::{brief, suggest};
 use crate::text::decoded;
@@ -24,6 +26,17 @@ pub(super) fn text_of(file: impl Read) -> std::result::Result<String, String> {
     if length as u64 > MAX_FILE_BYTES { Err(TOO_LONG.into()) } else { Ok(text) }
 }
 
+/// Reads a rule's file, whose path counts from `folder`.
+pub(super) fn read_code(folder: &Path, path: &Path) -> std::result::Result<(PathBuf, String), String> {
+    let path = folder.join(path);
+    // Reading a pipe might never end.
+    let text = match path.metadata() {
+        Ok(about) if !about.is_file() => Err("it is a folder or a device".into()),
+        _ => read_text(&path),
+    };
+    text.map(|text| (path.clone(), text)).map_err(|why| format!("{}: {why}; check the path", path.display()))
+}
+
 /// A scene, with a fact about its source that is no part of the scene itself.
 pub(crate) struct LoadedScene {
     pub scene: Scene,
@@ -39,14 +52,23 @@ impl LoadedScene {
 
     pub fn open(path: &Path) -> Result<Self> {
         let text = read_text(path).map_err(|why| Error::file(format!("{}: {why}", path.display())))?;
-        let mut loaded = Self::from_toml(&text).map_err(|why| Error::scene(format!("{}: {why}", path.display())))?;
+        let mut loaded =
+            Self::from_file(&text, path).map_err(|why| Error::scene(format!("{}: {why}", path.display())))?;
         loaded.scene.anchor_models(path.parent().unwrap_or(path));
         Ok(loaded)
     }
 
+    fn from_file(text: &str, path: &Path) -> Result<Self> {
+        Self::with_files(text, &|file| read_code(path.parent().unwrap_or(path), file))
+    }
+
     pub fn from_toml(text: &str) -> Result<Self> {
+        Self::from_file(text, Path::new(""))
+    }
+
+    pub(super) fn with_files(text: &str, read_file: ReadFile<'_>) -> Result<Self> {
         let table: Table = text.parse().map_err(|error: toml::de::Error| Error::scene(brief(&error.to_string())))?;
-        let scene = from_table(&table).map_err(|error| Error::scene(error.in_text(text)))?;
+        let scene = from_table(&table, read_file).map_err(|error| Error::scene(error.in_text(text)))?;
         let species = table.get("species").map(as_list).unwrap_or_default();
         Ok(Self { scene, is_count_chosen: species.iter().any(|entry| entry.get("count").is_some()) })
     }
@@ -71,14 +93,14 @@ impl Scene {
                 return None;
             }
             let text = read_text(path).ok()?;
-            let found = Self::from_toml(&text).ok()?.find_error().err()?;
+            let found = LoadedScene::from_file(&text, path).ok()?.scene.find_error().err()?;
             (found.to_string() == error.to_string()).then(|| format!("{}: {}", path.display(), found.in_text(&text)))
         };
         located().map_or(error, Error::scene)
     }
 }
 
-fn from_table(table: &Table) -> Checked<Scene> {
+fn from_table(table: &Table, read_file: ReadFile<'_>) -> Checked<Scene> {
     if let Some(format) = table.get("format").filter(|format| format.as_integer() != Some(FORMAT)) {
         let is_newer = format.as_integer().is_some_and(|format| format > FORMAT);
         let advice = if is_newer { "a newer one may read it".into() } else { format!("write `format = {FORMAT}`") };
@@ -92,7 +114,11 @@ fn from_table(table: &Table) -> Checked<Scene> {
     let has_base = base.is_some();
     let mut scene = base.transpose()?.unwrap_or_default();
     for (key, value) in table {
-        assign_top(&mut scene, key, value, has_base).map_err(|error| error.under(key))?;
+        let assigned = match key.as_str() {
+            "rule" => merge_rules(&mut scene.rules, value, read_file),
+            _ => assign_top(&mut scene, key, value, has_base),
+        };
+        assigned.map_err(|error| error.under(key))?;
     }
     Ok(scene)
 }
@@ -145,7 +171,7 @@ const TABLES: [(&str, Assign); 8] = [
 
 pub(super) fn table_named(name: &str) -> std::result::Result<Assign, String> {
     TABLES.into_iter().find_map(|(own, assign)| (own == name).then_some(assign)).ok_or_else(|| {
-        let mut keys = vec!["format", "base", "species", "predator", "obstacle", "goal", "vortex"];
+        let mut keys = vec!["format", "base", "species", "rule", "predator", "obstacle", "goal", "vortex"];
         keys.extend(Run::SETTINGS.iter().map(|setting| setting.key).chain(TABLES.map(|(own, _)| own)));
         format!("no such key; {}", suggest(name, &keys))
     })
@@ -179,13 +205,25 @@ fn merge_or_clear<S: Section>(list: &mut Vec<S>, value: &Value, most: usize) -> 
     merge(list, entries, most, |_| None)
 }
 
-/// Applies a file's entries to the base scene's list. A named entry changes the base's entry of that name, and an
-/// unnamed one changes the base's next entry. An entry that matches none is added.
 fn merge<S: Section>(
     list: &mut Vec<S>,
     entries: &[Value],
     most: usize,
     position_of: impl Fn(&Value) -> Option<usize>,
+) -> Checked<()> {
+    merge_by(list, entries, most, position_of, |section, entry| {
+        assign_all(entry, |key, value| section.assign(key, value))
+    })
+}
+
+/// Applies a file's entries to the base scene's list. A named entry changes the base's entry of that name, and an
+/// unnamed one changes the base's next entry. An entry that matches none is added.
+fn merge_by<S: Section>(
+    list: &mut Vec<S>,
+    entries: &[Value],
+    most: usize,
+    position_of: impl Fn(&Value) -> Option<usize>,
+    apply: impl Fn(&mut S, &Value) -> Checked<()>,
 ) -> Checked<()> {
     let mut unnamed = 0..list.len();
     for (index, entry) in entries.iter().enumerate() {
@@ -193,9 +231,31 @@ fn merge<S: Section>(
             list.push(S::default());
             list.len() - 1
         });
-        assign_all(entry, |key, value| list[position].assign(key, value)).map_err(|error| error.under(index))?;
+        apply(&mut list[position], entry).map_err(|error| error.under(index))?;
     }
     if list.len() > most { Err(too_many(most)) } else { Ok(()) }
+}
+
+/// An empty list removes the base's rules.
+fn merge_rules(rules: &mut Vec<Rule>, value: &Value, read_file: ReadFile<'_>) -> Checked<()> {
+    let entries = entries(value, MAX_RULES)?;
+    if entries.is_empty() {
+        rules.clear();
+    }
+    let names: Vec<String> = rules.iter().map(|rule| rule.name.clone()).collect();
+    let named = |name: &Value| names.iter().position(|known| name.as_str() == Some(known));
+    merge_by(rules, entries, MAX_RULES, named, |rule, entry| {
+        let [has_code, has_file] = ["code", "file"].map(|key| entry.get(key).is_some());
+        if has_code && has_file {
+            return Err(KeyError::new("the rule has its `code` already; give only one of the two").under("file"));
+        }
+        // The base's code reads no setting but its own, so another name can only be a slip.
+        let keeps_code = !has_code && !has_file && !rule.code.0.is_empty();
+        if let Some(settings) = entry.get("settings").filter(|_| keeps_code) {
+            assign_all(settings, |name, value| rule.set_known(name, value)).map_err(|error| error.under("settings"))?;
+        }
+        assign_all(entry, |key, value| rule.change(key, value, read_file))
+    })
 }
 
 #[test]

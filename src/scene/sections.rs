@@ -28,6 +28,7 @@ pub(super) const TIME: Range = 0.0..=MAX_TIME;
 
 choice!(Edges { Steer = "steer", Wrap = "wrap", Open = "open" });
 choice!(Stroke { Auto = "auto", Swim = "swim", Flap = "flap", Rigid = "rigid", Walk = "walk" });
+choice!(Steering { Flock = "flock", None = "none" });
 choice!(Moves { Free = "free", Ground = "ground" });
 choice!(Forward { PlusZ = "+z", MinusZ = "-z", PlusX = "+x", MinusX = "-x" });
 choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
@@ -84,6 +85,8 @@ section! {
         /// How much individuals differ in size, cruise speed and beat: each by up to this share, either way.
         ["Individual differences"] variety: f32 = 0.0, "", 0.0..=0.5;
 
+        /// The built-in rules steer it, or only the scene's own rules, its speed limits and solid things act on it.
+        ["Built-in law"] law: Steering = Steering::Flock;
         /// It swims or flies freely, or walks on the scene's ground.
         ["Free or on the ground"] moves: Moves = Moves::Free;
         /// A walker keeps off ground that is steeper than this.

@@ -2,8 +2,9 @@
 
 use super::{
     Camera, Edges, Evolution, Flow, Ground, Look, Moves, Neighbors, Pheromone, Predator, Scene, Section, Species,
-    Start, World,
+    Start, Steering, World,
 };
+use crate::shaders::user_rule::settings_read;
 
 /// Puts keys back to their defaults.
 fn reset<S: Section>(section: &mut S, keys: &str) {
@@ -39,6 +40,13 @@ impl Scene {
         if self.world.edges == Edges::Open && !spans_world {
             scene.world.size = World::default().size;
         }
+        for rule in &mut scene.rules {
+            let read = settings_read(&rule.code.0);
+            // Code can also copy all of `settings`, and read them under another name.
+            if read.len() == rule.code.0.matches("settings").count() {
+                rule.settings.0.retain(|(name, _)| read.contains(&name.as_str()));
+            }
+        }
         for species in &mut scene.species {
             for (_, keys) in self.unused_keys(species).into_iter().filter(|(is_unused, _)| *is_unused) {
                 reset(species, keys);
@@ -52,6 +60,13 @@ impl Scene {
         let has_no_predators = !self.has_predators();
         vec![
             (true, "name color forward animation stroke_rate"),
+            (
+                species.law == Steering::None && !self.evolution.enabled,
+                "max_force max_acceleration inertia sink personal_space separation alignment cohesion far_sight shelter \
+                 turn level cruise jitter flee alarm regroup dodge home height spacing spread room headway \
+                 separation_gain alignment_gain cohesion_gain jitter_gain jitter_period foresight combine goal carry \
+                 flow smell leadership group_limit land",
+            ),
             (species.neighbors == Neighbors::Nearest, "radius"),
             (species.neighbors == Neighbors::Radius, "nearest"),
             (species.jitter == 0.0, "jitter_gain jitter_period"),

@@ -42,6 +42,7 @@ impl Scene {
     pub(super) fn tables(&self) -> Vec<(&'static str, Vec<Entry>)> {
         let mut tables = vec![table("", &self.run), table("[world]", &self.world)];
         tables.extend(self.species.iter().map(|species| table("[[species]]", species)));
+        tables.extend(self.rules.iter().map(|rule| table("[[rule]]", rule)));
         tables.extend(self.predators.iter().map(|predator| table("[[predator]]", predator)));
         tables.push(table("[ground]", &self.ground));
         for (index, obstacle) in self.obstacles.iter().enumerate() {
@@ -68,7 +69,8 @@ impl Scene {
 fn table<S: Section>(heading: &'static str, section: &S) -> (&'static str, Vec<Entry>) {
     let entries = S::SETTINGS.iter().map(|setting| {
         let unit = if setting.unit.is_empty() { String::new() } else { format!(", in {}", setting.unit) };
-        let value = (setting.get)(section).as_ref().map(on_one_line);
+        let print = if setting.key == "code" { on_own_lines } else { on_one_line };
+        let value = (setting.get)(section).as_ref().map(print);
         Entry { key: setting.key, value, help: setting.help, allowed: (setting.allowed)(&setting.range) + &unit }
     });
     (heading, entries.collect())
@@ -83,6 +85,16 @@ fn short_table<S: Section>(heading: &'static str, section: &S) -> (&'static str,
         Entry { key: setting.key, value, help: "", allowed: String::new() }
     };
     (heading, changed.map(entry).collect())
+}
+
+/// Prints text as a TOML string of several lines. It is the kind with escapes, which a header in ASCII needs.
+fn on_own_lines(text: &Value) -> String {
+    let escaped = |line: &str| {
+        let quoted = on_one_line(&line.into());
+        quoted[1..quoted.len() - 1].to_owned()
+    };
+    let lines: Vec<String> = text.as_str().unwrap_or_default().split('\n').map(escaped).collect();
+    format!("\"\"\"\n{}\"\"\"", lines.join("\n"))
 }
 
 /// Prints a value as TOML on one line, so that it can stand in a command or another file's header. Text is escaped as

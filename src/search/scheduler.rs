@@ -6,7 +6,7 @@ use std::mem::offset_of;
 use super::index::NeighborIndex;
 use super::probes::Probes;
 use super::task::{SearchRange, Task, TaskQueue};
-use super::workload::{Workload, work};
+use super::workload::Workload;
 use crate::error::{Error, Result};
 use crate::flock::Flock;
 use crate::gpu::{CAN_WAIT, Gpu, MOST_THREADS_IN_A_ROW};
@@ -131,7 +131,11 @@ impl Scheduler {
             && let Some(task) = queue.tasks.front()
         {
             if let Some(range) = task.range {
-                match self.workload.allowed_tests(range).map(|tests| work(task.dispatch.threads, tests)) {
+                match self
+                    .workload
+                    .allowed_tests(range)
+                    .map(|tests| self.workload.most_work(task.dispatch.threads, tests))
+                {
                     Some(work) if work <= budget => budget -= work,
                     _ => break,
                 }
@@ -161,7 +165,8 @@ impl Scheduler {
     fn submit_slice(&self, queue: &mut TaskQueue, tests: u32) -> wgpu::SubmissionIndex {
         let task = &queue.tasks[0];
         let threads_left = task.dispatch.threads - queue.threads_done;
-        let most = (self.gpu.budget.tests() / work(1, tests)).min(MOST_THREADS_IN_A_ROW.into()) as u32;
+        let most =
+            (self.gpu.budget.tests() / self.workload.most_work(1, tests)).min(MOST_THREADS_IN_A_ROW.into()) as u32;
         let slice = (most / WORKGROUP * WORKGROUP).max(WORKGROUP).min(threads_left);
 
         let start_at = |first: u32| self.gpu.write_field(&self.params, offset_of!(Params, first_thread), &first);

@@ -8,6 +8,7 @@ use super::task::SearchRange;
 use crate::error::{Error, Result};
 use crate::flock::Flock;
 use crate::gpu::Gpu;
+use crate::law::slowdown;
 use crate::scene::World;
 use crate::shaders::search::probe::Tests;
 use crate::shaders::search::tree::LONG_RUN;
@@ -23,6 +24,8 @@ pub(crate) struct Workload {
     gpu: Gpu,
     slots: u32,
     has_turnover: bool,
+    /// At most how many times as long the scene's own rules make a step.
+    slowdown: u32,
     /// The tests of a boid that meets every other, in each image of a wrapped world.
     pub(super) worst_tests: u32,
     pub(super) settings: SearchSettings,
@@ -55,6 +58,7 @@ impl Workload {
             gpu: flock.gpu.clone(),
             slots: flock.slots(),
             has_turnover: flock.has_turnover,
+            slowdown: slowdown(&flock.scene),
             worst_tests: worst_tests(flock.slots(), &flock.scene.world),
             settings: SearchSettings::of(flock),
             density,
@@ -101,15 +105,24 @@ impl Workload {
         self.slots > SMALL_FLOCK || self.is_noticeable(self.worst_tests)
     }
 
+    /// `work`, with the most that the scene's own rules can add.
+    pub(super) fn most_work(&self, threads: u32, tests: u32) -> u64 {
+        work(threads, tests).saturating_mul(self.slowdown.into())
+    }
+
     fn whole_flock(&self, tests: u32) -> u64 {
-        work(self.slots.max(1), tests)
+        self.most_work(self.slots.max(1), tests)
     }
 
     /// That one thread can make.
     fn most_tests(&self, range: SearchRange) -> u32 {
         // Joining groups has loops of its own within each test.
         let turns_per_test = if range == SearchRange::Groups { 6 } else { 3 };
-        self.gpu.faults.most_loop_turns().map_or(MOST_TESTS, |turns| turns / turns_per_test)
+        self.gpu
+            .faults
+            .most_loop_turns()
+            .map_or(MOST_TESTS, |turns| turns / turns_per_test)
+            .min(MOST_TESTS / self.slowdown)
     }
 
     /// `tests`, but also `None` for a search that must be refused.
@@ -160,7 +173,7 @@ impl Workload {
     /// Refuses a search whose threads would each make more tests than one thread can.
     pub(super) fn check(&self, range: SearchRange, tests: u32) -> Result<()> {
         let (name, most, cure) = (self.gpu.name(), self.most_tests(range), cure(range));
-        let driver = if most < MOST_TESTS { ". Mesa 26.2 and later can test far more" } else { "" };
+        let driver = if most < MOST_TESTS / self.slowdown { ". Mesa 26.2 and later can test far more" } else { "" };
         match tests <= most {
             true => Ok(()),
             false => Err(Error::limit(format!(

@@ -14,6 +14,7 @@ pub(crate) mod syntax;
 mod tests;
 #[cfg(test)]
 mod translations;
+pub(crate) mod user_rule;
 
 pub(crate) use batched::{Share, batched};
 pub(crate) use bindings::{Array, BindingSet, Buffer};

@@ -70,7 +70,20 @@ pub(crate) fn line_of(source: &str, byte: usize) -> usize {
     source[..byte].matches('\n').count() + 1
 }
 
-fn tokenize(source: &str) -> Vec<Token<'_>> {
+/// Of the comment that some text starts with, which may have others nested in it. `None` if it has no end.
+fn block_comment_length(text: &str) -> Option<usize> {
+    let (mut depth, mut length) = (0, 0);
+    while length == 0 || depth > 0 {
+        (depth, length) = match text.as_bytes().get(length..length + 2)? {
+            b"/*" => (depth + 1, length + 2),
+            b"*/" => (depth - 1, length + 2),
+            _ => (depth, length + 1),
+        };
+    }
+    Some(length)
+}
+
+pub(crate) fn tokenize(source: &str) -> Vec<Token<'_>> {
     let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let mut tokens = Vec::new();
     let mut rest = source.trim_start();
@@ -78,7 +91,7 @@ fn tokenize(source: &str) -> Vec<Token<'_>> {
         let length = if rest.starts_with("//") {
             rest.find('\n')
         } else if rest.starts_with("/*") {
-            rest.find("*/").map(|end| end + 2)
+            block_comment_length(rest)
         } else if first.is_ascii_digit() {
             rest.find(|letter| !is_in_word(letter) && letter != '.')
         } else if is_in_word(first) {
@@ -115,7 +128,7 @@ impl<'a> Outline<'a> {
             if is_import {
                 let expected = ("expected `import package::folder::file::{item, other as name};`", first.start);
                 outline.imports.extend(parse_import(statement).ok_or(expected)?);
-            } else {
+            } else if first.text != ";" {
                 let expected = ("expected a function, a struct, a constant, an alias or a variable", first.start);
                 outline.declarations.push(Declaration::parse(statement).ok_or(expected)?);
             }

@@ -1,23 +1,31 @@
 //! What must hold of every shader. None of this needs a GPU.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use super::link::Linked;
 use super::syntax::Outline;
 use super::{LAYOUTS, Library, SOURCES};
-use crate::gpu::SearchForm;
+use crate::gpu::{GeneratedModule, SearchForm};
 use crate::law::Law;
+use crate::scene::Scene;
+
+/// Those of a scene whose own rule uses all that it is given.
+static GENERATED: LazyLock<Vec<GeneratedModule>> =
+    LazyLock::new(|| Law::built_in().modules(&Scene::built_in("drones").unwrap()));
+
+fn modules() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SOURCES.iter().copied().chain(GENERATED.iter().map(|module| (&*module.name, &*module.source)))
+}
 
 fn outlines() -> BTreeMap<&'static str, Outline<'static>> {
-    let generated = (Law::built_in().module.name, &*Law::built_in().module.source);
-    SOURCES.iter().copied().chain([generated]).map(|(name, source)| (name, Outline::parse(source).unwrap())).collect()
+    modules().map(|(name, source)| (name, Outline::parse(source).unwrap())).collect()
 }
 
 /// Each file that has an entry point, linked.
 pub(super) fn all_linked(form: SearchForm) -> Vec<(&'static str, Linked)> {
     let flags = form.flags();
-    let mut library = Library { modules: SOURCES.to_vec(), flags: &flags };
-    library.modules.push((Law::built_in().module.name, &Law::built_in().module.source));
+    let library = Library { modules: modules().collect(), flags: &flags };
     let has_entry_point = |outline: &Outline<'_>| outline.declarations.iter().any(|each| each.stage().is_some());
     let roots = outlines().into_iter().filter(|(_, outline)| has_entry_point(outline));
     roots.map(|(name, _)| (name, library.link(name, &[]).unwrap_or_else(|error| panic!("{error}")))).collect()
@@ -59,7 +67,8 @@ fn no_struct_holds_the_number_of_workgroups_which_hlsl_would_get_wrong() {
 
 #[test]
 fn every_import_is_used() {
-    for (name, outline) in outlines() {
+    // A scene's own rule is given the whole contract.
+    for (name, outline) in outlines().into_iter().filter(|(name, _)| *name != "user_rule_0") {
         for import in &outline.imports {
             let mut words = outline.declarations.iter().flat_map(|declaration| &declaration.tokens);
             assert!(words.any(|word| word.text == import.local_name), "{name} does not use {}", import.local_name);

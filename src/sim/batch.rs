@@ -4,6 +4,7 @@ use super::{InitialState, Simulation, Stage};
 use crate::error::Result;
 use crate::flock::{Layout, Variant};
 use crate::gpu::Gpu;
+use crate::law::slowdown;
 use crate::measure::{Measures, Meter};
 use crate::scene::Scene;
 use crate::search::{Progress, SMALL_FLOCK, Task, most_work, work};
@@ -43,7 +44,7 @@ impl BatchKind {
             has_deaths: scene.has_deaths(),
             has_genes: scene.evolution.enabled,
             has_flow: scene.has_flow(),
-            most_work: most_work(layout.in_batch().slots, &scene.world),
+            most_work: most_work(layout.in_batch().slots, &scene.world) * u64::from(slowdown(scene)),
         })
     }
 }

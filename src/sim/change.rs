@@ -60,6 +60,7 @@ impl Change {
             kernels: boids
                 || solids
                 || variant
+                || old.rules != new.rules
                 || old.has_deaths() != new.has_deaths()
                 || new.has_sources() && evolution,
             genes: boids || evolution,

@@ -28,6 +28,9 @@ impl Simulation {
         let flock = &mut self.indexed.flock;
         flock.clock.change_rate(flock.scene.run.rate, scene.run.rate);
         flock.has_turnover |= scene.has_turnover();
+        if flock.scene.rules != scene.rules {
+            flock.gpu.write_field(&flock.buffers.bounds, offset_of!(FlockBounds, rule_faults), &0_u32);
+        }
         // The next step must lay its grid by the new settings, whether or not the flock has been searched since the last.
         if change.motion && !flock.has_previous() {
             flock.sorted_copy = SortedCopy::Stale;

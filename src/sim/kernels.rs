@@ -3,12 +3,14 @@
 use super::far_sight::FarSightKernels;
 use super::sources::release_tasks;
 use crate::flock::{Buffers, Flock, SortedCopy};
-use crate::gpu::{Kernel, PipelineSpec, Scan};
+use crate::gpu::{Kernel, PipelineSpec, Scan, Store};
 use crate::law::Law;
 use crate::search::{IndexedFlock, SearchRange, Task};
+use crate::shaders::flock::params::MAX_USER_RULES;
 use crate::shaders::flock::wrap::WRAP;
+use crate::shaders::law::outcome;
 use crate::shaders::sim::spread_pheromone::{self, DIFFUSE, PUBLISH, RELEASE};
-use crate::shaders::sim::{move_boids, move_predators, population};
+use crate::shaders::sim::{collect_faults, move_boids, move_predators, population};
 use crate::shaders::{BindingSet, EntryPoint};
 
 pub(super) struct StepKernels {
@@ -44,11 +46,18 @@ impl StepKernels {
 
 fn steering(indexed: &IndexedFlock) -> Vec<Task> {
     let (flock, buffers) = (&indexed.flock, &indexed.flock.buffers);
-    let spec = flock.variant().of(move_boids::MAIN).importing(Law::built_in().module.clone());
+    let spec = flock.variant().of(move_boids::MAIN).importing(Law::built_in().modules(&flock.scene));
+    let last_faults = &flock.gpu.array("rules' faults", 2 * MAX_USER_RULES, Store::Texture);
     let own = move_boids::Bindings { next_lives: &buffers.lives.next, next_bands: &buffers.bands.next };
+    let own =
+        BindingSet::from(own).with(outcome::Bindings { next_rule_memories: &buffers.rule_memories.next, last_faults });
     let mut tasks = vec![indexed.search_task(spec, SearchRange::Neighbors, own).calibrating_budget()];
-    for extra in [&buffers.lives, &buffers.bands].into_iter().filter(|extra| extra.slots > 0) {
+    for extra in [&buffers.lives, &buffers.bands, &buffers.rule_memories].into_iter().filter(|extra| extra.slots > 0) {
         tasks.push(extra.store(&flock.gpu, &extra.next, &buffers.bindings()).into());
+    }
+    if !flock.scene.rules.is_empty() {
+        let bindings = buffers.bindings().with(collect_faults::Bindings { last_faults });
+        tasks.push(task(flock, collect_faults::MAIN, &bindings, 1));
     }
     tasks
 }
@@ -93,7 +102,7 @@ fn deaths_and_births(flock: &Flock) -> Vec<Task> {
     let (gpu, slots) = (&flock.gpu, flock.slots());
     let ranks = &gpu.storage("ranks", Scan::padded(2 * slots.max(1) + 1));
     let (holes, caught) = (&gpu.storage("holes", slots), &gpu.storage("caught", 1));
-    let Buffers { params, bands, sights, .. } = &flock.buffers;
+    let Buffers { params, bands, sights, rule_memories, .. } = &flock.buffers;
     let bindings_with = |extra| {
         flock.buffers.bindings().with(population::Bindings { ranks, holes, caught, extra, writable_params: params })
     };
@@ -101,7 +110,7 @@ fn deaths_and_births(flock: &Flock) -> Vec<Task> {
     let mut tasks = vec![task(flock, population::MARK, &bindings, slots)];
     tasks.extend(Scan::new(gpu, ranks).dispatches.map(Task::from));
     tasks.extend([population::LIST_HOLES, population::FILL_HOLES].map(|entry| task(flock, entry, &bindings, slots)));
-    for extra in [bands, sights].into_iter().filter(|extra| extra.slots > 0) {
+    for extra in [bands, sights, rule_memories].into_iter().filter(|extra| extra.slots > 0) {
         tasks.push(task(flock, population::FILL_EXTRA_HOLES, &bindings_with(&extra.newest), slots));
     }
     tasks.push(task(flock, population::UPDATE_COUNTS, &bindings, 1));

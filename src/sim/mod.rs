@@ -150,6 +150,17 @@ impl Simulation {
         self.indexed.flock.refuses_far_animals = false;
     }
 
+    /// Lets the run go on when a loop in one of the scene's own rules does not end. That rule's result is dropped.
+    pub(crate) fn allow_endless_loops(&mut self) {
+        self.indexed.flock.refuses_endless_loops = false;
+    }
+
+    /// A message for each of the scene's own rules that has given a result that was not finite, and so was dropped.
+    /// Waits for the GPU.
+    pub fn dropped_results(&self) -> Result<Vec<String>> {
+        Ok(self.flock().bounds()?.dropped_results(&self.scene().rules))
+    }
+
     /// From now on, keeps what the scene's trails are drawn from.
     pub(crate) fn keep_trails(&mut self) {
         if self.flock().trails.is_none() {

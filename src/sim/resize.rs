@@ -99,7 +99,7 @@ fn move_boids(gpu: &Gpu, old: &Buffers, new: &Buffers, fates: &[Fate]) {
         [old.newest.poses.cast(), new.newest.poses.cast()],
         [old.newest.memories.cast(), new.newest.memories.cast()],
     ];
-    for (old_extra, new_extra) in [(&old.lives, &new.lives), (&old.bands, &new.bands), (&old.sights, &new.sights)] {
+    for (old_extra, new_extra) in old.all_extras().into_iter().zip(new.all_extras()) {
         if old_extra.slots > 0 && new_extra.slots > 0 {
             arrays.push([old_extra.newest.clone(), new_extra.newest.clone()]);
         }

@@ -1,11 +1,12 @@
 //! Lets the boids of a species out over time. The GPU counts how many of each are still waiting.
 
 use crate::error::Result;
-use crate::flock::{Buffers, Flock};
+use crate::flock::{Buffers, Extra, Flock};
 use crate::gpu::Kernel;
 use crate::scene::{Scene, Start};
 use crate::search::Task;
-use crate::shaders::sim::sources::{self, RELEASE, UPDATE_COUNTS};
+use crate::shaders::EntryPoint;
+use crate::shaders::sim::sources::{self, CLEAR_EXTRA, RELEASE, UPDATE_COUNTS};
 
 /// For each species, how many wait in its source at the start of a run.
 pub(super) fn waiting_at_start(scene: &Scene) -> Vec<u32> {
@@ -27,9 +28,12 @@ pub(super) fn release_tasks(flock: &Flock) -> Vec<Task> {
     if !flock.scene.has_sources() {
         return Vec::new();
     }
-    let Buffers { params, waiting, bands, sights, .. } = &flock.buffers;
-    let own = sources::Bindings { waiting, bands: &bands.newest, sights: &sights.newest, writable_params: params };
-    let bindings = flock.bindings().with(own);
-    let task = |(entry, threads)| Kernel::new(&flock.gpu, flock.variant().of(entry), &bindings).on(threads).into();
-    [(RELEASE, flock.slots()), (UPDATE_COUNTS, 1)].map(task).into()
+    let Buffers { params, waiting, lives, .. } = &flock.buffers;
+    let task = |entry: EntryPoint, extra: &Extra, threads: u32| {
+        let own = sources::Bindings { waiting, extra: &extra.newest, writable_params: params };
+        Kernel::new(&flock.gpu, flock.variant().of(entry), &flock.bindings().with(own)).on(threads).into()
+    };
+    let mut tasks: Vec<Task> = flock.buffers.extras().map(|extra| task(CLEAR_EXTRA, extra, flock.slots())).collect();
+    tasks.extend([task(RELEASE, lives, flock.slots()), task(UPDATE_COUNTS, lives, 1)]);
+    tasks
 }

@@ -161,6 +161,9 @@ pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
         if !within(&[boid.bank], 180.0) || !within(&[boid.beat - 0.5, boid.effort - 0.5], 0.5) {
             return Err(refuse("its bank must be from -180 to 180, and its beat and effort from 0 to 1".into()));
         }
+        if !within(&boid.memory, f32::MAX) {
+            return Err(refuse("its memory must be finite numbers".into()));
+        }
         if scene.world.is_flat() && [boid.position[2], boid.velocity[2], boid.flow[2]] != [0.0; 3] {
             return Err(refuse(
                 "a 2D world needs its z and vz to be 0; leave them out, or set world.dimensions=3".into(),

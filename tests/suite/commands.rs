@@ -88,7 +88,14 @@ fn scenes_and_adapters_are_listed() {
             "tank",
             "roost",
             "bats",
-            "herd"
+            "herd",
+            "vicsek",
+            "couzin",
+            "cucker-smale",
+            "mill",
+            "crowd",
+            "drones",
+            "optimize",
         ]
     );
     folder.write("saved.toml", folder.run("scenes starlings"));

@@ -33,6 +33,7 @@ mod obstacles;
 mod options;
 mod outputs;
 mod overlays;
+mod own_rules;
 mod pictures;
 mod rules;
 mod sandbox;

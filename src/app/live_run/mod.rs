@@ -75,8 +75,9 @@ impl LiveRun {
         meshes: Meshes,
     ) -> Result<Self> {
         let mut simulation = Simulation::start_from(gpu, scene, state)?;
-        // The panel warns of far animals instead.
+        // The panel warns of these instead.
         simulation.allow_far_animals();
+        simulation.allow_endless_loops();
         simulation.keep_trails();
         let (mut tracker, mut timeline) = (Tracker::default(), Timeline::default());
         tracker.request(simulation.flock());
@@ -215,6 +216,12 @@ impl LiveRun {
     pub fn distance_warning(&self) -> Option<String> {
         let warning = "An animal has gone so far that its steps are rounded. Start again, or lower the rate.";
         self.tracker.is_too_far().then(|| warning.into())
+    }
+
+    /// What to tell the user of the scene's own rules.
+    pub fn rule_warnings(&self) -> Vec<String> {
+        let (bounds, rules) = (self.bounds(), &self.simulation.scene().rules);
+        [bounds.endless_loops(rules), bounds.dropped_results(rules)].concat()
     }
 
     /// Puts the camera where the scene's settings say.

@@ -4,12 +4,12 @@ use egui::{Button, ProgressBar, RichText, Sides, Ui};
 
 use super::settings::species_form;
 use super::widgets::{Form, capitalized, choices, note};
-use super::{Draft, Page, Panel, gallery, models, theme};
+use super::{Draft, Page, Panel, gallery, models, rules, theme};
 use crate::app::action::Action;
 use crate::app::comparison::{self, Comparison};
 use crate::app::experiments::{EXPERIMENTS, Experiment};
 use crate::app::workspace::Workspace;
-use crate::scene::{BUILT_IN, Neighbors, Predator, Scene, Section, Species};
+use crate::scene::{BUILT_IN, Neighbors, Predator, Scene, Section, Species, Steering};
 
 const WEIGHTS: [&str; 3] = ["separation", "alignment", "cohesion"];
 
@@ -65,8 +65,13 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &Workspace, draft:
 
     let usual_count = workspace.default_count();
     draft.actions.extend(panel.count.row(ui, "Number of animals", scene.count(), usual_count).map(Action::Count));
-    species_form(scene, defaults, None).rows(ui, &WEIGHTS);
-    explain_weight_of_zero(ui, draft);
+    if scene.has_law(Steering::Flock) {
+        species_form(scene, defaults, None).rows(ui, &WEIGHTS);
+        explain_weight_of_zero(ui, draft);
+    }
+    if !draft.scene.rules.is_empty() {
+        ui.push_id("rules", |ui| rules::show(ui, draft, defaults, false));
+    }
     panel.search_field(ui);
     if !panel.query.is_empty() {
         panel.page = Page::Settings;

@@ -16,6 +16,9 @@ const PANEL_WIDTH: f32 = WIDTH + 2.0 * PADDING;
 const TIMELINE_WIDTHS: [f32; 2] = [600.0, 820.0];
 const TIMELINE_HEIGHTS: [f32; 2] = [48.0, 80.0];
 const LEGEND_WIDTH: f32 = 216.0;
+const EDITOR_WIDTH: f32 = 560.0;
+/// Where the editor would leave less than this clear, it lies over the flock.
+const ROOM_BESIDE_EDITOR: f32 = 240.0;
 /// Where less than this is clear beside the panel, the legend goes in the panel.
 const ROOM_FOR_LEGEND: f32 = 640.0;
 /// In a window that is smaller than this, everything is drawn smaller.
@@ -78,6 +81,17 @@ impl Layout {
             clear.max.x = column.left();
         }
         Self { window, is_narrow, is_stacked, panel, timeline, legend, clear }
+    }
+
+    /// Returns the most that a rule's editor may take. It has the legend's corner, so the legend goes in the panel.
+    pub fn make_room_for_editor(&mut self) -> Rect {
+        let inside = self.clear.shrink(MARGIN);
+        let column = inside.with_min_x(inside.left().max(inside.right() - EDITOR_WIDTH));
+        if column.left() - self.clear.left() >= ROOM_BESIDE_EDITOR {
+            self.clear.max.x = column.left();
+        }
+        self.legend = None;
+        column
     }
 
     pub fn has_two_timeline_rows(&self) -> bool {

@@ -11,7 +11,7 @@ use super::{Draft, plots};
 use crate::app::action::Action;
 use crate::app::live_run::LiveRun;
 use crate::flock::MOST_FOLLOWED;
-use crate::law::Law;
+use crate::law::{Arrow, Law};
 use crate::measure::Inspection;
 use crate::render::palette::{self, Rgb};
 use crate::scene::{ColorBy, Scene, Section, Species, Viewpoint};
@@ -80,7 +80,7 @@ pub(super) fn highlighted_boid(ui: &mut Ui, draft: &mut Draft, run: &LiveRun) {
                     draft.on_click(button, "Rides behind it, to show its neighbors", Action::Ride(id));
                 }
             });
-            ui.scope(|ui| forces(ui, inspection));
+            ui.scope(|ui| forces(ui, inspection, run.simulation.scene()));
         }
     }
 }
@@ -124,7 +124,7 @@ fn bar(ui: &mut Ui, map: &[Rgb], title: &str, [least, most]: [&str; 2]) {
     egui::Sides::new().show(ui, |ui| ui.label(least), |ui| ui.label(most));
 }
 
-fn forces(ui: &mut Ui, inspection: &Inspection) {
+fn forces(ui: &mut Ui, inspection: &Inspection, scene: &Scene) {
     if !inspection.is_found() {
         ui.label("It is not here.");
         return;
@@ -136,10 +136,11 @@ fn forces(ui: &mut Ui, inspection: &Inspection) {
     let largest = inspection.forces.iter().map(|force| force.acceleration.length()).fold(0.0, f32::max);
     // The bars keep their scale, unless an escape goes beyond it.
     let full_bar = largest.max(inspection.max_force);
-    for (force, (name, color)) in inspection.forces.iter().zip(Law::built_in().arrows()) {
+    for (force, Arrow { name, color, is_built_in }) in inspection.forces.iter().zip(Law::built_in().arrows_in(scene)) {
         let size = force.acceleration.length();
         if size >= 0.005 {
-            let (name, number) = (RichText::new(rule_label(name)).small(), format!("{size:.2} m/s²"));
+            let name = if is_built_in { rule_label(name) } else { name.chars().take(24).collect() };
+            let (name, number) = (RichText::new(name).small(), format!("{size:.2} m/s²"));
             egui::Sides::new().show(ui, |ui| ui.label(name), |ui| note(ui, number));
             let bar = ui.allocate_space(vec2(ui.available_width(), 4.0)).1;
             ui.painter().rect_filled(bar, 2, Color32::from_white_alpha(12));

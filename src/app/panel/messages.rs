@@ -79,6 +79,7 @@ pub(super) fn difference(one: &Scene, other: &Scene) -> String {
         names.extend(in_lists("predators", &one.predators, &other.predators));
     }
     names.extend(in_lists("species", &one.species, &other.species));
+    names.extend((one.rules != other.rules).then(|| "your own rules".into()));
     names.extend((one.obstacles != other.obstacles).then(|| "obstacles".into()));
     names.extend(labels(&one.ground, &other.ground));
     names.extend(in_lists("goals", &one.goals, &other.goals));

@@ -1,6 +1,7 @@
 //! The panel, and all else that lies over the scene.
 
 mod animals;
+mod editor;
 mod files;
 mod gallery;
 mod goals;
@@ -16,6 +17,7 @@ mod messages;
 mod models;
 mod obstacles;
 mod plots;
+mod rules;
 mod search;
 mod settings;
 mod status;
@@ -29,6 +31,7 @@ mod widgets;
 use egui::{Align2, Area, Button, Frame, Id, Response, RichText, ScrollArea, TextEdit, Ui, vec2};
 use web_time::Instant;
 
+use self::editor::Editor;
 use self::files::Files;
 use self::gallery::Gallery;
 use self::help::Help;
@@ -106,6 +109,7 @@ pub(super) struct Panel {
     count: CountSlider,
     /// The index of the last experiment that was shown, and its species as it was before the experiment changed it.
     unchanged_species: Option<(usize, Species)>,
+    editor: Option<Editor>,
     gallery: Gallery,
     files: Files,
     help: Help,
@@ -133,6 +137,7 @@ impl Panel {
             chosen: None,
             count: CountSlider { most, most_live: if gpu.is_software() { 5000 } else { 500_000 } },
             unchanged_species: None,
+            editor: None,
             gallery: Gallery::default(),
             files: Files::default(),
             help: Help::default(),
@@ -182,7 +187,7 @@ impl Panel {
             return Ok(());
         }
         if matches!(action, Action::OpenScene(_) | Action::OpenExperiment(_) | Action::OpenFile(_)) {
-            (self.chosen, self.files) = (None, Files::default());
+            (self.chosen, self.editor, self.files) = (None, None, Files::default());
             if matches!(self.page, Page::Scenes | Page::Help | Page::Files) {
                 self.go_home();
             }
@@ -224,6 +229,9 @@ impl Panel {
                 self.open(Page::Settings);
                 self.wanted_focus = Some(Focus::SearchField);
             }
+            Action::EditRule(index) => {
+                self.editor = workspace.scene().rules.get(index).map(|rule| Editor::new(index, rule));
+            }
             Action::AskForName(kind) => {
                 self.open(Page::Files);
                 self.files.ask_for_name(kind);
@@ -251,7 +259,10 @@ impl Panel {
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, draft: &mut Draft) {
         let context = ui.ctx().clone();
-        let layout = Layout::fit(&context, self.scale, self.is_folded, self.height, legend::is_tall(workspace.scene()));
+        self.editor.take_if(|editor| editor.index >= draft.scene.rules.len());
+        let has_tall_legend = legend::is_tall(workspace.scene()) && self.editor.is_none();
+        let mut layout = Layout::fit(&context, self.scale, self.is_folded, self.height, has_tall_legend);
+        let editor_column = self.editor.is_some().then(|| layout.make_room_for_editor());
         let is_dragging = context.dragged_id().or(context.drag_stopped_id()).is_some();
         workspace.undo.note_drag(is_dragging, context.drag_started_id().is_some());
         workspace.frame_within(if self.is_shown { layout.framing() } else { Framing::WHOLE });
@@ -267,8 +278,22 @@ impl Panel {
         }
         if self.is_shown {
             self.cards(ui, &layout, workspace, draft);
+            editor_column.into_iter().for_each(|column| self.editor(ui, column, workspace, draft));
         }
         self.message(ui, &layout);
+    }
+
+    fn editor(&mut self, ui: &Ui, column: egui::Rect, workspace: &Workspace, draft: &mut Draft) {
+        let mut stays_open = false;
+        if let Some(editor) = &mut self.editor
+            && let Some(rule) = draft.scene.rules.get_mut(editor.index)
+        {
+            let usual = workspace.defaults.rules.iter().find(|usual| usual.name == rule.name);
+            card(ui, "Code", Align2::RIGHT_TOP, column, |ui| {
+                stays_open = editor.show(ui, &workspace.run.gpu, rule, usual);
+            });
+        }
+        self.editor.take_if(|_| !stays_open);
     }
 
     fn cards(&mut self, ui: &mut Ui, layout: &Layout, workspace: &mut Workspace, draft: &mut Draft) {

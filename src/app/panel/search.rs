@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 
 use super::settings::{CAMERA, species_form, vortices};
 use super::widgets::{Form, label, note};
-use super::{Draft, Panel, animals, goals, plots, theme};
+use super::{Draft, Panel, animals, goals, plots, rules, theme};
 use crate::app::tools::Tools;
 use crate::app::workspace::Workspace;
 use crate::scene::{Goal, Predator, Section, Setting, Species, Vortex};
@@ -111,6 +111,12 @@ impl Search {
         if self.has_all_words("measures, plots, graphs: order, milling, groups") {
             self.heading(ui, "Measures");
             plots::show(ui, &workspace.run.history, &plots::MEASURES);
+        }
+        let names = scene.rules.iter().flat_map(|rule| [vec![&*rule.name], rule.settings.names()].concat());
+        if self.has_all_words(&format!("add your own rules: code, wgsl, settings {}", Vec::from_iter(names).join(" ")))
+        {
+            self.heading(ui, "Your own rules");
+            ui.push_id("rules", |ui| rules::show(ui, draft, defaults, true));
         }
     }
 }

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::list::list;
 use super::widgets::{Form, group};
-use super::{Draft, Panel, animals, goals, plots};
+use super::{Draft, Panel, animals, goals, plots, rules};
 use crate::app::workspace::Workspace;
 use crate::scene::{MAX_VORTICES, Neighbors, Scene, Section, Species, Vortex};
 
@@ -33,7 +33,12 @@ pub(super) fn species_choice(ui: &mut Ui, chosen: &mut Option<usize>, scene: &Sc
 }
 
 pub(super) fn show(ui: &mut Ui, panel: &Panel, workspace: &Workspace, draft: &mut Draft) {
-    let (scene, defaults, chosen) = (&mut draft.scene, &workspace.defaults, panel.chosen);
+    let (defaults, chosen) = (&workspace.defaults, panel.chosen);
+    group(ui, "Your own rules", |ui| {
+        species_form(&mut draft.scene, defaults, chosen).row(ui, "law");
+        rules::show(ui, draft, defaults, true);
+    });
+    let scene = &mut draft.scene;
     group(ui, "Measures", |ui| {
         plots::show(ui, &workspace.run.history, &plots::MEASURES);
         Form::one(&mut scene.measures, &defaults.measures).rows_but(ui, &[]);
@@ -65,7 +70,8 @@ pub(super) fn show(ui: &mut Ui, panel: &Panel, workspace: &Workspace, draft: &mu
     group(ui, "Fine tuning", |ui| {
         species_form(scene, defaults, chosen).rows_but(
             ui,
-            &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, ON_GROUND, RESPONSE_WEIGHTS, animals::OWN_KEYS].concat(),
+            &[WEIGHTS, SIGHT, MOTION, WAVES, LEADING, ON_GROUND, &["law"], RESPONSE_WEIGHTS, animals::OWN_KEYS]
+                .concat(),
         );
     });
 }

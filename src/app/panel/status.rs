@@ -56,7 +56,8 @@ pub(super) fn warnings(ui: &mut Ui, workspace: &Workspace, notices: &mut Vec<Str
         workspace.file_error.as_ref().map(|why| format!("Not reloaded: {why}")),
         workspace.refusal.as_ref().map(|why| format!("Not done: {why}")),
     ];
-    for warning in warnings.iter().flatten().chain(&*notices) {
+    let of_rules: Vec<String> = run.rule_warnings().iter().map(|warning| format!("Note: {warning}.")).collect();
+    for warning in warnings.iter().flatten().chain(&of_rules).chain(&*notices) {
         ui.label(RichText::new(brief(warning)).small().color(theme::WARNING));
     }
     if !notices.is_empty() && ui.button("Dismiss").clicked() {

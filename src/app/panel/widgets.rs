@@ -6,7 +6,7 @@ use toml::Value;
 
 use super::icons::{self, Icon};
 use crate::scene::setting::{Kind, number_in};
-use crate::scene::{Color, Section, Setting};
+use crate::scene::{Color, SETTING_RANGE, Section, Setting};
 
 const HEIGHT: f32 = 20.0;
 const RESET: f32 = 18.0;
@@ -233,6 +233,27 @@ fn color(ui: &mut Ui, row: &Row<'_>, value: &mut Value) {
     if let Some(new) = Color(color).to_toml() {
         *value = new;
     }
+}
+
+/// A row for a number that has no declared range. Its slider reaches a few times its default, on that side of zero.
+pub(super) fn named_number(ui: &mut Ui, label: &str, help: &str, number: &mut f32, default: Option<f32>) {
+    let usual = default.filter(|usual| *usual != 0.0).unwrap_or(1.0);
+    let end = REACH as f32 * usual;
+    let is_reset = Row::show(ui, label, help, default.is_some_and(|default| default != *number), |ui, row| {
+        // A slider rounds what it is given, even if it is not touched.
+        let mut edited = *number;
+        let response = match row.part {
+            Part::Beside => {
+                let field = DragValue::new(&mut edited).range(SETTING_RANGE).speed(0.01 * usual.abs());
+                row.labeled(ui.add(field.update_while_editing(false)))
+            }
+            Part::Below => wide_slider(ui, row, Slider::new(&mut edited, end.min(0.0)..=end.max(0.0))),
+        };
+        if response.changed() {
+            *number = edited;
+        }
+    });
+    *number = default.filter(|_| is_reset).unwrap_or(*number);
 }
 
 /// The logarithmic slider for a count.

@@ -24,7 +24,7 @@ impl Workspace {
         let outcome = match action {
             Action::Browse | Action::CheckGpu | Action::ToggleFullScreen | Action::TogglePanel => return Ok(()),
             Action::ToggleHelp | Action::Back | Action::FocusPanel | Action::FindSetting => return Ok(()),
-            Action::AskForName(_) | Action::ScalePanel(_) | Action::OpenModel(_) => return Ok(()),
+            Action::AskForName(_) | Action::ScalePanel(_) | Action::OpenModel(_) | Action::EditRule(_) => return Ok(()),
             Action::CancelVideo => self.end_video(Ok(Saved::with_message("The video was canceled."))),
             _ => self.check_no_video().and_then(|()| self.perform(action)),
         };

@@ -27,6 +27,8 @@ impl Workspace {
         let mut scene = self.count.unlowered(self.scene().clone());
         scene.camera = self.defaults.camera.clone();
         (scene.look.quality, scene.look.highlight) = (self.defaults.look.quality, self.defaults.look.highlight);
+        // A remembered scene has each rule's code, but not the path that it came from.
+        scene.rules.iter_mut().zip(&self.defaults.rules).for_each(|(rule, usual)| rule.file.clone_from(&usual.file));
         scene != self.defaults
     }
 

@@ -223,6 +223,12 @@ impl Workspace {
 
     fn reload(&mut self) -> Result<()> {
         let Opened { scene: mut file, is_count_chosen, .. } = self.source.read()?;
+        // If only a rule's file was saved, the user's other changes stay.
+        if self.defaults.with_code_of(&file) == file && self.defaults != file {
+            self.change(self.scene().with_code_of(&file))?;
+            self.defaults = file;
+            return Ok(());
+        }
         // The boids of `--init` decide the counts, whatever the file says.
         let has_boids = matches!(*self.state, InitialState::Boids(_));
         if has_boids {

@@ -25,6 +25,7 @@ fields! {
     Step "step" Frame "frame" Time "time" Role "role" Id "id" Species "species" X "x" Y "y" Z "z"
     Vx "vx" Vy "vy" Vz "vz" Bank "bank" Beat "beat" Effort "effort" Neighbors "neighbors"
     FlowX "flow_x" FlowY "flow_y" FlowZ "flow_z"
+    Memory0 "memory_0" Memory1 "memory_1" Memory2 "memory_2" Memory3 "memory_3"
 }
 
 impl Field {
@@ -40,6 +41,7 @@ impl Field {
 pub(super) const POSITION: [Field; 3] = [Field::X, Field::Y, Field::Z];
 pub(super) const VELOCITY: [Field; 3] = [Field::Vx, Field::Vy, Field::Vz];
 pub(super) const FLOW: [Field; 3] = [Field::FlowX, Field::FlowY, Field::FlowZ];
+pub(super) const MEMORY: [Field; 4] = [Field::Memory0, Field::Memory1, Field::Memory2, Field::Memory3];
 /// How trackers, spreadsheets, R and pandas write a missing value.
 const GAPS: [&str; 9] = ["", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "inf"];
 const PLAIN_NUMBER: &str = "a number, with one kind of decimal mark and no thousands separator";

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::columns::{Columns, FLOW, Field, POSITION, VELOCITY};
+use super::columns::{Columns, FLOW, Field, MEMORY, POSITION, VELOCITY};
 use super::csv::cut_short;
 use super::tracker::STAGGERED;
 use super::{Reading, Row, Source, refused};
@@ -50,8 +50,10 @@ fn read(path: &Path, renames: &[(String, String)], scene: &Scene) -> Reading<Vec
             }
             false => [random_velocity(&scene.world, &scene.species[species], &mut random).into(), [0.0; 3]],
         };
+        let [first, second, third, fourth] = MEMORY.map(|field| pose(field, [f32::MIN, f32::MAX], 0.0));
         boids.push(Animal {
             flow,
+            memory: [first?, second?, third?, fourth?],
             species: species as u32,
             bank: pose(Field::Bank, [-180.0, 180.0], 0.0)?,
             // The golden ratio spreads the phases, so that they do not all beat together.

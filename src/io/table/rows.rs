@@ -13,6 +13,7 @@ use crate::search::Link;
 /// This many rows are turned into columns at a time, so that a large flock is not copied whole.
 const BATCH_ROWS: usize = 1 << 16;
 const FLOW: [&str; 3] = ["flow_x", "flow_y", "flow_z"];
+const MEMORY: [&str; 4] = ["memory_0", "memory_1", "memory_2", "memory_3"];
 const WEIGHTS: [&str; 4] = ["separation", "alignment", "cohesion", "flee"];
 
 fn whole<T>(items: &[T], of: impl Fn(&T) -> u32) -> Cells {
@@ -23,7 +24,7 @@ fn single<T, C: Into<Option<f32>>>(items: &[T], of: impl Fn(&T) -> C) -> Cells {
     Cells::Single(items.iter().map(|item| of(item).into().unwrap_or(f32::NAN)).collect())
 }
 
-/// The columns that optional rules add: the pheromone, leaders, evolution and a flow.
+/// The columns that optional rules add: the pheromone, leaders, evolution, a flow, and the scene's own.
 pub(crate) fn rule_columns(scene: &Scene, animals: &[Animal]) -> Rows<'static> {
     let mut rows = Rows::new();
     rows.extend(scene.pheromone.enabled.then(|| ("fear", single(animals, |animal| animal.fear))));
@@ -37,6 +38,9 @@ pub(crate) fn rule_columns(scene: &Scene, animals: &[Animal]) -> Rows<'static> {
     }
     if scene.has_flow() {
         rows.extend([0, 1, 2].map(|axis| (FLOW[axis], single(animals, |animal| animal.flow[axis]))));
+    }
+    if scene.has_rule_memory() {
+        rows.extend([0, 1, 2, 3].map(|index| (MEMORY[index], single(animals, |animal| animal.memory[index]))));
     }
     rows
 }

@@ -46,6 +46,7 @@ fn every_setting_is_in_a_group_under_a_label_of_its_own() {
     app.click(&["Settings", "Fine tuning", "Evolution", "Leaders", "Pheromone", "Wind and current", "Add vortex"]);
     app.click(&["Vortex 0", "Goals", "Add goal", "Goal 0", "Ground and landing", "Display", "World", "Predators"]);
     app.click(&["Shark 0", "Species", "sardine", "Waves and mills", "Motion", "Neighbors", "Rule weights", "Measures"]);
+    app.click(&["Your own rules"]);
     let mut all = [plain_settings(), labels::<scene::Goal>(), labels::<scene::Vortex>()].concat();
     let missing = all.iter().filter(|(_, label)| app.0.query_all_by_label(label).next().is_none());
     assert_eq!(missing.map(|(key, _)| *key).collect::<Vec<_>>(), ["highlight"]);

@@ -4,6 +4,7 @@ mod controls;
 mod layout;
 mod models;
 mod rewind;
+mod rules;
 mod scenes;
 mod view;
 
