@@ -37,7 +37,9 @@ impl Origin {
     pub fn of_scene(scene: &Scene) -> Self {
         let starts = scene.species.iter().map(|species| match species.start {
             Start::Scattered => DVec3::ZERO,
-            Start::Flock | Start::Mill | Start::Source => scene.world.project(species.start_center).as_dvec3(),
+            Start::Flock | Start::Mill | Start::Source | Start::Grid => {
+                scene.world.project(species.start_center).as_dvec3()
+            }
         });
         Self::of_positions(scene, starts)
     }

@@ -33,7 +33,7 @@ choice!(Moves { Free = "free", Ground = "ground" });
 choice!(Forward { PlusZ = "+z", MinusZ = "-z", PlusX = "+x", MinusX = "-x" });
 choice!(Neighbors { Radius = "radius", Nearest = "nearest" });
 choice!(Combine { Sum = "sum", Precedence = "precedence" });
-choice!(Start { Flock = "flock", Scattered = "scattered", Mill = "mill", Source = "source" });
+choice!(Start { Flock = "flock", Scattered = "scattered", Mill = "mill", Source = "source", Grid = "grid" });
 choice!(Backdrop { Water = "water", Dusk = "dusk", Plain = "plain", Night = "night", Day = "day" });
 choice!(ColorBy { Natural = "natural", Heading = "heading", Speed = "speed", Species = "species", Group = "group",
     Fear = "fear", Leader = "leader", Flee = "flee" });
@@ -235,7 +235,7 @@ section! {
         /// How long it rests on average. With none given, it rests until it is scared.
         ["Time at rest"] rest_time: Option<f32> = None, "s", TIME;
 
-        /// It starts as one flock heading along x, scattered over the world or as a ball that mills, or streams out of a source.
+        /// It starts as one flock heading along x, scattered over the world, as a ball that mills or on a grid, or streams out of a source.
         ["Starting shape"] start: Start = Start::Flock;
         /// The middle of the starting flock, or of the source.
         ["Starting place"] start_center: [f32; 3] = [0.0, 0.0, 0.0], "m", PLACE;

@@ -50,13 +50,17 @@ pub(super) fn born<'a>(
     let mut random = Rng::with_seed(scene.run.seed as u64 ^ u64::from(first_id) << 32);
     let kinds = scene.species.iter().zip(counts).zip(0..).flat_map(move |((species, count), index)| {
         let center = origin.start_at(scene, scene.world.project(species.start_center).as_dvec3());
-        std::iter::repeat_n((species, index, center, half_axes(&scene.world, species)), count as usize)
+        let half_axes = half_axes(&scene.world, species);
+        (0..count).map(move |number| (species, index, center, half_axes, number))
     });
-    kinds.zip(first_id..=u32::MAX).map(move |((species, index, center, half_axes), id)| {
+    kinds.zip(first_id..=u32::MAX).map(move |((species, index, center, half_axes, number), id)| {
         let world = &scene.world;
         let (center, onward) = flock.unwrap_or((center, Vec3::X));
         let mut draw = || match species.start {
-            Start::Flock | Start::Mill | Start::Source => {
+            Start::Grid if flock.is_none() => {
+                (center + node_of_grid(world, species, number), random_velocity(world, species, &mut random))
+            }
+            Start::Flock | Start::Mill | Start::Source | Start::Grid => {
                 let offset = half_axes * in_ball(world, &mut random);
                 let round = offset.cross(if world.is_flat() { Vec3::Z } else { Vec3::Y });
                 let course = if species.start == Start::Mill { round } else { onward }.normalize_or(Vec3::X);
@@ -117,6 +121,21 @@ fn half_axes(world: &World, species: &Species) -> Vec3 {
         Moves::Ground => from_above,
         Moves::Free => shape * (volume / (4.0 / 3.0 * PI * shape.element_product())).cbrt(),
     }
+}
+
+/// From the middle of a square or a cubic grid that has a node for each of a species.
+fn node_of_grid(world: &World, species: &Species, number: u32) -> Vec3 {
+    let axes: &[Vec3] = match species.moves {
+        _ if world.is_flat() => &[Vec3::X, Vec3::Y],
+        Moves::Ground => &[Vec3::X, Vec3::Z],
+        Moves::Free => &Vec3::AXES,
+    };
+    let power = 1.0 / axes.len() as f64;
+    // A root that is whole must not be rounded up by its own error.
+    let side = (f64::from(species.count).powf(power) - 1e-9).ceil().max(1.0) as u32;
+    let along =
+        |(axis, index): (&Vec3, u32)| *axis * ((number / side.pow(index) % side) as f32 - 0.5 * (side - 1) as f32);
+    axes.iter().zip(0..).map(along).sum::<Vec3>() / species.start_density.powf(power as f32)
 }
 
 /// Any heading, at cruise speed.

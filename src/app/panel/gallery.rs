@@ -54,7 +54,7 @@ pub(super) const EXHIBITS: [Exhibit; BUILT_IN.len()] = exhibits! {
     "cucker-smale": "They start every way, and end with one velocity. With a decay well over 0.5, some get away.",
     "mill": "They attract from afar and repel from close by. That alone makes them circle.",
     "crowd": "They arch round the door. Raise their speed, and they jam.",
-    "drones": "They take off one by one. Each knows only where the others were a moment ago.",
+    "drones": "Each knows only where the others were a moment ago. Raise the delay, and see how close they come.",
     "optimize": "Each is drawn to its own best point and to the swarm's. Start again to see another search.",
 };
 

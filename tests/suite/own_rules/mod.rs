@@ -171,6 +171,18 @@ fn memory_stays_with_its_boid_through_deaths_sources_and_a_checkpoint() {
 }
 
 #[test]
+fn boids_that_start_on_a_grid_are_evenly_spaced_about_its_middle() {
+    for (settings, corner) in
+        [("count=27 start_density=0.125", [2.0; 3]), ("count=9 start_density=0.25 world.dimensions=2", [2.0, 2.0, 0.0])]
+    {
+        let boids = start(&free("", &format!("start=grid start_center=[5,0,0] {settings}"))).boids().unwrap();
+        let places: Vec<DVec3> = boids.iter().map(|boid| position(boid) - 5.0 * DVec3::X).collect();
+        assert_close(&places[places.len() - 1].to_array(), &corner, 1e-5);
+        assert!(places.iter().sum::<DVec3>().length() < 1e-4 && (textbook::closest(&boids) - 2.0).abs() < 1e-5);
+    }
+}
+
+#[test]
 fn loops_of_every_kind_run_in_full() {
     let code = "struct Sum { turns: f32 }
         fn see(me: Boid, other: Neighbor, sum: Sum) -> Sum {
