@@ -20,6 +20,7 @@ use self::mistake::Fault;
 pub(crate) use self::mistake::Mistake;
 use super::syntax::tokenize;
 use super::{Library, SOURCES};
+use crate::guard::guarded;
 
 /// In one step, a rule's loops may take this many turns for each boid, and that many more for each of its neighbors.
 pub(crate) const TURNS_PER_BOID: u32 = 1000;
@@ -63,7 +64,12 @@ pub(crate) fn check(code: &str, settings: &[&str]) -> Answer {
     if let Some((.., answer)) = kept.iter().find(|(own_code, own_names, _)| own_code == code && *own_names == names) {
         return answer.clone();
     }
-    let answer = check_anew(code, settings).map(Arc::new).map_err(|fault| fault.in_code(code));
+    // Half-typed code is far from what naga is tested on.
+    let failed = |_| Err(Fault::anywhere("the compiler fails on this code; write it another way"));
+    let answer = guarded(|| check_anew(code, settings))
+        .unwrap_or_else(failed)
+        .map(Arc::new)
+        .map_err(|fault| fault.in_code(code));
     if kept.len() == MOST_KEPT {
         _ = kept.remove(0);
     }
@@ -172,4 +178,24 @@ fn is_zero(function: &Function, handle: Handle<Expression>) -> bool {
         Expression::Splat { value, .. } => is_zero(function, value),
         _ => false,
     }
+}
+
+#[test]
+fn code_with_a_slip_in_it_is_refused_with_no_panic_or_else_links() {
+    let scenes = ["couzin", "drones", "optimize"].map(|name| crate::Scene::built_in(name).unwrap());
+    let extra =
+        ["loop", "for (;;)", "{", "}", "/*", "*/", "//", "η", "array<f32, 2>", "->", "var", "\r", "0.0", "break;"];
+    let mut accepted = 0;
+    for mut random in crate::scene::random::seeds(1500) {
+        let rule = &scenes[random.usize(..scenes.len())].rules[0];
+        let (tokens, mut code) = (tokenize(&rule.code.0), rule.code.0.to_string());
+        let words = [tokens[random.usize(..tokens.len())].text, extra[random.usize(..extra.len())], ""];
+        let span = tokens[random.usize(..tokens.len())].span();
+        code.replace_range(if random.bool() { span.start..span.start } else { span }, words[random.usize(..3)]);
+        match check_anew(&code, &rule.settings.names()).map_err(|fault| fault.in_code(&code)) {
+            Ok(_) => accepted += 1,
+            Err(mistake) => assert!(!mistake.message.contains("cannot be joined"), "{mistake}\n{code}"),
+        }
+    }
+    assert!(accepted > 100, "{accepted}");
 }

@@ -105,6 +105,14 @@ fn rules_add_to_the_law_and_to_each_other_and_steer_only_their_species() {
 }
 
 #[test]
+fn the_classic_rules_as_a_users_rule_take_the_same_step_as_the_built_in_ones() {
+    let own = Scene::from_toml(include_str!("../../../examples/classic.toml")).unwrap();
+    let [own, built_in] = [own, scene("sandbox", "jitter=0 cruise=0")].map(|scene| after(&mut start(&scene), 1));
+    let velocities = |boids: &[Animal]| boids.iter().flat_map(|boid| velocity(boid).to_array()).collect::<Vec<f64>>();
+    assert_close(&velocities(&own), &velocities(&built_in), 1e-4);
+}
+
+#[test]
 fn with_no_law_nothing_but_solid_things_turns_a_boid() {
     let settings = "count=200 law=none predator.enabled=true flow.current=[1,0,0] world.size=[5,5,5] land=1";
     let mut simulation = start(&scene("starlings", settings));

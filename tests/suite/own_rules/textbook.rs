@@ -47,7 +47,7 @@ fn couzins_group_is_a_torus_on_the_way_up_but_not_on_the_way_down() {
     let mut boids = start(&scene("couzin", "")).boids().unwrap();
     let states = [0.0, 1.0, 2.0, 4.0, 2.0, 0.0].map(|width| {
         let scene = scene("couzin", &format!("rule.settings.orientation={width}"));
-        let mut simulation = settled(Simulation::with_boids(gpu(), &scene, &boids).unwrap(), 700);
+        let mut simulation = settled(Simulation::with_boids(gpu(), &scene, &boids).unwrap(), 1000);
         let state = match order_and_milling(&mut simulation, 10) {
             [order, milling] if order < 0.35 && milling < 0.35 => "swarm",
             [order, milling] if order < 0.35 && milling > 0.65 => "torus",
@@ -65,7 +65,7 @@ fn couzins_group_is_more_accurate_the_more_are_informed() {
     let accuracy = |share: f64| {
         mean(&[1, 2, 3, 4], |seed| {
             let settings = format!("seed={seed} rule.settings.orientation=6 rule.settings.informed={share}");
-            mean_velocity(&after(&mut start(&scene("couzin", &settings)), 200)).normalize().x
+            mean_velocity(&after(&mut start(&scene("couzin", &settings)), 400)).normalize().x
         })
     };
     let [none, few, many] = [0.0, 0.05, 0.3].map(accuracy);
