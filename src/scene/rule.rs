@@ -52,7 +52,7 @@ impl Kind for Code {
     }
 
     fn from_toml(value: &Value, _: &Range) -> Option<Self> {
-        value.as_str().map(|text| Self(text.replace("\r\n", "\n").into()))
+        value.as_str().map(|text| Self(text.replace("\r\n", "\n").replace('\r', "\n").into()))
     }
 
     fn to_toml(&self) -> Option<Value> {

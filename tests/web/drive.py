@@ -23,6 +23,9 @@ SIZE = {"width": 640, "height": 400}
 PAST_PANEL = (275, 0, 640, 250)
 COPY_LINK = (44, 170)
 SAVE_VIDEO = (417, 373)
+EDIT_CODE = (196, 198)
+CODE = (450, 60)
+CODE_CARD = (250, 0, 640, 200)
 PANEL = (0, 0, 260, 250)
 # Only a hang should reach this.
 PATIENCE = 240
@@ -258,6 +261,40 @@ def takes_a_dropped_model_and_asks_for_it_again_after_a_reload(context):
     visit.page.close()
 
 
+def runs_a_typed_rule_and_keeps_the_last_good_one(context):
+    def steering(force):
+        return f"fn steer(me: Boid) -> vec3f {{ return {force}; }}"
+
+    def type_code(code):
+        visit.page.keyboard.press("Control+a")
+        visit.page.keyboard.type(code)
+
+    def has_warning(picture):
+        red, _, blue = picture.split()
+        return ImageChops.subtract(red, blue).getextrema()[1] > 70
+
+    visit = Visit(context, origin)
+    visit.has_title("Stormo: fish")
+    scene = f"look.backdrop = 'night'\nspecies = {{ count = 20, law = 'none' }}\nrule.code = '{steering('vec3f()')}'"
+    visit.drop("mine.toml", scene.encode())
+    visit.has_title("Stormo: mine.toml")
+    visit.page.keyboard.press("p")
+    before = visit.settled(CODE_CARD)
+    visit.click(EDIT_CODE)
+    visit.sees("the editor", lambda picture: changed(picture, before) > 500, CODE_CARD)
+    visit.click(CODE)
+    visit.settled(PANEL)
+    good = steering("settings.pull * me.position")
+    type_code(good)
+    visit.kept("the typed rule", lambda scene: scene["rule"][0]["code"] == good)
+    assert not has_warning(visit.picture(CODE_CARD))
+    # Only the browser's own compiler refuses this mix of operators.
+    type_code(steering("vec3f(f32(me.id < 1u || me.id > 2u && me.id < 9u))"))
+    visit.sees("the mistake", has_warning, CODE_CARD)
+    visit.kept("the last good rule", lambda scene: scene["rule"][0]["code"] == good)
+    visit.page.close()
+
+
 def restores_on_a_phone(context, link, shared):
     visit, sky = Visit(context, link), (0, 60, 360, 300)
     page = visit.page
@@ -342,6 +379,7 @@ with sync_playwright() as playwright:
     opens_offline_as_it_was_left(desktop)
     opens_files_and_saves_a_video(desktop, moment)
     takes_a_dropped_model_and_asks_for_it_again_after_a_reload(new_context(browser, viewport=SIZE))
+    runs_a_typed_rule_and_keeps_the_last_good_one(new_context(browser, viewport=SIZE))
     phone = new_context(browser, viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True)
     restores_on_a_phone(phone, link, shared)
     checks_the_gpu_and_names_a_pipeline_that_fails(new_context(browser, viewport=SIZE))

@@ -54,7 +54,7 @@ impl Editor {
             }
         }
         if let Some((edited, verdict)) = self.on_trial.take_if(|(_, verdict)| verdict.get().is_some()) {
-            self.mistake = verdict.get().cloned().flatten().map(|message| Mistake { message, place: None });
+            self.mistake = verdict.get().and_then(|refusal| refusal.as_deref().map(from_browser));
             if self.mistake.is_none() {
                 *rule = edited;
             }
@@ -98,6 +98,17 @@ impl Editor {
             None => _ = note(ui, "This runs as you type. Each settings.NAME gets a slider. Saving the scene keeps it."),
         }
     }
+}
+
+/// From words such as `Error while parsing WGSL: :3:74 error: …`. The linker keeps each line's number, but not its columns.
+fn from_browser(words: &str) -> Mistake {
+    let first = words.lines().next().unwrap_or_default();
+    let located = first.split_once(" error: ").and_then(|(place, why)| Some((place.rsplit(':').nth(1)?, why)));
+    let message = match located {
+        Some((line, why)) => format!("line {line}: {why}"),
+        None => words.into(),
+    };
+    Mistake { message, place: None }
 }
 
 /// The rule with other code, which has the settings that it reads and those that its source gave it. New ones are 1.

@@ -71,5 +71,7 @@ fn a_mistake_is_named_by_the_users_own_file_line_and_column() {
     folder.write("b.toml", FREE.to_owned() + &rule("match", "settings.gain = 1", &wrong));
     folder.refuses("run b.toml --steps 1", &["b.toml: line 12, column 59: rule.match.code: ", "`η`"]);
     folder.refuses("run vicsek --set rule.file=study/match.wgsl", &["study/match.wgsl:6:59: "]);
+    folder.write("study/match.wgsl", wrong.replace('\n', "\r"));
+    folder.refuses("run study/a.toml --steps 1", &["study/match.wgsl:6:59: "]);
     folder.refuses("run vicsek --set rule.file=none.wgsl", &["none.wgsl", "check the path"]);
 }
