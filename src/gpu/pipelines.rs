@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{Gpu, old_mesa};
 use crate::shaders::syntax::linked_name;
-use crate::shaders::{BindingSet, EntryPoint, Library, SOURCES, Share, Switch, batched};
+use crate::shaders::{BindingSet, EntryPoint, Library, SOURCES, Share, Switch, batched, prune};
 use crate::task::spawn;
 
 /// Each edit of a rule's code makes another kernel, so no more than this many with generated modules are kept.
@@ -117,7 +117,9 @@ pub(super) struct Pipelines {
 
 #[derive(Debug)]
 struct Module {
-    compiled: wgpu::ShaderModule,
+    wgsl: String,
+    /// All of it, for the pipelines that share it.
+    compiled: OnceLock<wgpu::ShaderModule>,
     parsed: naga::Module,
     info: naga::valid::ModuleInfo,
 }
@@ -143,13 +145,13 @@ pub(super) fn locked<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// A browser takes only text.
 #[cfg(target_family = "wasm")]
-fn shader_source(wgsl: String, _parsed: &naga::Module) -> wgpu::ShaderSource<'static> {
-    wgpu::ShaderSource::Wgsl(wgsl.into())
+fn shader_source(wgsl: &str, _parsed: &naga::Module) -> wgpu::ShaderSource<'static> {
+    wgpu::ShaderSource::Wgsl(wgsl.to_owned().into())
 }
 
 /// Given the text, wgpu would parse it a second time, which delays the first frame.
 #[cfg(not(target_family = "wasm"))]
-fn shader_source(_wgsl: String, parsed: &naga::Module) -> wgpu::ShaderSource<'static> {
+fn shader_source(_wgsl: &str, parsed: &naga::Module) -> wgpu::ShaderSource<'static> {
     wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(parsed.clone()))
 }
 
@@ -162,10 +164,17 @@ fn reachable_from(module: &naga::Module, entry: &str) -> naga::Module {
 }
 
 impl Gpu {
-    /// `entry` is the spec's own, or one that its file declares or imports the file of.
-    fn stage(&self, spec: &PipelineSpec, entry: EntryPoint) -> Stage {
+    /// `entry` is the spec's own, or one that its file declares or imports the file of. If `is_pruned`, it gets a module of
+    /// its own, with only the code that its switches leave.
+    fn stage(&self, spec: &PipelineSpec, entry: EntryPoint, is_pruned: bool) -> Stage {
         let (module, name) = (self.module(spec), linked_name(entry.module, entry.name));
-        let used = reachable_from(&module.parsed, &name);
+        let mut used = reachable_from(&module.parsed, &name);
+        let compiled = if is_pruned {
+            prune(&mut used, &spec.switches);
+            self.compile(entry.module, "", &used)
+        } else {
+            module.compiled.get_or_init(|| self.compile(entry.module, &module.wgsl, &module.parsed)).clone()
+        };
         let is_used = |switch: Switch| used.overrides.iter().any(|(_, own)| own.name.as_deref() == Some(switch.0));
         let switches = spec.switches.iter().filter(|(switch, _)| is_used(*switch));
         let variables = used.global_variables.iter().filter_map(|(_, variable)| {
@@ -176,7 +185,7 @@ impl Gpu {
             })
         });
         Stage {
-            module: module.compiled.clone(),
+            module: compiled,
             constants: switches.map(|&(switch, is_on)| (switch.0, f64::from(is_on))).collect(),
             variables: variables.collect(),
             name,
@@ -198,19 +207,21 @@ impl Gpu {
                 _ = self.failures.pipeline.set((spec.entry.to_string(), error));
                 Default::default()
             });
-            let source = shader_source(wgsl, &parsed);
-            let descriptor = wgpu::ShaderModuleDescriptor { label: Some(spec.entry.module), source };
-            // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.
-            let checks =
-                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-            // SAFETY: each loop counts toward a bound, clears bits, or walks a tree whose links lead one way. Bounds
-            // that come from the grid are at most the count of boids, and positions are kept finite. The loops of
-            // a scene's own rules count their turns.
-            let compiled = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
-            Arc::new(Module { compiled, parsed, info })
+            Arc::new(Module { wgsl, compiled: OnceLock::new(), parsed, info })
         };
         let key = (spec.entry.module, spec.generated.clone(), checks_loops, spec.shares.clone());
         locked(&self.pipelines.modules).entry(key).or_insert_with(compile).clone()
+    }
+
+    fn compile(&self, label: &str, wgsl: &str, parsed: &naga::Module) -> wgpu::ShaderModule {
+        let source = shader_source(wgsl, parsed);
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
+        // A counter in every loop would cost the search up to a quarter of its time. Indices are still checked.
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: each loop counts toward a bound, clears bits, or walks a tree whose links lead one way. Bounds
+        // that come from the grid are at most the count of boids, and positions are kept finite. The loops of
+        // a scene's own rules count their turns.
+        unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
     }
 
     fn link(
@@ -240,7 +251,8 @@ impl Gpu {
         let compile = |spec: &PipelineSpec| {
             let label = spec.entry.to_string();
             self.compile_named(&label, || {
-                let stage = self.stage(spec, spec.entry);
+                // A browser takes only text, and so gets the whole file.
+                let stage = self.stage(spec, spec.entry, !cfg!(target_family = "wasm"));
                 let raw = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                     label: Some(&label),
                     layout: None,
@@ -279,7 +291,7 @@ impl Gpu {
     ) -> Pipeline<wgpu::RenderPipeline> {
         let compile = |(spec, other, ..): &RenderKey| {
             self.compile_named(&spec.entry.to_string(), || {
-                let (own, other) = (self.stage(spec, spec.entry), self.stage(spec, *other));
+                let (own, other) = (self.stage(spec, spec.entry, false), self.stage(spec, *other, false));
                 let mut variables = own.variables.clone();
                 variables.extend(
                     other
@@ -379,7 +391,7 @@ mod tests {
                 let module: &naga::Module = Box::leak(gpu.module(&spec).parsed.clone().into());
                 let names: Vec<&str> = module.overrides.iter().map(|(_, each)| each.name.as_deref().unwrap()).collect();
                 let spec = names.iter().fold(spec, |spec, name| spec.switch(Switch(name), true));
-                let stage = gpu.stage(&spec, entry);
+                let stage = gpu.stage(&spec, entry, false);
                 let given: Vec<&str> = stage.constants.iter().map(|each| each.0).collect();
                 let function = &module.entry_points.iter().find(|point| point.name == stage.name).unwrap().function;
                 let used: Vec<&str> = names.iter().copied().filter(|name| reaches(module, function, name)).collect();

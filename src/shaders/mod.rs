@@ -7,6 +7,7 @@
 mod batched;
 mod bindings;
 mod link;
+mod prune;
 // Some of it is only for build.rs.
 #[allow(dead_code)]
 pub(crate) mod syntax;
@@ -20,6 +21,7 @@ pub(crate) use batched::{Share, batched};
 pub(crate) use bindings::{Array, BindingSet, Buffer};
 pub(crate) use generated::*;
 pub(crate) use link::Library;
+pub(crate) use prune::prune;
 
 // It has everything that the shaders declare, whether or not the CPU needs it.
 #[allow(dead_code, clippy::all)]

@@ -245,7 +245,10 @@ fn finished_work_that_cannot_be_renamed_is_kept() {
 #[test]
 fn a_scene_too_long_for_a_mov_goes_beside_it() {
     let folder = Folder::new();
-    folder.write("many.toml", "base = 'sandbox'\n".to_owned() + &"[[obstacle]]\n".repeat(256));
+    folder.write(
+        "many.toml",
+        "base = 'sandbox'\n".to_owned() + &"[[obstacle]]\ncenter = [1.25, 2.5, 3.75]\n".repeat(2000),
+    );
     folder.run("render many.toml --count 5 --size 64x64 --seconds 0.1 --out a.mov");
     let scene = folder.run("scenes a.mov");
     assert!(scene.len() > 1 << 16 && folder.read("a.mov.toml").starts_with(&scene));
@@ -281,7 +284,7 @@ fn input_past_a_limit_is_refused_in_little_memory_and_time() {
         ("run deep.toml", "recurs"),
         ("run dotted.toml", "recurs"),
         ("run long.toml", "whole number"),
-        ("run many.toml", "at most 256"),
+        ("run many.toml", "at most 2048"),
         ("run fish --init /dev/zero", "16 MiB"),
         ("analyze wide.csv", "quote"),
         ("render fish --count 8M --set species.body=huge.glb --out a.png", "64 MiB"),
