@@ -13,8 +13,7 @@ pub enum Error {
     /// The viewer's window could not be opened, or the viewer failed.
     #[error("{0}")]
     Window(String),
-    /// The command was stopped by Ctrl-C. The library never gives this.
-    #[doc(hidden)]
+    /// The work was stopped, as [`Gpu::interrupt_when`](crate::Gpu::interrupt_when) asked.
     #[error("interrupted")]
     Interrupted,
     /// An output could not be written.
@@ -96,6 +95,15 @@ impl Error {
 
     pub(crate) fn conflict(message: impl Into<String>) -> Self {
         Self::input(InputKind::Conflict, message)
+    }
+
+    /// Puts words that say where it happened before the message.
+    pub(crate) fn in_context(self, context: &str) -> Self {
+        match self {
+            Self::Input(why) => Self::input(why.kind(), format!("{context}: {why}")),
+            Self::Gpu(why) => Self::Gpu(format!("{context}: {why}")),
+            other => other,
+        }
     }
 
     /// Whether the reader of standard output, such as `head`, has all that it wants.

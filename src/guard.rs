@@ -19,7 +19,7 @@ pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 /// Keeps those panics from being printed. The hook is the whole program's, so the library leaves it alone.
-pub(crate) fn hush_guarded_panics() {
+pub fn hush_guarded_panics() {
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if !IS_GUARDED.get() {

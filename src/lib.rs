@@ -53,6 +53,10 @@ pub use app::web_main;
 pub use error::{Error, InputError, InputKind};
 pub use flock::{Animal, Heritage};
 pub use gpu::Gpu;
+#[cfg(feature = "formats")]
+pub use io::{Cells, DataFrame, Image, Renderer, TrackOptions, analyze, read_tracks};
 pub use scene::Scene;
 pub use search::Link;
-pub use sim::Simulation;
+#[cfg(not(target_family = "wasm"))]
+pub use search::{Nearest, Pairs, nearest_neighbors, pairs_within};
+pub use sim::{Ensemble, NewState, Simulation};

@@ -1,6 +1,6 @@
 #[cfg(not(target_family = "wasm"))]
 fn main() -> std::process::ExitCode {
-    stormo::cli::main()
+    stormo::cli::main(&Vec::from_iter(std::env::args_os().skip(1))).into()
 }
 
 #[cfg(target_family = "wasm")]

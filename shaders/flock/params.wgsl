@@ -155,6 +155,9 @@ struct PredatorSettings {
     dive: vec2f,
     warning: f32,
     @size(12) catch_radius: f32,
+    // The velocity that it wants, if it is steered from outside.
+    course: vec3f,
+    is_steered: u32,
 }
 
 // A cone from the viewer's eye, or in 2D a disc.

@@ -100,6 +100,11 @@ fn to_station(to_middle: vec3f, heading: vec3f, settings: PredatorSettings) -> v
 
 // The velocity that it wants. Also moves it on to its next phase.
 fn aim(predator: ptr<function, Predator>, settings: PredatorSettings) -> vec3f {
+    if settings.is_steered != 0u && (*predator).phase != LEAVING {
+        begin(predator, APPROACHING);
+        let course = settings.course;
+        return course;
+    }
     let heading = unit_or((*predator).velocity, vec3f(1.0, 0.0, 0.0));
     let to_middle = wrap(bounds.center - (*predator).position);
     if (*predator).phase == OVERSHOOTING && (*predator).timer >= settings.overshoot_seconds {

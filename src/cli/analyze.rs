@@ -11,11 +11,10 @@ use super::{interrupt, open_gpu, print, tell, values};
 use crate::error::{Error, Result};
 use crate::io::rows::{self, Measured, Tallies};
 use crate::io::{
-    Analysis, Claim, Frames, Gaps, Provenance, TABLE_FORMATS, Table, quoted, quoted_path, recorded_scene,
-    remove_partials,
+    Analysis, Claim, Frames, Gaps, Provenance, TABLE_FORMATS, Table, TrackOptions, quoted, quoted_path, remove_partials,
 };
 use crate::measure::Measures;
-use crate::scene::{Overrides, Scene};
+use crate::scene::Scene;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -45,14 +44,11 @@ impl Analyze {
         let target =
             self.measures.as_ref().map(|path| inputs.target("--measures", path, &TABLE_FORMATS)).transpose()?;
         let _claim = target.as_ref().map(Claim::take).transpose()?;
-        let (scene, is_simulated) = self.scene()?;
+        let options = TrackOptions { fps: self.fps, columns: self.column.clone(), set: self.set.clone() };
+        let (scene, is_simulated) = options.scene(&self.file)?;
         let began = Instant::now();
-        let frames = Frames::open(&self.file, &self.column)?;
+        let (frames, fps) = options.open(&self.file)?;
         let (opening_time, rows) = (began.elapsed(), frames.rows);
-        if frames.has_times() && self.fps.is_some() {
-            return Err(frames.refuse("it has times of its own, so --fps would have no effect; leave that out".into()));
-        }
-        let fps = self.fps.or(frames.frame_rate());
         let advice = advice(&frames, fps);
         let space = match (frames.has_depth(), frames.frame_rate()) {
             (true, _) => "3D",
@@ -96,24 +92,6 @@ impl Analyze {
         table.finish()?;
         tell(&summary);
         remove_partials(&target, &provenance)
-    }
-
-    /// Returns the scene to measure with, and whether it is the recorded scene of the run that wrote the file.
-    fn scene(&self) -> Result<(Scene, bool)> {
-        let is_used = |key: &str| ["measures.", "world."].iter().any(|table| key.trim().starts_with(table));
-        if let Some((key, _)) = self.set.iter().find(|(key, _)| !is_used(key)) {
-            return Err(Error::option(format!("--set {key}: only keys of `measures` and `world` bear on an analysis")));
-        }
-        let named = |why: Error| Error::file(format!("the scene recorded with {}: {why}", self.file.display()));
-        let recorded = recorded_scene(&self.file)?.map(|text| Scene::from_toml(&text).map_err(named)).transpose()?;
-        let is_simulated = recorded.is_some();
-        let overrides = Overrides { set: self.set.clone(), ..Overrides::default() };
-        let scene = overrides.apply(recorded.unwrap_or_default())?;
-        if overrides.sets("world.size") && !scene.world.wraps() {
-            let advice = "add --set world.edges=wrap, or leave it out";
-            return Err(Error::option(format!("--set world.size has no effect unless the world wraps; {advice}")));
-        }
-        Ok((scene, is_simulated))
     }
 
     fn command(&self, scene: &Scene) -> String {

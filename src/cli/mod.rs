@@ -19,15 +19,15 @@ mod times;
 mod values;
 mod view;
 
+use std::ffi::OsString;
 use std::io::Write;
-use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 pub use self::bench::workloads;
 use crate::error::{Error, Result};
-use crate::gpu::{Gpu, Watch};
-use crate::guard::hush_guarded_panics;
+use crate::gpu::Gpu;
+pub use crate::guard::hush_guarded_panics;
 use crate::io::Target;
 use crate::message::{brief, tell};
 
@@ -91,27 +91,29 @@ impl Cli {
     }
 }
 
-/// Runs the command line. Not part of the library's interface.
-pub fn main() -> ExitCode {
+/// Runs a command line, given without the program's name, and returns its exit status. Not part of the library's
+/// interface.
+pub fn main(arguments: &[OsString]) -> u8 {
     hush_guarded_panics();
-    match parse().and_then(|cli| cli.map_or(Ok(()), Cli::run)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+    match parse(arguments).and_then(|cli| cli.map_or(Ok(()), Cli::run)) {
+        Ok(()) => 0,
+        Err(error) if error.is_closed_pipe() => 0,
         Err(error) => {
             tell(&brief(&format!("error: {error}")));
             if matches!(error, Error::Interrupted) {
                 interrupt::exit_by_signal();
             }
-            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+            if matches!(error, Error::Input(_)) { 2 } else { 1 }
         }
     }
 }
 
 /// Returns `None` if the command line only asked for the help or the version, which has then been printed.
-fn parse() -> Result<Option<Cli>> {
-    Cli::try_parse().map(Some).or_else(|error| {
+fn parse(arguments: &[OsString]) -> Result<Option<Cli>> {
+    let line = [OsString::from("stormo")].into_iter().chain(arguments.iter().cloned());
+    Cli::try_parse_from(line).map(Some).or_else(|error| {
         // After an option, clap takes a command's name for the viewer's scene, and its message makes no sense.
-        let mut commands = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).enumerate();
+        let mut commands = arguments.iter().map(|word| word.to_string_lossy().into_owned()).enumerate();
         match commands.find(|(_, word)| Command::has_subcommand(word)) {
             Some((1.., name)) if error.use_stderr() => {
                 Err(Error::option(format!("options go after the command: `stormo {name} ...`")))
@@ -128,8 +130,8 @@ fn open_gpu(adapter: Option<&str>) -> Result<Gpu> {
 }
 
 /// Has a device warn of slow work, and heed Ctrl+C.
-fn watched(mut gpu: Gpu) -> Result<Gpu> {
-    gpu.watch = Watch { warn: |why| tell(&format!("warning: {why}")), is_interrupted: interrupt::has_arrived };
+fn watched(gpu: Gpu) -> Result<Gpu> {
+    let gpu = gpu.warn_by(|why| tell(&format!("warning: {why}"))).interrupt_when(interrupt::has_arrived);
     interrupt::check().map(|()| gpu)
 }
 

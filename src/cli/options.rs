@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{init, open_gpu, resume, tell, values};
-use crate::error::{Error, Result};
+use crate::error::{Error, InputKind, Result};
 use crate::flock::Clock;
 use crate::gpu::Gpu;
 use crate::io::{FRAME_NUMBER, Target, has_extension, is_checkpoint, quoted, quoted_path, read_boids};
-use crate::message::suggest;
-use crate::scene::{BUILT_IN, BuiltIn, LoadedScene, Overrides, Scene, link};
+use crate::scene::{LoadedScene, Overrides, Scene, link};
 use crate::sim::{Checkpoint, InitialState, Simulation};
 
 /// With the billion that one command may add, the steps still fit in 32 bits.
@@ -176,20 +175,20 @@ fn tell_scaling(base: &Scene, count: u32) {
 }
 
 pub(super) fn open_scene(name: &str) -> Result<LoadedScene> {
-    let (names, path) = (BUILT_IN.map(|built_in| built_in.name), Path::new(name));
-    if BuiltIn::named(name).is_some() {
-        LoadedScene::built_in(name)
-    } else if link::is_link(name) {
-        LoadedScene::from_link(name)
-    } else if is_checkpoint(path) {
+    let path = Path::new(name);
+    if is_checkpoint(path) {
         let advice = format!("`stormo scenes {} > scene.toml` writes its scene", quoted_path(path));
-        Err(Error::option(format!("{name} is a checkpoint, which only run, render and the viewer take; {advice}")))
-    } else if path.exists() || path.extension().is_some() || path.components().count() > 1 {
-        LoadedScene::open(path)
-    } else {
-        let help = "`stormo --help` lists the commands";
-        Err(Error::option(format!("`{name}` is not a built-in scene or a file; {} ({help})", suggest(name, &names))))
+        return Err(Error::option(format!(
+            "{name} is a checkpoint, which only run, render and the viewer take; {advice}"
+        )));
     }
+    LoadedScene::named(name).map_err(|error| match error {
+        // The word may have been meant as a command.
+        Error::Input(why) if why.kind() == InputKind::Option && !link::is_link(name) => {
+            Error::option(format!("{why} (`stormo --help` lists the commands)"))
+        }
+        other => other,
+    })
 }
 
 impl Setup {

@@ -18,7 +18,7 @@ use crate::gpu::Gpu;
 use crate::io::{
     Claim, Provenance, Recorder, Schedule, TABLE_FORMATS, Target, Targets, has_extension, is_numbered, remove_partials,
 };
-use crate::measure::{Measures, Meter};
+use crate::measure::Measures;
 use crate::sim::Simulation;
 
 #[derive(Args)]
@@ -191,7 +191,7 @@ fn check_numbering(option: &str, path: &Path, schedule: Schedule) -> Result<()> 
 }
 
 fn summary(gpu: &Gpu, simulation: &mut Simulation, schedule: Schedule, wall_seconds: f64) -> Result<String> {
-    let measures = Meter::new(&simulation.indexed).measure(&mut simulation.indexed.search_newest()?)?.wait()?;
+    let measures = simulation.measure()?;
     let (count, steps, adapter) = (measures.count, simulation.steps() - schedule.start, gpu.name());
     let time = simulation.time() - schedule.time_of(schedule.start);
     let mut text = format!("{count} boids, {steps} steps ({time:.2} s) in {wall_seconds:.2} s on {adapter}\n");

@@ -56,6 +56,11 @@ impl Capacity {
         self.at(BYTES_PER_BOID)
     }
 
+    /// How many fit in memory, in any number of flocks.
+    pub fn boids_in_all_flocks(&self) -> u64 {
+        self.in_memory(BYTES_PER_BOID)
+    }
+
     /// The most that can be drawn while another flock of `others` boids still holds its memory.
     pub fn drawn_beside(&self, others: u32) -> u32 {
         let left = self.in_memory(BYTES_PER_BOID + DRAWING_BYTES_PER_BOID).saturating_sub(others.into());

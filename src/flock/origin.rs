@@ -85,7 +85,7 @@ impl Origin {
 }
 
 /// The part of a scene within which an animal's steps can be resolved.
-pub(super) struct ResolvedRegion {
+pub(crate) struct ResolvedRegion {
     origin: Origin,
     distance: f64,
     rate: u32,
@@ -94,6 +94,17 @@ pub(super) struct ResolvedRegion {
 impl ResolvedRegion {
     pub fn new(scene: &Scene, origin: Origin) -> Self {
         Self { origin, distance: resolved_distance(scene), rate: scene.run.rate }
+    }
+
+    /// Why a boid cannot be put at a local position, if it is outside.
+    pub fn why_outside(&self, local: Vec3) -> Option<String> {
+        let (distance, [x, y, z]) = (self.distance, self.origin.0.to_array());
+        (f64::from(local.abs().max_element()) > distance).then(|| {
+            format!(
+                "it would be over {distance:.3} m from [{x}, {y}, {z}], where positions of 32 bits cannot resolve its \
+                 steps; start the run near there, with species.start_center"
+            )
+        })
     }
 
     /// Why a run stops when an animal has left it.

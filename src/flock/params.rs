@@ -279,6 +279,8 @@ impl PredatorSettings {
             length: predator.length(),
             cruise_speed: predator.cruising_speed(),
             shadow_seconds: predator.shadow,
+            course: scene.world.project(predator.course),
+            is_steered: predator.steered.into(),
             dive: if scene.world.is_flat() || predator.moves == Moves::Ground {
                 Vec2::X
             } else {

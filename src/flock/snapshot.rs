@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use super::Flock;
 use super::animal::{Animal, Life};
 use super::bounds::PendingBounds;
+use super::by_id::order_by_id;
 use super::origin::Origin;
 use crate::error::Result;
 use crate::gpu::Pending;
@@ -79,10 +80,7 @@ impl Snapshot {
         let over_ground = self.over_ground.map(Pending::wait).transpose()?.unwrap_or_default();
         let (boids_over_ground, predators_over_ground) =
             over_ground.split_at(over_ground.len().saturating_sub(MAX_PREDATORS));
-        // Each key is an id and then an index. Sorting these is much quicker than sorting whole animals.
-        let keys = (0..run_state.count).zip(&places).map(|(index, place)| u64::from(place.id) << 32 | u64::from(index));
-        let mut order: Vec<u64> = keys.collect();
-        order.sort_unstable();
+        let order = order_by_id(&places[..places.len().min(run_state.count as usize)]);
         let boid = |index: usize| {
             let mut boid = Animal::from_boid(&places[index], &motions[index], &poses[index], &memories[index]);
             if let Some(life) = lives.get(index) {
@@ -92,7 +90,7 @@ impl Snapshot {
             boid.in_scene(self.origin, boids_over_ground.get(index))
         };
         Ok(Animals {
-            boids: order.iter().map(|key| boid(*key as u32 as usize)).collect(),
+            boids: order.into_iter().map(|index| boid(index as usize)).collect(),
             predators: predators(&run_state, self.origin, predators_over_ground),
         })
     }

@@ -82,8 +82,9 @@ impl Membership {
 }
 
 impl Gpu {
-    /// As `new`, and with the limits that batches need if the adapter can meet them.
-    pub(crate) async fn for_batches(name: Option<&str>) -> Result<Self> {
+    /// As [`Gpu::new`], and with the limits that an [`Ensemble`](crate::Ensemble) needs to step small runs together, if
+    /// the adapter can meet them.
+    pub async fn for_batches(name: Option<&str>) -> Result<Self> {
         let adapter = adapter::choose(&adapter::instance(), name, None).await?;
         let mut limits = adapter::limits(&adapter);
         let needed = STORAGE_BUFFERS + Faults::of(&adapter).extra_buffers();

@@ -42,7 +42,7 @@ const LOST: &str = "the device was lost; try again, with fewer boids or a smalle
 
 const HOW_TO_CHECK: &str = if cfg!(target_family = "wasm") { "Press \"Check this GPU\"" } else { "Run `stormo check`" };
 
-/// Callbacks by which a command hears of slow work, and stops it.
+/// Callbacks by which a caller hears of slow work, and stops it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Watch {
     pub warn: fn(&str),
@@ -151,6 +151,26 @@ impl Gpu {
         describe(&self.adapter)
     }
 
+    /// Has warnings passed to `warn`, such as that a dense clump makes steps slow. Otherwise they are dropped.
+    #[must_use]
+    pub fn warn_by(mut self, warn: fn(&str)) -> Self {
+        self.watch.warn = warn;
+        self
+    }
+
+    /// Has long work ask `is_interrupted` several times a second, and end with [`Error::Interrupted`] when it says yes.
+    /// A simulation is then at a whole step, and can go on.
+    #[must_use]
+    pub fn interrupt_when(mut self, is_interrupted: fn() -> bool) -> Self {
+        self.watch.is_interrupted = is_interrupted;
+        self
+    }
+
+    /// For long work that does not pass through the scheduler.
+    pub(crate) fn check_interrupt(&self) -> Result<()> {
+        if (self.watch.is_interrupted)() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
     pub(crate) fn memory_limits(&self) -> MemoryLimits {
         MemoryLimits::new(&self.device.limits(), self.memory)
     }
@@ -166,8 +186,8 @@ impl Gpu {
         }
     }
 
-    /// Fails if the device has reported an error.
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Fails if the device has reported an error. It is then of no more use, but another can be opened.
+    pub fn check(&self) -> Result<()> {
         if let Some((name, words)) = self.failures.pipeline.get() {
             let advice = format!("{HOW_TO_CHECK}, and send its report with this message");
             return Err(self.failed(format!("it cannot compile the pipeline `{name}`. {advice}.\n{words}")));

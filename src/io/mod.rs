@@ -4,10 +4,12 @@ mod analysis;
 mod beside;
 mod checkpoint;
 mod claim;
+mod data_frame;
 mod journal;
 mod output;
 mod partial;
 mod partial_name;
+mod pictures;
 mod ply;
 mod provenance;
 mod quote;
@@ -17,6 +19,7 @@ mod schedule;
 mod sequence;
 mod still;
 mod table;
+mod track_file;
 mod usd;
 mod video;
 
@@ -26,9 +29,11 @@ use std::path::Path;
 pub(crate) use analysis::Analysis;
 pub(crate) use checkpoint::EXTENSION as CHECKPOINT_EXTENSION;
 pub(crate) use claim::Claim;
+pub use data_frame::DataFrame;
 pub(crate) use journal::Journal;
 pub(crate) use output::{FRAME_NUMBER, Output, Target, is_numbered};
 pub(crate) use partial::remove_partials;
+pub use pictures::{Image, Renderer};
 pub(crate) use provenance::Provenance;
 pub(crate) use quote::{quoted, quoted_path};
 pub(crate) use read::{COLUMNS, Frames, Gaps, read_boids, recorded_scene};
@@ -38,7 +43,9 @@ pub(crate) use sequence::OldFrames;
 #[cfg(target_family = "wasm")]
 pub(crate) use still::encode_png;
 pub(crate) use still::write_png;
-pub(crate) use table::{Cells, Rows, TABLE_FORMATS, Table, rows};
+pub use table::Cells;
+pub(crate) use table::{Rows, TABLE_FORMATS, Table, rows};
+pub use track_file::{TrackOptions, analyze, read_tracks};
 pub(crate) use video::{CODECS, Clip, Codec, MP4, Video};
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {

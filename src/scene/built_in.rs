@@ -53,6 +53,11 @@ impl BuiltIn {
 }
 
 impl Scene {
+    /// The names that `stormo scenes` lists.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.iter().map(|built_in| built_in.name)
+    }
+
     /// One of the scenes that `stormo scenes` lists.
     pub fn built_in(name: &str) -> Result<Self> {
         let Some(built_in) = BuiltIn::named(name) else {

@@ -19,7 +19,8 @@ const RIGID_BUT_ANIMATED: &str = "a rigid body plays no animation; set `stroke` 
 
 impl Scene {
     /// Checks the rules that involve several keys. Call it once all keys are set, so that their order does not matter.
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Starting a run does so too.
+    pub fn check(&self) -> Result<()> {
         self.find_error().map_err(|error| Error::scene(error.to_string()))
     }
 

@@ -9,6 +9,7 @@ mod further;
 mod ground;
 mod key_error;
 pub(crate) mod link;
+mod named;
 mod obstacle;
 mod overrides;
 #[cfg(test)]
@@ -92,6 +93,11 @@ impl Scene {
     /// The number of boids of all species.
     pub fn count(&self) -> u32 {
         self.species.iter().map(|species| species.count).sum()
+    }
+
+    /// 2 for a flat world, or else 3.
+    pub fn dimensions(&self) -> u32 {
+        self.world.dimensions
     }
 
     /// The number of boids of each species.

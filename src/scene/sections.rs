@@ -284,6 +284,10 @@ section! {
         ["Wait between attacks"] shadow: f32 = 0.0, "s", TIME;
         /// How steeply above the flock it waits, and so attacks from; below 0, from beneath.
         ["Angle of its dive"] dive: f32 = 0.0, "degrees", -80.0..=80.0;
+        /// It steers for `course`, and does not choose its own way. It still scares and eats.
+        ["Is steered"] steered: bool = false;
+        /// The velocity that a steered predator takes up, as fast as `max_force` allows, and up to `speed`.
+        ["Steered course"] course: [f32; 3] = [0.0, 0.0, 0.0], "m/s", -10_000.0..=10_000.0;
 
         /// From nose to tail. Left out, a shark is 2.2 m, a falcon 0.46 m, a lion 2.4 m, and a model like whichever it moves like.
         ["Predator's length"] length: Option<f32> = None, "m", BODY_LENGTH;

@@ -15,14 +15,22 @@ fn reset<S: Section>(section: &mut S, keys: &str) {
 }
 
 impl Scene {
+    /// Whether two scenes differ only in keys that cannot change their measures, such as the speed of a predator that
+    /// is not enabled.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        self.without_unused_keys() == other.without_unused_keys()
+    }
+
     /// The same run, with each key that cannot change its measures at its default.
     pub(crate) fn without_unused_keys(&self) -> Self {
         let mut scene = Self { camera: Camera::default(), look: Look::default(), ..self.clone() };
-        scene
-            .predators
-            .iter_mut()
-            .filter(|predator| !predator.enabled)
-            .for_each(|unused| *unused = Predator::default());
+        for predator in &mut scene.predators {
+            match (predator.enabled, predator.steered) {
+                (false, _) => *predator = Predator::default(),
+                (true, false) => reset(predator, "course"),
+                (true, true) => reset(predator, "attack overshoot shadow"),
+            }
+        }
         if !self.pheromone.enabled {
             scene.pheromone = Pheromone::default();
         }

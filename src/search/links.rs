@@ -9,7 +9,7 @@ use crate::shaders::search::links::{self, Batch};
 /// Links fetched at a time, unless one boid has more. It is well within any adapter's buffers.
 const BATCH_LINKS: u32 = 1 << 22;
 /// The most links in one step. They take 12 bytes each.
-const MOST_LINKS: u64 = 1_000_000_000;
+pub(super) const MOST_LINKS: u64 = 1_000_000_000;
 
 /// One boid's neighbor.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,14 @@ pub struct Link {
 impl Search<'_> {
     /// Every boid's neighbors, by id and then nearest first.
     pub async fn links(&mut self) -> Result<Vec<Link>> {
+        let mut links = self.unordered_links().await?;
+        // Distances are never negative, so their bits sort as they do.
+        links.sort_unstable_by_key(|link| (link.id, link.distance.to_bits(), link.neighbor));
+        Ok(links)
+    }
+
+    /// The same, in no order except that each boid's are together.
+    pub(super) async fn unordered_links(&mut self) -> Result<Vec<Link>> {
         let (gpu, count) = (self.flock.gpu.clone(), self.flock.count()?);
         let cursors = &gpu.storage("link cursors", count);
         self.find_links(Batch { first_boid: 0, boids: count, link_count: 0 }, cursors).await?;
@@ -37,15 +45,14 @@ impl Search<'_> {
         let (mut links, total) = (Vec::new(), counts.iter().copied().map(u64::from).sum::<u64>());
         if total > MOST_LINKS || links.try_reserve_exact(total as usize).is_err() {
             return Err(Error::limit(format!(
-                "one step has {total} links, and there may be {MOST_LINKS} if memory allows; lower the count or the radius"
+                "that is {total} links at once, and there may be {MOST_LINKS} if memory allows; lower the count or the radius"
             )));
         }
         for batch in batches {
+            gpu.check_interrupt()?;
             let found = self.find_links(batch, cursors).await?.into_iter();
             links.extend(found.map(|links::Link { id, neighbor, distance }| Link { id, neighbor, distance }));
         }
-        // Distances are never negative, so their bits sort as they do.
-        links.sort_unstable_by_key(|link| (link.id, link.distance.to_bits(), link.neighbor));
         Ok(links)
     }
 

@@ -3,6 +3,8 @@
 
 mod index;
 mod links;
+#[cfg(not(target_family = "wasm"))]
+mod points;
 mod probes;
 mod scheduler;
 mod sort;
@@ -13,6 +15,8 @@ mod workload;
 
 pub(crate) use index::NeighborIndex;
 pub use links::Link;
+#[cfg(not(target_family = "wasm"))]
+pub use points::{Nearest, Pairs, nearest_neighbors, pairs_within};
 pub(crate) use scheduler::{Progress, Scheduler};
 pub(crate) use sort::SMALL_FLOCK;
 pub(crate) use task::{SearchRange, Task, TaskQueue};

@@ -7,7 +7,7 @@ use super::index::NeighborIndex;
 use super::probes::Probes;
 use super::task::{SearchRange, Task, TaskQueue};
 use super::workload::Workload;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::flock::Flock;
 use crate::gpu::{CAN_WAIT, Gpu, MOST_THREADS_IN_A_ROW};
 use crate::shaders::Buffer;
@@ -220,9 +220,7 @@ impl Scheduler {
         progress: Progress,
         in_flight: &mut Option<wgpu::SubmissionIndex>,
     ) -> Result<()> {
-        if (self.gpu.watch.is_interrupted)() {
-            return Err(Error::Interrupted);
-        }
+        self.gpu.check_interrupt()?;
         match progress {
             Progress::Submitted(last) => in_flight.replace(last).map_or(Ok(()), |before| self.gpu.wait(Some(before))),
             Progress::AwaitsProbes => self.gpu.wait(None),

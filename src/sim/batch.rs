@@ -2,7 +2,7 @@
 
 use super::{InitialState, Simulation, Stage};
 use crate::error::Result;
-use crate::flock::{Layout, Variant};
+use crate::flock::{Flock, GroundMotions, Layout, Variant};
 use crate::gpu::Gpu;
 use crate::law::slowdown;
 use crate::measure::{Measures, Meter};
@@ -54,6 +54,8 @@ pub(crate) struct Batch {
     followers: Vec<Simulation>,
     leader: Simulation,
     meter: Meter,
+    /// For each run, if they have a flow. The leader's kernel fills them all.
+    over_ground: Vec<GroundMotions>,
     /// The most that one step of all the runs can be, and the least.
     most_work: u64,
     least_work: u64,
@@ -62,10 +64,11 @@ pub(crate) struct Batch {
 impl Batch {
     /// There must be at least one run, and all must be of this kind.
     pub fn start(gpu: &Gpu, kind: BatchKind, runs: &[(Scene, InitialState)]) -> Result<Self> {
-        let mut members = Vec::new();
+        let (mut members, mut over_ground) = (Vec::new(), Vec::new());
         // The leader comes last, since its first kernels need every run's boids and settings.
         for (gpu, (scene, state)) in gpu.for_batch(runs.len() as u32).zip(runs) {
             let simulation = Simulation::start_from(&gpu, scene, state)?;
+            over_ground.extend(simulation.flock().ground_motions(simulation.flock().slots()));
             members.push((Meter::new(&simulation.indexed), simulation));
         }
         let boids = members.iter().map(|(_, simulation)| simulation.scene().count()).sum();
@@ -74,6 +77,7 @@ impl Batch {
             followers: members.into_iter().map(|(_, simulation)| simulation).collect(),
             leader,
             meter,
+            over_ground,
             most_work: kind.most_work * runs.len() as u64,
             least_work: if kind.has_deaths || kind.layout.has_sources { 0 } else { work(boids, 0) },
         })
@@ -81,6 +85,16 @@ impl Batch {
 
     fn members(&mut self) -> impl Iterator<Item = &mut Simulation> {
         self.followers.iter_mut().chain([&mut self.leader])
+    }
+
+    pub fn flock(&self, run: usize) -> &Flock {
+        self.followers.get(run).unwrap_or(&self.leader).flock()
+    }
+
+    /// As `Simulation::velocities`, for one run.
+    pub fn velocities(&self, run: usize) -> Result<Vec<[f32; 3]>> {
+        self.leader.flock().gpu.dispatch(self.over_ground.last().map(|motions| &motions.dispatch));
+        self.flock(run).velocities(self.over_ground.get(run))
     }
 
     /// Steps taken since the warm-up.
@@ -95,8 +109,16 @@ impl Batch {
         self.members().try_for_each(Simulation::make_step_zero)
     }
 
+    pub fn step(&mut self, steps: u32) -> Result<()> {
+        let outcome = self.submit_steps(steps);
+        // Even if they were interrupted, some steps were taken.
+        let clock = self.leader.flock().clock;
+        self.members().for_each(|simulation| simulation.indexed.flock.clock = clock);
+        outcome
+    }
+
     /// The leader's scheduler would count the work of one run only, so the steps are submitted here.
-    pub fn step(&mut self, mut steps: u32) -> Result<()> {
+    fn submit_steps(&mut self, mut steps: u32) -> Result<()> {
         let (gpu, mut in_flight) = (self.leader.flock().gpu.clone(), None);
         while steps > 0 {
             let submitted = steps.min((gpu.budget.tests() / self.most_work).clamp(1, MOST_STEPS_PER_SUBMISSION) as u32);
@@ -107,8 +129,6 @@ impl Batch {
             self.leader.indexed.scheduler.wait_for_all_but_last(Progress::Submitted(submission), &mut in_flight)?;
             steps -= submitted;
         }
-        let clock = self.leader.flock().clock;
-        self.members().for_each(|simulation| simulation.indexed.flock.clock = clock);
         gpu.check()
     }
 

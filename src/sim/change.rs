@@ -52,7 +52,7 @@ impl Change {
         let solids = has_other_grid || has_other_map || old.obstacle_meshes() != new.obstacle_meshes();
         let variant = Variant::new(old) != Variant::new(new);
         Self {
-            start: !start_alike(old, new),
+            start: old.run.seed != new.run.seed || changed_start_key(old, new).is_some(),
             motion: old.with_display_of(new) != *new,
             boids,
             world,
@@ -60,7 +60,6 @@ impl Change {
             kernels: boids
                 || solids
                 || variant
-                || old.rules != new.rules
                 || old.has_deaths() != new.has_deaths()
                 || new.has_sources() && evolution,
             genes: boids || evolution,
@@ -87,13 +86,21 @@ pub(super) fn old_indices(old: &Scene, new: &Scene) -> Vec<Option<usize>> {
     new.species.iter().enumerate().map(old_index).collect()
 }
 
-fn start_alike(old: &Scene, new: &Scene) -> bool {
-    // A source can be moved while it flows.
-    let start = |species: &Species| {
-        (species.start, (species.start != Start::Source).then_some((species.start_center, species.start_density)))
-    };
-    let is_alike = |one: &Species| old.species.iter().all(|other| one.name != other.name || start(one) == start(other));
-    old.run.seed == new.run.seed && old.world.dimensions == new.world.dimensions && new.species.iter().all(is_alike)
+/// A key that acts only as a run starts, and in which two scenes differ.
+pub(super) fn changed_start_key(old: &Scene, new: &Scene) -> Option<&'static str> {
+    if old.world.dimensions != new.world.dimensions {
+        return Some("world.dimensions");
+    }
+    new.species.iter().find_map(|new| {
+        let old = old.species.iter().find(|old| old.name == new.name)?;
+        match new.start {
+            start if start != old.start => Some("species.start"),
+            // A source can be moved while it flows.
+            Start::Source => None,
+            _ if new.start_center != old.start_center => Some("species.start_center"),
+            _ => (new.start_density != old.start_density).then_some("species.start_density"),
+        }
+    })
 }
 
 fn have_same_bodies(old: &Scene, new: &Scene) -> bool {

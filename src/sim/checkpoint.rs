@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use bytemuck::Pod;
 
 use super::ids::IdRanges;
-use super::stepper::{LastStep, Stepper};
+use super::stepper::LastStep;
 use super::{Change, Simulation, kernels};
 use crate::error::{Error, Result};
 use crate::flock::{
@@ -13,7 +13,6 @@ use crate::flock::{
 };
 use crate::gpu::{Gpu, Pending};
 use crate::scene::Scene;
-use crate::search::IndexedFlock;
 use crate::shaders::Buffer;
 use crate::shaders::flock::boid::{Motion, Place, SPECIES_MASK};
 use crate::shaders::flock::params::Params;
@@ -184,8 +183,7 @@ impl Simulation {
         let saved = checkpoint.scene.with_display_of(scene);
         let mut flock = Flock::new(gpu, saved.clone(), Origin(checkpoint.header.origin.into()))?;
         flock.keep_trails();
-        let (indexed, ids, pointer) = (IndexedFlock::new(flock), IdRanges::default(), Default::default());
-        let mut simulation = Self { stepper: Stepper::new(&indexed), indexed, ids, pointer };
+        let mut simulation = Self::of_flock(flock, IdRanges::default());
         simulation.restore(checkpoint)?;
         if *scene != saved {
             simulation.edit(scene, &checkpoint.bounds)?;
@@ -233,9 +231,5 @@ impl Simulation {
             encoder.clear_buffer(&buffers.bounds, 0, None);
         });
         Ok(())
-    }
-
-    fn find_bounds(&mut self) -> Result<()> {
-        self.indexed.scheduler.run([self.indexed.index.bounds_task()])
     }
 }

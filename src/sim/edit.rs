@@ -1,17 +1,41 @@
 //! Changes a run's scene with no reset: its settings, its counts, and which species and predators it has.
 
 use std::mem::offset_of;
+use std::sync::Arc;
 
-use super::change::Change;
+use super::change::{Change, changed_start_key};
 use super::kernels::{self, StepKernels};
 use super::{Simulation, resize};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::flock::{Capacity, FlockBounds, Pointer, Solids, SortedCopy};
 use crate::scene::Scene;
 use crate::search::{NeighborIndex, Scheduler};
 use crate::shaders::flock::run_state::{Predator, RunState};
 
 impl Simulation {
+    /// Changes one key from the next step on. It takes what [`Scene::set`] does.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let mut scene = self.scene().clone();
+        scene.set(key, value)?;
+        self.set_scene(&scene)
+    }
+
+    /// Changes any number of keys from the next step on. A lower count removes the newest boids, a higher one adds
+    /// boids within the flock, and another seed makes the run branch. A scene that is refused changes nothing.
+    pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
+        if let Some(key) = changed_start_key(self.scene(), scene) {
+            return Err(Error::scene(format!("{key} cannot change in the middle of a run; start another with it")));
+        }
+        if !Change::between(self.scene(), scene).boids {
+            return self.edit(scene, &FlockBounds::default());
+        }
+        // The bounds that a step leaves are those of the state before it.
+        self.indexed.restore_order();
+        self.find_bounds()?;
+        self.edit(scene, &self.flock().bounds()?)?;
+        self.find_bounds()
+    }
+
     /// A scene that is refused changes nothing. The number of dimensions must stay as it is. A species that shrinks
     /// loses its newest boids, and added boids start within `bounds`.
     pub(crate) fn edit(&mut self, scene: &Scene, bounds: &FlockBounds) -> Result<()> {
@@ -65,6 +89,12 @@ impl Simulation {
         indexed.scheduler.follow_settings(flock);
         if change.kernels {
             self.stepper.kernels = StepKernels::new(indexed);
+        }
+        if change.meter {
+            self.meter = None;
+        }
+        if change.renderer || change.frame_time {
+            self.drawing_token = Arc::default();
         }
     }
 

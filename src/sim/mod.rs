@@ -4,29 +4,37 @@ mod batch;
 mod change;
 mod checkpoint;
 mod edit;
+mod ensemble;
 mod far_sight;
 mod ids;
 mod kernels;
+mod placement;
 mod resize;
 mod sources;
 mod start;
+mod state;
 mod stepper;
 #[cfg(test)]
 mod tests;
 
 use std::mem::offset_of;
+use std::sync::Arc;
 
 pub(crate) use batch::{Batch, BatchKind};
 pub(crate) use change::Change;
 pub(crate) use checkpoint::{Checkpoint, Header, PendingCheckpoint};
+pub use ensemble::Ensemble;
 pub(crate) use start::random_velocity;
+pub use state::NewState;
 pub(crate) use stepper::Stage;
 
 use self::ids::IdRanges;
+use self::placement::Placement;
 use self::stepper::Stepper;
 use crate::error::Result;
 use crate::flock::{Animal, Capacity, Flock, Layout, Origin, Pointer, Solids};
 use crate::gpu::Gpu;
+use crate::measure::{Measures, Meter};
 use crate::scene::Scene;
 use crate::search::{IndexedFlock, Link, Task};
 use crate::shaders::flock::run_state::RunState;
@@ -47,6 +55,10 @@ pub struct Simulation {
     stepper: Stepper,
     ids: IdRanges,
     pointer: Pointer,
+    /// Made when the run is first measured.
+    meter: Option<Meter>,
+    /// Replaced whenever a renderer that was made for the run no longer suits it.
+    pub(crate) drawing_token: Arc<()>,
 }
 
 impl Simulation {
@@ -91,35 +103,28 @@ impl Simulation {
         boids: impl FnOnce(&Solids) -> B,
     ) -> Result<Self> {
         let (mut flock, mut ids) = (Flock::new(gpu, scene, origin)?, IdRanges::default());
-        let (is_blocked, mut blocked) = (flock.solids.blocking(&flock.scene, origin), 0);
-        let (set_down, mut unsettled) = (start::setting_down(&flock.scene, &flock.solids), 0);
+        let mut placement = Placement::new(&flock);
         let boids = boids(&flock.solids).map(|mut boid| {
-            unsettled += u32::from(set_down(&mut boid));
+            placement.place(&mut boid);
             ids.add(boid.id, boid.species);
-            blocked += u32::from(is_blocked(boid.position.into()));
             boid
         });
         flock.fill(0, boids)?;
-        if unsettled > 0 {
-            (gpu.watch.warn)(&format!(
-                "{unsettled} of the boids walk but were not on the ground, and have been put on it"
-            ));
-        }
-        if blocked > 0 {
-            (gpu.watch.warn)(&format!(
-                "{blocked} of the boids start inside an obstacle, outside a container or below the ground, \
-                 and the first step moves them clear"
-            ));
-        }
+        placement.warn(gpu);
         ids.write_next_id(&flock);
         if waiting.iter().any(|count| *count > 0) {
             flock.gpu.write(&flock.buffers.waiting, waiting);
             flock.gpu.dispatch(sources::release_tasks(&flock).iter().map(|task| &task.dispatch));
         }
-        let indexed = IndexedFlock::new(flock);
-        let mut simulation = Self { stepper: Stepper::new(&indexed), indexed, ids, pointer: Pointer::default() };
+        let mut simulation = Self::of_flock(flock, ids);
         simulation.make_step_zero()?;
         gpu.check().map(|()| simulation)
+    }
+
+    fn of_flock(flock: Flock, ids: IdRanges) -> Self {
+        let indexed = IndexedFlock::new(flock);
+        let (stepper, pointer) = (Stepper::new(&indexed), Pointer::default());
+        Self { indexed, stepper, ids, pointer, meter: None, drawing_token: Arc::default() }
     }
 
     /// Makes the present state step 0, with the predators that are there from the start.
@@ -136,6 +141,17 @@ impl Simulation {
 
     pub(crate) fn flock(&self) -> &Flock {
         &self.indexed.flock
+    }
+
+    /// For when the boids have been moved other than by a step.
+    fn find_bounds(&mut self) -> Result<()> {
+        self.indexed.scheduler.run([self.indexed.index.bounds_task()])
+    }
+
+    /// Waits for the GPU.
+    pub(crate) fn measure(&mut self) -> Result<Measures> {
+        let meter = self.meter.get_or_insert_with(|| Meter::new(&self.indexed));
+        meter.measure(&mut self.indexed.search_newest()?)?.wait()
     }
 
     /// Whether a run of a scene fits in the GPU's memory, but only once this one has been dropped.
@@ -161,8 +177,8 @@ impl Simulation {
         Ok(self.flock().bounds()?.dropped_results(&self.scene().rules))
     }
 
-    /// From now on, keeps what the scene's trails are drawn from.
-    pub(crate) fn keep_trails(&mut self) {
+    /// From now on, keeps what the scene's trails are drawn from. Without this, a picture of the run has none.
+    pub fn keep_trails(&mut self) {
         if self.flock().trails.is_none() {
             self.indexed.flock.keep_trails();
         }

@@ -171,25 +171,46 @@ pub(super) fn adopt(scene: &mut Scene, boids: &mut [Animal]) -> Result<()> {
     }
     for boid in boids {
         boid.neighbors = 0;
-        let within = |numbers: &[f32], most: f32| numbers.iter().all(|number| number.abs() <= most);
         let refuse = |why: String| Error::boids(format!("boid {}: {why}", boid.id));
-        if !within(&boid.position, MAX_COORDINATE) || !within([boid.velocity, boid.flow].as_flattened(), MAX_VELOCITY) {
-            let limits = format!("{MAX_COORDINATE:e} m and {MAX_VELOCITY:e} m/s");
-            return Err(refuse(format!("its position and velocity must be numbers within {limits} of zero")));
-        }
-        if !within(&[boid.bank], 180.0) || !within(&[boid.beat - 0.5, boid.effort - 0.5], 0.5) {
+        check_position(&scene.world, boid.position).map_err(refuse)?;
+        check_velocity(&scene.world, boid.velocity).map_err(refuse)?;
+        check_velocity(&scene.world, boid.flow).map_err(refuse)?;
+        check_memory(boid.memory).map_err(refuse)?;
+        if !are_within(&[boid.bank], 180.0) || !are_within(&[boid.beat - 0.5, boid.effort - 0.5], 0.5) {
             return Err(refuse("its bank must be from -180 to 180, and its beat and effort from 0 to 1".into()));
-        }
-        if !within(&boid.memory, f32::MAX) {
-            return Err(refuse("its memory must be finite numbers".into()));
-        }
-        if scene.world.is_flat() && [boid.position[2], boid.velocity[2], boid.flow[2]] != [0.0; 3] {
-            return Err(refuse(
-                "a 2D world needs its z and vz to be 0; leave them out, or set world.dimensions=3".into(),
-            ));
         }
         let missing = || refuse(format!("the scene has no species at position {}", boid.species));
         scene.species.get_mut(boid.species as usize).ok_or_else(missing)?.count += 1;
     }
     Ok(())
+}
+
+/// False if any is NaN.
+fn are_within(numbers: &[f32], most: f32) -> bool {
+    numbers.iter().all(|number| number.abs() <= most)
+}
+
+pub(super) fn check_position(world: &World, position: [f32; 3]) -> std::result::Result<(), String> {
+    if !are_within(&position, MAX_COORDINATE) {
+        return Err(format!("its position must be numbers within {MAX_COORDINATE:e} m of zero, not {position:?}"));
+    }
+    check_depth(world, position)
+}
+
+pub(super) fn check_velocity(world: &World, velocity: [f32; 3]) -> std::result::Result<(), String> {
+    if !are_within(&velocity, MAX_VELOCITY) {
+        return Err(format!("its velocity must be numbers within {MAX_VELOCITY:e} m/s of zero, not {velocity:?}"));
+    }
+    check_depth(world, velocity)
+}
+
+fn check_depth(world: &World, [_, _, z]: [f32; 3]) -> std::result::Result<(), String> {
+    if world.is_flat() && z != 0.0 {
+        return Err("a 2D world needs its z and vz to be 0; leave them out, or set world.dimensions=3".into());
+    }
+    Ok(())
+}
+
+pub(super) fn check_memory(memory: [f32; 4]) -> std::result::Result<(), String> {
+    if are_within(&memory, f32::MAX) { Ok(()) } else { Err("its memory must be finite numbers".into()) }
 }

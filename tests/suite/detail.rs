@@ -4,34 +4,29 @@ use crate::support::*;
 
 #[test]
 fn a_flock_covers_the_same_at_each_level_of_detail() {
-    let folder = Folder::new();
     // From these distances the animals are about as large as when they turn into splats.
     for (name, distance) in [("fish", 11), ("starlings", 22)] {
-        folder.run(&format!("run {name} --count 600 --seconds 1 --every 60 --out flock.csv"));
-        for (yaw, pitch) in [(0, -10), (90, 0), (45, -45), (0, 85)] {
-            let view = format!("--set camera.distance={distance} --set camera.yaw={yaw} --set camera.pitch={pitch}");
-            let covers = folder.coverage_by_level(&format!("{name} --init flock.csv {view}"));
-            assert!(covers[0] > 150.0 && is_steady(covers), "{name} from {yaw}, {pitch}: {covers:?}");
+        let scene = scene(name, &format!("count=600 camera.distance={distance}"));
+        let views = [(0, -10), (90, 0), (45, -45), (0, 85)];
+        for (covers, view) in coverage_from(&scene, &after(&mut start(&scene), 60), views).into_iter().zip(views) {
+            assert!(covers[0] > 150.0 && is_steady(covers), "{name} from {view:?}: {covers:?}");
         }
     }
 }
 
 #[test]
 fn bats_and_wildebeest_cover_the_same_at_each_level_of_detail() {
-    let folder = Folder::new();
     for (body, length) in [("bat", 0.095), ("wildebeest", 2.2)] {
         let mut random = fastrand::Rng::with_seed(1);
-        let animal = |_| {
-            let (place, beat) = (in_cube(&mut random) * 50.0 * length, random.f32());
-            format!("{},{},{},8,0,1,{beat}\n", place.x, place.y, place.z)
+        let animal = |id| {
+            let mut animal = stormo::Animal::new(id, (in_cube(&mut random) * 50.0 * length).into(), [8.0, 0.0, 0.0]);
+            (animal.effort, animal.beat) = (1.0, random.f32());
+            animal
         };
-        folder.write("all.csv", "x,y,z,vx,vy,effort,beat\n".to_owned() + &(0..200).map(animal).collect::<String>());
-        let species = format!("--set species.body={body} --set species.length={length} --set look.backdrop=plain");
-        for (yaw, pitch) in [(0, 10), (80, 10), (45, 45), (0, 85)] {
-            let view =
-                format!("--set camera.distance={} --set camera.yaw={yaw} --set camera.pitch={pitch}", 100.0 * length);
-            let covers = folder.coverage_by_level(&format!("starlings --init all.csv {species} {view}"));
-            assert!(covers[0] > 30.0 && is_steady(covers), "{body} from {yaw}, {pitch}: {covers:?}");
+        let settings = format!("body={body} length={length} look.backdrop=plain camera.distance={}", 100.0 * length);
+        let (animals, views) = (Vec::from_iter((0..200).map(animal)), [(0, 10), (80, 10), (45, 45), (0, 85)]);
+        for (covers, view) in coverage_from(&scene("starlings", &settings), &animals, views).into_iter().zip(views) {
+            assert!(covers[0] > 30.0 && is_steady(covers), "{body} from {view:?}: {covers:?}");
         }
     }
 }

@@ -219,9 +219,7 @@ fn animals_that_start_in_a_solid_or_outside_a_container_are_moved_clear_and_the_
                 |places: Vec<DVec3>| places.into_iter().filter(|place| is_within(*place, &triangles) != inside).count();
             let moved = after(&mut start_with(&scene, &boids), 1);
             assert!(wrong(places.clone()) > 3 && wrong(moved.iter().map(position).collect()) == 0, "{keys} {inside}");
-            assert!(
-                folder.log("run scene.toml --init boids.csv --steps 1").contains("the first step moves them clear")
-            );
+            assert!(folder.log("run scene.toml --init boids.csv --steps 1").contains("the next step moves them clear"));
         }
     }
     open(&folder, "{ shape = 'box', center = [0, 0, 3], size = [1, 1, 1] }", "");

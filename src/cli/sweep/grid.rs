@@ -179,11 +179,7 @@ impl Grid {
 
     /// Adds a run's varied values and seed to an error's message.
     pub fn name_run_in_error(&self, run: u64, error: Error) -> Error {
-        match error {
-            Error::Input(why) => Error::input(why.kind(), format!("with {}: {why}", self.describe(run))),
-            Error::Gpu(why) => Error::Gpu(format!("with {}: {why}", self.describe(run))),
-            other => other,
-        }
+        error.in_context(&format!("with {}", self.describe(run)))
     }
 
     pub fn describe(&self, run: u64) -> String {

@@ -10,7 +10,7 @@ use crate::cli::{interrupt, tell};
 use crate::error::Result;
 use crate::gpu::{Gpu, MOST_MEMBERS};
 use crate::io::{Journal, Schedule};
-use crate::measure::{Measures, Meter};
+use crate::measure::Measures;
 use crate::scene::Scene;
 use crate::sim::{Batch, BatchKind, InitialState, Simulation};
 
@@ -71,12 +71,12 @@ impl Runner<'_> {
     fn take_alone(&self, run: u64, progress: &Progress, journal: &mut Journal) -> Result<()> {
         let scene = &self.grid.scene(run)?;
         let mut simulation = Simulation::start_from(self.gpu, scene, &self.options.initial_state(scene)?)?;
-        let (schedule, meter) = (self.times.schedule(scene), Meter::new(&simulation.indexed));
+        let schedule = self.times.schedule(scene);
         progress.warm_up(&mut simulation, schedule.warmup)?;
         for step in schedule.written_steps() {
             let steps = step - simulation.steps();
             progress.step(&mut simulation, steps)?;
-            journal.add_row(step, meter.measure(&mut simulation.indexed.search_newest()?)?.wait()?)?;
+            journal.add_row(step, simulation.measure()?)?;
         }
         journal.end_run()
     }

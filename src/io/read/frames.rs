@@ -243,6 +243,11 @@ impl Frames {
         self.entries.columns.has(Field::Id)
     }
 
+    /// The names among the ids that have been read so far, by the numbers that stand for them.
+    pub fn id_names(&self) -> HashMap<i64, std::sync::Arc<str>> {
+        self.entries.names.iter().map(|(name, id)| (*id, name.as_str().into())).collect()
+    }
+
     pub fn has_depth(&self) -> bool {
         self.entries.columns.has(Field::Z)
     }

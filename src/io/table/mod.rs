@@ -14,12 +14,18 @@ use crate::error::Result;
 pub(crate) const TABLE_FORMATS: [&str; 2] = ["csv", "parquet"];
 
 /// The cells of one column. A float that is NaN is an empty cell.
-#[derive(Clone)]
-pub(crate) enum Cells {
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cells {
+    /// True or false.
     Flag(Vec<bool>),
+    /// Whole numbers.
     Whole(Vec<i64>),
+    /// Floats of 32 bits.
     Single(Vec<f32>),
+    /// Floats of 64 bits.
     Double(Vec<f64>),
+    /// Text.
     Text(Vec<Arc<str>>),
 }
 
@@ -37,7 +43,7 @@ macro_rules! with_cells {
 }
 
 impl Cells {
-    fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         with_cells!(self, cells => cells.len())
     }
 
@@ -45,7 +51,7 @@ impl Cells {
         with_cells!(self, cells => cells.clear());
     }
 
-    fn append(&mut self, more: Self) {
+    pub(super) fn append(&mut self, more: Self) {
         match (self, more) {
             (Self::Flag(cells), Self::Flag(more)) => cells.extend(more),
             (Self::Whole(cells), Self::Whole(more)) => cells.extend(more),
@@ -57,7 +63,7 @@ impl Cells {
     }
 
     /// One of the cells, `times` times.
-    pub fn repeated(&self, index: usize, times: usize) -> Self {
+    pub(crate) fn repeated(&self, index: usize, times: usize) -> Self {
         match self {
             Self::Flag(cells) => Self::Flag(vec![cells[index]; times]),
             Self::Whole(cells) => Self::Whole(vec![cells[index]; times]),

@@ -148,16 +148,24 @@ pub(crate) fn measures(tallies: Tallies, measured: &[Measured]) -> Rows<'static>
     rows
 }
 
+/// The tracks of one moment, in parts.
+pub(crate) fn tracks_in_parts<'a>(
+    scene: &'a Scene,
+    origin: Origin,
+    moment: Moment,
+    animals: &'a Animals,
+) -> impl Iterator<Item = Rows<'static>> + 'a {
+    let species: Vec<Arc<str>> = scene.species.iter().map(|species| species.name.as_str().into()).collect();
+    let bodies: Vec<Arc<str>> = scene.predators.iter().map(|predator| predator.name().into()).collect();
+    let roles = [("boid", species, &animals.boids), ("predator", bodies, &animals.predators)];
+    roles.into_iter().flat_map(move |(role, names, animals)| {
+        animals.chunks(BATCH_ROWS).map(move |some| tracks(scene, origin, moment, role, &names, some))
+    })
+}
+
 impl Table {
     pub fn write_tracks(&mut self, scene: &Scene, origin: Origin, moment: Moment, animals: &Animals) -> Result<()> {
-        let species: Vec<Arc<str>> = scene.species.iter().map(|species| species.name.as_str().into()).collect();
-        let bodies: Vec<Arc<str>> = scene.predators.iter().map(|predator| predator.name().into()).collect();
-        for (role, names, animals) in [("boid", species, &animals.boids), ("predator", bodies, &animals.predators)] {
-            animals
-                .chunks(BATCH_ROWS)
-                .try_for_each(|some| self.write(tracks(scene, origin, moment, role, &names, some)))?;
-        }
-        Ok(())
+        tracks_in_parts(scene, origin, moment, animals).try_for_each(|rows| self.write(rows))
     }
 
     pub fn write_links(&mut self, step: u32, all: &[Link]) -> Result<()> {

@@ -2,8 +2,11 @@
 
 use image::ColorType;
 
-use super::{Folder, mean};
+use stormo::{Animal, Renderer, Scene, Simulation};
 
+use super::{Folder, gpu, mean, with};
+
+const LEVELS: [&str; 4] = ["fine", "medium", "coarse", "splat"];
 pub const FIXED_CAMERA: &str = "--set camera.follow=false --set camera.yaw=0 --set camera.pitch=0";
 
 pub struct Image {
@@ -59,11 +62,26 @@ impl Folder {
 
     /// The pixels that the boids cover, at each level of detail from the finest.
     pub fn coverage_by_level(&self, arguments: &str) -> [f64; 4] {
-        ["fine", "medium", "coarse", "splat"].map(|level| {
+        LEVELS.map(|level| {
             let image = self.render(&format!("{arguments} --transparent --set look.level={level}"));
             image.alpha.iter().map(|alpha| f64::from(*alpha) / 255.0).sum()
         })
     }
+}
+
+/// `Folder::coverage_by_level` for some boids, from each of several yaws and pitches. It is quicker for many views.
+pub fn coverage_from(scene: &Scene, boids: &[Animal], views: [(i32, i32); 4]) -> [[f64; 4]; 4] {
+    let (mut simulation, mut renderer) = (Simulation::with_boids(gpu(), scene, boids).unwrap(), Renderer::default());
+    let by_level = LEVELS.map(|level| {
+        simulation.set("look.level", level).unwrap();
+        views.map(|(yaw, pitch)| {
+            let turned = with(simulation.scene().clone(), &format!("camera.yaw={yaw} camera.pitch={pitch}"));
+            simulation.set_scene(&turned).unwrap();
+            let pixels = renderer.render(&mut simulation, [300, 200], true).unwrap().into_pixels();
+            pixels.chunks(4).map(|pixel| f64::from(pixel[3]) / 255.0).sum::<f64>()
+        })
+    });
+    [0, 1, 2, 3].map(|view| by_level.map(|covers| covers[view]))
 }
 
 /// Whether each level covers within 15% of the one before. An equal cover would mean that the level did not change.
