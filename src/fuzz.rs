@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use crate::error::Result;
-use crate::io::read::Tracker;
-use crate::io::{Frames, read_boids, recorded_scene};
+use crate::error::{Error, Result};
+use crate::io::{Analysis, OpenedTracks, Purpose, Report, Study, TrackFile, TrackOptions, open_playback, read_boids};
 use crate::render::Sculpture;
 use crate::scene::{Body, ModelFile, Scene, Species};
 
@@ -40,27 +39,29 @@ pub fn set(bytes: &[u8]) -> Result<()> {
     use_scene(scene)
 }
 
-fn tracks(path: &Path) -> Result<()> {
-    let scene = Scene::built_in("starlings")?;
-    let start = recorded_scene(path).and(read_boids(path, &[], &scene));
-    for boid in start.iter().flatten() {
-        assert!(boid.position.iter().chain(&boid.velocity).all(|number| number.is_finite()));
+/// Tracks of any layout, for `--init`, for playing and for a report. The first bytes tell the container.
+pub fn tracks(bytes: &[u8]) -> Result<()> {
+    let (file, options) = (TrackFile::in_memory("tracks", bytes.into()), TrackOptions::default());
+    let scaled = TrackOptions { scale: Some(0.01), ..TrackOptions::default() };
+    for (boids, _) in read_boids(&file, &scaled, &Scene::default()).iter() {
+        assert!(boids.iter().flat_map(|boid| [boid.position, boid.velocity]).flatten().all(f32::is_finite));
     }
-    let mut tracker = Tracker::new(Frames::open(path, &[])?, &scene.world, None)?;
-    while let Some(frame) = tracker.next_frame()? {
-        assert!(frame.samples.iter().all(|one| one.position.is_finite() && one.velocity.is_none_or(|v| v.is_finite())));
+    let tracks = OpenedTracks::new(&file, &options)?;
+    let mut analysis = Analysis::new(tracks, || Err(Error::limit("there is no GPU here")))?;
+    let report = Report { studies: vec![Study::new(&mut analysis, &options, true, |_| Ok(()), &|| Ok(()))?] };
+    assert!(!report.to_html().contains("<script") && report.to_json().starts_with('{'));
+
+    let (scene, playback) = open_playback(&file, &options, None, Purpose::Drawing)?;
+    assert_eq!(Scene::from_toml(&scene.to_toml()).unwrap().count(), scene.count());
+    for boid in playback.at_step(playback.last_step(&scene) / 3, &scene)?.boids {
+        assert!(
+            [boid.position, boid.velocity, [boid.bank, boid.beat, boid.effort]]
+                .as_flattened()
+                .iter()
+                .all(|number| number.is_finite())
+        );
     }
     Ok(())
-}
-
-/// Tracks as text, for `--init` and for `analyze`.
-pub fn csv(bytes: &[u8]) -> Result<()> {
-    as_file("tracks.csv", bytes, tracks)
-}
-
-/// Tracks as Parquet.
-pub fn parquet(bytes: &[u8]) -> Result<()> {
-    as_file("tracks.parquet", bytes, tracks)
 }
 
 /// A .glb file, or its JSON, a zero and its data, which stay a sound container however their lengths change.
@@ -80,8 +81,7 @@ pub fn model(bytes: &[u8]) -> Result<()> {
 #[test]
 fn each_seed_of_the_fuzzer_is_read_and_each_finding_is_refused() {
     type Reader = fn(&[u8]) -> Result<()>;
-    let readers: [(&str, Reader); 5] =
-        [("scene", scene), ("set", set), ("csv", csv), ("parquet", parquet), ("model", model)];
+    let readers: [(&str, Reader); 4] = [("scene", scene), ("set", set), ("tracks", tracks), ("model", model)];
     for (name, read) in readers {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name);
         for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {

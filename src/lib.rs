@@ -25,6 +25,8 @@ mod check;
 #[doc(hidden)]
 pub mod cli;
 mod error;
+#[cfg(not(target_family = "wasm"))]
+pub mod field;
 #[cfg(feature = "formats")]
 mod film;
 mod flock;
@@ -54,7 +56,9 @@ pub use error::{Error, InputError, InputKind};
 pub use flock::{Animal, Heritage};
 pub use gpu::Gpu;
 #[cfg(feature = "formats")]
-pub use io::{Cells, DataFrame, Image, Renderer, TrackOptions, analyze, read_tracks};
+pub use io::{Cells, DataFrame, Image, Renderer, TrackOptions};
+#[cfg(all(feature = "formats", not(target_family = "wasm")))]
+pub use io::{Report, analyze, read_tracks};
 pub use scene::Scene;
 pub use search::Link;
 #[cfg(not(target_family = "wasm"))]

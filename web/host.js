@@ -5,8 +5,8 @@ import { Recording } from "./recording.js";
 /** The same limits as on a desktop. One byte more is read, so that the Rust code sees a longer file and refuses it. */
 const MAX_SCENE_BYTES = 1 << 20;
 const MAX_MODEL_BYTES = 64 << 20;
-/** A checkpoint is held three times over while it opens, and WebAssembly has 4 GiB. */
-const MAX_CHECKPOINT_BYTES = 1 << 30;
+/** A checkpoint or a track file is held three times over while it opens, and WebAssembly has 4 GiB. */
+const MAX_WHOLE_BYTES = 1 << 30;
 
 /** @type {{name: string, bytes: Uint8Array} | undefined} */
 let arrivedFile;
@@ -39,10 +39,10 @@ export function showViewer(title) {
 /** @param {File | undefined} file @returns {Promise<void>} */
 export async function receive(file) {
   if (!file) return;
-  const isCheckpoint = /\.stormo$/i.test(file.name);
-  if (isCheckpoint && file.size > MAX_CHECKPOINT_BYTES) return tell("A page opens checkpoints of up to 1 GiB.");
+  const isReadWhole = /\.(stormo|csv|tsv|txt|dat|parquet|npy|npz|h5|hdf5|slp|pickle)$/i.test(file.name);
+  if (isReadWhole && file.size > MAX_WHOLE_BYTES) return tell("A page opens checkpoints and tracks of up to 1 GiB.");
   const limit = /\.glb$/i.test(file.name) ? MAX_MODEL_BYTES : MAX_SCENE_BYTES;
-  const part = isCheckpoint ? file : file.slice(0, limit + 1);
+  const part = isReadWhole ? file : file.slice(0, limit + 1);
   arrivedFile = { name: file.name, bytes: new Uint8Array(await part.arrayBuffer()) };
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::snapshot::mean;
+use stormo::field::mean;
 
 /// Whether any setting was chosen to bring a measurement into range.
 #[derive(Clone, Copy)]

@@ -1,9 +1,7 @@
 //! A flock as it looks against the sky, from positions alone.
 
 use glam::{DMat2, DVec2, DVec3};
-use stormo::Animal;
-
-use super::snapshot::{mean, position};
+use stormo::field::{Individual, mean};
 
 /// The picture's squares are sized to hold about this many birds each.
 const BIRDS_PER_SQUARE: f64 = 25.0;
@@ -24,9 +22,10 @@ fn center_and_covariance(points: impl Iterator<Item = DVec2> + Clone) -> (DVec2,
 
 impl Silhouette {
     /// From far off along z, looking up by `elevation` degrees.
-    pub fn new(boids: &[Animal], elevation: f64) -> Self {
+    pub fn new(boids: &[Individual], elevation: f64) -> Self {
         let up = DVec3::Y.rotate_x(elevation.to_radians());
-        let points = || boids.iter().map(position).map(|place| DVec2::new(place.x, place.dot(up)));
+        let points =
+            || boids.iter().map(|boid| DVec3::from(boid.position)).map(|place| DVec2::new(place.x, place.dot(up)));
         // An even ellipse reaches two deviations from its middle.
         let area = 4.0 * std::f64::consts::PI * center_and_covariance(points()).1.determinant().sqrt();
         let side = (area * BIRDS_PER_SQUARE / boids.len() as f64).sqrt();

@@ -2,12 +2,13 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use stormo::field::{Shape, Snapshot, mean, variation};
 use stormo::{Error, Gpu};
 
 use super::measurement::Measurement;
 use super::measurement::Tuning::{self, Tuned, Untuned};
 use super::silhouette::Silhouette;
-use super::snapshot::{Shape, Snapshot, mean, variation};
+use super::snapshot::correlation_length;
 use super::trial::{HuntOutcome, Trial};
 
 const WARMUP: f64 = 10.0;
@@ -89,10 +90,10 @@ fn starlings(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
         measurement("its variation over time", "", at_least(0.15), Tuned, variation(shapes.iter().map(|shape| shape.spreads[2] / shape.spreads[0]))),
         // An even ellipsoid is 2 sqrt(5) deviations across.
         measurement("thickness, m", "5 to 19", 5.0..=19.0, Tuned, shape(|shape| 20.0_f64.sqrt() * shape.spreads[0])),
-        measurement("thin axis · gravity", "0.93 ± 0.04", 0.85..=0.98, Tuned, shape(|shape| shape.axes[0].y.abs())).in_field(0.89..=0.97),
+        measurement("thin axis · gravity", "0.93 ± 0.04", 0.85..=0.98, Tuned, shape(|shape| shape.axes[0][1].abs())).in_field(0.89..=0.97),
         measurement("heading · gravity", "0.13", at_most(0.26), Tuned, calm(Snapshot::slope)),
         measurement("spacing at the edge / at the center", "0.65 to 0.82", at_most(1.0), Tuned, calm(Snapshot::edge_over_center)).in_field(0.65..=0.82),
-        measurement("correlation length / flock's length", "0.35", 0.28..=0.42, Tuned, calm(Snapshot::correlation_length)),
+        measurement("correlation length / flock's length", "0.35", 0.28..=0.42, Tuned, calm(correlation_length)),
         measurement("speed of a turn across the flock, m/s", "20 to 40", 20.0..=40.0, Tuned, mean(waves())),
         measurement("share of turns that are one wave", "", at_least(0.5), Tuned, waves().count() as f64 / turns.len() as f64),
         measurement("speed of an alarm wave, m/s", "3.7 to 25; mean 13", 5.0..=25.0, Tuned, hunt.alarm_speed()),
@@ -107,7 +108,7 @@ fn starlings(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
 
 fn correlation(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let of = |name: &'static str, count: u32| {
-        let [length] = calm_means(&Trial::new(gpu, "starlings", count, seed, WARMUP)?, [Snapshot::correlation_length])?;
+        let [length] = calm_means(&Trial::new(gpu, "starlings", count, seed, WARMUP)?, [correlation_length])?;
         Ok(measurement(name, "0.35", 0.28..=0.42, Untuned, length))
     };
     [of("correlation length, 500 birds", 500), of("the same, 4,000 birds", 4000)].into_iter().collect()
@@ -199,7 +200,7 @@ fn large(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
 const NOT_OVALS: &str = "share of outlines that are not ovals";
 
 fn is_not_oval(now: &Snapshot) -> f64 {
-    f64::from(!Silhouette::new(now.boids(), ELEVATION).is_oval())
+    f64::from(!Silhouette::new(now.animals(), ELEVATION).is_oval())
 }
 
 /// How a small flock looks, as it is and without each of Stormo's own two shaping rules.
@@ -219,7 +220,7 @@ fn shapes(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
 /// How the whole flock looks. At half the usual rate, to save time.
 fn folds(gpu: &Gpu, seed: u32) -> Result<Vec<Measurement>, Error> {
     let trial = Trial::new(gpu, "starlings", 50_000, seed, WARMUP)?.with("rate", 30)?;
-    let darkness = |now: &Snapshot| Silhouette::new(now.boids(), ELEVATION).range_of_darkness();
+    let darkness = |now: &Snapshot| Silhouette::new(now.animals(), ELEVATION).range_of_darkness();
     let [not_ovals, darkness] = calm_means(&trial, [is_not_oval, darkness])?;
     Ok(vec![
         measurement(NOT_OVALS, "", at_least(0.75), Tuned, not_ovals),

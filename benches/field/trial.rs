@@ -1,8 +1,9 @@
 //! One seed of a built-in scene, watched calm or under attack.
 
+use stormo::field::Snapshot;
 use stormo::{Animal, Error, Gpu, Scene, Simulation};
 
-use super::snapshot::{Snapshot, mean_vector, position, velocity};
+use super::snapshot::{position, snapshot_of, velocity};
 use super::waves::{Alarm, Tracks};
 
 /// An alarm is followed for this long from the first scare: after that, it is no longer the only wave.
@@ -57,8 +58,8 @@ impl<'a> Trial<'a> {
         section.get(0).unwrap_or(section)[key].as_float().expect("the key holds a number")
     }
 
-    fn snapshot(&self, boids: Vec<Animal>) -> Snapshot {
-        Snapshot::new(boids, self.number("measures", "group_distance") as f32)
+    fn snapshot(&self, boids: &[Animal]) -> Snapshot {
+        snapshot_of(boids, self.number("measures", "group_distance"))
     }
 
     fn warm(&self, scene: &Scene) -> Result<Simulation, Error> {
@@ -81,7 +82,7 @@ impl<'a> Trial<'a> {
         let mut simulation = self.warm(&self.scene)?;
         Ok((0..seconds / 2).map(move |_| {
             simulation.step(self.scene.steps_in(2.0))?;
-            Ok(self.snapshot(simulation.boids()?))
+            Ok(self.snapshot(&simulation.boids()?))
         }))
     }
 
@@ -93,7 +94,7 @@ impl<'a> Trial<'a> {
             tracks.frames.push(simulation.boids()?);
         }
         let each_second = tracks.frames.iter().rev().step_by(tracks.rate as usize);
-        let snapshots = each_second.map(|boids| self.snapshot(boids.clone())).collect();
+        let snapshots = each_second.map(|boids| self.snapshot(boids)).collect();
         Ok((tracks, snapshots))
     }
 
@@ -131,7 +132,7 @@ impl<'a> Trial<'a> {
         // A smaller change of acceleration needs no alarm: boids that flee can cause it by stirring their neighbors.
         let jolt = self.number("species", "max_force");
         let alarm = calm.map(|calm| tracks.alarm(&scares, &tracks.jolts(calm, jolt)));
-        Ok(HuntOutcome { passes, alarm, stoop_speed, hardest_dodge, afterward: self.snapshot(simulation.boids()?) })
+        Ok(HuntOutcome { passes, alarm, stoop_speed, hardest_dodge, afterward: self.snapshot(&simulation.boids()?) })
     }
 
     /// The flock and a copy of it `gap` meters to its side, after `seconds` in an open world.
@@ -139,13 +140,13 @@ impl<'a> Trial<'a> {
         let mut scene = self.scene.clone();
         scene.set("world.edges", "open")?;
         let mut boids = self.warm(&scene)?.boids()?;
-        let aside = gap * mean_vector(boids.iter().map(velocity)).cross(glam::DVec3::Y).normalize();
+        let aside = gap * boids.iter().map(velocity).sum::<glam::DVec3>().cross(glam::DVec3::Y).normalize();
         let count = boids.len() as u32;
         let copy =
             |boid: &Animal| Animal::new(count + boid.id, (position(boid) + aside).as_vec3().into(), boid.velocity);
         boids.extend(boids.iter().map(copy).collect::<Vec<_>>());
         let mut simulation = Simulation::with_boids(self.gpu, &scene, &boids)?;
         simulation.step(scene.steps_in(seconds.into()))?;
-        Ok(self.snapshot(simulation.boids()?))
+        Ok(self.snapshot(&simulation.boids()?))
     }
 }

@@ -3,16 +3,12 @@
 use glam::DVec3;
 use stormo::Animal;
 
-use super::snapshot::{mean, position, share_of_nearest_kept, velocity};
+use stormo::field::{Paths, Space, TurnSearch, mean, share_of_nearest_kept};
 
-/// A turn shows as a jump in sideways acceleration, between the means over this many seconds before and after.
-const JUMP_SECONDS: f64 = 0.5;
-/// The least jump that counts as a turn, in m/s^2 and as a mean over the flock.
-const LEAST_TURN: f64 = 3.0;
-/// Each bird's part in a turn is looked for within this many seconds of the turn's middle.
-const TURN_SECONDS: f64 = 1.6;
-/// A turn counts as one wave if delay and distance from some bird are this well correlated.
-const LEAST_CORRELATION: f64 = 0.7;
+use super::snapshot::{individuals, position, velocity};
+
+/// In seconds and m/s^2.
+const TURNS: TurnSearch = TurnSearch { span: 0.5, reach: 1.6, least_jump: 3.0 };
 /// An alarm is a wave if it jolts this share of the flock second-hand. Fleeing alone, with no alarm, jolts fewer.
 const LEAST_ALARMED: f64 = 0.1;
 
@@ -32,14 +28,6 @@ pub struct Alarm {
     pub speed: Option<f64>,
 }
 
-/// The slope of y on x, and their correlation.
-fn fit_line(points: &[(f64, f64)]) -> (f64, f64) {
-    let (x, y) = (mean(points.iter().map(|point| point.0)), mean(points.iter().map(|point| point.1)));
-    let moment = |of: fn(f64, f64) -> f64| mean(points.iter().map(|point| of(point.0 - x, point.1 - y)));
-    let (xx, xy, yy) = (moment(|x, _| x * x), moment(|x, y| x * y), moment(|_, y| y * y));
-    (xy / xx, xy / (xx * yy).sqrt())
-}
-
 impl Tracks {
     fn steps_in(&self, seconds: f64) -> usize {
         (seconds * self.rate).round() as usize
@@ -48,54 +36,23 @@ impl Tracks {
     /// The share of each boid's 10 nearest that are still so after a time, from starts two seconds apart.
     pub fn nearest_kept(&self, seconds: f64) -> f64 {
         let pairs = self.frames.iter().zip(&self.frames[self.steps_in(seconds)..]).step_by(self.steps_in(2.0));
-        mean(pairs.map(|(before, after)| share_of_nearest_kept(before, after, 10)))
+        mean(pairs.map(|(before, after)| {
+            share_of_nearest_kept(&individuals(before), &individuals(after), Space::default(), 10)
+        }))
     }
 
     fn acceleration(&self, boid: usize, step: usize) -> DVec3 {
         (velocity(&self.frames[step + 1][boid]) - velocity(&self.frames[step][boid])) * self.rate
     }
 
-    /// A boid's mean acceleration to the right over the `span` steps before a step, and over those after.
-    fn swerve(&self, boid: usize, step: usize, span: usize) -> [f64; 2] {
-        let at = |step: usize| velocity(&self.frames[step][boid]);
-        [(at(step - span), at(step)), (at(step), at(step + span))]
-            .map(|(from, to)| (to - from).dot((from + to).cross(DVec3::Y).normalize()) * self.rate / span as f64)
-    }
-
-    /// How fast each turn crossed the flock, after Attanasi 2014: each bird's delay against its distance from the
-    /// bird where the turn began. NaN for a turn that was not one wave.
+    /// How fast each turn crossed the flock. NaN for a turn that was not one wave.
     pub fn turn_speeds(&self) -> Vec<f64> {
-        let (span, reach) = (self.steps_in(JUMP_SECONDS), self.steps_in(TURN_SECONDS));
-        let boids = 0..self.frames[0].len();
-        let steps = reach + span..self.frames.len() - reach - span;
-        // Only the start of a turn counts. Its end does not travel: each bird levels out when it reaches its course.
-        let jumps: Vec<f64> = (steps.clone().map(|step| {
-            let swerves: Vec<[f64; 2]> =
-                boids.clone().step_by(8).map(|boid| self.swerve(boid, step, 2 * span)).collect();
-            let [before, after] = [0, 1].map(|half| mean(swerves.iter().map(|swerve| swerve[half])));
-            if after.abs() > before.abs() { after - before } else { 0.0 }
-        }))
-        .collect();
-        let is_peak = |index: usize| {
-            let near = &jumps[index.saturating_sub(reach)..jumps.len().min(index + reach)];
-            jumps[index].abs() > LEAST_TURN && near.iter().all(|other| other.abs() <= jumps[index].abs())
-        };
-        let speed = |index: usize| {
-            let (middle, side) = (steps.start + index, jumps[index].signum());
-            let onset = |boid: usize| {
-                let jump = |step: usize| side * (self.swerve(boid, step, span)[1] - self.swerve(boid, step, span)[0]);
-                let strongest = (middle - reach..middle + reach).map(|step| (jump(step), step as f64 / self.rate));
-                strongest.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
-            };
-            let birds: Vec<(DVec3, f64)> =
-                boids.clone().map(|boid| (position(&self.frames[middle][boid]), onset(boid))).collect();
-            let fits = birds.iter().step_by(4).map(|origin| {
-                fit_line(&birds.iter().map(|bird| (bird.0.distance(origin.0), bird.1)).collect::<Vec<_>>())
-            });
-            let (slowness, correlation) = fits.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-            if correlation > LEAST_CORRELATION { 1.0 / slowness } else { f64::NAN }
-        };
-        (0..jumps.len()).filter(|&index| is_peak(index)).map(speed).collect()
+        let paths = Paths::new(
+            &Vec::from_iter(self.frames.iter().map(|boids| individuals(boids))),
+            self.rate,
+            Space::default(),
+        );
+        paths.turns(TURNS).into_iter().map(|turn| turn.speed.unwrap_or(f64::NAN)).collect()
     }
 
     /// For each boid, the first step at which its acceleration differs by over `jolt` from that in the `calm` run.

@@ -62,6 +62,13 @@ pub fn pairs_within<'py>(
 #[pyo3(from_item_all)]
 pub struct TrackOptions {
     fps: Option<f64>,
+    scale: Option<f64>,
+    layout: Option<String>,
+    parts: Vec<String>,
+    likelihood: Option<f64>,
+    is_z_up: bool,
+    species: Option<String>,
+    turn_span: Option<f64>,
     columns: Vec<(String, String)>,
     set: Vec<(String, String)>,
 }
@@ -70,6 +77,13 @@ impl From<TrackOptions> for stormo::TrackOptions {
     fn from(given: TrackOptions) -> Self {
         let mut options = Self::default();
         options.fps = given.fps;
+        options.scale = given.scale;
+        options.layout = given.layout;
+        options.parts = given.parts;
+        options.likelihood = given.likelihood;
+        options.is_z_up = given.is_z_up;
+        options.species = given.species;
+        options.turn_span = given.turn_span;
         options.columns = given.columns;
         options.set = given.set;
         options
@@ -77,9 +91,27 @@ impl From<TrackOptions> for stormo::TrackOptions {
 }
 
 #[pyfunction]
-pub fn read_tracks(py: Python<'_>, path: PathBuf, options: TrackOptions) -> PyResult<Bound<'_, PyDict>> {
-    let tracks = call(py, || stormo::read_tracks(&path, &options.into()));
-    arrays::columns(py, tracks.map_err(|error| of_reading(py, &path, error))?)
+pub fn read_tracks(py: Python<'_>, path: PathBuf, options: TrackOptions) -> PyResult<(Bound<'_, PyDict>, String)> {
+    let read = call(py, || stormo::read_tracks(&path, &options.into()));
+    let (tracks, description) = read.map_err(|error| of_reading(py, &path, error))?;
+    Ok((arrays::columns(py, tracks)?, description))
+}
+
+/// Returns the report's JSON, and writes its page to `out`.
+#[pyfunction]
+pub fn report(
+    py: Python<'_>,
+    files: Vec<(PathBuf, TrackOptions)>,
+    out: Option<PathBuf>,
+    adapter: Option<String>,
+) -> PyResult<String> {
+    let mut report = stormo::Report::default();
+    for (path, options) in files {
+        let added = call(py, || report.add(&gpu(adapter.clone())?, &path, &options.into()));
+        added.map_err(|error| of_reading(py, &path, error))?;
+    }
+    call(py, || out.map_or(Ok(()), |out| report.save(out)))?;
+    Ok(report.to_json())
 }
 
 #[pyfunction]

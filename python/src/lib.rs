@@ -22,7 +22,7 @@ mod _native {
     #[pymodule_export]
     use crate::errors::GpuError;
     #[pymodule_export]
-    use crate::functions::{adapter, analyze, main, nearest_neighbors, pairs_within, read_tracks, scene_names};
+    use crate::functions::{adapter, analyze, main, nearest_neighbors, pairs_within, read_tracks, report, scene_names};
     #[pymodule_export]
     use crate::scene::Scene;
     #[pymodule_export]

@@ -16,18 +16,20 @@ from ._native import GpuError
 from ._neighbors import neighbors
 from ._scene import Scene, scenes
 from ._simulation import Simulation
-from ._tracks import analyze, read_tracks
+from ._tracks import Reading, analyze, read_tracks, report
 
 __version__: str = _native.VERSION
 __all__ = [
     "Ensemble",
     "GpuError",
+    "Reading",
     "Scene",
     "Simulation",
     "adapter_name",
     "analyze",
     "neighbors",
     "read_tracks",
+    "report",
     "scenes",
 ]
 

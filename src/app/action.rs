@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec2;
 
-use crate::io::{CHECKPOINT_EXTENSION, has_extension};
+use crate::io::{CHECKPOINT_EXTENSION, TrackFile, has_extension};
 use crate::scene::{ModelFile, Viewpoint};
 
 /// Only the first can be read. The others are known so that the user is told to export them as that.
@@ -81,6 +81,8 @@ pub(super) enum Action {
     /// Opens a checkpoint that a browser has read, with its file's name.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     OpenCheckpoint(String, Rc<[u8]>),
+    /// Plays a track file.
+    OpenTracks(TrackFile),
     /// Makes a model the body of a species, which the panel chooses, or of the predator that the camera rides.
     OpenModel(ModelFile),
     Save(SaveKind, PathBuf),
@@ -110,6 +112,12 @@ pub(super) enum Action {
 impl Action {
     /// Opens a file of any kind, or a link.
     pub fn open(path: PathBuf) -> Self {
-        if is_model(&path) { Self::OpenModel(ModelFile::at(path)) } else { Self::OpenFile(path) }
+        if is_model(&path) {
+            Self::OpenModel(ModelFile::at(path))
+        } else if TrackFile::has_track_extension(&path) || path.is_dir() {
+            Self::OpenTracks(TrackFile::at(path))
+        } else {
+            Self::OpenFile(path)
+        }
     }
 }

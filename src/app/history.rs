@@ -44,7 +44,9 @@ impl MeasureHistory {
         let meter = self.meter.get_or_insert_with(|| Meter::new(&simulation.indexed));
         let answer = meter.answer()?;
         self.span = if simulation.scene().evolution.enabled { EVOLUTION_SPAN_FACTOR * SPAN } else { SPAN };
-        if let Some(measures) = answer {
+        if let Some(mut measures) = answer {
+            // The animals of a track file steered by none that are known.
+            measures.neighbors.take_if(|_| simulation.playback().is_some());
             self.entries.push_back((self.requested_at, measures));
             self.entries.retain(|(time, _)| *time >= self.requested_at - self.span);
         }

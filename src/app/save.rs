@@ -58,6 +58,9 @@ pub(super) fn provenance(run: &LiveRun, still: Option<&Camera>) -> Provenance {
             let scene = Scene { camera: view_from_now(run, camera), ..run.scene.clone() };
             Provenance::new(&run.gpu, &scene, &format!("stormo render SCENE --size {}", run.canvas.size))
         }
+        None if run.simulation.playback().is_some() => {
+            Provenance::new(&run.gpu, &run.scene, "stormo SCENE --tracks FILE")
+        }
         None => Provenance::new(&run.gpu, &run.scene, "stormo SCENE (a run that was changed as it went will differ)"),
     }
 }

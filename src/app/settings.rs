@@ -51,6 +51,12 @@ pub(crate) struct KeptScene {
 }
 
 impl KeptScene {
+    /// As a first launch opens it.
+    pub(super) fn first_built_in() -> Self {
+        let scene = Scene::built_in(BUILT_IN[0].name).expect("a built-in scene is valid");
+        Self { state: SceneState { world_sized_for: scene.count(), edited: false, ..SceneState::default() }, scene }
+    }
+
     fn from_tables(state: &Table, scene: Option<Value>) -> std::result::Result<Self, String> {
         let text = scene.as_ref().and_then(Value::as_table).ok_or("it has no [scene]")?.to_string();
         let scene = Scene::from_toml(&text).and_then(|scene| scene.check().map(|()| scene));

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use super::count::resize_world;
 use super::settings::{KeptScene, MAX_LINK_LENGTH};
 use crate::error::{Error, Result};
-use crate::io::is_checkpoint;
+use crate::flock::Playback;
+use crate::io::{Purpose, TrackFile, TrackOptions, is_checkpoint, open_playback};
 use crate::scene::{BUILT_IN, BuiltIn, LoadedScene, Overrides, Scene, link};
 use crate::sim::{Checkpoint, InitialState};
 
@@ -75,6 +77,8 @@ pub(crate) struct Source {
     link: Option<String>,
     /// A checkpoint that a browser has read.
     bytes: Option<Rc<[u8]>>,
+    /// A track file that has been read, and the scene that shows it.
+    played: Option<(Scene, Arc<Playback>)>,
     /// Those of its scene's rules, which are watched too.
     rule_files: Vec<PathBuf>,
     /// The files' stamp when they were last read.
@@ -115,6 +119,23 @@ impl Source {
         Self { bytes: Some(checkpoint), ..Self::new(name, None, Overrides::default()) }
     }
 
+    pub fn played(path: &Path, scene: Scene, playback: Arc<Playback>) -> Self {
+        Self { played: Some((scene, playback)), ..Self::new(path.display().to_string(), None, Overrides::default()) }
+    }
+
+    /// Reads a track file that the user has dropped or opened, and so has given no options for.
+    pub(super) fn tracks(file: &TrackFile) -> Result<Self> {
+        if file.is_pipe() {
+            return Err(file.refuse("it is a device; name a track file".into()));
+        }
+        let (scene, playback) = open_playback(file, &TrackOptions::default(), None, Purpose::Drawing)?;
+        Ok(Self::played(&file.path, scene, playback.into()))
+    }
+
+    pub(super) fn is_played(&self) -> bool {
+        self.played.is_some()
+    }
+
     fn new(name: String, file: Option<PathBuf>, overrides: Overrides) -> Self {
         let (world_sized_for, stamp, rule_files) = (MIN_WORLD_SIZED_FOR, String::new(), Vec::new());
         let mut source = Self {
@@ -122,6 +143,7 @@ impl Source {
             file,
             link: None,
             bytes: None,
+            played: None,
             rule_files,
             stamp,
             polled_stamp: None,
@@ -162,12 +184,12 @@ impl Source {
     }
 
     pub(super) fn is_built_in(&self) -> bool {
-        self.file.is_none() && self.link.is_none() && self.bytes.is_none()
+        self.file.is_none() && self.link.is_none() && self.bytes.is_none() && !self.is_played()
     }
 
-    /// A link or a checkpoint stands for one exact run, so it does not open with the edits that it was last left with.
+    /// A link, a checkpoint or a track file stands for one exact run, so it does not open with the edits that it was last left with.
     pub fn reopens_as_left(&self) -> bool {
-        self.link.is_none() && !is_checkpoint(Path::new(&self.name))
+        self.link.is_none() && !self.is_played() && !is_checkpoint(Path::new(&self.name))
     }
 
     /// Whether the file has been saved again since its stamp was taken.
@@ -183,6 +205,10 @@ impl Source {
 
     /// Reads the scene and applies the overrides.
     pub(super) fn read(&mut self) -> Result<Opened> {
+        if let Some((scene, playback)) = self.played.clone() {
+            self.world_sized_for = scene.count();
+            return Ok(Opened { scene, is_count_chosen: true, state: InitialState::Tracks(playback) });
+        }
         let of_scene =
             |LoadedScene { scene, is_count_chosen }| Opened { scene, is_count_chosen, state: InitialState::Seed };
         let of_checkpoint = |checkpoint: Checkpoint| {
@@ -206,8 +232,9 @@ impl Source {
         Ok(Opened { scene, is_count_chosen: opened.is_count_chosen || self.overrides.sets_count(), ..opened })
     }
 
-    /// Returns true once for each save of the scene's file or of a rule's. It waits until two calls in a row find the same stamp, so that a
-    /// half-written file is not read. A checkpoint is not watched, since reading it again would end the run on screen.
+    /// Returns true once for each save of the scene's file or of a rule's. It waits until two calls in a row find the
+    /// same stamp, so that a half-written file is not read. A checkpoint is not watched, since reading it again would
+    /// end the run on screen.
     pub(super) fn was_saved(&mut self) -> bool {
         let now = self.present_stamp().filter(|_| !self.file.as_deref().is_some_and(is_checkpoint));
         let is_steady = now == self.polled_stamp;

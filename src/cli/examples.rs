@@ -3,6 +3,7 @@
 pub(super) const ALL: &str = "Examples:
   stormo
   stormo starlings --count 100k
+  stormo --tracks filmed.csv
   stormo render fish --seconds 3 --out fish.mp4
   stormo run sandbox --measures measures.csv";
 
@@ -10,17 +11,20 @@ pub(super) const RUN: &str = "Examples:
   stormo run starlings --count 5k --every 6 --out tracks.csv
   stormo run sandbox --set species.jitter=8 --measures -
   stormo run fish --count 3k --seconds 3 --fps 30 --out flock.usda
+  stormo run --tracks trajectories.npy --scale 0.0004 --out tracks.parquet
   stormo run evolution --seconds 600 --save long.stormo
   stormo run --resume long.stormo --seconds 600 --save long.stormo";
 
 pub(super) const RENDER: &str = "Examples:
   stormo render starlings --size 1920x1080 --out starlings.png
   stormo render fish --set predator.enabled=true --seconds 3 --out shark.mp4
+  stormo render fish --tracks filmed.csv --out filmed.mp4
   stormo render --resume strike.stormo --seconds 5 --out strike.mp4";
 
 pub(super) const ANALYZE: &str = "Examples:
   stormo analyze tracks.csv
-  stormo analyze filmed.csv --fps 50 --column x=pos_x --column y=pos_y";
+  stormo analyze fishDLC.h5 --fps 50 --scale 0.0004 --report fish.html
+  stormo analyze filmed.csv model.parquet --report both.html";
 
 pub(super) const SWEEP: &str = "Example:
   stormo sweep sandbox --vary species.jitter=0,5,10 --seeds 3 --out sweep.csv";

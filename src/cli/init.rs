@@ -7,7 +7,8 @@ use glam::Vec3;
 use super::tell;
 use crate::error::{Error, Result};
 use crate::flock::{Animal, bounding_box};
-use crate::io::{read_boids, recorded_scene};
+use crate::io::read::scene_of_tracks;
+use crate::io::{TrackFile, TrackOptions, read_boids};
 use crate::scene::{Edges, MAX_LENGTH, Overrides, Scene, World};
 
 /// The keys of a species that say only how many boids start, and where.
@@ -34,14 +35,19 @@ pub(super) fn overlaps_when_wrapped(scene: &Scene, boids: &[Animal]) -> bool {
 /// any overrides.
 pub(super) fn read(
     path: &Path,
-    renames: &[(String, String)],
+    options: &TrackOptions,
     base: &Scene,
     overrides: &mut Overrides,
 ) -> Result<Vec<Animal>> {
     let scene = overrides.apply_unchecked(base.clone())?;
-    let boids = read_boids(path, renames, &scene)?;
+    let file = TrackFile::at(path);
+    let (boids, about) = read_boids(&file, options, &scene)?;
+    // The one note that every file has is about its unit.
+    if about.notes.len() > 1 {
+        tell(&format!("note: {} is {}", path.display(), about.sentence()));
+    }
     check_options(&scene, overrides, &boids)?;
-    let recorded = recorded_scene(path)?.and_then(|text| Scene::from_toml(&text).ok());
+    let recorded = scene_of_tracks(&file).ok().flatten();
     overrides.count =
         overrides.count.or_else(|| count_to_size_world_for(base, &scene.world, recorded.as_ref(), &boids));
 

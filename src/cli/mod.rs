@@ -4,12 +4,14 @@ mod analyze;
 mod autosave;
 mod bench;
 mod check;
+mod convert;
 mod examples;
 mod init;
 mod interrupt;
 mod list;
 mod options;
 mod progress;
+mod reading;
 mod render;
 mod resume;
 mod run;
@@ -49,7 +51,7 @@ enum Command {
     /// Draws a picture with no window
     #[command(after_help = examples::RENDER)]
     Render(render::Render),
-    /// Measures a track file, simulated or filmed
+    /// Measures track files, simulated or filmed, and compares them
     #[command(after_help = examples::ANALYZE)]
     Analyze(analyze::Analyze),
     /// Runs a grid of settings and seeds into one table

@@ -4,11 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::reading::Reading;
 use super::{init, open_gpu, resume, tell, values};
 use crate::error::{Error, InputKind, Result};
-use crate::flock::Clock;
+use crate::flock::{Clock, Playback};
 use crate::gpu::Gpu;
-use crate::io::{FRAME_NUMBER, Target, has_extension, is_checkpoint, quoted, quoted_path, read_boids};
+use crate::io::{
+    FRAME_NUMBER, Purpose, Target, TrackFile, TrackOptions, has_extension, is_checkpoint, open_playback, quoted,
+    quoted_path, read_boids,
+};
 use crate::scene::{LoadedScene, Overrides, Scene, link};
 use crate::sim::{Checkpoint, InitialState, Simulation};
 
@@ -32,12 +36,14 @@ pub(super) struct SceneOptions {
     /// Starts from the boids in a track file, at its last step
     #[arg(long, value_name = "FILE")]
     init: Option<PathBuf>,
-    /// The track file's own name for a column, such as x=pos_x; repeatable
-    #[arg(long, value_name = "COLUMN=NAME", value_parser = values::column, requires = "init")]
-    column: Vec<(String, String)>,
     /// Picks the GPU whose name contains TEXT, or with @2 the second that `stormo adapters` lists
     #[arg(long, value_name = "TEXT")]
     pub adapter: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+    /// The frames a second of a track file with no times. With --tracks, --fps gives them too
+    #[arg(long, value_name = "N", value_parser = values::filmed_fps)]
+    pub tracks_fps: Option<f64>,
 }
 
 /// All that a run starts from, read and checked before any GPU is opened.
@@ -81,6 +87,36 @@ impl SceneOptions {
         Ok(Setup { state, start_words, inputs: Inputs::new([path]), ..setup })
     }
 
+    fn track_options(&self) -> TrackOptions {
+        self.reading.options(self.tracks_fps)
+    }
+
+    /// For `--tracks`. `look` is the command's SCENE, and `fps` its `--fps`, which is the file's rate too if it has no
+    /// times and `--tracks-fps` is not given.
+    pub fn load_tracks(&self, path: &Path, look: Option<&str>, fps: Option<f64>, purpose: Purpose) -> Result<Setup> {
+        let given = [("--init", self.has_init()), ("--count", self.count.is_some()), ("--seed", self.seed.is_some())];
+        if let Some((option, _)) = given.into_iter().find(|(_, is_given)| *is_given) {
+            return Err(Error::option(format!("{option} has no effect on a track file that is played; leave it out")));
+        }
+        // Following an animal through a wrapped world needs the world's size.
+        let wraps = self.set.iter().any(|(key, value)| key.trim() == "world.edges" && value.contains("wrap"));
+        let set = self.set.iter().filter(|(key, _)| wraps && key.trim().starts_with("world.")).cloned().collect();
+        let options = TrackOptions { set, output_fps: fps, ..self.track_options() };
+        let look_scene = look.map(|name| open_scene(name).map(|loaded| loaded.scene)).transpose()?;
+        let (base, playback) = open_playback(&TrackFile::at(path), &options, look_scene, purpose)?;
+        let scene = self.overrides().apply(base.clone())?;
+        base.check_only_look_differs(&scene).map_err(|error| error.in_context("--set"))?;
+        tell(&format!("note: {} is {}", path.display(), playback.description));
+        Ok(Setup {
+            scene,
+            state: InitialState::Tracks(playback.into()),
+            start_words: format!("SCENE --tracks {}{}", quoted_path(path), options.words("--tracks-fps")),
+            adapter: self.adapter.clone(),
+            inputs: Inputs::new([path].into_iter().chain(look.map(Path::new))),
+            overrides: self.overrides(),
+        })
+    }
+
     /// `name` is where the scene came from.
     pub fn apply(&self, scene: Scene, name: &str) -> Result<Setup> {
         let setup = self.apply_unchecked(scene, name, &[])?;
@@ -101,8 +137,13 @@ impl SceneOptions {
         if self.count.is_some_and(|count| count <= base.count()) && base.is_covered("species.count", later_keys) {
             return Err(Error::option("--count has no effect, since species.count is set after it; leave it out"));
         }
-        let mut overrides = self.overrides();
-        let boids = self.init.as_ref().map(|path| init::read(path, &self.column, &base, &mut overrides)).transpose()?;
+        let (mut overrides, reading) = (self.overrides(), self.track_options());
+        if let Some(option) = reading.words("--tracks-fps").split_whitespace().next().filter(|_| !self.has_init()) {
+            return Err(Error::option(format!(
+                "{option} says how to read a track file; give --init or --tracks, or leave it out"
+            )));
+        }
+        let boids = self.init.as_ref().map(|path| init::read(path, &reading, &base, &mut overrides)).transpose()?;
         if boids.as_ref().is_some_and(Vec::is_empty) {
             tell("warning: the --init file has a header but no boids");
         }
@@ -126,7 +167,9 @@ impl SceneOptions {
 
     /// Reads the boids of `--init`, if it was given.
     pub fn initial_state(&self, scene: &Scene) -> Result<InitialState> {
-        let read = |path: &PathBuf| read_boids(path, &self.column, scene).map(InitialState::Boids);
+        let read = |path: &PathBuf| {
+            read_boids(&TrackFile::at(path), &self.track_options(), scene).map(|(boids, _)| InitialState::Boids(boids))
+        };
         self.init.as_ref().map_or(Ok(InitialState::Seed), read)
     }
 
@@ -137,7 +180,7 @@ impl SceneOptions {
         // repeated.
         let size = self.set.iter().rfind(|(key, _)| key.trim() == "world.size").filter(|_| init.is_some());
         let size = size.map(|(_, size)| format!(" --set {}", quoted(format!("world.size={size}"))));
-        init.unwrap_or_default() + &column_options(&self.column) + &size.unwrap_or_default()
+        init.unwrap_or_default() + &self.track_options().words("--tracks-fps") + &size.unwrap_or_default()
     }
 
     /// Text that changes whenever the `--init` file does.
@@ -145,11 +188,6 @@ impl SceneOptions {
         let file = self.init.as_ref().and_then(|path| path.metadata().ok());
         format!("{:?}", file.map(|file| (file.len(), file.modified().ok())))
     }
-}
-
-/// The `--column` options, each with a space before it.
-pub(super) fn column_options(renames: &[(String, String)]) -> String {
-    renames.iter().map(|(column, name)| format!(" --column {}", quoted(format!("{column}={name}")))).collect()
 }
 
 /// Tells the user what else `--count` has scaled.
@@ -203,12 +241,19 @@ impl Setup {
         Simulation::start_from(gpu, &self.scene, &self.state)
     }
 
+    pub fn playback(&self) -> Option<&Playback> {
+        if let InitialState::Tracks(playback) = &self.state { Some(playback) } else { None }
+    }
+
     fn checkpoint(&self) -> Option<&Checkpoint> {
         if let InitialState::Checkpoint(checkpoint) = &self.state { Some(checkpoint) } else { None }
     }
 
     /// The run's clock as it starts. A checkpoint is refused a warm-up, which would make its step 0 again.
     pub fn clock(&self, has_warmup: bool) -> Result<Clock> {
+        if has_warmup && self.playback().is_some() {
+            return Err(Error::option("--warmup has no effect on a track file that is played; leave it out"));
+        }
         let Some(checkpoint) = self.checkpoint() else { return Ok(Clock::default()) };
         let mut clock = checkpoint.header.clock;
         clock.change_rate(checkpoint.scene.run.rate, self.scene.run.rate);

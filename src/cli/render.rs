@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 
 use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
+use super::reading::Played;
 use super::resume::Resume;
 use super::{interrupt, tell, values};
 use crate::error::{Error, Result};
@@ -14,22 +15,25 @@ use crate::film::Film;
 use crate::flock::Clock;
 use crate::gpu::Gpu;
 use crate::io::{
-    CODECS, Claim, Clip, Codec, FRAME_NUMBER, OldFrames, Output, Provenance, Target, Video, is_numbered,
+    CODECS, Claim, Clip, Codec, FRAME_NUMBER, OldFrames, Output, Provenance, Purpose, Target, Video, is_numbered,
     remove_partials, write_png,
 };
 use crate::render::{Meshes, Picture, Size};
 
 const DEFAULT_SECONDS: f64 = 10.0;
+const DEFAULT_FPS: f64 = 30.0;
 const BLUR_SAMPLES: u32 = 8;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Render {
     /// A built-in scene's name, or a path to a TOML file
-    #[arg(required_unless_present = "resume")]
+    #[arg(required_unless_present_any = ["resume", "tracks"])]
     scene: Option<String>,
     #[command(flatten)]
     resume: Resume,
+    #[command(flatten)]
+    played: Played,
     /// A .mp4, .mov, .webm or .gif video, or a .png picture: with %04d in its name, one for each frame
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -39,12 +43,12 @@ pub(super) struct Render {
     /// Seconds simulated first, with no predator
     #[arg(long, value_name = "S", value_parser = values::seconds, default_value = "0")]
     warmup: f64,
-    /// How long the video lasts [default: 10], or when a single picture is taken [default: 0]
+    /// How long the video lasts [default: 10, or all of --tracks], or when a single picture is taken [default: 0]
     #[arg(long, value_name = "S", value_parser = values::seconds)]
     seconds: Option<f64>,
-    /// Frames a second
-    #[arg(long, value_name = "N", value_parser = values::fps, default_value = "30")]
-    fps: f64,
+    /// Frames a second [default: 30]
+    #[arg(long, value_name = "N", value_parser = values::fps)]
+    fps: Option<f64>,
     /// Draws only frames A to B of the video, both included, counted from 0
     #[arg(long, value_name = "A..B", value_parser = values::frames)]
     frames: Option<RangeInclusive<u32>>,
@@ -62,9 +66,36 @@ pub(super) struct Render {
 }
 
 impl Render {
-    pub fn run(self) -> Result<()> {
+    fn fps(&self) -> f64 {
+        self.fps.unwrap_or(DEFAULT_FPS)
+    }
+
+    /// A track file's film is as long as the file, unless `--seconds` makes it shorter.
+    fn load(&mut self) -> Result<Setup> {
         let name = self.scene.as_deref();
-        let setup = self.options.load_or_resume(name, self.resume.path(name))?;
+        let Some((file, look)) = self.played.file_and_look(name) else {
+            return self.options.load_or_resume(name, self.resume.path(name));
+        };
+        let setup = self.options.load_tracks(file, look, self.fps, Purpose::Drawing)?;
+        let played = setup.playback().expect("it was loaded from tracks").duration();
+        let left = (played - f64::from(setup.scene.camera.start.unwrap_or(0.0))).max(0.0);
+        let is_film = self.codec().is_some() || is_numbered(&self.out) || self.frames.is_some();
+        // A film's last frame is one frame before its end.
+        let longest = if is_film { ((left * self.fps() + 1e-3).floor() + 1.0) / self.fps() } else { left };
+        match self.seconds {
+            Some(seconds) if seconds > longest + 1e-3 => {
+                return Err(Error::option(format!(
+                    "--seconds {seconds}: the tracks end after {left:.3} s; ask for no more"
+                )));
+            }
+            None if is_film => self.seconds = Some(longest),
+            _ => {}
+        }
+        Ok(setup)
+    }
+
+    pub fn run(mut self) -> Result<()> {
+        let setup = self.load()?;
         let clock = setup.clock(self.warmup > 0.0)?;
         let samples = self.samples()?;
         let codec = self.codec();
@@ -73,7 +104,7 @@ impl Render {
         let (first, last) = frames.clone().map_or((0, 0), RangeInclusive::into_inner);
         let target = self.target(&setup, None)?;
         self.target(&setup, Some(first))?;
-        let clip = Clip { size: self.size, fps: self.fps, frames: last - first + 1, has_alpha: self.transparent };
+        let clip = Clip { size: self.size, fps: self.fps(), frames: last - first + 1, has_alpha: self.transparent };
         let is_shared = is_numbered && self.frames.is_some();
         let _claim = if is_shared { Claim::share(&target)? } else { Claim::take(&target)? };
         let mut old_frames = if is_shared { OldFrames::default() } else { OldFrames::find(&target, last)? };
@@ -93,7 +124,7 @@ impl Render {
         let mut video =
             codec.map(|codec| Video::create(codec, clip, &target, &provenance(frames.clone()))).transpose()?;
 
-        let steps_per_frame = f64::from(setup.scene.run.rate) / self.fps;
+        let steps_per_frame = f64::from(setup.scene.run.rate) / self.fps();
         let moment_of = |frame: u32| match frames {
             Some(_) => f64::from(frame) * steps_per_frame,
             None => setup.scene.steps_in(self.seconds.unwrap_or(0.0)).into(),
@@ -159,7 +190,7 @@ impl Render {
 
     /// The options that draw some frames again, or the single picture.
     fn command(&self, setup: &Setup, samples: u32, frames: Option<RangeInclusive<u32>>) -> String {
-        let (start, Self { size, warmup, fps, .. }) = (&setup.start_words, self);
+        let (start, fps, Self { size, warmup, .. }) = (&setup.start_words, self.fps(), self);
         let mut command =
             format!("stormo render {start} --size {size} --warmup {warmup} --fps {fps} --samples {samples}");
         command.extend(self.seconds.map(|seconds| format!(" --seconds {seconds}")));
@@ -184,7 +215,7 @@ impl Render {
     /// `None` for a single picture, which is taken at `--seconds`.
     fn frames(&self, is_video: bool, is_numbered: bool) -> Result<Option<RangeInclusive<u32>>> {
         let refuse = |why: String| Err(Error::option(why));
-        let count = (self.seconds.unwrap_or(DEFAULT_SECONDS) * self.fps).round().max(1.0) as u32;
+        let count = (self.seconds.unwrap_or(DEFAULT_SECONDS) * self.fps()).round().max(1.0) as u32;
         let name = self.out.file_name().unwrap_or_default().to_string_lossy().replace(FRAME_NUMBER, "");
         let is_pattern =
             |after_percent: &str| after_percent.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('d');

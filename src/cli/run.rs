@@ -6,8 +6,10 @@ use std::time::Instant;
 use clap::Args;
 
 use super::autosave::Autosave;
+use super::convert::Conversion;
 use super::options::{SceneOptions, Setup};
 use super::progress::Progress;
+use super::reading::Played;
 use super::resume::Resume;
 use super::sampler::Sampler;
 use super::times::Times;
@@ -16,7 +18,8 @@ use crate::error::{Error, Result};
 use crate::film::Film;
 use crate::gpu::Gpu;
 use crate::io::{
-    Claim, Provenance, Recorder, Schedule, TABLE_FORMATS, Target, Targets, has_extension, is_numbered, remove_partials,
+    Claim, Provenance, Purpose, Recorder, Schedule, TABLE_FORMATS, Target, Targets, has_extension, is_numbered,
+    remove_partials,
 };
 use crate::measure::Measures;
 use crate::sim::Simulation;
@@ -25,10 +28,12 @@ use crate::sim::Simulation;
 #[command(allow_negative_numbers = true)]
 pub(super) struct Run {
     /// A built-in scene's name, or a path to a TOML file
-    #[arg(required_unless_present = "resume")]
+    #[arg(required_unless_present_any = ["resume", "tracks"])]
     scene: Option<String>,
     #[command(flatten)]
     resume: Resume,
+    #[command(flatten)]
+    played: Played,
     #[command(flatten)]
     times: Times,
     /// Writes tracks to a .csv, .parquet or .usda file, to a .ply for each frame with %04d in its name, or with - as
@@ -54,6 +59,9 @@ pub(super) struct Run {
 impl Run {
     pub fn run(self) -> Result<()> {
         let name = self.scene.as_deref();
+        if let Some((file, look)) = self.played.file_and_look(name) {
+            return self.convert(file, look);
+        }
         let setup = self.options.load_or_resume(name, self.resume.path(name))?;
         let schedule = self.times.schedule_from(&setup.scene, setup.clock(self.times.has_warmup())?);
         let targets = self.targets(&setup, schedule)?;
@@ -86,6 +94,27 @@ impl Run {
             print(&summary(&gpu, &mut simulation, schedule, wall_seconds)?)?;
         }
         Ok(())
+    }
+
+    fn convert(&self, file: &Path, look: Option<&str>) -> Result<()> {
+        if self.save.is_some() {
+            return Err(Error::option("--save: a track file is no run to go on from; start one from it with --init"));
+        } else if self.out.is_none() && self.links.is_none() && self.measures.is_none() {
+            return Err(Error::option("--tracks: name a file to convert it to with --out, or use `stormo analyze`"));
+        }
+        let setup = self.options.load_tracks(file, look, self.times.fps, Purpose::Converting)?;
+        setup.clock(self.times.has_warmup())?;
+        let playback = setup.playback().expect("it was loaded from tracks");
+        let conversion = Conversion::new(&setup, playback, &self.times)?;
+        let (schedule, targets) = (conversion.schedule, self.targets(&setup, conversion.schedule)?);
+        let _claims = targets.all().map(Claim::take).collect::<Result<Vec<Claim>>>()?;
+        let gpu = (self.links.is_some() || self.measures.is_some()).then(|| setup.gpu()).transpose()?;
+        let command = format!("stormo run {} {}", setup.start_words, conversion.words(&self.times));
+        let provenance = Provenance::on(&gpu.as_ref().map_or("the CPU".into(), Gpu::name), &setup.scene, &command);
+        interrupt::check()?;
+        let recorder = Recorder::create(&targets, &setup.scene, playback.origin, schedule, provenance.clone())?;
+        let outcome = conversion.write(gpu.as_ref(), &targets, &recorder);
+        close_outputs(recorder, outcome, schedule, &targets, &provenance)
     }
 
     /// A run may replace the checkpoint that it resumed from, but no other input.

@@ -3,12 +3,12 @@
 use super::progress::Progress;
 use crate::error::Result;
 use crate::film::MovingCamera;
-use crate::io::{Moment, Take, Targets};
+use crate::io::{Moment, State, Take, Targets};
 use crate::measure::Meter;
 use crate::sim::Simulation;
 
 /// An exported camera frames the flock for this shape of picture, which is that of `render`'s default size.
-const ASPECT: f32 = 16.0 / 9.0;
+pub(super) const ASPECT: f32 = 16.0 / 9.0;
 
 pub(super) struct Sampler<'a> {
     simulation: &'a mut Simulation,
@@ -40,7 +40,7 @@ impl<'a> Sampler<'a> {
         let first = moment.step - u32::from(moment.blend < 1.0);
         for step in (first..=moment.step).filter(|step| Some(*step) > last) {
             self.advance_to(step)?;
-            states.extend(self.wants_tracks.then(|| self.simulation.flock().snapshot()));
+            states.extend(self.wants_tracks.then(|| State::OnGpu(self.simulation.flock().snapshot().into())));
         }
         Ok(Take {
             moment,

@@ -5,12 +5,15 @@ use std::path::Path;
 use clap::Args;
 
 use super::options::{SceneOptions, open_scene};
+use super::reading::Played;
 use super::resume::Resume;
 use super::values;
 use crate::app::{self, InitialScene, KeptScene, Launch, SettingsStore, Source};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::io::Purpose;
 use crate::render::Size;
 use crate::scene::BUILT_IN;
+use crate::sim::InitialState;
 
 #[derive(Args)]
 pub(super) struct View {
@@ -18,6 +21,11 @@ pub(super) struct View {
     scene: Option<String>,
     #[command(flatten)]
     resume: Resume,
+    #[command(flatten)]
+    played: Played,
+    /// Frames a second, for a track file with no times
+    #[arg(long, value_name = "N", value_parser = values::filmed_fps, conflicts_with = "tracks_fps")]
+    fps: Option<f64>,
     /// The window's size [default: as it was last left, or 1280x720]
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     size: Option<Size>,
@@ -32,9 +40,17 @@ pub(super) struct View {
 }
 
 impl View {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        if self.fps.is_some() && self.tracks().is_none() {
+            return Err(Error::option("--fps is the rate of a track file here; give --tracks, or leave it out"));
+        }
+        self.options.tracks_fps = self.options.tracks_fps.or(self.fps);
         let mut store = SettingsStore::open();
-        let kept = store.settings.as_ref().filter(|_| !self.fresh).and_then(|settings| self.kept(&settings.scenes));
+        let kept = store
+            .settings
+            .as_ref()
+            .filter(|_| !self.fresh && self.tracks().is_none())
+            .and_then(|settings| self.kept(&settings.scenes));
         let initial = match kept.map(|kept| self.restore(InitialScene::restored(kept, self.options.overrides()))) {
             Some(Ok(initial)) => initial,
             None => self.open()?,
@@ -44,9 +60,13 @@ impl View {
                 self.open().map_err(|_| why)?
             }
         };
-        let is_named = self.scene.is_some() || self.checkpoint().is_some();
+        let is_named = self.scene.is_some() || self.checkpoint().is_some() || self.tracks().is_some();
         let Self { fresh, size, paused, options, .. } = self;
         app::run(Launch { initial, is_named, is_fresh: fresh, store, adapter: options.adapter, size, paused })
+    }
+
+    fn tracks(&self) -> Option<(&Path, Option<&str>)> {
+        self.played.file_and_look(self.scene.as_deref())
     }
 
     fn checkpoint(&self) -> Option<&Path> {
@@ -68,6 +88,11 @@ impl View {
     }
 
     fn open(&self) -> Result<InitialScene> {
+        if let Some((file, look)) = self.tracks() {
+            let setup = self.options.load_tracks(file, look, None, Purpose::Drawing)?;
+            let InitialState::Tracks(playback) = setup.state else { unreachable!("it was loaded from tracks") };
+            return InitialScene::of(Source::played(file, setup.scene, playback));
+        }
         let (name, setup, is_count_chosen) = if let Some(path) = self.checkpoint() {
             (path.to_string_lossy(), self.options.load_or_resume(None, Some(path))?, true)
         } else {

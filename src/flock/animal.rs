@@ -6,7 +6,7 @@ use super::origin::Origin;
 use crate::scene::Scene;
 use crate::shaders::flock::boid::{Memory, Motion, Place, Pose, SPECIES_MASK};
 use crate::shaders::flock::life::{LEADING, MOST_GENE, PULL_SHIFT};
-use crate::shaders::flock::run_state::{AWAY, Predator};
+use crate::shaders::flock::run_state::{APPROACHING, AWAY, Predator};
 
 /// The largest coordinate or speed that a run can be given. Their products stay finite in 32 bits.
 pub(crate) const MAX_COORDINATE: f32 = 1e9;
@@ -44,6 +44,8 @@ pub struct Animal {
     pub memory: [f32; 4],
     /// What `position` was rounded from, if it was.
     pub(crate) unrounded: Option<DVec3>,
+    /// Whether it comes from a file that does not show its velocity, which is then 0 here.
+    pub(crate) lacks_velocity: bool,
 }
 
 /// An evolving boid's energy, and its own rule weights.
@@ -143,12 +145,25 @@ impl Animal {
         }
     }
 
-    pub(super) fn into_boid(self) -> (Place, Motion, Pose) {
+    pub(crate) fn into_boid(self) -> (Place, Motion, Pose) {
         (
             Place { position: self.position.into(), id: self.id },
             Motion { velocity: self.velocity.into(), tag: self.species },
             Pose { bank: self.bank.to_radians(), beat: self.beat, effort: self.effort, neighbors: self.neighbors },
         )
+    }
+
+    pub(crate) fn into_predator(self) -> Predator {
+        Predator {
+            position: self.position.into(),
+            velocity: self.velocity.into(),
+            phase: APPROACHING,
+            timer: 0.0,
+            bank: self.bank.to_radians(),
+            beat: self.beat,
+            effort: self.effort,
+            presence: 1.0,
+        }
     }
 
     /// `None` for one that has not entered, or has left.

@@ -1,6 +1,6 @@
 //! The flock: the state of every animal, which stays on the GPU.
 //!
-//! It is only data. A simulation steps one and `analyze` fills one from a file. The renderer, the measures and the
+//! It is only data. A simulation steps one, or it is filled from a file. The renderer, the measures and the
 //! writers read it, and do not know which.
 
 mod animal;
@@ -19,6 +19,8 @@ mod layout;
 mod origin;
 mod params;
 mod pheromone;
+mod playback;
+mod recording;
 mod rule_faults;
 mod snapshot;
 mod solids;
@@ -38,6 +40,8 @@ pub(crate) use extra::Extra;
 pub(crate) use ground::GroundMotions;
 pub(crate) use layout::Layout;
 pub(crate) use origin::{Origin, ResolvedRegion, bounding_box};
+pub(crate) use playback::Playback;
+pub(crate) use recording::{Record, Recording, RecordingWriter};
 pub(crate) use snapshot::{Animals, Snapshot};
 pub(crate) use solids::{Placed, Solids};
 pub(crate) use trails::{MOST_FOLLOWED, Trails};
@@ -89,6 +93,8 @@ pub(crate) struct Flock {
     pub refuses_far_animals: bool,
     /// The same, once a loop in one of the scene's own rules has been cut short.
     pub refuses_endless_loops: bool,
+    /// How many boids from a file have no known velocity. They are at rest here, and left out of the means of motion.
+    pub without_velocity: u32,
 }
 
 impl Flock {
@@ -109,6 +115,7 @@ impl Flock {
             trails: None,
             refuses_far_animals: true,
             refuses_endless_loops: true,
+            without_velocity: 0,
         };
         flock.write_settings(Pointer::default());
         flock.gpu.check().map(|()| flock)
@@ -117,6 +124,8 @@ impl Flock {
     /// Keeps the first `kept` boids, and puts these after them. Their positions must be local, and they must fit.
     pub fn fill(&mut self, kept: u32, boids: impl Iterator<Item = Animal>) -> Result<()> {
         self.sorted_copy = SortedCopy::Stale;
+        self.without_velocity = 0;
+        let boids = boids.inspect(|boid| self.without_velocity += u32::from(boid.lacks_velocity));
         let count = kept + self.buffers.newest.upload(&self.gpu, &self.buffers.rule_memories, kept, boids)?;
         self.gpu.write_field(&self.buffers.params, offset_of!(Params, count), &count);
         self.gpu.write_field(&self.buffers.run_state, offset_of!(RunState, count), &count);

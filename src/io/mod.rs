@@ -1,10 +1,10 @@
 //! Reads and writes files.
 
-mod analysis;
 mod beside;
 mod checkpoint;
 mod claim;
 mod data_frame;
+mod filmed;
 mod journal;
 mod output;
 mod partial;
@@ -19,25 +19,29 @@ mod schedule;
 mod sequence;
 mod still;
 mod table;
-mod track_file;
 mod usd;
 mod video;
 
 use std::borrow::Cow;
 use std::path::Path;
 
-pub(crate) use analysis::Analysis;
 pub(crate) use checkpoint::EXTENSION as CHECKPOINT_EXTENSION;
 pub(crate) use claim::Claim;
 pub use data_frame::DataFrame;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use filmed::{Analysis, Study};
+pub(crate) use filmed::{OpenedTracks, Purpose, open_playback};
+#[cfg(not(target_family = "wasm"))]
+pub use filmed::{Report, analyze, read_tracks};
 pub(crate) use journal::Journal;
 pub(crate) use output::{FRAME_NUMBER, Output, Target, is_numbered};
 pub(crate) use partial::remove_partials;
 pub use pictures::{Image, Renderer};
 pub(crate) use provenance::Provenance;
 pub(crate) use quote::{quoted, quoted_path};
-pub(crate) use read::{COLUMNS, Frames, Gaps, read_boids, recorded_scene};
-pub(crate) use recorder::{Recorder, Take, Targets};
+pub use read::TrackOptions;
+pub(crate) use read::{COLUMNS, TrackFile, read_boids, recorded_scene};
+pub(crate) use recorder::{Recorder, State, Take, Targets};
 pub(crate) use schedule::{Moment, Pace, Schedule};
 pub(crate) use sequence::OldFrames;
 #[cfg(target_family = "wasm")]
@@ -45,7 +49,6 @@ pub(crate) use still::encode_png;
 pub(crate) use still::write_png;
 pub use table::Cells;
 pub(crate) use table::{Rows, TABLE_FORMATS, Table, rows};
-pub use track_file::{TrackOptions, analyze, read_tracks};
 pub(crate) use video::{CODECS, Clip, Codec, MP4, Video};
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {

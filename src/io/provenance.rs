@@ -21,11 +21,16 @@ impl Provenance {
     /// `command` is a command line that makes the output again, with the word SCENE in place of the scene's file. It
     /// names no output, so that one run gives the same bytes under any name.
     pub fn new(gpu: &Gpu, scene: &Scene, command: &str) -> Self {
+        Self::on(&gpu.name(), scene, command)
+    }
+
+    /// `new`, for work that may have needed no GPU. `adapter` names what did it.
+    pub fn on(adapter: &str, scene: &Scene, command: &str) -> Self {
         let mut scene = scene.clone();
         scene.anchor_models(Path::new(""));
         let on_one_line = |text: &str| text.replace(char::is_control, "\u{fffd}");
         Self {
-            adapter: on_one_line(&gpu.name()),
+            adapter: on_one_line(adapter),
             seed: scene.run.seed,
             command: on_one_line(command),
             scene: scene.to_toml(),

@@ -33,11 +33,17 @@ impl Targets {
     }
 }
 
+/// The animals at one step.
+pub(crate) enum State {
+    OnGpu(Box<Snapshot>),
+    FromFile(Animals),
+}
+
 /// What the GPU has been asked for since the moment before.
 pub(crate) struct Take {
     pub moment: Moment,
     /// In order, and up to the moment's step. With those of earlier takes, the last two lie about the moment.
-    pub states: Vec<Snapshot>,
+    pub states: Vec<State>,
     pub shot: Option<Shot>,
     pub links: Option<Vec<Link>>,
     pub measures: Option<PendingMeasures>,
@@ -107,7 +113,10 @@ impl Files {
         for state in states {
             // A frame of a film may need the state before too.
             self.states.drain(..self.states.len().saturating_sub(usize::from(self.schedule.is_filmed())));
-            self.states.push(state.animals()?);
+            self.states.push(match state {
+                State::OnGpu(snapshot) => snapshot.animals()?,
+                State::FromFile(animals) => animals,
+            });
         }
         let (scene, origin) = (&self.scene, self.origin);
         write_to(&mut self.tracks, |tracks| {
@@ -128,7 +137,8 @@ impl Files {
             write_to(&mut self.links, |table| table.write_links(moment.step, &links))?;
         }
         if let Some(measures) = measures {
-            let row = Measured::at(&self.schedule, moment.step, measures.wait()?);
+            let time = if moment.blend < 1.0 { self.schedule.time_of(moment.step) } else { moment.time };
+            let row = Measured { step: moment.step.into(), time: Some(time), measures: measures.wait()? };
             write_to(&mut self.measures, |table| table.write(rows::measures(Tallies::default().with(scene), &[row])))?;
         }
         Ok(())

@@ -58,6 +58,11 @@ impl Schedule {
         }
     }
 
+    /// For a track file, whose steps are its frames.
+    pub fn of_frames(fps: f64, steps: u32, every: u32) -> Self {
+        Self { warmup: 0, start: 0, first: 0, steps, pace: Pace::Every(every), rate: fps, time_shift: 0.0 }
+    }
+
     /// The time of a step, in seconds.
     pub fn time_of(&self, step: u32) -> f64 {
         f64::from(step) / self.rate + self.time_shift

@@ -26,7 +26,7 @@ impl Total {
 }
 
 /// As docs/data.md defines them. A mean over no boids is `None`.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Measures {
     pub count: u32,
     pub order: Option<f32>,
@@ -55,6 +55,8 @@ pub(crate) struct Meter {
     has_genes: bool,
     tasks: Vec<Task>,
     parts: Buffer<Sums>,
+    /// `Flock::without_velocity`, at the last `request`.
+    without_velocity: u32,
     poller: Poller<[Sums; MOST_PARTS as usize]>,
 }
 
@@ -82,14 +84,15 @@ impl Meter {
         for entry in [sums::SUM_POSITIONS, sums::SUM_OFFSETS, sums::SUM_ALL] {
             tasks.push(Kernel::new(gpu, PipelineSpec::from(entry).switch(WRAP, wraps), &bindings).on(threads).into());
         }
-        Self { has_genes: flock.scene.evolution.enabled, tasks, parts, poller: Poller::default() }
+        Self { has_genes: flock.scene.evolution.enabled, tasks, parts, without_velocity: 0, poller: Poller::default() }
     }
 
     /// The run can go on while the answer is on its way.
     pub fn measure(&self, search: &mut Search<'_>) -> Result<PendingMeasures> {
         search.run(self.tasks.clone())?;
         let parts = search.flock.gpu.request(&self.parts, MOST_PARTS);
-        Ok(PendingMeasures { has_genes: self.has_genes, bounds: search.flock.request_bounds(), parts })
+        let (bounds, without_velocity) = (search.flock.request_bounds(), search.flock.without_velocity);
+        Ok(PendingMeasures { has_genes: self.has_genes, without_velocity, bounds, parts })
     }
 
     /// For the leader of a batch: the measures of each of its flocks, which is one part. Waits for the GPU.
@@ -104,6 +107,7 @@ impl Meter {
     pub fn request(&mut self, search: &mut Search<'_>) -> Result<()> {
         search.run(self.tasks.clone())?;
         self.poller.request(&search.flock.gpu, &self.parts.cast());
+        self.without_velocity = search.flock.without_velocity;
         Ok(())
     }
 
@@ -113,29 +117,25 @@ impl Meter {
 
     /// What was requested, if it has come.
     pub fn answer(&mut self) -> Result<Option<Measures>> {
-        Ok(self.poller.answer()?.map(|parts| add_up(&parts, self.has_genes, 0)))
+        Ok(self.poller.answer()?.map(|parts| add_up(&parts, self.has_genes, self.without_velocity)))
     }
 }
 
 pub(crate) struct PendingMeasures {
     has_genes: bool,
+    without_velocity: u32,
     bounds: PendingBounds,
     parts: Pending<Sums>,
 }
 
 impl PendingMeasures {
     pub fn wait(self) -> Result<Measures> {
-        self.wait_without(0)
-    }
-
-    /// For a flock in which `unknown` boids have no known velocity, and were put at rest. They are left out of the
-    /// means of motion.
-    pub fn wait_without(self, unknown: u32) -> Result<Measures> {
         self.bounds.wait()?;
-        Ok(add_up(&self.parts.wait()?, self.has_genes, unknown))
+        Ok(add_up(&self.parts.wait()?, self.has_genes, self.without_velocity))
     }
 }
 
+/// `unknown` boids have no known velocity.
 fn add_up(parts: &[Sums], has_genes: bool, unknown: u32) -> Measures {
     let sum = |of: fn(&Sums) -> &Total| {
         let units = [0, 1, 2, 3].map(|index| parts.iter().map(|part| of(part).number(index)).sum::<i128>() as f64);
@@ -145,7 +145,7 @@ fn add_up(parts: &[Sums], has_genes: bool, unknown: u32) -> Measures {
     let [neighbors, groups, ..] = sum(|part| &part.counts).to_array();
     let [count, eaten, starved, born] = parts[0].population.into();
     let mean = |sum: f64, count: u32| (count > 0).then(|| (sum / f64::from(count)) as f32);
-    let agreement = |sum: DVec4| mean(sum.xyz().length(), count - unknown).map(|mean| mean.min(1.0));
+    let agreement = |sum: DVec4| mean(sum.xyz().length(), count.saturating_sub(unknown)).map(|mean| mean.min(1.0));
     Measures {
         count,
         eaten,
@@ -154,7 +154,7 @@ fn add_up(parts: &[Sums], has_genes: bool, unknown: u32) -> Measures {
         weights: sum(|part| &part.weights).to_array().map(|sum| mean(sum, count).filter(|_| has_genes)),
         order: agreement(motion),
         milling: agreement(spin),
-        speed: mean(motion.w, count - unknown),
+        speed: mean(motion.w, count.saturating_sub(unknown)),
         neighbors: mean(neighbors, count),
         nearest_distance: mean(spin.w, count).filter(|_| count > 1),
         groups: groups as u32,

@@ -1,6 +1,7 @@
 //! A scene: all the settings of a run, as plain data.
 
 mod anatomy;
+mod appearance;
 mod body;
 mod built_in;
 mod check;

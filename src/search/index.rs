@@ -1,12 +1,14 @@
 //! The neighbor index: a grid and a tree of boxes over the flock's sorted copy.
 
+use bytemuck::Pod;
+
 use super::sort::Grid;
 use super::task::Task;
 use super::tree::Tree;
 use crate::flock::{Extra, Flock, SortedCopy};
-use crate::gpu::Kernel;
-use crate::shaders::search::{grid, reorder, tree};
-use crate::shaders::{BindingSet, EntryPoint};
+use crate::gpu::{Dispatch, Gpu, Kernel};
+use crate::shaders::search::{arrange, grid, reorder, tree};
+use crate::shaders::{BindingSet, Buffer, EntryPoint};
 
 /// Each `..._tasks` method gives the work that is still needed, which may be none. The caller must then run it.
 pub(crate) struct NeighborIndex {
@@ -56,6 +58,13 @@ impl NeighborIndex {
     pub fn tree_tasks(&mut self) -> Vec<Task> {
         let was_built = std::mem::replace(&mut self.has_tree, true);
         if was_built { Vec::new() } else { self.tree.building.clone() }
+    }
+
+    /// Writes items of 16 bytes, one for each boid in their order before the last sort, to an array in the sorted order.
+    pub fn arranging<T: Pod>(&self, gpu: &Gpu, items: &[T], array: &Buffer<T>) -> Dispatch {
+        let unsorted = &gpu.filled("unsorted", items, wgpu::BufferUsages::STORAGE).cast();
+        let bindings = arrange::Bindings { sources: &self.grid.sources, unsorted, arranged: &array.cast() };
+        Kernel::new(gpu, arrange::MAIN, &bindings.into()).on(items.len() as u32)
     }
 
     /// Copies the sorted state over the newest.

@@ -16,6 +16,8 @@ mod workload;
 pub(crate) use index::NeighborIndex;
 pub use links::Link;
 #[cfg(not(target_family = "wasm"))]
+pub(crate) use points::KdTree;
+#[cfg(not(target_family = "wasm"))]
 pub use points::{Nearest, Pairs, nearest_neighbors, pairs_within};
 pub(crate) use scheduler::{Progress, Scheduler};
 pub(crate) use sort::SMALL_FLOCK;

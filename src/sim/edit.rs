@@ -39,6 +39,9 @@ impl Simulation {
     /// A scene that is refused changes nothing. The number of dimensions must stay as it is. A species that shrinks
     /// loses its newest boids, and added boids start within `bounds`.
     pub(crate) fn edit(&mut self, scene: &Scene, bounds: &FlockBounds) -> Result<()> {
+        if self.playback.is_some() {
+            self.scene().check_only_look_differs(scene)?;
+        }
         Capacity::check(&self.flock().gpu, scene)?;
         let solids = self.flock().solids.for_scene(&self.flock().gpu, scene, self.flock().origin)?;
         self.cancel_step();
@@ -65,6 +68,9 @@ impl Simulation {
         }
         if change.world {
             kernels::publish_pheromone(self.flock());
+        }
+        if change.motion || change.trails {
+            self.play_to(self.steps())?;
         }
         self.flock().gpu.check()
     }

@@ -9,6 +9,7 @@ mod far_sight;
 mod ids;
 mod kernels;
 mod placement;
+mod player;
 mod resize;
 mod sources;
 mod start;
@@ -32,7 +33,7 @@ use self::ids::IdRanges;
 use self::placement::Placement;
 use self::stepper::Stepper;
 use crate::error::Result;
-use crate::flock::{Animal, Capacity, Flock, Layout, Origin, Pointer, Solids};
+use crate::flock::{Animal, Capacity, Flock, Layout, Origin, Playback, Pointer, Solids};
 use crate::gpu::Gpu;
 use crate::measure::{Measures, Meter};
 use crate::scene::Scene;
@@ -47,6 +48,8 @@ pub(crate) enum InitialState {
     /// They replace the scene's counts.
     Boids(Vec<Animal>),
     Checkpoint(Box<Checkpoint>),
+    /// A track file, which is played in place of a run.
+    Tracks(Arc<Playback>),
 }
 
 /// A run of a scene. Its state stays on the GPU until asked for.
@@ -55,6 +58,7 @@ pub struct Simulation {
     stepper: Stepper,
     ids: IdRanges,
     pointer: Pointer,
+    playback: Option<Arc<Playback>>,
     /// Made when the run is first measured.
     meter: Option<Meter>,
     /// Replaced whenever a renderer that was made for the run no longer suits it.
@@ -82,6 +86,7 @@ impl Simulation {
             InitialState::Seed => Self::new(gpu, scene),
             InitialState::Boids(boids) => Self::with_boids(gpu, scene, boids),
             InitialState::Checkpoint(checkpoint) => Self::resume(gpu, scene, checkpoint),
+            InitialState::Tracks(playback) => Self::play(gpu, scene, playback),
         }
     }
 
@@ -124,7 +129,7 @@ impl Simulation {
     fn of_flock(flock: Flock, ids: IdRanges) -> Self {
         let indexed = IndexedFlock::new(flock);
         let (stepper, pointer) = (Stepper::new(&indexed), Pointer::default());
-        Self { indexed, stepper, ids, pointer, meter: None, drawing_token: Arc::default() }
+        Self { indexed, stepper, ids, pointer, playback: None, meter: None, drawing_token: Arc::default() }
     }
 
     /// Makes the present state step 0, with the predators that are there from the start.
@@ -201,7 +206,12 @@ impl Simulation {
 
     /// Takes steps. It blocks until all but the last few are done, and the GPU finishes those meanwhile.
     pub fn step(&mut self, steps: u32) -> Result<()> {
-        self.stepper.step(&mut self.indexed, steps)
+        match self.playback {
+            Some(_) if steps > 0 => {
+                self.flock().gpu.check_interrupt().and_then(|()| self.play_to(self.steps().saturating_add(steps)))
+            }
+            _ => self.stepper.step(&mut self.indexed, steps),
+        }
     }
 
     /// Goes on with an unfinished step and then takes up to `steps` more, without waiting for the GPU. In a dense clump

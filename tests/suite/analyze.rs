@@ -146,11 +146,10 @@ fn ordinary_variations_give_the_clean_result() {
 #[test]
 fn a_bad_file_is_refused_with_its_line_and_column_and_nothing_is_written() {
     let folder = Folder::new();
-    let cases: [(&str, &[&str]); 8] = [
+    let cases: [(&str, &[&str]); 7] = [
         ("frame,id,x,y\n0,1,0,0\n\n1,1,oops,0\n", &["line 4", "`x`", "oops"]),
         ("frame,id,x,y\n0,1,0,0\n,1,0,0\n", &["line 3", "`frame`", "empty"]),
         ("frame,id,x,y\n0.5,1,0,0\n", &["line 2", "whole number"]),
-        ("frame,id,x,y\n0,,0,0\n", &["line 2", "`id`"]),
         ("id,x,y\n1,0,0\n2,0,0\n1,1,1\n", &["lines 2 and 4", "--column frame="]),
         ("frame;x;y\n0;1,234;0\n1;2.5;0\n", &["line 2", "thousands"]),
         ("time (ticks),x,y\n0,0,0\n", &["`ticks`"]),

@@ -12,10 +12,11 @@ mod analysis {
 use std::ops::RangeBounds;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
+use stormo::field::{self, Snapshot, Space};
 use stormo::{Animal, Simulation};
 
 use self::analysis::silhouette::Silhouette;
-use self::analysis::snapshot::{self, Snapshot};
+use self::analysis::snapshot::{correlation_length, individuals, snapshot_of};
 use self::analysis::trial::Trial;
 use self::analysis::waves::Tracks;
 use crate::support::*;
@@ -60,9 +61,9 @@ fn starlings_fly_as_measured() {
     assert_in("kept for 3.5 s", tracks.nearest_kept(3.5), 0.35..0.6);
     assert_in("edge", mean(&snapshots, Snapshot::edge_over_center), ..1.0);
     assert_in("beside", mean(&snapshots, Snapshot::share_with_nearest_beside), 0.55..);
-    assert_in("correlation", mean(&snapshots, Snapshot::correlation_length), 0.28..0.42);
+    assert_in("correlation", mean(&snapshots, correlation_length), 0.28..0.42);
     assert_in("group", mean(&snapshots, Snapshot::largest_group), 0.9..);
-    assert_in("turn", snapshot::mean(tracks.turn_speeds().into_iter().filter(|speed| speed.is_finite())), 20.0..40.0);
+    assert_in("turn", field::mean(tracks.turn_speeds().into_iter().filter(|speed| speed.is_finite())), 20.0..40.0);
     assert_in("alarm", trial.hunt(3, 0, Some(&tracks)).unwrap().alarm_speed(), 5.0..25.0);
     assert_no_wave_without_alarm(trial, &tracks);
 }
@@ -75,7 +76,7 @@ fn starlings_keep_their_thin_axis_nearly_upright() {
         trial.watch(30).unwrap().map(Result::unwrap).collect::<Vec<Snapshot>>()
     };
     let snapshots: Vec<Snapshot> = (1..=6).flat_map(watch).collect();
-    assert_in("thin axis", mean(&snapshots, |now| now.shape().axes[0].y.abs()), 0.85..0.98);
+    assert_in("thin axis", mean(&snapshots, |now| now.shape().axes[0][1].abs()), 0.85..0.98);
 }
 
 #[test]
@@ -142,7 +143,7 @@ fn spread_thin_a_flock_holds_by_its_nearest_but_not_by_a_radius() {
             "starlings",
             &format!("world.edges=open far_sight=0 flow.gusts=0 room=26 jitter=1.5 neighbors={neighbors}"),
         );
-        Snapshot::new(after(&mut Simulation::with_boids(gpu(), &scene, &boids).unwrap(), 1800), 20.0)
+        snapshot_of(&after(&mut Simulation::with_boids(gpu(), &scene, &boids).unwrap(), 1800), 20.0)
     });
     assert_in("group, by the nearest", nearest.largest_group(), 0.9..);
     assert_in("order, by the nearest", nearest.order(), 0.9..);
@@ -162,17 +163,17 @@ fn the_analysis_recovers_a_known_shape() {
     let points = in_ellipsoid(Vec3::new(24.0, 4.0, 12.0), 6000).into_iter().map(|point| tilt * point);
     let strays = (0..2000).map(|index| Vec3::new(100.0 + 9.0 * index as f32, 0.0, 0.0));
     let boids = points.chain(strays).map(|point| Animal::new(0, point.into(), [10.0, 0.0, 0.0]));
-    let snapshot = Snapshot::new(boids.collect(), 4.0);
+    let snapshot = snapshot_of(&Vec::from_iter(boids), 4.0);
     let shape = snapshot.shape();
     assert_eq!(snapshot.largest_group(), 0.75);
     assert_in("middle", shape.spreads[1] / shape.spreads[0], 2.9..3.1);
     assert_in("longest", shape.spreads[2] / shape.spreads[0], 5.8..6.2);
-    assert_in("tilt", shape.axes[0].y.abs().acos(), 0.39..0.41);
+    assert_in("tilt", shape.axes[0][1].abs().acos(), 0.39..0.41);
 }
 
 #[test]
 fn the_analysis_tells_an_even_oval_from_a_folded_sheet() {
-    let at = |point: Vec3| Animal::new(0, point.into(), [10.0, 0.0, 0.0]);
+    let at = |point: Vec3| field::Individual { id: 0, position: point.as_dvec3().into(), velocity: None };
     for count in [1000, 50_000] {
         let points = in_ellipsoid(Vec3::new(40.0, 12.0, 25.0), count);
         let oval = Silhouette::new(&Vec::from_iter(points.iter().copied().map(at)), 14.0);
@@ -186,13 +187,17 @@ fn the_analysis_tells_an_even_oval_from_a_folded_sheet() {
 
 #[test]
 fn the_analysis_counts_the_neighbors_that_stay() {
-    let frame = |points: &[Vec3]| Vec::from_iter(points.iter().map(|point| Animal::new(0, (*point).into(), [0.0; 3])));
+    let frame = |points: &[Vec3]| {
+        individuals(&Vec::from_iter(
+            points.iter().zip(0..).map(|(point, id)| Animal::new(id, (*point).into(), [0.0; 3])),
+        ))
+    };
     let mut points = in_ellipsoid(Vec3::splat(10.0), 1001);
     let before = frame(&points);
     let moved = frame(&Vec::from_iter(points.iter().map(|point| 2.0 * point.zyx())));
-    assert_in("moved as a whole", snapshot::share_of_nearest_kept(&before, &moved, 10), 0.999..);
+    assert_in("moved as a whole", field::share_of_nearest_kept(&before, &moved, Space::default(), 10), 0.999..);
     fastrand::Rng::with_seed(1).shuffle(&mut points);
-    assert_in("shuffled", snapshot::share_of_nearest_kept(&before, &frame(&points), 10), 0.005..0.015);
+    assert_in("shuffled", field::share_of_nearest_kept(&before, &frame(&points), Space::default(), 10), 0.005..0.015);
 }
 
 #[test]
@@ -201,11 +206,11 @@ fn the_analysis_recovers_a_known_wave() {
     for speed in [15.0, 45.0] {
         let due = |point: Vec3| 4.0 + f64::from(point.distance(Vec3::new(20.0, 0.0, 0.0))) / speed;
         let frame = |step: u32| -> Vec<Animal> {
-            let boid = |point: &Vec3| {
+            let boid = |(point, id): (&Vec3, u32)| {
                 let turned = 0.8 * (f64::from(step) / 60.0 - due(*point)).max(0.0);
-                Animal::new(0, (*point).into(), (10.0 * DVec3::X.rotate_y(turned)).as_vec3().into())
+                Animal::new(id, (*point).into(), (10.0 * DVec3::X.rotate_y(turned)).as_vec3().into())
             };
-            points.iter().map(boid).collect()
+            points.iter().zip(0..).map(boid).collect()
         };
         let tracks = Tracks { rate: 60.0, frames: (0..600).map(frame).collect() };
         assert_in("turn", tracks.turn_speeds()[0] / speed, 0.9..1.1);

@@ -35,6 +35,7 @@ mod outputs;
 mod overlays;
 mod own_rules;
 mod pictures;
+mod played;
 mod rules;
 mod sandbox;
 mod scale;

@@ -52,18 +52,18 @@ fn a_header_in_a_comment_keeps_its_first_column() {
 
 #[test]
 fn ids_that_would_be_lost_are_asked_for_by_the_name_of_their_column() {
-    let unnamed = abreast("frame,quality,PersID", |frame, id| format!("{frame},0.{id},{id}"));
-    unnamed.refuses("analyze film.csv --fps 10", &["no column `id`", "id=persid"]);
-    assert_speed(&unnamed, "film.csv --fps 10 --column id=persid", 2.0);
+    let unnamed = abreast("frame,quality,Ring", |frame, id| format!("{frame},0.{id},{id}"));
+    unnamed.refuses("analyze film.csv --fps 10", &["no column `id`", "id=ring"]);
+    assert_speed(&unnamed, "film.csv --fps 10 --column id=ring", 2.0);
     let spots = abreast("frame,id,TRACK_ID", |frame, id| format!("{frame},{},{id}", 3 * frame + id));
     spots.refuses("analyze film.csv --fps 10", &["more than one frame", "id=track_id"]);
     assert_speed(&spots, "film.csv --fps 10 --column id=track_id", 2.0);
 
     let none = abreast("frame", |frame, _| frame.to_string());
     assert!(none.run("analyze film.csv").contains("gaps: not known"));
-    let untimed = abreast("t", |frame, _| frame.to_string());
+    let untimed = abreast("elapsed", |frame, _| frame.to_string());
     for command in ["analyze", "run fish --init"] {
-        untimed.refuses(&format!("{command} film.csv"), &["--column", "time=t"]);
+        untimed.refuses(&format!("{command} film.csv"), &["--column", "time="]);
     }
 }
 

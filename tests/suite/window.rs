@@ -358,3 +358,18 @@ fn with_no_display_the_viewer_says_what_to_do() {
     let output = Folder::new().command("").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
     assert_fails(&output, 1, &["cannot open a window", "stormo render"]);
 }
+
+#[test]
+fn a_track_file_plays_and_returns_to_its_start() {
+    let tracks = Folder::new();
+    tracks.write("circles.csv", crate::played::circles());
+    let mut desktop =
+        Desktop::open(&format!("--tracks {} --size 800x500 --paused", tracks.path("circles.csv").display()), "1");
+    assert_eq!(desktop.send("getwindowname WINDOW"), "Stormo: circles.csv");
+    desktop.send("mousemove --window WINDOW 600 100");
+    let first = desktop.settled();
+    let later = desktop.changes(&first, PAST_PANEL, "key --delay 30 --repeat 20 s");
+    let again = desktop.changes(&later, PAST_PANEL, "key r");
+    assert_eq!(again.differences(&first, PAST_PANEL), 0);
+    desktop.close();
+}

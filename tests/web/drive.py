@@ -261,6 +261,20 @@ def takes_a_dropped_model_and_asks_for_it_again_after_a_reload(context):
     visit.page.close()
 
 
+def plays_a_dropped_track_file(context):
+    visit = Visit(context, origin)
+    visit.has_title("Stormo: fish")
+    rows = [f"{frame / 10},{fish},{frame / 20},{fish / 5}" for frame in range(100) for fish in range(5)]
+    visit.drop("filmed.csv", "\n".join(["time,id,x,y", *rows]).encode())
+    visit.has_title("Stormo: filmed.csv")
+    visit.page.keyboard.press("p")
+    paused = visit.settled()
+    visit.save_picture("a played file")
+    visit.page.keyboard.press("p")
+    visit.sees("the fish swim on", lambda picture: changed(picture, paused) > 50)
+    visit.page.close()
+
+
 def runs_a_typed_rule_and_keeps_the_last_good_one(context):
     def steering(force):
         return f"fn steer(me: Boid) -> vec3f {{ return {force}; }}"
@@ -379,6 +393,7 @@ with sync_playwright() as playwright:
     opens_offline_as_it_was_left(desktop)
     opens_files_and_saves_a_video(desktop, moment)
     takes_a_dropped_model_and_asks_for_it_again_after_a_reload(new_context(browser, viewport=SIZE))
+    plays_a_dropped_track_file(new_context(browser, viewport=SIZE))
     runs_a_typed_rule_and_keeps_the_last_good_one(new_context(browser, viewport=SIZE))
     phone = new_context(browser, viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True)
     restores_on_a_phone(phone, link, shared)

@@ -125,10 +125,11 @@ impl LiveRun {
     /// In a rewound run, an edit that changes how the run goes starts a new future from here.
     pub fn edit(&mut self, scene: &Scene, reloaded_meshes: Option<Meshes>) -> Result<()> {
         let (changes_run, bounds) = (Change::between(&self.scene, scene).motion, self.bounds());
+        let is_played = self.simulation.playback().is_some();
         let running = if changes_run { scene.clone() } else { self.simulation.scene().with_display_of(scene) };
         let change = Change::between(self.simulation.scene(), &running);
         // A browser cannot wait for the GPU, so there such an edit starts the run again.
-        if !CAN_WAIT && self.simulation.waits_to_edit(change) {
+        if !CAN_WAIT && self.simulation.waits_to_edit(change) && !is_played {
             let meshes = reloaded_meshes.map_or_else(|| self.meshes_for(scene, change), Ok)?;
             let scene = Scene { camera: self.scene_for_new_run().camera, ..scene.clone() };
             self.restart(&scene, &InitialState::Seed, meshes)?;
@@ -136,7 +137,7 @@ impl LiveRun {
             return Ok(());
         }
         self.apply(&running, &bounds, reloaded_meshes)?;
-        if changes_run {
+        if changes_run && !is_played {
             self.timeline.record(&self.simulation, Input::Edit(running.into(), bounds));
             (self.seek, self.follows_from_seed) = (None, false);
         }

@@ -48,12 +48,15 @@ impl LiveRun {
 
     /// The steps that `seek` can reach.
     pub fn reachable_steps(&self) -> RangeInclusive<u32> {
-        self.timeline.steps()
+        match self.simulation.playback() {
+            Some(playback) => 0..=playback.last_step(&self.scene),
+            None => self.timeline.steps(),
+        }
     }
 
     /// Whether the flock is small enough to be rewound.
     pub fn can_rewind(&self) -> bool {
-        Timeline::can_hold(&self.simulation)
+        self.simulation.playback().is_some() || Timeline::can_hold(&self.simulation)
     }
 
     /// The step that the run is at, or on its way to.
@@ -74,7 +77,10 @@ impl LiveRun {
     /// Sets off for the reachable step that is nearest to this one. It may take some frames to get there.
     pub fn seek(&mut self, step: u32) -> Result<()> {
         self.simulation.cancel_step();
-        let step = step.clamp(*self.timeline.steps().start(), *self.timeline.steps().end());
+        let step = step.clamp(*self.reachable_steps().start(), *self.reachable_steps().end());
+        if self.simulation.playback().is_some() {
+            self.jump_in_file(step)?;
+        }
         if let Some(keyframe) = self.timeline.start_toward(self.simulation.steps(), step) {
             self.simulation.set_pointer(keyframe.pointer);
             let change = self.simulation.restore(&keyframe.checkpoint)?;
@@ -83,6 +89,15 @@ impl LiveRun {
         }
         (self.seek, self.clock.blend) = (Some(Seek { step, is_cut: true }), 1.0);
         self.advance(Tick::default())
+    }
+
+    /// Any step of a track file can be had at once.
+    fn jump_in_file(&mut self, step: u32) -> Result<()> {
+        self.simulation.play_to(step)?;
+        self.history.rewind_to(self.simulation.time());
+        self.tracker = Tracker::starting_from(self.tracker.latest.at_rest());
+        self.highlight.invalidate();
+        Ok(())
     }
 
     /// Sets off for a later moment, which may lie between two steps, and moves the camera on by `seconds`.
@@ -123,6 +138,9 @@ impl LiveRun {
 
     /// Steps toward `last` as far as it can without waiting. A rewound run gets the inputs that it had the first time.
     fn step_to(&mut self, last: u32) -> Result<()> {
+        if self.simulation.playback().is_some() {
+            return self.play_file_to(last);
+        }
         let mut is_held_up = false;
         loop {
             let (now, is_in_mid_step) = (self.simulation.steps(), self.simulation.is_in_mid_step());
@@ -148,6 +166,18 @@ impl LiveRun {
             }
             is_held_up = is_dense || self.simulation.steps() < stop || self.simulation.is_in_mid_step();
         }
+    }
+
+    /// Once its last step has been shown, a track file starts again.
+    fn play_file_to(&mut self, step: u32) -> Result<()> {
+        let (now, end) = (self.simulation.steps(), *self.reachable_steps().end());
+        if step > now && now == end {
+            self.jump_in_file(0)?;
+        } else if step > now {
+            self.simulation.play_to(step.min(end))?;
+            self.highlight.invalidate();
+        }
+        Ok(())
     }
 
     fn replay_inputs(&mut self) -> Result<()> {

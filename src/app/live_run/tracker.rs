@@ -32,6 +32,11 @@ impl Sighting {
         self.bounds.after((time - self.bounds_time) as f32)
     }
 
+    /// The same with nothing moving, to stand in for a time that may be far from its own.
+    pub fn at_rest(&self) -> Self {
+        Self { bounds: FlockBounds { velocity: Vec3::ZERO, ..self.bounds }, hunters: Vec::new(), ..self.clone() }
+    }
+
     pub fn hunters_at(&self, time: f64) -> impl Iterator<Item = Hunter> {
         let seconds = (time - self.time) as f32;
         self.hunters.iter().map(move |&now| Hunter { position: now.position + seconds * now.velocity, ..now })

@@ -34,7 +34,7 @@ pub(super) fn first_controls(ui: &mut Ui, workspace: &Workspace, draft: &mut Dra
                 .actions
                 .extend(choices(ui, &[("Fish", is_open(0)), ("Starlings", is_open(1))]).map(Action::OpenScene));
         });
-        if let Some(name) = predator_name(workspace.scene()) {
+        if let Some(name) = predator_name(workspace.scene()).filter(|_| !workspace.source.is_played()) {
             ui.add_space(4.0);
             let label = capitalized(name).chars().take(12).collect::<String>()
                 + if workspace.scene().predators.len() > 1 { "s" } else { "" };

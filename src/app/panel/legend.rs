@@ -41,7 +41,10 @@ pub(super) fn key(ui: &mut Ui, scene: &Scene, run: &LiveRun) {
         plots::show(ui, &run.history, &plots::WEIGHTS);
     }
     if scene.look.trails > 0.0 {
-        swatch(ui, Some(palette::FLIGHT), "Trail of one that flees");
+        // A file does not say who flees.
+        if run.simulation.playback().is_none() {
+            swatch(ui, Some(palette::FLIGHT), "Trail of one that flees");
+        }
         if scene.count() > MOST_FOLLOWED {
             ui.weak(format!("About {} have trails.", HumanCount(MOST_FOLLOWED.into())));
         }
@@ -80,7 +83,7 @@ pub(super) fn highlighted_boid(ui: &mut Ui, draft: &mut Draft, run: &LiveRun) {
                     draft.on_click(button, "Rides behind it, to show its neighbors", Action::Ride(id));
                 }
             });
-            ui.scope(|ui| forces(ui, inspection, run.simulation.scene()));
+            ui.scope(|ui| forces(ui, inspection, run.simulation.scene(), run.simulation.playback().is_some()));
         }
     }
 }
@@ -124,12 +127,16 @@ fn bar(ui: &mut Ui, map: &[Rgb], title: &str, [least, most]: [&str; 2]) {
     egui::Sides::new().show(ui, |ui| ui.label(least), |ui| ui.label(most));
 }
 
-fn forces(ui: &mut Ui, inspection: &Inspection, scene: &Scene) {
+fn forces(ui: &mut Ui, inspection: &Inspection, scene: &Scene, is_played: bool) {
     if !inspection.is_found() {
         ui.label("It is not here.");
         return;
     }
     ui.label(format!("It has {} neighbors.", inspection.neighbors));
+    if is_played {
+        note(ui, "It has a line to each. The Settings page chooses who counts as one.");
+        return;
+    }
     note(ui, "It sees into the wedge, and has a line to each neighbor. How hard each rule pushes it:");
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 0.0;

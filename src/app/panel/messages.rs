@@ -49,6 +49,7 @@ pub(super) fn describe(action: &Action, before: &Scene, workspace: &Workspace) -
         Action::TogglePause => if workspace.paused { "Paused" } else { "Playing" }.into(),
         Action::ToggleSlowMotion => if workspace.is_slow { "Slow motion" } else { "Usual speed" }.into(),
         Action::Step => format!("Step {}", run.simulation.steps()),
+        Action::Skip(_) if workspace.source.is_played() => format!("Paused at {:.1} s", run.simulation.time()),
         Action::Skip(_) => match run.reachable_steps().end().saturating_sub(run.position()) {
             0 => "Paused at the latest moment".into(),
             steps => format!("Rewound by {:.1} s", f64::from(steps) / f64::from(scene.run.rate)),

@@ -16,6 +16,7 @@ mod markers;
 mod messages;
 mod models;
 mod obstacles;
+mod played;
 mod plots;
 mod rules;
 mod search;
@@ -186,7 +187,10 @@ impl Panel {
             self.is_shown = true;
             return Ok(());
         }
-        if matches!(action, Action::OpenScene(_) | Action::OpenExperiment(_) | Action::OpenFile(_)) {
+        if matches!(
+            action,
+            Action::OpenScene(_) | Action::OpenExperiment(_) | Action::OpenFile(_) | Action::OpenTracks(_)
+        ) {
             (self.chosen, self.editor, self.files) = (None, None, Files::default());
             if matches!(self.page, Page::Scenes | Page::Help | Page::Files) {
                 self.go_home();
@@ -278,7 +282,9 @@ impl Panel {
         }
         if self.is_shown {
             self.cards(ui, &layout, workspace, draft);
-            editor_column.into_iter().for_each(|column| self.editor(ui, column, workspace, draft));
+            if let Some(column) = editor_column {
+                self.editor(ui, column, workspace, draft);
+            }
         }
         self.message(ui, &layout);
     }
@@ -341,7 +347,7 @@ impl Panel {
             return status::warnings(ui, workspace, &mut self.notices);
         }
         self.tabs(ui);
-        if self.page == Page::Settings {
+        if self.page == Page::Settings && !workspace.source.is_played() {
             self.search_field(ui);
             settings::species_choice(ui, &mut self.chosen, &draft.scene);
         }
@@ -355,6 +361,7 @@ impl Panel {
                 ui.separator();
             }
             match self.page {
+                Page::Home | Page::Settings if workspace.source.is_played() => played::show(ui, self, workspace, draft),
                 Page::Home => home::show(ui, self, workspace, draft),
                 Page::Scenes => self.gallery.show(ui, workspace, draft),
                 Page::Tools => tools::show(ui, workspace, draft),

@@ -17,7 +17,8 @@ pub(super) fn figures(ui: &mut Ui, workspace: &Workspace, adapter: &str) {
         false => format!("{frame_rate:.0} frames/s"),
     };
     let measures = run.history.newest().filter(|all| all.has_turnover());
-    let count = measures.map_or(run.simulation.scene().count(), |measures| measures.count);
+    let counted = if workspace.source.is_played() { run.history.newest() } else { measures };
+    let count = counted.map_or(run.simulation.scene().count(), |measures| measures.count);
     let order = run.history.newest().and_then(|measures| measures.order);
     let order = order.map(|order| format!(", {:.0}% aligned", 100.0 * order)).unwrap_or_default();
     note(ui, format!("{} animals, {pace}{order}", HumanCount(count.into()))).on_hover_text(adapter);

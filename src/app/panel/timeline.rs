@@ -76,7 +76,11 @@ fn slider(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, width: f32) {
         draft.actions.push(Action::Seek(place as u32));
     }
     let seconds_back = f64::from(end - step) / f64::from(run.scene.run.rate);
-    let time = if step < end { format!("−{seconds_back:.1} s") } else { "now".into() };
+    let time = match run.simulation.playback() {
+        Some(_) => format!("{:.1} s", f64::from(step) / f64::from(run.scene.run.rate)),
+        None if step < end => format!("−{seconds_back:.1} s"),
+        None => "now".into(),
+    };
     ui.add_sized([TIME_WIDTH, icons::SIZE], egui::Label::new(time));
 }
 

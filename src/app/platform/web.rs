@@ -14,7 +14,7 @@ use crate::app::live_run::LiveRun;
 use crate::app::save::{Save, Saved, Screenshot, checkpoint_with_view};
 use crate::app::{App, Opened};
 use crate::error::{Error, Result};
-use crate::io::{Clip, Provenance, Target, encode_png, is_checkpoint, quoted_path};
+use crate::io::{Clip, Provenance, Target, TrackFile, encode_png, is_checkpoint, quoted_path};
 use crate::render::Size;
 use crate::scene::{ModelFile, link};
 
@@ -115,6 +115,7 @@ pub(in crate::app) fn take_link_or_file() -> Option<Action> {
     let open = |file: host::File| match PathBuf::from(file.name()) {
         path if is_checkpoint(&path) => Action::OpenCheckpoint(file.name(), file.bytes().into()),
         path if is_model(&path) => Action::OpenModel(ModelFile { path, contents: Some(file.bytes().into()) }),
+        path if TrackFile::has_track_extension(&path) => Action::OpenTracks(TrackFile::in_memory(path, file.bytes())),
         _ => Action::OpenFile((file.name() + &link::fragment(&file.bytes())).into()),
     };
     let link = host::take_link().filter(|fragment| link::is_link(fragment));

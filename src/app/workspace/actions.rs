@@ -13,7 +13,7 @@ use crate::app::save::Saved;
 use crate::app::source::Source;
 use crate::app::tools::Tool;
 use crate::app::video::VideoExport;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scene::{BUILT_IN, Neighbors, Overrides, Scene, Viewpoint};
 
 impl Workspace {
@@ -95,6 +95,12 @@ impl Workspace {
             }
             Action::OpenExperiment(index) => return self.open_experiment(index),
             Action::OpenFile(path) => return self.switch_to(Source::file(&path, Overrides::default())),
+            Action::OpenTracks(file) => return self.switch_to(Source::tracks(&file)?),
+            Action::Save(SaveKind::Moment, _) | Action::CopyLink if self.source.is_played() => {
+                return Err(Error::option(
+                    "a track file is no run to go on from; save a picture, a video or the settings",
+                ));
+            }
             Action::OpenCheckpoint(name, bytes) => return self.switch_to(Source::in_memory(name, bytes)),
             Action::Save(SaveKind::Moment, path) => return self.save_scene(|run| platform::save_moment(run, &path)),
             Action::Save(SaveKind::Settings, path) => {

@@ -63,6 +63,9 @@ impl Workspace {
 
     /// The run goes on under another version's settings, unless its dimensions differ.
     fn go_to(&mut self, version: Version) -> Result<()> {
+        if self.source.is_played() {
+            self.scene().check_only_look_differs(&version.scene)?;
+        }
         if version.scene.world.dimensions != self.scene().world.dimensions {
             return self.restart(version, None);
         }

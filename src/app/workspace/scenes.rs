@@ -113,10 +113,13 @@ impl Workspace {
         })
     }
 
-    /// What a later launch needs: the open scene, and then each other one that has been edited.
+    /// What a later launch needs: the open scene, and then each other one that has been edited. A track file is not
+    /// kept, so the scene before it takes its place.
     pub fn kept_scenes(&self) -> Vec<KeptScene> {
-        let others = self.visited.iter().map(|visited| visited.kept.clone()).filter(|kept| kept.state.edited);
-        std::iter::once(self.kept()).chain(others).collect()
+        let mut visited: Vec<KeptScene> = self.visited.iter().map(|visited| visited.kept.clone()).collect();
+        let first =
+            if self.source.is_played() { visited.pop().unwrap_or_else(KeptScene::first_built_in) } else { self.kept() };
+        std::iter::once(first).chain(visited.into_iter().filter(|kept| kept.state.edited)).collect()
     }
 
     /// Whether the scene that was opened under this name has edits.
@@ -150,7 +153,7 @@ impl Workspace {
     /// Opens a scene as it was left. One that opens as its source gives it has its earlier edits one undo away.
     pub(super) fn switch_to(&mut self, mut source: Source) -> Result<()> {
         let (address, leaving) = (source.address(), self.kept());
-        let is_open = address == leaving.state.opened;
+        let is_open = address == leaving.state.opened && !self.source.is_played();
         if is_open && source.reopens_as_left() {
             return Ok(());
         }
@@ -183,11 +186,8 @@ impl Workspace {
 
         if !is_open {
             let undo = index.map(|index| self.visited.remove(index).undo).unwrap_or_default();
-            self.visited.push(Visited {
-                kept: leaving,
-                undo: std::mem::replace(&mut self.undo, undo),
-                moment: left_moment,
-            });
+            let left = Visited { kept: leaving, undo: std::mem::replace(&mut self.undo, undo), moment: left_moment };
+            self.visited.extend((!self.source.is_played()).then_some(left));
         }
         replaced_edits.into_iter().for_each(|edits| self.undo.record(edits));
         (self.source, self.defaults, self.file_error, self.comparison) = (source, defaults, None, None);
@@ -201,7 +201,9 @@ impl Workspace {
         let LiveRun { simulation, scene, .. } = &mut self.run;
         // A run that has been rewound past a change of count would need an edit that a browser cannot wait for.
         let has_same_boids = !Change::between(simulation.scene(), scene).boids;
-        let is_kept = simulation.steps() > 0 && has_same_boids && simulation.checkpoint_bytes() <= MOST_KEPT_BYTES;
+        let is_run = simulation.playback().is_none();
+        let is_kept =
+            is_run && simulation.steps() > 0 && has_same_boids && simulation.checkpoint_bytes() <= MOST_KEPT_BYTES;
         is_kept.then(|| InitialState::Checkpoint(simulation.checkpoint().into()).into())
     }
 

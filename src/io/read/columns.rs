@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::path::Path;
 
-use super::logical::SECONDS_PER_DAY;
-use super::{Heading, Reading, Row, Source, dates};
+use super::about::{About, Unit, shown};
+use super::file::TrackFile;
+use super::options::TrackOptions;
+use super::source::{Heading, LongTable, Row, Source, is_gap};
+use super::units::{is_pixels, per_meter, per_second};
+use super::{Reading, dates, layouts};
 use crate::io::quoted;
 
 macro_rules! fields {
@@ -42,8 +45,6 @@ pub(super) const POSITION: [Field; 3] = [Field::X, Field::Y, Field::Z];
 pub(super) const VELOCITY: [Field; 3] = [Field::Vx, Field::Vy, Field::Vz];
 pub(super) const FLOW: [Field; 3] = [Field::FlowX, Field::FlowY, Field::FlowZ];
 pub(super) const MEMORY: [Field; 4] = [Field::Memory0, Field::Memory1, Field::Memory2, Field::Memory3];
-/// How trackers, spreadsheets, R and pandas write a missing value.
-const GAPS: [&str; 9] = ["", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "inf"];
 const PLAIN_NUMBER: &str = "a number, with one kind of decimal mark and no thousands separator";
 
 struct Column {
@@ -68,44 +69,95 @@ pub(super) struct Columns {
     marks: DecimalMarks,
     /// The last date that was read, and its value in seconds. A frame's rows share a date, so it is parsed only once.
     last_date: RefCell<(String, Option<f64>)>,
-    /// What messages call a row: `line` in CSV, and `row` in Parquet.
+    /// What messages call a row.
     pub row_word: &'static str,
+    is_z_up: bool,
+    pub headings: Vec<Heading>,
+    pub about: About,
 }
 
 impl Columns {
-    /// `renames` pairs a column with the file's own name for it.
-    pub fn open(path: &Path, renames: &[(String, String)]) -> Reading<(Self, Source)> {
-        let own_name = |column: &str| {
-            let renamed = renames.iter().rfind(|(renamed, _)| renamed == column);
-            renamed.map_or(column.to_owned(), |(_, name)| Heading::new(name).name)
+    pub fn open(file: &TrackFile, options: &TrackOptions) -> Reading<(Self, Box<dyn Source>)> {
+        let LongTable { mut source, headings, renames, about } = layouts::open(file, options)?;
+        let is_comma_decimal = source.separator().is_some_and(|separator| separator != b',');
+        let mut columns = Self {
+            found: Default::default(),
+            marks: DecimalMarks { is_comma_decimal: is_comma_decimal.into(), ..DecimalMarks::default() },
+            last_date: RefCell::default(),
+            row_word: source.row_word(),
+            is_z_up: options.is_z_up,
+            headings,
+            about,
         };
-        let others = renames.iter().map(|(column, _)| column.as_str()).filter(|column| !["x", "y"].contains(column));
-        let mut source = Source::open(path, &["x", "y"].into_iter().chain(others).map(own_name).collect::<Vec<_>>())?;
-        let (row_word, is_comma_decimal) = match &source {
-            Source::Csv(csv) => ("line", csv.separator != b','),
-            Source::Parquet(_) => ("row", false),
-        };
-        let marks = DecimalMarks { is_comma_decimal: is_comma_decimal.into(), ..DecimalMarks::default() };
-        let mut columns = Self { found: Default::default(), marks, last_date: RefCell::default(), row_word };
         for (&field, column) in FIELDS.iter().zip(COLUMNS) {
-            columns.found[field as usize] = columns.find(source.headings(), field, own_name(column))?;
+            // Degrees have been projected already, from the columns that the user named.
+            let by_user =
+                options.name_of(column).filter(|_| !columns.about.is_on_a_map).map(|name| Heading::new(name).name);
+            let by_layout = || renames.iter().rfind(|(own, _)| own == column).map(|(_, name)| name.clone());
+            let name = by_user.or_else(by_layout).unwrap_or((*column).into());
+            columns.found[field as usize] = if name.is_empty() { None } else { columns.find(field, name)? };
         }
-        // A file with a frame rate comes from PeTrack or the Jülich archive, where `z` is a person's height.
-        if source.frame_rate().is_some() && !renames.iter().any(|(column, _)| column == "z") {
-            columns.found[Field::Z as usize] = None;
-        }
-        columns.check_for_unread_clock(source.headings())?;
+        columns.check_for_unread_clock()?;
         let [vx, vy, vz] = VELOCITY.map(|field| columns.has(field));
         if vx != vy || (vz && !vx) {
             return Err("it has only some of the velocity columns; give `vx` and `vy` (and `vz`), or none".into());
+        } else if options.is_z_up && !columns.has(Field::Z) {
+            return Err("it has no z, so --up has no effect; leave that out".into());
         }
+        columns.apply_scale(options.scale);
         [POSITION, VELOCITY, FLOW].into_iter().flatten().try_for_each(|field| columns.check_unit(field))?;
-        columns.select(&mut source, FIELDS);
+        columns.select(&mut *source, FIELDS);
         Ok((columns, source))
     }
 
-    fn find(&self, headings: &[Heading], field: Field, name: String) -> Reading<Option<Column>> {
-        let mut matches = headings.iter().enumerate().filter(|(_, heading)| heading.name == name);
+    /// Settles what its lengths are in. The user's scale takes the place of any unit that the positions have.
+    fn apply_scale(&mut self, scale: Option<f64>) {
+        let unit = self.column(Field::X).map(|column| column.heading.unit.clone()).unwrap_or_default();
+        let about = &mut self.about;
+        if is_pixels(&unit) {
+            (about.unit, about.is_y_down) = (Unit::Pixels, true);
+        } else if !unit.is_empty() {
+            about.unit = Unit::Meters;
+        }
+        about.note(match (scale, about.unit) {
+            (Some(scale), _) if !unit.is_empty() && !is_pixels(&unit) => {
+                format!("each `{}` is taken for {scale} m", shown(&unit))
+            }
+            (Some(scale), Unit::Pixels) => format!("a pixel is {scale} m"),
+            (Some(scale), _) => format!("a unit is {scale} m"),
+            (None, _) if about.is_on_a_map => "lengths are in meters".into(),
+            (None, Unit::Meters) if unit.is_empty() => "lengths are taken for meters (--scale)".into(),
+            (None, Unit::Meters) => format!("lengths are converted from {}", shown(&unit)),
+            (None, Unit::Pixels) => "lengths stay in pixels, since it has no scale (--scale)".into(),
+            (None, Unit::Unknown) => "lengths stay in its own unit, since it has no scale (--scale)".into(),
+        });
+        if let Some(scale) = scale {
+            (about.unit, about.body_length) = (Unit::Meters, about.body_length.map(|length| length * scale));
+        }
+        for field in [POSITION, VELOCITY, FLOW].into_iter().flatten() {
+            let Some(column) = &mut self.found[field as usize] else { continue };
+            let own = column.heading.unit.as_str();
+            let length = if POSITION.contains(&field) || own.is_empty() { Some(own) } else { own.strip_suffix("/s") };
+            column.per_unit = match length {
+                Some(length) if scale.is_some() && (length.is_empty() || length == unit) => scale.map(f64::recip),
+                Some(length) if is_pixels(length) && length == unit => Some(1.0),
+                _ => length.and_then(per_meter),
+            };
+        }
+    }
+
+    /// Whether its positions' columns name no unit.
+    pub fn lacks_unit(&self) -> bool {
+        self.column(Field::X).is_none_or(|column| column.heading.unit.is_empty()) && !self.about.is_on_a_map
+    }
+
+    /// Turns a vector of the file so that its y is up.
+    pub fn upright(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
+        if self.is_z_up { [x, z, 0.0 - y] } else { [x, y, z] }
+    }
+
+    fn find(&self, field: Field, name: String) -> Reading<Option<Column>> {
+        let mut matches = self.headings.iter().enumerate().filter(|(_, heading)| heading.name == name);
         let Some((index, heading)) = matches.next() else { return Ok(None) };
         if let Some(other) =
             self.found.iter().position(|taken| taken.as_ref().is_some_and(|taken| taken.index == index))
@@ -123,14 +175,14 @@ impl Columns {
 
     /// Refuses a file whose frames or times seem to be in a column with another name. All its rows would be read as one
     /// frame, and with no ids there would be no repeated id to show the mistake.
-    fn check_for_unread_clock(&self, headings: &[Heading]) -> Reading<()> {
+    fn check_for_unread_clock(&self) -> Reading<()> {
         let clock_in = |word: &str| match word {
             "t" | "time" | "timestamp" | "datetime" => Some("time"),
             "frame" | "frames" | "step" | "timestep" => Some("frame"),
             _ => None,
         };
-        let unread = self.unread(headings).filter(|_| self.clock().is_none() && !self.has(Field::Id));
-        for name in unread.map(|index| &headings[index].name) {
+        let unread = self.unread().filter(|_| self.clock().is_none() && !self.has(Field::Id));
+        for name in unread.map(|index| &self.headings[index].name) {
             if let Some(clock) = name.split(|letter: char| !letter.is_alphabetic()).find_map(clock_in) {
                 let option = quoted(format!("{clock}={name}"));
                 return Err(format!(
@@ -142,8 +194,8 @@ impl Columns {
     }
 
     /// The indices of the file's columns that are not read.
-    pub fn unread(&self, headings: &[Heading]) -> impl Iterator<Item = usize> {
-        (0..headings.len()).filter(|index| self.found.iter().flatten().all(|column| column.index != *index))
+    pub fn unread(&self) -> impl Iterator<Item = usize> {
+        (0..self.headings.len()).filter(|index| self.found.iter().flatten().all(|column| column.index != *index))
     }
 
     /// Whether a row ends before one of the columns that are read.
@@ -161,13 +213,8 @@ impl Columns {
     }
 
     /// Says that only these fields will be asked for.
-    pub fn select(&self, source: &mut Source, fields: &[Field]) {
-        source.select(fields.iter().filter_map(|field| Some(self.column(*field)?.index)));
-    }
-
-    /// Says that only the clock's column will be asked for. With no clock it selects `x`, so that rows still come.
-    pub fn select_clock(&self, source: &mut Source) {
-        self.select(source, &[self.clock().unwrap_or(Field::X)]);
+    pub fn select(&self, source: &mut dyn Source, fields: &[Field]) {
+        source.select(&Vec::from_iter(fields.iter().filter_map(|field| Some(self.column(*field)?.index))));
     }
 
     /// The clock is the column that tells frames apart: `frame`, or else `step`, or else `time`.
@@ -190,9 +237,9 @@ impl Columns {
 
     pub fn check_unit(&self, field: Field) -> Reading<()> {
         match self.column(field) {
-            Some(Column { per_unit: None, heading: Heading { name, unit }, .. }) => {
-                Err(format!("column `{name}` is in the unknown unit `{unit}`; convert it to meters and seconds"))
-            }
+            Some(Column { per_unit: None, heading: Heading { name, unit }, .. }) => Err(format!(
+                "column `{name}` is in the unknown unit `{unit}`; give --scale, or convert it to meters and seconds"
+            )),
             _ => Ok(()),
         }
     }
@@ -208,7 +255,7 @@ impl Columns {
     /// The cell, if it is stored as a number.
     #[inline]
     fn stored(&self, row: &Row, field: Field) -> Option<f64> {
-        row.numbers.get(self.column(field)?.index).copied().filter(|number| !number.is_nan())
+        row.stored(self.column(field)?.index)
     }
 
     /// The cell as trimmed text, which is empty if the file lacks the column.
@@ -275,8 +322,7 @@ impl Columns {
     }
 
     pub fn is_gap(&self, row: &Row, field: Field) -> bool {
-        let text = self.text(row, field);
-        GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(&text))
+        is_gap(&self.text(row, field))
     }
 
     #[inline]
@@ -300,7 +346,7 @@ impl Columns {
                 None => is_complete = false,
             }
         }
-        Ok(is_complete.then_some(vector))
+        Ok(is_complete.then(|| self.upright(vector)))
     }
 
     pub fn is_boid(&self, row: &Row) -> Reading<bool> {
@@ -315,28 +361,10 @@ impl Columns {
     }
 }
 
+/// For a column that holds no length. `apply_scale` does those.
 fn per_unit(field: Field, unit: &str) -> Option<f64> {
-    let per_meter = |unit: &str| match unit {
-        "m" | "meter" | "meters" | "metre" | "metres" => Some(1.0),
-        "cm" => Some(100.0),
-        "mm" => Some(1000.0),
-        "um" | "µm" | "μm" => Some(1e6),
-        "km" => Some(0.001),
-        _ => None,
-    };
     match (field, unit) {
-        (_, "") => Some(1.0),
-        (Field::X | Field::Y | Field::Z, _) => per_meter(unit),
-        _ if field.is_coordinate() => per_meter(unit.strip_suffix("/s")?),
-        (Field::Time, "s" | "sec" | "secs" | "second" | "seconds") => Some(1.0),
-        (Field::Time, "ms" | "msec" | "milliseconds") => Some(1000.0),
-        (Field::Time, "us" | "µs" | "μs") => Some(1e6),
-        (Field::Time, "ns" | "nanoseconds") => Some(1e9),
-        (Field::Time, "utc" | "gmt") => Some(1.0),
-        (Field::Time, "min" | "minutes") => Some(1.0 / 60.0),
-        (Field::Time, "h" | "hours") => Some(1.0 / 3600.0),
-        (Field::Time, "d" | "days") => Some(1.0 / SECONDS_PER_DAY),
-        (Field::Time, _) => None,
+        (Field::Time, _) => per_second(unit),
         (Field::Bank, "rad" | "radians") => Some(1_f64.to_radians()),
         _ => Some(1.0),
     }

@@ -1,32 +1,39 @@
-//! Reads a CSV file as people save it: any separator, a title above the header, empty rows, units in the header.
+//! Reads a table of text as people save it: any separator, a title above the header, empty rows.
 //!
-//! The `csv` crate splits the rows. This module finds the header, limits a row's size and numbers the lines.
+//! The `csv` crate splits the rows. This module keeps the first lines for a layout to look at, limits a row's size and
+//! numbers the lines.
 
-use std::io::{self, BufRead, BufReader, Read, Take};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Take};
 
 use csv::StringRecord;
 
-use super::{Heading, Reading, Row, has_all};
+use super::Reading;
+use super::source::{Row, Source};
 
-const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// Stands for any run of spaces and tabs.
+pub(super) const BLANKS: u8 = b' ';
+pub(super) const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// The header must be within this many lines of the top.
-const HEADER_SEARCH_LINES: u64 = 100;
+const HEAD_LINES: usize = 100;
 const MOST_ROW_BYTES: u64 = 16 << 20;
 /// A quoted cell may hold line breaks. A row with more than this many is taken to have a quote that is not closed.
 const MOST_LINE_BREAKS_IN_ROW: u64 = 1000;
 const BUFFER_BYTES: usize = 1 << 16;
 
-type Text = BufReader<PlainNewlines<Box<dyn Read>>>;
+/// A text whose first lines have been read.
+pub(super) struct Head {
+    /// Each with its newline, if it has one.
+    pub lines: Vec<String>,
+    rest: Box<dyn BufRead>,
+}
 
 pub(super) struct Csv {
-    pub headings: Vec<Heading>,
-    pub separator: u8,
-    /// Frames per second, if a comment above the header gives them.
-    pub frame_rate: Option<f64>,
-    header: StringRecord,
-    header_line: u64,
-    /// Starts at the line after the header. The limit of the `Take` is set again for each row.
-    reader: csv::Reader<Take<ExtraNewline<Text>>>,
+    separator: u8,
+    header: Option<StringRecord>,
+    width: usize,
+    lines_skipped: u64,
+    /// The limit of the `Take` is set again for each row.
+    reader: csv::Reader<Take<ExtraNewline<Box<dyn Read>>>>,
 }
 
 /// The message for a file that ends in the middle of a row.
@@ -50,77 +57,62 @@ fn reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
         .from_reader(text)
 }
 
-/// Reads the line with this number. It is empty at the end of the file.
-fn read_line(text: &mut Text, number: u64) -> Reading<String> {
-    let mut line = Vec::new();
-    text.take(MOST_ROW_BYTES).read_until(b'\n', &mut line).map_err(|error| error.to_string())?;
-    if line.len() as u64 == MOST_ROW_BYTES {
-        return Err(too_long(number));
-    }
-    Ok(String::from_utf8_lossy(&line).into_owned())
-}
-
-/// The rate in a comment such as `# framerate: 25 fps`.
-fn frame_rate_in(line: &str) -> Option<f64> {
-    let (key, value) = line.strip_prefix('#')?.split_once(':')?;
-    let rate: f64 = value.split_whitespace().next()?.parse().ok()?;
-    (key.trim().eq_ignore_ascii_case("framerate") && rate > 0.0 && rate.is_finite()).then_some(rate)
-}
-
 fn is_blank(cell: &str) -> bool {
     cell.trim().is_empty()
 }
 
+/// The cells of one line. Each line is split alone, so that a stray quote in a title cannot swallow the header.
+pub(super) fn split(line: &str, separator: u8) -> StringRecord {
+    if separator == BLANKS {
+        return line.trim_start().trim_start_matches('#').split_ascii_whitespace().collect();
+    }
+    let mut cells = StringRecord::new();
+    // Text in memory that is UTF-8 gives no error.
+    _ = reader(line.as_bytes(), separator).read_record(&mut cells);
+    cells
+}
+
+impl Head {
+    pub fn read(text: impl Read + 'static) -> Reading<Self> {
+        let mut rest = BufReader::new(PlainNewlines { text, is_after_return: false });
+        let (mut lines, mut bytes) = (Vec::new(), 0);
+        while lines.len() < HEAD_LINES && bytes < MOST_ROW_BYTES {
+            let mut line = Vec::new();
+            match rest.by_ref().take(MOST_ROW_BYTES).read_until(b'\n', &mut line).map_err(|error| error.to_string())? {
+                0 => break,
+                length if length as u64 == MOST_ROW_BYTES => return Err(too_long(lines.len() as u64 + 1)),
+                length => bytes += length as u64,
+            }
+            lines.push(String::from_utf8_lossy(&line).into_owned());
+        }
+        Ok(Self { lines, rest: Box::new(rest) })
+    }
+
+    /// The rows under the line at an index, which is their header.
+    pub fn rows_under(self, index: usize, separator: u8) -> Csv {
+        let header = split(&self.lines[index], separator);
+        let rows = self.rows_from(index + 1, separator, header.len());
+        Csv { header: Some(header), ..rows }
+    }
+
+    /// The rows from the line at an index on, which have up to `width` cells.
+    pub fn rows_from(self, index: usize, separator: u8, width: usize) -> Csv {
+        let text = Cursor::new(self.lines[index..].concat()).chain(self.rest);
+        let text: Box<dyn Read> =
+            if separator == BLANKS { Box::new(SingleSpaces { text, is_after_blank: true }) } else { Box::new(text) };
+        let reader = reader(ExtraNewline { text, position: Position::InText }.take(MOST_ROW_BYTES), separator);
+        Csv { separator, header: None, width, lines_skipped: index as u64, reader }
+    }
+}
+
 impl Csv {
-    /// The header is the first line that, split by some separator, has all the `needed` names.
-    pub fn open(text: impl Read + 'static, needed: &[String]) -> Reading<Self> {
-        let text: Box<dyn Read> = Box::new(text);
-        let mut text = BufReader::new(PlainNewlines { text, is_after_return: false });
-        let mut frame_rate = None;
-        let mut first_words = String::new();
-        // Each line is split alone, so that a stray quote in a title cannot swallow the header.
-        for header_line in 1..=HEADER_SEARCH_LINES {
-            let line = read_line(&mut text, header_line)?;
-            if line.is_empty() {
-                break;
-            }
-            for separator in SEPARATORS {
-                let mut header = StringRecord::new();
-                reader(line.as_bytes(), separator).read_record(&mut header).map_err(|error| error.to_string())?;
-                let headings: Vec<Heading> = header.iter().map(Heading::new).collect();
-                if has_all(&headings, needed) {
-                    let rows = ExtraNewline { text, position: Position::InText };
-                    let reader = reader(rows.take(MOST_ROW_BYTES), separator);
-                    return Ok(Self { headings, separator, frame_rate, header, header_line, reader });
-                }
-            }
-            frame_rate = frame_rate.or_else(|| frame_rate_in(&line));
-            if first_words.is_empty() {
-                first_words = line.trim().chars().take(80).collect();
-            }
-        }
-        if first_words.is_empty() {
-            return Err("the file is empty; it needs a header row, such as `x,y,z`".into());
-        }
-        Err(format!(
-            "found no header row with the columns {} (the file begins {first_words:?}); \
-             save it as CSV, and name its own columns with --column x=NAME",
-            needed.join(" and ")
-        ))
-    }
-
-    /// Whether the row that was just read ends the file with no newline after it.
-    pub fn is_unterminated(&self) -> bool {
-        self.position() == Position::AtExtraNewline
-    }
-
     fn position(&self) -> Position {
         self.reader.get_ref().get_ref().position
     }
 
     /// The number of the line that the reader has come to.
     fn line(&self) -> u64 {
-        self.header_line + self.reader.position().line()
+        self.lines_skipped + self.reader.position().line()
     }
 
     /// Reads the next row of any kind. Returns whether there was one.
@@ -150,22 +142,30 @@ impl Csv {
     fn is_header(&self, cells: &StringRecord) -> bool {
         // The second file may begin with a byte-order mark, and the reader takes quotes after that for text.
         let first = cells[0].strip_prefix("\u{feff}").map_or(&cells[0], |name| name.trim_matches('"'));
-        first.trim() == self.header[0].trim()
-            && cells.iter().skip(1).map(str::trim).eq(self.header.iter().skip(1).map(str::trim))
+        self.header.as_ref().is_some_and(|header| {
+            first.trim() == header[0].trim()
+                && cells.iter().skip(1).map(str::trim).eq(header.iter().skip(1).map(str::trim))
+        })
     }
 
-    /// Reads the next row that holds data: not an empty one, a comment, or the header again. Returns whether there was
-    /// one.
-    pub fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
-        let width = self.headings.len();
+    fn is_comment(&self, cells: &StringRecord) -> bool {
+        cells[0].trim().starts_with(if self.separator == BLANKS || self.header.is_none() { "#" } else { "# " })
+    }
+}
+
+impl Source for Csv {
+    /// Skips what holds no data: an empty row, a comment, or the header again.
+    fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
+        let width = self.width;
         while self.read_record(row)? {
             let cells = &row.cells;
-            if cells.iter().all(is_blank) || cells[0].trim().starts_with("# ") || self.is_header(cells) {
+            if cells.iter().all(is_blank) || self.is_comment(cells) || self.is_header(cells) {
                 continue;
             }
             if cells.len() > width && !cells.iter().skip(width).all(is_blank) {
+                let first = if self.header.is_some() { "header" } else { "first row" };
                 return Err(format!(
-                    "line {} has {} cells but the header has {width}; with decimal commas, separate cells by semicolons",
+                    "line {} has {} cells but the {first} has {width}; with decimal commas, separate cells by semicolons",
                     row.line,
                     cells.len(),
                 ));
@@ -176,6 +176,40 @@ impl Csv {
             return Ok(true);
         }
         Ok(false)
+    }
+
+    fn separator(&self) -> Option<u8> {
+        Some(self.separator)
+    }
+
+    fn is_unterminated(&self) -> bool {
+        self.position() == Position::AtExtraNewline
+    }
+}
+
+/// Turns each run of spaces and tabs into one space, and drops those at the start of a line.
+struct SingleSpaces<R> {
+    text: R,
+    is_after_blank: bool,
+}
+
+impl<R: Read> Read for SingleSpaces<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (read, mut kept) = (self.text.read(buffer)?, 0);
+            for index in 0..read {
+                let byte = if buffer[index] == b'\t' { b' ' } else { buffer[index] };
+                if !(self.is_after_blank && byte == b' ') {
+                    buffer[kept] = byte;
+                    kept += 1;
+                }
+                self.is_after_blank = byte == b' ' || byte == b'\n';
+            }
+            // If all that was read is dropped, returning 0 would mean the end of the file.
+            if kept > 0 || read == 0 {
+                return Ok(kept);
+            }
+        }
     }
 }
 
@@ -247,7 +281,9 @@ mod tests {
 
     /// Each row as its line number and its cells, such as `2:a|b`.
     fn rows(text: impl Read + 'static) -> Reading<Vec<String>> {
-        let mut csv = Csv::open(text, &["x".into(), "y".into()])?;
+        let head = Head::read(text)?;
+        let header = head.lines.iter().position(|line| line == "x,y\n").unwrap();
+        let mut csv = head.rows_under(header, b',');
         let mut row = Row::default();
         let mut rows = Vec::new();
         while csv.next_row(&mut row)? {

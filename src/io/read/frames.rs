@@ -1,37 +1,21 @@
 //! Reads a track file frame by frame.
 //!
-//! A file whose rows are in order is read twice, first to count its frames, and is never held in memory. Any other file
-//! is read into memory and sorted.
+//! A file whose rows are in order is read twice, first to survey it, and is never held in memory. Any other file is read
+//! into memory and sorted.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-
-use glam::{DVec3, Vec3};
-
-use super::columns::{Columns, Field, POSITION, VELOCITY};
+use super::Reading;
+use super::about::{About, Unit, listed};
+use super::columns::{COLUMNS, Columns, Field};
+use super::entries::{Entries, Entry, Names, Sample};
+use super::file::TrackFile;
 use super::ids::likely_id_column;
-use super::{Reading, Row, Source, refused};
-use crate::error::Result;
-use crate::flock::{MAX_COORDINATE, MAX_VELOCITY};
+use super::options::{LAYOUTS, TrackOptions};
+use super::source::Source;
+use super::survey::Survey;
+use super::zeros::{LostAtZero, is_zero};
+use crate::error::{Error, Result};
 use crate::io::quoted;
-
-/// The largest whole number that a float holds exactly. Ids that are names are numbered from here.
-const MOST_WHOLE: i64 = 1 << 53;
-
-fn as_whole(number: f64) -> Option<i64> {
-    Some(number as i64).filter(|whole| *whole as f64 == number && whole.unsigned_abs() < MOST_WHOLE as u64)
-}
-
-/// One animal in one frame.
-#[derive(Clone, Copy)]
-pub(crate) struct Sample {
-    /// In a file with no ids, this is the number of its line.
-    pub id: i64,
-    pub position: DVec3,
-    pub velocity: Option<Vec3>,
-    pub neighbors: u32,
-    line: u64,
-}
+use crate::message::suggest;
 
 pub(crate) struct Frame {
     /// The value of the column `step`, or else of `frame`. In a file with neither, this is `index`.
@@ -43,213 +27,175 @@ pub(crate) struct Frame {
     pub is_close_to_next: bool,
     /// The boids that have a position, in order of id.
     pub samples: Vec<Sample>,
+    pub predators: Vec<Sample>,
     /// How many rows of boids have no position.
     pub rows_without_position: u64,
-}
-
-/// One row, as numbers.
-#[derive(Clone, Copy)]
-struct Entry {
-    clock: f64,
-    step: Option<i64>,
-    time: Option<f64>,
-    is_boid: bool,
-    sample: Option<Sample>,
-}
-
-/// The frames of a file and their sizes, found from the column that tells frames apart (see `Columns::clock`).
-#[derive(Default)]
-struct FrameCounts {
-    rows: u64,
-    /// Each frame's value in that column.
-    clocks: Vec<f64>,
-    /// The rows in the latest frame.
-    last_rows: u64,
-    /// The rows in the largest frame.
-    most_rows: u64,
-}
-
-impl FrameCounts {
-    /// Counts a row. Returns whether it is in order.
-    fn add(&mut self, clock: f64) -> bool {
-        let last = self.clocks.last().copied();
-        if last != Some(clock) {
-            self.clocks.push(clock);
-            self.last_rows = 0;
-        }
-        (self.rows, self.last_rows) = (self.rows + 1, self.last_rows + 1);
-        self.most_rows = self.most_rows.max(self.last_rows);
-        last.is_none_or(|last| last <= clock)
-    }
-
-    /// The usual difference of the clock from one frame to the next.
-    fn interval(&self, clock: Option<Field>) -> f64 {
-        let mut intervals: Vec<f64> = self.clocks.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        // A run always writes its last step, so its last interval may be shorter than the others.
-        if clock == Some(Field::Step) && intervals.len() > 1 {
-            intervals.pop();
-        }
-        intervals.sort_by(f64::total_cmp);
-        // The median, since times jitter, and an odd frame may come early.
-        intervals.get(intervals.len().saturating_sub(1) / 2).copied().unwrap_or(1.0)
-    }
-}
-
-struct Entries {
-    columns: Columns,
-    source: Source,
-    row: Row,
-    /// The numbers given to ids that are names.
-    names: HashMap<String, i64>,
-    /// The last row's clock and time.
-    last_time: Option<(f64, f64)>,
-}
-
-impl Entries {
-    fn open(path: &Path, renames: &[(String, String)]) -> Reading<Self> {
-        let (columns, mut source) = Columns::open(path, renames)?;
-        columns.check_unit(Field::Time)?;
-        let others = [Field::Step, Field::Frame, Field::Time, Field::Role, Field::Id, Field::Neighbors];
-        columns.select(&mut source, &[&others[..], &POSITION, &VELOCITY].concat());
-        Ok(Self { columns, source, row: Row::default(), names: HashMap::new(), last_time: None })
-    }
-
-    fn whole(&self, field: Field) -> Reading<i64> {
-        let number = self.columns.number(&self.row, field)?;
-        as_whole(number).ok_or_else(|| self.columns.refuse(&self.row, field, "a whole number"))
-    }
-
-    fn clock(&self) -> Reading<f64> {
-        match self.columns.clock() {
-            Some(field @ (Field::Frame | Field::Step)) => Ok(self.whole(field)? as f64),
-            _ => self.columns.clock_value(&self.row),
-        }
-    }
-
-    /// Reads the whole file. Gives `None` if the rows are not in order.
-    fn count_frames(mut self) -> Reading<Option<FrameCounts>> {
-        self.columns.select_clock(&mut self.source);
-        let mut counts = FrameCounts::default();
-        while self.source.next_row(&mut self.row)? {
-            if !counts.add(self.clock()?) {
-                return Ok(None);
-            }
-        }
-        Ok(Some(counts))
-    }
-
-    fn id(&mut self) -> Reading<i64> {
-        let (columns, row) = (&self.columns, &self.row);
-        match columns.parsed(row, Field::Id).and_then(as_whole) {
-            Some(id) => Ok(id),
-            None if !columns.has(Field::Id) => Ok(row.line as i64),
-            None if columns.is_gap(row, Field::Id) => Err(columns.refuse(row, Field::Id, "a number or a name")),
-            None => {
-                let unused = MOST_WHOLE + self.names.len() as i64;
-                Ok(*self.names.entry(columns.text(row, Field::Id).into_owned()).or_insert(unused))
-            }
-        }
-    }
-
-    fn sample(&mut self) -> Reading<Option<Sample>> {
-        let (columns, row) = (&self.columns, &self.row);
-        let Some(position) = columns.optional_vector(row, POSITION, MAX_COORDINATE)? else { return Ok(None) };
-        let velocity = columns.optional_vector(row, VELOCITY, MAX_VELOCITY)?.filter(|_| columns.has(Field::Vx));
-        let neighbors = if columns.has(Field::Neighbors) { self.whole(Field::Neighbors)? } else { 0 };
-        Ok(Some(Sample {
-            position: position.into(),
-            velocity: velocity.map(|velocity| DVec3::from(velocity).as_vec3()),
-            neighbors: u32::try_from(neighbors).map_err(|_| columns.refuse(row, Field::Neighbors, "a count"))?,
-            line: row.line,
-            id: self.id()?,
-        }))
-    }
-
-    fn next(&mut self) -> Reading<Option<Entry>> {
-        if !self.source.next_row(&mut self.row)? {
-            return self.columns.check_decimal_mark().map(|()| None);
-        }
-        let (clock, is_boid) = (self.clock()?, self.columns.is_boid(&self.row)?);
-        let step = match self.columns.clock() {
-            Some(Field::Frame) if self.columns.has(Field::Step) => Some(self.whole(Field::Step)?),
-            Some(Field::Frame | Field::Step) => Some(clock as i64),
-            _ => None,
-        };
-        // A frame's rows share its time.
-        let time = match self.last_time {
-            Some((last_clock, time)) if last_clock == clock => Some(time),
-            _ => self.columns.optional_number(&self.row, Field::Time)?,
-        };
-        self.last_time = time.map(|time| (clock, time));
-        Ok(Some(Entry { clock, step, time, is_boid, sample: if is_boid { self.sample()? } else { None } }))
-    }
 }
 
 pub(crate) struct Frames {
     pub rows: u64,
     pub count: u64,
     pub most_rows: u64,
-    path: PathBuf,
-    renames: Vec<(String, String)>,
+    /// Whether all its animals have one z.
+    pub is_flat: bool,
+    /// Whether any animal has an id.
+    pub has_ids: bool,
+    /// The highest id that is a number of up to 31 bits.
+    pub highest_id: Option<u32>,
+    pub about: About,
+    pub names: Names,
+    file: TrackFile,
+    options: TrackOptions,
     entries: Entries,
     /// All the rows, if they had to be sorted.
     held: Option<std::vec::IntoIter<Entry>>,
+    lost: LostAtZero,
+    /// The index of the only species that is read.
+    species: Option<u32>,
     /// The first row of the next frame.
     ahead: Option<Entry>,
+    /// The usual difference of the clock from one frame to the next.
     interval: f64,
     index: i64,
 }
 
+/// Refuses values that no file could be read with.
+pub(super) fn check_options(options: &TrackOptions) -> Result<()> {
+    let refuse = |why: String| Err(Error::option(why));
+    if let Some((column, _)) = options.columns.iter().find(|(column, _)| !COLUMNS.contains(&column.as_str())) {
+        return refuse(format!("no column `{column}` is read; {}", suggest(column, COLUMNS)));
+    } else if let Some(layout) = options.layout.as_ref().filter(|layout| !LAYOUTS.contains(&layout.as_str())) {
+        return refuse(format!("no layout is named `{layout}`; {}", suggest(layout, &LAYOUTS)));
+    }
+    let numbers = [
+        ("fps", options.fps, 1e-6..=1e6),
+        ("scale", options.scale, 1e-12..=1e6),
+        ("likelihood", options.likelihood, 0.0..=1.0),
+        ("turn-span", options.turn_span, 1e-6..=1e9),
+    ];
+    for (name, number, range) in numbers {
+        if let Some(number) = number.filter(|number| !range.contains(number)) {
+            return refuse(format!("--{name} must be from {} to {}, not {number}", range.start(), range.end()));
+        }
+    }
+    Ok(())
+}
+
+/// `None` if the rows are not in order.
+fn survey_in_order(entries: &mut Entries) -> Reading<Option<Survey>> {
+    let mut survey = Survey::default();
+    while let Some(entry) = entries.next()? {
+        if !survey.add(&entry) {
+            return Ok(None);
+        }
+    }
+    Ok(Some(survey))
+}
+
 impl Frames {
-    /// `renames` pairs a column with the file's own name for it.
-    pub fn open(path: &Path, renames: &[(String, String)]) -> Result<Self> {
-        Self::start(path, renames).map_err(|why| refused(path, why))
+    pub fn open(file: &TrackFile, options: &TrackOptions) -> Result<Self> {
+        check_options(options)?;
+        Columns::open(file, options)
+            .and_then(|opened| Self::start(opened, file, options))
+            .map_err(|why| file.refuse(why))
     }
 
-    fn start(path: &Path, renames: &[(String, String)]) -> Reading<Self> {
-        // A pipe can be read only once.
-        let counts = if path.is_file() { Entries::open(path, renames)?.count_frames()? } else { None };
-        let (mut entries, mut held) = (Entries::open(path, renames)?, None);
-        let counts = match counts {
-            Some(counts) => counts,
+    pub(super) fn start(opened: (Columns, Box<dyn Source>), file: &TrackFile, options: &TrackOptions) -> Reading<Self> {
+        let (mut entries, mut surveyed, mut held) = (Entries::new(opened)?, None, None);
+        if !file.is_pipe() {
+            surveyed = survey_in_order(&mut entries)?;
+            let names = std::mem::take(&mut entries.names);
+            // Some layouts hold all their points, and should not do so twice over.
+            drop(entries);
+            entries = Entries::new(Columns::open(file, options)?)?;
+            entries.names = names;
+        }
+        let survey = match surveyed {
+            Some(survey) => survey,
             None => {
                 let mut all = std::iter::from_fn(|| entries.next().transpose()).collect::<Reading<Vec<Entry>>>()?;
                 all.sort_by(|one, other| one.clock.total_cmp(&other.clock));
-                let mut counts = FrameCounts::default();
-                for entry in &all {
-                    counts.add(entry.clock);
-                }
+                let mut survey = Survey::default();
+                all.iter().for_each(|entry| _ = survey.add(entry));
                 held = Some(all.into_iter());
-                counts
+                survey
             }
         };
+        let columns = &entries.columns;
+        let is_simulated = columns.has(Field::Role) && columns.has(Field::Vx);
+        let is_assumed_meters = columns.lacks_unit() && columns.about.unit == Unit::Meters && options.scale.is_none();
+        if is_assumed_meters && !is_simulated && survey.looks_like_degrees() && !columns.has(Field::Vx) {
+            return Err(
+                "its x and y look like a longitude and a latitude; give --layout gps if so, or else --scale 1".into()
+            );
+        }
         let mut frames = Self {
-            rows: counts.rows,
-            count: counts.clocks.len() as u64,
-            most_rows: counts.most_rows,
-            interval: counts.interval(entries.columns.clock()),
-            path: path.into(),
-            renames: renames.into(),
+            rows: survey.counts.rows,
+            count: survey.counts.frames,
+            most_rows: survey.counts.most_rows,
+            is_flat: survey.is_flat(),
+            has_ids: survey.tracked > 0 || columns.has(Field::Id) && survey.untracked == 0,
+            highest_id: survey.highest_id,
+            about: columns.about.clone(),
+            names: entries.names.clone(),
+            interval: survey.counts.usual_interval(columns.clock() == Some(Field::Step)),
+            lost: if is_simulated { LostAtZero::default() } else { survey.zeros.finish() },
+            species: options.species.as_ref().map(|name| species_named(&entries.names, name)).transpose()?,
+            file: file.clone(),
+            options: options.clone(),
             entries,
             held,
             ahead: None,
             index: 0,
         };
+        frames.note_assumptions(survey.untracked);
         frames.ahead = frames.next_entry()?;
         Ok(frames)
     }
 
-    pub fn has_ids(&self) -> bool {
-        self.entries.columns.has(Field::Id)
+    fn note_assumptions(&mut self, untracked: u64) {
+        let (has_times, about) = (self.has_times(), &mut self.about);
+        let fps = self.options.fps.or(self.options.output_fps.filter(|_| about.fps.is_none()));
+        match (fps, about.fps) {
+            _ if has_times => {}
+            (Some(given), Some(own)) if given != own => {
+                about.note(format!("{given} frames a second, in place of its own {own}"))
+            }
+            (Some(given), _) => about.note(format!("{given} frames a second")),
+            (None, Some(own)) => about.note(format!("it gives {own} frames a second")),
+            (None, None) => {}
+        }
+        if !has_times {
+            about.fps = fps.or(about.fps);
+        }
+        if !self.is_flat && !self.entries.columns.has(Field::Role) {
+            about.note(if self.options.is_z_up { "its z is up" } else { "its y is taken to be up (--up z)" });
+        }
+        if !self.lost.is_empty() {
+            about.note("an animal that jumps to 0, 0 and back is lost there");
+        }
+        if untracked > 0 && self.has_ids {
+            about.note(format!("{untracked} points have no track, and so no velocity"));
+        }
     }
 
-    /// The names among the ids that have been read so far, by the numbers that stand for them.
-    pub fn id_names(&self) -> HashMap<i64, std::sync::Arc<str>> {
-        self.entries.names.iter().map(|(name, id)| (*id, name.as_str().into())).collect()
+    /// Whether `--fps` was given to a file whose own times leave it no effect.
+    fn ignores_fps(&self) -> bool {
+        self.has_times() && self.options.fps.is_some() && self.about.fps.is_none()
     }
 
-    pub fn has_depth(&self) -> bool {
-        self.entries.columns.has(Field::Z)
+    pub fn check_fps_is_used(&self) -> Result<()> {
+        match self.ignores_fps() {
+            true => Err(self.refuse(
+                "it has times of its own, so the rate that --fps gives it would have no effect; leave that out".into(),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// How much a frame's `step` usually differs from the next one's, in a file with no times.
+    pub fn usual_step(&self) -> f64 {
+        self.interval
     }
 
     pub fn has_times(&self) -> bool {
@@ -261,16 +207,15 @@ impl Frames {
         self.entries.columns.clock() == Some(Field::Time)
     }
 
-    /// Frames per second, if a comment in the file gives them.
-    pub fn frame_rate(&self) -> Option<f64> {
-        self.entries.source.frame_rate()
-    }
-
     /// If a column with another name seems to hold the ids, the `--column` option that would read it.
     pub fn likely_id_option(&self) -> Option<String> {
-        // A pipe cannot be read again. Errors are dropped here, since the main reading reports them.
-        let name = self.path.is_file().then(|| likely_id_column(&self.path, &self.renames))?.ok()??;
+        // Errors are dropped here, since the main reading reports them.
+        let name = (!self.file.is_pipe()).then(|| likely_id_column(&self.file, &self.options))?.ok()??;
         Some(format!("--column {}", quoted(format!("id={name}"))))
+    }
+
+    pub fn has_id_column(&self) -> bool {
+        self.entries.columns.has(Field::Id)
     }
 
     pub fn has_velocities(&self) -> bool {
@@ -281,8 +226,12 @@ impl Frames {
         self.entries.columns.has(Field::Neighbors)
     }
 
-    pub fn refuse(&self, why: String) -> crate::Error {
-        refused(&self.path, why)
+    pub fn path(&self) -> &std::path::Path {
+        &self.file.path
+    }
+
+    pub fn refuse(&self, why: String) -> Error {
+        self.file.refuse(why)
     }
 
     fn next_entry(&mut self) -> Reading<Option<Entry>> {
@@ -304,12 +253,18 @@ impl Frames {
             index,
             is_close_to_next: false,
             samples: Vec::with_capacity(self.most_rows.min(1 << 24) as usize),
+            predators: Vec::new(),
             rows_without_position: 0,
         };
         while let Some(entry) = self.ahead.filter(|entry| entry.clock == first.clock) {
             frame.time = frame.time.or(entry.time);
-            frame.samples.extend(entry.sample);
-            frame.rows_without_position += u64::from(entry.is_boid && entry.sample.is_none());
+            let is_lost = |sample: &Sample| is_zero(sample.position) && self.lost.has(sample.id, entry.clock);
+            match entry.sample {
+                sample if !entry.is_boid => frame.predators.extend(sample),
+                _ if self.species.is_some_and(|species| species != entry.species) => {}
+                Some(sample) if !is_lost(&sample) => frame.samples.push(sample),
+                _ => frame.rows_without_position += 1,
+            }
             self.ahead = self.next_entry()?;
         }
         let passed = self.ahead.map_or(0.0, |next| (next.clock - first.clock) / self.interval);
@@ -324,9 +279,25 @@ impl Frames {
                 self.entries.columns.row_word, one.line, other.line
             ));
         }
-        if frame.samples.len() as u64 > self.most_rows {
+        let has_new_names = self.entries.names.species.names.len() > self.names.species.names.len();
+        if frame.samples.len() as u64 > self.most_rows || has_new_names {
             return Err("it changed while it was read; wait until it is whole".into());
         }
         Ok(frame)
     }
+}
+
+/// Whether a name in a file is the one that the user gave. Stormo writes a `'` before a name that looks like a formula.
+pub(super) fn is_species(name: &str, wanted: &str) -> bool {
+    name == wanted || name.trim_start_matches('\'').eq_ignore_ascii_case(wanted.trim())
+}
+
+fn species_named(names: &Names, wanted: &str) -> Reading<u32> {
+    let names = &names.species.names;
+    let found = names.iter().position(|name| **name == *wanted);
+    let found = found.or_else(|| names.iter().position(|name| is_species(name, wanted)));
+    found.map(|index| index as u32).ok_or_else(|| match &names[..] {
+        [only] if only.is_empty() => "it names no species; name their column with --column species=NAME".into(),
+        _ => format!("it has no species `{wanted}`; choose from {}", listed(names)),
+    })
 }

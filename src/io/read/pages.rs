@@ -8,10 +8,12 @@ use std::fs::File;
 use std::io::Read;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use parquet::basic::{Compression, Encoding};
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 
 /// Most writers aim for pages of 1 MiB, and DuckDB for up to 100 MiB.
@@ -20,15 +22,49 @@ const MOST_PAGE_BYTES: usize = 256 << 20;
 const MOST_SNAPPY_RATIO: usize = 22;
 const MOST_LZ4_RATIO: usize = 255;
 
+/// A file's bytes, as the `parquet` crate asks for them.
+#[derive(Clone)]
+pub(super) enum Chunks {
+    OnDisk(Arc<File>),
+    InMemory(Bytes),
+}
+
+impl Length for Chunks {
+    fn len(&self) -> u64 {
+        match self {
+            Self::OnDisk(file) => Length::len(&**file),
+            Self::InMemory(bytes) => Length::len(bytes),
+        }
+    }
+}
+
+impl ChunkReader for Chunks {
+    type T = Box<dyn Read>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T> {
+        Ok(match self {
+            Self::OnDisk(file) => Box::new(file.get_read(start)?),
+            Self::InMemory(bytes) => Box::new(bytes.get_read(start)?),
+        })
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
+        match self {
+            Self::OnDisk(file) => file.get_bytes(start, length),
+            Self::InMemory(bytes) => bytes.get_bytes(start, length),
+        }
+    }
+}
+
 /// The pages of one column in one row group, decompressed and checked.
 pub(super) struct CheckedPages {
     /// Has been told that the pages are not compressed, so that it gives them as they are in the file.
-    pages: SerializedPageReader<File>,
+    pages: SerializedPageReader<Chunks>,
     codec: Compression,
 }
 
 impl CheckedPages {
-    pub fn new(file: Arc<File>, chunk: &ColumnChunkMetaData, rows: usize) -> Result<Self> {
+    pub fn new(file: Arc<Chunks>, chunk: &ColumnChunkMetaData, rows: usize) -> Result<Self> {
         let codec = chunk.compression();
         let chunk = chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
         Ok(Self { pages: SerializedPageReader::new(file, &chunk, rows, None)?, codec })

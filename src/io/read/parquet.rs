@@ -1,7 +1,5 @@
 //! Reads the flat columns of a Parquet file, a few thousand rows at a time.
 
-use std::fs::File;
-use std::path::Path;
 use std::sync::Arc;
 
 use parquet::basic::{ConvertedType, Type as Physical};
@@ -12,9 +10,11 @@ use parquet::file::metadata::FileMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::ColumnDescriptor;
 
+use super::Reading;
+use super::file::TrackFile;
 use super::logical::{decimal_digits, durations, interval_milliseconds, per_second};
-use super::pages::CheckedPages;
-use super::{Heading, Reading, Row, has_all};
+use super::pages::{CheckedPages, Chunks};
+use super::source::{Heading, Row, Source};
 use crate::guard::guarded;
 
 const BATCH_ROWS: usize = 8192;
@@ -27,8 +27,8 @@ enum Value {
 
 pub(super) struct Parquet {
     pub headings: Vec<Heading>,
-    file: SerializedFileReader<File>,
-    bytes: Arc<File>,
+    file: SerializedFileReader<Chunks>,
+    bytes: Arc<Chunks>,
     /// For each column, what its stored whole numbers are divided by: a power of ten for decimals, and for times the
     /// number in one second.
     per_unit: Vec<f64>,
@@ -53,17 +53,18 @@ fn decoded<T>(decode: impl FnOnce() -> Result<T>) -> Reading<T> {
     })
 }
 
-fn open(path: &Path) -> Reading<(SerializedFileReader<File>, File)> {
-    if path.exists() && !path.is_file() {
-        return Err("Parquet is read from its end, so save it as a file first".into());
-    }
-    let file = File::open(path).map_err(|error| error.to_string())?;
-    decoded(|| Ok((SerializedFileReader::new(file.try_clone()?)?, file)))
+fn open(file: &TrackFile) -> Reading<(SerializedFileReader<Chunks>, Chunks)> {
+    let chunks = match &file.contents {
+        Some(bytes) => Chunks::InMemory(bytes.clone()),
+        None if file.is_pipe() => return Err("Parquet is read from its end, so save it as a file first".into()),
+        None => Chunks::OnDisk(std::fs::File::open(&file.path).map_err(|error| error.to_string())?.into()),
+    };
+    decoded(|| Ok((SerializedFileReader::new(chunks.clone())?, chunks)))
 }
 
 /// The value for a key in the file's metadata.
-pub(super) fn entry(path: &Path, key: &str) -> Reading<Option<String>> {
-    Ok(metadata_value(open(path)?.0.metadata().file_metadata(), key).map(str::to_owned))
+pub(super) fn entry(file: &TrackFile, key: &str) -> Reading<Option<String>> {
+    Ok(metadata_value(open(file)?.0.metadata().file_metadata(), key).map(str::to_owned))
 }
 
 fn metadata_value<'a>(file: &'a FileMetaData, key: &str) -> Option<&'a str> {
@@ -71,15 +72,10 @@ fn metadata_value<'a>(file: &'a FileMetaData, key: &str) -> Option<&'a str> {
 }
 
 impl Parquet {
-    pub fn open(path: &Path, needed: &[String]) -> Reading<Self> {
-        let (file, bytes) = open(path)?;
+    pub fn open(file: &TrackFile) -> Reading<Self> {
+        let (file, bytes) = open(file)?;
         let columns = file.metadata().file_metadata().schema_descr().columns();
         let mut headings: Vec<Heading> = columns.iter().map(|column| Heading::new(&column.path().string())).collect();
-        if !has_all(&headings, needed) {
-            let names: Vec<&str> = headings.iter().take(30).map(|heading| heading.name.as_str()).collect();
-            let (needed, names) = (needed.join(" and "), names.join(", "));
-            return Err(format!("it needs the columns {needed}, and has {names}; name its own with --column x=NAME"));
-        }
         let batch = vec![Vec::new(); headings.len()];
         let schema = metadata_value(file.metadata().file_metadata(), "ARROW:schema");
         let durations = decoded(|| schema.map_or(Ok(Vec::new()), durations).map_err(ParquetError::General))?;
@@ -108,22 +104,32 @@ impl Parquet {
         })
     }
 
-    /// Says which columns to decode. Call this before the first row is read.
-    pub fn select(&mut self, columns: impl Iterator<Item = usize>) {
-        self.selected = columns.collect();
+    /// Decodes more rows. Returns how many, which is 0 only at the end of the file.
+    fn next_batch(&mut self) -> Result<usize> {
+        loop {
+            let (schema, mut rows) = (self.file.metadata().file_metadata().schema_descr(), None);
+            for (reader, &column) in self.readers.iter_mut().zip(&self.selected) {
+                self.batch[column] = read_batch(reader, &schema.column(column), self.per_unit[column])?;
+                if *rows.get_or_insert(self.batch[column].len()) != self.batch[column].len() {
+                    return Err(ParquetError::General("its columns differ in length".into()));
+                }
+            }
+            if rows.is_some_and(|rows| rows > 0) || self.group == self.file.num_row_groups() {
+                return Ok(rows.unwrap_or(0));
+            }
+            let group = self.file.metadata().row_group(self.group);
+            let reader = |&column: &usize| {
+                let pages = CheckedPages::new(self.bytes.clone(), group.column(column), group.num_rows().try_into()?)?;
+                Ok(get_column_reader(schema.column(column), Box::new(pages)))
+            };
+            self.readers = self.selected.iter().map(reader).collect::<Result<_>>()?;
+            self.group += 1;
+        }
     }
+}
 
-    /// The indices of the columns that hold one number or text in each row.
-    pub fn plain_columns(&self) -> Vec<usize> {
-        let columns = self.file.metadata().file_metadata().schema_descr().columns();
-        let is_plain = |column: &ColumnDescriptor| {
-            let kinds = [Physical::INT32, Physical::INT64, Physical::FLOAT, Physical::DOUBLE, Physical::BYTE_ARRAY];
-            column.max_rep_level() == 0 && kinds.contains(&column.physical_type())
-        };
-        (0..columns.len()).filter(|index| is_plain(&columns[*index])).collect()
-    }
-
-    pub fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
+impl Source for Parquet {
+    fn next_row(&mut self, row: &mut Row) -> Reading<bool> {
         if self.rows_in_batch.is_empty() {
             self.rows_in_batch = 0..decoded(|| self.next_batch())?;
         }
@@ -146,27 +152,14 @@ impl Parquet {
         Ok(true)
     }
 
-    /// Decodes more rows. Returns how many, which is 0 only at the end of the file.
-    fn next_batch(&mut self) -> Result<usize> {
-        loop {
-            let (schema, mut rows) = (self.file.metadata().file_metadata().schema_descr(), None);
-            for (reader, &column) in self.readers.iter_mut().zip(&self.selected) {
-                self.batch[column] = read_batch(reader, &schema.column(column), self.per_unit[column])?;
-                if *rows.get_or_insert(self.batch[column].len()) != self.batch[column].len() {
-                    return Err(ParquetError::General("its columns differ in length".into()));
-                }
-            }
-            if rows.is_some_and(|rows| rows > 0) || self.group == self.file.num_row_groups() {
-                return Ok(rows.unwrap_or(0));
-            }
-            let group = self.file.metadata().row_group(self.group);
-            let reader = |&column: &usize| {
-                let pages = CheckedPages::new(self.bytes.clone(), group.column(column), group.num_rows().try_into()?)?;
-                Ok(get_column_reader(schema.column(column), Box::new(pages)))
-            };
-            self.readers = self.selected.iter().map(reader).collect::<Result<_>>()?;
-            self.group += 1;
-        }
+    fn select(&mut self, columns: &[usize]) {
+        self.selected = columns.into();
+    }
+
+    fn is_plain(&self, column: usize) -> bool {
+        let column = self.file.metadata().file_metadata().schema_descr().column(column);
+        let kinds = [Physical::INT32, Physical::INT64, Physical::FLOAT, Physical::DOUBLE, Physical::BYTE_ARRAY];
+        column.max_rep_level() == 0 && kinds.contains(&column.physical_type())
     }
 }
 

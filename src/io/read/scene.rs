@@ -4,12 +4,14 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
+use super::file::{Container, TrackFile};
 use crate::error::{Error, Result};
 use crate::io::beside::{self, SceneBeside};
 use crate::io::ply::{FRAME_COMMENT, SCENE_COMMENT};
 use crate::io::provenance::SCENE_KEY;
 use crate::io::{CODECS, has_extension, is_checkpoint, video};
 use crate::message::tell;
+use crate::scene::Scene;
 use crate::sim::Checkpoint;
 
 /// In a USD or PLY file, the scene is within this many bytes of the start.
@@ -55,7 +57,7 @@ pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
     let find = || -> Found {
         path.metadata()?;
         Ok(if is_in("parquet") {
-            super::parquet::entry(path, SCENE_KEY)?
+            super::parquet::entry(&TrackFile::at(path), SCENE_KEY)?
         } else if is_in("png") {
             let png = png::Decoder::new(BufReader::new(File::open(path)?)).read_info()?;
             let chunk = png.info().utf8_text.iter().find(|chunk| chunk.keyword == SCENE_KEY);
@@ -76,4 +78,17 @@ pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
         })
     };
     find().map_err(|why| Error::file(format!("{}: {why}", path.display())))
+}
+
+/// The scene of the run that wrote a track file, if it is known.
+pub(crate) fn scene_of_tracks(file: &TrackFile) -> Result<Option<Scene>> {
+    let text = match file.container().map_err(|why| file.refuse(why))? {
+        Container::Parquet => super::parquet::entry(file, SCENE_KEY).map_err(|why| file.refuse(why))?,
+        Container::Text if file.contents.is_none() => {
+            scene_beside(&file.path).map_err(|why| file.refuse(why.to_string()))?
+        }
+        _ => None,
+    };
+    let named = |why: Error| Error::file(format!("the scene recorded with {}: {why}", file.path.display()));
+    text.map(|text| Scene::from_toml(&text).map_err(named)).transpose()
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::{Frame, Frames};
+use super::entries::Sample;
+use super::frames::{Frame, Frames};
 use crate::error::Result;
 use crate::flock::MAX_VELOCITY;
 use crate::scene::World;
@@ -14,7 +15,7 @@ pub(super) const STAGGERED: &str = "its animals are not stamped with the same ti
                                     round the times to whole frames, or add a column `frame`";
 
 /// Counts what is missing from a file. None of it is filled in.
-#[derive(Default)]
+#[derive(Clone, Default, serde::Serialize)]
 pub(crate) struct Gaps {
     /// How often an animal was lost and found again.
     pub absences: u64,
@@ -31,6 +32,11 @@ struct TrackedFrame {
     moves: Vec<(DVec3, f64)>,
 }
 
+/// The samples that have an id. They come first.
+fn tracked(frame: &Frame) -> &[Sample] {
+    &frame.samples[..frame.samples.partition_point(Sample::is_tracked)]
+}
+
 pub(crate) struct Tracker {
     pub frames: Frames,
     pub gaps: Gaps,
@@ -40,15 +46,13 @@ pub(crate) struct Tracker {
     /// How often an animal was in two frames in a row.
     continuations: u64,
     world: World,
-    fps: Option<f64>,
     /// The newest frame. Its velocities are not known until the frame after it is read.
     held: Option<TrackedFrame>,
 }
 
 impl Tracker {
-    /// `fps` gives the times of a file that has none.
-    pub fn new(frames: Frames, world: &World, fps: Option<f64>) -> Result<Self> {
-        if !frames.has_ids()
+    pub fn new(frames: Frames, world: &World) -> Result<Self> {
+        if !frames.has_id_column()
             && !frames.has_velocities()
             && frames.count > 1
             && let Some(option) = frames.likely_id_option()
@@ -58,31 +62,42 @@ impl Tracker {
             )));
         }
         let (gaps, lost) = Default::default();
-        let mut tracker =
-            Self { frames, gaps, lost, animals: 0, continuations: 0, world: world.clone(), fps, held: None };
+        let mut tracker = Self { frames, gaps, lost, animals: 0, continuations: 0, world: world.clone(), held: None };
         tracker.held = tracker.read()?;
-        tracker.animals = tracker.held.as_ref().map_or(0, |first| first.frame.samples.len());
+        tracker.animals = tracker.held.as_ref().map_or(0, |first| tracked(&first.frame).len());
         Ok(tracker)
+    }
+
+    /// Those of the frame that `next_frame` will give, still without their velocities.
+    pub fn next_samples(&self) -> &[Sample] {
+        self.held.as_ref().map_or(&[], |held| &held.frame.samples)
+    }
+
+    /// Gives a file with no times this many frames a second. Call it before the first frame is taken.
+    pub fn assume_fps(&mut self, fps: f64) {
+        let steps_a_second = fps * self.frames.usual_step();
+        self.frames.about.fps = Some(steps_a_second);
+        self.held.iter_mut().for_each(|first| first.frame.time = Some(first.frame.step as f64 / steps_a_second));
     }
 
     /// How many different animals have been seen so far. `None` in a file with no ids.
     pub fn animals(&self) -> Option<usize> {
-        self.frames.has_ids().then_some(self.animals)
+        self.frames.has_ids.then_some(self.animals)
     }
 
     /// Whether velocities are in meters per second. Without times, they are in meters per frame.
     pub fn knows_speeds(&self) -> bool {
-        self.frames.has_velocities() || self.frames.has_times() || self.fps.is_some()
+        self.frames.has_velocities() || self.frames.has_times() || self.frames.about.fps.is_some()
     }
 
     fn finds_velocities(&self) -> bool {
-        self.frames.has_ids() && !self.frames.has_velocities()
+        self.frames.has_ids && !self.frames.has_velocities()
     }
 
     fn read(&mut self) -> Result<Option<TrackedFrame>> {
         let Some(mut frame) = self.frames.next_frame()? else { return Ok(None) };
         if !self.frames.has_times() {
-            frame.time = self.fps.map(|fps| frame.step as f64 / fps);
+            frame.time = self.frames.about.fps.map(|fps| frame.step as f64 / fps);
         }
         self.gaps.unplaced_rows += frame.rows_without_position;
         let moves = vec![(DVec3::ZERO, 0.0); if self.finds_velocities() { frame.samples.len() } else { 0 }];
@@ -95,7 +110,7 @@ impl Tracker {
         let Some(mut now) = self.held.take() else { return Ok(None) };
         if let Some(mut next) = self.read()? {
             self.gaps.skipped_frames += (next.frame.index - now.frame.index - 1) as u64;
-            if self.frames.has_ids() {
+            if self.frames.has_ids {
                 self.join(&mut now, &mut next)?;
             }
             self.held = Some(next);
@@ -106,7 +121,9 @@ impl Tracker {
             sample.velocity = (time > 0.0).then(|| (displacement / time).as_vec3());
             if sample.velocity.is_some_and(|velocity| velocity.abs().max_element() > MAX_VELOCITY) {
                 let why = format!("at step {} an animal moves at over {MAX_VELOCITY} m/s", now.frame.step);
-                return Err(self.frames.refuse(format!("{why}; give the units in the header, such as `x (mm)`")));
+                return Err(self
+                    .frames
+                    .refuse(format!("{why}; give --scale, or the units in the header, such as `x (mm)`")));
             }
         }
         self.gaps.without_velocity +=
@@ -154,8 +171,8 @@ impl Tracker {
     fn join(&mut self, now: &mut TrackedFrame, next: &mut TrackedFrame) -> Result<()> {
         let (interval, now_index) = (self.interval([&now.frame, &next.frame])?, now.frame.index);
         let continuations = self.continuations;
-        let mut earlier = now.frame.samples.iter().enumerate().peekable();
-        for (index, sample) in next.frame.samples.iter().enumerate() {
+        let mut earlier = tracked(&now.frame).iter().enumerate().peekable();
+        for (index, sample) in tracked(&next.frame).iter().enumerate() {
             while let Some((_, gone)) = earlier.next_if(|(_, other)| other.id < sample.id) {
                 self.lost.insert(gone.id, now_index);
             }

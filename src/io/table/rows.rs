@@ -51,9 +51,10 @@ pub(crate) fn state_columns(origin: Origin, animals: &[Animal]) -> Rows<'static>
         true => single(animals, |animal| animal.position[axis]),
         false => Cells::Double(animals.iter().map(|animal| animal.precise_position()[axis]).collect()),
     };
+    let velocity = |animal: &Animal, axis: usize| (!animal.lacks_velocity).then_some(animal.velocity[axis]);
     let mut rows = Rows::new();
     rows.extend([0, 1, 2].map(|axis| (["x", "y", "z"][axis], coordinate(axis))));
-    rows.extend([0, 1, 2].map(|axis| (["vx", "vy", "vz"][axis], single(animals, |animal| animal.velocity[axis]))));
+    rows.extend([0, 1, 2].map(|axis| (["vx", "vy", "vz"][axis], single(animals, |animal| velocity(animal, axis)))));
     rows.extend([
         ("bank", single(animals, |animal| animal.bank)),
         ("beat", single(animals, |animal| animal.beat)),

@@ -1,11 +1,11 @@
-//! The search on the CPU, for what 32 bits cannot settle.
+//! A search on the CPU, in 64 bits.
 
 use std::num::NonZero;
 
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 
 /// It holds each place once, since a k-d tree is slow among many points at one place.
-pub(super) struct KdTree {
+pub(crate) struct KdTree {
     tree: ImmutableKdTree<f64, 3>,
     /// The points' indices, with those at one place together.
     by_place: Vec<u32>,
@@ -33,13 +33,13 @@ impl KdTree {
     }
 
     /// The indices of the `count` nearest points, which include any at the place itself.
-    pub fn nearest(&self, place: &[f64; 3], count: NonZero<usize>) -> impl Iterator<Item = u32> {
+    pub fn nearest(&self, place: &[f64; 3], count: NonZero<usize>) -> impl Iterator<Item = u32> + use<'_> {
         let found = self.tree.query(place).nearest_n::<SquaredEuclidean<f64>>(count).execute();
         found.into_iter().flat_map(|found| self.points_at(found.item)).take(count.get())
     }
 
     /// The indices of the points within a radius, and perhaps of some at its very edge.
-    pub fn within(&self, place: &[f64; 3], radius: f64) -> impl Iterator<Item = u32> {
+    pub fn within(&self, place: &[f64; 3], radius: f64) -> impl Iterator<Item = u32> + use<'_> {
         let square = radius * radius * (1.0 + 1e-12) + f64::MIN_POSITIVE;
         let found = self.tree.query(place).within::<SquaredEuclidean<f64>>(square.min(f64::MAX)).unsorted().execute();
         found.into_iter().flat_map(|found| self.points_at(found.item))

@@ -8,5 +8,6 @@ mod kd_tree;
 mod nearest;
 mod pairs;
 
+pub(crate) use kd_tree::KdTree;
 pub use nearest::{Nearest, nearest_neighbors};
 pub use pairs::{Pairs, pairs_within};

@@ -56,8 +56,8 @@ pub(in crate::app) fn copy_text(context: &egui::Context, text: &str) {
 
 /// Asks the user for a scene file, a checkpoint or a model.
 pub(in crate::app) async fn browse() -> Option<PathBuf> {
-    let dialog =
-        rfd::AsyncFileDialog::new().add_filter("Scene, moment or model", &["toml", CHECKPOINT_EXTENSION, "glb"]);
+    let extensions = [&["toml", CHECKPOINT_EXTENSION, "glb"], &crate::io::read::TRACK_EXTENSIONS[..]].concat();
+    let dialog = rfd::AsyncFileDialog::new().add_filter("Scene, moment, model or tracks", &extensions);
     Some(dialog.pick_file().await?.path().into())
 }
 

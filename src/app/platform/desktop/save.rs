@@ -38,6 +38,9 @@ pub(super) fn saved(path: &Path) -> Saved {
 /// Says that a file is saved, and gives the command that films it. `option` comes before its path in that command.
 fn saved_for_filming(run: &LiveRun, path: &Path, option: &str) -> Saved {
     let mut command = format!("stormo render {option}{}", quoted_path(&whole(path)));
+    if run.simulation.playback().is_some() {
+        command += " --tracks FILE";
+    }
     // Another adapter would give another run, so the command must name this one.
     if !run.canvas.is_first_adapter {
         command += &format!(" --adapter {}", quoted(run.gpu.name()));

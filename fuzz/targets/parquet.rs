@@ -1,3 +1,0 @@
-#![no_main]
-
-libfuzzer_sys::fuzz_target!(init: stormo::fuzz::prepare(), |bytes: &[u8]| drop(stormo::fuzz::parquet(bytes)));
