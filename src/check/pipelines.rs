@@ -9,6 +9,7 @@ use crate::gpu::Gpu;
 use crate::measure::Meter;
 use crate::render::{Picking, Ray};
 use crate::scene::Scene;
+use crate::shaders::flock::boid::Place;
 use crate::sim::Simulation;
 
 /// Turns on every switch of the simulation's kernels, in a scene that is flat and wraps.
@@ -44,6 +45,11 @@ pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
     // The smallest flocks have a grid of their own, and large ones have their own sort and their own splats.
     simulation.step_async(1).await?;
     draw(gpu, &mut Simulation::new(gpu, &scene("fish", 1100, "")?)?, false, 1).await?;
+    // Playing a track file needs one more kernel, and so does searching a program's own points.
+    let (index, places) = (&simulation.indexed.index, &simulation.flock().buffers.newest.places);
+    index.arranging(gpu, &[Place::default()], places);
+    #[cfg(not(target_family = "wasm"))]
+    crate::search::nearest_neighbors(gpu, &[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 3.0]], 1)?;
     Ok(format!("{} compiled", gpu.compiled().len()))
 }
 

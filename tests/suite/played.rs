@@ -37,9 +37,10 @@ fn a_converted_file_keeps_its_positions_and_gaps_and_banks_into_its_turn() {
         let rows = column(&table, "id").into_iter().zip(numbers(&table, name));
         rows.filter(|(id, _)| *id == "0").map(|(_, value)| value).collect()
     };
-    // From +x toward +z is a turn to the right, in which the right wing is down.
+    // From +x toward +z is a turn to the right, in which the right wing is down. The acceleration is smoothed, and
+    // takes about half a second to build up.
     let bank = (SPEED * SPEED / RADIUS / 9.81).atan().to_degrees();
-    assert_close(&first_bird("bank")[10..30], &[bank; 20], 1.5);
+    assert_close(&first_bird("bank")[20..38], &[bank; 18], 1.0);
     assert!(first_bird("beat").array_windows().all(|[before, after]| before != after));
 }
 
@@ -101,8 +102,8 @@ fn a_converted_file_starts_a_run_whole_or_by_one_species() {
     let table = folder.run("run starlings --init converted.csv --steps 0 --out -");
     assert_close(&numbers(&table, "y"), &[20.0, 21.0, 22.0], 1e-5);
 
-    folder.write("two.csv", "species,x,y,vx,vy,flow_x,flow_y\nfish,0,0,3,0,2,0\nsquid,1,0,5,0,0,0\n");
-    let table = folder.run("run fish --init two.csv --species Fish --steps 0 --out -");
+    folder.write("two.csv", "species,x,y,vx,vy,flow_x,flow_y\nsardine,0,0,3,0,2,0\nsquid,1,0,5,0,0,0\n");
+    let table = folder.run("run fish --init two.csv --species Sardine --steps 0 --out -");
     assert_close(&numbers(&table, "vx"), &[1.0], 1e-5);
     folder.refuses("run fish --init two.csv --species cod --steps 0 --out -", &["no species `cod`"]);
 }

@@ -61,9 +61,9 @@ fn ids_that_would_be_lost_are_asked_for_by_the_name_of_their_column() {
 
     let none = abreast("frame", |frame, _| frame.to_string());
     assert!(none.run("analyze film.csv").contains("gaps: not known"));
-    let untimed = abreast("elapsed", |frame, _| frame.to_string());
+    let untimed = abreast("t_cam", |frame, _| frame.to_string());
     for command in ["analyze", "run fish --init"] {
-        untimed.refuses(&format!("{command} film.csv"), &["--column", "time="]);
+        untimed.refuses(&format!("{command} film.csv"), &["--column", "time=t_cam"]);
     }
 }
 

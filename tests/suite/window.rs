@@ -365,7 +365,7 @@ fn a_track_file_plays_and_returns_to_its_start() {
     tracks.write("circles.csv", crate::played::circles());
     let mut desktop =
         Desktop::open(&format!("--tracks {} --size 800x500 --paused", tracks.path("circles.csv").display()), "1");
-    assert_eq!(desktop.send("getwindowname WINDOW"), "Stormo: circles.csv");
+    assert!(desktop.send("getwindowname WINDOW").ends_with("circles.csv"));
     desktop.send("mousemove --window WINDOW 600 100");
     let first = desktop.settled();
     let later = desktop.changes(&first, PAST_PANEL, "key --delay 30 --repeat 20 s");

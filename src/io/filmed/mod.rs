@@ -5,6 +5,7 @@ mod analysis;
 mod default_look;
 #[cfg(not(target_family = "wasm"))]
 mod figures;
+#[cfg(not(target_family = "wasm"))]
 mod film;
 #[cfg(not(target_family = "wasm"))]
 mod library;
@@ -19,6 +20,7 @@ mod recorder;
 mod study;
 #[cfg(not(target_family = "wasm"))]
 mod summary;
+#[cfg(not(target_family = "wasm"))]
 mod turns;
 
 #[cfg(not(target_family = "wasm"))]
