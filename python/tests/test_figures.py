@@ -352,3 +352,10 @@ def test_each_species_is_measured_by_itself(command):
             str(id) for id in range(40) if (id < 25) == (species == "rook")
         }
         assert stormo.report(("mixed.csv", {"fps": FPS, "species": species}))[0]["figures"] == found
+
+
+def test_a_group_whose_nearest_disagree_has_a_correlation_length_below_their_distance():
+    # In a row, each animal goes against its neighbors and with those beyond them.
+    places = lattice(10, 1)
+    velocity = np.outer((-1) ** np.arange(10), [0, 0.1])
+    assert 0 < figures(drifting(places, velocity))["correlation"]["length"] < 1

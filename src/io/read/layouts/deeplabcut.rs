@@ -7,7 +7,7 @@ use super::bodies::{self, Animal, Numbers, Part, Rows, chosen_parts};
 use super::points::Id;
 use super::sheet::Header;
 use crate::io::read::Reading;
-use crate::io::read::about::{About, Unit, listed};
+use crate::io::read::about::{About, Unit, listed, shown};
 use crate::io::read::csv::{Head, split};
 use crate::io::read::hdf5::Hdf5;
 use crate::io::read::options::TrackOptions;
@@ -120,7 +120,10 @@ fn recognize(mut labels: Vec<Label>, options: &TrackOptions) -> Reading<(About, 
 
     let mut columns: BTreeMap<(&str, &str), BTreeMap<&str, usize>> = BTreeMap::new();
     for (index, Label { individual, part, coordinate }) in labels.iter().enumerate() {
-        columns.entry((individual, part)).or_default().insert(coordinate, index);
+        if columns.entry((individual, part)).or_default().insert(coordinate, index).is_some() && coordinate == "x" {
+            let cure = "name each animal in a header row that begins `individuals`";
+            return Err(format!("one animal has the part `{}` twice; {cure}", shown(part)));
+        }
     }
     columns.retain(|_, own| own.contains_key("x") && own.contains_key("y"));
     if columns.keys().any(|(name, _)| *name != LANDMARKS) && columns.keys().any(|(name, _)| *name == LANDMARKS) {

@@ -1,6 +1,6 @@
 """Times the Python package against the `stormo` program and against SciPy.
 
-    python python/benchmark.py target/release/stormo
+    python benches/python/package.py target/release/stormo
 
 Build both for release. The two sides of each row take turns, and each time is the least of its rounds.
 """
@@ -29,7 +29,7 @@ def timed(work: Callable[[], object]) -> float:
 
 def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> None:
     own, other = np.min([(ours(), theirs()) for _ in range(rounds)], axis=0)
-    print(f"{name:58}{own:8.3f} s against{other:8.3f} s:{own / other:6.2f}", flush=True)
+    print(f"{name:62}{own:8.3f} s against{other:8.3f} s:{own / other:6.2f}", flush=True)
 
 
 def stepping(count: int, steps: int, at_a_time: int) -> float:
@@ -58,10 +58,10 @@ def compare_searches(name: str, points: NDArray[np.float64]) -> None:
 
 def main(program: str) -> None:
     print(stormo.adapter_name())
-    for count, steps, at_a_time in [(50_000, 100, 100), (50_000, 100, 1), (2000, 1000, 1000), (2000, 1000, 1)]:
+    for count, steps, at_a_time in [(50_000, 30, 30), (50_000, 30, 1), (2000, 250, 250), (2000, 250, 1)]:
         name = f"{steps} steps of {count}, {at_a_time} a call, against the command"
         compare(
-            name, partial(stepping, count, steps, at_a_time), partial(stepping_by_command, program, count, steps), 5
+            name, partial(stepping, count, steps, at_a_time), partial(stepping_by_command, program, count, steps), 15
         )
 
     sim = stormo.Simulation(stormo.Scene("starlings", count=MILLION), warmup=0.05)

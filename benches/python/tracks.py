@@ -1,6 +1,6 @@
 """Times `stormo analyze` on long films of five animals, and pandas on just reading them.
 
-    python python/benchmark_tracks.py target/release/stormo
+    python benches/python/tracks.py target/release/stormo
 
 It needs GNU time. Each time is the least of three.
 """
