@@ -3,7 +3,7 @@
 use egui::{Label, RichText, Ui};
 
 use super::settings::{species_choice, species_form};
-use super::widgets::{Form, capitalized, group, note};
+use super::widgets::{Form, group, note};
 use super::{Draft, Page, Panel, models, plots};
 use crate::app::workspace::Workspace;
 
@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut Panel, workspace: &Workspace, draft:
         Form::one(&mut draft.scene.look, &defaults.look).rows(ui, &["backdrop", "tempo", "quality"]);
         return;
     }
-    note(ui, capitalized(&playback.description) + ".");
+    note(ui, format!("It is {}.", playback.description));
     if draft.scene.models().next().is_some() {
         ui.push_id("models", |ui| models::show(ui, workspace, draft));
     }

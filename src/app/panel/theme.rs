@@ -36,8 +36,6 @@ pub(super) fn apply(context: &Context) {
         style.spacing.scroll = ScrollStyle { bar_width: 4.0, foreground_color: false, ..ScrollStyle::solid() };
 
         let visuals = &mut style.visuals;
-        // Hinting rounds this font's hyphen and minus to no height at small sizes.
-        visuals.text_options.font_hinting = false;
         visuals.window_fill = Color32::from_rgb(22, 29, 40);
         visuals.window_corner_radius = CornerRadius::same(10);
         (visuals.window_shadow, visuals.window_stroke) =

@@ -187,3 +187,11 @@ fn edits_that_a_saved_file_replaces_are_one_undo_away() {
     });
     assert_eq!(cohesions, [2.0, 3.0]);
 }
+
+#[test]
+fn a_dropped_track_file_is_played_and_the_panel_names_the_options_for_what_was_assumed() {
+    let (mut app, rows) = (TestApp::open("fish", 50), "time,id,x,y\n0,1,0,0\n0,2,0,1\n1,1,1,0\n1,2,1,1\n");
+    app.act(Action::OpenTracks(crate::io::TrackFile::in_memory("film.csv", rows.as_bytes().into())));
+    assert_eq!(app.boids().len(), 2);
+    assert!(app.says("taken for meters (--scale)"));
+}
