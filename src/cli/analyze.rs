@@ -117,15 +117,17 @@ impl Analyze {
         self.json || self.report.is_some()
     }
 
-    /// Beside another file, one that Stormo wrote needs none of the options for reading, and one with times needs no rate.
-    fn options_for(&self, file: &TrackFile) -> Result<TrackOptions> {
-        let options =
-            TrackOptions { set: self.set.clone(), turn_span: self.turn_span, ..self.reading.options(self.fps) };
-        if self.other.is_none() || scene_of_tracks(file)?.is_none() {
-            return Ok(options);
-        }
-        let TrackOptions { set, turn_span, species, .. } = options;
-        Ok(TrackOptions { set, turn_span, species, ..TrackOptions::default() })
+    /// The options for reading are meant for the other file, if just one of two was written by Stormo.
+    fn options_for_each(&self, files: &[TrackFile]) -> Result<Vec<TrackOptions>> {
+        let all = TrackOptions { set: self.set.clone(), turn_span: self.turn_span, ..self.reading.options(self.fps) };
+        let [first, second] = files else { return Ok(vec![all]) };
+        let TrackOptions { set, turn_span, species, .. } = all.clone();
+        let few = TrackOptions { set, turn_span, species, ..TrackOptions::default() };
+        Ok(match (scene_of_tracks(first)?.is_some(), scene_of_tracks(second)?.is_some()) {
+            (true, false) => vec![few, all],
+            (false, true) => vec![all, few],
+            _ => vec![all; 2],
+        })
     }
 
     fn study_all(&self, table: &mut Option<MeasuresTable>) -> Result<Report> {
@@ -137,11 +139,18 @@ impl Analyze {
         };
         // A few animals are measured on the CPU, but a wrong name should not pass unseen.
         self.adapter.iter().try_for_each(|_| gpu().map(drop))?;
-        for file in self.files().map(TrackFile::at) {
-            let (options, began) = (self.options_for(&file)?, Instant::now());
+        let files: Vec<TrackFile> = self.files().map(TrackFile::at).collect();
+        let all_options = self.options_for_each(&files)?;
+        // A rate is refused only once every file that is given it has turned out to have times of its own.
+        let mut may_use_fps = all_options.iter().filter(|options| options.fps.is_some()).count();
+        for (file, options) in files.into_iter().zip(all_options) {
+            let began = Instant::now();
             let tracks = OpenedTracks::new(&file, &options)?;
-            if self.other.is_none() {
-                tracks.tracker.frames.check_fps_is_used()?;
+            if let Err(unused) = tracks.tracker.frames.check_fps_is_used() {
+                may_use_fps -= 1;
+                if may_use_fps == 0 {
+                    return Err(unused);
+                }
             }
             if !self.by_species {
                 report.studies.push(self.study(Analysis::new(tracks, gpu)?, &options, table, began)?);

@@ -119,14 +119,15 @@ impl Batch {
 
     /// The leader's scheduler would count the work of one run only, so the steps are submitted here.
     fn submit_steps(&mut self, mut steps: u32) -> Result<()> {
-        let (gpu, mut in_flight) = (self.leader.flock().gpu.clone(), None);
+        let gpu = self.leader.flock().gpu.clone();
         while steps > 0 {
             let submitted = steps.min((gpu.budget.tests() / self.most_work).clamp(1, MOST_STEPS_PER_SUBMISSION) as u32);
             let stages = std::iter::repeat_n(Stage::ALL, submitted as usize).flatten();
             let tasks: Vec<Task> = stages.flat_map(|stage| self.leader.stage_tasks(stage)).collect();
             let submission = gpu.dispatch(tasks.iter().map(|task| &task.dispatch));
             gpu.budget.start_timing(&gpu.queue, self.least_work * u64::from(submitted));
-            self.leader.indexed.scheduler.wait_for_all_but_last(Progress::Submitted(submission), &mut in_flight)?;
+            let Simulation { indexed, stepper, .. } = &mut self.leader;
+            indexed.scheduler.wait_for_all_but_last(Progress::Submitted(submission), &mut stepper.in_flight)?;
             steps -= submitted;
         }
         gpu.check()

@@ -66,12 +66,14 @@ pub(super) struct Stepper {
     pub kernels: StepKernels,
     pub last_step: LastStep,
     partial: Option<PartialStep>,
+    /// Kept from one call of `step` to the next, or single steps in a loop would queue up without bound.
+    pub in_flight: Option<wgpu::SubmissionIndex>,
 }
 
 impl Stepper {
     pub fn new(indexed: &IndexedFlock) -> Self {
         let last_step = LastStep { had_predators: indexed.flock.scene.has_predators(), skips_turnover: false };
-        Self { kernels: StepKernels::new(indexed), last_step, partial: None }
+        Self { kernels: StepKernels::new(indexed), last_step, partial: None, in_flight: None }
     }
 
     /// Prepares step 0: brings in its predators, and finds the flock's bounds for a first picture.
@@ -134,11 +136,10 @@ impl Stepper {
     }
 
     pub fn step(&mut self, indexed: &mut IndexedFlock, mut steps: u32) -> Result<()> {
-        let mut in_flight = None;
         while steps > 0 || self.is_in_mid_step() {
             let progress = self.submit_next(indexed, &mut steps);
             if let Err(error) =
-                progress.and_then(|progress| indexed.scheduler.wait_for_all_but_last(progress, &mut in_flight))
+                progress.and_then(|progress| indexed.scheduler.wait_for_all_but_last(progress, &mut self.in_flight))
             {
                 self.cancel_step(indexed);
                 return Err(error);

@@ -290,3 +290,16 @@ fn any_scene_goes_on_from_a_checkpoint_bit_for_bit_whether_or_not_it_was_drawn()
         assert!(first == again, "{:?}", simulation.scene());
     }
 }
+
+#[test]
+fn single_steps_in_a_loop_do_not_queue_up() {
+    let (gpu, mut scene) = (gpu(), Scene::built_in("fish").unwrap());
+    scene.set_count(20_000).unwrap();
+    let mut simulation = Simulation::new(&gpu, &scene).unwrap();
+    simulation.step(20).and_then(|()| simulation.wait()).unwrap();
+    let mut take_steps = |count: u32| (0..count).try_for_each(|_| simulation.step(1)).unwrap();
+    take_steps(8);
+    let submission_index = Some(gpu.submit(|_| {}));
+    take_steps(2);
+    gpu.device.poll(wgpu::PollType::Wait { submission_index, timeout: Some(std::time::Duration::ZERO) }).unwrap();
+}

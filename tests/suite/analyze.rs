@@ -146,12 +146,14 @@ fn ordinary_variations_give_the_clean_result() {
 #[test]
 fn a_bad_file_is_refused_with_its_line_and_column_and_nothing_is_written() {
     let folder = Folder::new();
-    let cases: [(&str, &[&str]); 7] = [
+    let cases: [(&str, &[&str]); 9] = [
         ("frame,id,x,y\n0,1,0,0\n\n1,1,oops,0\n", &["line 4", "`x`", "oops"]),
         ("frame,id,x,y\n0,1,0,0\n,1,0,0\n", &["line 3", "`frame`", "empty"]),
         ("frame,id,x,y\n0.5,1,0,0\n", &["line 2", "whole number"]),
         ("id,x,y\n1,0,0\n2,0,0\n1,1,1\n", &["lines 2 and 4", "--column frame="]),
         ("frame;x;y\n0;1,234;0\n1;2.5;0\n", &["line 2", "thousands"]),
+        ("frame,x1,y1,x2,y2,y2\n0,0,0,1,1,2\n", &["same name", "`y2`"]),
+        ("frame,x1,y1,x2,y2,x2\n0,0,0,1,1,2\n", &["same name", "`x2`"]),
         ("time (ticks),x,y\n0,0,0\n", &["`ticks`"]),
         ("frame,time,id,x,y\n0,0.0,1,0,0\n1,0.0,1,1,0\n", &["`time`", "--fps"]),
     ];
@@ -165,4 +167,18 @@ fn a_bad_file_is_refused_with_its_line_and_column_and_nothing_is_written() {
     folder.write("cut.parquet", "PAR1 and no more");
     folder.refuses("analyze cut.parquet", &["cut.parquet", "not a whole Parquet file"]);
     assert_eq!(folder.files(), ["cut.parquet", "film.csv"]);
+}
+
+#[test]
+fn a_rate_for_two_files_is_refused_only_if_neither_uses_it() {
+    let folder = Folder::new();
+    folder.write("timed.csv", "time,id,x,y\n0,1,0,0\n0.5,1,1,0\n");
+    folder.write("framed.csv", "frame,id,x,y\n0,1,0,0\n1,1,1,0\n");
+    folder.run("run sandbox --count 5 --steps 2 --out own.csv");
+    for files in ["timed.csv framed.csv", "framed.csv timed.csv", "own.csv framed.csv"] {
+        assert!(folder.run(&format!("analyze {files} --fps 7")).contains("7.0000"), "{files}");
+    }
+    for files in ["timed.csv timed.csv", "timed.csv own.csv", "own.csv timed.csv", "own.csv own.csv"] {
+        folder.refuses(&format!("analyze {files} --fps 7"), &["--fps", "no effect"]);
+    }
 }

@@ -1,5 +1,7 @@
 //! A table with a row for each frame, and columns such as `x1`, `y1`, `x2` and `y2` for the animals.
 
+use std::collections::HashMap;
+
 use super::bodies::{self, Animal, Part, Rows};
 use super::long::{Axes, FRAMES, IDS, TIMES, axes_in};
 use super::points::Id;
@@ -31,12 +33,14 @@ pub(super) fn fits(headings: &[Heading], options: &TrackOptions) -> bool {
 }
 
 pub(super) fn from_sheet(Sheet { source, headings, .. }: Sheet, options: &TrackOptions) -> Reading<LongTable> {
-    let indices: std::collections::HashMap<&str, usize> =
-        headings.iter().map(|heading| heading.name.as_str()).zip(0..).collect();
-    if indices.len() + 1 < headings.iter().filter(|heading| !heading.name.is_empty()).count() {
-        return Err(
-            "several of its columns have the same name; give each animal's a number, as in `x1,y1,x2,y2`".into()
-        );
+    let mut indices = HashMap::new();
+    for (index, Heading { name, .. }) in headings.iter().enumerate().filter(|(_, heading)| !heading.name.is_empty()) {
+        if indices.insert(name.as_str(), index).is_some() {
+            return Err(format!(
+                "several of its columns have the same name, `{}`; give each animal's a number, as in `x1,y1,x2,y2`",
+                shown(name)
+            ));
+        }
     }
     let animal = |Axes { names, around: (before, after) }: Axes| {
         let [x, y, z] = names.map(|name| Some(indices[name?.as_str()]));
