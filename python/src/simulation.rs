@@ -12,7 +12,7 @@ use crate::arrays::{self, Array};
 use crate::call::call;
 use crate::device::{gpu, locked};
 use crate::errors::of_reading;
-use crate::scene::{Scene, with_keys};
+use crate::scene::Scene;
 
 #[pyclass(frozen, module = "stormo._native")]
 pub struct Simulation(Mutex<(stormo::Simulation, Renderer)>);
@@ -85,7 +85,8 @@ impl Simulation {
     }
 
     fn set(&self, py: Python<'_>, keys: Vec<(String, String)>) -> PyResult<()> {
-        self.with(py, |run| run.set_scene(&with_keys(run.scene(), &keys)?))
+        let assignments: Vec<(&str, &str)> = keys.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
+        self.with(py, |run| run.set_all(&assignments))
     }
 
     fn ids<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {

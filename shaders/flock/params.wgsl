@@ -158,6 +158,12 @@ struct PredatorSettings {
     // The velocity that it wants, if it is steered from outside.
     course: vec3f,
     is_steered: u32,
+    // Where its cued attack hits, if `has_aim`, and the step at which it does, which is 0 with no cue.
+    aim: vec3f,
+    strike: u32,
+    // The velocity at which it comes in to that attack.
+    approach: vec3f,
+    has_aim: u32,
 }
 
 // A cone from the viewer's eye, or in 2D a disc.
@@ -225,7 +231,21 @@ struct Source {
     @size(16) fraction: u32,
 }
 
+// It is all 0 for a goal with no shape.
+struct GoalShape {
+    // Of the box that its stations are within.
+    half_size: vec3f,
+    width: f32,
+    // The usual distance from one station to the next.
+    spacing: f32,
+    first_station: u32,
+    // Whether it is a picture, whose depth does not vary.
+    @size(8) is_flat: u32,
+}
+
 struct Goal {
+    shape: GoalShape,
+    @size(16) weight: f32,
     // Of length 1, or 0 for a goal with a path.
     direction: vec3f,
     points: u32,

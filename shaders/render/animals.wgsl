@@ -53,6 +53,22 @@ struct Point {
     paint: vec4f,
 }
 
+// By its body's stroke.
+fn bent(surface: Surface, vertex: Vertex, instance: Instance) -> Surface {
+    let all_shifts = transpose(mat3x4f(vertex.shifts_x, vertex.shifts_y, vertex.shifts_z));
+    let shifts = mat3x3f(all_shifts[0], all_shifts[1], all_shifts[2]);
+    if ANY_RESTS && instance.is_perched {
+        return perch(surface, vertex.place.z > 0.0, all_shifts[3]);
+    } else if ANY_SWIMS && vertex.flags.z == SWIMS {
+        return swim(surface, instance, vertex.traits.z);
+    } else if ANY_FLIES && vertex.flags.z == FLIES {
+        return flap(surface, instance, vertex.place.z, vertex.place.w, shifts);
+    } else if ANY_WALKS && vertex.flags.z == WALKS {
+        return walk(surface, instance, u32(255.0 * vertex.traits.w + 0.5), vertex.traits.z, FARTHEST_SHIFT * shifts);
+    }
+    return surface;
+}
+
 fn point_of(vertex: Vertex, instance_index: u32) -> Point {
     let slot = bin_starts[vertex.flags.x] + instance_index;
     let instance = unpack_instance(placements[slot], instance_data[slot]);
@@ -63,17 +79,7 @@ fn point_of(vertex: Vertex, instance_index: u32) -> Point {
         // A fin is clear, and so takes the light of the flank behind it.
         surface.normal = vec3f(1.0, 0.0, 0.0);
     }
-    let all_shifts = transpose(mat3x4f(vertex.shifts_x, vertex.shifts_y, vertex.shifts_z));
-    let shifts = mat3x3f(all_shifts[0], all_shifts[1], all_shifts[2]);
-    if ANY_RESTS && instance.is_perched {
-        surface = perch(surface, vertex.place.z > 0.0, all_shifts[3]);
-    } else if ANY_SWIMS && vertex.flags.z == SWIMS {
-        surface = swim(surface, instance, vertex.traits.z);
-    } else if ANY_FLIES && vertex.flags.z == FLIES {
-        surface = flap(surface, instance, vertex.place.z, vertex.place.w, shifts);
-    } else if ANY_WALKS && vertex.flags.z == WALKS {
-        surface = walk(surface, instance, u32(255.0 * vertex.traits.w + 0.5), vertex.traits.z, FARTHEST_SHIFT * shifts);
-    }
+    surface = bent(surface, vertex, instance);
     let body = world_from_body(instance);
     let from_middle = body * surface.position * instance.length * sqrt(instance.mesh_share);
     let offset = instance.offset + from_middle;
@@ -195,8 +201,7 @@ fn splat_vertex(@builtin(vertex_index) vertex: u32) -> SplatVaryings {
 }
 
 // The splat around a mesh that is small in the picture. It takes over the area that the mesh gives up as it shrinks.
-@vertex
-fn halo_vertex(@builtin(vertex_index) vertex: u32) -> SplatVaryings {
+fn halo_corner(vertex: u32) -> SplatVaryings {
     let instance = unpack_instance(placements[vertex / 3u], instance_data[vertex / 3u]);
     if instance.mesh_share == 1.0 || instance.length == 0.0 {
         return SplatVaryings();
@@ -204,6 +209,11 @@ fn halo_vertex(@builtin(vertex_index) vertex: u32) -> SplatVaryings {
     var splat = splat_of(instance, view.looks[instance.species]);
     splat.opacity *= instance.opacity * (1.0 - instance.mesh_share) / (1.0 - HIDDEN_BY_MESH * instance.mesh_share);
     return splat_corner(splat, vertex);
+}
+
+@vertex
+fn halo_vertex(@builtin(vertex_index) vertex: u32) -> SplatVaryings {
+    return halo_corner(vertex);
 }
 
 @vertex

@@ -19,6 +19,8 @@ override SPLATS_ARE_SUMMED: bool = false;
 var foreground: texture_2d<f32>;
 var backdrop: texture_2d<f32>;
 var linear_sampler: sampler;
+// The user's own, in 16-bit sRGB, with a texel for each pixel.
+var picture: texture_2d<u32>;
 // Of the exposures so far, premultiplied.
 var sum: texture_2d<f32>;
 
@@ -50,6 +52,13 @@ fn paint_backdrop(@builtin(position) texel: vec4f) -> @location(0) vec4f {
         light *= mix(select(0.8, 0.4, NIGHT), 1.0, coverage(min(inside.x, inside.y), blur));
     }
     return vec4f(tone_map(light) + dither(texel.xy), 1.0);
+}
+
+// Any transparent part of it is black.
+@fragment
+fn paint_picture(@builtin(position) texel: vec4f) -> @location(0) vec4f {
+    let color = vec4f(textureLoad(picture, vec2u(texel.xy), 0)) / 65535.0;
+    return vec4f(color.rgb * color.a, 1.0);
 }
 
 fn over_backdrop(pixel: vec2f) -> vec4f {

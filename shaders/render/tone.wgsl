@@ -21,9 +21,12 @@ fn vignette(pixel: vec2f) -> f32 {
     return 1.0 - select(select(0.0, 0.6, NIGHT), 0.25, is_scenery()) * from_middle * from_middle;
 }
 
+// Whether the picture has only 8 bits for each color.
+override DITHERS: bool = true;
+
 // Noise of one level in 255 hides the bands in smooth skies.
 fn dither(texel: vec2f) -> f32 {
-    return select(0.0, (lattice_value(vec2u(texel)) - 0.5) / 255.0, is_scenery() || NIGHT);
+    return select(0.0, (lattice_value(vec2u(texel)) - 0.5) / 255.0, DITHERS && (is_scenery() || NIGHT));
 }
 
 // As on film, bright light saturates gently and pales as it does, and the darks sink. The plain and night backdrops

@@ -1,11 +1,13 @@
-// A boid seeks each of the scene's goals: a point, a point that moves along a path, or a direction.
+// A boid seeks each of the scene's goals: a point, a point that moves along a path, a direction, or its own place in a
+// shape.
 
 //! group = "added"
 //! order = 10
 //! color = 0xffcd78
 //! when = ["goal"]
 
-import package::common::math::limit_length;
+import package::common::math::{limit_length, unit_or};
+import package::flock::goal_shape::{GOAL_SHAPES, circle_of};
 import package::flock::params::params;
 import package::flock::run_state::run_state;
 import package::flock::wrap::wrap;
@@ -13,6 +15,16 @@ import package::law::boid::Boid;
 
 // A boid aims to close its distance from a goal in this many seconds.
 const CATCHING_UP: f32 = 1.5;
+
+// It takes up the velocity of a goal that moves as fast as it cruises in this many seconds.
+const KEEPING_PACE: f32 = 0.4;
+// In a shape, its ordinary rules keep this share of their force.
+const FLOCKING_IN_A_SHAPE: f32 = 0.2;
+// It takes up to this many times its `max_force` to keep to a shape. This share of that goes into circling.
+const SHAPE_FORCE: f32 = 2.0;
+const CIRCLING_SHARE: f32 = 0.65;
+// On its way there, it plans to brake with this share.
+const BRAKING_SHARE: f32 = 0.35;
 
 struct Settings {
     goal: f32,
@@ -48,22 +60,79 @@ fn goal_now(goal: u32) -> mat3x3f {
     return spline * powers;
 }
 
+// From 0 to 1: how much a boid is bound to the goals that have a place, and to those of them that have a shape.
+fn bonds(settings: Settings) -> vec2f {
+    var weights = vec2f();
+    for (var goal = 0u; goal < params.goal_count; goal++) {
+        let has_place = all(params.goals[goal].direction == vec3f());
+        weights += params.goals[goal].weight * vec2f(f32(has_place), f32(params.goals[goal].shape.width > 0.0));
+    }
+    return saturate(settings.goal * weights);
+}
+
+// A goal that has a place takes over from the rules that would choose the flock's course.
+fn prepare(me: ptr<function, Boid>, settings: Settings) {
+    let bond = bonds(settings);
+    (*me).settings.turn *= 1.0 - bond.x;
+    (*me).settings.height *= 1.0 - bond.x;
+    (*me).settings.sink *= 1.0 - bond.x;
+    if GOAL_SHAPES {
+        (*me).settings.max_force *= mix(1.0, FLOCKING_IN_A_SHAPE, bond.y);
+        (*me).settings.inertia *= 1.0 - bond.y;
+    }
+}
+
 // Toward a velocity, at up to half of its force.
 fn seeking(me: Boid, wanted: vec3f) -> vec3f {
     let change = (wanted - me.velocity) / max(me.settings.cruise_speed, 1e-6);
-    return 0.5 * me.settings.max_force * limit_length(change, 1.0);
+    return 0.5 * params.species[me.species].max_force * limit_length(change, 1.0);
+}
+
+// Toward a goal, and along with it. `now` is as `goal_now` gives it.
+fn following(me: Boid, now: mat3x3f) -> vec3f {
+    let wanted = now[1] + limit_length(wrap(now[0] - me.position) / CATCHING_UP, me.settings.cruise_speed);
+    // Gusts would swing a flock about its path. Near a goal that stands still, it is left free to wheel.
+    let pace = saturate(length(now[1]) / max(me.settings.cruise_speed, 1e-6));
+    let along = now[2] + pace * (now[1] - me.velocity) / max(KEEPING_PACE, params.dt);
+    return seeking(me, wanted) + limit_length(along, params.species[me.species].max_force);
+}
+
+// Toward its circle in a goal's shape, and round it.
+fn filling(me: Boid, goal: u32, now: mat3x3f) -> vec3f {
+    let force = max(min(SHAPE_FORCE * params.species[me.species].max_force, me.settings.max_acceleration), 1e-9);
+    let slowest = 1.05 * me.settings.min_speed;
+    let circle = circle_of(params.goals[goal].shape, me.id, max(slowest * slowest / (CIRCLING_SHARE * force), 1e-9));
+    let speed = max(min(sqrt(CIRCLING_SHARE * force * circle.radius), me.settings.cruise_speed), slowest);
+
+    let plane = mat2x3f(circle.first, circle.second);
+    let from_center = wrap(me.position - now[0] - circle.center);
+    let outward = unit_or(vec3f(from_center * plane, 0.0), vec3f(1.0, 0.0, 0.0)).xy;
+    let to_circle = plane * outward * circle.radius - from_center;
+    let distance = length(to_circle);
+    // Per second. The quicker it circles, the quicker it must make good an error.
+    let rate = min(1.0 + speed / circle.radius, 0.2 / params.dt);
+    let closing = min(min(0.8 * rate * distance, sqrt(2.0 * BRAKING_SHARE * force * distance)), me.settings.max_speed);
+    let nearness = saturate(1.5 - 0.5 * distance / circle.radius);
+    let round = nearness * speed * (plane * vec2f(-outward.y, outward.x));
+    let wanted = now[1] + round + unit_or(to_circle, vec3f()) * closing;
+    let inward = -nearness * speed * speed / max(length(from_center), circle.radius) * (plane * outward);
+    return limit_length(now[2] + inward + 2.5 * rate * (wanted - me.velocity), force);
 }
 
 fn steer(me: Boid, settings: Settings) -> vec3f {
     var pull = vec3f();
     for (var goal = 0u; goal < params.goal_count; goal++) {
-        var wanted = params.goals[goal].direction * me.settings.cruise_speed;
-        if all(params.goals[goal].direction == vec3f()) {
-            let now = goal_now(goal);
-            wanted = now[1] + limit_length(wrap(now[0] - me.position) / CATCHING_UP, me.settings.cruise_speed);
-            pull += limit_length(now[2], 0.5 * me.settings.max_force);
+        let weight = settings.goal * params.goals[goal].weight;
+        if any(params.goals[goal].direction != vec3f()) {
+            pull += weight * seeking(me, params.goals[goal].direction * me.settings.cruise_speed);
+            continue;
         }
-        pull += seeking(me, wanted);
+        let now = goal_now(goal);
+        if GOAL_SHAPES && params.goals[goal].shape.width > 0.0 {
+            pull += min(weight, 1.0) * filling(me, goal, now);
+        } else {
+            pull += weight * following(me, now);
+        }
     }
-    return settings.goal * pull;
+    return pull;
 }

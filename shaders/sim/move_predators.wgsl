@@ -40,13 +40,37 @@ const CLIMBING_SHARE: f32 = 0.25;
 const FORESIGHT: f32 = 1.0;
 const DODGING: f32 = 2.5;
 
+// On its way to a cued attack, it corrects its course over at least this many seconds, or it would twitch at the end.
+const SHORTEST_CORRECTION: f32 = 0.3;
+
 fn begin(predator: ptr<function, Predator>, phase: u32) {
     (*predator).phase = phase;
     (*predator).timer = 0.0;
 }
 
-// Comes in from ahead and to one side, at the slope of its dive.
-fn enter(slot: u32, settings: PredatorSettings) -> Predator {
+fn arrived_at(position: vec3f, velocity: vec3f, slot: u32, settings: PredatorSettings) -> Predator {
+    var predator = Predator();
+    predator.position = in_the_open(position, settings.legs, slot);
+    predator.phase = APPROACHING;
+    predator.velocity = flatten_if_2d(velocity);
+    predator.effort = 0.5;
+    return predator;
+}
+
+// Where its cued attack is to hit, which is `seconds` from now.
+fn place_of_strike(settings: PredatorSettings, seconds: f32) -> vec3f {
+    let aim = settings.aim;
+    // A flock keeps to its course for only so long.
+    return select(bounds.center + bounds.velocity * min(seconds, ENTRY_SECONDS), aim, settings.has_aim != 0u);
+}
+
+// Comes in on its line to a cued attack, or else from ahead and to one side, at the slope of its dive.
+fn enter(slot: u32, settings: PredatorSettings, step: u32) -> Predator {
+    if step < settings.strike {
+        let seconds = f32(settings.strike - step) * params.dt;
+        let approach = settings.approach;
+        return arrived_at(wrap(place_of_strike(settings, seconds) - approach * seconds), approach, slot, settings);
+    }
     let course = unit_or(level_part(bounds.velocity), vec3f(1.0, 0.0, 0.0));
     let side = select(-1.0, 1.0, slot % 2u == 0u);
     let level = normalize(side * right_of(course) + (2.5 - 0.8 * f32(slot / 2u)) * course);
@@ -62,12 +86,7 @@ fn enter(slot: u32, settings: PredatorSettings) -> Predator {
     if walks(settings.legs) {
         heading = unit_or(level_part(heading), -level);
     }
-    var predator = Predator();
-    predator.position = in_the_open(position, settings.legs, slot);
-    predator.phase = APPROACHING;
-    predator.velocity = flatten_if_2d(heading * settings.speed);
-    predator.effort = 0.5;
-    return predator;
+    return arrived_at(position, heading * settings.speed, slot, settings);
 }
 
 // Straight on. A falcon climbs away, unless it is already high over the flock, and a shark levels out.
@@ -106,6 +125,13 @@ fn aim(predator: ptr<function, Predator>, settings: PredatorSettings) -> vec3f {
         return course;
     }
     let heading = unit_or((*predator).velocity, vec3f(1.0, 0.0, 0.0));
+    if run_state.step < settings.strike && (*predator).phase != LEAVING {
+        begin(predator, select(APPROACHING, ATTACKING, run_state.step + 1u == settings.strike));
+        let seconds = f32(settings.strike - run_state.step) * params.dt;
+        let velocity = (*predator).velocity;
+        let miss = wrap(place_of_strike(settings, seconds) - (*predator).position) - velocity * seconds;
+        return velocity + miss / max(seconds, SHORTEST_CORRECTION);
+    }
     let to_middle = wrap(bounds.center - (*predator).position);
     if (*predator).phase == OVERSHOOTING && (*predator).timer >= settings.overshoot_seconds {
         begin(predator, SHADOWING);
@@ -242,7 +268,7 @@ fn enter_or_leave(before: Predator, slot: u32, step: u32) -> Predator {
     let hunting = step >= settings.start && step < settings.stop;
     var predator = before;
     if hunting && predator.phase == AWAY {
-        return enter(slot, settings);
+        return enter(slot, settings, step);
     } else if hunting && predator.phase == LEAVING {
         begin(&predator, COMING_ROUND);
     } else if !hunting && predator.phase != AWAY && predator.phase != LEAVING {

@@ -59,6 +59,8 @@ pub(super) enum Action {
     ClearObstacles,
     TogglePredators,
     ToggleNearest,
+    /// Keys the present view and settings at the present time.
+    AddKey,
     RestoreDefaults,
     Reset,
     Undo,

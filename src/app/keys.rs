@@ -60,6 +60,7 @@ fn letter(text: &str) -> Option<Action> {
         "r" => Action::Reset,
         "o" => Action::DropObstacle,
         "c" => Action::ClearObstacles,
+        "k" => Action::AddKey,
         "f" => Action::Frame,
         "v" => Action::NextView,
         "/" => Action::FindSetting,

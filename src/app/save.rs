@@ -39,7 +39,8 @@ impl std::fmt::Display for Saved {
 
 /// A camera's settings, for a film that starts at this moment.
 fn view_from_now(run: &LiveRun, camera: &Camera) -> scene::Camera {
-    scene::Camera { start: Some(run.simulation.time().min(MAX_TIME) as f32), ..camera.settings() }
+    run.scene
+        .camera_seeing(scene::Camera { start: Some(run.simulation.time().min(MAX_TIME) as f32), ..camera.settings() })
 }
 
 /// A checkpoint that opens, and is filmed, with the view that is on screen.

@@ -47,7 +47,7 @@ impl VideoExport {
         }
         // Most players need an even width and height.
         let [width, height] = [run.canvas.size.width, run.canvas.size.height].map(|side| (side & !1).max(2));
-        let clip = Clip { size: Size { width, height }, fps: FPS, frames, has_alpha: false };
+        let clip = Clip { size: Size { width, height }, fps: FPS, frames, has_alpha: false, is_deep: false };
         let writer = VideoWriter::create(path, clip, &provenance(run, None))?;
         let offscreen = Offscreen::new(&run.gpu, clip.size);
         let video =

@@ -272,11 +272,11 @@ impl Viewer {
 
         let wants_measures = self.panel.is_shown && workspace.video.is_none() || workspace.comparison.is_some();
         let is_measuring = wants_measures && workspace.run.measure(workspace.paused)?;
-        if is_measuring || workspace.needs_another_frame() || draft.scene != *workspace.scene() {
+        if is_measuring || workspace.needs_another_frame() || draft.scene != workspace.scene().shown_at(draft.time) {
             display.window.request_redraw();
         }
         display.gpu.check()?;
-        workspace.edit(draft.scene)?;
+        workspace.edit_at(draft.time, draft.scene)?;
         draft.actions.into_iter().try_for_each(|action| self.act(action, false))
     }
 }

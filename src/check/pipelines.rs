@@ -7,8 +7,9 @@ use super::scene;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::measure::Meter;
-use crate::render::{Picking, Ray};
-use crate::scene::Scene;
+use crate::mesh::picture::BUILT_IN_SHAPE;
+use crate::render::{Camera, Exposure, Meshes, PendingBody, Picking, Picture, Ray, Size};
+use crate::scene::{ImageFile, ModelFile, Scene};
 use crate::shaders::flock::boid::Place;
 use crate::sim::Simulation;
 
@@ -45,6 +46,7 @@ pub(super) async fn compile_all(gpu: &Gpu) -> Result<String> {
     // The smallest flocks have a grid of their own, and large ones have their own sort and their own splats.
     simulation.step_async(1).await?;
     draw(gpu, &mut Simulation::new(gpu, &scene("fish", 1100, "")?)?, false, 1).await?;
+    draw_for_other_programs(gpu).await?;
     // Playing a track file needs one more kernel, and so does searching a program's own points.
     let (index, places) = (&simulation.indexed.index, &simulation.flock().buffers.newest.places);
     index.arranging(gpu, &[Place::default()], places);
@@ -64,4 +66,18 @@ async fn step_measure_and_draw(gpu: &Gpu, scene: &Scene) -> Result<()> {
         draw(gpu, &mut simulation, false, exposures).await?;
     }
     Ok(())
+}
+
+/// A goal's shape, a picture behind the flock, the passes, and the poses of a cache.
+async fn draw_for_other_programs(gpu: &Gpu) -> Result<()> {
+    let mut logo = scene("logo", 200, "")?;
+    logo.look.picture =
+        Some(ImageFile(ModelFile { path: "picture.png".into(), contents: Some(BUILT_IN_SHAPE.into()) }));
+    let (mut simulation, size) = (Simulation::new(gpu, &logo)?, Size { width: 32, height: 32 });
+    simulation.step_async(1).await?;
+    let mut picture = Picture::new(simulation.flock(), Meshes::new(gpu, &logo)?, size, false)?;
+    let camera = Camera::of_flock(simulation.flock(), &simulation.flock().bounds_async().await?, size.aspect());
+    picture.expose(&mut simulation.indexed, &camera, Exposure::single(1.0))?;
+    picture.passes(simulation.flock(), &camera, 1.0);
+    PendingBody::all(gpu, &logo).map(drop)
 }

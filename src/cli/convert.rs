@@ -5,14 +5,13 @@ use glam::{DVec3, Vec3};
 use super::interrupt;
 use super::options::Setup;
 use super::progress::Progress;
-use super::sampler::ASPECT;
 use super::times::Times;
 use crate::error::{Error, Result};
 use crate::flock::{Animal, Flock, FlockBounds, Playback, Record};
 use crate::gpu::Gpu;
 use crate::io::{Moment, Recorder, Schedule, State, Take, Targets};
 use crate::measure::Meter;
-use crate::render::Camera;
+use crate::render::{Camera, CameraMoves};
 use crate::scene::Scene;
 use crate::search::IndexedFlock;
 
@@ -85,6 +84,8 @@ impl<'a> Conversion<'a> {
     /// `gpu` is needed for links and measures.
     pub fn write(&self, gpu: Option<&Gpu>, targets: &Targets, recorder: &Recorder) -> Result<()> {
         let (scene, origin, last) = (self.scene, self.playback.origin, self.schedule.steps);
+        let (moves, gpu) =
+            (CameraMoves::new(scene)?, gpu.filter(|_| targets.links.is_some() || targets.measures.is_some()));
         let mut indexed = gpu.map(|gpu| Flock::new(gpu, scene.clone(), origin).map(IndexedFlock::new)).transpose()?;
         let meter = indexed.as_ref().filter(|_| targets.measures.is_some()).map(Meter::new);
         let (progress, mut camera, mut written) =
@@ -111,8 +112,9 @@ impl<'a> Conversion<'a> {
             }
             if targets.has_camera() && !animals.boids.is_empty() {
                 let bounds = bounds_of(&Vec::from_iter(local()));
-                let camera = camera.get_or_insert_with(|| Camera::new(scene, origin, &bounds, ASPECT, false));
-                camera.advance(self.schedule.fps().recip() as f32, &bounds, ASPECT);
+                let camera = camera.get_or_insert_with(|| Camera::new(scene, origin, &bounds, targets.aspect, false));
+                camera.advance(self.schedule.fps().recip() as f32, &bounds, targets.aspect);
+                moves.apply(camera, time - self.playback.recording.first.time);
                 shot = Some(camera.shot());
             }
             let time_code = f64::from(along) / f64::from(self.every);

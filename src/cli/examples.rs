@@ -10,7 +10,7 @@ pub(super) const ALL: &str = "Examples:
 pub(super) const RUN: &str = "Examples:
   stormo run starlings --count 5k --every 6 --out tracks.csv
   stormo run sandbox --set species.jitter=8 --measures -
-  stormo run fish --count 3k --seconds 3 --fps 30 --out flock.usda
+  stormo run fish --count 3k --seconds 3 --fps 30 --out flock.usdc
   stormo run --tracks trajectories.npy --scale 0.0004 --out tracks.parquet
   stormo run evolution --seconds 600 --save long.stormo
   stormo run --resume long.stormo --seconds 600 --save long.stormo";
@@ -18,6 +18,8 @@ pub(super) const RUN: &str = "Examples:
 pub(super) const RENDER: &str = "Examples:
   stormo render starlings --size 1920x1080 --out starlings.png
   stormo render fish --set predator.enabled=true --seconds 3 --out shark.mp4
+  stormo render logo --seconds 11 --fps 24000/1001 --transparent --out logo-%04d.exr
+  stormo render bait-ball --warmup 5 --seconds 4 --loop --out ball.mp4
   stormo render fish --tracks filmed.csv --out filmed.mp4
   stormo render --resume strike.stormo --seconds 5 --out strike.mp4";
 

@@ -287,7 +287,10 @@ impl Inputs {
             refuse(format!("the extension picks the format, and this one cannot be written; use .{formats}"))
         } else if self.0.contains(&target) {
             refuse("this is also an input, which would be lost; name another file".into())
-        } else if ["parquet", "usda", "ply", "glb"].iter().any(|kind| target.is_in(kind) != has_extension(path, kind)) {
+        } else if ["parquet", "usda", "usdc", "ply", "glb"]
+            .iter()
+            .any(|kind| target.is_in(kind) != has_extension(path, kind))
+        {
             refuse("it is a link to a file of another format; name that file, or another".into())
         } else if path.to_str().is_none() && path.to_string_lossy().contains(FRAME_NUMBER) {
             refuse("a name with %04d must be UTF-8; name another file".into())

@@ -11,14 +11,15 @@ use super::reading::Played;
 use super::resume::Resume;
 use super::{interrupt, tell, values};
 use crate::error::{Error, Result};
-use crate::film::Film;
+use crate::film::{Film, LENS_SAMPLES, Shooting, check_loop};
 use crate::flock::Clock;
 use crate::gpu::Gpu;
 use crate::io::{
-    CODECS, Claim, Clip, Codec, FRAME_NUMBER, OldFrames, Output, Provenance, Purpose, Target, Video, is_numbered,
-    remove_partials, write_png,
+    CODECS, Claim, Clip, Codec, FRAME_NUMBER, OldFrames, Output, Provenance, Purpose, Target, Video, has_extension,
+    in_16_bits, is_numbered, remove_partials, write_exr, write_png,
 };
-use crate::render::{Meshes, Picture, Size};
+use crate::render::{CameraMoves, Meshes, Passes, Picture, Size, Style};
+use crate::scene::Scene;
 
 const DEFAULT_SECONDS: f64 = 10.0;
 const DEFAULT_FPS: f64 = 30.0;
@@ -34,7 +35,7 @@ pub(super) struct Render {
     resume: Resume,
     #[command(flatten)]
     played: Played,
-    /// A .mp4, .mov, .webm or .gif video, or a .png picture: with %04d in its name, one for each frame
+    /// A .mp4, .mov, .webm or .gif video, or a .png or .exr picture: with %04d in its name, one for each frame
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The picture's size in pixels
@@ -46,21 +47,28 @@ pub(super) struct Render {
     /// How long the video lasts [default: 10, or all of --tracks], or when a single picture is taken [default: 0]
     #[arg(long, value_name = "S", value_parser = values::seconds)]
     seconds: Option<f64>,
-    /// Frames a second [default: 30]
+    /// Frames a second, such as 24 or 24000/1001 [default: 30]
     #[arg(long, value_name = "N", value_parser = values::fps)]
     fps: Option<f64>,
     /// Draws only frames A to B of the video, both included, counted from 0
     #[arg(long, value_name = "A..B", value_parser = values::frames)]
     frames: Option<RangeInclusive<u32>>,
-    /// Draws the animals alone, with straight alpha, to .png, .mov or .webm
+    /// Draws the animals alone, with alpha, to .png, .exr, .mov or .webm
     #[arg(long)]
     transparent: bool,
     /// Spreads each frame's samples over half of its time, as a film camera's shutter does
     #[arg(long)]
     motion_blur: bool,
-    /// Draws each frame this many times, for smoother edges and blur [default: 1, or 8 with --motion-blur]
+    /// Draws each frame this many times, for smoother edges and blur [default: 1; 8 with --motion-blur; 32 with a
+    /// camera.aperture]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=256))]
     samples: Option<u32>,
+    /// The bits for each color of a .png, or of the frames that a .mov is made from [default: 8]
+    #[arg(long, value_name = "N", value_parser = values::bits)]
+    bits: Option<u32>,
+    /// Blends the film's first half so that its end runs into its start
+    #[arg(long = "loop", conflicts_with = "tracks")]
+    loops: bool,
     #[command(flatten)]
     options: SceneOptions,
 }
@@ -97,14 +105,21 @@ impl Render {
     pub fn run(mut self) -> Result<()> {
         let setup = self.load()?;
         let clock = setup.clock(self.warmup > 0.0)?;
-        let samples = self.samples()?;
+        let samples = self.samples(&setup.scene)?;
         let codec = self.codec();
         let is_numbered = is_numbered(&self.out);
         let frames = self.frames(codec.is_some(), is_numbered)?;
+        self.check_options(&setup.scene, frames.is_some())?;
         let (first, last) = frames.clone().map_or((0, 0), RangeInclusive::into_inner);
         let target = self.target(&setup, None)?;
         self.target(&setup, Some(first))?;
-        let clip = Clip { size: self.size, fps: self.fps(), frames: last - first + 1, has_alpha: self.transparent };
+        let clip = Clip {
+            size: self.size,
+            fps: self.fps(),
+            frames: last - first + 1,
+            has_alpha: self.transparent,
+            is_deep: self.is_deep(),
+        };
         let is_shared = is_numbered && self.frames.is_some();
         let _claim = if is_shared { Claim::share(&target)? } else { Claim::take(&target)? };
         let mut old_frames = if is_shared { OldFrames::default() } else { OldFrames::find(&target, last)? };
@@ -129,17 +144,16 @@ impl Render {
             Some(_) => f64::from(frame) * steps_per_frame,
             None => setup.scene.steps_in(self.seconds.unwrap_or(0.0)).into(),
         };
-        let (mut film, progress) = self.start(&gpu, &setup, clock, moment_of(last))?;
-        let blurred_over = if self.motion_blur { steps_per_frame } else { 0.0 };
+        let (mut film, progress) = self.start(&gpu, &setup, clock, samples, moment_of(last))?;
         let mut next = first;
         let outcome = (first..=last).try_for_each(|frame| {
             interrupt::check()?;
-            let pixels = film.shoot(moment_of(frame), blurred_over, samples, || progress.count(1))?;
+            let passes = film.shoot(moment_of(frame), &mut || progress.count(1))?;
             if frame == last {
                 film.check_exact()?;
             }
             match &mut video {
-                Some(video) => video.write(&pixels)?,
+                Some(video) => video.write(&self.pixels(&film.picture)?)?,
                 None => {
                     let provenance = provenance(frames.is_some().then_some(frame..=frame));
                     let picture = self.target(&setup, Some(frame))?;
@@ -147,7 +161,7 @@ impl Render {
                         // Another command may have written frames since the first check.
                         check_shared()?;
                     }
-                    write_png(Output::create(&picture)?, self.size, &pixels, &provenance)?;
+                    self.write_picture(&picture, &film.picture, passes, &provenance)?;
                     old_frames.remove_all_but(&picture)?;
                 }
             }
@@ -173,19 +187,88 @@ impl Render {
         outcome
     }
 
-    /// Runs up to the film's first moment. `length` is in steps.
-    fn start(&self, gpu: &Gpu, setup: &Setup, clock: Clock, length: f64) -> Result<(Film, Progress)> {
-        let meshes = Meshes::new(gpu, &setup.scene)?;
-        let mut simulation = setup.start(gpu)?;
-        let picture = Picture::new(simulation.flock(), meshes, self.size, self.transparent)?;
-        Film::check_subjects(&simulation)?;
-        simulation.keep_trails();
-        let (warmup, skipped) =
-            (setup.scene.steps_in(self.warmup), Film::first_step(&setup.scene, clock) - clock.steps);
-        let progress = Progress::new(warmup.saturating_add(skipped).saturating_add(length.ceil() as u32));
-        progress.warm_up(&mut simulation, warmup)?;
-        progress.step(&mut simulation, skipped)?;
-        Ok((Film::new(simulation, picture)?, progress))
+    /// Runs up to the film's first moment. `last_moment` is in steps of the film.
+    fn start(
+        &self,
+        gpu: &Gpu,
+        setup: &Setup,
+        clock: Clock,
+        samples: u32,
+        last_moment: f64,
+    ) -> Result<(Film, Progress)> {
+        let (scene, meshes) = (&setup.scene, Meshes::new(gpu, &setup.scene)?);
+        // A camera's file that cannot be read is refused before the warm-up.
+        CameraMoves::new(scene)?;
+        let mut style = Style::filmed(&scene.look, gpu, self.transparent);
+        style.is_deep = self.is_deep();
+        let frame = f64::from(scene.run.rate) / self.fps();
+        let shooting = Shooting {
+            size: self.size,
+            style,
+            frame,
+            samples,
+            has_motion_blur: self.motion_blur,
+            has_passes: self.is_exr(),
+        };
+
+        let (warmup, skipped) = (scene.steps_in(self.warmup), Film::first_step(scene, clock) - clock.steps);
+        let before = warmup.saturating_add(skipped).saturating_mul(if self.loops { 2 } else { 1 });
+        let looped = self.loops.then(|| f64::from(self.frame_count()) * frame);
+        let progress = Progress::new(before.saturating_add(Film::steps_to(last_moment, looped)));
+        let run_to_start = || {
+            let mut simulation = setup.start(gpu)?;
+            Film::check_subjects(&simulation)?;
+            simulation.keep_trails();
+            progress.warm_up(&mut simulation, warmup)?;
+            progress.step(&mut simulation, skipped).map(|()| simulation)
+        };
+        let film = match self.loops {
+            true => Film::looping([run_to_start()?, run_to_start()?], meshes, shooting, self.frame_count())?,
+            false => Film::new(run_to_start()?, meshes, shooting)?,
+        };
+        Ok((film, progress))
+    }
+
+    fn is_exr(&self) -> bool {
+        has_extension(&self.out, "exr")
+    }
+
+    fn is_deep(&self) -> bool {
+        self.bits == Some(16) || self.is_exr()
+    }
+
+    fn check_options(&self, scene: &Scene, is_film: bool) -> Result<()> {
+        if self.is_exr() && self.bits == Some(8) {
+            Err(Error::option("--bits 8: an .exr has 16-bit floats; leave it out, or write a .png"))
+        } else if self.loops && !is_film {
+            Err(Error::option("--loop needs a film; write a video, or put %04d in the picture's name"))
+        } else if self.loops {
+            check_loop(scene)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A picture as a PNG or a video takes it.
+    fn pixels(&self, picture: &Picture) -> Result<Vec<u8>> {
+        if self.is_deep() {
+            Ok(in_16_bits(&picture.floats().wait()?, self.transparent))
+        } else {
+            picture.pixels().wait()
+        }
+    }
+
+    fn write_picture(
+        &self,
+        target: &Target,
+        picture: &Picture,
+        passes: Option<Passes>,
+        provenance: &Provenance,
+    ) -> Result<()> {
+        match passes {
+            Some(passes) => write_exr(target, self.size, &picture.floats().wait()?, passes, provenance),
+            None => write_png(Output::create(target)?, self.size, &self.pixels(picture)?, provenance),
+        }
     }
 
     /// The options that draw some frames again, or the single picture.
@@ -197,14 +280,26 @@ impl Render {
         command.extend(frames.map(|frames| format!(" --frames {}..{}", frames.start(), frames.end())));
         command.extend(self.transparent.then_some(" --transparent"));
         command.extend(self.motion_blur.then_some(" --motion-blur"));
+        command.extend(self.bits.map(|bits| format!(" --bits {bits}")));
+        command.extend(self.loops.then_some(" --loop"));
         command
     }
 
-    fn samples(&self) -> Result<u32> {
-        match (self.samples, self.motion_blur) {
-            (Some(1), true) => Err(Error::option("--motion-blur needs --samples of 2 or more; 8 is usual")),
-            (samples, is_blurred) => Ok(samples.unwrap_or(if is_blurred { BLUR_SAMPLES } else { 1 })),
+    fn samples(&self, scene: &Scene) -> Result<u32> {
+        match self.samples {
+            Some(1) if self.motion_blur => Err(Error::option("--motion-blur needs --samples of 2 or more; 8 is usual")),
+            Some(1) if scene.has_depth_of_field() => {
+                Err(Error::option(format!("camera.aperture needs --samples of 2 or more; {LENS_SAMPLES} is usual")))
+            }
+            Some(samples) => Ok(samples),
+            None if scene.has_depth_of_field() => Ok(LENS_SAMPLES),
+            None => Ok(if self.motion_blur { BLUR_SAMPLES } else { 1 }),
         }
+    }
+
+    /// Of the whole film.
+    fn frame_count(&self) -> u32 {
+        Film::frames_in(self.seconds.unwrap_or(DEFAULT_SECONDS), self.fps())
     }
 
     fn codec(&self) -> Option<Codec> {
@@ -215,7 +310,7 @@ impl Render {
     /// `None` for a single picture, which is taken at `--seconds`.
     fn frames(&self, is_video: bool, is_numbered: bool) -> Result<Option<RangeInclusive<u32>>> {
         let refuse = |why: String| Err(Error::option(why));
-        let count = (self.seconds.unwrap_or(DEFAULT_SECONDS) * self.fps()).round().max(1.0) as u32;
+        let count = self.frame_count();
         let name = self.out.file_name().unwrap_or_default().to_string_lossy().replace(FRAME_NUMBER, "");
         let is_pattern =
             |after_percent: &str| after_percent.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('d');
@@ -242,7 +337,7 @@ impl Render {
         let name = self.out.file_name().and_then(|name| name.to_str()).zip(frame);
         let numbered =
             name.map(|(name, frame)| self.out.with_file_name(name.replace(FRAME_NUMBER, &format!("{frame:04}"))));
-        let formats: Vec<&str> = CODECS.iter().map(|codec| codec.extension).chain(["png"]).collect();
+        let formats: Vec<&str> = CODECS.iter().map(|codec| codec.extension).chain(["png", "exr"]).collect();
         setup.inputs.target("--out", numbered.as_ref().unwrap_or(&self.out), &formats)
     }
 }

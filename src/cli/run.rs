@@ -18,10 +18,11 @@ use crate::error::{Error, Result};
 use crate::film::Film;
 use crate::gpu::Gpu;
 use crate::io::{
-    Claim, Provenance, Purpose, Recorder, Schedule, TABLE_FORMATS, Target, Targets, has_extension, is_numbered,
-    remove_partials,
+    Claim, Provenance, Purpose, Recorder, Schedule, TABLE_FORMATS, Target, Targets, USD_FORMATS, has_extension,
+    is_numbered, remove_partials,
 };
 use crate::measure::Measures;
+use crate::render::Size;
 use crate::sim::Simulation;
 
 #[derive(Args)]
@@ -36,10 +37,13 @@ pub(super) struct Run {
     played: Played,
     #[command(flatten)]
     times: Times,
-    /// Writes tracks to a .csv, .parquet or .usda file, to a .ply for each frame with %04d in its name, or with - as
+    /// Writes tracks to a .csv, .parquet, .usdc or .usda file, to a .ply for each frame with %04d in its name, or with - as
     /// CSV to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// The size of the picture that a USD file's camera frames [default: 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    size: Option<Size>,
     /// Writes each boid's neighbors to a .csv or .parquet file, or with - to standard output
     #[arg(long, value_name = "FILE")]
     links: Option<PathBuf>,
@@ -68,11 +72,17 @@ impl Run {
         let checkpoint = self.checkpoint_target(&setup, &targets)?;
         let _claims = targets.all().chain(&checkpoint).map(Claim::take).collect::<Result<Vec<Claim>>>()?;
         let gpu = setup.gpu()?;
-        let command = format!("stormo run {} {}", setup.start_words, self.times);
+        let command = format!("stormo run {} {}{}", setup.start_words, self.times, self.size_words());
         let provenance = Provenance::new(&gpu, &setup.scene, &command);
         let mut simulation = setup.start(&gpu)?;
-        let recorder =
-            Recorder::create(&targets, &setup.scene, simulation.flock().origin, schedule, provenance.clone())?;
+        let recorder = Recorder::create(
+            Some(&gpu),
+            &targets,
+            &setup.scene,
+            simulation.flock().origin,
+            schedule,
+            provenance.clone(),
+        )?;
         if targets.has_camera() {
             Film::check_subjects(&simulation)?;
         }
@@ -108,13 +118,21 @@ impl Run {
         let conversion = Conversion::new(&setup, playback, &self.times)?;
         let (schedule, targets) = (conversion.schedule, self.targets(&setup, conversion.schedule)?);
         let _claims = targets.all().map(Claim::take).collect::<Result<Vec<Claim>>>()?;
-        let gpu = (self.links.is_some() || self.measures.is_some()).then(|| setup.gpu()).transpose()?;
-        let command = format!("stormo run {} {}", setup.start_words, conversion.words(&self.times));
+        let gpu = (self.links.is_some() || self.measures.is_some() || targets.has_camera())
+            .then(|| setup.gpu())
+            .transpose()?;
+        let command =
+            format!("stormo run {} {}{}", setup.start_words, conversion.words(&self.times), self.size_words());
         let provenance = Provenance::on(&gpu.as_ref().map_or("the CPU".into(), Gpu::name), &setup.scene, &command);
         interrupt::check()?;
-        let recorder = Recorder::create(&targets, &setup.scene, playback.origin, schedule, provenance.clone())?;
+        let recorder =
+            Recorder::create(gpu.as_ref(), &targets, &setup.scene, playback.origin, schedule, provenance.clone())?;
         let outcome = conversion.write(gpu.as_ref(), &targets, &recorder);
         close_outputs(recorder, outcome, schedule, &targets, &provenance)
+    }
+
+    fn size_words(&self) -> String {
+        self.size.map(|size| format!(" --size {size}")).unwrap_or_default()
     }
 
     /// A run may replace the checkpoint that it resumed from, but no other input.
@@ -144,12 +162,16 @@ impl Run {
             taken.push((option, target.clone()));
             Ok(target)
         };
-        let track_formats = [&TABLE_FORMATS[..], &["usda", "ply"]].concat();
+        let track_formats = [&TABLE_FORMATS[..], &USD_FORMATS, &["ply"]].concat();
         let targets = Targets {
             tracks: self.out.as_ref().map(|path| target("--out", path, &track_formats)).transpose()?,
             links: self.links.as_ref().map(|path| target("--links", path, &TABLE_FORMATS)).transpose()?,
             measures: self.measures.as_ref().map(|path| target("--measures", path, &TABLE_FORMATS)).transpose()?,
+            aspect: self.size.map_or(16.0 / 9.0, Size::aspect),
         };
+        if self.size.is_some() && !targets.has_camera() {
+            return Err(Error::option("--size shapes the camera of a USD file; write one with --out, or leave it out"));
+        }
         if schedule.blends() && !taken.is_empty() {
             tell(&format!(
                 "note: at {} steps a second, some frames fall between two steps. Their tracks are blended, as `render` \

@@ -4,17 +4,13 @@ use super::progress::Progress;
 use crate::error::Result;
 use crate::film::MovingCamera;
 use crate::io::{Moment, State, Take, Targets};
-use crate::measure::Meter;
 use crate::sim::Simulation;
-
-/// An exported camera frames the flock for this shape of picture, which is that of `render`'s default size.
-pub(super) const ASPECT: f32 = 16.0 / 9.0;
 
 pub(super) struct Sampler<'a> {
     simulation: &'a mut Simulation,
     progress: &'a Progress,
     camera: Option<MovingCamera>,
-    meter: Option<Meter>,
+    wants_measures: bool,
     wants_tracks: bool,
     wants_links: bool,
     /// The step of the last moment. Several frames may lie before one step.
@@ -24,8 +20,8 @@ pub(super) struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     pub fn new(simulation: &'a mut Simulation, progress: &'a Progress, targets: &Targets) -> Result<Self> {
         Ok(Self {
-            camera: targets.has_camera().then(|| MovingCamera::new(simulation.flock(), ASPECT)).transpose()?,
-            meter: targets.measures.is_some().then(|| Meter::new(&simulation.indexed)),
+            camera: targets.has_camera().then(|| MovingCamera::new(simulation, targets.aspect)).transpose()?,
+            wants_measures: targets.measures.is_some(),
             wants_tracks: targets.tracks.is_some(),
             wants_links: targets.links.is_some(),
             simulation,
@@ -46,10 +42,7 @@ impl<'a> Sampler<'a> {
             moment,
             states,
             shot: self.camera.as_ref().map(|camera| camera.at(moment.blend).shot()),
-            measures: match &self.meter {
-                Some(meter) if is_new => Some(meter.measure(&mut self.simulation.indexed.search_newest()?)?),
-                _ => None,
-            },
+            measures: (is_new && self.wants_measures).then(|| self.simulation.request_measures()).transpose()?,
             links: (is_new && self.wants_links).then(|| self.simulation.links()).transpose()?,
         })
     }

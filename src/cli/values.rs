@@ -24,15 +24,25 @@ pub(super) fn seconds(text: &str) -> Parsed<f64> {
     seconds.ok_or_else(|| "expected seconds from 0 to 100000".into())
 }
 
+/// A number, or a ratio such as 24000/1001.
+fn rate(text: &str) -> Option<f64> {
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    Some(above.trim().parse::<f64>().ok()? / below.trim().parse::<f64>().ok()?)
+}
+
 pub(super) fn fps(text: &str) -> Parsed<f64> {
-    let fps = text.trim().parse().ok().filter(|fps| (0.001..=1000.0).contains(fps));
-    fps.ok_or_else(|| "expected frames a second from 0.001 to 1000".into())
+    let fps = rate(text).filter(|fps| (0.001..=1000.0).contains(fps));
+    fps.ok_or_else(|| "expected frames a second from 0.001 to 1000, such as 30 or 24000/1001".into())
 }
 
 /// The frame rate of a recording. Its range is wider than that of `fps`, because of high-speed cameras.
 pub(super) fn filmed_fps(text: &str) -> Parsed<f64> {
-    let fps = text.trim().parse().ok().filter(|fps| (1e-6..=1e6).contains(fps));
+    let fps = rate(text).filter(|fps| (1e-6..=1e6).contains(fps));
     fps.ok_or_else(|| "expected frames a second from 0.000001 to 1000000".into())
+}
+
+pub(super) fn bits(text: &str) -> Parsed<u32> {
+    text.trim().parse().ok().filter(|bits| [8, 16].contains(bits)).ok_or_else(|| "expected 8 or 16".into())
 }
 
 pub(super) fn frames(text: &str) -> Parsed<RangeInclusive<u32>> {

@@ -167,7 +167,7 @@ impl Animal {
     }
 
     /// `None` for one that has not entered, or has left.
-    pub(super) fn from_predator(slot: u32, predator: &Predator) -> Option<Self> {
+    pub(crate) fn from_predator(slot: u32, predator: &Predator) -> Option<Self> {
         (predator.phase != AWAY).then(|| Self {
             species: slot,
             bank: predator.bank.to_degrees(),

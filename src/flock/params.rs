@@ -19,6 +19,9 @@ const FLEE_GAIN: f32 = 8.0 / 3.0;
 const CLEARANCE_LENGTHS: f32 = 2.0;
 /// How far a walker's position is above the ground, in its own lengths.
 const LIFT_LENGTHS: f32 = 0.005;
+/// A predator comes in to a cued attack at this share of its speed, so that it has some to spare, and for up to this long.
+const CUED_SPEED_SHARE: f32 = 0.9;
+const CUED_SECONDS: f32 = 10.0;
 /// An acceleration beyond any that the rules can give.
 const UNLIMITED: f32 = 1e18;
 const NEVER: u32 = u32::MAX;
@@ -87,7 +90,7 @@ impl Params {
             *slot = UserRule::new(scene, rule);
         }
         for (slot, predator) in params.predators.iter_mut().zip(&scene.predators) {
-            *slot = PredatorSettings::new(scene, predator, step_at);
+            *slot = PredatorSettings::new(scene, origin, predator, step_at);
         }
         for (slot, ball) in params.balls.iter_mut().zip(balls(scene, origin)) {
             *slot = ball;
@@ -100,6 +103,7 @@ impl Params {
         }
         for (slot, goal) in params.goals.iter_mut().zip(&scene.goals) {
             *slot = Goal::new(scene, origin, goal, step_at(goal.start), time_shift);
+            slot.shape = solids.goal_shapes.settings(goal);
         }
         params
     }
@@ -135,6 +139,8 @@ impl Goal {
             steps: scene.steps_in(goal.seconds.into()).max(1),
             loops: goal.loops.into(),
             path: std::array::from_fn(|index| point(index).extend(0.0)),
+            weight: goal.weight,
+            ..Self::default()
         }
     }
 }
@@ -263,11 +269,26 @@ fn view_bias(fov: f32, is_flat: bool) -> f32 {
 }
 
 impl PredatorSettings {
-    fn new(scene: &Scene, predator: &scene::Predator, step_at: impl Fn(f32) -> u32) -> Self {
+    fn new(scene: &Scene, origin: Origin, predator: &scene::Predator, step_at: impl Fn(f32) -> u32) -> Self {
+        let is_level = scene.world.is_flat() || predator.moves == Moves::Ground;
+        let dive = if is_level { Vec2::X } else { Vec2::from_angle(predator.dive.to_radians()) };
+        let (sine, cosine) = predator.strike_from.to_radians().sin_cos();
+        // A 2D world's bearings are in its own plane, with 0 from above.
+        let from = if scene.world.is_flat() { Vec3::new(sine, cosine, 0.0) } else { Vec3::new(sine, 0.0, cosine) };
+        let approach = -CUED_SPEED_SHARE * predator.speed * (from * dive.x + Vec3::Y * dive.y);
+        // From over half a wrapped world away, the short way to its aim would be another.
+        let room =
+            if scene.world.wraps() { (0.45 * scene.world.extent() / approach.abs()).min_element() } else { f32::MAX };
+        let entry =
+            predator.strike.map_or(predator.start, |strike| predator.start.max(strike - CUED_SECONDS.min(room)));
         Self {
+            aim: predator.strike_at.map_or(Vec3::ZERO, |aim| origin.place(scene, aim)),
+            has_aim: predator.strike_at.is_some().into(),
+            strike: predator.strike.map_or(0, &step_at),
+            approach,
             gait: Gait::of_predator(scene, predator),
             legs: Legs::new(predator.moves, predator.length(), predator.max_slope),
-            start: if predator.enabled { step_at(predator.start) } else { NEVER },
+            start: if predator.enabled { step_at(entry) } else { NEVER },
             stop: predator.stop.map_or(NEVER, step_at),
             speed: predator.speed,
             max_force: predator.max_force,
@@ -281,11 +302,7 @@ impl PredatorSettings {
             shadow_seconds: predator.shadow,
             course: scene.world.project(predator.course),
             is_steered: predator.steered.into(),
-            dive: if scene.world.is_flat() || predator.moves == Moves::Ground {
-                Vec2::X
-            } else {
-                Vec2::from_angle(predator.dive.to_radians())
-            },
+            dive,
             ..Self::default()
         }
     }

@@ -6,6 +6,7 @@ use crate::gpu::PipelineSpec;
 use crate::law::Law;
 use crate::scene::{Combine, Neighbors, Scene, Steering};
 use crate::shaders::common::math::FLAT;
+use crate::shaders::flock::goal_shape::GOAL_SHAPES;
 use crate::shaders::flock::ground::{GROUND, HILLS};
 use crate::shaders::flock::nearby::{MANY_OBSTACLES, SOLIDS};
 use crate::shaders::flock::params::{ANY_LAW, ANY_LAWLESS, FAR_SIGHT, LANDING, OPTIONAL_FEATURES};
@@ -28,6 +29,7 @@ pub(crate) struct Variant {
     has_hills: bool,
     has_walkers: bool,
     has_landing: bool,
+    has_goal_shapes: bool,
     any_law: bool,
     any_lawless: bool,
     /// A hash of the code of the scene's own rules, and of their settings' names.
@@ -58,13 +60,14 @@ impl Variant {
             has_hills: scene.ground.is_hilly(),
             has_walkers: scene.has_walkers(),
             has_landing: scene.has_landing(),
+            has_goal_shapes: !scene.goal_shapes().is_empty(),
             has_optional_features: has_precedence || scene.has_flow() || Law::built_in().has_optional_rules_on(scene),
         }
     }
 
     /// Whether its kernels read any of the textures that `Solids` fills.
     pub fn has_solid_textures(self) -> bool {
-        self.has_mesh_solids || self.has_many_obstacles || self.has_hills
+        self.has_mesh_solids || self.has_many_obstacles || self.has_hills || self.has_goal_shapes
     }
 
     /// An entry point, compiled for this variant.
@@ -74,7 +77,10 @@ impl Variant {
         let spec = spec.switch(SOLIDS, self.has_solids).switch(MESH_SOLIDS, self.has_mesh_solids);
         let spec = spec.switch(MANY_OBSTACLES, self.has_many_obstacles).switch(LANDING, self.has_landing);
         let spec = spec.switch(GROUND, self.has_ground).switch(HILLS, self.has_hills).switch(WALKERS, self.has_walkers);
-        let spec = spec.switch(ANY_LAW, self.any_law).switch(ANY_LAWLESS, self.any_lawless);
+        let spec = spec
+            .switch(ANY_LAW, self.any_law)
+            .switch(ANY_LAWLESS, self.any_lawless)
+            .switch(GOAL_SHAPES, self.has_goal_shapes);
         spec.switch(OPTIONAL_FEATURES, self.has_optional_features).switch(ANY_NEAREST, self.any_nearest)
     }
 }

@@ -6,6 +6,8 @@ mod claim;
 mod data_frame;
 mod filmed;
 mod journal;
+#[cfg(not(target_family = "wasm"))]
+mod openexr;
 mod output;
 mod partial;
 mod partial_name;
@@ -34,6 +36,8 @@ pub(crate) use filmed::{OpenedTracks, Purpose, open_playback};
 #[cfg(not(target_family = "wasm"))]
 pub use filmed::{Report, analyze, read_tracks};
 pub(crate) use journal::Journal;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use openexr::write_exr;
 pub(crate) use output::{FRAME_NUMBER, Output, Target, is_numbered};
 pub(crate) use partial::remove_partials;
 pub use pictures::{Image, Renderer};
@@ -46,9 +50,10 @@ pub(crate) use schedule::{Moment, Pace, Schedule};
 pub(crate) use sequence::OldFrames;
 #[cfg(target_family = "wasm")]
 pub(crate) use still::encode_png;
-pub(crate) use still::write_png;
+pub(crate) use still::{in_16_bits, write_png};
 pub use table::Cells;
 pub(crate) use table::{Rows, TABLE_FORMATS, Table, rows};
+pub(crate) use usd::USD_FORMATS;
 pub(crate) use video::{CODECS, Clip, Codec, MP4, Video};
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {

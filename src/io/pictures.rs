@@ -8,7 +8,7 @@ use super::output::{Output, Target};
 use super::provenance::Provenance;
 use super::still::{encode_png, write_png};
 use crate::error::{Error, Result};
-use crate::film::MovingCamera;
+use crate::film::{LENS_SAMPLES, MovingCamera};
 use crate::render::{Exposure, Meshes, Picture, Size};
 use crate::sim::Simulation;
 
@@ -40,8 +40,11 @@ impl Renderer {
             return Err(Error::option(format!("a picture of {size} has no pixels; give each side at least 1")));
         }
         let picture = self.picture_for(simulation, size, is_transparent)?;
-        let camera = MovingCamera::new(simulation.flock(), size.aspect())?.at(1.0);
-        picture.expose(&mut simulation.indexed, &camera, Exposure::single(1.0))?;
+        let camera = MovingCamera::new(simulation, size.aspect())?.at(1.0);
+        let count = if simulation.settings().has_depth_of_field() { LENS_SAMPLES } else { 1 };
+        for index in 0..count {
+            picture.expose(&mut simulation.indexed, &camera, Exposure { blend: 1.0, index, count })?;
+        }
         let mut pixels = picture.pixels().wait()?;
         if !is_transparent {
             pixels = pixels.chunks_exact(3).flat_map(|color| [color[0], color[1], color[2], u8::MAX]).collect();
@@ -58,7 +61,7 @@ impl Renderer {
         let prepared = match self.last.take().filter(suits) {
             Some(last) => last,
             None => {
-                let picture = Picture::new(flock, Meshes::new(&flock.gpu, &flock.scene)?, size, is_transparent)?;
+                let picture = Picture::new(flock, Meshes::new(&flock.gpu, simulation.scene())?, size, is_transparent)?;
                 Prepared { picture, is_transparent, token: Arc::clone(token) }
             }
         };

@@ -6,9 +6,10 @@ use std::thread::JoinHandle;
 use super::ply::write_ply;
 use super::table::rows::{self, Measured, Tallies};
 use super::usd::Usd;
-use super::{Moment, OldFrames, Output, Provenance, Schedule, Table, Target};
+use super::{Moment, OldFrames, Output, Provenance, Schedule, Table, Target, USD_FORMATS};
 use crate::error::Result;
 use crate::flock::{Animals, Origin, Snapshot};
+use crate::gpu::Gpu;
 use crate::measure::PendingMeasures;
 use crate::render::Shot;
 use crate::scene::Scene;
@@ -20,12 +21,14 @@ pub(crate) struct Targets {
     pub tracks: Option<Target>,
     pub links: Option<Target>,
     pub measures: Option<Target>,
+    /// The width over the height of the picture that an exported camera frames.
+    pub aspect: f32,
 }
 
 impl Targets {
     /// Whether the tracks' format holds the scene's camera too.
     pub fn has_camera(&self) -> bool {
-        self.tracks.as_ref().is_some_and(|target| target.is_in("usda"))
+        self.tracks.as_ref().is_some_and(|target| USD_FORMATS.iter().any(|format| target.is_in(format)))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Target> {
@@ -80,16 +83,18 @@ fn unless_closed(written: Result<()>) -> Result<()> {
 
 impl Files {
     fn create(
+        gpu: Option<&Gpu>,
         targets: &Targets,
         scene: &Scene,
         origin: Origin,
         schedule: Schedule,
         provenance: Provenance,
     ) -> Result<Self> {
+        let (keyed, scene) = (scene, &scene.with_keyed_features());
         let table = |target: &Target, layout: super::Rows<'_>| Table::create(target, layout, Some(&provenance));
         let tracks = |target: &Target| {
-            Ok(if target.is_in("usda") {
-                Tracks::Usd(Usd::create(target, scene, origin, schedule.fps())?.into())
+            Ok(if let Some(gpu) = gpu.filter(|_| targets.has_camera()) {
+                Tracks::Usd(Usd::create(gpu, target, keyed, origin, schedule, targets.aspect)?.into())
             } else if target.is_in("ply") {
                 Tracks::Ply(target.clone(), OldFrames::find(target, schedule.last_frame())?)
             } else {
@@ -183,14 +188,16 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
+    /// `gpu` is needed if the targets have a camera.
     pub fn create(
+        gpu: Option<&Gpu>,
         targets: &Targets,
         scene: &Scene,
         origin: Origin,
         schedule: Schedule,
         provenance: Provenance,
     ) -> Result<Self> {
-        let mut files = Files::create(targets, scene, origin, schedule, provenance)?;
+        let mut files = Files::create(gpu, targets, scene, origin, schedule, provenance)?;
         let (takes, received) = sync_channel(0);
         let writer = std::thread::spawn(move || {
             let (mut moments, mut outcome) = (0, Ok(()));

@@ -72,6 +72,11 @@ impl Schedule {
         matches!(self.pace, Pace::Fps(_))
     }
 
+    /// How many frames `render` draws of a film of this length. The moment at its very end is not one of them.
+    pub fn film_frames(&self) -> Option<u32> {
+        self.is_filmed().then(|| Film::frames_in(f64::from(self.steps) / self.rate, self.fps()))
+    }
+
     pub fn fps(&self) -> f64 {
         match self.pace {
             Pace::Every(steps) => self.rate / f64::from(steps),

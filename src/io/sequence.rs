@@ -36,7 +36,9 @@ fn existing(pattern: &Target) -> Result<Vec<(u32, PathBuf)>> {
 /// What tells one film from another: the words of a frame's recorded scene, less the options that choose the frames.
 fn film_of(recorded_scene: &str) -> Vec<&str> {
     let mut words: Vec<&str> = recorded_scene.split_whitespace().collect();
-    while let Some(index) = words.iter().position(|word| ["--frames", "--seconds"].contains(word)) {
+    // The length of a loop shapes its frames.
+    let choosing: &[&str] = if words.contains(&"--loop") { &["--frames"] } else { &["--frames", "--seconds"] };
+    while let Some(index) = words.iter().position(|word| choosing.contains(word)) {
         words.drain(index..words.len().min(index + 2));
     }
     words

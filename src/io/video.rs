@@ -79,6 +79,8 @@ pub(crate) struct Clip {
     pub fps: f64,
     pub frames: u32,
     pub has_alpha: bool,
+    /// Whether its frames have 16 bits for each color.
+    pub is_deep: bool,
 }
 
 impl Codec {
@@ -97,7 +99,9 @@ impl Codec {
         let Size { width, height } = clip.size;
         let pixels = u64::from(width) * u64::from(height) * u64::from(clip.frames);
         if clip.has_alpha && self.with_alpha.is_none() {
-            Err(format!(".{} cannot carry the alpha of --transparent; use .mov, .webm or .png", self.extension))
+            Err(format!(".{} cannot carry the alpha of --transparent; use .mov, .webm, .png or .exr", self.extension))
+        } else if clip.is_deep && self != MOV {
+            Err(format!(".{} is written with 8 bits; leave out --bits, or use .mov, .png or .exr", self.extension))
         } else if self == MP4 && (width % 2, height % 2) != (0, 0) {
             let [width, height] = [width, height].map(|side| side.next_multiple_of(2));
             Err(format!(".mp4 needs an even width and height; use --size {width}x{height}"))
@@ -128,7 +132,9 @@ impl Codec {
     /// ffmpeg's arguments for its input, and those for its output.
     fn arguments(self, clip: Clip) -> [String; 2] {
         let Clip { size: Size { width, height }, fps, has_alpha, .. } = clip;
-        let (source, pixel_format) = if has_alpha { ("rgba", self.with_alpha) } else { ("rgb24", self.opaque) };
+        let (sources, pixel_format) =
+            if has_alpha { (["rgba", "rgba64be"], self.with_alpha) } else { (["rgb24", "rgb48be"], self.opaque) };
+        let source = sources[usize::from(clip.is_deep)];
         let filters =
             pixel_format.map_or(TO_PALETTE.into(), |format| format!("{TO_BT709},format={format},{AS_SRGB} {TAGS}"));
         let Self { extension, encoder, options, .. } = self;

@@ -72,7 +72,7 @@ impl Geometry {
     }
 
     #[cfg(not(feature = "formats"))]
-    fn read(_: &ModelFile) -> std::result::Result<Self, String> {
+    pub(crate) fn read(_: &ModelFile) -> std::result::Result<Self, String> {
         Err("this build cannot read meshes; turn on the Cargo feature `formats`".into())
     }
 

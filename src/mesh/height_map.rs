@@ -48,26 +48,8 @@ impl HeightMap {
 
     #[cfg(feature = "formats")]
     pub fn read(ImageFile(file): &ImageFile) -> Result<Self, String> {
-        use image::ImageDecoder;
-
         const MAX_SIDE: u32 = 4097;
-        const MAX_FILE_MIB: u64 = 128;
-        if file.is_awaited() {
-            return Err("a web page cannot read the ground's image; open this scene in the desktop viewer".into());
-        }
-        let bytes = file.read("image", MAX_FILE_MIB)?;
-        let broken = |error| format!("not a sound PNG or JPEG image ({error}); save it again as one");
-        let reader = image::ImageReader::new(std::io::Cursor::new(&bytes)).with_guessed_format();
-        let mut decoder = reader.map_err(Into::into).and_then(|reader| reader.into_decoder()).map_err(broken)?;
-        let (width, height) = decoder.dimensions();
-        if width.max(height) > MAX_SIDE {
-            return Err(format!(
-                "it is {width} by {height} pixels, and may be at most {MAX_SIDE} a side; scale it down"
-            ));
-        }
-        let orientation = decoder.orientation().map_err(broken)?;
-        let mut image = image::DynamicImage::from_decoder(decoder).map_err(broken)?;
-        image.apply_orientation(orientation);
+        let image = super::picture::read_picture(file, "image", MAX_SIDE)?;
         let size = UVec2::new(image.width(), image.height());
         let values = image.into_luma16().into_raw();
         if values.iter().all(|value| *value == values[0]) {

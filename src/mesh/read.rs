@@ -1,4 +1,4 @@
-//! Reads an obstacle's mesh from a .glb or an .obj file.
+//! Reads an obstacle's or a goal's mesh from a .glb or an .obj file.
 
 use std::io::BufReader;
 
@@ -12,9 +12,11 @@ const MAX_TRIANGLES: usize = 2_000_000;
 const MAX_FILE_MIB: u64 = 256;
 
 impl Geometry {
-    pub(super) fn read(file: &ModelFile) -> Result<Self, String> {
+    pub(crate) fn read(file: &ModelFile) -> Result<Self, String> {
         if file.is_awaited() {
-            return Err("a web page cannot read an obstacle's mesh; open this scene in the desktop viewer".into());
+            return Err(
+                "a web page cannot read an obstacle's or a goal's mesh; open this scene in the desktop viewer".into()
+            );
         }
         let bytes = file.read("mesh", MAX_FILE_MIB)?;
         let geometry =

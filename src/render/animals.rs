@@ -9,10 +9,11 @@ use crate::gpu::Gpu;
 use crate::shaders::render::animals;
 use crate::shaders::render::cull::Draw;
 use crate::shaders::render::instance::PREDATOR_BIN;
+use crate::shaders::render::passes;
 use crate::shaders::render::view::{self, View};
 use crate::shaders::{Buffer, EntryPoint};
 
-const MESH: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
+pub(super) const MESH: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![
@@ -29,8 +30,8 @@ pub(super) struct Animals {
     splats: DrawPipeline,
     /// The splats that small meshes fade into.
     halos: DrawPipeline,
-    specks: DrawPipeline,
-    speck_count: u32,
+    /// With their number.
+    specks: Option<(DrawPipeline, u32)>,
 }
 
 impl Animals {
@@ -53,8 +54,37 @@ impl Animals {
             simple: mesh(animals::SIMPLE_VERTEX, animals::SIMPLE_FRAGMENT),
             splats: splat(animals::SPLAT_VERTEX),
             halos: splat(animals::HALO_VERTEX),
-            specks: splat(animals::SPECK_VERTEX),
-            speck_count: style.specks(),
+            specks: Some((splat(animals::SPECK_VERTEX), style.specks())).filter(|(_, count)| *count > 0),
+        }
+    }
+
+    /// Draws each animal's item of `identities` in place of its colors.
+    pub fn identified(
+        gpu: &Gpu,
+        style: Style,
+        view: &Buffer<View>,
+        meshes: &Meshes,
+        cull: &Cull,
+        identities: &Buffer<glam::UVec4>,
+    ) -> Self {
+        let Cull { placements, instance_data, bin_starts, .. } = cull;
+        let own = animals::Bindings { placements, instance_data, bin_starts };
+        let bindings = meshes.bindings().with(view::Bindings { view }).with(own).with(passes::Bindings { identities });
+        let pipeline = |vertex: EntryPoint, vertex_buffer: Option<wgpu::VertexBufferLayout<'static>>| {
+            let (vertex, fragment) = (meshes.with_switches(vertex.into()), passes::IDENTITY_FRAGMENT);
+            DrawPipeline::new(
+                gpu,
+                style,
+                Material { vertex, fragment, depth: Depth::TwoSided, vertex_buffer },
+                &bindings,
+            )
+        };
+        Self {
+            fine: pipeline(passes::MESH_VERTEX, Some(MESH)),
+            simple: pipeline(passes::MESH_VERTEX, Some(MESH)),
+            splats: pipeline(passes::SPLAT_VERTEX, None),
+            halos: pipeline(passes::HALO_VERTEX, None),
+            specks: None,
         }
     }
 
@@ -77,9 +107,9 @@ impl Animals {
             self.splats.set(pass);
             pass.draw_indirect(&cull.draws, draw_at(meshes.boids.len()));
         }
-        if self.speck_count > 0 {
-            self.specks.set(pass);
-            pass.draw(0..3 * self.speck_count, 0..1);
+        if let Some((specks, count)) = &self.specks {
+            specks.set(pass);
+            pass.draw(0..3 * count, 0..1);
         }
     }
 }

@@ -37,7 +37,8 @@ pub(super) fn draw(layer: &mut LayerPass<'_>, flock: &Flock, scale: f32) {
     let finest_reach = (cells / 2 - 1) as f32 * spacing.min_element();
     let levels = (1 + (HORIZON_SCALES * scale / finest_reach).log2().ceil() as u32).min(MOST_LEVELS);
     let clipmap = &flock.gpu.constant("clipmap", Clipmap { spacing, cells, ..Clipmap::default() });
-    let vertex = for_ground(GROUND_VERTEX, flock).switch(HOLDOUT, layer.style.is_transparent);
+    let vertex =
+        for_ground(GROUND_VERTEX, flock).switch(HOLDOUT, flock.scene.ground.holdout || layer.style.is_transparent);
     let bindings = flock.solids.bindings().with(terrain::Bindings { clipmap });
     layer.set(Material::procedural(vertex, GROUND_FRAGMENT, Depth::TwoSided), bindings);
     layer.pass.draw(0..6 * cells * cells, 0..levels);

@@ -1,6 +1,8 @@
 //! The textures that a picture is built up in.
 
 use glam::UVec4;
+use image::DynamicImage;
+use image::imageops::FilterType;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::{Size, Style};
@@ -13,6 +15,8 @@ const SUM: TextureFormat = TextureFormat::Rgba32Float;
 pub(super) struct Layers {
     pub size: Size,
     pub backdrop: wgpu::TextureView,
+    /// The user's own picture at this size, to paint the backdrop from.
+    pub picture: Option<wgpu::TextureView>,
     /// The animals, and the obstacles, lines and haze among them.
     pub foreground: wgpu::TextureView,
     /// The exposures so far. Each is added to one and written to the other, since this format cannot be blended.
@@ -65,12 +69,31 @@ impl Layers {
         Self {
             splat_sums,
             size,
+            picture: None,
             backdrop: readable(Size { width: size.width.div_ceil(scale), height: size.height.div_ceil(scale) }, format),
             foreground: readable(size, format),
             sums: is_summed.then(|| [SUM; 2].map(|format| readable(size, format))),
             multisampled: (samples > 1).then(|| texture(gpu, size, format, samples, TextureUsages::empty())),
             depth: texture(gpu, size, DEPTH, samples, depth_usage),
         }
+    }
+
+    pub fn with_picture(self, gpu: &Gpu, picture: Option<&DynamicImage>) -> Self {
+        let Size { width, height } = self.size;
+        let upload = |picture: &DynamicImage| {
+            let pixels = picture.resize_to_fill(width, height, FilterType::CatmullRom).into_rgba16();
+            let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+            let view = texture(gpu, self.size, TextureFormat::Rgba16Uint, 1, usage);
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(8 * width), ..Default::default() };
+            gpu.queue.write_texture(
+                view.texture().as_image_copy(),
+                bytemuck::cast_slice(&pixels),
+                layout,
+                view.texture().size(),
+            );
+            view
+        };
+        Self { picture: picture.map(upload), ..self }
     }
 
     pub fn begin_foreground<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {

@@ -1,12 +1,17 @@
-//! The meshes and textures of a scene's animals.
+//! The meshes and textures of a scene's animals, and any picture behind them.
+
+use std::sync::Arc;
 
 use glam::Vec2;
+use image::DynamicImage;
 
 use super::bodies::{self, Mesh, ModelData, Outline, Stance, Vertex};
 use super::textures::Textures;
 use crate::error::Result;
 use crate::gpu::{Gpu, PipelineSpec};
-use crate::scene::{ModelFile, Moves, Scene, Stroke};
+use crate::mesh::mesh_error;
+use crate::mesh::picture::{MAX_SIDE, read_picture};
+use crate::scene::{ImageFile, ModelFile, Moves, Scene, Stroke};
 use crate::shaders::render::bend::{ANY_FLIES, ANY_SWIMS, ANY_WALKS};
 use crate::shaders::render::cull::Draw;
 use crate::shaders::render::instance::{MESH_LEVELS, PREDATOR_BIN};
@@ -40,6 +45,7 @@ pub(crate) struct Meshes {
     pub(super) vertices: Buffer<Vertex>,
     pub(super) indices: Buffer<[u32; 3]>,
     pub(super) textures: Textures,
+    pub(super) picture: Option<Arc<DynamicImage>>,
     baked_keys: Array,
     /// What these bodies need of the shaders.
     switches: Vec<(Switch, bool)>,
@@ -56,8 +62,13 @@ pub(crate) struct Meshes {
 }
 
 impl Meshes {
-    /// Reads any models that the scene names.
+    /// Reads any models and any picture that the scene names.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let scene = &scene.with_keyed_features();
+        let read = |ImageFile(file): &ImageFile| {
+            read_picture(file, "look.picture", MAX_SIDE).map(Arc::new).map_err(|why| mesh_error(file, &why))
+        };
+        let picture = scene.look.picture.as_ref().map(read).transpose()?;
         let (mut vertices, mut triangles) = (Vec::<Vertex>::new(), Vec::<[u32; 3]>::new());
         let mut add = |mesh: Mesh, bin: u32| {
             let draw = Draw {
@@ -112,6 +123,7 @@ impl Meshes {
             vertices: gpu.filled("vertices", &vertices, wgpu::BufferUsages::VERTEX),
             indices: gpu.filled("indices", &triangles, wgpu::BufferUsages::INDEX),
             textures,
+            picture,
             switches,
             baked_keys: gpu.filled_array("animations", data.keys),
             clip_names,
@@ -126,6 +138,11 @@ impl Meshes {
     pub fn clip_names(&self, file: &ModelFile) -> &[String] {
         let known = self.clip_names.iter().find(|(own, names)| own == file && !names.is_empty());
         known.map_or(&[], |(_, names)| names)
+    }
+
+    /// The fine mesh of the predator at an index.
+    pub(super) fn fine_predator(&self, index: usize) -> Draw {
+        self.predators[(self.predator_shapes[index].first_bin - PREDATOR_BIN) as usize]
     }
 
     /// What shaders/render/model.wgsl reads.

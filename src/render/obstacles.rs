@@ -19,9 +19,9 @@ const BALL: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
 
 /// Each obstacle's center and radius. One that reaches through a wall of a wrapped world has a copy at the opposite
 /// wall.
-fn balls(flock: &Flock, camera: &Camera) -> Vec<Vec4> {
+fn balls(flock: &Flock, camera: &Camera, holdouts: bool) -> Vec<Vec4> {
     let (world, mut balls) = (&flock.scene.world, Vec::new());
-    for obstacle in flock.scene.balls() {
+    for obstacle in flock.scene.balls().filter(|ball| ball.holdout == holdouts) {
         let first = balls.len();
         let center = world.short_way(flock.origin.place(&flock.scene, obstacle.center));
         balls.push(center.extend(obstacle.ball_radius()));
@@ -35,8 +35,9 @@ fn balls(flock: &Flock, camera: &Camera) -> Vec<Vec4> {
     balls
 }
 
-pub(super) fn draw(layer: &mut LayerPass<'_>, flock: &Flock, camera: &Camera) {
-    let mut balls = balls(flock, camera);
+/// Draws either the holdouts or the others.
+pub(super) fn draw(layer: &mut LayerPass<'_>, flock: &Flock, camera: &Camera, holdouts: bool) {
+    let mut balls = balls(flock, camera, holdouts);
     if balls.is_empty() {
         return;
     }
@@ -44,7 +45,7 @@ pub(super) fn draw(layer: &mut LayerPass<'_>, flock: &Flock, camera: &Camera) {
     // which a negative radius marks, draws only the rim.
     balls.extend(balls.clone().into_iter().map(|ball| ball.with_w(-ball.w)));
     let vertex = PipelineSpec::from(OBSTACLE_VERTEX).switch(FLAT, flock.scene.world.is_flat());
-    let vertex = vertex.switch(HOLDOUT, layer.style.is_transparent);
+    let vertex = vertex.switch(HOLDOUT, holdouts || layer.style.is_transparent);
     let material = Material { vertex, fragment: OBSTACLE_FRAGMENT, depth: Depth::Opaque, vertex_buffer: Some(BALL) };
     layer.set(material, BindingSet::default());
     layer.pass.set_vertex_buffer(0, flock.gpu.filled("obstacles", &balls, wgpu::BufferUsages::VERTEX).slice(..));

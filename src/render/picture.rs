@@ -1,6 +1,7 @@
 //! Draws with no window, and reads the pixels back.
 
-use super::{Camera, Exposure, Meshes, Offscreen, Pixels, Renderer, Size, Style};
+use super::offscreen::Texels;
+use super::{Camera, Exposure, Meshes, Offscreen, PendingPasses, Pixels, Renderer, Size, Style};
 use crate::error::{Error, Result};
 use crate::flock::Flock;
 use crate::gpu::Gpu;
@@ -28,12 +29,23 @@ impl Picture {
     }
 
     pub fn new(flock: &Flock, meshes: Meshes, size: Size, is_transparent: bool) -> Result<Self> {
+        Self::in_style(flock, meshes, size, Style::filmed(&flock.scene.look, &flock.gpu, is_transparent))
+    }
+
+    pub fn in_style(flock: &Flock, meshes: Meshes, size: Size, style: Style) -> Result<Self> {
         let gpu = &flock.gpu;
         Self::check_size(gpu, size)?;
-        let style = Style::filmed(&flock.scene.look, gpu, is_transparent);
         let renderer = Renderer::new(flock, meshes, style);
-        let offscreen = Offscreen::new(gpu, size);
+        let offscreen = match style.is_deep {
+            true => Offscreen::in_format(gpu, size, wgpu::TextureFormat::Rgba32Float),
+            false => Offscreen::new(gpu, size),
+        };
         gpu.check().map(|()| Self { gpu: gpu.clone(), size, renderer, offscreen })
+    }
+
+    /// For a flock that has changed in a way that `Change::renderer` tells.
+    pub fn renew(&mut self, flock: &Flock) {
+        self.renderer.renew(flock);
     }
 
     /// Draws, and waits for the GPU. It brings the flock's index up to date, if the picture shows anything that needs
@@ -42,12 +54,22 @@ impl Picture {
         if Renderer::needs_search(&indexed.flock.scene) {
             self.renderer.search(&mut indexed.search_drawn()?)?;
         }
-        let target = &self.offscreen.target;
+        let (target, camera) = (&self.offscreen.target, &camera.through_lens(exposure));
         let drawn = self.gpu.submit(|encoder| self.renderer.record(encoder, &indexed.flock, camera, exposure, target));
         self.gpu.wait(Some(drawn))
     }
 
-    /// Asks for the last picture.
+    /// Asks what is at the middle of each pixel. It leaves the picture's exposures as they are.
+    pub fn passes(&self, flock: &Flock, camera: &Camera, blend: f32) -> PendingPasses {
+        self.renderer.passes(flock, camera, blend, self.size)
+    }
+
+    /// Asks for the last picture of a deep style: in sRGB, with straight alpha.
+    pub fn floats(&self) -> Texels<[f32; 4]> {
+        self.offscreen.texels()
+    }
+
+    /// Asks for the last picture of any other style.
     pub fn pixels(&self) -> Pixels {
         self.offscreen.pixels(self.renderer.style.is_transparent)
     }

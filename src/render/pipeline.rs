@@ -1,7 +1,7 @@
 //! Render pipelines that draw into the foreground layer.
 
 use super::layers;
-use super::style::Style;
+use super::style::{Canvas, Style};
 use crate::gpu::{Gpu, PipelineSpec};
 use crate::shaders::{BindingSet, EntryPoint};
 
@@ -44,7 +44,7 @@ impl DrawPipeline {
         let (format, samples) = (style.layer_format(), style.multisamples());
         let pipeline =
             gpu.render_pipeline((style.with_light(vertex), fragment, format, samples), |vertex, fragment| {
-                let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+                let blend = (style.canvas == Canvas::Layer).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
                 let compare =
                     if depth == Depth::OnTop { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Greater };
                 gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

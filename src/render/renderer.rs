@@ -8,11 +8,12 @@ use super::finder::AnimalFinder;
 use super::flow::Streaks;
 use super::layers::Layers;
 use super::meshes::Meshes;
+use super::passes::PendingPasses;
 use super::pipeline::LayerPass;
 use super::screen::Screen;
 use super::size::Size;
 use super::style::Style;
-use super::{dimming, ground, haze, lines, obstacles, solids, splats};
+use super::{dimming, ground, haze, lines, scenery, splats};
 use crate::error::Result;
 use crate::flock::Flock;
 use crate::gpu::{Dispatch, dispatch_all};
@@ -64,6 +65,42 @@ impl Renderer {
         }
     }
 
+    /// Makes it again for a flock that has changed. It keeps the exposures of a picture that is under way.
+    pub fn renew(&mut self, flock: &Flock) {
+        let layers = self.layers.take();
+        *self = Self::new(flock, self.meshes.clone(), self.style);
+        self.adding_splats = layers.as_ref().and_then(|layers| splats::adding(flock, &self.view, &self.cull, layers));
+        self.layers = layers;
+    }
+
+    pub(super) fn passes(&self, flock: &Flock, camera: &Camera, blend: f32, size: Size) -> PendingPasses {
+        let mut scale = 0.0;
+        flock.gpu.submit(|encoder| {
+            scale = self.record_view(encoder, flock, camera, Exposure::single(blend), size);
+            self.cull.record(encoder);
+        });
+        PendingPasses::draw(flock, self.style, size, &self.view, (&self.meshes, &self.cull), |layer| {
+            scenery::draw(layer, flock, camera, scale, |_| {});
+        })
+    }
+
+    /// Sends the view to the GPU, and returns its scale.
+    fn record_view(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        flock: &Flock,
+        camera: &Camera,
+        exposure: Exposure,
+        size: Size,
+    ) -> f32 {
+        let view = View::new(flock, camera, exposure, size, self.style, &self.meshes);
+        flock.gpu.write(&self.view, &[view]);
+        if camera.is_mounted() {
+            self.finder.move_eye(encoder, flock, camera, exposure.blend, &self.view);
+        }
+        view.scale
+    }
+
     /// Whether a scene shows anything that takes a neighbor search: a highlighted boid, or the groups.
     pub fn needs_search(scene: &Scene) -> bool {
         scene.look.highlight.is_some() || scene.look.color_by == ColorBy::Group
@@ -92,20 +129,17 @@ impl Renderer {
     ) {
         let (gpu, style, look) = (&flock.gpu, self.style, &flock.scene.look);
         let size = Size { width: target.texture().width(), height: target.texture().height() };
+        let scale = self.record_view(encoder, flock, camera, exposure, size);
         let (is_summed, sums_splats) = (exposure.count > 1, splats::are_summed(flock, size));
         self.layers
             .take_if(|old| (old.size, old.sums.is_some(), old.splat_sums.is_some()) != (size, is_summed, sums_splats));
         let layers = self.layers.get_or_insert_with(|| {
-            let layers = Layers::new(gpu, style, size, is_summed, sums_splats);
+            let layers =
+                Layers::new(gpu, style, size, is_summed, sums_splats).with_picture(gpu, self.meshes.picture.as_deref());
             self.adding_splats = splats::adding(flock, &self.view, &self.cull, &layers);
             layers
         });
 
-        let view = View::new(flock, camera, exposure, size, style, &self.meshes);
-        gpu.write(&self.view, &[view]);
-        if camera.is_mounted() {
-            self.finder.move_eye(encoder, flock, camera, exposure.blend, &self.view);
-        }
         let has_searched = std::mem::take(&mut self.has_searched);
         if !has_searched && look.color_by == ColorBy::Group {
             // The names from an earlier state would color the wrong boids.
@@ -122,12 +156,11 @@ impl Renderer {
 
         let bindings = flock.buffers.bindings().with(view::Bindings { view: &self.view });
         let mut layer = LayerPass { pass: layers.begin_foreground(encoder), gpu, style, bindings };
-        ground::draw(&mut layer, flock, view.scale);
-        if !style.is_transparent {
-            ground::draw_shadows(&mut layer, flock, &self.meshes, &self.cull);
-        }
-        solids::draw(&mut layer, flock);
-        obstacles::draw(&mut layer, flock, camera);
+        scenery::draw(&mut layer, flock, camera, scale, |layer| {
+            if !style.is_transparent {
+                ground::draw_shadows(layer, flock, &self.meshes, &self.cull);
+            }
+        });
         if !style.is_transparent {
             self.streaks.draw(&mut layer);
             haze::draw(&mut layer, flock);

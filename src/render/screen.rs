@@ -13,7 +13,7 @@ use crate::shaders::render::backdrop::marsh::STANDING;
 use crate::shaders::render::screen::{self, SPLATS_ARE_SUMMED, TARGET_IS_SRGB, TRANSPARENT};
 use crate::shaders::render::splat_sums;
 use crate::shaders::render::view::{self, View};
-use crate::shaders::{BindingSet, Buffer};
+use crate::shaders::{Array, BindingSet, Buffer};
 
 pub(super) struct Screen {
     gpu: Gpu,
@@ -83,11 +83,13 @@ impl Screen {
         let over_backdrop = |entry| PipelineSpec::from(entry).switch(SPLATS_ARE_SUMMED, layers.splat_sums.is_some());
         // `sum` is the sum of the exposures so far, for the passes that read it.
         let mut full_screen_pass = |fragment: PipelineSpec, onto: &wgpu::TextureView, sum: &wgpu::TextureView| {
+            let picture = &Array::Texture(layers.picture.as_ref().unwrap_or(sum).clone());
             let own = screen::Bindings {
                 foreground: &layers.foreground,
                 backdrop: &layers.backdrop,
                 linear_sampler: &self.sampler,
                 sum,
+                picture,
             };
             let bindings =
                 BindingSet::from(own).with(view::Bindings { view }).with(splat_sums::Bindings { splat_sums });
@@ -100,7 +102,8 @@ impl Screen {
         // The passes that read no sum ignore this.
         let no_sum = &layers.foreground;
         if !self.style.is_transparent {
-            full_screen_pass(self.backdrop(viewpoint), &layers.backdrop, no_sum);
+            let paint = if layers.picture.is_some() { screen::PAINT_PICTURE.into() } else { self.backdrop(viewpoint) };
+            full_screen_pass(paint, &layers.backdrop, no_sum);
         }
         let Some(sums) = &layers.sums else {
             return full_screen_pass(over_backdrop(screen::COMPOSITE), target, no_sum);

@@ -31,9 +31,10 @@ fn placement(flock: &Flock, solid: &Placed) -> Placement {
     }
 }
 
-/// All of one form are drawn together.
-pub(super) fn draw(layer: &mut LayerPass<'_>, flock: &Flock) {
+/// Draws either the holdouts or the others. All of one form are drawn together.
+pub(super) fn draw(layer: &mut LayerPass<'_>, flock: &Flock, holdouts: bool) {
     let (gpu, mut all) = (&flock.gpu, flock.solids.placed(&flock.scene, flock.origin));
+    all.retain(|solid| flock.scene.obstacles[solid.index].holdout == holdouts);
     all.sort_by_key(|solid| solid.form_number);
     for alike in all.chunk_by(|one, next| one.form_number == next.form_number) {
         let (form, geometry) = (&alike[0].form, &alike[0].form.geometry);
@@ -42,7 +43,7 @@ pub(super) fn draw(layer: &mut LayerPass<'_>, flock: &Flock) {
             (corners, gpu.filled("solid's triangles", &geometry.triangles, wgpu::BufferUsages::INDEX))
         });
         let vertex = PipelineSpec::from(SOLID_VERTEX).switch(FLAT, flock.scene.world.is_flat());
-        let vertex = vertex.switch(HOLDOUT, layer.style.is_transparent);
+        let vertex = vertex.switch(HOLDOUT, holdouts || layer.style.is_transparent);
         // A container's triangles face inward, so culling leaves out the near walls.
         let depth = if flock.scene.obstacles[alike[0].index].inside { Depth::Opaque } else { Depth::TwoSided };
         let placements: Vec<Placement> = alike.iter().map(|solid| placement(flock, solid)).collect();

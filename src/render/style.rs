@@ -6,6 +6,7 @@ use crate::gpu::{Gpu, PipelineSpec};
 use crate::scene::{Backdrop, Look, Quality};
 use crate::shaders::render::light::{DAY, DUSK, NIGHT, WATER};
 use crate::shaders::render::near_shadow::NEAR_SHADOWS;
+use crate::shaders::render::tone::DITHERS;
 use crate::shaders::render::view::ROLLS_LOOPS;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +16,21 @@ pub(crate) struct Style {
     pub quality: Quality,
     /// The animals alone, with straight alpha.
     pub is_transparent: bool,
+    /// Whether the picture is read back as floats, and so needs no noise to hide the steps between 8-bit levels.
+    pub is_deep: bool,
+    pub(super) canvas: Canvas,
+    /// Whether the user's own picture takes the backdrop's place.
+    has_picture: bool,
     rolls_loops: bool,
+}
+
+/// What the foreground is drawn on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Canvas {
+    Layer,
+    /// For the passes, with one sample to a pixel: the scenery, of which only the depth is kept, and then the animals.
+    Depth,
+    Identities,
 }
 
 impl Style {
@@ -34,7 +49,8 @@ impl Style {
         // DirectX compiles with FXC unless it finds DXC. That and a software driver are slow over unrolled loops.
         let may_use_fxc = gpu.adapter.get_info().backend == wgpu::Backend::Dx12;
         let rolls_loops = may_use_fxc || gpu.is_software() && !gpu.faults.inlines_uniforms && quality == Quality::Low;
-        Self { backdrop: look.backdrop, quality, is_transparent, rolls_loops }
+        let (backdrop, has_picture) = (look.backdrop, look.picture.is_some());
+        Self { backdrop, quality, is_transparent, is_deep: false, canvas: Canvas::Layer, has_picture, rolls_loops }
     }
 
     fn by_quality<T>(self, [low, medium, high]: [T; 3]) -> T {
@@ -47,7 +63,7 @@ impl Style {
 
     /// The picture's pixels along each side of one of the backdrop's.
     pub(super) fn backdrop_scale(self) -> u32 {
-        self.by_quality([4, 2, 1])
+        if self.has_picture { 1 } else { self.by_quality([4, 2, 1]) }
     }
 
     /// Multiplies `look.detail`.
@@ -61,7 +77,7 @@ impl Style {
     }
 
     pub(super) fn multisamples(self) -> u32 {
-        self.by_quality([1, 4, 4])
+        if self.canvas == Canvas::Layer { self.by_quality([1, 4, 4]) } else { 1 }
     }
 
     pub(super) fn has_near_shadows(self) -> bool {
@@ -74,16 +90,25 @@ impl Style {
     }
 
     pub(super) fn layer_format(self) -> TextureFormat {
-        self.by_quality([TextureFormat::Rgba8Unorm, TextureFormat::Rgba16Float, TextureFormat::Rgba16Float])
+        match self.canvas {
+            Canvas::Identities => TextureFormat::Rgba32Uint,
+            _ if self.quality == Quality::Low && !self.is_deep => TextureFormat::Rgba8Unorm,
+            _ => TextureFormat::Rgba16Float,
+        }
     }
 
     pub(super) fn specks(self) -> u32 {
-        if self.backdrop == Backdrop::Water && !self.is_transparent { self.by_quality([600, 3000, 3000]) } else { 0 }
+        if self.backdrop == Backdrop::Water && !self.is_transparent && !self.has_picture {
+            self.by_quality([600, 3000, 3000])
+        } else {
+            0
+        }
     }
 
     /// Compiles a shader for this style's light.
     pub(super) fn with_light(self, spec: PipelineSpec) -> PipelineSpec {
         let spec = spec.switch(ROLLS_LOOPS, self.rolls_loops).switch(NEAR_SHADOWS, self.has_near_shadows());
+        let spec = spec.switch(DITHERS, !self.is_deep);
         let spec = spec.switch(NIGHT, self.backdrop == Backdrop::Night).switch(DAY, self.backdrop == Backdrop::Day);
         spec.switch(WATER, self.backdrop == Backdrop::Water).switch(DUSK, self.backdrop == Backdrop::Dusk)
     }

@@ -29,8 +29,11 @@ impl Predator {
 impl Scene {
     /// Refuses a change to the scene of a track file, if it could not show.
     pub(crate) fn check_only_look_differs(&self, changed: &Self) -> Result<()> {
+        for seconds in changed.keys.iter().map(|key| key.time.into()) {
+            self.at(seconds).check_only_look_differs(&changed.at(seconds))?;
+        }
         let (obstacles, ground) = (changed.obstacles.clone(), changed.ground.clone());
-        let mut allowed = Self { obstacles, ground, ..self.with_display_of(changed) };
+        let mut allowed = Self { obstacles, ground, keys: changed.keys.clone(), ..self.with_display_of(changed) };
         allowed.species.iter_mut().zip(&changed.species).for_each(|(own, other)| own.take_look(other));
         allowed.predators.iter_mut().zip(&changed.predators).for_each(|(own, other)| own.take_look(other));
         if !self.world.wraps() {

@@ -16,7 +16,7 @@ macro_rules! built_in {
     };
 }
 
-pub(crate) const BUILT_IN: [BuiltIn; 27] = built_in! {
+pub(crate) const BUILT_IN: [BuiltIn; 28] = built_in! {
     "fish": "a school of sardines in open water, and a shark",
     "starlings": "a flock of starlings over their roost at dusk, and a falcon",
     "bait-ball": "sardines that mill in a ball, and a shark that cuts through it",
@@ -37,6 +37,7 @@ pub(crate) const BUILT_IN: [BuiltIn; 27] = built_in! {
     "roost": "starlings that settle on a field and a barn, and burst up from a falcon",
     "bats": "bats that stream out of a cave at dusk",
     "herd": "wildebeest that run over hills, and two lions",
+    "logo": "starlings that pour in, form a word, and burst from a falcon",
     "vicsek": "Vicsek's particles, which fall into line when the noise is low",
     "couzin": "Couzin's three zones, which make a swarm, a torus or a parallel group",
     "cucker-smale": "Cucker and Smale's birds, which all come to one velocity",
@@ -88,7 +89,19 @@ fn fish_see_300_degrees_and_starlings_270_and_all_count_7_nearest() {
     }
     assert_eq!(
         held,
-        ["fish", "starlings", "bait-ball", "obstacles", "escape", "migration", "leaders", "tower", "tank", "roost"]
+        [
+            "fish",
+            "starlings",
+            "bait-ball",
+            "obstacles",
+            "escape",
+            "migration",
+            "leaders",
+            "tower",
+            "tank",
+            "roost",
+            "logo"
+        ]
     );
 }
 

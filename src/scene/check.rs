@@ -25,6 +25,18 @@ impl Scene {
     }
 
     pub(super) fn find_error(&self) -> Checked<()> {
+        self.check_values()?;
+        self.check_rules()?;
+        self.check_keys()
+    }
+
+    /// `check`, for the settings at one moment between two keys of a scene that has passed it.
+    pub(crate) fn check_moment(&self, seconds: f64) -> Result<()> {
+        self.check_values().map_err(|error| Error::scene(format!("between two keys, at {seconds:.3} s, {error}")))
+    }
+
+    /// All that keys in time can change.
+    pub(super) fn check_values(&self) -> Checked<()> {
         check_count(self.count()).or_else(|error| refuse(&["species"], error.to_string()))?;
         for (index, species) in self.species.iter().enumerate() {
             let Species { name, min_speed, max_speed, .. } = species;
@@ -54,8 +66,22 @@ impl Scene {
                 let why = format!("stop ({stop}) is before start ({start}); both count from the end of the warm-up");
                 return refuse(&["predator", &index.to_string(), "stop"], why);
             }
+            let (key, why) = match predator.strike {
+                None if predator.strike_at.is_some() => {
+                    ("strike_at", "it aims a cued attack; give its time in `strike`")
+                }
+                Some(strike) if strike <= *start => ("strike", "it must be after `start`, when the predator may enter"),
+                Some(strike) if stop.is_some_and(|stop| stop < strike) => ("strike", "it must not be after `stop`"),
+                _ => continue,
+            };
+            return refuse(&["predator", &index.to_string(), key], why.into());
         }
-        self.check_rules()?;
+        if let Some(index) = self.goals.iter().position(|goal| goal.shape.is_some() && goal.is_direction(&self.world)) {
+            return refuse(&["goal", &index.to_string(), "shape"], "a shape needs a place; remove `direction`".into());
+        }
+        if self.camera.file.is_some() && (self.camera.view != Viewpoint::Free || self.world.is_flat()) {
+            return refuse(&["camera", "file"], "it needs a 3D world, and a `view` of `free`".into());
+        }
         self.check_solids()?;
         self.check_ground()?;
         self.check_world()

@@ -3,9 +3,9 @@
 use glam::{UVec3, Vec3, Vec4};
 use toml::Value;
 
-use super::sections::{FORCE, PLACE, SPEED, TIME};
+use super::sections::{FORCE, PLACE, SPEED, TIME, WEIGHT};
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, section};
-use super::{MAX_COUNT, MAX_LENGTH, MAX_TIME, Scene, Species, World};
+use super::{MAX_COUNT, MAX_LENGTH, MAX_TIME, Scene, ShapeFile, Species, World};
 use crate::shaders::flock::params;
 
 pub(crate) const MAX_GOALS: usize = params::MAX_GOALS as usize;
@@ -28,6 +28,14 @@ section! {
         ["Goes round for ever"] loops: bool = false;
         /// Unless it is zero, boids migrate this way, and the path is ignored.
         ["Direction in place of a path"] direction: [f32; 3] = [0.0, 0.0, 0.0], "", PLACE;
+        /// Multiplies each species' `goal` weight, for this goal alone.
+        ["Pull of this goal"] weight: f32 = 1.0, "", WEIGHT;
+        /// A picture's opaque part, or a mesh, for the flock to fill. Its path counts from the scene file's folder.
+        shape: Option<ShapeFile> = None;
+        /// Of the whole picture, or of the mesh along x. It is centered on the goal, and a picture stands in the x-y plane.
+        ["Width of its shape"] width: f32 = 60.0, "m", 0.001..=MAX_LENGTH;
+        /// Of the shape, along z. Left out, a picture is a tenth as deep as it is wide, and a mesh keeps its proportions.
+        ["Depth of its shape"] depth: Option<f32> = None, "m", 0.0..=MAX_LENGTH;
     }
 }
 
@@ -135,6 +143,11 @@ impl Goal {
 }
 
 impl Scene {
+    /// Those of the goals that have one, in order.
+    pub(crate) fn goal_shapes(&self) -> Vec<&ShapeFile> {
+        self.goals.iter().flat_map(|goal| &goal.shape).collect()
+    }
+
     /// About the speed of the fastest flow.
     pub(crate) fn top_flow(&self) -> f32 {
         let swirl = self.vortices.iter().map(|vortex| vortex.speed.abs()).fold(0.0, f32::max);
@@ -173,11 +186,6 @@ impl Scene {
     /// Whether each boid keeps the extra state that `group_limit` needs.
     pub(crate) fn has_bands(&self) -> bool {
         self.species.iter().any(|species| species.group_limit > 0)
-    }
-
-    #[cfg(feature = "formats")]
-    pub(crate) fn has_variety(&self) -> bool {
-        self.species.iter().any(|species| species.variety > 0.0)
     }
 
     pub(crate) fn has_far_sight(&self) -> bool {

@@ -1,18 +1,13 @@
 //! The ground's keys, and what follows from them.
 
 use glam::{Vec2, Vec3Swizzles};
-use toml::Value;
 
 use super::sections::{MAX_LENGTH, PLACE};
-use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, section};
-use super::{ModelFile, Moves, Scene, Start};
+use super::setting::{Kind, Section, Setting, UNBOUNDED, section};
+use super::{ImageFile, Moves, Scene, Start};
 
 /// With more hills than this across the world, each would be only a few pixels of their map wide.
 pub(super) const MOST_HILLS: f32 = 64.0;
-
-/// A PNG or a JPEG file.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ImageFile(pub ModelFile);
 
 section! {
     Ground {
@@ -24,21 +19,8 @@ section! {
         ["Width of its hills"] hills: Option<f32> = None, "m", 0.001..=MAX_LENGTH;
         /// How much higher an image's white is than its black, or the highest hill than the lowest valley.
         ["Height of its hills"] relief: f32 = 3.0, "m", 0.0..=MAX_LENGTH;
-    }
-}
-
-impl Kind for ImageFile {
-    fn allowed(_: &Range) -> String {
-        "a path to a .png or a .jpg file".into()
-    }
-
-    fn from_toml(value: &Value, _: &Range) -> Option<Self> {
-        let is_image = |path: &&str| [".png", ".jpg", ".jpeg"].iter().any(|end| path.to_lowercase().ends_with(end));
-        value.as_str().filter(is_image).map(ModelFile::at).map(Self)
-    }
-
-    fn to_toml(&self) -> Option<Value> {
-        self.0.to_toml()
+        /// It is not drawn, but still hides what is behind it and takes shadows, so the backdrop shows in its place.
+        ["Ground is a holdout"] holdout: bool = false;
     }
 }
 

@@ -6,9 +6,14 @@ mod body;
 mod built_in;
 mod check;
 mod color;
+mod files;
 mod further;
 mod ground;
+mod key_checks;
 mod key_error;
+#[cfg(feature = "viewer")]
+mod keying;
+mod keys;
 pub(crate) mod link;
 mod named;
 mod obstacle;
@@ -28,8 +33,10 @@ pub(crate) use anatomy::{ClipChoice, ModelSettings};
 pub(crate) use body::{AUTO_CLIP, Body, ModelFile, PredatorBody};
 pub(crate) use built_in::{BUILT_IN, BuiltIn};
 pub(crate) use color::Color;
+pub(crate) use files::{CameraFile, ImageFile, ShapeFile};
 pub(crate) use further::*;
-pub(crate) use ground::{Ground, ImageFile};
+pub(crate) use ground::Ground;
+pub(crate) use keys::{Key, MAX_KEYS};
 pub(crate) use obstacle::{MAX_OBSTACLES, Obstacle, Shape};
 pub(crate) use overrides::Overrides;
 pub(crate) use read::{LoadedScene, read_text};
@@ -65,6 +72,7 @@ pub struct Scene {
     pub(crate) camera: Camera,
     pub(crate) look: Look,
     pub(crate) measures: Grouping,
+    pub(crate) keys: Vec<Key>,
 }
 
 impl Default for Scene {
@@ -86,6 +94,7 @@ impl Default for Scene {
             camera: Camera::default(),
             look: Look::default(),
             measures: Grouping::default(),
+            keys: Vec::new(),
         }
     }
 }
@@ -136,6 +145,7 @@ impl Scene {
 
     /// Scales the world, and all that is placed in it, to hold `times` as many boids at the same density.
     pub(crate) fn scale_for_count(&mut self, times: f32) {
+        self.change_keyed_values(|scene| scene.scale_for_count(times));
         let (factor, limit) = (self.world.growth(times), MAX_LENGTH as f32);
         for obstacle in &mut self.obstacles {
             obstacle.enlarge(factor);
@@ -158,13 +168,17 @@ impl Scene {
         // A goal keeps its speed, so that the boids can still follow it.
         for goal in &mut self.goals {
             goal.seconds = Goal::clamped("seconds", goal.seconds * factor);
+            goal.width = Goal::clamped("width", goal.width * factor);
+            goal.depth = goal.depth.map(|depth| Goal::clamped("depth", depth * factor));
         }
         let obstacles = self.obstacles.iter_mut().map(|obstacle| &mut obstacle.center);
         let centers = obstacles.chain(self.vortices.iter_mut().map(|vortex| &mut vortex.center)).flatten();
         let paths = self.goals.iter_mut().flat_map(|goal| goal.path.as_flattened_mut());
         let starts = self.species.iter_mut().flat_map(|species| &mut species.start_center);
-        let lengths = starts.chain(centers).chain(paths).chain(&mut self.world.size).chain(&mut self.camera.target);
-        for length in lengths.chain((!self.camera.view.rides()).then_some(&mut self.camera.distance)) {
+        let strikes = self.predators.iter_mut().flat_map(|predator| &mut predator.strike_at).flatten();
+        let places = starts.chain(centers).chain(paths).chain(strikes).chain(&mut self.camera.target);
+        let from_camera = (!self.camera.view.rides()).then_some([&mut self.camera.distance, &mut self.camera.focus]);
+        for length in places.chain(&mut self.world.size).chain(from_camera.into_iter().flatten()) {
             *length = (*length * factor).clamp(-limit, limit);
         }
         // A turn takes longer to cross a larger flock, and a course must be held for longer to cross a larger world.
@@ -188,9 +202,8 @@ impl Scene {
 
     /// The names of some of its models' files, each once, for a message. It is `None` if there are none.
     pub(crate) fn model_names(&self, is_wanted: impl Fn(&ModelFile) -> bool) -> Option<String> {
-        let meshes = self.solids().filter_map(|solid| solid.mesh.as_ref()).filter(|mesh| !mesh.is_cave());
-        let files =
-            self.models().map(|model| model.file).chain(meshes).chain(self.ground.image.iter().map(|image| &image.0));
+        let mut scene = self.clone();
+        let files = scene.model_files_mut().map(|file| &*file);
         let names: BTreeSet<&str> = files.filter(|file| is_wanted(file)).map(ModelFile::name).collect();
         (!names.is_empty()).then(|| Vec::from_iter(names).join(" and "))
     }
@@ -200,13 +213,16 @@ impl Scene {
         let predators = self.predators.iter_mut().filter_map(|predator| predator.body.file_mut());
         let meshes =
             self.obstacles.iter_mut().filter_map(|obstacle| obstacle.mesh.as_mut()).filter(|mesh| !mesh.is_cave());
-        species.chain(predators).chain(meshes).chain(self.ground.image.iter_mut().map(|image| &mut image.0))
+        let images = [&mut self.ground.image, &mut self.look.picture].into_iter().flatten().map(|image| &mut image.0);
+        let shapes = self.goals.iter_mut().flat_map(|goal| &mut goal.shape).filter(|shape| !shape.is_built_in());
+        let others = shapes.map(|shape| &mut shape.0).chain(self.camera.file.iter_mut().map(|file| &mut file.0));
+        species.chain(predators).chain(meshes).chain(images).chain(others)
     }
 
     /// This scene, with another's values for all the settings that only look at a run and cannot change it.
     pub(crate) fn with_display_of(&self, other: &Self) -> Self {
         let (camera, look, measures) = (other.camera.clone(), other.look.clone(), other.measures.clone());
-        Self { camera, look, measures, ..self.clone() }
+        Self { camera, look, measures, keys: self.keys_with_display_of(other), ..self.clone() }
     }
 
     pub(crate) fn has_predators(&self) -> bool {

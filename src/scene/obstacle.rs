@@ -36,6 +36,8 @@ section! {
         rotation: [f32; 3] = [0.0, 0.0, 0.0], "degrees", -360.0..=360.0;
         /// Makes it a container, which no animal leaves.
         inside: bool = false;
+        /// It is not drawn, but still hides what is behind it, so the backdrop shows in its place.
+        holdout: bool = false;
     }
 }
 

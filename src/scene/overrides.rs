@@ -69,25 +69,56 @@ impl Scene {
         self.single_keys(key).iter().all(|single| covered.contains(single))
     }
 
-    /// Expands a key into one for each entry that it sets: `species.fov` gives `species.0.fov` and so on.
-    fn single_keys(&self, key: &str) -> Vec<String> {
-        let (table, rest) = key.trim().split_once('.').unwrap_or((key, ""));
-        let names: Vec<&str> = match table {
+    /// For each entry of a list, its name, which may be empty. It is empty for a table that is no list.
+    pub(super) fn entry_names(&self, table: &str) -> Vec<&str> {
+        match table {
             "species" => self.species.iter().map(|species| species.name.as_str()).collect(),
             "predator" => self.predators.iter().map(Predator::name).collect(),
             "rule" => self.rules.iter().map(|rule| rule.name.as_str()).collect(),
             "obstacle" => vec![""; self.obstacles.len()],
             "goal" => vec![""; self.goals.len()],
             "vortex" => vec![""; self.vortices.len()],
+            "key" => vec![""; self.keys.len()],
             _ => Vec::new(),
-        };
+        }
+    }
+
+    /// Expands a key into one for each entry that it sets: `species.fov` gives `species.0.fov` and so on.
+    pub(super) fn single_keys(&self, key: &str) -> Vec<String> {
+        let (table, rest) = key.trim().split_once('.').unwrap_or((key, ""));
+        let names = self.entry_names(table);
         match chosen(&names, rest) {
             Ok((entries, last)) => entries.into_iter().map(|index| format!("{table}.{index}.{last}")).collect(),
             Err(_) => vec![key.trim().into()],
         }
     }
 
-    fn assign(&mut self, path: &str, value: &Value) -> std::result::Result<(), String> {
+    /// The value at a path that `single_keys` gives, if the scene has one there.
+    pub(super) fn value_at(&self, path: &str) -> Option<Value> {
+        let Some((table, rest)) = path.split_once('.') else { return self.run.value(path) };
+        let in_list = rest.split_once('.').and_then(|(index, key)| Some((index.parse::<usize>().ok()?, key)));
+        match (table, in_list) {
+            ("species", Some((index, key))) => self.species.get(index)?.value(key),
+            ("predator", Some((index, key))) => self.predators.get(index)?.value(key),
+            ("rule", Some((index, key))) => {
+                self.rules.get(index)?.value("settings")?.get(key.strip_prefix("settings.")?).cloned()
+            }
+            ("obstacle", Some((index, key))) => self.obstacles.get(index)?.value(key),
+            ("goal", Some((index, key))) => self.goals.get(index)?.value(key),
+            ("vortex", Some((index, key))) => self.vortices.get(index)?.value(key),
+            ("world", _) => self.world.value(rest),
+            ("ground", _) => self.ground.value(rest),
+            ("flow", _) => self.flow.value(rest),
+            ("pheromone", _) => self.pheromone.value(rest),
+            ("evolution", _) => self.evolution.value(rest),
+            ("camera", _) => self.camera.value(rest),
+            ("look", _) => self.look.value(rest),
+            ("measures", _) => self.measures.value(rest),
+            _ => None,
+        }
+    }
+
+    pub(super) fn assign(&mut self, path: &str, value: &Value) -> std::result::Result<(), String> {
         match path.split_once('.').unwrap_or((path, "")) {
             (key, "") if Run::setting(key).is_ok() => self.run.assign(path, value),
             ("format" | "base", _) => Err("only a scene file can give this key".into()),
@@ -101,6 +132,7 @@ impl Scene {
             ("obstacle", rest) => assign_in_list(&mut self.obstacles, rest, value, |_| ""),
             ("goal", rest) => assign_in_list(&mut self.goals, rest, value, |_| ""),
             ("vortex", rest) => assign_in_list(&mut self.vortices, rest, value, |_| ""),
+            ("key", rest) => assign_in_list(&mut self.keys, rest, value, |_| ""),
             (table, key) => table_named(table)?(self, key, value),
         }
     }

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::key_error::{Checked, KeyError};
 use super::rule::ReadFile;
-use super::{FORMAT, MAX_GOALS, MAX_OBSTACLES, MAX_PREDATORS, MAX_RULES, MAX_SPECIES, MAX_VORTICES};
+use super::{FORMAT, MAX_GOALS, MAX_KEYS, MAX_OBSTACLES, MAX_PREDATORS, MAX_RULES, MAX_SPECIES, MAX_VORTICES};
 use super::{Rule, Run, Scene, Section};
 use crate::error::{Error, Result};
 use crate::message::{brief, suggest};
@@ -147,6 +147,11 @@ fn assign_top(scene: &mut Scene, key: &str, value: &Value, has_base: bool) -> Ch
         "obstacle" => merge_or_clear(&mut scene.obstacles, value, MAX_OBSTACLES),
         "goal" => merge_or_clear(&mut scene.goals, value, MAX_GOALS),
         "vortex" => merge_or_clear(&mut scene.vortices, value, MAX_VORTICES),
+        "key" => {
+            // Keys have no names, and one merged into the base's by its position would be of another time.
+            scene.keys.clear();
+            merge_or_clear(&mut scene.keys, value, MAX_KEYS)
+        }
         _ if Run::setting(key).is_ok() => scene.run.assign(key, value).map_err(KeyError::new),
         _ => {
             let assign = table_named(key).map_err(KeyError::new)?;
@@ -171,7 +176,7 @@ const TABLES: [(&str, Assign); 8] = [
 
 pub(super) fn table_named(name: &str) -> std::result::Result<Assign, String> {
     TABLES.into_iter().find_map(|(own, assign)| (own == name).then_some(assign)).ok_or_else(|| {
-        let mut keys = vec!["format", "base", "species", "rule", "predator", "obstacle", "goal", "vortex"];
+        let mut keys = vec!["format", "base", "species", "rule", "predator", "obstacle", "goal", "vortex", "key"];
         keys.extend(Run::SETTINGS.iter().map(|setting| setting.key).chain(TABLES.map(|(own, _)| own)));
         format!("no such key; {}", suggest(name, &keys))
     })

@@ -13,8 +13,15 @@ declarations, by `STORMO_REWRITE=1 scripts/test reference`.
 fn the_page_of_settings_is_as_they_are_declared() {
     let (obstacles, goals, vortices) = (vec![Obstacle::default()], vec![Goal::default()], vec![Vortex::default()]);
     let mut page = INTRODUCTION.to_owned();
-    for (heading, entries) in
-        (Scene { rules: vec![Rule::default()], obstacles, goals, vortices, ..Scene::default() }).tables()
+    for (heading, entries) in (Scene {
+        rules: vec![Rule::default()],
+        obstacles,
+        goals,
+        vortices,
+        keys: vec![Key::default()],
+        ..Scene::default()
+    })
+    .tables()
     {
         page += &if heading.is_empty() { "\n## At the top\n".into() } else { format!("\n## `{heading}`\n") };
         page += "\n| key | default | meaning | allowed |\n| --- | --- | --- | --- |\n";

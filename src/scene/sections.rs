@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::body::{AUTO_CLIP, Body, PredatorBody};
 use super::color::Color;
+use super::files::{CameraFile, ImageFile};
 use super::setting::{Kind, Range, Section, Setting, UNBOUNDED, choice, section};
 use crate::shaders::flock::boid;
 
@@ -15,7 +16,7 @@ pub(crate) const MAX_LENGTH: f64 = 1e6;
 /// In seconds.
 pub(crate) const MAX_TIME: f64 = 1e6;
 
-const WEIGHT: Range = 0.0..=1000.0;
+pub(super) const WEIGHT: Range = 0.0..=1000.0;
 const BODY_LENGTH: Range = 0.0001..=1000.0;
 const CLIP_NAME: Range = 1.0..=1000.0;
 const SLOPE: Range = 1.0..=89.0;
@@ -260,6 +261,12 @@ section! {
         ["Enters at"] start: f32 = 0.0, "s", TIME;
         /// When it gives up and leaves. With no time given, it never does.
         ["Leaves at"] stop: Option<f32> = None, "s", TIME;
+        /// Cues its first attack to hit at this time. It then enters from far off, up to 10 s before, but not before `start`.
+        ["Strikes at the time"] strike: Option<f32> = None, "s", TIME;
+        /// Where a cued attack hits. Left out, it is the middle of the flock.
+        ["Strikes at the place"] strike_at: Option<[f32; 3]> = None, "m", PLACE;
+        /// The bearing that a cued attack comes from: 0 is from +z, and 90 from +x.
+        ["Strikes from the bearing"] strike_from: f32 = 90.0, "degrees", -360.0..=360.0;
         /// It swims or flies freely, or walks on the scene's ground.
         ["Hunts free or on the ground"] moves: Moves = Moves::Free;
         /// If it walks, it keeps off ground that is steeper than this.
@@ -328,6 +335,12 @@ section! {
         heading: Option<f32> = None, "degrees", -360.0..=360.0;
         /// With `heading`, how far it has tilted down after the animal by then.
         tilt: f32 = 0.0, "degrees", -90.0..=90.0;
+        /// Takes the camera's place, direction and lens from the first camera in a file, as it is animated there.
+        file: Option<CameraFile> = None;
+        /// The width of the lens's opening, which blurs what is out of focus. The viewer draws all sharp.
+        aperture: f32 = 0.0, "m", 0.0..=1000.0;
+        /// How far ahead the picture is sharp; 0 focuses on what the camera follows, or on its target.
+        focus: f32 = 0.0, "m", LENGTH;
     }
 }
 
@@ -335,6 +348,8 @@ section! {
     Look {
         /// What the animals move in.
         backdrop: Backdrop = Backdrop::Water;
+        /// A picture to show in place of the backdrop, which still gives the light. It is scaled and cropped to fill the frame.
+        picture: Option<ImageFile> = None;
         /// What the boids' colors show.
         color_by: ColorBy = ColorBy::Natural;
         /// How much of its path each boid trails behind it, brightest where it fled; 0 for none.

@@ -42,6 +42,11 @@ pub(crate) trait Section: Default + 'static {
         })
     }
 
+    /// `None` for an optional key that is left out, or for no key of this section.
+    fn value(&self, key: &str) -> Option<Value> {
+        (Self::SETTINGS.iter().find(|setting| setting.key == key)?.get)(self)
+    }
+
     /// The nearest number that the key allows.
     fn clamped(key: &str, number: f32) -> f32 {
         let range = &Self::setting(key).expect("the key is declared").range;

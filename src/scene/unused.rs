@@ -24,6 +24,11 @@ impl Scene {
     /// The same run, with each key that cannot change its measures at its default.
     pub(crate) fn without_unused_keys(&self) -> Self {
         let mut scene = Self { camera: Camera::default(), look: Look::default(), ..self.clone() };
+        // A key may turn on what any setting is for.
+        scene.keys = self.keys_with_display_of(&Self::default());
+        if !scene.keys.is_empty() {
+            return scene;
+        }
         for predator in &mut scene.predators {
             match (predator.enabled, predator.steered) {
                 (false, _) => *predator = Predator::default(),

@@ -58,6 +58,9 @@ impl Scene {
             table("[look]", &self.look),
             table("[measures]", &self.measures),
         ]);
+        for (index, key) in self.keys.iter().enumerate() {
+            tables.push(if index == 0 { table("[[key]]", key) } else { short_table("[[key]]", key) });
+        }
         tables
     }
 

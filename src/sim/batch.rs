@@ -30,12 +30,12 @@ pub(crate) struct BatchKind {
 }
 
 impl BatchKind {
-    /// `None` for a run that is too large for a batch.
+    /// `None` for a run that is too large for a batch, or has keys in time.
     pub fn of(scene: &Scene) -> Option<Self> {
         let layout = Layout::new(scene);
         let is_small = layout.slots <= SMALL_FLOCK && layout.pheromone_cells.element_product() <= MOST_PHEROMONE_CELLS;
         // A mesh's field, a map or a grid of obstacles is too large to have one for each run.
-        (is_small && !Variant::new(scene).has_solid_textures()).then(|| Self {
+        (is_small && !Variant::new(scene).has_solid_textures() && scene.keys.is_empty()).then(|| Self {
             layout: layout.in_batch(),
             variant: Variant::new(scene),
             rate: scene.run.rate,

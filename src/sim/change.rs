@@ -24,7 +24,7 @@ pub(crate) struct Change {
     pub trails: bool,
     /// The measures' kernels must be made again.
     pub meter: bool,
-    /// The animals have other bodies.
+    /// The animals have other bodies, or the backdrop another picture.
     pub meshes: bool,
     /// The renderer must be made again.
     pub renderer: bool,
@@ -45,11 +45,13 @@ impl Change {
         let world = old.world != new.world;
         let groups = boids || world || old.measures != new.measures;
         let evolution = old.evolution.enabled != new.evolution.enabled;
-        let meshes = !have_same_bodies(old, new);
+        let meshes = !have_same_bodies(&old.with_keyed_features(), &new.with_keyed_features())
+            || old.look.picture != new.look.picture;
         // Kernels that move animals are compiled for what is in their way, and bound to its textures.
         let has_other_grid = new.has_many_obstacles() && (world || old.obstacles != new.obstacles);
         let has_other_map = new.ground.is_hilly() && (world || old.ground != new.ground);
-        let solids = has_other_grid || has_other_map || old.obstacle_meshes() != new.obstacle_meshes();
+        let has_other_files = old.obstacle_meshes() != new.obstacle_meshes() || old.goal_shapes() != new.goal_shapes();
+        let solids = has_other_grid || has_other_map || has_other_files;
         let variant = Variant::new(old) != Variant::new(new);
         Self {
             start: old.run.seed != new.run.seed || changed_start_key(old, new).is_some(),

@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use bytemuck::Pod;
 
 use super::ids::IdRanges;
+use super::keys::KeyedScene;
 use super::stepper::LastStep;
 use super::{Change, Simulation, kernels};
 use crate::error::{Error, Result};
@@ -98,8 +99,9 @@ impl Checkpoint {
     /// From the parts of a file. `None` if they are not those of a run.
     pub fn from_parts(scene: Scene, header: Header, maker: String, arrays: Vec<(String, Vec<u8>)>) -> Option<Self> {
         let count = items::<RunState>(&arrays, RUN_STATE, 1)?.next()?.count;
+        let settings = scene.at(header.clock.time(scene.run.rate));
         let has_slots = items::<Place>(&arrays, PLACES, header.slots).is_some();
-        let has_sound_sizes = has_slots && header.slots >= count.max(Layout::new(&scene).slots);
+        let has_sound_sizes = has_slots && header.slots >= count.max(Layout::new(&settings).slots);
         let is_finite = header.origin.iter().chain([&header.clock.time_shift]).all(|number| number.is_finite());
         if !has_sound_sizes || !is_finite || !(header.has_turnover || count == scene.count()) {
             return None;
@@ -162,7 +164,7 @@ impl Simulation {
         let (header, flock) = (self.settle(), self.flock());
         let copied = |(name, array): (&str, Buffer<u8>)| (name.into(), Array::OnGpu(flock.gpu.duplicate(&array)));
         let arrays = flock.state_arrays().into_iter().map(copied).collect();
-        let (scene, ids, bounds) = (flock.scene.clone(), self.ids.clone(), FlockBounds::default());
+        let (scene, ids, bounds) = (self.scene().clone(), self.ids.clone(), FlockBounds::default());
         Checkpoint { scene, header, maker: None, ids, arrays, bounds }
     }
 
@@ -171,7 +173,7 @@ impl Simulation {
         let (header, flock) = (self.settle(), self.flock());
         let requested = |(name, array): (&'static str, Buffer<u8>)| (name, array.size(), flock.gpu.request_all(&array));
         let arrays = flock.state_arrays().into_iter().map(requested).collect();
-        let (scene, bounds) = (flock.scene.clone(), flock.request_bounds());
+        let (scene, bounds) = (self.scene().clone(), flock.request_bounds());
         PendingCheckpoint { scene, header, maker: maker(&flock.gpu), arrays, bounds }
     }
 
@@ -181,9 +183,10 @@ impl Simulation {
             return Err(Error::option("world.dimensions cannot change in the middle of a run; leave it as it was"));
         }
         let saved = checkpoint.scene.with_display_of(scene);
-        let mut flock = Flock::new(gpu, saved.clone(), Origin(checkpoint.header.origin.into()))?;
+        scene.check()?;
+        let mut flock = Flock::new(gpu, saved.at(checkpoint.time()), Origin(checkpoint.header.origin.into()))?;
         flock.keep_trails();
-        let mut simulation = Self::of_flock(flock, IdRanges::default());
+        let mut simulation = Self::of_flock(flock, IdRanges::default(), KeyedScene::of(&saved, checkpoint.time()));
         simulation.restore(checkpoint)?;
         if *scene != saved {
             simulation.edit(scene, &checkpoint.bounds)?;
@@ -195,7 +198,8 @@ impl Simulation {
     /// Takes this run to one of its own checkpoints. The settings that only look at the run stay as they are.
     pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) -> Result<Change> {
         self.cancel_step();
-        let (scene, header) = (checkpoint.scene.with_display_of(self.scene()), &checkpoint.header);
+        let (keyed, header) = (checkpoint.scene.with_display_of(self.scene()), &checkpoint.header);
+        let scene = keyed.at(checkpoint.time());
         let solids = self.flock().solids.for_scene(&self.flock().gpu, &scene, self.flock().origin)?;
         let (flock, layout) = (&mut self.indexed.flock, Layout { slots: header.slots, ..Layout::new(&scene) });
         let change = Change::with_buffers(&flock.scene, &scene, layout != flock.buffers.layout);
@@ -205,6 +209,7 @@ impl Simulation {
         (flock.clock, flock.has_turnover, flock.sorted_copy) = (header.clock, header.has_turnover, SortedCopy::Stale);
         (self.ids, self.stepper.last_step) = (checkpoint.ids.clone(), header.last_step);
         self.use_scene(&scene, solids, change);
+        self.keyed = KeyedScene::of(&keyed, checkpoint.time());
         self.indexed.scheduler.forget_density();
         self.copy_arrays_from(checkpoint)?;
         kernels::publish_pheromone(self.flock());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::change::{Change, changed_start_key};
 use super::kernels::{self, StepKernels};
+use super::keys::KeyedScene;
 use super::{Simulation, resize};
 use crate::error::{Error, Result};
 use crate::flock::{Capacity, FlockBounds, Pointer, Solids, SortedCopy};
@@ -12,11 +13,25 @@ use crate::scene::Scene;
 use crate::search::{NeighborIndex, Scheduler};
 use crate::shaders::flock::run_state::{Predator, RunState};
 
+fn keyed_already(key: &str) -> Error {
+    Error::scene(format!("{key} is set by the scene's keys in time; change or remove those"))
+}
+
 impl Simulation {
     /// Changes one key from the next step on. It takes what [`Scene::set`] does.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        self.set_all(&[(key, value)])
+    }
+
+    /// `set`, for several keys at once. It refuses one that the scene's keys in time set.
+    pub fn set_all(&mut self, assignments: &[(&str, &str)]) -> Result<()> {
         let mut scene = self.scene().clone();
-        scene.set(key, value)?;
+        for (key, value) in assignments {
+            scene.set(key, value)?;
+            if scene.is_keyed(key) {
+                return Err(keyed_already(key));
+            }
+        }
         self.set_scene(&scene)
     }
 
@@ -25,6 +40,9 @@ impl Simulation {
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
         if let Some(key) = changed_start_key(self.scene(), scene) {
             return Err(Error::scene(format!("{key} cannot change in the middle of a run; start another with it")));
+        }
+        if let Some(key) = self.scene().overruled_change(scene) {
+            return Err(keyed_already(&key));
         }
         if !Change::between(self.scene(), scene).boids {
             return self.edit(scene, &FlockBounds::default());
@@ -43,10 +61,21 @@ impl Simulation {
             self.scene().check_only_look_differs(scene)?;
         }
         Capacity::check(&self.flock().gpu, scene)?;
+        let time = self.key_time();
+        let change = self.take_settings(&scene.at(time), bounds)?;
+        self.keyed = KeyedScene::of(scene, time);
+        if change.motion || change.trails {
+            self.play_to(self.steps())?;
+        }
+        self.flock().gpu.check()
+    }
+
+    /// `edit`, for a scene that has been checked and has no keys.
+    pub(super) fn take_settings(&mut self, scene: &Scene, bounds: &FlockBounds) -> Result<Change> {
         let solids = self.flock().solids.for_scene(&self.flock().gpu, scene, self.flock().origin)?;
         self.cancel_step();
         self.indexed.restore_order();
-        let change = Change::between(self.scene(), scene);
+        let change = Change::between(self.settings(), scene);
         if change.boids {
             resize::resize_flock(&mut self.indexed.flock, &mut self.ids, scene, &solids, bounds)?;
         }
@@ -69,10 +98,7 @@ impl Simulation {
         if change.world {
             kernels::publish_pheromone(self.flock());
         }
-        if change.motion || change.trails {
-            self.play_to(self.steps())?;
-        }
-        self.flock().gpu.check()
+        Ok(change)
     }
 
     /// Takes a scene's settings, and makes again whatever they invalidate. The buffers must suit it already.

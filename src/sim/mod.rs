@@ -8,6 +8,7 @@ mod ensemble;
 mod far_sight;
 mod ids;
 mod kernels;
+mod keys;
 mod placement;
 mod player;
 mod resize;
@@ -30,14 +31,15 @@ pub use state::NewState;
 pub(crate) use stepper::Stage;
 
 use self::ids::IdRanges;
+use self::keys::KeyedScene;
 use self::placement::Placement;
 use self::stepper::Stepper;
 use crate::error::Result;
 use crate::flock::{Animal, Capacity, Flock, Layout, Origin, Playback, Pointer, Solids};
 use crate::gpu::Gpu;
-use crate::measure::{Measures, Meter};
+use crate::measure::{Measures, Meter, PendingMeasures};
 use crate::scene::Scene;
-use crate::search::{IndexedFlock, Link, Task};
+use crate::search::{IndexedFlock, Link, SearchRange, Task};
 use crate::shaders::flock::run_state::RunState;
 
 /// What a run starts from.
@@ -58,6 +60,7 @@ pub struct Simulation {
     stepper: Stepper,
     ids: IdRanges,
     pointer: Pointer,
+    keyed: Option<KeyedScene>,
     playback: Option<Arc<Playback>>,
     /// Made when the run is first measured.
     meter: Option<Meter>,
@@ -68,9 +71,9 @@ pub struct Simulation {
 impl Simulation {
     /// Starts a scene from its seed.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        let origin = Origin::of_scene(scene);
+        let (origin, at_start) = (Origin::of_scene(scene), scene.at(0.0));
         let waiting = sources::waiting_at_start(scene);
-        Self::start(gpu, scene.clone(), origin, &waiting, |solids| start::random_boids(scene, origin, solids))
+        Self::start(gpu, scene, origin, &waiting, |solids| start::random_boids(&at_start, origin, solids))
     }
 
     /// Starts a scene from the given boids, which replace its counts.
@@ -78,7 +81,7 @@ impl Simulation {
         let (mut scene, mut boids) = (scene.clone(), boids.to_vec());
         start::adopt(&mut scene, &mut boids)?;
         let origin = Origin::of_positions(&scene, boids.iter().map(|boid| boid.precise_position().into()));
-        Self::start(gpu, scene.clone(), origin, &[], |_| boids.into_iter().map(|boid| boid.into_local(origin, &scene)))
+        Self::start(gpu, &scene, origin, &[], |_| boids.into_iter().map(|boid| boid.into_local(origin, &scene)))
     }
 
     pub(crate) fn start_from(gpu: &Gpu, scene: &Scene, state: &InitialState) -> Result<Self> {
@@ -102,12 +105,13 @@ impl Simulation {
     /// `waiting` has, for each species, how many more are to come out of its source.
     fn start<B: Iterator<Item = Animal>>(
         gpu: &Gpu,
-        scene: Scene,
+        scene: &Scene,
         origin: Origin,
         waiting: &[u32],
         boids: impl FnOnce(&Solids) -> B,
     ) -> Result<Self> {
-        let (mut flock, mut ids) = (Flock::new(gpu, scene, origin)?, IdRanges::default());
+        scene.check()?;
+        let (mut flock, mut ids) = (Flock::new(gpu, scene.at(0.0), origin)?, IdRanges::default());
         let mut placement = Placement::new(&flock);
         let boids = boids(&flock.solids).map(|mut boid| {
             placement.place(&mut boid);
@@ -121,21 +125,22 @@ impl Simulation {
             flock.gpu.write(&flock.buffers.waiting, waiting);
             flock.gpu.dispatch(sources::release_tasks(&flock).iter().map(|task| &task.dispatch));
         }
-        let mut simulation = Self::of_flock(flock, ids);
+        let mut simulation = Self::of_flock(flock, ids, KeyedScene::of(scene, 0.0));
         simulation.make_step_zero()?;
         gpu.check().map(|()| simulation)
     }
 
-    fn of_flock(flock: Flock, ids: IdRanges) -> Self {
+    fn of_flock(flock: Flock, ids: IdRanges, keyed: Option<KeyedScene>) -> Self {
         let indexed = IndexedFlock::new(flock);
         let (stepper, pointer) = (Stepper::new(&indexed), Pointer::default());
-        Self { indexed, stepper, ids, pointer, playback: None, meter: None, drawing_token: Arc::default() }
+        Self { indexed, stepper, ids, pointer, keyed, playback: None, meter: None, drawing_token: Arc::default() }
     }
 
     /// Makes the present state step 0, with the predators that are there from the start.
     fn make_step_zero(&mut self) -> Result<()> {
+        self.indexed.flock.clock.end_warmup();
+        self.follow_keys()?;
         let flock = &mut self.indexed.flock;
-        flock.clock.end_warmup();
         flock.write_settings(self.pointer);
         for counter in [offset_of!(RunState, eaten), offset_of!(RunState, starved), offset_of!(RunState, born)] {
             flock.gpu.write_field(&flock.buffers.run_state, counter, &0_u32);
@@ -155,8 +160,12 @@ impl Simulation {
 
     /// Waits for the GPU.
     pub(crate) fn measure(&mut self) -> Result<Measures> {
+        self.request_measures()?.wait()
+    }
+
+    pub(crate) fn request_measures(&mut self) -> Result<PendingMeasures> {
         let meter = self.meter.get_or_insert_with(|| Meter::new(&self.indexed));
-        meter.measure(&mut self.indexed.search_newest()?)?.wait()
+        meter.measure(&mut self.indexed.search_newest()?)
     }
 
     /// Whether a run of a scene fits in the GPU's memory, but only once this one has been dropped.
@@ -189,8 +198,13 @@ impl Simulation {
         }
     }
 
-    /// The scene being run.
+    /// The scene being run, with any keys in time that it has.
     pub fn scene(&self) -> &Scene {
+        self.keyed.as_ref().map_or(&self.flock().scene, |keyed| &keyed.scene)
+    }
+
+    /// The settings that hold at this step: the scene, with the values that its keys give it now.
+    pub fn settings(&self) -> &Scene {
         &self.flock().scene
     }
 
@@ -205,19 +219,38 @@ impl Simulation {
     }
 
     /// Takes steps. It blocks until all but the last few are done, and the GPU finishes those meanwhile.
-    pub fn step(&mut self, steps: u32) -> Result<()> {
-        match self.playback {
-            Some(_) if steps > 0 => {
-                self.flock().gpu.check_interrupt().and_then(|()| self.play_to(self.steps().saturating_add(steps)))
+    pub fn step(&mut self, mut steps: u32) -> Result<()> {
+        if self.playback.is_some() && steps > 0 {
+            self.flock().gpu.check_interrupt()?;
+            return self.play_to(self.steps().saturating_add(steps));
+        }
+        self.follow_keys()?;
+        loop {
+            let alike = self.steps_with_same_settings(steps);
+            self.stepper.step(&mut self.indexed, alike)?;
+            self.follow_keys()?;
+            steps -= alike;
+            if steps == 0 {
+                return Ok(());
             }
-            _ => self.stepper.step(&mut self.indexed, steps),
         }
     }
 
     /// Goes on with an unfinished step and then takes up to `steps` more, without waiting for the GPU. In a dense clump
     /// it submits just one part of a step.
     pub(crate) fn step_without_waiting(&mut self, steps: u32) -> Result<()> {
-        self.stepper.step_without_waiting(&mut self.indexed, steps)
+        let last = self.steps().saturating_add(steps);
+        self.follow_keys()?;
+        loop {
+            let alike = self.steps_with_same_settings(last - self.steps());
+            let expected = self.steps() + alike;
+            self.stepper.step_without_waiting(&mut self.indexed, alike)?;
+            self.follow_keys()?;
+            let is_quick = self.indexed.scheduler.workload.is_known_quick(SearchRange::Neighbors);
+            if expected == last || self.steps() < expected || self.is_in_mid_step() || !is_quick {
+                return Ok(());
+            }
+        }
     }
 
     /// Takes steps, and ends when they are done. It also runs in a browser.
@@ -244,7 +277,7 @@ impl Simulation {
 
     /// Whether a canceled step's deaths and births have happened, so that the flock is not quite at a whole step.
     pub(crate) fn has_canceled_turnover(&self) -> bool {
-        self.stepper.last_step.skips_turnover && self.steps() > 0 && self.scene().has_turnover()
+        self.stepper.last_step.skips_turnover && self.steps() > 0 && self.settings().has_turnover()
     }
 
     /// For timing: one stage's tasks, which the caller must run. A step is each stage once, in order, and then any

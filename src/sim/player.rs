@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Simulation;
 use super::ids::IdRanges;
+use super::keys::KeyedScene;
 use crate::error::Result;
 use crate::flock::{Animal, Animals, Flock, Playback, SortedCopy};
 use crate::gpu::Gpu;
@@ -15,10 +16,13 @@ use crate::shaders::flock::run_state::RunState;
 impl Simulation {
     /// The scene must be the one that was made for the playback, or differ from that only in its look.
     pub(super) fn play(gpu: &Gpu, scene: &Scene, playback: &Arc<Playback>) -> Result<Self> {
-        let mut flock = Flock::new(gpu, scene.clone(), playback.origin)?;
+        scene.check()?;
+        let mut flock = Flock::new(gpu, scene.at(0.0), playback.origin)?;
         (flock.has_turnover, flock.refuses_far_animals) = (true, false);
-        let mut simulation =
-            Self { playback: Some(Arc::clone(playback)), ..Self::of_flock(flock, IdRanges::default()) };
+        let mut simulation = Self {
+            playback: Some(Arc::clone(playback)),
+            ..Self::of_flock(flock, IdRanges::default(), KeyedScene::of(scene, 0.0))
+        };
         simulation.show(playback, 0).map(|()| simulation)
     }
 
@@ -45,7 +49,8 @@ impl Simulation {
                 self.record_trails(passed);
             }
         }
-        self.show(&playback, step)
+        self.show(&playback, step)?;
+        self.follow_keys()
     }
 
     fn local_animals(&self, playback: &Playback, step: u32) -> Result<Animals> {

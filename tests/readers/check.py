@@ -75,6 +75,9 @@ def usd(path, table):
     bodies = [stage.GetPrimAtPath(target) for target in flock.GetPrototypesRel().GetTargets()]
     predator_prims = [prim for prim in stage.Traverse() if prim.GetName().startswith("Predator_")]
     frames, codes = list(frames_of(table)), flock.GetPositionsAttr().GetTimeSamples()
+    if "frame" in frames[0][0][0]:
+        # A film has no frame at its very end.
+        frames.pop()
     assert len(codes) == len(frames) and (codes[0], codes[-1]) == (stage.GetStartTimeCode(), stage.GetEndTimeCode())
     sizes = {}
     for code, (boids, predators) in zip(codes, frames):
@@ -84,9 +87,10 @@ def usd(path, table):
         assert names == [row["species"].removeprefix("'") for row in boids]
         np.testing.assert_array_equal(np.reshape(flock.GetPositionsAttr().Get(code), (-1, 3)), numbers(boids, "x y z"))
         np.testing.assert_array_equal(np.reshape(flock.GetVelocitiesAttr().Get(code), (-1, 3)), numbers(boids, "vx vy vz"))
-        beat = UsdGeom.PrimvarsAPI(flock).GetPrimvar("beat")
-        assert beat.GetInterpolation() == "vertex"
-        np.testing.assert_array_equal(beat.Get(code), numbers(boids, "beat").ravel())
+        for name in {"beat", "bank", "effort", "neighbors", "fear", "leader"} & set(frames[0][0][0]):
+            primvar = UsdGeom.PrimvarsAPI(flock).GetPrimvar(name)
+            assert primvar.GetInterpolation() == "vertex"
+            np.testing.assert_array_equal(primvar.Get(code), numbers(boids, name).ravel())
         for matrix, row in zip(flock.ComputeInstanceTransformsAtTime(code, code), boids, strict=True):
             check_attitude(matrix, row)
             size = matrix.GetRow3(2).GetLength()
@@ -94,9 +98,82 @@ def usd(path, table):
         shown = [prim for prim in predator_prims if UsdGeom.Imageable(prim).ComputeVisibility(code) != "invisible"]
         for prim, row in zip(shown, predators, strict=True):
             check_attitude(UsdGeom.Xformable(prim).ComputeLocalToWorldTransform(code), row)
-    lengths = [np.ptp(np.array(UsdGeom.Mesh(body).GetPointsAttr().Get())[:, 2]) for body in bodies]
+    lengths = [np.ptp(np.array(UsdGeom.Mesh(body).GetPointsAttr().Get())[:, 2]) for body in bodies if "_pose" not in body.GetName()]
     print(*(f"{code:g}" for code in codes), *(f"{length:.2f} m" for length in lengths))
     print(f"sizes {min(sizes.values()):.1f} to {max(sizes.values()):.1f}")
+
+
+def poses(path):
+    """Each animal's prototype is the pose of its beat, and the poses are one body that goes smoothly through a cycle."""
+    from pxr import Usd, UsdGeom
+
+    stage = Usd.Stage.Open(path)
+    for prim in ["Flock", "Predator_0/Body"]:
+        instancer = UsdGeom.PointInstancer(stage.GetPrimAtPath(f"/Stormo/{prim}"))
+        meshes = [UsdGeom.Mesh(stage.GetPrimAtPath(target)) for target in instancer.GetPrototypesRel().GetTargets()]
+        assert len({len(mesh.GetFaceVertexIndicesAttr().Get()) for mesh in meshes}) == 1
+        rest, *posed = [np.array(mesh.GetPointsAttr().Get()) for mesh in meshes]
+        size, cycle = np.ptp(rest, axis=0).max(), np.array(posed[:16])
+        reach = np.linalg.norm(cycle - rest, axis=2).max() / size
+        jump = np.linalg.norm(cycle - np.roll(cycle, 1, axis=0), axis=2).max() / size
+        assert 0.03 < reach < 0.6 and 0 < jump < 0.8 * reach, (prim, reach, jump)
+        print(f"{prim} moves by up to {reach:.2f} of its size;", end=" ")
+    flock = UsdGeom.PointInstancer(stage.GetPrimAtPath("/Stormo/Flock"))
+    indices = np.array(flock.GetProtoIndicesAttr().Get(10))
+    beats = np.array(UsdGeom.PrimvarsAPI(flock).GetPrimvar("beat").Get(10))
+    assert len(set(indices)) > 8
+    np.testing.assert_array_equal(indices[indices > 0] - 1, np.round(16 * beats[indices > 0]) % 16)
+
+
+def obstacle(path, *codes):
+    from pxr import Usd, UsdGeom
+
+    stage = Usd.Stage.Open(path)
+    for code in codes:
+        box = UsdGeom.Imageable(stage.GetPrimAtPath("/Stormo/Obstacle_0")).ComputeWorldBound(float(code), "default")
+        print(*(f"{part:.2f}" for part in box.ComputeCentroid()))
+
+
+def exr(path, deep_pixels, stage_path, table, frame):
+    """Compares the colors with a 16-bit picture's, and the passes with the tracks as the USD file's camera sees them."""
+    import OpenEXR
+    from pxr import Usd, UsdGeom
+
+    channels = {name: each.pixels for name, each in OpenEXR.File(path, separate_channels=True).channels().items()}
+    height, width = channels["Z"].shape
+    straight = np.fromfile(deep_pixels, np.uint16).reshape(height, width, 4) / 65535
+    linear = np.where(straight < 0.04045, straight / 12.92, ((straight + 0.055) / 1.055) ** 2.4)
+    for index, name in enumerate("RGB"):
+        np.testing.assert_allclose(channels[name], linear[..., index] * straight[..., 3], atol=1e-3)
+    np.testing.assert_allclose(channels["A"], straight[..., 3], atol=1e-3)
+    assert (channels["Z"][channels["id"] == 0] == np.float32(1e10)).all()
+
+    stage = Usd.Stage.Open(stage_path)
+
+    def seen(code):
+        """By each animal's number in the id pass: its place in pixels, rightward and upward, and its depth."""
+        frustum = UsdGeom.Camera(stage.GetPrimAtPath("/Stormo/Camera")).GetCamera(code).frustum
+        view, lens = np.array(frustum.ComputeViewMatrix()), np.array(frustum.ComputeProjectionMatrix())
+        boids, predators = list(frames_of(table))[code]
+        points = np.pad(numbers(boids + predators, "x y z"), ((0, 0), (0, 1)), constant_values=1) @ view
+        clip = points @ lens
+        places = (0.5 + 0.5 * clip[:, :2] / clip[:, 3:]) * [width, height]
+        ids = [int(row["id"]) + 1 for row in boids] + [2**32 - 1 - int(row["id"]) for row in predators]
+        return dict(zip(ids, np.column_stack([places, -points[:, 2]])))
+
+    now, later = seen(int(frame)), seen(int(frame) + 1)
+    depth_errors, motion_errors, motions = [], [], []
+    for number, (x, y, depth) in now.items():
+        pixel = int(height - y), int(x)
+        if 0 <= x < width and 0 < y <= height and channels["id"][pixel] == number:
+            motions.append(later[number][:2] - [x, y])
+            depth_errors.append(abs(channels["Z"][pixel] / depth - 1))
+            motion_errors.append(np.hypot(*(motions[-1] - [channels["motion.u"][pixel], channels["motion.v"][pixel]])))
+    usual_motion = np.median(np.linalg.norm(motions, axis=1))
+    print(f"{len(motions)} of {len(now)} own their pixel; depth is off by up to {max(depth_errors):.4f} of itself,", end=" ")
+    print(f"and motion by a median of {np.median(motion_errors):.4f} and up to {max(motion_errors):.4f}, of {usual_motion:.3f} pixels")
+    assert len(motions) > 0.25 * len(now) and max(depth_errors) < 0.04
+    assert np.median(motion_errors) < 0.15 * usual_motion and max(motion_errors) < 0.1
 
 
 def on_map(stage_path, points_path, table):

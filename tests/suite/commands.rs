@@ -89,6 +89,7 @@ fn scenes_and_adapters_are_listed() {
             "roost",
             "bats",
             "herd",
+            "logo",
             "vicsek",
             "couzin",
             "cucker-smale",

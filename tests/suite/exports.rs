@@ -54,20 +54,32 @@ fn usd_holds_the_bodies_the_flock_and_the_predators() {
     folder.write("odd.toml", ODD_SCENE);
     for (run, expected) in [
         ("odd.toml --warmup 1 --steps 20 --every 8", "0 1 2 2.5 0.20 m 0.50 m"),
-        ("odd.toml --warmup 1 --seconds 0.25 --fps 24", "0 1 2 3 4 5 6 0.20 m 0.50 m"),
-        (
-            "fish --count 60 --set predator.enabled=true --set predator.catch_radius=2 --seconds 4 --fps 0.5",
-            "0 1 2 0.2",
-        ),
+        ("odd.toml --warmup 1 --seconds 0.25 --fps 24", "0 1 2 3 4 5 0.20 m 0.50 m"),
+        ("fish --count 60 --set predator.enabled=true --set predator.catch_radius=2 --seconds 4 --fps 0.5", "0 1 0.2"),
     ] {
-        for format in ["csv", "usda"] {
+        for format in ["csv", "usda", "usdc"] {
             folder.run(&format!("run {run} --out t.{format}"));
         }
         let found = folder.read_with_python("usd t.usda t.csv");
-        assert!(found.starts_with(expected), "{found}");
+        assert!(found.starts_with(expected) && found == folder.read_with_python("usd t.usdc t.csv"), "{found}");
         assert!(!run.starts_with("fish") || found.ends_with("sizes 0.9 to 1.1\n"), "{found}");
     }
-    assert_eq!(folder.files(), ["odd.toml", "t.csv", "t.csv.toml", "t.usda"]);
+    assert_eq!(folder.files(), ["odd.toml", "t.csv", "t.csv.toml", "t.usda", "t.usdc"]);
+    assert_eq!(folder.run("scenes t.usdc"), folder.run("scenes t.usda"));
+}
+
+#[test]
+fn in_usd_wings_and_tails_follow_the_beat_and_a_binary_frame_is_small() {
+    let folder = Folder::new();
+    for scene in ["starlings", "fish", "herd"] {
+        let run = format!("run {scene} --count 100 --set predator.enabled=true --warmup 0.5 --fps 20");
+        let [short, long] = [1, 2].map(|seconds| {
+            folder.run(&format!("{run} --seconds {seconds} --out t.usdc"));
+            folder.path("t.usdc").metadata().unwrap().len()
+        });
+        assert!((long - short) / (100 * 20) < 70, "{scene}: {short} and {long} bytes");
+        println!("{scene}: {}", folder.read_with_python("poses t.usdc"));
+    }
 }
 
 #[test]
@@ -78,9 +90,9 @@ fn the_usd_camera_sees_what_render_draws() {
         ["follow=false --set camera.distance=6 --set camera.target=[1,0.5,0] --set camera.orbit=40", "view=boid"]
     {
         let options = format!("fish --count 1 {look} --set camera.pitch=25 --set camera.{camera}");
-        folder.run(&format!("run {options} --out t.usda"));
+        folder.run(&format!("run {options} --size 320x240 --out t.usda"));
         let image = Image::from_png(&{
-            folder.run(&format!("render {options} --frames 7..7 --size 320x180 --transparent --out t.png"));
+            folder.run(&format!("render {options} --frames 7..7 --size 320x240 --transparent --out t.png"));
             std::fs::read(folder.path("t.png")).unwrap()
         });
         let covered: Vec<usize> = (0..image.alpha.len()).filter(|pixel| image.alpha[*pixel] > 40).collect();
@@ -91,7 +103,7 @@ fn the_usd_camera_sees_what_render_draws() {
             .split_whitespace()
             .map(|share| share.parse().unwrap())
             .collect();
-        assert!((320.0 * seen[0] - drawn[0]).hypot(180.0 * seen[1] - drawn[1]) < 2.5, "{camera}: {seen:?}, {drawn:?}");
+        assert!((320.0 * seen[0] - drawn[0]).hypot(240.0 * seen[1] - drawn[1]) < 2.5, "{camera}: {seen:?}, {drawn:?}");
     }
 }
 
@@ -143,6 +155,7 @@ fn every_output_records_what_makes_it_again() {
         (format!("{run} --every 3"), "a.csv"),
         ("run odd.toml --steps 4 --init start.csv --column x=east --set species.cohesion=0.123".into(), "a.parquet"),
         (format!("{run} --fps 50"), "a.usda"),
+        (format!("{run} --fps 50 --size 100x200"), "a.usdc"),
         (format!("{run} --fps 1"), "a.ply"),
         ("sweep odd.toml --vary species.jitter=0,2 --seeds 2 --steps 1 --shard 2/2".into(), "b.parquet"),
         (format!("{film} --samples 2 --transparent"), "a.png"),

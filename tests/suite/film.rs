@@ -57,6 +57,25 @@ fn each_format_has_the_size_frames_and_colors_of_the_pictures() {
 }
 
 #[test]
+fn a_deep_mov_is_true_to_better_than_eight_bits_and_keeps_a_rate_that_is_a_ratio() {
+    let folder = Folder::new();
+    let sky = "render starlings --count 0 --size 160x90 --seconds 0.1 --fps 24000/1001 --set camera.pitch=-60";
+    folder.run(&format!("{sky} --bits 16 --frames 0..0 --out still.png"));
+    let still = image::open(folder.path("still.png")).unwrap().into_rgb16();
+    let [deep, usual] = ["--bits 16", ""].map(|depth| {
+        folder.run(&format!("{sky} {depth} --out a.mov"));
+        let decode = "-vf scale=flags=accurate_rnd+full_chroma_int,format=rgb48be -frames:v 1 -c:v png -f image2pipe -";
+        let shown = image::load_from_memory(&tool(&folder, &format!("ffmpeg -v error -i a.mov {decode}"))).unwrap();
+        let errors: Vec<f64> =
+            shown.into_rgb16().iter().zip(&*still).map(|(a, b)| f64::from(*a) - f64::from(*b)).collect();
+        let shift = mean(&errors, |error| *error);
+        mean(&errors, |error| (error - shift).abs()) / 257.0
+    });
+    assert!(deep < 0.25 && deep < 0.7 * usual, "off by {deep} and {usual} of an 8-bit step");
+    assert_eq!(probe(&folder, "a.mov")["r_frame_rate"], "24000/1001");
+}
+
+#[test]
 fn transparent_files_hold_the_animals_alone_with_straight_alpha() {
     let folder = Folder::new();
     let clip =

@@ -26,7 +26,7 @@ use crate::error::Result;
 use crate::flock::{FlockBounds, Pointer};
 use crate::gpu::{CAN_WAIT, Gpu};
 use crate::measure::Inspection;
-use crate::render::{Camera, Exposure, Framing, Meshes, Renderer, Size};
+use crate::render::{Camera, CameraMoves, Exposure, Framing, Meshes, Renderer, Size};
 use crate::scene::{ModelFile, Quality, Scene, Viewpoint};
 use crate::search::SearchRange;
 use crate::sim::{Change, InitialState, Simulation};
@@ -46,6 +46,9 @@ pub(super) struct LiveRun {
     pub follows_from_seed: bool,
     pub canvas: Canvas,
     pub pointer: Option<Pointer>,
+    /// What the scene lays down for the camera, and the time for which that was last applied.
+    camera_moves: CameraMoves,
+    camera_moved_at: Option<f64>,
     drawing: Drawing,
     highlight: Highlight,
     tracker: Tracker,
@@ -94,6 +97,8 @@ impl LiveRun {
             follows_from_seed: matches!(state, InitialState::Seed),
             canvas,
             pointer: None,
+            camera_moves: CameraMoves::new(scene)?,
+            camera_moved_at: None,
             drawing: Drawing::new(simulation.flock(), meshes, quality),
             highlight: Highlight::default(),
             tracker,
@@ -136,7 +141,15 @@ impl LiveRun {
             self.was_restarted = true;
             return Ok(());
         }
+        let camera_moves = match reloaded_meshes {
+            Some(_) => CameraMoves::new(scene)?,
+            None => self.camera_moves.for_scene(scene)?,
+        };
         self.apply(&running, &bounds, reloaded_meshes)?;
+        if scene.keys != self.scene.keys {
+            self.camera_moved_at = None;
+        }
+        self.camera_moves = camera_moves;
         if changes_run && !is_played {
             self.timeline.record(&self.simulation, Input::Edit(running.into(), bounds));
             (self.seek, self.follows_from_seed) = (None, false);
@@ -151,7 +164,10 @@ impl LiveRun {
     /// Edits the simulation, and all that watches it.
     fn apply(&mut self, scene: &Scene, bounds: &FlockBounds, reloaded_meshes: Option<Meshes>) -> Result<()> {
         let mut change = Change::between(self.simulation.scene(), scene);
-        change.renderer |= reloaded_meshes.is_some();
+        // Other keys may change the settings of this moment in any way.
+        let has_other_keys = self.simulation.scene().keys != scene.keys;
+        change.renderer |= reloaded_meshes.is_some() || has_other_keys;
+        change.meter |= has_other_keys;
         let meshes = reloaded_meshes.map_or_else(|| self.meshes_for(scene, change), Ok)?;
         self.simulation.edit(scene, bounds)?;
         self.adapt_to(change, meshes);
@@ -178,7 +194,7 @@ impl LiveRun {
         let mut scene = self.scene.clone();
         scene.anchor_models(Path::new(""));
         if let Some(camera) = &self.camera {
-            scene.camera = camera.settings_for_new_run();
+            scene.camera = scene.camera_seeing(camera.settings_for_new_run());
         }
         scene
     }
@@ -227,6 +243,7 @@ impl LiveRun {
 
     /// Puts the camera where the scene's settings say.
     pub fn reset_camera(&mut self) {
+        self.camera_moved_at = None;
         if self.camera.is_some() {
             let (flock, aspect) = (self.simulation.flock(), self.canvas.size.aspect());
             self.camera =
@@ -285,6 +302,7 @@ impl LiveRun {
             self.timeline.add_sighting(&self.tracker.latest);
             let (flock, bounds, aspect) = (self.simulation.flock(), self.bounds(), self.canvas.size.aspect());
             self.camera.get_or_insert_with(|| Camera::of_flock(flock, &bounds, aspect));
+            self.move_camera_as_laid_down();
         }
         self.highlight.poll_inspection(self.simulation.flock())?;
         if let Some(camera) = &mut self.camera {
@@ -298,6 +316,21 @@ impl LiveRun {
         let awaits_gpu = self.ride.is_pending() || self.highlight.is_pending() || self.tracker.is_pending();
         let is_stepping = self.is_seeking() || self.simulation.is_in_mid_step();
         awaits_gpu || self.awaits_density || self.easing.is_moving() || is_stepping
+    }
+
+    /// Whether the scene still has moves for the camera to make, which would undo the user's own.
+    pub fn is_camera_directed(&self) -> bool {
+        self.camera_moves.end().is_some_and(|end| self.drawn_time() < f64::from(end))
+    }
+
+    /// The user is free to move the camera while the run is paused, and after the scene's last move.
+    fn move_camera_as_laid_down(&mut self) {
+        let (time, end) = (self.drawn_time(), self.camera_moves.end().map_or(f64::MIN, f64::from));
+        let Some(camera) = &mut self.camera else { return };
+        let last = self.camera_moved_at.replace(time);
+        if last.is_none_or(|last| last != time && last.min(time) <= end) {
+            self.camera_moves.apply(camera, time);
+        }
     }
 
     /// The time of the moment that is drawn.
@@ -332,16 +365,17 @@ impl LiveRun {
     ) -> Result<()> {
         let can_search = self.can_search();
         let renderer = &mut self.drawing.renderer;
-        if can_search && Renderer::needs_search(self.simulation.scene()) {
+        if can_search && Renderer::needs_search(self.simulation.settings()) {
             renderer.search(&mut self.simulation.indexed.search_drawn()?)?;
         }
-        let flock = self.simulation.flock();
-        flock.gpu.submit(|encoder| {
-            renderer.record(encoder, flock, camera, Exposure::single(self.clock.blend), target);
-            overlay(encoder);
+        self.simulation.draw_at(self.clock.blend, |indexed| {
+            indexed.flock.gpu.submit(|encoder| {
+                renderer.record(encoder, &indexed.flock, camera, Exposure::single(self.clock.blend), target);
+                overlay(encoder);
+            });
         });
         if can_search {
-            self.highlight.request_inspection(flock, renderer);
+            self.highlight.request_inspection(self.simulation.flock(), renderer);
         }
         Ok(())
     }

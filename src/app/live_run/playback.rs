@@ -34,7 +34,7 @@ impl LiveRun {
             self.highlight.invalidate();
             self.ride.invalidate();
         }
-        let (rate, tempo) = (self.simulation.scene().run.rate as f32, pace * self.scene.look.tempo);
+        let (rate, tempo) = (self.simulation.scene().run.rate as f32, pace * self.simulation.settings().look.tempo);
         let steps_per_wall_second = (rate * tempo).round().max(1.0);
         let tick = self.clock.advance(wall_seconds, steps_per_wall_second as u32);
         self.advance(Tick { seconds: tick.seconds * steps_per_wall_second / rate, ..tick })
@@ -50,8 +50,17 @@ impl LiveRun {
     pub fn reachable_steps(&self) -> RangeInclusive<u32> {
         match self.simulation.playback() {
             Some(playback) => 0..=playback.last_step(&self.scene),
-            None => self.timeline.steps(),
+            None => {
+                // The keys that are still to come can be reached too.
+                let (steps, last_key) = (self.timeline.steps(), self.scene.last_key_time("").unwrap_or(0.0));
+                *steps.start()..=self.step_at(last_key).max(*steps.end())
+            }
         }
+    }
+
+    /// The step that is nearest to a time.
+    pub fn step_at(&self, seconds: f32) -> u32 {
+        self.simulation.flock().clock.step_at(seconds.into(), self.simulation.scene().run.rate)
     }
 
     /// Whether the flock is small enough to be rewound.
@@ -116,6 +125,10 @@ impl LiveRun {
         self.step_to(
             seek.map_or(now.saturating_add(tick.steps), |seek| seek.step.min(now.saturating_add(most_steps))),
         )?;
+        let change = self.simulation.take_keyed_change();
+        if change != Change::default() {
+            self.adapt_to(change, self.meshes());
+        }
         self.seek = seek.filter(|seek| self.simulation.steps() < seek.step || self.simulation.is_in_mid_step());
 
         let is_cut = seek.is_some_and(|seek| seek.is_cut);
@@ -133,6 +146,7 @@ impl LiveRun {
             }
             camera.advance(tick.seconds, &subject, self.canvas.size.aspect());
         }
+        self.move_camera_as_laid_down();
         Ok(())
     }
 

@@ -49,6 +49,7 @@ pub(super) const EXHIBITS: [Exhibit; BUILT_IN.len()] = exhibits! {
     "roost": "Wait until they have settled, and bring in the falcon. Each takes off as it sees its neighbors go.",
     "bats": "They leave the cave as fast as it lets them out. The stream twists as each follows its nearest.",
     "herd": "They slow on the way up, and go round what is too steep. Bring in the lions.",
+    "logo": "Keys in time direct the birds, the falcon and the camera. Drag along the timeline to see each.",
     "vicsek": "Each takes its neighbors' heading, give or take some noise. Raise the noise past 4, and order is lost.",
     "couzin": "Widen the zone of orientation slowly from 0 to 4: a swarm becomes a torus, and then a parallel group.",
     "cucker-smale": "They start every way, and end with one velocity. With a decay well over 0.5, some get away.",

@@ -26,7 +26,8 @@ pub(super) fn settings(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {
                 goal.path.pop();
             }
         });
-        Form::one(goal, defaults.goals.get(index).unwrap_or(&usual)).rows_but(ui, &[]);
+        // Only a scene file can name a shape.
+        Form::one(goal, defaults.goals.get(index).unwrap_or(&usual)).rows_but(ui, &["shape"]);
     });
 }
 

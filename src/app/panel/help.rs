@@ -22,6 +22,7 @@ const KEYS: &[(&str, &str)] = &[
     ("M", "slow motion"),
     ("S", "one step"),
     ("R", "start again"),
+    ("K", "add a key in time, from the view and the settings"),
     ("F", "frame the flock and follow it"),
     ("V", "next view"),
     ("Ctrl+Z", "undo; with Shift, redo"),

@@ -10,6 +10,7 @@ pub(super) enum Icon {
     Pause,
     Step,
     ToStart,
+    Key,
     Reset,
     Undo,
     Redo,
@@ -53,6 +54,7 @@ fn paint(painter: &Painter, icon: Icon, center: Pos2, color: Color32) {
             line(&[(-6.5, -5.0), (-6.5, 5.0)], 2.0);
             [1.0, 7.0].into_iter().for_each(|x| filled(&[(x, -5.0), (x, 5.0), (x - 6.5, 0.0)]));
         }
+        Icon::Key => filled(&[(0.0, -6.0), (6.0, 0.0), (0.0, 6.0), (-6.0, 0.0)]),
         Icon::Reset => {
             line(&arc(Vec2::ZERO, 5.0, -2.6, 2.5), 1.4);
             line(&[(-4.7, -6.3), (-4.3, -2.6), (-0.6, -2.2)], 1.4);

@@ -13,7 +13,7 @@ pub(super) const PADDING: f32 = 11.0;
 const PANEL_WIDTH: f32 = WIDTH + 2.0 * PADDING;
 
 /// The timeline's card takes two rows where it is narrower than the first of these, and is never wider than the second.
-const TIMELINE_WIDTHS: [f32; 2] = [600.0, 820.0];
+const TIMELINE_WIDTHS: [f32; 2] = [630.0, 850.0];
 const TIMELINE_HEIGHTS: [f32; 2] = [48.0, 80.0];
 const LEGEND_WIDTH: f32 = 216.0;
 const EDITOR_WIDTH: f32 = 560.0;

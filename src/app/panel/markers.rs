@@ -86,7 +86,8 @@ fn arrow(painter: &Painter, area: Rect, direction: Vec2) -> Pos2 {
 /// Offers to frame the flock, if the view has lost it.
 pub(super) fn way_back(ui: &Ui, layout: &Layout, workspace: &Workspace, camera: &Camera, draft: &mut Draft) {
     let (flock, aspect) = (workspace.run.bounds(), layout.window.aspect_ratio());
-    if workspace.video.is_none() && camera.has_lost(&flock, aspect, workspace.defaults.camera.distance) {
+    let is_free = workspace.video.is_none() && !workspace.run.is_camera_directed();
+    if is_free && camera.has_lost(&flock, aspect, workspace.defaults.camera.distance) {
         let top = layout.clear.center_top() + vec2(0.0, MARGIN);
         Area::new(Id::unique("way back")).pivot(Align2::CENTER_TOP).fixed_pos(top).fade_in(false).show(
             ui.ctx(),

@@ -49,11 +49,14 @@ pub(super) fn describe(action: &Action, before: &Scene, workspace: &Workspace) -
         Action::TogglePause => if workspace.paused { "Paused" } else { "Playing" }.into(),
         Action::ToggleSlowMotion => if workspace.is_slow { "Slow motion" } else { "Usual speed" }.into(),
         Action::Step => format!("Step {}", run.simulation.steps()),
-        Action::Skip(_) if workspace.source.is_played() => format!("Paused at {:.1} s", run.simulation.time()),
+        Action::Skip(_) if workspace.source.is_played() || !scene.keys.is_empty() => {
+            format!("Paused at {:.1} s", run.simulation.time())
+        }
         Action::Skip(_) => match run.reachable_steps().end().saturating_sub(run.position()) {
             0 => "Paused at the latest moment".into(),
             steps => format!("Rewound by {:.1} s", f64::from(steps) / f64::from(scene.run.rate)),
         },
+        Action::AddKey => format!("Key added at {:.2} s", run.simulation.time()),
         Action::Reset => "Started again".into(),
         Action::Frame => "Flock framed".into(),
         Action::NextView if scene.world.is_flat() => "A flat world has only one view".into(),

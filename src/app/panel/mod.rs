@@ -56,6 +56,8 @@ const SCALE_NOTCH: i32 = 10;
 /// The edited scene and the actions that the panel collects in one frame.
 pub(super) struct Draft {
     pub scene: Scene,
+    /// The scene's keyed settings are shown as they are at this time.
+    pub time: f64,
     pub actions: Vec<Action>,
 }
 
@@ -258,7 +260,8 @@ impl Panel {
         if species == 1 || self.chosen.is_some_and(|chosen| chosen >= species) {
             self.chosen = None;
         }
-        Draft { scene: workspace.scene().clone(), actions: Vec::new() }
+        let time = workspace.run.simulation.time();
+        Draft { scene: workspace.scene().shown_at(time), time, actions: Vec::new() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, draft: &mut Draft) {

@@ -13,7 +13,7 @@ use crate::scene::{AUTO_CLIP, Body, Forward, PredatorBody, Viewpoint};
 const TURNS: [Forward; 4] = [Forward::PlusZ, Forward::PlusX, Forward::MinusZ, Forward::MinusX];
 
 pub(super) fn show(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft) {
-    let Draft { scene, actions } = draft;
+    let Draft { scene, actions, .. } = draft;
     // The camera rides one boid or one predator, so it is sure to find a model only where there is one kind.
     let (is_flat, has_one_species) = (scene.world.is_flat(), scene.species.len() == 1);
     for (index, species) in scene.species.iter_mut().enumerate() {

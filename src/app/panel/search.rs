@@ -84,7 +84,9 @@ impl Search {
             predators.map(|(index, predator)| (predator, defaults.predators.get(index).unwrap_or(&usual))).collect();
         let has_any = !sections.is_empty();
         self.rows(ui, &title, Form { sections }, |_| has_any);
-        self.rows(ui, "Display", Form::one(&mut scene.look, &defaults.look), |key| key != "highlight");
+        self.rows(ui, "Display", Form::one(&mut scene.look, &defaults.look), |key| {
+            !["highlight", "picture"].contains(&key)
+        });
         self.rows(ui, "Camera", Form::one(&mut scene.camera, &defaults.camera), |key| CAMERA.contains(&key));
         self.rows(ui, "World", Form::one(&mut scene.world, &defaults.world), every);
         self.rows(ui, "Ground", Form::one(&mut scene.ground, &defaults.ground), |key| key != "image");

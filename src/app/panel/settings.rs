@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use super::list::list;
-use super::widgets::{Form, group};
+use super::list::{entry, list};
+use super::widgets::{Form, group, note};
 use super::{Draft, Panel, animals, goals, plots, rules};
 use crate::app::workspace::Workspace;
 use crate::scene::{MAX_VORTICES, Neighbors, Scene, Section, Species, Vortex};
@@ -61,11 +61,12 @@ pub(super) fn show(ui: &mut Ui, panel: &Panel, workspace: &Workspace, draft: &mu
         Form::one(&mut scene.run, &defaults.run).rows_but(ui, &[]);
     });
     group(ui, "Display", |ui| {
-        Form::one(&mut scene.look, &defaults.look).rows_but(ui, &["highlight"]);
+        Form::one(&mut scene.look, &defaults.look).rows_but(ui, &["highlight", "picture"]);
         if !scene.world.is_flat() {
             Form::one(&mut scene.camera, &defaults.camera).rows(ui, CAMERA);
         }
     });
+    group(ui, "Keys in time", |ui| keys(ui, scene));
     optional_features(ui, scene, defaults, chosen);
     group(ui, "Fine tuning", |ui| {
         species_form(scene, defaults, chosen).rows_but(
@@ -97,6 +98,20 @@ fn optional_features(ui: &mut Ui, scene: &mut Scene, defaults: &Scene, chosen: O
     });
     group(ui, "Leaders", |ui| species_form(scene, defaults, chosen).rows(ui, LEADING));
     group(ui, "Evolution", |ui| Form::one(&mut scene.evolution, &defaults.evolution).rows_but(ui, &[]));
+}
+
+/// They are added from the timeline, which knows the time and the view.
+fn keys(ui: &mut Ui, scene: &mut Scene) {
+    note(ui, "Pause, set the view and the settings, and press K. Changing a keyed setting keys it at that moment.");
+    let mut index = 0;
+    scene.keys.retain_mut(|key| {
+        index += 1;
+        !entry(ui, index, &format!("Key {index}"), true, |ui| {
+            let usual = key.clone();
+            Form::one(key, &usual).rows(ui, &["time", "ease"]);
+            key.set.0.iter().for_each(|(path, value)| _ = note(ui, format!("{path} = {value}")));
+        })
+    });
 }
 
 pub(super) fn vortices(ui: &mut Ui, scene: &mut Scene, defaults: &Scene) {

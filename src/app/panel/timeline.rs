@@ -1,6 +1,6 @@
-//! The card under the picture: play and pause, the slider that rewinds, slow motion, and the video of the recent past.
+//! The card under the picture: play and pause, the slider that rewinds, its keys, slow motion, and the video of the recent past.
 
-use egui::{Align, Button, Layout, ProgressBar, Role, Slider, Ui, WidgetInfo};
+use egui::{Align, Button, Layout, ProgressBar, Rect, Role, Sense, Slider, Ui, Vec2, WidgetInfo, pos2};
 
 use super::Draft;
 use super::icons::{self, Icon};
@@ -9,6 +9,7 @@ use crate::app::video::{self, VideoExport};
 use crate::app::workspace::Workspace;
 
 const TIME_WIDTH: f32 = 48.0;
+const KEY_MARK_SIZE: f32 = 9.0;
 
 pub(super) fn show(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, has_two_rows: bool) {
     ui.set_min_size(ui.available_size());
@@ -49,6 +50,7 @@ fn play_button(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft) {
 fn step_buttons(ui: &mut Ui, draft: &mut Draft) {
     draft.actions.extend(icons::button(ui, Icon::Step, "One step", "S").clicked().then_some(Action::Step));
     draft.actions.extend(icons::button(ui, Icon::ToStart, "Start again", "R").clicked().then_some(Action::Reset));
+    draft.actions.extend(icons::button(ui, Icon::Key, "Add a key", "K").clicked().then_some(Action::AddKey));
 }
 
 fn word_buttons(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, video_text: &str) {
@@ -70,6 +72,7 @@ fn slider(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, width: f32) {
     let slider = Slider::new(&mut place, start..=end.into()).step_by(1.0).show_value(false).smart_aim(false);
     let response = ui.add_enabled(steps.start() < steps.end(), slider);
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label("Timeline"));
+    key_marks(ui, workspace, draft, response.rect, start..=end.into());
     let why_not =
         if run.can_rewind() { "There is no past yet" } else { "So many boids are too large to keep a past of" };
     if response.on_hover_text("Drag to rewind (Left, Right)").on_disabled_hover_text(why_not).changed() {
@@ -78,10 +81,39 @@ fn slider(ui: &mut Ui, workspace: &Workspace, draft: &mut Draft, width: f32) {
     let seconds_back = f64::from(end - step) / f64::from(run.scene.run.rate);
     let time = match run.simulation.playback() {
         Some(_) => format!("{:.1} s", f64::from(step) / f64::from(run.scene.run.rate)),
+        None if !run.scene.keys.is_empty() => format!("{:.1} s", run.simulation.time()),
         None if step < end => format!("−{seconds_back:.1} s"),
         None => "now".into(),
     };
     ui.add_sized([TIME_WIDTH, icons::SIZE], egui::Label::new(time));
+}
+
+/// A diamond under the slider for each key, which goes there on a click. `steps` are those that the slider spans.
+fn key_marks(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    draft: &mut Draft,
+    slider: Rect,
+    steps: std::ops::RangeInclusive<f64>,
+) {
+    // As far in from the ends as egui keeps the middle of the handle.
+    let inset = slider.height() / 2.5;
+    for (index, key) in workspace.scene().keys.iter().enumerate() {
+        let step = workspace.run.step_at(key.time);
+        let share = (f64::from(step) - steps.start()) / (steps.end() - steps.start());
+        if share < 0.0 {
+            continue;
+        }
+        let center = pos2(slider.left() + inset + share as f32 * (slider.width() - 2.0 * inset), slider.bottom() + 2.0);
+        let (mark, label) =
+            (Rect::from_center_size(center, Vec2::splat(KEY_MARK_SIZE)), format!("Key at {} s", key.time));
+        let corners = vec![mark.center_top(), mark.right_center(), mark.center_bottom(), mark.left_center()];
+        ui.painter().add(egui::Shape::convex_polygon(corners, ui.visuals().warn_fg_color, egui::Stroke::NONE));
+        let response = ui.interact(mark, ui.scope_id().with(("key", index)), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
+        let settings = Vec::from_iter(key.set.0.iter().map(|(path, _)| path.as_str())).join(", ");
+        draft.on_click(response, &format!("{label}: {settings}"), Action::Seek(step));
+    }
 }
 
 fn progress(ui: &mut Ui, video: &VideoExport, draft: &mut Draft) {

@@ -50,7 +50,9 @@ impl<'a, S: Section> Form<'a, S> {
             }
             let mut is_given = edited.is_some();
             if is_optional && row.part == Part::Beside && row.labeled(ui.checkbox(&mut is_given, "")).changed() {
-                edited = is_given.then(|| default.clone().unwrap_or(Value::Float(10.0)));
+                let suits = |first: &Value| (setting.put)(&mut S::default(), first, &setting.range).is_some();
+                let first = [Value::Float(10.0), vec![0.0; 3].into()].into_iter().find(suits);
+                edited = default.clone().or(first).filter(|_| is_given);
             }
         });
         for (section, defaults) in &mut self.sections {

@@ -71,6 +71,7 @@ impl Workspace {
             Action::Count(count) => return self.undoably(|workspace| workspace.set_count(count)),
             Action::RestoreDefaults => return self.undoably(Self::restore_defaults),
             Action::Reset => return self.reset(),
+            Action::AddKey => return self.add_key(),
             Action::Undo => return self.undo(),
             Action::Redo => return self.redo(),
 

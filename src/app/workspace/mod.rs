@@ -5,6 +5,7 @@
 
 mod actions;
 mod edits;
+mod keys;
 mod models;
 mod scenes;
 
@@ -58,6 +59,8 @@ pub(super) struct Workspace {
     /// Where the pointer hovers over the picture, or is held on it.
     pub pointing: Option<Vec2>,
     count: LiveCount,
+    /// The scene as it was when a key was last added, and that key's time.
+    last_keyed: Option<(Scene, f32)>,
     /// What a reset starts from. It becomes the seed when the user changes the count or the dimensions.
     state: Rc<InitialState>,
     /// The scenes that are not open.

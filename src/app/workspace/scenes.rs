@@ -98,6 +98,7 @@ impl Workspace {
             notice: None,
             file_error: None,
             pointing: None,
+            last_keyed: None,
             count,
             state: state.into(),
             visited: others
@@ -158,6 +159,7 @@ impl Workspace {
             return Ok(());
         }
         let opened = source.read()?;
+        self.last_keyed = None;
         let index = self.visited.iter().position(|visited| visited.kept.state.opened == address);
         let left = index.map(|index| &self.visited[index].kept).or(is_open.then_some(&leaving));
         // A model that was dropped on it may have gone since, which must not keep the scene from opening.

@@ -130,7 +130,7 @@ impl Timing {
 
 fn time_drawing(gpu: &Gpu, simulation: &mut Simulation, size: Size, frames: u32) -> Result<Samples> {
     let mut picture = Picture::new(simulation.flock(), Meshes::new(gpu, simulation.scene())?, size, false)?;
-    let camera = MovingCamera::new(simulation.flock(), size.aspect())?.at(1.0);
+    let camera = MovingCamera::new(simulation, size.aspect())?.at(1.0);
     let mut draw = || milliseconds(|| picture.expose(&mut simulation.indexed, &camera, Exposure::single(1.0)));
     draw()?;
     (0..frames).map(|_| draw()).collect::<Result<Vec<f64>>>().map(Samples::new)

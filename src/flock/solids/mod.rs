@@ -1,9 +1,12 @@
-//! All that animals cannot pass through: the obstacles, with their triangles and the meshes' distance fields, and the ground.
+//! The shapes that animals steer by: the obstacles, with their triangles and the meshes' distance fields, the ground, and
+//! the shapes of goals.
 
 mod candidates;
 mod field;
+mod goal_shapes;
 mod grid;
 mod placed;
+mod region;
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,6 +14,7 @@ use glam::{Vec3, Vec3Swizzles, Vec4Swizzles};
 
 use self::candidates::Candidates;
 use self::field::Field;
+use self::goal_shapes::GoalShapes;
 use self::grid::Grid;
 pub(super) use self::grid::balls;
 pub(crate) use self::placed::Placed;
@@ -66,14 +70,15 @@ pub(crate) struct Solids {
     grid: Grid,
     pub terrain: Option<Terrain>,
     heights: Array,
+    pub(super) goal_shapes: GoalShapes,
 }
 
 impl Solids {
-    /// Reads the scene's meshes and its ground's image.
+    /// Reads the scene's meshes and images.
     pub fn new(gpu: &Gpu, scene: &Scene, origin: Origin) -> Result<Self> {
         let none = gpu.array("no solids", 1, Store::Texture);
-        let empty =
-            Self { forms: Vec::new(), grid: Grid::unused(&none), terrain: None, heights: none.clone(), fields: none };
+        let (grid, goal_shapes) = (Grid::unused(&none), GoalShapes::unused(&none));
+        let empty = Self { forms: Vec::new(), grid, terrain: None, heights: none.clone(), fields: none, goal_shapes };
         empty.for_scene(gpu, scene, origin)
     }
 
@@ -87,6 +92,7 @@ impl Solids {
             }
         }
         let mut new = Self { forms, terrain: Terrain::of(scene, origin.0, self.terrain.as_ref())?, ..self.clone() };
+        new.goal_shapes = self.goal_shapes.for_scene(gpu, scene)?;
         if !new.fields().map(std::ptr::from_ref).eq(self.fields().map(std::ptr::from_ref)) {
             new.fields = gpu.filled_array("fields", new.fields().flat_map(Field::texels).collect());
         }
@@ -106,6 +112,7 @@ impl Solids {
 
     pub fn bindings(&self) -> BindingSet<'_> {
         (self.grid.bindings())
+            .with(self.goal_shapes.bindings())
             .with(solids::Bindings { solid_fields: &self.fields })
             .with(ground::Bindings { ground_heights: &self.heights })
     }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::io::beside::{self, SceneBeside};
 use crate::io::ply::{FRAME_COMMENT, SCENE_COMMENT};
 use crate::io::provenance::SCENE_KEY;
-use crate::io::{CODECS, has_extension, is_checkpoint, video};
+use crate::io::{CODECS, has_extension, is_checkpoint, usd, video};
 use crate::message::tell;
 use crate::scene::Scene;
 use crate::sim::Checkpoint;
@@ -37,7 +37,7 @@ fn scene_beside(path: &Path) -> Found {
     Ok(None)
 }
 
-/// If Stormo wrote a PNG or a PLY as one frame of several: its number, and the scene file that it holds.
+/// If Stormo wrote a picture or a PLY as one frame of several: its number, and the scene file that it holds.
 pub(crate) fn recorded_frame(path: &Path) -> Option<(u32, String)> {
     let scene = recorded_scene(path).ok()??;
     let number = if has_extension(path, "ply") {
@@ -56,6 +56,10 @@ pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
     let is_in = |format: &str| has_extension(path, format);
     let find = || -> Found {
         path.metadata()?;
+        #[cfg(not(target_family = "wasm"))]
+        if is_in("exr") {
+            return Ok(crate::io::openexr::scene_in(path)?);
+        }
         Ok(if is_in("parquet") {
             super::parquet::entry(&TrackFile::at(path), SCENE_KEY)?
         } else if is_in("png") {
@@ -66,6 +70,8 @@ pub(crate) fn recorded_scene(path: &Path) -> Result<Option<String>> {
             let field = format!("string {SCENE_KEY} = ");
             let literal = head(path)?.find_map(|line| line.trim().strip_prefix(&field).map(str::to_owned));
             literal.map(|literal| serde_json::from_str(&literal)).transpose()?
+        } else if is_in("usdc") {
+            usd::scene_in_binary(path)?
         } else if is_in("ply") {
             let header = head(path)?.take_while(|line| line != "end_header");
             let text: String =

@@ -27,7 +27,7 @@ fn single<T, C: Into<Option<f32>>>(items: &[T], of: impl Fn(&T) -> C) -> Cells {
 /// The columns that optional rules add: the pheromone, leaders, evolution, a flow, and the scene's own.
 pub(crate) fn rule_columns(scene: &Scene, animals: &[Animal]) -> Rows<'static> {
     let mut rows = Rows::new();
-    rows.extend(scene.pheromone.enabled.then(|| ("fear", single(animals, |animal| animal.fear))));
+    rows.extend(scene.pheromone.enabled.then(|| fear_column(animals)));
     rows.extend(scene.has_leaders().then(|| ("leader", whole(animals, |animal| animal.is_leader.into()))));
     if scene.evolution.enabled {
         let values = |animal: &Animal| {
@@ -55,13 +55,21 @@ pub(crate) fn state_columns(origin: Origin, animals: &[Animal]) -> Rows<'static>
     let mut rows = Rows::new();
     rows.extend([0, 1, 2].map(|axis| (["x", "y", "z"][axis], coordinate(axis))));
     rows.extend([0, 1, 2].map(|axis| (["vx", "vy", "vz"][axis], single(animals, |animal| velocity(animal, axis)))));
-    rows.extend([
+    rows.extend(pose_columns(animals));
+    rows
+}
+
+pub(crate) fn pose_columns(animals: &[Animal]) -> Rows<'static> {
+    vec![
         ("bank", single(animals, |animal| animal.bank)),
         ("beat", single(animals, |animal| animal.beat)),
         ("effort", single(animals, |animal| animal.effort)),
         ("neighbors", whole(animals, |animal| animal.neighbors)),
-    ]);
-    rows
+    ]
+}
+
+pub(crate) fn fear_column(animals: &[Animal]) -> (&'static str, Cells) {
+    ("fear", single(animals, |animal| animal.fear))
 }
 
 fn tracks(
@@ -123,6 +131,7 @@ pub(crate) struct Tallies {
 impl Tallies {
     /// Adds the columns that a scene needs.
     pub fn with(self, scene: &Scene) -> Self {
+        let scene = &scene.with_keyed_features();
         Self { is_mortal: self.is_mortal || scene.has_deaths(), evolves: self.evolves || scene.evolution.enabled }
     }
 }

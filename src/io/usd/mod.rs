@@ -1,273 +1,260 @@
-//! Writes a run as USD text: the boids as a point instancer, then the predators, the camera and the obstacles.
+//! Writes a run as USD: the boids as a point instancer, then the predators, the camera and the obstacles.
 
-mod samples;
+mod binary;
+mod flock;
+mod stage;
 mod static_prims;
+mod text;
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use glam::{DVec3, Mat3, Quat, Vec3};
+pub(super) use binary::scene_in_binary;
+use glam::{Mat4, Quat, Vec2, Vec3};
 
-use self::samples::{List, Samples, Tuple};
+use self::binary::BinaryFormat;
+use self::stage::{Attribute, Format, Prim, Spool, Stage, Value};
+use self::static_prims::{NamedBody, identifier, instancer, transform_order};
+use self::text::TextFormat;
 use super::output::folder_of;
-use super::{Moment, Output, Provenance, Target};
+use super::{Moment, Output, Provenance, Schedule, Target};
 use crate::error::Result;
-use crate::flock::{Animal, Animals, Origin, size_factor};
-use crate::render::{Sculpture, Shot, attitude};
+use crate::flock::{Animal, Animals, Origin};
+use crate::gpu::Gpu;
+use crate::render::{PendingBody, PosedBody, Shot};
 use crate::scene::Scene;
 
-/// A 36 mm film back at 16:9, in tenths of a meter, as USD measures lenses.
-const APERTURE: [f32; 2] = [0.36, 0.2025];
+/// Text, and binary.
+pub(crate) const USD_FORMATS: [&str; 2] = ["usda", "usdc"];
+/// A 36 mm film back, in tenths of a meter, as USD measures lenses.
+const APERTURE_WIDTH: f32 = 0.36;
+const CAMERA: &str = "/Stormo/Camera";
 
-/// A string literal. USD shares JSON's escapes, except for control characters other than a newline, which are replaced.
-fn string(text: &str) -> String {
-    serde_json::Value::from(text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")).to_string()
+/// Those of a prim that moves and turns, for samples to be added to.
+fn placed(mut attributes: Vec<Attribute>) -> Vec<Attribute> {
+    attributes.extend(["float3 xformOp:translate", "quatf xformOp:orient"].map(Attribute::new));
+    attributes.push(transform_order(&["xformOp:translate", "xformOp:orient"]));
+    attributes
 }
 
-/// A quaternion, with the real part first as USD writes it.
-fn rotation(axes: Mat3) -> Tuple<4> {
-    let [x, y, z, w] = Quat::from_mat3(&axes).into();
-    Tuple([w, x, y, z])
-}
-
-/// The time samples of a prim that has its own transform: a predator or the camera.
-struct MovingPrim {
-    translate: Samples,
-    orient: Samples,
-    /// A predator's visibility, or the camera's focal length.
-    other: Samples,
-}
-
-impl MovingPrim {
-    fn new(folder: &Path, other: &'static str) -> io::Result<Self> {
-        Ok(Self {
-            translate: Samples::new(folder, "float3 xformOp:translate")?,
-            orient: Samples::new(folder, "quatf xformOp:orient")?,
-            other: Samples::new(folder, other)?,
-        })
-    }
-
-    fn place(&mut self, time_code: f64, position: Vec3, axes: Mat3) -> io::Result<()> {
-        self.translate.add(time_code, Tuple(position.into()))?;
-        self.orient.add(time_code, rotation(axes))
-    }
-
-    fn copy_to(self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, r#"        uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]"#)?;
-        [self.translate, self.orient, self.other].into_iter().try_for_each(|samples| samples.copy_to(out))
-    }
-}
-
-const FLOCK: [&str; 7] = [
-    "int64[] ids",
-    "int[] protoIndices",
-    "point3f[] positions",
-    "quath[] orientations",
-    "vector3f[] velocities",
-    "float[] primvars:beat",
-    "float[] primvars:effort",
-];
-
-struct Tracks {
-    /// The samples of each attribute in `FLOCK`.
-    flock: Vec<Samples>,
-    /// Only where individuals differ in size.
-    scales: Option<Samples>,
-    /// The predators that are enabled, with their ids.
-    predators: Vec<(usize, MovingPrim)>,
-    camera: MovingPrim,
-}
-
-impl Tracks {
-    fn new(folder: &Path, scene: &Scene) -> io::Result<Self> {
-        let enabled = (0..scene.predators.len()).filter(|id| scene.predators[*id].enabled);
-        Ok(Self {
-            scales: scene.has_variety().then(|| Samples::new(folder, "float3[] scales")).transpose()?,
-            flock: FLOCK.iter().map(|attribute| Samples::new(folder, attribute)).collect::<io::Result<_>>()?,
-            predators: enabled
-                .map(|id| Ok((id, MovingPrim::new(folder, "token visibility")?)))
-                .collect::<io::Result<_>>()?,
-            camera: MovingPrim::new(folder, "float focalLength")?,
-        })
-    }
-
-    fn add(
-        &mut self,
-        scene: &Scene,
-        origin: Origin,
-        time_code: f64,
-        animals: &Animals,
-        shot: Option<Shot>,
-    ) -> io::Result<()> {
-        let local = |animal: &Animal| (DVec3::from(animal.precise_position()) - origin.0).as_vec3();
-        let boids = || animals.boids.iter();
-        let values: [&dyn std::fmt::Display; FLOCK.len()] = [
-            &List(boids().map(|boid| boid.id)),
-            &List(boids().map(|boid| boid.species)),
-            &List(boids().map(|boid| Tuple(local(boid).into()))),
-            &List(boids().map(|boid| rotation(attitude(scene, boid)))),
-            &List(boids().map(|boid| Tuple(boid.velocity))),
-            &List(boids().map(|boid| boid.beat)),
-            &List(boids().map(|boid| boid.effort)),
-        ];
-        self.flock.iter_mut().zip(values).try_for_each(|(samples, value)| samples.add(time_code, value))?;
-        // Sizes change only when boids come or go.
-        if let Some(scales) = self.scales.as_mut().filter(|scales| scales.is_empty() || scene.has_turnover()) {
-            let size = |boid: &Animal| size_factor(boid.id, scene.species[boid.species as usize].variety);
-            scales.add(time_code, List(boids().map(|boid| Tuple([size(boid); 3]))))?;
-        }
-        for (id, prim) in &mut self.predators {
-            let predator: Option<&Animal> = animals.predators.iter().find(|predator| predator.id as usize == *id);
-            prim.other.add(time_code, if predator.is_some() { r#""inherited""# } else { r#""invisible""# })?;
-            if let Some(predator) = predator {
-                prim.place(time_code, local(predator), attitude(scene, predator))?;
-            }
-        }
-        if let Some(Shot { eye, axes, picture_height }) = shot {
-            self.camera.place(time_code, eye, axes)?;
-            self.camera.other.add(time_code, APERTURE[1] / picture_height)?;
-        }
-        Ok(())
-    }
+/// Its body is an instancer of one, so that it changes its pose as a boid does.
+fn predator_prim(scene: &Scene, id: usize, body: &PosedBody) -> Prim {
+    let (predator, path) = (&scene.predators[id], format!("/Stormo/Predator_{id}/Body"));
+    // A model is named after its file, whose name may have any letters.
+    let prim = if predator.model().is_some() { identifier(predator.name(), id) } else { predator.name().into() };
+    let named = NamedBody {
+        body,
+        prim,
+        name: predator.name(),
+        length: predator.length(),
+        drawn_size: scene.look.predator_size,
+    };
+    let attributes = vec![
+        Attribute::with("point3f[] positions", Value::Float3s(vec![Vec3::ZERO])),
+        Attribute::with("int[] protoIndices", Value::Ints(vec![0])),
+    ];
+    let own = Prim::new("Xform", format!("Predator_{id}"), placed(vec![Attribute::new("token visibility")]));
+    Prim { children: vec![instancer(&path, &[named], attributes)], ..own }
 }
 
 pub(super) struct Usd {
     output: Output,
+    format: Box<dyn Format + Send>,
     scene: Scene,
+    /// As `Scene::with_keyed_features` gives it.
+    featured: Scene,
     /// Points have only 32 bits, so they are written relative to this, and the root prim is moved here.
     origin: Origin,
-    /// The body of each species.
-    bodies: Vec<Sculpture>,
-    /// The body of each predator that is enabled.
-    predator_bodies: Vec<Sculpture>,
-    /// Their prims.
-    obstacles: String,
-    tracks: Tracks,
-    fps: f64,
+    /// That of each species, and then that of each predator that is enabled.
+    bodies: Vec<PosedBody>,
+    scenery: Vec<Prim>,
+    /// The indices of the obstacles that keys move.
+    moving: Vec<usize>,
+    /// The picture's width over its height.
+    aspect: f32,
+    schedule: Schedule,
     end: f64,
+    /// The ids and the species of the boids in the last frame.
+    last_boids: Option<Vec<(u32, u32)>>,
 }
 
 impl Usd {
-    pub fn create(target: &Target, scene: &Scene, origin: Origin, fps: f64) -> Result<Self> {
-        let bodies = scene.species.iter().map(Sculpture::of_boid).collect::<Result<_>>()?;
-        let enabled = scene.predators.iter().filter(|predator| predator.enabled);
-        let predator_bodies = enabled.map(Sculpture::of_predator).collect::<Result<_>>()?;
-        let obstacles = static_prims::obstacles(scene, origin)? + &static_prims::ground(scene, origin)?;
-        let output = Output::create(target)?;
-        let folder = target.path().map_or(Path::new("."), folder_of);
-        let tracks = Tracks::new(folder, scene).map_err(|error| target.failed(error))?;
-        Ok(Self { output, scene: scene.clone(), origin, bodies, predator_bodies, obstacles, tracks, fps, end: 0.0 })
+    pub fn create(
+        gpu: &Gpu,
+        target: &Target,
+        scene: &Scene,
+        origin: Origin,
+        schedule: Schedule,
+        aspect: f32,
+    ) -> Result<Self> {
+        let (featured, at_start) = (scene.with_keyed_features(), scene.at(0.0));
+        let bodies = PendingBody::all(gpu, &featured)?.into_iter().map(PendingBody::wait).collect::<Result<_>>()?;
+        let at_keys: Vec<Scene> = scene.keys.iter().map(|key| scene.at(key.time.into())).collect();
+        let moves = |index: &usize| at_keys.iter().any(|later| later.obstacles[*index] != at_start.obstacles[*index]);
+        let (moving, mut scenery): (Vec<usize>, _) = ((0..scene.obstacles.len()).filter(moves).collect(), Vec::new());
+        for (index, obstacle) in at_start.obstacles.iter().enumerate() {
+            let center = origin.place(scene, obstacle.center);
+            scenery.push(static_prims::obstacle(
+                &format!("Obstacle_{index}"),
+                obstacle,
+                center,
+                moving.contains(&index),
+            )?);
+        }
+        scenery.extend(static_prims::ground(&at_start, origin)?);
+
+        let (output, folder) = (Output::create(target)?, target.path().map_or(Path::new("."), folder_of));
+        let format: io::Result<Box<dyn Format + Send>> = match target.is_in("usdc") {
+            true => BinaryFormat::new(folder).map(|format| Box::new(format) as _),
+            false => Spool::new(folder).map(|spool| Box::new(TextFormat(spool)) as _),
+        };
+        let (format, scene) = (format.map_err(|error| target.failed(error))?, scene.clone());
+        Ok(Self {
+            output,
+            format,
+            scene,
+            featured,
+            origin,
+            bodies,
+            scenery,
+            moving,
+            aspect,
+            schedule,
+            end: 0.0,
+            last_boids: None,
+        })
     }
 
     pub fn write(&mut self, moment: Moment, animals: &Animals, shot: Option<Shot>) -> Result<()> {
+        if self.schedule.film_frames().is_some_and(|frames| moment.frame >= frames) {
+            return Ok(());
+        }
         self.end = moment.time_code;
-        self.tracks
-            .add(&self.scene, self.origin, self.end, animals, shot)
-            .map_err(|error| self.output.target.failed(error))
+        let samples = [
+            self.boid_samples(&animals.boids),
+            self.predator_samples(&animals.predators),
+            self.obstacle_samples(moment),
+        ];
+        for (path, value) in
+            samples.into_iter().flatten().chain(shot.into_iter().flat_map(|shot| camera_samples(shot, self.aspect)))
+        {
+            self.format.add_sample(&path, self.end, &value).map_err(|error| self.output.target.failed(error))?;
+        }
+        Ok(())
     }
 
-    pub fn close(self, provenance: &Provenance) -> Result<Output> {
-        let Self { mut output, scene, origin, bodies, predator_bodies, obstacles, tracks, fps, end } = self;
-        let write = |out: &mut BufWriter<&mut Output>| {
-            write_header(out, fps, end, provenance)?;
-            if !origin.is_zero() {
-                let DVec3 { x, y, z } = origin.0;
-                writeln!(out, "\n    double3 xformOp:translate = ({x}, {y}, {z})")?;
-                writeln!(out, r#"    uniform token[] xformOpOrder = ["xformOp:translate"]"#)?;
-            }
-            write_flock(out, &scene, &bodies, tracks.flock.into_iter().chain(tracks.scales).collect())?;
-            for ((id, prim), body) in tracks.predators.into_iter().zip(&predator_bodies) {
-                write_predator(out, &scene, id, prim, body)?;
-            }
-            write_camera(out, &scene, tracks.camera)?;
-            writeln!(out, "{obstacles}{}}}", static_prims::MATERIAL)?;
-            out.flush()
+    fn boid_samples(&mut self, boids: &[Animal]) -> Vec<(String, Value)> {
+        let mut attributes = flock::states(&self.featured, self.origin, &self.bodies, boids);
+        // USD blends between samples, so where boids come and go, each frame must have its own.
+        let present = Some(boids.iter().map(|boid| (boid.id, boid.species)).collect());
+        if self.featured.has_turnover() || self.last_boids != present {
+            attributes.extend(flock::identities(&self.featured, boids));
+        }
+        self.last_boids = present;
+        attributes.into_iter().filter_map(|one| Some((format!("{}.{}", flock::PATH, one.name), one.value?))).collect()
+    }
+
+    /// The id and the body of each that is enabled.
+    fn predators(&self) -> impl Iterator<Item = (usize, &PosedBody)> {
+        let enabled = (0..self.featured.predators.len()).filter(|id| self.featured.predators[*id].enabled);
+        enabled.zip(&self.bodies[self.scene.species.len()..])
+    }
+
+    fn predator_samples(&self, present: &[Animal]) -> Vec<(String, Value)> {
+        let mut samples = Vec::new();
+        for (id, body) in self.predators() {
+            let (path, animal) =
+                (format!("/Stormo/Predator_{id}"), present.iter().find(|animal| animal.id as usize == id));
+            samples.push((
+                format!("{path}.visibility"),
+                Value::Token(if animal.is_some() { "inherited" } else { "invisible" }),
+            ));
+            let Some(animal) = animal else { continue };
+            samples
+                .push((format!("{path}.xformOp:translate"), Value::Float3(flock::local_position(animal, self.origin))));
+            samples.push((format!("{path}.xformOp:orient"), Value::Rotation(flock::orientation(&self.scene, animal))));
+            let prototype = Value::Ints(vec![body.pose_of(animal).map_or(0, |pose| 1 + pose as i32)]);
+            samples.push((format!("{path}/Body.protoIndices"), prototype));
+            // Blender follows an instancer through time only if its positions have samples.
+            samples.push((format!("{path}/Body.positions"), Value::Float3s(vec![Vec3::ZERO])));
+        }
+        samples
+    }
+
+    /// Each one's move from where it stood at the start.
+    fn obstacle_samples(&self, moment: Moment) -> Vec<(String, Value)> {
+        if self.moving.is_empty() {
+            return Vec::new();
+        }
+        let (at_start, now) = (
+            self.scene.at(0.0),
+            self.scene.at(self.schedule.time_of(self.schedule.first) + moment.time_code / self.schedule.fps()),
+        );
+        let transform = |scene: &Scene, index: usize| {
+            let obstacle = &scene.obstacles[index];
+            Mat4::from(obstacle.transform(self.origin.place(scene, obstacle.center))).as_dmat4()
         };
-        let written = write(&mut BufWriter::with_capacity(1 << 16, &mut output));
-        written.map_err(|error| output.target.failed(error))?;
-        Ok(output)
+        let sample = |&index: &usize| {
+            let moved = transform(&now, index) * transform(&at_start, index).inverse();
+            (format!("/Stormo/Obstacle_{index}.xformOp:transform"), Value::Matrix(moved))
+        };
+        self.moving.iter().map(sample).collect()
+    }
+
+    fn camera_prim(&self) -> Prim {
+        let shortest = self.scene.species.iter().map(|species| species.length).fold(f32::MAX, f32::min);
+        let clipping = Vec2::new(0.25 * shortest, (100.0 * self.scene.world.extent().max_element()).max(1000.0));
+        let mut attributes = vec![
+            Attribute::with("float horizontalAperture", Value::Float(APERTURE_WIDTH)),
+            Attribute::with("float verticalAperture", Value::Float(APERTURE_WIDTH / self.aspect)),
+            Attribute::with("float2 clippingRange", Value::Float2(clipping)),
+        ];
+        attributes.extend(["float focalLength", "float focusDistance", "float fStop"].map(Attribute::new));
+        Prim::new("Camera", "Camera", placed(attributes))
+    }
+
+    fn root_prim(&mut self) -> Prim {
+        let mut root = Prim::new("Xform", "Stormo", Vec::new());
+        if !self.origin.is_zero() {
+            let translation = Attribute::with("double3 xformOp:translate", Value::Double3(self.origin.0));
+            root.attributes = vec![translation, transform_order(&["xformOp:translate"])];
+        }
+        root.children.push(flock::prim(&self.featured, self.origin, &self.bodies));
+        root.children.extend(self.predators().map(|(id, body)| predator_prim(&self.featured, id, body)));
+        root.children.push(self.camera_prim());
+        root.children.extend(self.scenery.drain(..).chain([static_prims::material()]));
+        root
+    }
+
+    pub fn close(mut self, provenance: &Provenance) -> Result<Output> {
+        let metadata = vec![
+            ("defaultPrim", Value::Token("Stormo")),
+            ("metersPerUnit", Value::Double(1.0)),
+            ("upAxis", Value::Token("Y")),
+            ("startTimeCode", Value::Double(0.0)),
+            ("endTimeCode", Value::Double(self.end)),
+            ("framesPerSecond", Value::Double(self.schedule.fps())),
+            ("timeCodesPerSecond", Value::Double(self.schedule.fps())),
+        ];
+        let stage = Stage { metadata, custom_data: provenance.entries().into(), root: self.root_prim() };
+        let mut out = BufWriter::with_capacity(1 << 16, &mut self.output);
+        let written = self.format.finish(&stage, &mut out).and_then(|()| out.flush());
+        drop(out);
+        written.map_err(|error| self.output.target.failed(error))?;
+        Ok(self.output)
     }
 }
 
-fn write_header(out: &mut impl Write, fps: f64, end: f64, provenance: &Provenance) -> io::Result<()> {
-    let entries = provenance.entries().map(|(key, value)| format!("        string {key} = {}\n", string(&value)));
-    write!(
-        out,
-        r#"#usda 1.0
-(
-    defaultPrim = "Stormo"
-    metersPerUnit = 1
-    upAxis = "Y"
-    startTimeCode = 0
-    endTimeCode = {end}
-    framesPerSecond = {fps}
-    timeCodesPerSecond = {fps}
-    customLayerData = {{
-{}    }}
-)
-
-def Xform "Stormo"
-{{"#,
-        entries.concat()
-    )
-}
-
-fn write_flock(out: &mut impl Write, scene: &Scene, bodies: &[Sculpture], flock: Vec<Samples>) -> io::Result<()> {
-    let prims: Vec<String> = scene
-        .species
-        .iter()
-        .enumerate()
-        .map(|(index, species)| static_prims::identifier(&species.name, index))
-        .collect();
-    let prototypes = List(prims.iter().map(|prim| format!("</Stormo/Flock/Bodies/{prim}>")));
-    write!(
-        out,
-        r#"
-    def PointInstancer "Flock"
-    {{
-        rel prototypes = {prototypes}
-        float[] primvars:beat (interpolation = "vertex")
-        float[] primvars:effort (interpolation = "vertex")
-"#
-    )?;
-    flock.into_iter().try_for_each(|samples| samples.copy_to(out))?;
-    write!(out, "\n        def Scope \"Bodies\"\n        {{")?;
-    for ((prim, species), body) in prims.iter().zip(&scene.species).zip(bodies) {
-        write!(out, "{}", static_prims::mesh(prim, &species.name, body, species.length, scene.look.boid_size))?;
-    }
-    writeln!(out, "        }}\n    }}")
-}
-
-fn write_predator(
-    out: &mut impl Write,
-    scene: &Scene,
-    id: usize,
-    prim: MovingPrim,
-    body: &Sculpture,
-) -> io::Result<()> {
-    let predator = &scene.predators[id];
-    writeln!(out, "\n    def Xform \"Predator_{id}\"\n    {{")?;
-    prim.copy_to(out)?;
-    // A model is named after its file, whose name may have any letters.
-    let name = predator.name();
-    let mesh_prim = if predator.model().is_some() { static_prims::identifier(name, id) } else { name.into() };
-    writeln!(out, "{}    }}", static_prims::mesh(&mesh_prim, name, body, predator.length(), scene.look.predator_size))
-}
-
-fn write_camera(out: &mut impl Write, scene: &Scene, prim: MovingPrim) -> io::Result<()> {
-    let shortest = scene.species.iter().map(|species| species.length).fold(f32::MAX, f32::min);
-    let clipping = Tuple([0.25 * shortest, (100.0 * scene.world.extent().max_element()).max(1000.0)]);
-    let [width, height] = APERTURE;
-    write!(
-        out,
-        r#"
-    def Camera "Camera"
-    {{
-        float horizontalAperture = {width}
-        float verticalAperture = {height}
-        float2 clippingRange = {clipping}
-"#
-    )?;
-    prim.copy_to(out)?;
-    writeln!(out, "    }}")
+fn camera_samples(Shot { eye, axes, picture_height, aperture, focus }: Shot, aspect: f32) -> [(String, Value); 5] {
+    let focal_length = APERTURE_WIDTH / aspect / picture_height;
+    // The focal length is in tenths of a meter. An f-stop of 0 means that all is sharp.
+    let f_stop = if aperture > 0.0 { 0.1 * focal_length / aperture } else { 0.0 };
+    let samples = [
+        ("xformOp:translate", Value::Float3(eye)),
+        ("xformOp:orient", Value::Rotation(Quat::from_mat3(&axes))),
+        ("focalLength", Value::Float(focal_length)),
+        ("focusDistance", Value::Float(focus)),
+        ("fStop", Value::Float(f_stop)),
+    ];
+    samples.map(|(name, value)| (format!("{CAMERA}.{name}"), value))
 }

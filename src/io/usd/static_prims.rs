@@ -1,37 +1,31 @@
-//! The parts of a USD file that do not move: the bodies, their material, the obstacles and the ground.
+//! The parts of a USD file whose shape is known from the start: the bodies, their material, the obstacles and the ground.
 
 use glam::Vec3;
 
-use super::samples::{List, Tuple};
-use super::string;
+use super::stage::{Attribute, Prim, Value};
 use crate::error::Result;
 use crate::flock::Origin;
-use crate::mesh::{Geometry, Terrain};
-use crate::render::Sculpture;
+use crate::mesh::{Corner, Geometry, Terrain};
+use crate::render::PosedBody;
 use crate::scene::{Obstacle, Scene};
 
 /// Shows a mesh's own colors in any renderer.
-pub(super) const MATERIAL: &str = r#"
-    def Material "Skin"
-    {
-        token outputs:surface.connect = </Stormo/Skin/Surface.outputs:surface>
-
-        def Shader "Surface"
-        {
-            uniform token info:id = "UsdPreviewSurface"
-            color3f inputs:diffuseColor.connect = </Stormo/Skin/Color.outputs:result>
-            float inputs:roughness = 0.45
-            token outputs:surface
-        }
-
-        def Shader "Color"
-        {
-            uniform token info:id = "UsdPrimvarReader_float3"
-            string inputs:varname = "displayColor"
-            float3 outputs:result
-        }
-    }
-"#;
+pub(super) fn material() -> Prim {
+    let surface = vec![
+        Attribute::with("uniform token info:id", Value::Token("UsdPreviewSurface")),
+        Attribute::connected("color3f inputs:diffuseColor", "/Stormo/Skin/Color.outputs:result"),
+        Attribute::with("float inputs:roughness", Value::Float(0.45)),
+        Attribute::new("token outputs:surface"),
+    ];
+    let color = vec![
+        Attribute::with("uniform token info:id", Value::Token("UsdPrimvarReader_float3")),
+        Attribute::with("string inputs:varname", Value::Text("displayColor".into())),
+        Attribute::new("float3 outputs:result"),
+    ];
+    let output = Attribute::connected("token outputs:surface", "/Stormo/Skin/Surface.outputs:surface");
+    let children = vec![Prim::new("Shader", "Surface", surface), Prim::new("Shader", "Color", color)];
+    Prim { children, ..Prim::new("Material", "Skin", vec![output]) }
+}
 
 /// A name for a prim, which may have only ASCII letters, digits and underscores, and no digit first.
 pub(super) fn identifier(name: &str, number: usize) -> String {
@@ -39,85 +33,105 @@ pub(super) fn identifier(name: &str, number: usize) -> String {
     format!("{}{name}_{number}", if name.starts_with(|letter: char| letter.is_ascii_digit()) { "_" } else { "" })
 }
 
-/// A body's mesh. Its points are at life size, and its transform scales it to the size that the scene draws.
-pub(super) fn mesh(prim: &str, name: &str, body: &Sculpture, length: f32, drawn_size: f32) -> String {
-    let points = || body.corners.iter().map(|corner| corner.position * length);
-    let extent = [points().reduce(Vec3::min), points().reduce(Vec3::max)].map(Option::unwrap_or_default);
-    // With no normals, its faces are flat.
-    let normals = List(body.corners.iter().map(|corner| Tuple(corner.normal.into())));
-    let has_normals = body.corners.iter().all(|corner| corner.normal != Vec3::ZERO);
-    let normals = if has_normals {
-        format!(r#"normal3f[] normals = {normals} (interpolation = "vertex")"#)
-    } else {
-        String::new()
-    };
-    format!(
-        r#"
-            def Mesh "{prim}" (
-                prepend apiSchemas = ["MaterialBindingAPI"]
-                displayName = {name}
-            )
-            {{
-                uniform bool doubleSided = 1
-                uniform token subdivisionScheme = "none"
-                rel material:binding = </Stormo/Skin>
-                float3 xformOp:scale = {scale}
-                uniform token[] xformOpOrder = ["xformOp:scale"]
-                float3[] extent = {extent}
-                int[] faceVertexCounts = {counts}
-                int[] faceVertexIndices = {indices}
-                point3f[] points = {points}
-                {normals}
-                color3f[] primvars:displayColor = {colors} (interpolation = "vertex")
-            }}
-"#,
-        name = string(name),
-        scale = Tuple([drawn_size; 3]),
-        extent = List(extent.iter().map(|corner| Tuple(corner.to_array()))),
-        counts = List(body.triangles.iter().map(|_| 3)),
-        indices = List(body.triangles.iter().flatten()),
-        points = List(points().map(|point| Tuple(point.into()))),
-        colors = List(body.corners.iter().map(|corner| Tuple(corner.color.into()))),
-    )
+pub(super) fn transform_order(operations: &[&'static str]) -> Attribute {
+    Attribute::with("uniform token[] xformOpOrder", Value::Tokens(operations.into()))
 }
 
-/// Reads any meshes.
-pub(super) fn obstacles(scene: &Scene, origin: Origin) -> Result<String> {
-    let prims = scene.obstacles.iter().enumerate().map(|(number, obstacle)| {
-        let center = origin.place(scene, obstacle.center);
-        if !obstacle.is_plain_ball() {
-            return solid(&format!("Obstacle_{number}"), obstacle, center);
-        }
-        let (center, radius) = (Tuple(center.into()), obstacle.ball_radius());
-        Ok(format!(
-            r#"
-    def Sphere "Obstacle_{number}"
-    {{
-        double radius = {radius}
-        float3[] extent = [{}, {}]
-        float3 xformOp:translate = {center}
-        uniform token[] xformOpOrder = ["xformOp:translate"]
-    }}
-"#,
-            Tuple([-radius; 3]),
-            Tuple([radius; 3]),
-        ))
-    });
-    prims.collect()
-}
-
-/// Empty for a scene with none. Reads any image.
-pub(super) fn ground(scene: &Scene, origin: Origin) -> Result<String> {
-    let Some(terrain) = Terrain::of(scene, origin.0, None)? else { return Ok(String::new()) };
-    let Geometry { corners, triangles } = terrain.geometry();
-    Ok(mesh("Ground", "Ground", &Sculpture { corners, triangles }, 1.0, 1.0))
-}
-
-fn solid(prim: &str, obstacle: &Obstacle, center: Vec3) -> Result<String> {
-    let (Geometry { mut corners, triangles }, transform) = (Geometry::of(obstacle)?, obstacle.transform(center));
-    for corner in &mut corners {
-        (corner.position, corner.normal) =
-            (transform.transform_point3(corner.position), obstacle.turn() * corner.normal);
+/// What changes with a mesh's pose. With no normals, its faces are flat.
+fn surface(corners: &[Corner], length: f32) -> Vec<Attribute> {
+    let points = Vec::from_iter(corners.iter().map(|corner| corner.position * length));
+    let extent = [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default());
+    let normals = Vec::from_iter(corners.iter().map(|corner| corner.normal));
+    let mut surface = vec![
+        Attribute::with("float3[] extent", Value::Float3s(extent.into())),
+        Attribute::with("point3f[] points", Value::Float3s(points)),
+    ];
+    if !normals.contains(&Vec3::ZERO) {
+        surface.push(Attribute::with("normal3f[] normals", Value::Float3s(normals)).per_vertex());
     }
-    Ok(mesh(prim, prim, &Sculpture { corners, triangles }, 1.0, 1.0))
+    surface
+}
+
+/// `name` is shown to people. The points are `length` times the corners'.
+pub(super) fn mesh(prim: &str, name: &str, corners: &[Corner], triangles: &[[u32; 3]], length: f32) -> Prim {
+    let colors = corners.iter().map(|corner| corner.color).collect();
+    let mut attributes = vec![
+        Attribute::with("uniform bool doubleSided", Value::Bool(true)),
+        Attribute::with("uniform token subdivisionScheme", Value::Token("none")),
+        Attribute::with("int[] faceVertexCounts", Value::Ints(vec![3; triangles.len()])),
+        Attribute::with("int[] faceVertexIndices", Value::Ints(bytemuck::cast_slice(triangles).into())),
+        Attribute::with("color3f[] primvars:displayColor", Value::Float3s(colors)).per_vertex(),
+    ];
+    attributes.extend(surface(corners, length));
+    Prim {
+        display_name: Some(name.into()),
+        schemas: vec!["MaterialBindingAPI"],
+        relationships: vec![("material:binding", vec!["/Stormo/Skin".into()])],
+        ..Prim::new("Mesh", prim, attributes)
+    }
+}
+
+/// A body as it is to be written. Its points are at life size, and its transform scales it to the size that is drawn.
+pub(super) struct NamedBody<'a> {
+    pub body: &'a PosedBody,
+    pub prim: String,
+    /// This one is shown to people.
+    pub name: &'a str,
+    pub length: f32,
+    pub drawn_size: f32,
+}
+
+/// A point instancer at a path, for samples to be added to. Its prototypes are each body at rest, and then each in its poses.
+pub(super) fn instancer(path: &str, bodies: &[NamedBody<'_>], attributes: Vec<Attribute>) -> Prim {
+    let (mut at_rest, mut posed) = (Vec::new(), Vec::new());
+    for NamedBody { body, prim, name, length, drawn_size } in bodies {
+        let mut whole = mesh(prim, name, &body.at_rest.corners, &body.at_rest.triangles, *length);
+        let scale = Attribute::with("float3 xformOp:scale", Value::Float3(Vec3::splat(*drawn_size)));
+        whole.attributes.extend([scale, transform_order(&["xformOp:scale"])]);
+        at_rest.push(whole);
+        for (index, corners) in body.poses.iter().enumerate() {
+            let pose = Prim::new("Mesh", format!("{prim}_pose{index}"), surface(corners, *length));
+            posed.push(Prim { inherits: Some(format!("{path}/Bodies/{prim}")), ..pose });
+        }
+    }
+    let children: Vec<Prim> = at_rest.into_iter().chain(posed).collect();
+    Prim {
+        relationships: vec![(
+            "prototypes",
+            children.iter().map(|body| format!("{path}/Bodies/{}", body.name)).collect(),
+        )],
+        children: vec![Prim { children, ..Prim::new("Scope", "Bodies", Vec::new()) }],
+        ..Prim::new("PointInstancer", path.rsplit('/').next().unwrap_or(path), attributes)
+    }
+}
+
+/// As it stands at the start. If it `moves`, it gets a transform for samples to be added to. Reads any mesh.
+pub(super) fn obstacle(name: &str, obstacle: &Obstacle, center: Vec3, moves: bool) -> Result<Prim> {
+    let mut operations = Vec::from_iter(moves.then_some("xformOp:transform"));
+    let mut prim = if obstacle.is_plain_ball() {
+        let radius = obstacle.ball_radius();
+        operations.push("xformOp:translate");
+        let attributes = vec![
+            Attribute::with("double radius", Value::Double(radius.into())),
+            Attribute::with("float3[] extent", Value::Float3s(vec![Vec3::splat(-radius), Vec3::splat(radius)])),
+            Attribute::with("float3 xformOp:translate", Value::Float3(center)),
+        ];
+        Prim::new("Sphere", name, attributes)
+    } else {
+        let (Geometry { mut corners, triangles }, transform) = (Geometry::of(obstacle)?, obstacle.transform(center));
+        for corner in &mut corners {
+            (corner.position, corner.normal) =
+                (transform.transform_point3(corner.position), obstacle.turn() * corner.normal);
+        }
+        mesh(name, name, &corners, &triangles, 1.0)
+    };
+    prim.attributes.extend(moves.then(|| Attribute::new("matrix4d xformOp:transform")));
+    prim.attributes.extend((!operations.is_empty()).then(|| transform_order(&operations)));
+    Ok(prim)
+}
+
+/// Reads any image.
+pub(super) fn ground(scene: &Scene, origin: Origin) -> Result<Option<Prim>> {
+    let geometry = Terrain::of(scene, origin.0, None)?.map(|terrain| terrain.geometry());
+    Ok(geometry.map(|Geometry { corners, triangles }| mesh("Ground", "Ground", &corners, &triangles, 1.0)))
 }

@@ -75,7 +75,7 @@ impl Channel {
     }
 
     /// As in appendix C of the glTF 2.0 specification.
-    fn sample(&self, time: f32) -> Vec<f32> {
+    pub fn sample(&self, time: f32) -> Vec<f32> {
         let next = self.times.partition_point(|key_time| *key_time <= time);
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
             return self.value(next.saturating_sub(1)).to_vec();

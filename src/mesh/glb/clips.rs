@@ -44,6 +44,8 @@ struct ChannelEntry {
 struct Target {
     node: Option<usize>,
     path: Box<RawValue>,
+    #[serde(default)]
+    extensions: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -52,6 +54,12 @@ struct Sampler {
     output: usize,
     #[serde(default)]
     interpolation: Interpolation,
+}
+
+impl Animation {
+    fn sampler_of(&self, entry: &ChannelEntry) -> Checked<&Sampler> {
+        self.samplers.get(entry.sampler).ok_or_else(|| broken("a channel names a sampler that is not there"))
+    }
 }
 
 /// One animation, or several that play together.
@@ -84,6 +92,36 @@ impl Clip {
     }
 }
 
+fn animations_of(file: &File) -> Checked<Vec<Animation>> {
+    let animations = file.animations.as_ref().map(|json| serde_json::from_str(json.get())).transpose();
+    Ok(animations.map_err(|why| broken(format!("in its animations: {why}")))?.unwrap_or_default())
+}
+
+/// From all of a file's animations: the channels that move some nodes, and any that zooms the camera at an index.
+pub(super) fn camera_channels(
+    file: &File,
+    accessors: &Accessors<'_>,
+    nodes: &[usize],
+    camera: usize,
+) -> Checked<(Vec<Channel>, Option<Channel>)> {
+    let (mut channels, mut zoom, mut moved) = (Vec::new(), None, BTreeSet::new());
+    let (document, lens) = (&file.document, format!("/cameras/{camera}/perspective/yfov"));
+    for animation in &animations_of(file)? {
+        for entry @ ChannelEntry { target, .. } in &animation.channels {
+            if target.node.is_some_and(|node| nodes.contains(&node)) {
+                channels.extend(read_channel(target, animation.sampler_of(entry)?, document, accessors)?);
+            } else if target.extensions["KHR_animation_pointer"]["pointer"] == lens {
+                let kind = (Property::Weights, Dimensions::Scalar, 1);
+                zoom = Some(read_keyframes(animation.sampler_of(entry)?, 0, kind, document, accessors)?);
+            }
+        }
+    }
+    if !channels.iter().all(|channel| moved.insert((channel.node, channel.property))) {
+        return Err("several animations move its camera; export only the active action".into());
+    }
+    Ok((channels, zoom))
+}
+
 /// Returns the names of a file's animations, and the one to play if there is one.
 pub(super) fn choose(
     file: &File,
@@ -93,9 +131,7 @@ pub(super) fn choose(
     if settings.clip == ClipChoice::None {
         return Ok((Vec::new(), None));
     }
-    let animations = file.animations.as_ref().map(|json| serde_json::from_str(json.get())).transpose();
-    let animations: Vec<Animation> =
-        animations.map_err(|why| unplayable(broken(format!("in its animations: {why}"))))?.unwrap_or_default();
+    let animations = animations_of(file).map_err(unplayable)?;
     if animations.len() > MAX_CLIPS {
         return Err(unplayable(format!(
             "a model may have at most {MAX_CLIPS} animations; export only the one to play"
@@ -188,9 +224,7 @@ fn read_clip(animation: &Animation, document: &Document, accessors: &Accessors<'
     check_channel_count(animation.channels.len())?;
     let mut channels = Vec::new();
     for entry in &animation.channels {
-        let sampler = animation.samplers.get(entry.sampler);
-        let sampler = sampler.ok_or_else(|| broken("a channel names a sampler that is not there"))?;
-        channels.extend(read_channel(&entry.target, sampler, document, accessors)?);
+        channels.extend(read_channel(&entry.target, animation.sampler_of(entry)?, document, accessors)?);
     }
     let times = || channels.iter().flat_map(|channel| channel.times.iter().copied());
     let span = [times().reduce(f32::min), times().reduce(f32::max)].map(Option::unwrap_or_default);
@@ -215,9 +249,19 @@ fn read_channel(
             (Dimensions::Scalar, first_part.map_or(0, |part| part.morph_targets().len()))
         }
     };
-    if width == 0 {
-        return Ok(None);
-    }
+    (width > 0)
+        .then(|| read_keyframes(sampler, node.index(), (property, shape, width), document, accessors))
+        .transpose()
+}
+
+/// Each value has the shape of an accessor's item, and is `width` numbers in all.
+fn read_keyframes(
+    sampler: &Sampler,
+    node: usize,
+    (property, shape, width): (Property, Dimensions, usize),
+    document: &Document,
+    accessors: &Accessors<'_>,
+) -> Checked<Channel> {
     let accessor =
         |index: usize| document.accessors().nth(index).ok_or_else(|| broken("a sampler names data that is not there"));
     let (input, output) = (accessor(sampler.input)?, accessor(sampler.output)?);
@@ -233,5 +277,5 @@ fn read_channel(
     if values.len() != expected {
         return Err(broken(format!("{} keyframes have {} numbers, not {expected}", times.len(), values.len())));
     }
-    Ok(Some(Channel { node: node.index(), property, interpolation: sampler.interpolation, times, width, values }))
+    Ok(Channel { node, property, interpolation: sampler.interpolation, times, width, values })
 }

@@ -2,6 +2,7 @@
 //! assumes is checked.
 
 mod accessors;
+mod camera;
 mod channel;
 mod clips;
 mod file;
@@ -12,6 +13,7 @@ mod rig;
 use glam::Vec3;
 
 use self::accessors::Accessors;
+pub(crate) use self::camera::{CameraPath, CameraPose};
 use self::clips::Clip;
 use self::materials::Materials;
 use self::part::Part;

@@ -106,6 +106,15 @@ impl Rig {
         self.shown[node]
     }
 
+    /// A node, and all that it hangs from.
+    pub fn lineage(&self, node: usize) -> Vec<usize> {
+        let mut lineage = vec![node];
+        for &(node, parent) in self.order.iter().rev() {
+            lineage.extend(parent.filter(|_| lineage.last() == Some(&node)));
+        }
+        lineage
+    }
+
     pub fn at_rest(&self) -> Vec<NodePose> {
         self.at_rest.clone()
     }

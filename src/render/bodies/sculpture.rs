@@ -16,6 +16,8 @@ use crate::scene::{Moves, Predator, Species};
 pub(crate) struct Sculpture {
     pub corners: Vec<Corner>,
     pub triangles: Vec<[u32; 3]>,
+    /// How far its middle is above its origin.
+    pub lift: f32,
 }
 
 impl Sculpture {
@@ -53,6 +55,6 @@ impl Sculpture {
             corners.sort_unstable();
             seen.insert(corners)
         };
-        Self { corners: corners.collect(), triangles: mesh.triangles.iter().copied().filter(is_new).collect() }
+        Self { corners: corners.collect(), triangles: mesh.triangles.iter().copied().filter(is_new).collect(), lift }
     }
 }

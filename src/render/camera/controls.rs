@@ -38,6 +38,7 @@ impl Camera {
     }
 
     fn reset_view(&mut self, view: Viewpoint) {
+        self.release();
         let view = if self.world.flat_size.is_some() { Viewpoint::Free } else { view };
         if let Some(mount) = self.mount.take() {
             self.yaw += mount.trailing.x;
@@ -70,6 +71,7 @@ impl Camera {
         if self.world.flat_size.is_some() {
             return;
         }
+        self.release();
         self.yaw -= drag.x * PI;
         if self.view != Viewpoint::Ground {
             self.pitch = (self.pitch + drag.y * PI).clamp(-FRAC_PI_2, FRAC_PI_2);
@@ -78,6 +80,7 @@ impl Camera {
 
     /// Moves the scene with the pointer, and stops following. A ride stays on its animal.
     pub fn pan(&mut self, drag: Vec2) {
+        self.release();
         if !self.is_mounted() {
             let Pose { right, up, .. } = self.pose();
             self.target -= self.wrap_offset();
@@ -88,6 +91,7 @@ impl Camera {
 
     /// Moves `factor` times closer. The ground view narrows its field of view instead.
     pub fn zoom(&mut self, factor: f32) {
+        self.release();
         self.zoom *= match self.view {
             Viewpoint::Ground => clamp_fov(self.lens() / factor) / self.lens(),
             _ => (self.distance() / factor).max(self.world.boid_length).min(MAX_LENGTH as f32) / self.distance(),

@@ -4,9 +4,11 @@
 
 mod angles;
 mod controls;
+mod directed;
 mod follow;
 mod framing;
 mod ground;
+mod lens;
 mod pose;
 mod rays;
 mod ride;
@@ -14,6 +16,8 @@ mod settings;
 mod world;
 
 use controls::FreeView;
+pub(crate) use directed::CameraMoves;
+use directed::Placement;
 pub(crate) use framing::Framing;
 use glam::{Vec2, Vec3};
 pub(crate) use rays::{Ray, Shot};
@@ -41,6 +45,13 @@ pub(crate) struct Camera {
     pub ride: u32,
     pub origin: Origin,
     pub framing: Framing,
+    /// These two are as in the scene.
+    aperture: f32,
+    focus: f32,
+    /// Where in the lens's opening the eye is, in meters rightward and upward.
+    lens_offset: Vec2,
+    /// Where the eye is, if a file or a blend of two cameras says.
+    placement: Option<Placement>,
     view: Viewpoint,
     /// The free view as it was left, while another is in use.
     free_view: Option<FreeView>,

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Camera;
 use super::angles::elevation;
+use super::directed::Placement;
 use crate::scene::Viewpoint;
 
 /// Above the ground, as a share of the camera's distance. It is more than the nearest that is drawn.
@@ -31,6 +32,14 @@ impl Pose {
 
 impl Camera {
     pub(in crate::render) fn pose(&self) -> Pose {
+        let pose = self.pose_at_middle_of_lens();
+        Pose { eye: pose.eye + pose.right * self.lens_offset.x + pose.up * self.lens_offset.y, ..pose }
+    }
+
+    fn pose_at_middle_of_lens(&self) -> Pose {
+        if let Some(Placement { eye, axes }) = self.placement {
+            return Pose { eye, right: axes.x_axis, up: axes.y_axis, forward: -axes.z_axis };
+        }
         if self.view == Viewpoint::Ground {
             let (yaw, pitch) = self.ground_aim();
             return Pose::new(self.ground_eye(), yaw, pitch);
@@ -59,7 +68,7 @@ impl Camera {
 
     /// The vertical field of view in use.
     pub fn lens(&self) -> f32 {
-        if self.view == Viewpoint::Ground { self.ground_fov() } else { self.fov }
+        if self.view == Viewpoint::Ground && self.placement.is_none() { self.ground_fov() } else { self.fov }
     }
 
     /// The picture's height at one meter from the eye.

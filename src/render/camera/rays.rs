@@ -15,6 +15,9 @@ pub(crate) struct Shot {
     pub axes: Mat3,
     /// The picture's height at one meter from the eye.
     pub picture_height: f32,
+    /// The width of the lens's opening, and how far ahead it is focused.
+    pub aperture: f32,
+    pub focus: f32,
 }
 
 /// A line of sight from a local position. Its direction has length 1.
@@ -39,7 +42,13 @@ impl Camera {
     pub fn shot(&self) -> Shot {
         let Pose { right, up, forward, .. } = self.pose();
         let eye = self.ray(Vec2::ZERO).origin;
-        Shot { eye, axes: Mat3::from_cols(right, up, -forward), picture_height: self.picture_height() }
+        Shot {
+            eye,
+            axes: Mat3::from_cols(right, up, -forward),
+            picture_height: self.picture_height(),
+            aperture: self.aperture,
+            focus: self.focus_distance(),
+        }
     }
 
     /// The offset from the eye to where a local point is drawn.

@@ -38,6 +38,10 @@ impl Camera {
             ride: settings.ride,
             origin,
             framing: Framing::WHOLE,
+            aperture: settings.aperture,
+            focus: settings.focus,
+            lens_offset: Vec2::ZERO,
+            placement: None,
             view: settings.view,
             free_view: None,
             yaw: settings.yaw.to_radians(),
@@ -89,6 +93,9 @@ impl Camera {
             start: None,
             heading: self.mount.map(|mount| wrap_angle(mount.trailing.x).to_degrees()),
             tilt: self.mount.map_or(0.0, |mount| mount.trailing.y.to_degrees()),
+            file: None,
+            aperture: self.aperture,
+            focus: self.focus,
         }
     }
 
@@ -107,6 +114,7 @@ impl Camera {
         if new.fov != old.fov {
             self.fov = new.fov.to_radians();
         }
+        (self.aperture, self.focus) = (new.aperture, new.focus);
         if new.orbit != old.orbit && self.world.flat_size.is_none() {
             self.orbit = new.orbit;
         }

@@ -2,6 +2,7 @@
 
 mod animation;
 pub mod builder;
+mod camera;
 mod predators;
 mod reading;
 mod standing;

@@ -28,6 +28,9 @@ fn a_setting_acts_at_once_and_has_a_way_back() {
     assert!(app.boids() == boids);
 }
 
+/// A click sets the highlight. The others are files, which only a scene file can name.
+const WITHOUT_ROWS: [&str; 3] = ["picture", "highlight", "shape"];
+
 fn labels<S: Section>() -> Vec<(&'static str, String)> {
     S::SETTINGS.iter().map(|setting| (setting.key, widgets::label(setting))).collect()
 }
@@ -49,7 +52,7 @@ fn every_setting_is_in_a_group_under_a_label_of_its_own() {
     app.click(&["Your own rules"]);
     let mut all = [plain_settings(), labels::<scene::Goal>(), labels::<scene::Vortex>()].concat();
     let missing = all.iter().filter(|(_, label)| app.0.query_all_by_label(label).next().is_none());
-    assert_eq!(missing.map(|(key, _)| *key).collect::<Vec<_>>(), ["highlight"]);
+    assert_eq!(missing.map(|(key, _)| *key).collect::<Vec<_>>(), WITHOUT_ROWS);
     all.sort_by(|one, other| one.1.cmp(&other.1));
     assert_eq!(all.windows(2).find(|pair| pair[0].1 == pair[1].1), None);
     app.click(&["Remove Goal 0", "Remove Vortex 0"]);
@@ -78,7 +81,7 @@ fn a_newcomer_sees_three_weights_and_finds_every_other_setting_by_typing() {
         app.search(typed);
         assert!(app.says(found), "{typed}");
     }
-    for (key, label) in plain_settings().into_iter().filter(|(key, _)| !["highlight", "count"].contains(key)) {
+    for (key, label) in plain_settings().into_iter().filter(|(key, _)| *key != "count" && !WITHOUT_ROWS.contains(key)) {
         app.0.state_mut().0.query.clone_from(&label);
         app.0.step();
         assert!(app.0.query_all_by_label(&label).next().is_some(), "{key}");

@@ -1,6 +1,7 @@
 //! The panel, driven by its labels, on a real simulation.
 
 mod controls;
+mod keys;
 mod layout;
 mod models;
 mod rewind;
@@ -44,7 +45,7 @@ impl TestApp {
                 .unwrap();
             let mut draft = panel.draft(workspace);
             panel.show(ui, workspace, &mut draft);
-            workspace.edit(draft.scene).unwrap();
+            workspace.edit_at(draft.time, draft.scene).unwrap();
             draft.actions.into_iter().for_each(|action| panel.act(action, false, workspace).unwrap());
         };
         let mut app =
